@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(heddle VERSION 0.1.0 LANGUAGES C CXX ASM
+        DESCRIPTION "A concolic tester for multi-threaded programs")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-designated-field-initializers)
+
+# The build tree is laid out as an installation is, so the tools find their parts in one way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(HEDDLE_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/heddle)
+
+include(cmake/Layers.cmake)
+include(CTest)
+
+file(GLOB layers CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  file(GLOB suites CONFIGURE_DEPENDS tests/*/CMakeLists.txt)
+endif()
+foreach(list_file IN LISTS layers suites)
+  cmake_path(GET list_file PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

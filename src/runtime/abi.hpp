@@ -1,0 +1,252 @@
+// The contract between instrumented code and the runtime. The pass declares its calls from these
+// same declarations, so the two cannot drift apart.
+//
+// Every integer, pointer and float of up to 128 bits has a `Shadow`: an expression, or 0 if it is
+// concrete. A register whose shadow is not 0 may be stale, since a run can resume from a checkpoint with
+// other inputs. So wherever such a value is used for real, the hook returns the value to use.
+#pragma once
+
+#include <cstdint>
+
+namespace heddle::abi {
+
+inline constexpr std::uint32_t version = 1;
+
+using Shadow = std::uint32_t;
+using Word = std::uint64_t;
+/// The address of the site's byte in its module's `switches`.
+using Site = std::uint8_t*;
+/// A `heddle::Shape`, as its four bytes.
+using Shape = std::uint32_t;
+
+// Each byte of memory has a tag at `tag_base + (address & tag_mask)`. Code may load bytes that are all
+// `tag_readable`, with a shadow of 0, and store concrete values to bytes that are all `tag_writable`,
+// through a concrete address, and tell nobody. Every other access is done by `load` or `store`.
+inline constexpr Word tag_base = 0x2000'0000'0000;
+inline constexpr Word tag_mask = 0x1fff'ffff'ffff;
+inline constexpr std::uint8_t tag_readable = 1;
+inline constexpr std::uint8_t tag_writable = 3;
+
+/// The byte that new memory and uninitialised locals hold.
+inline constexpr std::uint8_t fill = 0xaa;
+
+/// The four bytes just before the entry of each instrumented function.
+inline constexpr std::uint32_t function_mark = 0x1edd'7e48;
+
+enum SiteTrait : std::uint8_t {
+  in_user_code = 1,  ///< itself, or a call that it was inlined at
+};
+
+/// A global variable or constant. At least `global_padding` unused bytes follow it if it is `padded`.
+struct Global {
+  enum Flag : std::uint32_t { constant = 1, padded = 2 };
+
+  const void* address;
+  Word size;
+  std::uint32_t site;  ///< within the module
+  std::uint32_t flags;
+};
+inline constexpr Word global_padding = 32;
+
+/// One for each compiled file. An ELF note named "heddle", of type `version`, holds the 32-bit distance
+/// from that field to it. So the runtime finds every module before any constructor has run.
+struct Module {
+  /// One writable byte for each site, at first 0. While a block's byte is 0, the block calls `block`.
+  std::uint8_t* switches;
+  const std::uint8_t* traits;
+  Word site_count;
+  /// For `ProgramMap::add_module`.
+  const char* map;
+  Word map_size;
+  const Global* globals;
+  Word global_count;
+};
+
+/// A call in progress. A function links its frame in before each call, and unlinks it after the call
+/// and at each landing pad.
+struct Frame {
+  const Frame* caller;
+  Site site;
+};
+
+/// An argument in the `...` of a call. Offsets below 176 are in the register save area, and the others
+/// count on into the arguments on the stack.
+struct VariadicShadow {
+  std::uint16_t offset;
+  std::uint16_t size;
+  Shadow shadow;
+};
+
+inline constexpr unsigned max_shadows = 64;
+inline constexpr unsigned max_variadic = 32;
+
+/// How shadows cross calls. Aggregates and vectors are flattened into their scalars.
+struct Calls {
+  const Frame* frame;
+  /// A caller sets this to its callee, after `arguments`. On entry, a function that finds its own address
+  /// here takes the arguments and clears it; otherwise its caller is not instrumented.
+  const void* callee;
+  /// Cleared by the caller before the call, and set by an instrumented callee only if it took the arguments.
+  Shadow results[max_shadows];
+  Shadow arguments[max_shadows];
+  /// For each argument passed `byval`, in order, the memory that it was copied from.
+  const void* copied_from[8];
+  /// The symbolic ones only; and how many bytes of `...` are on the stack.
+  std::uint32_t variadic_count;
+  std::uint32_t variadic_stack_bytes;
+  VariadicShadow variadic[max_variadic];
+};
+
+struct Loaded {
+  Word value;
+  Word shadow;
+};
+
+struct Wide {
+  Word low;
+  Word high;
+};
+
+/// One scalar argument of a call into code that is not instrumented.
+struct Argument {
+  Word value;  ///< its low 64 bits; the runtime brings it up to date
+  Shadow shadow;
+  std::uint32_t is_pointer;
+};
+
+/// One loop-carried scalar; one that is wider than 64 bits takes two.
+struct Carried {
+  Word value;
+  Word shadow;
+};
+
+enum LoopFlag : std::uint32_t {
+  loop_entry = 1,     ///< this is the arrival from outside, not a back edge
+  loop_may_step = 2,  ///< the body holds an atomic or volatile access, or a call
+  /// The loop's only carried value, which is left out of `carried`, is what a compare-exchange expects:
+  /// on entry an atomic load of the same place made just before and used for nothing else, and after
+  /// that what the failed compare-exchange saw.
+  loop_retries_exchange = 4,
+};
+inline constexpr std::uint32_t iterations_per_step = 4096;
+
+enum class Atomic : std::uint8_t {
+  load,
+  store,
+  exchange,
+  compare_exchange,
+  compare_exchange_weak,
+  add,
+  sub,
+  bit_and,
+  bit_or,
+  bit_xor,
+  nand,
+  max,
+  min,
+  umax,
+  umin,
+  fadd,
+  fsub,
+};
+
+/// The operands and results of `atomic`.
+struct AtomicCall {
+  Wide operand;   ///< in
+  Wide expected;  ///< in, for a compare-exchange
+  Wide old;       ///< out
+  Shadow operand_shadow;
+  Shadow expected_shadow;
+  Shadow old_shadow;  ///< out
+  Atomic operation;
+  std::uint8_t size;           ///< 1, 2, 4, 8 or 16
+  std::uint8_t order;          ///< a `heddle::MemoryOrder`
+  std::uint8_t failure_order;  ///< likewise
+};
+
+enum class Fault : std::uint32_t { division_by_zero, division_overflow, signed_overflow, unreachable, trap };
+
+}  // namespace heddle::abi
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+extern __thread heddle::abi::Calls __heddle_calls __attribute__((tls_model("initial-exec")));
+
+/// The shadow of an uninitialised scalar of any width, whose bytes are `fill`. 0 unless they are checked.
+extern heddle::abi::Shadow __heddle_undefined;
+}
+
+namespace heddle::abi {
+extern "C" {
+
+// Expressions. An operand's value is used only if its shadow is 0; an operand of over 64 bits must have a
+// shadow, if need be from `constant`. If no operand has a shadow, the result has none. In an addition that
+// offsets a pointer, the pointer comes first.
+Shadow __heddle_constant(std::uint32_t width, Word low, Word high);
+Shadow __heddle_unary(Shape shape, Shadow a);
+Shadow __heddle_binary(Shape shape, Shadow a, Word a_value, Shadow b, Word b_value);
+Shadow __heddle_select(std::uint32_t width, Shadow condition, Word condition_value, Shadow a, Word a_value,
+                       Shadow b, Word b_value);
+
+// Decisions, for shadows that are not 0.
+/// Returns which way to go: 0 or 1.
+Word __heddle_branch(Site site, Shadow condition);
+/// `cases` has a value and a destination number for each case, those of one destination together and
+/// those that lead to the default left out. Returns the value to switch on, of at most 64 bits.
+Word __heddle_switch(Site site, Shadow value, const Word* cases, Word count);
+/// Returns the value; each other value that it can have is another path.
+Wide __heddle_pin(Site site, Shadow value);
+/// Returns the value, for an operation that heddle cannot follow. `what` is a noun phrase.
+Wide __heddle_concretize(Site site, Shadow value, const char* what);
+/// Returns the value, with no effect on the search.
+Wide __heddle_value(Shadow value);
+/// For a fault whose condition is true or has a shadow. Returns if the program may go on.
+void __heddle_fault(Site site, Fault fault, Shadow happens, Word happens_value);
+/// The program reached something, such as unknown assembly that touches memory, that heddle cannot follow.
+void __heddle_unsupported(Site site, const char* what);
+
+// Memory. `size` is 1 to 8, and the shadow is 8 * `size` bits wide. `base` is the pointer that the address
+// was computed from, and so tells which object is meant.
+Loaded __heddle_load(Site site, const void* address, Shadow address_shadow, Word size, const void* base);
+void __heddle_store(Site site, void* address, Shadow address_shadow, Word size, const void* base, Word value,
+                    Shadow value_shadow);
+/// As `memmove`.
+void __heddle_copy(Site site, void* to, Shadow to_shadow, const void* from, Shadow from_shadow, Word size,
+                   Shadow size_shadow);
+/// As `memset`. The byte's shadow is 8 bits wide.
+void __heddle_fill(Site site, void* to, Shadow to_shadow, Word byte, Shadow byte_shadow, Word size,
+                   Shadow size_shadow);
+/// Returns whether it stored. That is concrete: a symbolic comparison has become a branch.
+Word __heddle_atomic(Site site, void* address, Shadow address_shadow, AtomicCall* call);
+void __heddle_fence(Site site, Word order);
+/// `pause` and its like.
+void __heddle_yield();
+
+// Locals whose address is taken live off the stack, so that no later frame hides a dangling pointer.
+/// Returns the memory to use in place of `slot`, which is the function's own `alloca` of that size.
+void* __heddle_local(Site site, void* slot, Word size, Word alignment);
+/// Its block was entered again (1) or left (0). It starts in scope.
+void __heddle_scope(Site site, void* local, Word enters);
+/// Ends `local` and every local that this thread made after it.
+void __heddle_release(Site site, void* local);
+
+// Calls.
+/// Before a call whose callee lacks `function_mark`, with the frame linked in and `Calls` set as for any
+/// call. `name` is null if the call is indirect. The caller passes the values that it then finds in
+/// `arguments`.
+void __heddle_call_out(const void* callee, const char* name, Argument* arguments, Word count);
+/// On entry to a variadic function, with a `va_list` just started. `took_arguments` as in `Calls::callee`.
+void __heddle_variadic(void* list, Word took_arguments);
+
+// Control.
+void __heddle_block(Site site);
+/// At the head of a loop that might come round to the same state, on entry and on back edges. Returns how
+/// many back edges to pass before the next call. `activation` is an address in the function's frame.
+Word __heddle_loop(Site site, const void* activation, std::uint32_t flags, const Carried* carried,
+                   Word count);
+/// After each `iterations_per_step` rounds of a loop that counts, and so cannot repeat a state.
+void __heddle_tick(Site site);
+}
+}  // namespace heddle::abi
+#pragma GCC visibility pop

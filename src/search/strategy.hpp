@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "trace/program_map.hpp"
+#include "trace/test.hpp"
+#include "trace/trace.hpp"
+
+namespace heddle {
+
+class Solver;
+
+/// Which open branch is next.
+enum class Order : std::uint8_t { dfs, bfs, random, coverage };
+
+struct SearchOptions {
+  /// What every test starts from: the kinds of finding, `keep_going`, `spurious`, `max_steps` and `seed`.
+  RunSettings settings;
+  std::optional<Order> order;
+  std::optional<unsigned> depth;
+  std::optional<unsigned> preemptions;
+  std::optional<unsigned> interferences;
+};
+
+/// Something that stands between a search and `verified`.
+struct Reason {
+  /// A whole clause, without the place.
+  std::string message;
+  SiteId site = SiteId::none;
+
+  auto operator<=>(const Reason&) const = default;
+};
+
+/// What the strategies of one search share. The engine owns it, and adds each trace's coverage and racing
+/// memory before the strategy sees that trace.
+struct SearchContext {
+  const ProgramMap& program;
+  Solver& solver;
+  SearchOptions options;
+  /// Sorted and disjoint.
+  std::vector<Range> watched;
+  /// By the `SiteId` of a block.
+  std::vector<bool> covered;
+};
+
+/// What a strategy has to say for itself.
+struct Account {
+  /// It has nothing left to try, and would have met every behaviour but for `reasons` and the traces'
+  /// caveats.
+  bool exhaustive = false;
+  /// Bounds that cut something, solver time-outs, runs that left their predicted path.
+  std::vector<Reason> reasons;
+  /// For `stats` in the report.
+  std::map<std::string, std::uint64_t> figures;
+  /// Sentences for the report, such as what has been ruled out.
+  std::vector<std::string> remarks;
+};
+
+/// Decides what to try next. Never touches the tested process.
+class Strategy {
+ public:
+  virtual ~Strategy() = default;
+
+  /// Null when there is nothing left to try. The test lasts until `learn` returns.
+  [[nodiscard]] virtual const Test* propose() = 0;
+  /// Takes the trace of the test last proposed. If `Trace::racing` is not empty, `SearchContext::watched` has
+  /// grown, schedules have more steps from now on, and a complete strategy must start over.
+  virtual void learn(const Trace& trace) = 0;
+  [[nodiscard]] virtual Account account() const = 0;
+};
+
+}  // namespace heddle

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "trace/event.hpp"
+#include "trace/expression.hpp"
+#include "trace/finding_kind.hpp"
+
+namespace heddle {
+
+struct InputValue {
+  Variable variable;
+  Bits value = 0;
+
+  bool operator==(const InputValue&) const = default;
+};
+
+/// One step of a schedule.
+struct Move {
+  ThreadId thread = ThreadId::main;
+  std::uint16_t choice = 0;
+  /// Where the step is expected to be; `none` for anywhere.
+  SiteId site = SiteId::none;
+
+  bool operator==(const Move&) const = default;
+};
+
+constexpr Move move_of(const Event& step) { return {step.thread, step.choice, step.site}; }
+
+/// Who schedules once the prefix is used up. Policies run inside the runner.
+enum class Policy : std::uint8_t {
+  /// The running thread goes on while it can, then the lowest that can; never one in `Test::asleep`.
+  /// Time-outs come last, and a thread that yields or has run very long lets the others go first.
+  standard,
+  /// `favourite` alone, until it ends or blocks.
+  alone,
+  /// Seeded thread priorities with `depth` changes among `expected_steps` (PCT).
+  priorities,
+  /// Seeded step priorities, drawn again after each conflict (partial-order sampling).
+  partial_order,
+  /// Follows `Test::guidance`.
+  guided,
+};
+
+/// What becomes of a thread after a loop iteration that changed nothing.
+enum class Spinning : std::uint8_t {
+  /// It takes no further step. If what it read is then overwritten, the run is `Outcome::redundant`: it
+  /// is the same as one in which the thread came later, and reversing its reads' races reaches that one.
+  stops,
+  /// It is blocked until what it read has changed.
+  waits,
+};
+
+/// The parts of a `Test` that have a fixed size.
+struct RunSettings {
+  Policy policy = Policy::standard;
+  Spinning spinning = Spinning::waits;
+  /// Pass over moves that do not fit, where otherwise the run would end as `diverged`.
+  bool lenient = false;
+  /// A fatal failure stops only its own thread, so that it hides nothing that the others could do.
+  bool keep_going = false;
+  /// Each atomic or watched read yields a fresh variable.
+  bool fresh_reads = false;
+  /// Fill `Trace::touches`.
+  bool list_touches = false;
+  /// `Trace::covered` has every block of this run, not only those that are new to the runner.
+  bool full_coverage = false;
+  /// Keep what only people need: names, objects and the program's output.
+  bool explain = false;
+  ThreadId favourite = ThreadId::none;
+  std::uint16_t spurious = 0;
+  FindingKinds kinds;
+  /// Events, with each 4,096 loop iterations counting as one more.
+  std::uint32_t max_steps = 100'000;
+  std::uint32_t depth = 0;
+  std::uint32_t expected_steps = 0;
+  std::uint64_t seed = 0;
+
+  bool operator==(const RunSettings&) const = default;
+};
+
+/// All that decides one run of a program.
+struct Test : RunSettings {
+  /// An input that is not listed is 0. One outside its range takes the range's lowest value.
+  std::vector<InputValue> inputs;
+  /// Plain accesses to these bytes are steps. Sorted and disjoint.
+  std::vector<Range> watched;
+  std::vector<Move> prefix;
+  /// The sleep set as the prefix ends. A thread wakes when a step conflicts with its pending one.
+  std::vector<ThreadId> asleep;
+  /// One thread at each of these blocks at once is the finding `target`.
+  std::vector<SiteId> targets;
+  /// Tables for the policy.
+  std::vector<std::uint32_t> guidance;
+
+  bool operator==(const Test&) const = default;
+};
+
+}  // namespace heddle

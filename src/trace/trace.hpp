@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "trace/event.hpp"
+#include "trace/expression.hpp"
+#include "trace/finding_kind.hpp"
+
+namespace heddle {
+
+/// How a run ended. A thread that exits the program, fails an assumption or spins only stops: the
+/// others run on as far as they can, so that nothing they might have done first is hidden.
+enum class Outcome : std::uint8_t {
+  exited,
+  failed,     ///< with a fatal failure, even one whose kind is ignored
+  discarded,  ///< an assumption did not hold
+  redundant,  ///< see `Spinning::stops`
+  asleep,     ///< the policy allowed none of the threads that could go on
+  diverged,   ///< the move `Trace::moves_followed` of the prefix did not fit
+  cut,        ///< heddle could not go on; a caveat says why
+};
+
+/// Part of `Trace::frames`: call sites, innermost first.
+struct Stack {
+  std::uint32_t first = 0;
+  std::uint32_t size = 0;
+};
+
+/// A finding as the runner meets it, before it is confirmed.
+struct Failure {
+  FindingKind kind = FindingKind::crash;
+  ThreadId thread = ThreadId::main;
+  /// The other side of a race, or the thread that freed the memory.
+  ThreadId other_thread = ThreadId::none;
+  /// The innermost site in the user's own code. With `kind` and `other_site`, it tells findings apart.
+  SiteId site = SiteId::none;
+  /// The other access of a race, or the place where the memory was freed.
+  SiteId other_site = SiteId::none;
+  /// Where the memory involved was declared or allocated.
+  SiteId object = SiteId::none;
+  Stack stack;
+  TextId message = TextId::empty;
+  /// How many events came before it.
+  std::uint32_t position = 0;
+};
+
+/// Something that the run did not follow exactly, or took for granted.
+struct Caveat {
+  enum class Kind : std::uint8_t {
+    reason,      ///< rules out `verified`
+    assumption,  ///< is listed beside `verified`
+  };
+
+  Kind kind = Kind::reason;
+  SiteId site = SiteId::none;
+  /// A whole clause for the user, with what to do about it and without the place.
+  TextId message = TextId::empty;
+};
+
+struct Input {
+  Variable variable;
+  NodeId node = NodeId::none;
+  SiteId site = SiteId::none;
+  Bits value = 0;
+  /// As in the source, such as `sizes[1]` or `line[3]`; may be empty. Only under `Test::explain`.
+  TextId name = TextId::empty;
+  enum class Style : std::uint8_t { signed_integer, unsigned_integer, character, boolean, floating, pointer };
+  Style style = Style::signed_integer;
+};
+
+/// A thread that had not ended when the run did.
+struct PendingThread {
+  enum class State : std::uint8_t {
+    enabled,
+    blocked,
+    spinning,
+    stopped,  ///< by a failure, an assumption, the program's exit or the end of the run
+  };
+
+  /// What it would do next, if it is enabled or blocked. `thread`, `site` and `ordinal` are always set.
+  Event next;
+  State state = State::enabled;
+  /// The holder of the lock that it wants, or the thread that it joins.
+  ThreadId blocker = ThreadId::none;
+  Stack stack;
+};
+
+/// Memory that a thread used while it was not alone.
+struct Touch {
+  Range range;
+  SiteId site = SiteId::none;
+  ThreadId thread = ThreadId::main;
+  bool writes = false;
+};
+
+/// The parts of a `Trace` that have a fixed size.
+struct RunSummary {
+  Outcome outcome = Outcome::cut;
+  std::int32_t exit_status = 0;
+  /// How many moves of the prefix were made.
+  std::uint32_t moves_followed = 0;
+  /// Events before this one were not run again, but taken over from a checkpoint.
+  std::uint32_t resumed_at = 0;
+};
+
+/// What one run did. It is a view of the runner's memory, and lasts until that runner's next run.
+struct Trace : RunSummary {
+  std::span<const Event> events;
+  /// The first is a placeholder, for `NodeId::none`.
+  std::span<const Node> nodes;
+  std::span<const Input> inputs;
+  std::span<const PendingThread> pending;
+  std::span<const Failure> failures;
+  std::span<const Caveat> caveats;
+  /// Memory that raced and was not watched. The run says nothing about other orders of those accesses.
+  std::span<const Range> racing;
+  std::span<const Touch> touches;
+  /// Sites of blocks.
+  std::span<const SiteId> covered;
+  std::span<const SiteId> frames;
+  /// Every thread that this runner has met, by `ThreadId`.
+  std::span<const ThreadName> threads;
+  std::span<const char> text;
+  /// Standard output and standard error. Only under `Test::explain`.
+  std::span<const char> output;
+
+  const Event& operator[](EventId id) const { return events[index(id)]; }
+  const Node& operator[](NodeId id) const { return nodes[index(id)]; }
+  std::string_view operator[](TextId id) const { return text.data() + index(id); }
+  std::span<const SiteId> operator[](Stack stack) const { return frames.subspan(stack.first, stack.size); }
+
+  /// Whether it counts as an execution: it reached the program's end or a fatal failure.
+  [[nodiscard]] bool is_execution() const { return outcome == Outcome::exited || outcome == Outcome::failed; }
+};
+
+}  // namespace heddle
