@@ -1,0 +1,24 @@
+#include "search/table.hpp"
+
+#include <string>
+#include <vector>
+
+#include "trace/check.hpp"
+
+namespace heddle {
+
+std::span<const StrategyEntry> strategies() {
+  static const std::vector<StrategyEntry> table = {};
+  return table;
+}
+
+const StrategyEntry& strategy_named(std::string_view name) {
+  std::string known;
+  for (const StrategyEntry& entry : strategies()) {
+    if (entry.name == name) return entry;
+    known += (known.empty() ? "" : ", ") + std::string(entry.name);
+  }
+  throw UserError("there is no strategy '" + std::string(name) + "'; choose one of " + known);
+}
+
+}  // namespace heddle
