@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace heddle {
+
+template <std::size_t words>
+using Key = std::array<std::uint32_t, words>;
+
+/// Of a sequence of integers or ids.
+template <class Words>
+constexpr std::uint64_t hash_of(const Words& words) {
+  std::uint64_t hash = 0;
+  for (const auto word : words) {
+    hash = (hash ^ hash >> 29 ^ static_cast<std::uint64_t>(word)) * 0x9e3779b97f4a7c15 + 1;
+  }
+  return hash >> 32 | hash << 32;
+}
+
+/// A hash table in one array, for the look-ups that every run makes. It never erases, and `Value{}` means
+/// that a key is absent.
+template <class KeyType, class Value>
+class FlatMap {
+ public:
+  [[nodiscard]] Value find(const KeyType& key) const { return slots_[place_of(key)].value; }
+
+  void set(const KeyType& key, Value value) {
+    Slot& slot = slots_[place_of(key)];
+    if (slot.value == Value{}) ++size_;
+    slot = {key, value};
+    if (size_ * 8 > slots_.size() * 5) grow();
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t bytes_used() const { return slots_.size() * sizeof(Slot); }
+
+ private:
+  struct Slot {
+    KeyType key{};
+    Value value{};
+  };
+
+  [[nodiscard]] std::size_t place_of(const KeyType& key) const {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t place = hash_of(key) & mask;
+    while (slots_[place].value != Value{} && slots_[place].key != key) place = (place + 1) & mask;
+    return place;
+  }
+
+  void grow() {
+    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 2))) {
+      if (slot.value != Value{}) slots_[place_of(slot.key)] = slot;
+    }
+  }
+
+  std::vector<Slot> slots_ = std::vector<Slot>(64);
+  std::size_t size_ = 0;
+};
+
+}  // namespace heddle
