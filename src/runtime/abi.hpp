@@ -175,6 +175,9 @@ extern __thread heddle::abi::Calls __heddle_calls __attribute__((tls_model("init
 
 /// The shadow of an uninitialised scalar of any width, whose bytes are `fill`. 0 unless they are checked.
 extern heddle::abi::Shadow __heddle_undefined;
+
+/// Signed arithmetic reports `Fault::signed_overflow` only while this is not 0.
+extern std::uint8_t __heddle_checks_overflow;
 }
 
 namespace heddle::abi {

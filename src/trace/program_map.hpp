@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +10,7 @@
 namespace heddle {
 
 struct SourceLine {
+  /// An absolute path, where the compiler knew one.
   std::string file;
   unsigned line = 0;
   unsigned column = 0;
@@ -40,12 +40,31 @@ struct Site {
   /// The block that holds it. A block holds itself.
   SiteId block = SiteId::none;
   /// For a branch, the block that each side leads to and that nothing else does; the true side first.
-  /// For a block, where control can go next within its function.
+  /// A `switch` lists its destinations in their order, then the default. Only a conditional that the user
+  /// wrote has any. For a block, where control can go next within its function.
   std::vector<SiteId> successors;
-  /// The callee of a direct call, or the variable that an object site declares.
+  /// The symbol that a direct call names, or the variable that an object site declares.
   std::string name;
+  /// For a call, the variable that receives its result, if the source names one.
+  std::string result_name;
   /// Indices into `ProgramMap::lines`: its own line, then those of the calls that it was inlined at.
   std::vector<std::uint32_t> lines;
+  /// For a block, indices into `ProgramMap::lines`: one for each line of the user's that has code in it.
+  std::vector<std::uint32_t> statements;
+
+  bool operator==(const Site&) const = default;
+};
+
+/// An inline function or a template appears once for each compiled file that uses it.
+struct Function {
+  /// As the user would write it.
+  std::string name;
+  /// As calls name it.
+  std::string symbol;
+  /// Its first block. Code that is not the user's has no other, and runs never report it as covered.
+  SiteId entry = SiteId::none;
+
+  bool operator==(const Function&) const = default;
 };
 
 /// What the search and the reports know of a program, in any language.
@@ -53,6 +72,7 @@ struct ProgramMap {
   /// The first is a placeholder, for `SiteId::none`.
   std::vector<Site> sites{1};
   std::vector<SourceLine> lines;
+  std::vector<Function> functions;
 
   const Site& operator[](SiteId id) const { return sites[index(id)]; }
 
@@ -60,7 +80,11 @@ struct ProgramMap {
   [[nodiscard]] const SourceLine* line_of(SiteId id) const;
 
   /// Adds one compiled file's map. Its sites are numbered on from those already here.
+  /// Throws `UserError` if it is damaged or from another release.
   void add_module(std::string_view encoded);
+
+  /// All of this map as one module. program_map.cpp describes the format.
+  [[nodiscard]] std::string encode() const;
 };
 
 }  // namespace heddle
