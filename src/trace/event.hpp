@@ -49,7 +49,8 @@ enum class EventKind : std::uint8_t {
 
 inline constexpr std::uint64_t held_exclusively = UINT64_MAX;
 
-/// What a step does to its footprint. This alone decides which steps commute.
+/// What a step does to its footprint. This alone decides which steps commute. `everything` writes
+/// all memory; even so it commutes with `none`.
 enum class Access : std::uint8_t { none, read, write, everything };
 
 enum class MemoryOrder : std::uint8_t { plain, relaxed, acquire, release, acq_rel, seq_cst };
@@ -107,8 +108,8 @@ struct Event {
 
 /// Whether the order of two steps of different threads matters.
 constexpr bool conflict(const Event& a, const Event& b) {
-  if (a.access == Access::everything || b.access == Access::everything) return true;
   if (a.access == Access::none || b.access == Access::none) return false;
+  if (a.access == Access::everything || b.access == Access::everything) return true;
   return (a.access == Access::write || b.access == Access::write) && a.footprint.overlaps(b.footprint);
 }
 

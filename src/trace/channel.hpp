@@ -1,0 +1,122 @@
+// The wire form of tests and traces: one block of shared memory, of which only the used pages exist.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include "trace/test.hpp"
+#include "trace/trace.hpp"
+
+namespace heddle::wire {
+
+inline constexpr std::uint32_t version = 1;
+
+/// Its presence tells the runtime that heddle started the program. It holds the channel's file descriptor.
+inline constexpr char channel_variable[] = "HEDDLE_CHANNEL";
+
+template <class T, std::uint32_t N>
+struct List {
+  static constexpr std::uint32_t capacity = N;
+
+  std::uint32_t size;
+  T items[N];
+
+  [[nodiscard]] bool full() const { return size >= N; }
+  [[nodiscard]] std::span<const T> view() const { return {items, size < N ? size : N}; }
+  T& push(const T& item) { return items[size++] = item; }
+  T& operator[](std::uint32_t position) { return items[position]; }
+  T* begin() { return items; }
+  T* end() { return items + size; }
+  [[nodiscard]] const T* begin() const { return items; }
+  [[nodiscard]] const T* end() const { return items + size; }
+};
+
+inline constexpr std::uint32_t max_events = 1 << 22;
+inline constexpr std::uint32_t max_inputs = 1 << 20;
+inline constexpr std::uint32_t max_path = 4096;
+
+/// Whose move it is. It is also the futex on which both sides wait.
+enum class Turn : std::uint32_t {
+  starting,  ///< the runtime is setting up
+  engine,
+  runner,
+  died,  ///< the process that ran the test is gone, and its trace is unfinished
+};
+
+struct Stream {
+  enum class Kind : std::uint32_t { standard_input, argument, file, fuzzer_data };
+
+  Kind kind;
+  std::uint32_t size;
+  char path[max_path];
+};
+
+/// Written by the engine before the program starts.
+struct Setup {
+  bool plain;
+  bool allow_side_effects;
+  bool abort_discards;
+  /// The program is being watched, so its output also goes where it normally would.
+  bool echo_output;
+  std::uint32_t max_input_objects;
+  /// Where relative paths that the scratch folder lacks are looked up.
+  char home[max_path];
+  char scratch[max_path];
+  List<Stream, 64> streams;
+};
+
+/// Written by the runtime as it starts.
+struct Greeting {
+  std::uint32_t version;
+  bool traps_system_calls;
+  /// Each module's map, after its size in four bytes.
+  List<char, 1U << 30> maps;
+};
+
+struct TestBlock {
+  RunSettings settings;
+  List<InputValue, max_inputs> inputs;  ///< sorted by key
+  List<Range, 1 << 20> watched;
+  List<Move, max_events> prefix;
+  List<ThreadId, max_threads> asleep;
+  List<SiteId, 1 << 16> targets;
+  List<std::uint32_t, 1 << 24> guidance;
+};
+
+struct TraceBlock {
+  RunSummary summary;
+  bool wrote_files;
+  List<Event, max_events> events;
+  List<Node, 1 << 22> nodes;
+  List<Input, max_inputs> inputs;
+  List<PendingThread, max_threads> pending;
+  List<Failure, 1 << 13> failures;
+  List<Caveat, 1 << 10> caveats;
+  List<Range, 1 << 12> racing;
+  List<Touch, 1 << 20> touches;
+  List<SiteId, 1 << 22> covered;
+  List<SiteId, 1 << 20> frames;
+  List<char, 1 << 24> text;
+  List<char, 1 << 20> output;
+};
+
+struct Channel {
+  std::atomic<Turn> turn;
+  /// Whether the other side has to be woken after a change of turn.
+  std::atomic<bool> engine_sleeps;
+  std::atomic<bool> runner_sleeps;
+  /// The process that runs tests now.
+  std::atomic<std::int32_t> worker;
+  /// Outlives runs and processes.
+  List<ThreadName, max_threads> threads;
+  Setup setup;
+  TestBlock test;
+  TraceBlock trace;
+  Greeting greeting;
+};
+
+/// Sent to the worker to end a run that takes too long: Linux's last real-time signal.
+inline constexpr int interrupt_signal = 64;
+
+}  // namespace heddle::wire
