@@ -3,12 +3,18 @@
 #include <string>
 #include <vector>
 
+#include "search/dpor/dpor.hpp"
+#include "search/flip/flip.hpp"
 #include "trace/check.hpp"
 
 namespace heddle {
 
 std::span<const StrategyEntry> strategies() {
-  static const std::vector<StrategyEntry> table = {};
+  static const std::vector<StrategyEntry> table = {
+      {"auto", "the best complete strategy", make_flip},
+      {"flip", "concolic search with race detection and flipping", make_flip},
+      {"dpor", "one execution for each class of inputs and schedules", make_dpor},
+  };
   return table;
 }
 

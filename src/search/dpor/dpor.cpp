@@ -1,0 +1,214 @@
+#include "search/dpor/dpor.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <vector>
+
+#include "search/systematic.hpp"
+#include "solver/solver.hpp"
+
+namespace heddle {
+namespace {
+
+/// What the race's second step would do to its footprint ahead of `first`. When in doubt, a write.
+Access access_ahead_of(const Trace& trace, const Race& race) {
+  const Event& first = trace.events[race.first];
+  const Event& second = race.second;
+  if (!second.has(Event::attempt) || first.access == Access::read) return second.access;
+  if (first.footprint != second.footprint) return Access::write;
+  if (second.intent != EventKind::update)
+    return admits(second.intent, first.before) ? Access::write : Access::read;
+
+  const Position next = race.second_at + 1;
+  const bool expects_symbol = next < trace.events.size() && !trace.events[next].is_step();
+  const bool may_succeed =
+      first.before == second.expected || first.expression != NodeId::none || expects_symbol;
+  return may_succeed ? Access::write : Access::read;
+}
+
+/// Optimal dynamic partial-order reduction, joined with concolic search.
+///
+/// Take a prefix and the step `e` that the runner chose after it. Each execution with that prefix either has
+/// `e` as it is, or has a step that conflicts with `e` and comes before it. So the search first goes on with
+/// `e`; and for each *overtaker*, a step that could be the first to conflict, it goes on with the overtaker's
+/// past (the *carried* steps) and the overtaker. Overtakers are learnt from races in the runs below `e`.
+/// Three rules make each execution come up once:
+///
+///  1. Only a step that the runner chose is overtaken. Carried steps and overtakers stay where they are.
+///  2. Many runs below `e` show one overtaker, and only one of them counts: the one that departs from the
+///     runner's choices no more than it must. Any other overtaker on its way is in the new one's past, and
+///     each event that the reversal drops had its first outcome, unless that contradicts the decisions that
+///     stay.
+///  3. Overtakers of one step that commute, such as reads that overtake a write, come in the order of their
+///     threads. The overtaken step runs straight after each, so the next finds it there.
+///
+/// The first two follow Abdulla, Atig, Das, Jonsson and Sagonas, "Parsimonious Optimal Dynamic Partial Order
+/// Reduction" (CAV 2024); the third stands in for its sleep sets. The rule for outcomes is the maximal
+/// extension of TruSt (Kokologiannakis et al., POPL 2022) and ConDPOR (CONCUR 2025).
+///
+/// No rule looks at anything but the current path. So there are no sleep sets or wake-up trees, no run is
+/// blocked by the search itself, and tasks can run in any order or on any machine.
+class Dpor final : public SystematicSearch {
+ public:
+  explicit Dpor(SearchContext& context) : SystematicSearch(context, Order::dfs) {}
+
+ private:
+  void study(const Trace& trace, Novelty novelty) override;
+  bool reverse(const Task& race) override;
+  void finish(const Task& task, Test& test) override;
+
+  void consider(const Trace& trace, const Race& race);
+  [[nodiscard]] bool departs_needlessly(const Race& race) const;
+  bool is_in_thread_order(const Trace& trace, const Race& race, Access access);
+  bool had_other_way(const Task& race);
+
+  /// Or `nowhere`.
+  [[nodiscard]] Position step_before(Position position) const;
+  /// The last overtaker of the step at `position`, if the step was made to follow it.
+  [[nodiscard]] Position rival_of(Position position) const;
+
+  /// Where the path has an overtaker, or an outcome that is not the first.
+  std::vector<Position> departures_;
+  /// The events that a reversal keeps, among those after the overtaken step.
+  std::vector<Position> kept_;
+  std::vector<Mark> carried_;
+  std::vector<ExprId> constraints_;
+  std::vector<ExprId> query_;
+  Model scratch_;
+};
+
+void Dpor::study(const Trace& trace, Novelty novelty) {
+  while (!departures_.empty() && departures_.back() >= novelty.unchanged) departures_.pop_back();
+  for (Position position = novelty.unchanged; position < path_.size() && position <= novelty.first;
+       position++) {
+    const Mark& mark = path_[position];
+    if (mark.role == Mark::Role::overtaker || mark.outcome > 0) departures_.push_back(position);
+  }
+  races_.find(trace, novelty, [this, &trace](const Race& race) { consider(trace, race); });
+}
+
+void Dpor::consider(const Trace& trace, const Race& race) {
+  const Event& first = trace.events[race.first];
+  const Event& second = race.second;
+  if (path_[race.first].role != Mark::Role::chosen || departs_needlessly(race)) return;
+
+  // Such an attempt could turn into a write and then conflict with reads that this race knows nothing of.
+  const bool is_partly_written = first.access == Access::write && !covers(first.footprint, second.footprint);
+  if (second.has(Event::attempt) && is_partly_written && races_.order().harden(second.footprint))
+    start_over_after_this_run();
+
+  const Access access = acquires(second) ? Access::write : access_ahead_of(trace, race);
+  if (!is_in_thread_order(trace, race, access)) return;
+
+  // After a write to all that `first` touches, later overtakers come after this one in any case.
+  const bool hides_first = !second.has(Event::attempt) && first.access != Access::everything &&
+                           covers(second.footprint, first.footprint);
+  const bool ends_chain =
+      access == Access::everything || (access == Access::write && (hides_first || acquires(first)));
+  Task task{.kind = Task::Kind::race,
+            .doubtful = race.doubtful,
+            .follower = ends_chain ? ThreadId::none : first.thread,
+            .position = race.first,
+            .move = {second.thread, 0, second.site}};
+  if (race.shown_by > race.first + 1) task.detail.assign(race.past.begin(), race.past.end());
+  add(std::move(task), race.shown_by);
+}
+
+/// Rule 2, as far as it needs no solver.
+bool Dpor::departs_needlessly(const Race& race) const {
+  for (const Position position : std::views::reverse(departures_)) {
+    if (position < race.first) break;
+    if (position >= race.shown_by || !path_[position].is_step()) continue;
+    if (position == race.first || !holds(race.past, path_[position].move.thread, position)) return true;
+  }
+  return false;
+}
+
+/// Rule 3.
+bool Dpor::is_in_thread_order(const Trace& trace, const Race& race, Access access) {
+  Position rival = rival_of(race.first);
+  if (rival == nowhere) return true;
+  HappensBefore& order = races_.order();
+  const Clock past =
+      race.second_at == nowhere ? race.past : order.past_without(race.second_at, race.first, access);
+  for (; rival != nowhere; rival = path_[rival].rival) {
+    const ThreadId thread = path_[rival].move.thread;
+    if (holds(past, thread, rival)) break;
+    if (race.second_at == nowhere && conflict(race.second, trace.events[rival])) break;
+    if (race.second.thread < thread) return false;
+  }
+  return true;
+}
+
+Position Dpor::step_before(Position position) const {
+  while (position-- > 0 && !path_[position].is_step()) {
+  }
+  return position;
+}
+
+Position Dpor::rival_of(Position position) const {
+  const Position previous = step_before(position);
+  return previous != nowhere && path_[previous].follower != ThreadId::none ? previous : nowhere;
+}
+
+bool Dpor::reverse(const Task& race) {
+  kept_.clear();
+  bool is_kept = false;
+  for (Position position = race.position + 1; position < path_.size(); position++) {
+    const Mark& mark = path_[position];
+    if (mark.is_step()) is_kept = holds(race.detail, mark.move.thread, position);
+    if (is_kept) kept_.push_back(position);
+  }
+  if (had_other_way(race)) return false;
+
+  carried_.clear();
+  for (const Position position : kept_) {
+    const Mark& mark = path_[position];
+    carried_.push_back({.move = mark.move,
+                        .kind = mark.kind,
+                        .role = Mark::Role::carried,
+                        .condition = mark.condition,
+                        .value = mark.value});
+  }
+  const Position rival = rival_of(race.position);
+  path_.truncate(race.position);
+  for (const Mark& mark : carried_) path_.push(mark);
+  path_.push({.move = race.move, .role = Mark::Role::overtaker, .follower = race.follower, .rival = rival});
+  return true;
+}
+
+/// Rule 2 for decisions: whether one that the reversal drops could have had an earlier outcome.
+bool Dpor::had_other_way(const Task& race) {
+  // Going backward, these are the decisions that are kept after the current one.
+  constraints_.clear();
+  std::span<const ExprId> before = path_.conditions();
+  auto kept = kept_.rbegin();
+  for (Position position = path_.size() - 1; position > race.position; position--) {
+    const Mark& mark = path_[position];
+    const bool is_kept = kept != kept_.rend() && *kept == position;
+    if (is_kept) ++kept;
+    if (mark.is_step()) continue;
+    before = before.first(before.size() - 1);
+    if (is_kept) {
+      constraints_.push_back(mark.condition);
+    } else if (mark.outcome > 0) {
+      if (constraints_.empty()) return true;
+      query_.assign(before.begin(), before.end());
+      query_.insert(query_.end(), constraints_.rbegin(), constraints_.rend());
+      // An unknown answer at worst repeats work.
+      if (context_.solver.solve(query_, mark.earlier, *race.inputs, scratch_) == Answer::sat) return true;
+    }
+  }
+  return false;
+}
+
+void Dpor::finish(const Task& /*task*/, Test& test) {
+  const Position overtaker = rival_of(path_.size());
+  if (overtaker != nowhere) test.prefix.push_back({.thread = path_[overtaker].follower});
+}
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_dpor(SearchContext& context) { return std::make_unique<Dpor>(context); }
+
+}  // namespace heddle

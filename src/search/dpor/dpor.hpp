@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "search/strategy.hpp"
+
+namespace heddle {
+
+/// One execution for each pair of input path and Mazurkiewicz class; dpor.cpp has the algorithm.
+std::unique_ptr<Strategy> make_dpor(SearchContext& context);
+
+}  // namespace heddle

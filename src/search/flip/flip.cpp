@@ -1,0 +1,110 @@
+#include "search/flip/flip.hpp"
+
+#include <algorithm>
+
+namespace heddle {
+namespace {
+
+/// An attempt may succeed in its new place, so it counts as a write.
+Sibling sibling_for(const Event& step) {
+  const bool may_write = step.has(Event::attempt) && step.access == Access::read;
+  return {
+      .footprint = step.footprint, .thread = step.thread, .access = may_write ? Access::write : step.access};
+}
+
+bool wakes(const Sibling& step, const Sibling& sleeper) {
+  return step.thread == sleeper.thread ||
+         conflict({.access = step.access, .footprint = step.footprint},
+                  {.access = sleeper.access, .footprint = sleeper.footprint});
+}
+
+}  // namespace
+
+void Flip::study(const Trace& trace, Novelty novelty) {
+  update_sleep_sets(trace, novelty.unchanged);
+  races_.find(trace, novelty, [this, &trace](const Race& race) { flip(trace, race); });
+}
+
+std::span<const Sibling> Flip::asleep_before(Position position) const {
+  const std::size_t first = position == 0 ? 0 : sleep_set_ends_[position - 1];
+  return std::span(sleepers_).subspan(first, sleep_set_ends_[position] - first);
+}
+
+void Flip::update_sleep_sets(const Trace& trace, Position from) {
+  sleep_set_ends_.resize(from + 1);
+  sleepers_.resize(sleep_set_ends_.back());
+  for (Position position = from; position < trace.events.size(); position++) {
+    const Event& event = trace.events[position];
+    const auto keep = [&](Sibling sleeper) {
+      if (!event.is_step() || !wakes(sibling_for(event), sleeper)) sleepers_.push_back(sleeper);
+    };
+    for (std::size_t i = 0, count = asleep_before(position).size(); i < count; i++)
+      keep(asleep_before(position)[i]);
+    for (std::size_t i = 0; i < path_[position].elders; i++)
+      if (const Sibling elder = path_.tried_at(position)[i]; sleeps(position, elder)) keep(elder);
+    sleep_set_ends_.push_back(sleepers_.size());
+  }
+}
+
+void Flip::flip(const Trace& trace, const Race& race) {
+  const std::span<const Event* const> steps = openings(trace, race);
+  if (std::ranges::none_of(steps,
+                           [&](const Event* step) { return is_settled(trace, race.first, step->thread); }))
+    try_instead(trace, race.first, *steps.front(), race.doubtful);
+}
+
+std::span<const Event* const> Flip::openings(const Trace& trace, const Race& race) {
+  const HappensBefore& order = races_.order();
+  openings_.clear();
+  for (std::size_t number = 0; number < race.past.size(); number++) {
+    if (race.past[number] <= race.first + 1) continue;
+    const auto thread = static_cast<ThreadId>(number);
+    const Position step = *std::ranges::upper_bound(order.steps_of(thread), race.first);
+    const auto is_late = [&](Position end) { return end > race.first + 1; };
+    if (std::ranges::count_if(order.past_of(step), is_late) == 1) openings_.push_back(&trace.events[step]);
+  }
+  if (openings_.empty()) openings_.push_back(&race.second);
+  return openings_;
+}
+
+bool Flip::is_settled(const Trace& trace, Position position, ThreadId thread) {
+  const auto is_thread = [&](const Sibling& sibling) { return sibling.thread == thread; };
+  return trace.events[position].thread == thread || std::ranges::any_of(asleep_before(position), is_thread) ||
+         std::ranges::any_of(path_.tried_at(position), is_thread);
+}
+
+void Flip::try_instead(const Trace& trace, Position position, const Event& step, bool doubtful) {
+  std::vector<Sibling>& tried = path_.tried_at(position);
+  if (tried.empty()) tried.push_back(sibling_for(trace.events[position]));
+  Task task{.kind = Task::Kind::race,
+            .doubtful = doubtful,
+            .elders = static_cast<std::uint16_t>(tried.size()),
+            .position = position,
+            .move = {step.thread, 0, step.site}};
+  const Sibling next = sibling_for(step);
+  for (const Sibling& sleeper : asleep_before(position))
+    if (!wakes(next, sleeper)) task.detail.push_back(index(sleeper.thread));
+  for (const Sibling& elder : tried)
+    if (sleeps(position, elder) && !wakes(next, elder)) task.detail.push_back(index(elder.thread));
+  tried.push_back(next);
+  add(std::move(task), position);
+}
+
+bool Flip::reverse(const Task& race) {
+  path_.push({.move = race.move, .elders = race.elders});
+  return true;
+}
+
+void Flip::annotate(Task& outcome) {
+  for (const Sibling& sleeper : asleep_before(outcome.position + 1))
+    outcome.detail.push_back(index(sleeper.thread));
+}
+
+void Flip::finish(const Task& task, Test& test) {
+  test.asleep.clear();
+  for (const std::uint32_t thread : task.detail) test.asleep.push_back(static_cast<ThreadId>(thread));
+}
+
+std::unique_ptr<Strategy> make_flip(SearchContext& context) { return std::make_unique<Flip>(context); }
+
+}  // namespace heddle

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <random>
+#include <vector>
+
+#include "search/coverage_distance.hpp"
+#include "search/path_tree.hpp"
+#include "search/strategy.hpp"
+#include "solver/model.hpp"
+
+namespace heddle {
+
+/// A way off a known path that is still to be tried.
+struct Task {
+  enum class Kind : std::uint8_t {
+    start,     ///< the first run
+    decision,  ///< the next outcome of the decision that `path` ends in
+    choice,    ///< `move` as another outcome of the step that `path` ends in
+    race,      ///< `move` ahead of the step at `position`
+  };
+
+  Kind kind = Kind::start;
+  /// As in `Race`.
+  bool doubtful = false;
+  /// The truth value that a branch is to have.
+  bool side = false;
+  /// As in `Mark`.
+  ThreadId follower = ThreadId::none;
+  std::uint16_t elders = 0;
+  /// Held by the task.
+  PathId path = PathId::empty;
+  Position position = 0;
+  Move move;
+  /// The strategy's own.
+  std::vector<std::uint32_t> detail;
+  /// They lead along `path`.
+  std::shared_ptr<const Model> inputs;
+};
+
+/// The open tasks of a search, handed out in an `Order`. Only the depth-first order needs no more memory as
+/// it goes on, so the others fall back on it while the search holds too much.
+class Frontier {
+ public:
+  Frontier(const SearchContext& context, Order order);
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  /// If `crowded`, it is next whatever the order.
+  void push(Task task, bool crowded);
+  Task pop();
+  /// All the tasks; under `dfs`, the one that would come last is first.
+  std::vector<Task> take_all();
+
+ private:
+  /// The tasks that turn the same way at one site.
+  struct Group {
+    SiteId site = SiteId::none;
+    Task::Kind kind = Task::Kind::start;
+    bool side = false;
+    std::uint64_t served = 0;
+    std::vector<Task> tasks;
+  };
+
+  struct Turn {
+    std::uint64_t due = 0;
+    std::size_t group = 0;
+    auto operator<=>(const Turn&) const = default;
+  };
+
+  Task take_any(std::vector<Task>& tasks);
+  void push_by_coverage(Task task);
+  Task pop_by_coverage();
+  [[nodiscard]] Turn next_turn(std::size_t group) const;
+
+  Order order_;
+  std::size_t size_ = 0;
+  std::vector<Task> stack_;
+  /// For `bfs`, a heap; for `random`, a bag.
+  std::vector<Task> tasks_;
+  std::mt19937_64 random_;
+
+  std::optional<CoverageDistance> distance_;
+  std::vector<Group> groups_;
+  std::map<std::tuple<SiteId, Task::Kind, bool>, std::size_t> group_numbers_;
+  /// A heap with an entry for each group that has tasks. An entry may be earlier than is now right.
+  std::vector<Turn> turns_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,182 @@
+#include "search/happens_before.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace heddle {
+namespace {
+
+/// Footprints up to this size are found by address, and the few larger ones by a scan.
+constexpr std::uint64_t small_place = 64;
+
+bool waits_for_source(const Event& step) {
+  return !step.has(Event::attempt) && step.source != EventId::none &&
+         (step.kind == EventKind::start || step.kind == EventKind::join || step.kind == EventKind::resume);
+}
+
+/// The last of `steps` that is before `limit` and is not `skipped`.
+Position last_before(const std::vector<Position>& steps, Position limit, Position skipped = nowhere) {
+  for (auto at = steps.rbegin(); at != steps.rend(); ++at)
+    if (*at < limit && *at != skipped) return *at;
+  return nowhere;
+}
+
+}  // namespace
+
+void HappensBefore::begin(const Trace& trace, Position unchanged) {
+  events_ = trace.events;
+  if (trace.threads.size() > threads_ || threads_ == 0) {
+    unchanged = 0;
+    threads_ = (trace.threads.size() | 3) + 1;
+    steps_.resize(threads_);
+  }
+  while (size() > unchanged) remove_last();
+  if (clocks_.size() < events_.size() * threads_) clocks_.resize(events_.size() * threads_);
+}
+
+void HappensBefore::remove_last() {
+  const Entry entry = entries_.back();
+  entries_.pop_back();
+  if (entry.thread == ThreadId::none) return;
+  steps_[index(entry.thread)].pop_back();
+  if (entry.access == Access::read) places_[entry.place].reads.pop_back();
+  if (entry.access == Access::write) places_[entry.place].writes.pop_back();
+  if (entry.access == Access::everything) universal_.pop_back();
+}
+
+std::span<const Position> HappensBefore::add_next() {
+  const Position position = size();
+  const Event& event = events_[position];
+  if (!event.is_step()) {
+    entries_.emplace_back();
+    return {};
+  }
+
+  const Entry entry = entry_for(event);
+  Position* clock = &clocks_[std::size_t{position} * threads_];
+  start_clock(position, clock);
+  list_conflicts(entry, position, nowhere);
+  if (conflicts_.size() > 1) std::ranges::sort(conflicts_, std::greater{});
+  races_.clear();
+  for (const Position earlier : conflicts_) {
+    if (holds({clock, threads_}, entries_[earlier].thread, earlier)) continue;
+    races_.push_back(earlier);
+    join(clock, earlier);
+  }
+  clock[index(event.thread)] = position + 1;
+
+  entries_.push_back(entry);
+  steps_[index(event.thread)].push_back(position);
+  if (entry.access == Access::read) places_[entry.place].reads.push_back(position);
+  if (entry.access == Access::write) places_[entry.place].writes.push_back(position);
+  if (entry.access == Access::everything) universal_.push_back(position);
+  return races_;
+}
+
+Clock HappensBefore::past_without(Position step, Position rival, Access access) {
+  Entry entry = entries_[step];
+  entry.access = access;
+  other_past_.resize(threads_);
+  start_clock(step, other_past_.data());
+  list_conflicts(entry, step, rival);
+  for (const Position earlier : conflicts_) {
+    if (!holds(past_of(earlier), entries_[rival].thread, rival)) join(other_past_.data(), earlier);
+  }
+  return other_past_;
+}
+
+HappensBefore::Entry HappensBefore::entry_for(const Event& step) {
+  Entry entry{.thread = step.thread, .access = step.access};
+  if (step.access != Access::read && step.access != Access::write) return entry;
+  entry.place = place_of(step.footprint);
+  // A step that can disable another must conflict with its own kind, or races would miss some orders.
+  const bool counts_readers = step.kind == EventKind::lock_shared || step.kind == EventKind::unlock_shared;
+  if (counts_readers || (step.has(Event::attempt) && places_[entry.place].hardened))
+    entry.access = Access::write;
+  return entry;
+}
+
+/// What comes before the step whatever the other threads do.
+void HappensBefore::start_clock(Position step, Position* clock) const {
+  const Event& event = events_[step];
+  const Position previous = last_before(steps_[index(event.thread)], step);
+  if (previous == nowhere) {
+    std::fill_n(clock, threads_, 0);
+  } else {
+    std::ranges::copy(past_of(previous), clock);
+  }
+  if (waits_for_source(event)) join(clock, index(event.source));
+}
+
+void HappensBefore::join(Position* __restrict clock, Position step) const {
+  const Clock other = past_of(step);
+  for (std::size_t thread = 0; thread < other.size(); thread++)
+    clock[thread] = std::max(clock[thread], other[thread]);
+}
+
+/// Leaves out most steps that happen before one that is listed.
+void HappensBefore::list_conflicts(const Entry& entry, Position step, Position skipped) {
+  conflicts_.clear();
+  const auto list_last = [&](const std::vector<Position>& steps) {
+    const Position last = last_before(steps, step, skipped);
+    if (last != nowhere) conflicts_.push_back(last);
+    return last;
+  };
+  if (entry.access == Access::everything) {
+    for (const std::vector<Position>& steps : steps_) list_last(steps);
+    return;
+  }
+  list_last(universal_);
+  if (entry.access == Access::none) return;
+  for (const PlaceId id : places_[entry.place].overlapping) {
+    const Place& place = places_[id];
+    const Position write = list_last(place.writes);
+    if (entry.access != Access::write) continue;
+    for (auto at = place.reads.rbegin(); at != place.reads.rend() && (write == nowhere || *at > write); ++at)
+      if (*at != step && *at != skipped) conflicts_.push_back(*at);
+  }
+}
+
+Position HappensBefore::last_write(Range footprint, Position limit) {
+  const std::vector<Position>& writes = places_[place_of(footprint)].writes;
+  const auto after = std::ranges::lower_bound(writes, limit);
+  return after == writes.begin() ? nowhere : after[-1];
+}
+
+bool HappensBefore::harden(Range footprint) {
+  return !std::exchange(places_[place_of(footprint)].hardened, true);
+}
+
+HappensBefore::PlaceId HappensBefore::place_of(Range footprint) {
+  const auto low = [](std::uint64_t word) { return static_cast<std::uint32_t>(word); };
+  const Key<4> key{low(footprint.address), low(footprint.address >> 32), low(footprint.size),
+                   low(footprint.size >> 32)};
+  PlaceId id = place_ids_.find(key);
+  if (id == 0) {
+    id = add_place(footprint);
+    place_ids_.set(key, id);
+  }
+  return id;
+}
+
+HappensBefore::PlaceId HappensBefore::add_place(Range footprint) {
+  const auto id = static_cast<PlaceId>(places_.size());
+  places_.push_back({.range = footprint, .overlapping = {id}});
+  const auto link = [&](PlaceId other) {
+    if (!places_[other].range.overlaps(footprint)) return;
+    places_[other].overlapping.push_back(id);
+    places_[id].overlapping.push_back(other);
+  };
+  auto near = small_places_.lower_bound(footprint.address - std::min(footprint.address, small_place));
+  for (; near != small_places_.end() && near->first < footprint.end(); ++near) link(near->second);
+  std::ranges::for_each(large_places_, link);
+  if (footprint.size <= small_place) {
+    small_places_.emplace(footprint.address, id);
+  } else {
+    large_places_.push_back(id);
+  }
+  return id;
+}
+
+}  // namespace heddle

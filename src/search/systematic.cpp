@@ -1,0 +1,229 @@
+#include "search/systematic.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "solver/solver.hpp"
+
+namespace heddle {
+namespace {
+
+/// How many values of one symbolic address, size or callee are tried after one prefix.
+constexpr unsigned max_pinned_values = 256;
+/// Past either, new tasks are taken depth first.
+constexpr std::size_t max_open_tasks = 100'000;
+constexpr std::size_t max_marks = 500'000;
+
+bool counts_toward_depth(const Event& event) {
+  return event.kind == EventKind::branch && !event.has(Event::check) && !event.has(Event::assumption);
+}
+
+bool ended_early(const Trace& trace) {
+  return trace.outcome == Outcome::cut ||
+         (trace.outcome == Outcome::failed &&
+          std::ranges::any_of(trace.pending, [](const PendingThread& thread) {
+            return thread.state == PendingThread::State::enabled;
+          }));
+}
+
+}  // namespace
+
+SystematicSearch::SystematicSearch(SearchContext& context, Order own_order)
+    : context_(context),
+      frontier_(context, context.options.order.value_or(own_order)),
+      inputs_(std::make_shared<Model>()) {
+  static_cast<RunSettings&>(test_) = context.options.settings;
+  test_.policy = Policy::standard;
+  test_.spinning = Spinning::stops;
+  start_over();
+}
+
+void SystematicSearch::start_over() {
+  for (const Task& task : frontier_.take_all()) path_.release(task.path);
+  path_.truncate(0);
+  path_.tried_at(0).clear();
+  reasons_.clear();
+  must_start_over_ = has_gaps_ = false;
+  test_.watched = context_.watched;
+  add({}, 0);
+}
+
+void SystematicSearch::add(Task task, Position length) {
+  task.path = path_.hold(length);
+  task.inputs = inputs_;
+  frontier_.push(std::move(task), frontier_.size() > max_open_tasks || path_.marks_held() > max_marks);
+}
+
+void SystematicSearch::give_reason(std::string message, SiteId site) {
+  reasons_.insert({std::move(message), site});
+}
+
+Account SystematicSearch::account() const {
+  const bool is_current = !must_start_over_ && test_.watched == context_.watched;
+  return {.exhaustive = frontier_.empty() && is_current && !has_gaps_,
+          .reasons = {reasons_.begin(), reasons_.end()}};
+}
+
+const Test* SystematicSearch::propose() {
+  if (must_start_over_ || test_.watched != context_.watched) start_over();
+  while (!frontier_.empty()) {
+    task_ = frontier_.pop();
+    path_.go_to(task_.path);
+    path_.release(task_.path);
+    if (!prepare(task_)) continue;
+
+    const bool is_outcome = task_.kind == Task::Kind::decision || task_.kind == Task::Kind::choice;
+    novelty_ = {.first = task_.kind == Task::Kind::start ? 0 : path_.size() - 1, .is_outcome = is_outcome};
+    (task_.kind == Task::Kind::decision ? solution_ : *task_.inputs).write_inputs(test_.inputs);
+    test_.prefix = path_.moves();
+    finish(task_, test_);
+    return &test_;
+  }
+  return nullptr;
+}
+
+bool SystematicSearch::prepare(const Task& task) {
+  switch (task.kind) {
+    case Task::Kind::decision: return solve_next_outcome(task);
+    case Task::Kind::race: return reverse(task);
+    case Task::Kind::choice: {
+      Mark step = path_.pop();
+      step.move = task.move;
+      step.outcome = 1;
+      path_.push(step);
+      return true;
+    }
+    default: return true;
+  }
+}
+
+bool SystematicSearch::solve_next_outcome(const Task& task) {
+  ExpressionPool& pool = context_.solver.pool();
+  Mark decision = path_.pop();
+  const ExprId tried = decision.outcome == 0 ? decision.condition
+                                             : pool.binary(Op::bit_or, decision.earlier, decision.condition);
+  decision.condition = pool.negate(tried);
+  const Answer answer =
+      context_.solver.solve(path_.conditions(), decision.condition, *task.inputs, solution_);
+  if (answer == Answer::unknown)
+    give_reason("the solver could not decide a branch in time", decision.move.site);
+  if (answer != Answer::sat) return false;
+  if (decision.outcome + 1U >= max_pinned_values) {
+    give_reason(
+        "only " + std::to_string(max_pinned_values) +
+            " values of an address, size or callee that depends on inputs were tried; narrow its range",
+        decision.move.site);
+    return false;
+  }
+  if (decision.kind != EventKind::pin) decision.value = task.side ? 1 : 0;
+  // Nothing lies beyond the false side of a `given`, so its true side stands as the first.
+  if (decision.kind != EventKind::given) {
+    decision.earlier = tried;
+    decision.outcome++;
+  }
+  path_.push(decision);
+  return true;
+}
+
+void SystematicSearch::learn(const Trace& trace) {
+  if (!trace.inputs.empty() || !inputs_->values().empty()) inputs_ = std::make_shared<Model>(trace);
+  if (!trace.racing.empty()) must_start_over_ = true;
+  if (must_start_over_) return;
+  if (ended_early(trace)) has_gaps_ = true;
+
+  const Position followed = followed_part(trace);
+  if ((followed < path_.size() || trace.outcome == Outcome::diverged) && !recover(trace, followed)) return;
+  extend_path(trace);
+  novelty_.unchanged = path_.take_unchanged();
+  study(trace, novelty_);
+  add_outcomes(trace, novelty_.first);
+}
+
+/// The prediction check.
+Position SystematicSearch::followed_part(const Trace& trace) const {
+  const auto limit = static_cast<Position>(std::min<std::size_t>(path_.size(), trace.events.size()));
+  for (Position position = 0; position < limit; position++) {
+    const Mark& mark = path_[position];
+    const Event& event = trace.events[position];
+    if (event.thread != mark.move.thread || event.is_step() != mark.is_step()) return position;
+    if (mark.is_step()) continue;
+    const bool wants_new_value = mark.kind == EventKind::pin && position == novelty_.first;
+    if (event.kind != mark.kind || event.site != mark.move.site) return position;
+    if (event.before != mark.value && !wants_new_value) return position;
+  }
+  return limit;
+}
+
+/// Deals with a run that left its path. Returns whether to search on from there.
+bool SystematicSearch::recover(const Trace& trace, Position followed) {
+  const bool was_blocked = task_.doubtful && trace.outcome == Outcome::diverged && followed == novelty_.first;
+  if (was_blocked || (followed == trace.events.size() && ended_early(trace))) return false;
+  give_reason(
+      "a run left the path that was predicted for it, so the program depends on something that heddle "
+      "does not follow",
+      followed < path_.size() ? path_[followed].move.site : SiteId::none);
+  // Searching on from every such run need not end, but there is only so much code to cover.
+  if (trace.covered.empty() || trace.outcome == Outcome::diverged) return false;
+  path_.truncate(followed);
+  novelty_ = {.first = followed};
+  return true;
+}
+
+void SystematicSearch::extend_path(const Trace& trace) {
+  ExpressionPool& pool = context_.solver.pool();
+  pool.begin_trace(trace);
+  if (novelty_.is_outcome && path_[novelty_.first].kind == EventKind::pin) {
+    Mark pin = path_.pop();
+    pin.condition = pool.condition_of(trace.events[novelty_.first]);
+    pin.value = trace.events[novelty_.first].before;
+    path_.push(pin);
+  }
+  for (const Event& event : trace.events.subspan(path_.size())) {
+    Mark mark{.move = move_of(event), .kind = event.kind};
+    if (!event.is_step()) {
+      mark.condition = event.kind == EventKind::visit ? ExprId::always : pool.condition_of(event);
+      mark.value = event.before;
+    }
+    path_.push(mark);
+  }
+}
+
+void SystematicSearch::add_outcomes(const Trace& trace, Position from) {
+  const std::optional<unsigned> bound = context_.options.depth;
+  std::size_t depth = bound ? std::ranges::count_if(trace.events.first(from), counts_toward_depth) : 0;
+  for (Position position = from; position < trace.events.size(); position++) {
+    const Event& event = trace.events[position];
+    if (bound && counts_toward_depth(event) && ++depth > *bound) {
+      give_reason("paths with more than " + std::to_string(*bound) +
+                      " branches on inputs were not searched; raise --depth",
+                  event.site);
+      return;
+    }
+    if (!event.is_step()) {
+      add_decision(event, position);
+    } else if (event.alternatives > 1 && path_[position].outcome == 0) {
+      for (std::uint16_t choice = event.alternatives; choice-- > 0;) {
+        if (choice == event.choice) continue;
+        Task task{
+            .kind = Task::Kind::choice, .position = position, .move = {event.thread, choice, event.site}};
+        annotate(task);
+        add(std::move(task), position + 1);
+      }
+    }
+  }
+}
+
+void SystematicSearch::add_decision(const Event& decision, Position position) {
+  const Mark& mark = path_[position];
+  if (mark.condition == ExprId::always) return;
+  if (decision.kind == EventKind::branch && mark.outcome > 0) return;
+  if (decision.kind == EventKind::given && decision.before != 0) return;
+  Task task{.kind = Task::Kind::decision,
+            .side = decision.kind != EventKind::pin && decision.before == 0,
+            .position = position,
+            .move = mark.move};
+  annotate(task);
+  add(std::move(task), position + 1);
+}
+
+}  // namespace heddle

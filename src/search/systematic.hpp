@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <set>
+
+#include "search/frontier.hpp"
+#include "search/path_tree.hpp"
+#include "search/races.hpp"
+#include "search/strategy.hpp"
+
+namespace heddle {
+
+/// What the complete strategies have in common: the concolic search of CUTE (Sen, Marinov and Agha), with
+/// every other way off a path left to the subclass.
+///
+/// Each run follows a known path, leaves it at one point, and then goes where the runner takes it. Only that
+/// new part gives new tasks: the other outcomes of its decisions and choices, and its races. A run that does
+/// not follow its path fails the prediction check; the paper starts again from random inputs, while this
+/// gives a reason and keeps its other tasks.
+class SystematicSearch : public Strategy {
+ public:
+  [[nodiscard]] const Test* propose() final;
+  void learn(const Trace& trace) final;
+  [[nodiscard]] Account account() const override;
+
+ protected:
+  SystematicSearch(SearchContext& context, Order own_order);
+
+  /// Called for each run that followed its path, once `path_` holds all of it. Adds tasks for its races.
+  virtual void study(const Trace& trace, Novelty novelty) = 0;
+  /// Changes `path_`, which is the task's, to the one that the task's run must follow. False if there is
+  /// none.
+  virtual bool reverse(const Task& race) = 0;
+  /// Completes a task for another outcome of an event of the run just studied.
+  virtual void annotate(Task& /*outcome*/) {}
+  /// Completes the test for a task.
+  virtual void finish(const Task& /*task*/, Test& /*test*/) {}
+
+  /// `task` will start from the path's first `length` marks.
+  void add(Task task, Position length);
+  /// The rest of what this run shows is dropped with all other tasks.
+  void start_over_after_this_run() { must_start_over_ = true; }
+  void give_reason(std::string message, SiteId site = SiteId::none);
+
+  SearchContext& context_;
+  PathTree path_;
+  RaceFinder races_;
+
+ private:
+  void start_over();
+  bool prepare(const Task& task);
+  bool solve_next_outcome(const Task& task);
+  [[nodiscard]] Position followed_part(const Trace& trace) const;
+  bool recover(const Trace& trace, Position followed);
+  void extend_path(const Trace& trace);
+  void add_outcomes(const Trace& trace, Position from);
+  void add_decision(const Event& decision, Position position);
+
+  Frontier frontier_;
+  Test test_;
+  /// What the last test came from.
+  Task task_;
+  Novelty novelty_;
+  Model solution_;
+  /// Of the last run.
+  std::shared_ptr<const Model> inputs_;
+  bool must_start_over_ = false;
+  /// A run ended while threads could have gone on.
+  bool has_gaps_ = false;
+  std::set<Reason> reasons_;
+};
+
+}  // namespace heddle
