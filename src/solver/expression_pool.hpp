@@ -36,8 +36,7 @@ struct Expr {
 /// Expressions can be millions of operations deep, so nothing here recurses over them.
 class ExpressionPool {
  public:
-  /// Without simplification the pool only interns, which is how the rules are tested.
-  explicit ExpressionPool(bool simplifies = true);
+  ExpressionPool();
 
   // Reading a trace.
 
@@ -64,6 +63,8 @@ class ExpressionPool {
   /// Of a truth value.
   ExprId negate(ExprId condition);
   ExprId equals(ExprId a, Bits value) { return binary(Op::eq, a, constant(value, width(a))); }
+  /// A new expression that is neither simplified nor shared, for comparing with one that is.
+  ExprId verbatim(const Expr& expr);
 
   // Looking.
 
@@ -77,9 +78,15 @@ class ExpressionPool {
   /// Of a variable.
   [[nodiscard]] VariableId variable_id(ExprId id) const { return VariableId{index((*this)[id].operands[0])}; }
   /// The variables below an expression, sorted. The span lasts until the next call.
-  std::span<const VariableId> variables_of(ExprId id);
+  std::span<const VariableId> variables_of(ExprId id) {
+    const Notes& notes = notes_[index(id)];
+    if (notes.first_variable == 0) list_variables(id);
+    return {variable_lists_.data() + notes.first_variable, notes.variable_count};
+  }
   /// Replaces `order` with all that lies below `roots`, each once, operands first.
   void list_below(std::span<const ExprId> roots, std::vector<ExprId>& order);
+  /// Where the last `list_below` put an expression.
+  [[nodiscard]] std::uint32_t position(ExprId id) const { return notes_[index(id)].position; }
   Bits evaluate(ExprId id, const Model& model);
   /// Such as `(slt in0.1 100)`, for people who debug heddle.
   [[nodiscard]] std::string to_string(ExprId id) const;
@@ -98,6 +105,8 @@ class ExpressionPool {
     std::uint32_t first_variable = 0;
     std::uint32_t variable_count = 0;
     std::uint32_t visited = 0;
+    /// Where `list_below` last put it.
+    std::uint32_t position = 0;
   };
 
   struct Imported {
@@ -105,11 +114,10 @@ class ExpressionPool {
     ExprId id = ExprId::none;
   };
 
-  ExprId add(const Expr& expr);
   ExprId simplify(const Expr& expr);
+  void list_variables(ExprId id);
   ExprId import_one(const Node& node);
 
-  bool simplifies_;
   unsigned rewrite_depth_ = 0;
   std::uint64_t rewrites_ = 0;
 
@@ -117,7 +125,7 @@ class ExpressionPool {
   std::vector<Notes> notes_;
   std::vector<Bits> constants_;
   std::vector<Variable> variables_;
-  std::vector<VariableId> variable_lists_{1};
+  std::vector<VariableId> variable_lists_ = std::vector<VariableId>(1);
   /// From an operation as it was asked for to its simplest form.
   FlatMap<Key<4>, ExprId> operations_;
   FlatMap<Key<5>, ExprId> leaves_;

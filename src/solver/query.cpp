@@ -1,0 +1,104 @@
+#include "solver/query.hpp"
+
+#include <algorithm>
+
+#include "trace/check.hpp"
+
+namespace heddle {
+
+bool Query::gather(std::span<const ExprId> path, std::span<const ExprId> goals, const Model& model) {
+  if (++number_ == 0) {
+    marks_.clear();
+    links_.clear();
+    number_ = 1;
+  }
+  model_ = &model;
+  has_circuit_ = false;
+  repeats_ = 0;
+  constraints_.clear();
+  core.clear();
+
+  for (const ExprId constraint : path) add(constraint);
+  const std::size_t path_count = constraints_.size();
+  for (const ExprId goal : goals) add(goal);
+  goal_count_ = constraints_.size() - path_count;
+
+  if (contains(ExprId::never)) core = {ExprId::never};
+  for (const ExprId goal : this->goals()) {
+    if (core.empty() && contains(pool_.negate(goal))) core = {pool_.negate(goal), goal};
+  }
+  return core.empty();
+}
+
+void Query::add(ExprId constraint) {
+  HEDDLE_CHECK(pool_.width(constraint) == 1);
+  add_part(constraint, constraint);
+  while (!parts_.empty()) {
+    const ExprId part = parts_.back();
+    parts_.pop_back();
+    add_part(part, constraint);
+  }
+}
+
+void Query::add_part(ExprId part, ExprId origin) {
+  if (part == ExprId::always) return;
+  if (index(part) >= marks_.size()) marks_.resize(pool_.size());
+  if (marks_[index(part)].query == number_) {
+    ++repeats_;
+    return;
+  }
+  marks_[index(part)] = {number_, origin};
+  const Expr& expr = pool_[part];
+  if (expr.op() == Op::bit_and) {
+    parts_.insert(parts_.end(), {expr.operands[0], expr.operands[1]});
+  } else if (expr.op() == Op::bit_xor && expr.operands[1] == ExprId::always &&
+             pool_[expr.operands[0]].op() == Op::bit_or) {
+    const Expr disjunction = pool_[expr.operands[0]];
+    for (const ExprId operand : disjunction.children()) parts_.push_back(pool_.negate(operand));
+  } else {
+    constraints_.push_back(part);
+  }
+}
+
+VariableId Query::representative(VariableId variable) {
+  if (links_[index(variable)].query != number_) links_[index(variable)] = {number_, variable};
+  while (links_[index(variable)].parent != variable) {
+    VariableId& parent = links_[index(variable)].parent;
+    variable = parent = links_[index(parent)].parent;
+  }
+  return variable;
+}
+
+void Query::slice() {
+  links_.resize(pool_.variable_count());
+  for (const ExprId constraint : constraints_) {
+    const std::span<const VariableId> variables = pool_.variables_of(constraint);
+    if (variables.size() < 2) continue;
+    const VariableId first = representative(variables[0]);
+    for (const VariableId other : variables.subspan(1)) links_[index(representative(other))].parent = first;
+  }
+  const auto group_of = [this](ExprId constraint) -> Link* {
+    const std::span<const VariableId> variables = pool_.variables_of(constraint);
+    return variables.empty() ? nullptr : &links_[index(representative(variables[0]))];
+  };
+  for (const ExprId goal : goals()) {
+    if (Link* group = group_of(goal)) group->is_relevant = true;
+  }
+  std::erase_if(constraints_, [&](ExprId constraint) {
+    const Link* group = group_of(constraint);
+    return group != nullptr && !group->is_relevant;
+  });
+}
+
+Circuit& Query::circuit() {
+  if (!has_circuit_) circuit_.build(pool_, constraints_, *model_);
+  has_circuit_ = true;
+  return circuit_;
+}
+
+void Query::restore() {
+  if (has_circuit_) circuit_.restore();
+  core.clear();
+}
+
+}  // namespace heddle

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+namespace heddle {
+
+/// Interrupts a long computation from a thread of its own. Z3's own time limit knows nothing of Ctrl-C or
+/// the search's deadline, and wakes a thread for each query; this one only looks in now and then.
+class Watchdog {
+ public:
+  Watchdog(std::function<bool()> should_stop, std::function<void()> interrupt);
+
+  /// From now on, interrupts once `limit` has passed or `should_stop` says so.
+  void arm(std::chrono::milliseconds limit);
+  /// Whether it has interrupted since `arm`.
+  bool disarm();
+
+ private:
+  void watch(const std::stop_token& stop);
+
+  std::function<bool()> should_stop_;
+  std::function<void()> interrupt_;
+  std::mutex mutex_;
+  std::condition_variable_any stopped_;
+  std::chrono::steady_clock::time_point deadline_;
+  bool is_armed_ = false;
+  bool has_fired_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace heddle

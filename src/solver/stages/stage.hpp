@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "solver/query.hpp"
+#include "solver/solver.hpp"
+
+namespace heddle {
+
+/// One link of the solver chain.
+class Stage {
+ public:
+  virtual ~Stage() = default;
+
+  /// Nothing passes the query on. With `sat` the circuit holds the solution, and with `unsat` the query has
+  /// its core; an empty one stands for all the constraints.
+  virtual std::optional<Answer> answer(Query& query) = 0;
+  /// Tells a stage that passed a query on what a later one answered.
+  virtual void learn(Query& /*query*/, Answer /*answer*/) {}
+  [[nodiscard]] virtual std::size_t bytes_used() const { return 0; }
+};
+
+std::unique_ptr<Stage> make_core_cache();
+std::unique_ptr<Stage> make_model_cache();
+std::unique_ptr<Stage> make_answer_cache();
+std::unique_ptr<Stage> make_smt_stage(const SolverOptions& options);
+
+}  // namespace heddle
