@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace heddle {
+
+/// Knows which blocks stand for the branches and lines of the user's code. The copies of an inline function
+/// in several files count once; the conditionals of one macro, which share a place, count each.
+class CoverageMap {
+ public:
+  explicit CoverageMap(const ProgramMap& program);
+
+  [[nodiscard]] std::size_t branches() const { return branch_count_; }
+  /// The numbers of the branches that lead to a block.
+  [[nodiscard]] std::span<const std::uint32_t> branches_into(SiteId block) const;
+  /// `covered` is by the `SiteId` of a block. Leaves the history empty.
+  [[nodiscard]] Coverage summarise(const std::vector<bool>& covered) const;
+
+ private:
+  struct Conditional {
+    std::uint32_t first_branch = 0;
+    std::uint32_t sides = 0;
+  };
+  /// File, line, column, function, and which of that function's conditionals in that place.
+  using Key = std::tuple<std::string, unsigned, unsigned, std::string, unsigned>;
+
+  const ProgramMap& program_;
+  std::map<Key, Conditional> conditionals_;
+  std::map<SiteId, std::vector<std::uint32_t>> branches_by_block_;
+  std::uint32_t branch_count_ = 0;
+};
+
+}  // namespace heddle

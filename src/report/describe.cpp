@@ -1,0 +1,99 @@
+#include "report/describe.hpp"
+
+#include <algorithm>
+
+namespace heddle {
+namespace {
+
+/// Enough for any real call chain. A stack overflow has thousands.
+constexpr std::size_t max_frames = 64;
+
+std::vector<SourceLine> frames_of(const ProgramMap& program, SiteId site,
+                                  std::span<const SiteId> calls = {}) {
+  std::vector<SourceLine> frames;
+  const auto add = [&](SiteId id) {
+    for (const std::uint32_t line : program[id].lines)
+      if (program.lines[line].line != 0) frames.push_back(program.lines[line]);
+  };
+  if (std::ranges::find(calls, site) == calls.end()) add(site);
+  for (const SiteId call : calls) {
+    const bool shows_user_code = std::ranges::any_of(frames, &SourceLine::in_user_code);
+    if (frames.size() >= max_frames && shows_user_code) break;
+    add(call);
+  }
+  return frames;
+}
+
+std::string other_side_title(const Failure& failure) {
+  const std::string by = failure.other_thread == ThreadId::none ? "" : " by " + name_of(failure.other_thread);
+  switch (failure.kind) {
+    case FindingKind::data_race: return "races with an earlier access" + by;
+    case FindingKind::use_after_free:
+    case FindingKind::invalid_free: return "the memory was released" + by;
+    default: return "also involved" + by;
+  }
+}
+
+std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, const Failure& failure) {
+  std::vector<CallStack> stacks;
+  const auto add = [&](std::string title, SiteId site, Stack calls = {}) {
+    std::vector<SourceLine> frames = frames_of(program, site, trace[calls]);
+    if (!frames.empty()) stacks.push_back({std::move(title), std::move(frames)});
+  };
+  if (is_standstill(failure.kind)) {
+    // A thread that only waits for another to end is the least to blame.
+    for (const bool joins : {false, true})
+      for (const PendingThread& thread : trace.pending)
+        if (is_stuck(thread) && (thread.next.kind == EventKind::join) == joins)
+          add(name_of(thread.next.thread) + " " + describe_wait(thread), thread.next.site, thread.stack);
+  }
+  const auto shows_failure = [&](const CallStack& stack) {
+    return failure.site == SiteId::none || stack.own_frame() == place_of(program, failure.site);
+  };
+  if (std::ranges::none_of(stacks, shows_failure)) add(name_of(failure.thread), failure.site, failure.stack);
+  add(other_side_title(failure), failure.other_site);
+  if (failure.object != failure.site) {
+    const std::string& name = program[failure.object].name;
+    const bool declared = program[failure.object].kind == SiteKind::object && !name.empty();
+    add(declared ? "'" + name + "' is declared" : "the memory was allocated", failure.object);
+  }
+  return stacks;
+}
+
+}  // namespace
+
+SourceLine place_of(const ProgramMap& program, SiteId site) {
+  const SourceLine* line = program.line_of(site);
+  return line != nullptr ? *line : SourceLine{};
+}
+
+std::string describe_wait(const PendingThread& thread) {
+  if (thread.state == PendingThread::State::spinning) return "spins for ever";
+  const bool blocker_known = thread.blocker != ThreadId::none;
+  switch (thread.next.kind) {
+    case EventKind::join:
+      return blocker_known ? "waits for " + name_of(thread.blocker) + " to end" : "waits to join";
+    case EventKind::lock:
+    case EventKind::lock_shared:
+      if (thread.blocker == thread.next.thread) return "waits for a lock that it holds itself";
+      return blocker_known ? "waits for a lock that " + name_of(thread.blocker) + " holds"
+                           : "waits for a lock";
+    case EventKind::take: return "waits on a semaphore that nobody posts";
+    case EventKind::resume: return "waits, and nobody wakes it";
+    default: return "is blocked";
+  }
+}
+
+Finding describe_failure(const ProgramMap& program, const Trace& trace, const Failure& failure) {
+  DescribedInputs inputs = describe_inputs(program, trace);
+  const std::string_view message = trace[failure.message];
+  return {.kind = failure.kind,
+          .message = std::string(message.empty() ? name_of(failure.kind) : message),
+          .stacks = stacks_of(program, trace, failure),
+          .inputs = std::move(inputs.values),
+          .objects = std::move(inputs.objects),
+          .steps = describe_steps(program, trace, failure),
+          .output = {trace.output.begin(), trace.output.end()}};
+}
+
+}  // namespace heddle

@@ -1,0 +1,37 @@
+// From a run, made with `Test::explain`, to what a person reads.
+#pragma once
+
+#include "report/report.hpp"
+#include "trace/trace.hpp"
+
+namespace heddle {
+
+/// Leaves `test`, `witness` and `run` for the caller.
+Finding describe_failure(const ProgramMap& program, const Trace& trace, const Failure& failure);
+
+/// The steps that lead to the failure, and then the failure itself.
+std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, const Failure& failure);
+
+struct DescribedInputs {
+  std::vector<NamedValue> values;
+  std::vector<InputObject> objects;
+};
+
+DescribedInputs describe_inputs(const ProgramMap& program, const Trace& trace);
+
+/// The site's line in the user's code; one with no file if it has none.
+SourceLine place_of(const ProgramMap& program, SiteId site);
+
+/// Whether the kind is about all the threads that are stuck, and not about one that fails.
+constexpr bool is_standstill(FindingKind kind) {
+  return kind == FindingKind::deadlock || kind == FindingKind::hang;
+}
+
+constexpr bool is_stuck(const PendingThread& thread) {
+  return thread.state == PendingThread::State::blocked || thread.state == PendingThread::State::spinning;
+}
+
+/// Such as "waits for a lock that thread 1 holds".
+std::string describe_wait(const PendingThread& thread);
+
+}  // namespace heddle

@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/describe.hpp"
+
+namespace heddle {
+namespace {
+
+/// Turns events into rows, and keeps track of the names and the locks that they mention.
+class Narrator {
+ public:
+  explicit Narrator(const ProgramMap& program) : program_(program) {}
+
+  void tell(const Event& event, std::size_t event_index) {
+    track_locks(event);
+    Step& step = add(event.thread, event.site, action_of(event));
+    step.preempts = event.has(Event::preempts);
+    const auto source = rows_.find(event.source);
+    if (source != rows_.end() && depends_on_source(event)) step.source = source->second;
+    rows_[static_cast<EventId>(event_index)] = steps_.size() - 1;
+  }
+
+  Step& add(ThreadId thread, SiteId site, std::string action) {
+    return steps_.emplace_back(Step{.thread = thread,
+                                    .action = std::move(action),
+                                    .place = place_of(program_, site),
+                                    .locks = held_[thread]});
+  }
+
+  std::vector<Step> finish() { return std::move(steps_); }
+
+ private:
+  static bool depends_on_source(const Event& event) {
+    switch (event.kind) {
+      case EventKind::start:
+      case EventKind::join:
+      case EventKind::resume:
+      case EventKind::read:
+      case EventKind::update:
+      case EventKind::take: return true;
+      default: return false;
+    }
+  }
+
+  static std::string value_text(std::uint64_t value, std::uint64_t size) {
+    if (size == 0 || size > 8) return "...";
+    const auto number = static_cast<std::int64_t>(to_signed(value, 8 * size));
+    const bool looks_like_an_address = number > INT32_MAX || number < INT32_MIN;
+    return looks_like_an_address ? fmt::format("{:#x}", value) : std::to_string(number);
+  }
+
+  /// The variable's name. Further parts of one variable, and objects with no name, get a number.
+  const std::string& object_name(const Event& event, std::string_view fallback) {
+    const auto [entry, is_new] = names_.try_emplace(event.footprint.address);
+    if (is_new) {
+      const Site& object = program_[event.object];
+      const bool named = object.kind == SiteKind::object && !object.name.empty();
+      const std::string stem = named ? object.name : std::string(fallback);
+      const unsigned number = ++stems_[stem];
+      entry->second = named && number == 1 ? stem : fmt::format("{}#{}", stem, number);
+    }
+    return entry->second;
+  }
+
+  std::string action_of(const Event& event) {
+    const std::uint64_t size = event.footprint.size;
+    const auto on = [&](std::string_view verb, std::string_view fallback) {
+      return fmt::format("{} {}", verb, object_name(event, fallback));
+    };
+    if (event.has(Event::failed) && event.intent != EventKind::update) return on("give up on", "object");
+    switch (event.kind) {
+      case EventKind::start: return "start";
+      case EventKind::create: return "create " + name_of(event.other);
+      case EventKind::join: return "join " + name_of(event.other);
+      case EventKind::read: return on("read", "memory") + " = " + value_text(event.before, size);
+      case EventKind::write: return on("write", "memory") + " = " + value_text(event.after, size);
+      case EventKind::update:
+        return fmt::format("{}: {} -> {}", on("update", "memory"), value_text(event.before, size),
+                           value_text(event.after, size));
+      case EventKind::lock: return on("lock", "mutex");
+      case EventKind::lock_shared: return on("read-lock", "mutex");
+      case EventKind::unlock:
+      case EventKind::unlock_shared: return on("unlock", "mutex");
+      case EventKind::take: return on("take", "semaphore");
+      case EventKind::give: return on("post", "semaphore");
+      case EventKind::wait: return on("wait on", "condition");
+      case EventKind::notify: return on("notify", "condition");
+      case EventKind::resume: return "wake up";
+      case EventKind::arrive: return on("arrive at", "barrier");
+      case EventKind::choose: return event.choice == 0 ? "no spurious failure" : "fail spuriously";
+      case EventKind::exclusive: return "atomic section";
+      default: return "call a library";
+    }
+  }
+
+  void track_locks(const Event& event) {
+    std::vector<std::string>& held = held_[event.thread];
+    if (event.kind == EventKind::lock || event.kind == EventKind::lock_shared) {
+      held.push_back(object_name(event, "mutex"));
+    } else if (event.kind == EventKind::unlock || event.kind == EventKind::unlock_shared) {
+      const auto lock = std::ranges::find(held, object_name(event, "mutex"));
+      if (lock != held.end()) held.erase(lock);
+    }
+  }
+
+  const ProgramMap& program_;
+  std::vector<Step> steps_;
+  std::map<EventId, std::size_t> rows_;
+  std::map<std::uint64_t, std::string> names_;
+  std::map<std::string, unsigned> stems_;
+  std::map<ThreadId, std::vector<std::string>> held_;
+};
+
+}  // namespace
+
+std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, const Failure& failure) {
+  Narrator narrator(program);
+  const std::size_t end = std::min<std::size_t>(failure.position, trace.events.size());
+  for (std::size_t i = 0; i < end; i++)
+    if (trace.events[i].is_step()) narrator.tell(trace.events[i], i);
+
+  if (is_standstill(failure.kind) && std::ranges::any_of(trace.pending, is_stuck)) {
+    for (const PendingThread& thread : trace.pending)
+      if (is_stuck(thread))
+        narrator.add(thread.next.thread, thread.next.site, describe_wait(thread)).fails = true;
+  } else {
+    narrator.add(failure.thread, failure.site, std::string(name_of(failure.kind))).fails = true;
+  }
+  return narrator.finish();
+}
+
+}  // namespace heddle

@@ -1,0 +1,78 @@
+#include <nlohmann/json.hpp>
+
+#include "report/formats.hpp"
+#include "report/text.hpp"
+
+namespace heddle {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json texts(const std::vector<std::string>& lines) {
+  Json result = Json::array();
+  for (const std::string& line : lines) result.push_back(printable(line));
+  return result;
+}
+
+Json values(const std::vector<NamedValue>& named) {
+  Json result = Json::array();
+  for (const NamedValue& each : named) result.push_back({{"name", each.name}, {"value", each.value}});
+  return result;
+}
+
+Json finding_json(const Finding& finding) {
+  Json locations = Json::array();
+  for (const SourceLine& place : finding.locations())
+    locations.push_back(
+        {{"file", short_path(place.file)}, {"line", place.line}, {"function", place.function}});
+  Json result = {{"kind", name_of(finding.kind)},
+                 {"message", printable(finding.message)},
+                 {"locations", locations},
+                 {"witness", finding.witness},
+                 {"run", finding.run},
+                 {"inputs", values(finding.inputs)}};
+  for (const InputObject& object : finding.objects)
+    result["objects"].push_back(
+        {{"name", object.name}, {"type", object.type}, {"fields", values(object.fields)}});
+  if (!finding.test.empty()) result["test"] = finding.test;
+  return result;
+}
+
+Json coverage_json(const Coverage& coverage) {
+  Json uncovered = Json::array();
+  for (const auto& [file, covered] : coverage.files) {
+    const std::string path = short_path(file);
+    for (const FileCoverage::Conditional& at : covered.conditionals)
+      for (std::size_t side = 0; side < at.taken.size(); side++)
+        if (!at.taken[side])
+          uncovered.push_back({{"file", path}, {"line", at.line}, {"column", at.column}, {"side", side}});
+  }
+  return {{"branches", coverage.branches},
+          {"branches_covered", coverage.branches_covered},
+          {"uncovered", uncovered}};
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  Json json = {{"format", 1},
+               {"verdict", name_of(report.verdict())},
+               {"reasons", texts(report.reasons)},
+               {"assumptions", texts(report.assumptions)},
+               {"notes", texts(report.notes)},
+               {"findings", Json::array()},
+               {"strategy", report.strategy},
+               {"stats", report.stats},
+               {"coverage", coverage_json(report.coverage)},
+               {"generated_tests", report.generated_tests}};
+  json["stats"]["search_seconds"] = report.search_seconds;
+  for (const Finding& finding : report.findings) json["findings"].push_back(finding_json(finding));
+  for (const TestResult& test : report.tests)
+    json["tests"].push_back({{"name", test.name},
+                             {"verdict", name_of(test.verdict)},
+                             {"reasons", texts(test.reasons)},
+                             {"runs", test.runs}});
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace heddle

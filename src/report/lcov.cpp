@@ -1,0 +1,52 @@
+// The tracefile format of geninfo(1). heddle knows whether something ran, not how often, so counts are 0
+// or 1.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "report/formats.hpp"
+
+namespace heddle {
+namespace {
+
+std::string branch_records(const FileCoverage& coverage) {
+  std::string text;
+  std::size_t found = 0;
+  std::size_t hit = 0;
+  std::map<unsigned, unsigned> blocks_on_line;
+  for (const FileCoverage::Conditional& conditional : coverage.conditionals) {
+    const auto taken = std::count(conditional.taken.begin(), conditional.taken.end(), true);
+    const unsigned block = blocks_on_line[conditional.line]++;
+    for (std::size_t side = 0; side < conditional.taken.size(); side++) {
+      const char* count = taken == 0 ? "-" : conditional.taken[side] ? "1" : "0";
+      text += fmt::format("BRDA:{},{},{},{}\n", conditional.line, block, side, count);
+    }
+    found += conditional.taken.size();
+    hit += taken;
+  }
+  return text + fmt::format("BRF:{}\nBRH:{}\n", found, hit);
+}
+
+std::string line_records(const FileCoverage& coverage) {
+  std::string text;
+  std::size_t hit = 0;
+  for (const auto& [line, ran] : coverage.lines) {
+    text += fmt::format("DA:{},{:d}\n", line, ran);
+    hit += ran;
+  }
+  return text + fmt::format("LF:{}\nLH:{}\n", coverage.lines.size(), hit);
+}
+
+}  // namespace
+
+std::string to_lcov(const Coverage& coverage) {
+  std::string text;
+  for (const auto& [file, covered] : coverage.files)
+    text += fmt::format("TN:heddle\nSF:{}\n{}{}end_of_record\n",
+                        std::filesystem::absolute(file).lexically_normal().string(), branch_records(covered),
+                        line_records(covered));
+  return text;
+}
+
+}  // namespace heddle

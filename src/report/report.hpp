@@ -1,0 +1,150 @@
+// The result of a check, in the user's terms. Every output format is written from this alone.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "trace/finding_kind.hpp"
+#include "trace/program_map.hpp"
+
+namespace heddle {
+
+enum class Verdict : std::uint8_t { verified, inconclusive, bug };
+
+std::string_view name_of(Verdict verdict);
+/// "main", "thread 1" and so on.
+std::string name_of(ThreadId thread);
+
+/// One place that a finding involves.
+struct CallStack {
+  /// Such as "thread 2 waits for thread 1".
+  std::string title;
+  /// Innermost first; never empty.
+  std::vector<SourceLine> frames;
+
+  /// The innermost frame in the user's code, else the innermost.
+  [[nodiscard]] const SourceLine& own_frame() const;
+};
+
+/// An input, or a field of an input object.
+struct NamedValue {
+  std::string name;
+  /// As C would spell it. A pointer to an input object has that object's name.
+  std::string value;
+  /// The index of the input object that it points to.
+  std::optional<std::size_t> target;
+  /// Where the program asked for it. No file if that is unknown.
+  SourceLine place;
+};
+
+/// A node of an input heap graph.
+struct InputObject {
+  std::string name;
+  std::string type;
+  std::vector<NamedValue> fields;
+};
+
+/// One row of an interleaving.
+struct Step {
+  ThreadId thread = ThreadId::main;
+  /// Such as "lock queue_lock" or "read count = 3".
+  std::string action;
+  SourceLine place;
+  /// The index of the step whose write it read, or that let it go on.
+  std::optional<std::size_t> source;
+  /// Those that its thread holds after it.
+  std::vector<std::string> locks;
+  /// The thread before could have gone on.
+  bool preempts = false;
+  /// It is the finding itself, or a thread that is stuck in it.
+  bool fails = false;
+};
+
+struct Finding {
+  FindingKind kind = FindingKind::crash;
+  std::string message;
+  /// The GoogleTest test, if there is one.
+  std::string test;
+  /// The failing place first.
+  std::vector<CallStack> stacks;
+  std::vector<NamedValue> inputs;
+  std::vector<InputObject> objects;
+  std::vector<Step> steps;
+  /// What the program printed in the failing run.
+  std::string output;
+  /// Relative to the output folder.
+  std::string witness;
+  /// The run that first met it, from 1.
+  std::uint64_t run = 0;
+
+  /// The frames of all stacks, each line once.
+  [[nodiscard]] std::vector<SourceLine> locations() const;
+};
+
+/// The conditionals and lines of one of the user's files.
+struct FileCoverage {
+  struct Conditional {
+    unsigned line = 0;
+    unsigned column = 0;
+    /// For an `if`, the true side and then the false; for a `switch`, each destination.
+    std::vector<bool> taken;
+  };
+
+  /// In source order.
+  std::vector<Conditional> conditionals;
+  /// Whether each line with code on it has run.
+  std::map<unsigned, bool> lines;
+};
+
+struct Coverage {
+  struct Moment {
+    double seconds = 0;
+    std::uint64_t runs = 0;
+    std::size_t branches_covered = 0;
+  };
+
+  std::map<std::string, FileCoverage> files;
+  std::size_t branches = 0;
+  std::size_t branches_covered = 0;
+  /// Each time that more branches were covered.
+  std::vector<Moment> history;
+};
+
+/// How one GoogleTest test fared.
+struct TestResult {
+  std::string name;
+  Verdict verdict = Verdict::inconclusive;
+  std::vector<std::string> reasons;
+  std::uint64_t runs = 0;
+  double seconds = 0;
+};
+
+struct Report {
+  /// What was checked, as the user named it.
+  std::string subject;
+  std::string strategy;
+  std::vector<Finding> findings;
+  /// What stands between this and `verified`. Each ends with its source line, if it has one.
+  std::vector<std::string> reasons;
+  std::vector<std::string> assumptions;
+  /// What the strategy and the runner have to say besides.
+  std::vector<std::string> notes;
+  /// Empty unless the program is a GoogleTest binary.
+  std::vector<TestResult> tests;
+  std::map<std::string, std::uint64_t> stats;
+  double search_seconds = 0;
+  Coverage coverage;
+  /// The generated regression tests, relative to the output folder.
+  std::vector<std::string> generated_tests;
+  /// Whether `inconclusive` fails the job.
+  bool require_verified = false;
+
+  [[nodiscard]] Verdict verdict() const;
+  /// 0 if there is none of that name.
+  [[nodiscard]] std::uint64_t stat(const std::string& name) const;
+};
+
+}  // namespace heddle

@@ -1,0 +1,106 @@
+// SARIF 2.1.0, within the limits that GitHub's code scanning sets.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "report/formats.hpp"
+#include "report/text.hpp"
+
+namespace heddle {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Code scanning shows no more than these of one result. The last steps matter most.
+constexpr std::size_t max_flow_steps = 1000;
+
+Json message(std::string_view text) { return {{"text", printable(text)}}; }
+
+std::string uri_of(const std::string& file) {
+  const std::string path = short_path(file);
+  std::string uri = path.starts_with('/') ? "file://" : "";
+  for (const unsigned char c : path) {
+    const bool plain = std::isalnum(c) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos;
+    uri += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return uri;
+}
+
+Json location(const SourceLine& place, std::string_view text) {
+  Json result = {{"message", message(text)}};
+  if (place.line != 0)
+    result["physicalLocation"] = {{"artifactLocation", {{"uri", uri_of(place.file)}}},
+                                  {"region", {{"startLine", place.line}}}};
+  return result;
+}
+
+Json thread_flows(const std::vector<Step>& steps) {
+  std::map<ThreadId, Json> by_thread;
+  for (std::size_t i = steps.size() - std::min(steps.size(), max_flow_steps); i < steps.size(); i++) {
+    const Step& step = steps[i];
+    if (step.place.line == 0) continue;
+    by_thread[step.thread].push_back({{"location", location(step.place, step.action)},
+                                      {"executionOrder", i + 1},
+                                      {"importance", step.fails ? "essential" : "important"}});
+  }
+  Json flows = Json::array();
+  for (const auto& [thread, locations] : by_thread)
+    flows.push_back(
+        {{"id", name_of(thread)}, {"message", message(name_of(thread))}, {"locations", locations}});
+  return flows;
+}
+
+Json result_of(const Finding& finding, const Report& report) {
+  std::string text = finding.test.empty() ? finding.message : finding.test + ": " + finding.message;
+  for (const NamedValue& input : finding.inputs) text += fmt::format("\n{} = {}", input.name, input.value);
+  Json result = {{"ruleId", name_of(finding.kind)},
+                 {"level", "error"},
+                 {"message", message(text)},
+                 {"properties", {{"witness", finding.witness}}}};
+  for (const CallStack& stack : finding.stacks) {
+    Json place = location(stack.own_frame(), stack.title);
+    if (result.contains("locations")) place["id"] = result["relatedLocations"].size();
+    result[result.contains("locations") ? "relatedLocations" : "locations"].push_back(place);
+  }
+  // Code scanning drops a result that has no place.
+  if (finding.stacks.empty())
+    result["locations"].push_back(location({.file = report.subject, .line = 1}, "somewhere in the program"));
+  if (const Json flows = thread_flows(finding.steps); !flows.empty())
+    result["codeFlows"].push_back({{"threadFlows", flows}});
+  return result;
+}
+
+}  // namespace
+
+std::string to_sarif(const Report& report) {
+  Json rules = Json::array();
+  Json results = Json::array();
+  std::set<FindingKind> kinds;
+  for (const Finding& finding : report.findings) {
+    const std::string_view kind = name_of(finding.kind);
+    if (kinds.insert(finding.kind).second)
+      rules.push_back(
+          {{"id", kind},
+           {"shortDescription", message(kind)},
+           {"fullDescription", message(fmt::format("A run of the program ends in: {}.", kind))},
+           {"help", message("Run `heddle replay` on the result's witness to see it happen again.")}});
+    results.push_back(result_of(finding, report));
+  }
+  Json notifications = Json::array();
+  for (const std::string& reason : report.reasons)
+    notifications.push_back({{"level", "warning"}, {"message", message(reason)}});
+
+  Json run = {{"tool", {{"driver", {{"name", "heddle"}, {"version", HEDDLE_VERSION}, {"rules", rules}}}}},
+              {"results", results},
+              {"properties", {{"verdict", name_of(report.verdict())}}}};
+  run["invocations"].push_back(
+      {{"executionSuccessful", true}, {"toolExecutionNotifications", notifications}});
+  const Json log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                    {"version", "2.1.0"},
+                    {"runs", Json::array({run})}};
+  return log.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace heddle

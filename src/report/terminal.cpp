@@ -1,0 +1,236 @@
+#include "report/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <span>
+
+#include "report/text.hpp"
+
+namespace heddle {
+namespace {
+
+// A report has to fit a screen or two. report.html and report.json leave nothing out.
+constexpr std::size_t max_stacks = 8;
+constexpr std::size_t max_callers = 6;
+constexpr std::size_t max_inputs = 24;
+constexpr std::size_t max_turns = 16;
+constexpr std::size_t max_rows_in_turn = 6;
+constexpr std::size_t max_output_lines = 10;
+constexpr std::size_t max_listed = 12;
+
+enum class Ink : std::uint8_t { bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };
+
+class Page {
+ public:
+  explicit Page(TerminalStyle style) : style_(style) {}
+
+  [[nodiscard]] std::string inked(Ink ink, std::string_view text) const {
+    if (!style_.colour) return std::string(text);
+    return fmt::format("\033[{}{}m{}\033[0m", index(ink) > 2 ? "1;" : "", index(ink), text);
+  }
+  /// Cut to what is left of the line after `used` columns.
+  [[nodiscard]] std::string fitted(std::string_view text, std::size_t used) const {
+    std::size_t room = std::max<std::size_t>(style_.columns, used + 30) - used;
+    if (text.size() <= room) return std::string(text);
+    for (room -= 3; (text[room] & 0xc0) == 0x80;) room--;
+    return std::string(text.substr(0, room)) + "...";
+  }
+  void line(std::string_view text) {
+    text_ += text.substr(0, text.find_last_not_of(' ') + 1);
+    text_ += '\n';
+  }
+  void heading(std::string_view title) { line("\n" + inked(Ink::bold, title)); }
+
+  /// Shows the first `head` and last `tail` items, and says how many lie between.
+  template <class Show>
+  void abridged(std::size_t count, std::size_t head, std::size_t tail, std::size_t indent,
+                std::string_view noun, Show show) {
+    for (std::size_t i = 0; i < count; i++) {
+      if (i == head && count > head + tail + 1) {
+        line(std::string(indent, ' ') + inked(Ink::faint, "... " + counted(count - head - tail, noun)));
+        i = count - tail - 1;
+      } else {
+        show(i);
+      }
+    }
+  }
+
+  void list(std::string_view title, const std::vector<std::string>& items) {
+    if (items.empty()) return;
+    line("  " + inked(Ink::bold, title));
+    abridged(items.size(), max_listed, 0, 4, "more line",
+             [&](std::size_t i) { line("    - " + printable(items[i])); });
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  TerminalStyle style_;
+  std::string text_;
+};
+
+std::string frame_text(const SourceLine& frame) {
+  return place_text(frame) + (frame.function.empty() ? "" : " in " + printable(frame.function));
+}
+
+std::string brief_place(const SourceLine& place) {
+  if (place.line == 0) return "";
+  return fmt::format("{}:{}", printable(std::filesystem::path(place.file).filename().string()), place.line);
+}
+
+void show_stack(Page& page, const CallStack& stack, SourceText& sources) {
+  const SourceLine& own = stack.own_frame();
+  page.line(fmt::format("  {} at {}", printable(stack.title), page.inked(Ink::bold, frame_text(own))));
+  if (const std::string_view code = trimmed(sources.line(own)); !code.empty())
+    page.line(page.inked(Ink::faint, fmt::format("  {:>6} | ", own.line)) + page.fitted(code, 11));
+  std::vector<const SourceLine*> callers;
+  for (const SourceLine& frame : stack.frames)
+    if (frame.in_user_code && &frame != &own) callers.push_back(&frame);
+  page.abridged(callers.size(), max_callers, 0, 4, "more call",
+                [&](std::size_t i) { page.line("    called from " + frame_text(*callers[i])); });
+}
+
+void show_inputs(Page& page, const Finding& finding) {
+  if (finding.inputs.empty()) return;
+  page.heading("Inputs");
+  page.abridged(finding.inputs.size(), max_inputs, 0, 2, "more input", [&](std::size_t i) {
+    const NamedValue& input = finding.inputs[i];
+    page.line(page.fitted(fmt::format("  {} = {}", printable(input.name), input.value), 0));
+  });
+  page.abridged(finding.objects.size(), max_inputs, 0, 2, "more object", [&](std::size_t i) {
+    const InputObject& object = finding.objects[i];
+    std::string fields;
+    for (const NamedValue& field : object.fields)
+      fields += (fields.empty() ? "" : ", ") + (field.name.empty() ? "" : field.name + " = ") + field.value;
+    page.line(printable(fmt::format("  {}: {} {{ {} }}", object.name, object.type, fields)));
+  });
+}
+
+/// What one thread does between two context switches.
+using Turn = std::vector<const Step*>;
+
+std::vector<Turn> turns_of(const std::vector<Step>& steps) {
+  std::vector<Turn> turns;
+  for (const Step& step : steps) {
+    if (turns.empty() || turns.back().back()->thread != step.thread) turns.emplace_back();
+    turns.back().push_back(&step);
+  }
+  return turns;
+}
+
+void show_interleaving(Page& page, const Finding& finding, SourceText& sources) {
+  const std::vector<Turn> turns = turns_of(finding.steps);
+  if (turns.size() < 2) return;
+  std::size_t name_width = 0;
+  std::size_t place_width = 0;
+  std::size_t action_width = 0;
+  for (const Step& step : finding.steps) {
+    name_width = std::max(name_width, name_of(step.thread).size());
+    place_width = std::max(place_width, brief_place(step.place).size());
+    if (!step.fails) action_width = std::max(action_width, std::min<std::size_t>(step.action.size(), 32));
+  }
+  const auto show_step = [&](const Step& step, bool is_first) {
+    const std::string action = fmt::format("{:{}}", printable(step.action), action_width);
+    const std::size_t used = name_width + place_width + action.size() + 8;
+    const std::string code =
+        step.place.in_user_code ? page.fitted(trimmed(sources.line(step.place)), used) : "";
+    page.line(fmt::format("  {:{}}  {:{}}  {}  {}", is_first ? name_of(step.thread) : "", name_width,
+                          brief_place(step.place), place_width,
+                          step.fails ? page.inked(Ink::red, action) : action,
+                          code.empty() ? "" : page.inked(Ink::faint, code)));
+  };
+  page.heading("Interleaving");
+  page.abridged(turns.size(), 4, max_turns - 4, 2, "more turn", [&](std::size_t t) {
+    std::span<const Step* const> turn = turns[t];
+    if (turn.size() > 1 && turn.front()->action == "start") turn = turn.subspan(1);
+    page.abridged(turn.size(), 2, max_rows_in_turn - 2, name_width + 4, "more step",
+                  [&](std::size_t i) { show_step(*turn[i], i == 0); });
+    if (t + 1 < turns.size() && turns[t + 1].front()->preempts)
+      page.line(std::string(name_width + 4, ' ') + page.inked(Ink::yellow, "-- preempted --"));
+  });
+}
+
+void show_output(Page& page, std::string_view output) {
+  std::vector<std::string> lines;
+  for (output = trimmed(output); !output.empty();) {
+    const std::string_view line = output.substr(0, output.find('\n'));
+    lines.push_back(printable(line));
+    output.remove_prefix(std::min(output.size(), line.size() + 1));
+  }
+  if (lines.empty()) return;
+  page.heading("Output");
+  page.abridged(lines.size(), 0, max_output_lines, 2, "earlier line",
+                [&](std::size_t i) { page.line("  " + page.fitted(lines[i], 2)); });
+}
+
+std::vector<std::string> uncovered_branches(const Coverage& coverage) {
+  std::vector<std::string> lines;
+  for (const auto& [file, covered] : coverage.files) {
+    std::string numbers;
+    unsigned last = 0;
+    std::size_t listed = 0;
+    for (const FileCoverage::Conditional& conditional : covered.conditionals) {
+      const bool whole =
+          std::find(conditional.taken.begin(), conditional.taken.end(), false) == conditional.taken.end();
+      if (whole || conditional.line == last || listed > max_listed) continue;
+      last = conditional.line;
+      numbers += (numbers.empty() ? "" : ", ") + (++listed > max_listed ? "..." : std::to_string(last));
+    }
+    if (!numbers.empty()) lines.push_back(short_path(file) + ":" + numbers);
+  }
+  return lines;
+}
+
+std::string headline(const Report& report) {
+  switch (report.verdict()) {
+    case Verdict::verified: return "no input and no schedule leads to a finding";
+    case Verdict::inconclusive: return "no finding, but not everything was ruled out";
+    default: return counted(report.findings.size(), "finding");
+  }
+}
+
+Ink ink_of(Verdict verdict) {
+  return verdict == Verdict::bug ? Ink::red : verdict == Verdict::verified ? Ink::green : Ink::yellow;
+}
+
+}  // namespace
+
+std::string finding_text(const Finding& finding, TerminalStyle style) {
+  Page page(style);
+  SourceText sources;
+  const std::string kind(name_of(finding.kind));
+  page.line(fmt::format(
+      "{}{}{}", page.inked(Ink::red, kind), finding.test.empty() ? "" : " in " + printable(finding.test),
+      finding.message == kind ? "" : ": " + page.inked(Ink::bold, printable(finding.message))));
+  page.abridged(finding.stacks.size(), max_stacks, 0, 2, "more thread",
+                [&](std::size_t i) { show_stack(page, finding.stacks[i], sources); });
+  show_inputs(page, finding);
+  show_interleaving(page, finding, sources);
+  show_output(page, finding.output);
+  return page.take();
+}
+
+std::string verdict_text(const Report& report, TerminalStyle style) {
+  Page page(style);
+  const Verdict verdict = report.verdict();
+  for (const TestResult& test : report.tests)
+    page.line(page.inked(ink_of(test.verdict), fmt::format("{:14}", name_of(test.verdict))) +
+              printable(test.name));
+  if (!report.tests.empty()) page.line("");
+  page.line(fmt::format("{}: {}", page.inked(ink_of(verdict), name_of(verdict)), headline(report)));
+  std::string figures =
+      fmt::format("  {} in {:.2f} s", counted(report.stat("runs"), "run"), report.search_seconds);
+  if (report.coverage.branches > 0)
+    figures += fmt::format(", {} of {} covered", report.coverage.branches_covered,
+                           counted(report.coverage.branches, "branch"));
+  page.line(figures);
+  if (verdict == Verdict::inconclusive) page.list("Because", report.reasons);
+  if (verdict == Verdict::verified) page.list("Assuming", report.assumptions);
+  if (verdict != Verdict::bug) page.list("Branches never taken", uncovered_branches(report.coverage));
+  page.list("Notes", report.notes);
+  return page.take();
+}
+
+}  // namespace heddle

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "report/report.hpp"
+
+namespace heddle {
+
+struct TerminalStyle {
+  bool colour = false;
+  /// Longer lines of source are cut.
+  unsigned columns = 120;
+};
+
+/// What failed and where, the inputs, the interleaving and the program's last output.
+std::string finding_text(const Finding& finding, TerminalStyle style);
+
+/// The verdict, with its reasons or assumptions and the figures.
+std::string verdict_text(const Report& report, TerminalStyle style);
+
+}  // namespace heddle

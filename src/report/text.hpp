@@ -1,0 +1,43 @@
+// Source text, names and program output can hold any bytes. These make them safe to show.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "trace/program_map.hpp"
+
+namespace heddle {
+
+/// Valid UTF-8 with no control character but tab and newline. Other bytes are taken for Latin-1.
+std::string printable(std::string_view bytes);
+/// For XML and HTML, in text and in attributes.
+std::string escape_markup(std::string_view bytes);
+/// With its quotes, as a C literal.
+std::string c_literal(std::string_view bytes, char quote = '"');
+/// As one word for a POSIX shell.
+std::string shell_word(std::string_view word);
+/// "1 run", "12,345 runs".
+std::string counted(std::uint64_t count, std::string_view noun);
+std::string_view trimmed(std::string_view text);
+
+/// Relative to the working directory if it lies below it.
+std::string short_path(const std::string& path);
+/// "queue.c:12".
+std::string place_text(const SourceLine& place);
+
+/// Reads each source file once.
+class SourceText {
+ public:
+  /// Printable, without line ends. Empty if the file cannot be read.
+  const std::vector<std::string>& lines(const std::string& file);
+  /// Empty if there is no such line.
+  std::string_view line(const SourceLine& place);
+
+ private:
+  std::map<std::string, std::vector<std::string>> files_;
+};
+
+}  // namespace heddle
