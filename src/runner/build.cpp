@@ -1,0 +1,156 @@
+#include "runner/build.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <thread>
+
+#include "runner/command.hpp"
+#include "trace/check.hpp"
+
+namespace heddle {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+bool is_source(FileKind kind) { return kind == FileKind::c || kind == FileKind::cxx; }
+bool mentions(const std::string& text, const char* phrase) { return text.find(phrase) != std::string::npos; }
+
+bool is_for_linker(std::string_view option) {
+  return option.starts_with("-l") || option.starts_with("-L") || option.starts_with("-Wl,") ||
+         option.starts_with("-fuse-ld");
+}
+
+/// A `-std=` is for one language only, so that a program can mix the two.
+bool applies_to(const std::string& option, FileKind language) {
+  if (option.starts_with("-std=")) return mentions(option, "++") == (language == FileKind::cxx);
+  return !is_for_linker(option);
+}
+
+class Builder {
+ public:
+  Builder(const Recipe& recipe, const fs::path& executable)
+      : recipe_(recipe), executable_(fs::absolute(executable)) {
+    std::string arrays;
+    for (const std::string& array : recipe.arrays) arrays += (arrays.empty() ? "" : ",") + array;
+    environment_ = {"LC_ALL=C"};
+    if (!recipe.entry.empty()) environment_.push_back("HEDDLE_ENTRY=" + recipe.entry);
+    if (!arrays.empty()) environment_.push_back("HEDDLE_ARRAYS=" + arrays);
+  }
+
+  void build() {
+    const Command::Result first = attempt({});
+    if (first.succeeded) return;
+    if (!failed_to_link(first)) fail("the program does not compile", first);
+    if (mentions(first.output, "undefined reference to `main'") ||
+        mentions(first.output, "undefined symbol: main\n"))
+      throw UserError("the program has no main(); name a function to start at with --entry");
+    // Before C99 and GCC 10, `inline` and tentative definitions linked in other ways.
+    if (has(FileKind::c))
+      for (const Words& dialect : {Words{"-fcommon"}, Words{"-fcommon", "-fgnu89-inline"}})
+        if (attempt(dialect).succeeded) return;
+    fail("the program does not link", first);
+  }
+
+ private:
+  [[noreturn]] static void fail(const std::string& what, const Command::Result& result) {
+    throw UserError(what + ":\n" + result.output.substr(0, result.output.find_last_not_of('\n') + 1));
+  }
+
+  static bool failed_to_link(const Command::Result& result) {
+    return mentions(result.output, "linker command failed");
+  }
+
+  [[nodiscard]] bool has(FileKind kind) const {
+    return std::ranges::any_of(recipe_.files,
+                               [&](const std::string& file) { return kind_of_file(file) == kind; });
+  }
+
+  static std::string driver(FileKind language) {
+    return own_folder() / (language == FileKind::cxx ? "heddle-c++" : "heddle-cc");
+  }
+
+  [[nodiscard]] Words compiler(FileKind language, const Words& c_dialect) const {
+    Words words = {driver(language), "-O2", "-pthread"};
+    if (language == FileKind::c) words.insert(words.end(), c_dialect.begin(), c_dialect.end());
+    // If no file is of the language that a `-std=` names, the compiler gets to say so.
+    const bool mixed = has(FileKind::c) && has(FileKind::cxx);
+    for (const std::string& option : recipe_.options)
+      if (mixed ? applies_to(option, language) : !is_for_linker(option)) words.push_back(option);
+    return words;
+  }
+
+  [[nodiscard]] Command::Result link(Words words, const Words& files) const {
+    const auto find_at_run_time = [&](const fs::path& folder) {
+      words.insert(words.end(), {"-Xlinker", "-rpath", "-Xlinker", recipe_.directory / folder});
+    };
+    for (const std::string& file : files) {
+      const bool shared =
+          kind_of_file(file) == FileKind::linkable && !file.ends_with(".o") && !file.ends_with(".a");
+      words.push_back(shared ? (recipe_.directory / file).string() : file);
+      if (shared) find_at_run_time(fs::path(file).parent_path());
+    }
+    for (const std::string& option : recipe_.options) {
+      if (is_for_linker(option)) words.push_back(option);
+      if (option.starts_with("-L")) find_at_run_time(option.substr(2));
+    }
+    words.insert(words.end(), {"-lm", "-o", executable_});
+    return Command(words, recipe_.directory, environment_).wait();
+  }
+
+  Command::Result attempt(const Words& c_dialect) {
+    const FileKind language = has(FileKind::cxx) || !has(FileKind::c) ? FileKind::cxx : FileKind::c;
+    const auto sources = std::ranges::count_if(recipe_.files, is_source, kind_of_file);
+    // One driver for both steps starts sooner than two.
+    if (sources == 1) return link(compiler(language, c_dialect), recipe_.files);
+
+    Words files = recipe_.files;
+    Command::Result result = compile_each(files, c_dialect);
+    if (result.succeeded) result = link(compiler(language, {}), files);
+    for (std::size_t i = 0; i < files.size(); i++)
+      if (files[i] != recipe_.files[i]) fs::remove(files[i]);
+    return result;
+  }
+
+  /// Replaces each source in `files` with its object. The result is the first that failed.
+  Command::Result compile_each(Words& files, const Words& c_dialect) const {
+    Command::Result result{.succeeded = true};
+    std::deque<Command> running;
+    const auto finish_one = [&] {
+      const Command::Result next = running.front().wait();
+      running.pop_front();
+      if (result.succeeded) result = next;
+    };
+    for (std::size_t i = 0; i < files.size() && result.succeeded; i++) {
+      const FileKind language = kind_of_file(files[i]);
+      if (!is_source(language)) continue;
+      const std::string object = executable_.string() + "." + std::to_string(i) + ".o";
+      Words words = compiler(language, c_dialect);
+      words.insert(words.end(), {"-c", files[i], "-o", object});
+      files[i] = object;
+      running.emplace_back(words, recipe_.directory, environment_);
+      if (running.size() >= std::thread::hardware_concurrency()) finish_one();
+    }
+    while (!running.empty()) finish_one();
+    return result;
+  }
+
+  const Recipe& recipe_;
+  fs::path executable_;
+  Words environment_;
+};
+
+}  // namespace
+
+FileKind kind_of_file(const fs::path& file) {
+  const std::string suffix = file.extension();
+  if (suffix == ".c" || suffix == ".i") return FileKind::c;
+  for (const char* cxx : {".cc", ".cpp", ".cxx", ".c++", ".C", ".ii"})
+    if (suffix == cxx) return FileKind::cxx;
+  const bool shared = suffix == ".so" || mentions(file.filename(), ".so.");
+  return suffix == ".o" || suffix == ".a" || shared ? FileKind::linkable : FileKind::other;
+}
+
+void build(const Recipe& recipe, const fs::path& executable) { Builder(recipe, executable).build(); }
+
+}  // namespace heddle
