@@ -24,6 +24,8 @@ struct SearchOptions {
   std::optional<unsigned> depth;
   std::optional<unsigned> preemptions;
   std::optional<unsigned> interferences;
+  /// The blocks of `--target`. The engine puts them in each test that has no targets of its own.
+  std::vector<SiteId> targets;
 };
 
 /// Something that stands between a search and `verified`.
@@ -71,6 +73,8 @@ class Strategy {
   /// grown, schedules have more steps from now on, and a complete strategy must start over.
   virtual void learn(const Trace& trace) = 0;
   [[nodiscard]] virtual Account account() const = 0;
+  /// For the progress line: a guess at how much of its space it has been through, from 0 to 1.
+  [[nodiscard]] virtual std::optional<double> share_explored() const { return std::nullopt; }
 };
 
 }  // namespace heddle

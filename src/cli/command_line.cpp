@@ -1,0 +1,275 @@
+// Each option is declared here, once. Help, the manual page and completion come from these declarations.
+#include "cli/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+
+#include "cli/reference.hpp"
+#include "cli/words.hpp"
+#include "search/table.hpp"
+#include "trace/check.hpp"
+
+namespace heddle {
+namespace {
+
+using Words = std::vector<std::string>;
+using Text = const std::string&;
+
+constexpr std::uint32_t max_stream_bytes = 1 << 16;
+
+constexpr const char* check_examples =
+    R"(Compiler options pass through: -D -U -I -L -l -O -std= -pthread -f... -W... -m...
+
+Examples:
+  heddle check queue.c main.c -DSLOTS=2        search inputs and schedules for a minute
+  heddle check parser.c --entry parse          test one function; its parameters are the inputs
+  heddle check build/pool_test --time 5m       a GoogleTest binary, built with heddle-c++
+  heddle check task.yml --property no-data-race)";
+
+std::string joined(const Words& words) {
+  std::string text;
+  for (Text word : words) text += (text.empty() ? "" : ", ") + word;
+  return text;
+}
+
+/// Declares the options of one command, to CLI11 and for the reference.
+class Declarer {
+ public:
+  Declarer(CLI::App& root, CommandReference& reference)
+      : app_(*root.add_subcommand(reference.name, reference.summary)), reference_(reference) {}
+
+  CLI::App& app() { return app_; }
+  void group(std::string name) { group_ = std::move(name); }
+
+  void flag(Text names, bool& target, Text help) { record(app_.add_flag(names, target, help), "", help); }
+
+  /// It may be given several times, and `take` gets each value in turn.
+  void text(Text names, Text value, Text help, const std::function<void(Text)>& take) {
+    const auto take_each = [take](const Words& values) {
+      for (Text each : values) take(each);
+      return true;
+    };
+    record(app_.add_option(names, take_each, help)->take_all()->option_text(value), value, help);
+  }
+  void text(Text names, Text value, Text help, std::string& target) {
+    text(names, value, help, [&target](Text each) { target = each; });
+  }
+  void text(Text names, Text value, Text help, Words& target) {
+    text(names, value, help, [&target](Text each) { target.push_back(each); });
+  }
+
+  void number(Text names, std::uint64_t lowest, std::uint64_t highest, Text help,
+              const std::function<void(std::uint64_t)>& take) {
+    text(names, "N", help, [=](Text digits) {
+      std::uint64_t value = 0;
+      const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+      if (error != std::errc() || *end != '\0' || value < lowest || value > highest)
+        throw UserError(names.substr(0, names.find(',')) + " takes a whole number from " +
+                        std::to_string(lowest) + " to " + std::to_string(highest) + ", not '" + digits + "'");
+      take(value);
+    });
+  }
+  template <class Number>
+  void number(Text names, std::uint64_t lowest, std::uint64_t highest, Number& target, Text help) {
+    number(names, lowest, highest, help, [&target](std::uint64_t value) { target = value; });
+  }
+
+  /// `take` gets the index of the choice.
+  void choice(Text name, Text value, const Words& choices, Text help,
+              const std::function<void(std::size_t)>& take) {
+    text(name, value, help, [=](Text word) {
+      const auto found = std::ranges::find(choices, word);
+      if (found == choices.end())
+        throw UserError(name + " takes one of " + joined(choices) + "; not '" + word + "'");
+      take(found - choices.begin());
+    });
+    reference_.options.back().choices = choices;
+  }
+
+ private:
+  void record(CLI::Option* option, Text value, Text help) {
+    option->group(group_);
+    OptionReference& entry = reference_.options.emplace_back(OptionReference{.value = value, .help = help});
+    for (Text name : option->get_snames()) entry.names.push_back("-" + name);
+    for (Text name : option->get_lnames()) entry.names.push_back("--" + name);
+  }
+
+  CLI::App& app_;
+  CommandReference& reference_;
+  std::string group_ = "Options";
+};
+
+void declare_program(Declarer& add, CheckOptions& options) {
+  using Kind = InputStream::Kind;
+  const auto stream = [&options](Kind kind) {
+    return [&options, kind](std::uint64_t size) {
+      options.launch.streams.push_back({kind, static_cast<std::uint32_t>(size), ""});
+    };
+  };
+  add.group("Program and inputs");
+  add.text("--entry", "FUNCTION", "Start there, not at main; its parameters are inputs",
+           options.recipe.entry);
+  add.text("--array", "NAME=N", "That parameter of the entry points to N elements", [&options](Text text) {
+    parse_sized_name("--array", text, max_stream_bytes);
+    options.recipe.arrays.push_back(text);
+  });
+  add.number("--objects", 1, 1000, options.launch.max_input_objects,
+             "Most objects in an input heap graph (8)");
+  add.number("--stdin", 1, max_stream_bytes, "Standard input is N bytes of input",
+             stream(Kind::standard_input));
+  add.number("--argument", 1, max_stream_bytes, "One more argument, of up to N bytes of input",
+             stream(Kind::argument));
+  add.text("--file", "NAME=N", "The file that the program opens as NAME is N bytes of input",
+           [&options](Text text) {
+             const auto [path, size] = parse_sized_name("--file", text, max_stream_bytes);
+             options.launch.streams.push_back({Kind::file, size, path});
+           });
+  add.number("--fuzzer-size", 1, max_stream_bytes, "Most bytes for LLVMFuzzerTestOneInput",
+             stream(Kind::fuzzer_data));
+  add.text("--gtest_filter", "PATTERN", "Which GoogleTest tests to search", options.gtest_filter);
+  add.text("--property", "NAME", "Which property of an SV-COMP task (the first that heddle can check)",
+           options.property);
+  add.flag("--allow-side-effects", options.launch.allow_side_effects,
+           "Let runs write files, open sockets and start processes");
+}
+
+void declare_search(Declarer& add, CheckOptions& options) {
+  Words names;
+  std::string help = "How to search";
+  for (const StrategyEntry& entry : strategies()) {
+    names.emplace_back(entry.name);
+    help += "\n  " + names.back() + ": " + std::string(entry.summary);
+  }
+  SearchOptions& search = options.search;
+  add.group("Search");
+  add.choice("--strategy", "NAME", names, help,
+             [&options, names](std::size_t i) { options.strategy = names[i]; });
+  add.choice("--order", "NAME", {"dfs", "bfs", "random", "coverage"},
+             "Which open branch is next: dfs, bfs, random, coverage",
+             [&search](std::size_t i) { search.order = static_cast<Order>(i); });
+  add.text("--target", "FILE:LINE", "A line to reach; given several times, one thread at each at once",
+           options.targets);
+  add.text("--witness", "PATH", "Try this witness, or each in this folder, first", options.witnesses);
+  add.number("--seed", 0, UINT64_MAX, search.settings.seed, "Random seed (0)");
+  add.number("-j,--jobs", 1, 4096, options.jobs, "Workers; this release uses one, whatever N is");
+
+  add.group("Bounds");
+  add.text("--time", "DURATION", "Search time: 30, 30s, 5m, 2h (60s)",
+           [&options](Text text) { options.time = parse_duration(text); });
+  add.number("--max-runs", 1, UINT64_MAX, options.max_runs, "Runs in all");
+  add.number("--max-steps", 1, INT32_MAX, search.settings.max_steps, "Steps in one run (100000)");
+  add.number("--depth", 0, INT32_MAX, search.depth, "Symbolic branches on a path");
+  add.number("--preemptions", 0, INT32_MAX, search.preemptions,
+             "Switches away from a thread that could go on");
+  add.number("--interferences", 0, INT32_MAX, search.interferences, "Reads of another thread's write");
+  add.number("--spurious", 0, 64, search.settings.spurious,
+             "Spurious wake-ups and weak compare-exchange failures in a run (0)");
+}
+
+void declare_results(Declarer& add, CheckRequest& request) {
+  CheckOptions& options = request.options;
+  const Words kinds(finding_kind_names.begin(), finding_kind_names.end());
+  const auto into = [](std::vector<FindingKind>& list) {
+    return [&list](std::size_t i) { list.push_back(static_cast<FindingKind>(i)); };
+  };
+  add.group("Results");
+  add.choice("--check", "KIND", kinds,
+             "Also look for uninitialized-read, signed-overflow, exit-status or step-limit",
+             into(options.checked));
+  add.choice("--ignore", "KIND", kinds, "Turn off one kind of finding, such as data-race or leak",
+             into(options.ignored));
+  add.flag("--keep-going", options.keep_going, "Go on after a fatal finding");
+  add.flag("--require-verified", options.require_verified,
+           "Exit with status 1 if the verdict is inconclusive");
+  add.text("--out", "DIR", "Where results go (heddle-out)", [&options](Text path) { options.out = path; });
+  add.flag("-q,--quiet", request.quiet, "Print findings only");
+}
+
+void declare_replay(Declarer& add, ReplayOptions& options, std::string& witness) {
+  add.app()
+      .add_option("WITNESS", witness, "A file from witnesses/ or tests/ of the output folder")
+      ->required()
+      ->option_text(" ");
+  add.flag("--gdb", options.gdb, "Stop in gdb at the failure");
+  add.text("--break", "PLACE", "With --gdb: stop at this breakpoint too", options.breakpoints);
+  add.text("--ex", "COMMAND", "With --gdb: run this command at the first stop", options.gdb_commands);
+  add.app().footer("Example:\n  heddle replay heddle-out/witnesses/assertion-1.json --gdb");
+}
+
+void validate(const CheckOptions& options) {
+  if (!options.recipe.arrays.empty() && options.recipe.entry.empty())
+    throw UserError("--array needs --entry");
+  for (const FindingKind kind : options.checked)
+    if (std::ranges::count(options.ignored, kind) != 0)
+      throw UserError("--check and --ignore both name " + std::string(name_of(kind)));
+}
+
+}  // namespace
+
+Request parse_command_line(Words words) {
+  CheckRequest check;
+  ReplayOptions replay;
+  std::string witness;
+  std::vector<CommandReference> commands = {{"check", "[OPTIONS] INPUT... [-- PROGRAM-ARGUMENTS]",
+                                             "Search a program's inputs and schedules for failures"},
+                                            {"replay", "WITNESS [--gdb]", "Run a witness again"},
+                                            {"manual", "", "Print the manual page, for man -l"},
+                                            {"completion", "", "Print the completion script for bash"}};
+
+  CLI::App app(
+      "heddle searches the inputs and the schedules of a program together, and shows failures that replay.",
+      "heddle");
+  app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
+  app.footer(
+      "Examples:\n  heddle check queue.c\n  heddle replay heddle-out/witnesses/assertion-1.json\n  heddle "
+      "check --help");
+  app.get_formatter()->column_width(26);
+  Declarer checker(app, commands[0]);
+  checker.app().footer(check_examples);
+  checker.app()
+      .add_option("INPUT", check.options.inputs,
+                  "Sources, objects and libraries; or an executable; or an SV-COMP task")
+      ->option_text(" ");
+  declare_program(checker, check.options);
+  declare_search(checker, check.options);
+  declare_results(checker, check);
+  Declarer replayer(app, commands[1]);
+  declare_replay(replayer, replay, witness);
+  Declarer manual(app, commands[2]);
+  Declarer completion(app, commands[3]);
+  app.require_subcommand(0, 1);
+
+  if (!words.empty() && words.front() == "check") {
+    check.options.launch.arguments = take_program_arguments(words);
+    check.options.recipe.options = take_compiler_options(words);
+  }
+  std::ranges::reverse(words);
+  try {
+    app.parse(words);
+  } catch (const CLI::CallForVersion& version) {
+    return PrintRequest{version.what() + std::string("\n")};
+  } catch (const CLI::CallForHelp&) {
+    return PrintRequest{app.help()};
+  } catch (const CLI::ExtrasError&) {
+    throw UserError("unknown option or word '" + app.remaining(true).front() + "'; see --help");
+  } catch (const CLI::ParseError& error) {
+    throw UserError(error.what() + std::string("; see --help"));
+  }
+
+  if (manual.app().parsed()) return PrintRequest{manual_page(commands)};
+  if (completion.app().parsed()) return PrintRequest{completion_script(commands)};
+  if (replayer.app().parsed()) {
+    replay.witness = witness;
+    return replay;
+  }
+  if (!checker.app().parsed())
+    throw UserError("say what to do: 'heddle check FILE' or 'heddle replay WITNESS'; see --help");
+  if (check.options.inputs.empty())
+    throw UserError("name the program to check, as in 'heddle check queue.c'");
+  validate(check.options);
+  return check;
+}
+
+}  // namespace heddle

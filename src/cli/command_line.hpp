@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/options.hpp"
+#include "engine/replay.hpp"
+
+namespace heddle {
+
+struct CheckRequest {
+  CheckOptions options;
+  bool quiet = false;
+};
+
+/// Help, the version, the manual page or a completion script.
+struct PrintRequest {
+  std::string text;
+};
+
+using Request = std::variant<CheckRequest, ReplayOptions, PrintRequest>;
+
+/// `words` are without the program's name. Throws `UserError` for wrong use.
+Request parse_command_line(std::vector<std::string> words);
+
+}  // namespace heddle

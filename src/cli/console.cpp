@@ -1,0 +1,71 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "report/text.hpp"
+
+namespace heddle {
+namespace {
+
+constexpr std::chrono::seconds log_interval{10};
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+bool is_terminal(int file) { return isatty(file) != 0 && environment("TERM") != "dumb"; }
+
+unsigned columns_of(int file) {
+  winsize size = {};
+  return ioctl(file, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : TerminalStyle{}.columns;
+}
+
+}  // namespace
+
+Console::Console()
+    : style_{.colour = is_terminal(STDOUT_FILENO) && environment("NO_COLOR").empty(),
+             .columns = columns_of(STDOUT_FILENO)},
+      live_(is_terminal(STDERR_FILENO)) {}
+
+void Console::print(const std::string& text) {
+  erase_progress();
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+void Console::erase_progress() {
+  if (progress_is_showing_) std::fputs("\r\033[K", stderr);
+  progress_is_showing_ = false;
+}
+
+void Console::show_progress(const Progress& progress, const std::string& test) {
+  const std::string line = progress_text(progress) + (test.empty() ? "" : ", in " + printable(test));
+  if (live_) {
+    std::fprintf(stderr, "\r%s\033[K", line.substr(0, columns_of(STDERR_FILENO) - 1).c_str());
+    progress_is_showing_ = true;
+  } else if (Clock::now() - last_logged_ >= log_interval) {
+    std::fprintf(stderr, "heddle: %s\n", line.c_str());
+    last_logged_ = Clock::now();
+  }
+}
+
+std::string progress_text(const Progress& progress) {
+  std::string text =
+      fmt::format("{}, {:.0f}/s", counted(progress.runs, "run"), progress.runs / progress.elapsed.count());
+  if (progress.branches > 0)
+    text += fmt::format(", {}/{} branches", progress.branches_covered, progress.branches);
+  if (progress.share)
+    text += *progress.share < 1e-4
+                ? ", under 0.01% explored"
+                : fmt::format(", about {:.2g}% explored", std::min(*progress.share * 100, 99.0));
+  const auto left = static_cast<unsigned>(std::max(progress.left.count(), 0.0));
+  return text + fmt::format(", {}:{:02} left", left / 60, left % 60);
+}
+
+}  // namespace heddle

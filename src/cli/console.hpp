@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+
+#include "engine/search.hpp"
+#include "report/terminal.hpp"
+
+namespace heddle {
+
+/// Reports go to standard output, and progress to standard error: as one live line on a terminal, and as a
+/// plain line now and then in a log.
+class Console {
+ public:
+  Console();
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() { erase_progress(); }
+
+  [[nodiscard]] TerminalStyle style() const { return style_; }
+  void print(const std::string& text);
+  void show_progress(const Progress& progress, const std::string& test);
+
+ private:
+  void erase_progress();
+
+  TerminalStyle style_;
+  bool live_ = false;
+  bool progress_is_showing_ = false;
+  Clock::time_point last_logged_ = Clock::now();
+};
+
+std::string progress_text(const Progress& progress);
+
+}  // namespace heddle

@@ -1,0 +1,76 @@
+#include <csignal>
+#include <cstdio>
+
+#include "cli/command_line.hpp"
+#include "cli/console.hpp"
+#include "engine/check.hpp"
+#include "report/text.hpp"
+#include "trace/check.hpp"
+
+namespace heddle {
+namespace {
+
+enum ExitStatus : std::uint8_t { no_finding = 0, finding = 1, wrong_use = 2, own_fault = 3 };
+
+ExitStatus serve(const PrintRequest& request) {
+  Console().print(request.text);
+  return no_finding;
+}
+
+ExitStatus serve(const CheckRequest& request) {
+  Console console;
+  const CheckOptions& options = request.options;
+  const auto show_finding = [&](const Finding& found) {
+    const std::string witness = shell_word((options.out / found.witness).string());
+    console.print(finding_text(found, console.style()) + "\nReplay it: heddle replay " + printable(witness) +
+                  "\n\n");
+  };
+  const auto show_progress = [&](const Progress& progress, const std::string& test) {
+    if (!request.quiet) console.show_progress(progress, test);
+  };
+  const Report report = check(options, {show_finding, show_progress});
+  const bool fails =
+      report.verdict() == Verdict::bug || (report.verdict() != Verdict::verified && options.require_verified);
+  if (!request.quiet || (fails && report.findings.empty()))
+    console.print(verdict_text(report, console.style()));
+  return fails ? finding : no_finding;
+}
+
+ExitStatus serve(const ReplayOptions& options) {
+  const Replayed replayed = replay(options);
+  Console console;
+  for (const std::string& note : replayed.notes) console.print("note: " + note + "\n");
+  if (!replayed.finding) {
+    console.print(printable(replayed.output) + "The run ended with no finding.\n");
+    return no_finding;
+  }
+  console.print(finding_text(*replayed.finding, console.style()));
+  console.print(replayed.as_recorded ? "\nThe finding happened again.\n"
+                                     : "\nThe run ended with a finding.\n");
+  return finding;
+}
+
+ExitStatus complain(ExitStatus status, const std::exception& error) {
+  std::fprintf(stderr, "heddle: %s%s\n", status == own_fault ? "internal error: " : "",
+               printable(error.what()).c_str());
+  return status;
+}
+
+}  // namespace
+}  // namespace heddle
+
+int main(int argc, char** argv) {
+  using namespace heddle;
+  // The files must get written even if nobody reads our output any more.
+  std::signal(SIGPIPE, [](int) {});
+  try {
+    return std::visit([](const auto& request) { return serve(request); },
+                      parse_command_line({argv + 1, argv + argc}));
+  } catch (const UserError& error) {
+    return complain(wrong_use, error);
+  } catch (const std::filesystem::filesystem_error& error) {
+    return complain(wrong_use, error);
+  } catch (const std::exception& error) {
+    return complain(own_fault, error);
+  }
+}

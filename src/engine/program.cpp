@@ -1,0 +1,115 @@
+#include "engine/program.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <fstream>
+
+#include "engine/files.hpp"
+#include "engine/task.hpp"
+#include "trace/check.hpp"
+
+namespace heddle {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_task(const fs::path& file) { return file.extension() == ".yml" || file.extension() == ".yaml"; }
+
+bool is_executable(const fs::path& file) {
+  std::string magic(4, '\0');
+  std::ifstream(file, std::ios::binary).read(magic.data(), 4);
+  return magic == "\177ELF" && kind_of_file(file) == FileKind::other;
+}
+
+void take_task(const CheckOptions& options, Program& program) {
+  Task task = read_task(options.inputs.front(), options.property);
+  for (const std::string& file : task.files) require_file(file);
+  program.origin.recipe.files = std::move(task.files);
+  program.kinds = task.kinds;
+  program.assumptions = std::move(task.assumptions);
+  program.launch.abort_discards = true;
+}
+
+void take_executable(const CheckOptions& options, Program& program) {
+  const Recipe& recipe = options.recipe;
+  if (!recipe.options.empty() || !recipe.entry.empty())
+    throw UserError(fmt::format("{} needs source, and {} is built already",
+                                recipe.entry.empty() ? recipe.options.front() : "--entry",
+                                options.inputs.front()));
+  program.launch.executable = fs::absolute(options.inputs.front()).lexically_normal();
+}
+
+bool names_file(const std::string& name, const fs::path& file) {
+  std::error_code ignored;
+  return fs::exists(name, ignored) ? fs::equivalent(name, file, ignored)
+                                   : file.string().ends_with("/" + name);
+}
+
+SiteId resolve_target(const std::string& place, const ProgramMap& map) {
+  const std::size_t colon = place.rfind(':');
+  const char* const end = place.data() + place.size();
+  unsigned number = 0;
+  if (colon == std::string::npos || std::from_chars(&place[colon + 1], end, number).ptr != end || number == 0)
+    throw UserError(fmt::format("--target takes FILE:LINE, not '{}'", place));
+  for (std::size_t id = 0; id < map.sites.size(); id++)
+    for (const std::uint32_t statement : map.sites[id].statements)
+      if (map.lines[statement].line == number &&
+          names_file(place.substr(0, colon), map.lines[statement].file))
+        return static_cast<SiteId>(id);
+  throw UserError(fmt::format("--target {}: the program has no code on that line", place));
+}
+
+}  // namespace
+
+Program identify_program(const CheckOptions& options) {
+  Program program{.origin = {.recipe = options.recipe}, .launch = options.launch};
+  program.origin.recipe.directory = fs::current_path();
+  for (const std::string& input : options.inputs) {
+    require_file(input);
+    if (kind_of_file(input) != FileKind::other) continue;
+    if (!is_task(input) && !is_executable(input))
+      throw UserError(
+          input + " is neither C or C++ source, an object or library, an executable, nor an SV-COMP task");
+    if (options.inputs.size() > 1)
+      throw UserError(input + " is a whole program, so it must be the only input");
+  }
+
+  const std::string& first = options.inputs.at(0);
+  if (!options.property.empty() && !is_task(first))
+    throw UserError("--property is only for an SV-COMP task (.yml)");
+  if (is_task(first))
+    take_task(options, program);
+  else if (is_executable(first))
+    take_executable(options, program);
+  else
+    program.origin.recipe.files = options.inputs;
+
+  for (const FindingKind kind : options.checked) program.kinds.add(kind);
+  for (const FindingKind kind : options.ignored) program.kinds.remove(kind);
+  return program;
+}
+
+void record_versions(Program& program, const ProgramMap& map) {
+  Origin& origin = program.origin;
+  origin.hash = hash_of_file(program.launch.executable).value_or("");
+  if (!program.needs_building()) return;
+  const fs::path& directory = origin.recipe.directory;
+  std::set<std::string> files(origin.recipe.files.begin(), origin.recipe.files.end());
+  for (const SourceLine& line : map.lines)
+    if (line.in_user_code) files.insert(line.file);
+  for (const std::string& file : files)
+    if (const std::optional<std::string> hash = hash_of_file(directory / file))
+      origin.sources[(directory / file).lexically_normal().lexically_proximate(directory)] = *hash;
+}
+
+std::vector<SiteId> resolve_targets(const std::vector<std::string>& places, const ProgramMap& map) {
+  std::vector<SiteId> blocks;
+  blocks.reserve(places.size());
+  for (const std::string& place : places) blocks.push_back(resolve_target(place, map));
+  return blocks;
+}
+
+}  // namespace heddle

@@ -1,0 +1,28 @@
+// From what the user named on the command line to an executable.
+#pragma once
+
+#include "engine/options.hpp"
+#include "engine/witness.hpp"
+
+namespace heddle {
+
+struct Program {
+  Origin origin;
+  /// It has no executable yet if the recipe has files.
+  Launch launch;
+  FindingKinds kinds;
+  std::vector<std::string> assumptions;
+
+  [[nodiscard]] bool needs_building() const { return !origin.recipe.files.empty(); }
+};
+
+/// Reads only what it takes to tell what the inputs are. Throws `UserError` if they make no program.
+Program identify_program(const CheckOptions& options);
+
+/// Fills in the hashes, once the program has been built and started.
+void record_versions(Program& program, const ProgramMap& map);
+
+/// For each `FILE:LINE`, the first block with code on that line. Throws `UserError` if there is none.
+std::vector<SiteId> resolve_targets(const std::vector<std::string>& places, const ProgramMap& map);
+
+}  // namespace heddle

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "report/report.hpp"
+
+namespace heddle {
+
+struct ReplayOptions {
+  std::filesystem::path witness;
+  /// Stop in gdb at the failure.
+  bool gdb = false;
+  /// For gdb to run when it has stopped there, or when a breakpoint has stopped it sooner.
+  std::vector<std::string> gdb_commands;
+  /// For gdb to run before it starts the program.
+  std::vector<std::string> breakpoints;
+};
+
+struct Replayed {
+  /// None if the run ended with no finding.
+  std::optional<Finding> finding;
+  /// Whether it is the finding that the witness records.
+  bool as_recorded = false;
+  std::string output;
+  std::vector<std::string> notes;
+};
+
+/// Runs a witness in a new process with real threads. If the sources have changed or the kept executable is
+/// gone, it builds the program again. Throws `UserError` if the witness no longer fits the program.
+Replayed replay(const ReplayOptions& options);
+
+}  // namespace heddle
