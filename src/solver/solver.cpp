@@ -12,7 +12,11 @@ class Solver::Chain {
   Chain(ExpressionPool& pool, SolverOptions options) : options_(std::move(options)), query_(pool) {
     links_.push_back({"solver_by_core_cache", make_core_cache});
     links_.push_back({"solver_by_model_cache", make_model_cache});
+    links_.push_back({"solver_by_orderings", make_orderings});
     links_.push_back({"solver_by_answer_cache", make_answer_cache});
+    links_.push_back({"solver_by_intervals", make_intervals});
+    links_.push_back({"solver_by_local_search", make_local_search});
+    links_.push_back({"solver_by_bisection", make_bisection});
     links_.push_back({"smt_calls", [this] { return make_smt_stage(options_); }});
     renew_stages();
   }

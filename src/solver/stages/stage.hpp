@@ -23,7 +23,11 @@ class Stage {
 
 std::unique_ptr<Stage> make_core_cache();
 std::unique_ptr<Stage> make_model_cache();
+std::unique_ptr<Stage> make_orderings();
 std::unique_ptr<Stage> make_answer_cache();
+std::unique_ptr<Stage> make_intervals();
+std::unique_ptr<Stage> make_local_search();
+std::unique_ptr<Stage> make_bisection();
 std::unique_ptr<Stage> make_smt_stage(const SolverOptions& options);
 
 }  // namespace heddle

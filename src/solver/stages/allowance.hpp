@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+namespace heddle {
+
+/// How much work a searching stage may spend on one query. Queries of one program resemble each other, so
+/// the allowance grows with each success and shrinks with each failure. It counts gates and not time, so
+/// that searches can be repeated.
+class Allowance {
+ public:
+  explicit Allowance(std::size_t usual) : least_(usual / 16), most_(usual * 8), granted_(usual) {}
+
+  void start() { left_ = granted_; }
+  /// False once it is used up.
+  bool spend(std::size_t gates) {
+    if (gates <= left_) {
+      left_ -= gates;
+      return true;
+    }
+    granted_ = std::max(least_, granted_ - granted_ / 4);
+    return false;
+  }
+  void reward() { granted_ = std::min(most_, granted_ + granted_ / 2); }
+
+ private:
+  std::size_t least_;
+  std::size_t most_;
+  std::size_t granted_;
+  std::size_t left_ = 0;
+};
+
+}  // namespace heddle

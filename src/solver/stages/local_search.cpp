@@ -1,0 +1,50 @@
+#include "solver/stages/allowance.hpp"
+#include "solver/stages/inverter.hpp"
+#include "solver/stages/narrowing.hpp"
+#include "solver/stages/stage.hpp"
+
+namespace heddle {
+namespace {
+
+/// Starts from the last model, and again and again mends one violated constraint by inverting the
+/// operations below it. The model satisfies the whole path, so a solution is seldom many moves away. It can
+/// find solutions only.
+class LocalSearch final : public Stage {
+ public:
+  std::optional<Answer> answer(Query& query) override {
+    Circuit& circuit = query.circuit();
+    start_domains(circuit, domains_);
+    if (!narrow_domains(circuit, domains_)) return std::nullopt;
+    const unsigned moves_between_restarts = 8 + 2 * circuit.roots().size();
+    allowance_.start();
+    for (unsigned move = 1; !circuit.evaluate(); ++move) {
+      if (!allowance_.spend(circuit.size())) return std::nullopt;
+      if (move % moves_between_restarts == 0) circuit.restore();
+      inverter_.drive(circuit, violated_root(circuit), 1);
+      move_into_domains(circuit, domains_);
+    }
+    allowance_.reward();
+    circuit.undo_needless_changes();
+    return Answer::sat;
+  }
+
+ private:
+  GateIndex violated_root(const Circuit& circuit) {
+    GateIndex chosen = 0;
+    unsigned seen = 0;
+    for (const GateIndex root : circuit.roots()) {
+      if (circuit.value(root) == 0 && inverter_.below(++seen) == 0) chosen = root;
+    }
+    return chosen;
+  }
+
+  Allowance allowance_{4000};
+  Inverter inverter_;
+  Domains domains_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stage> make_local_search() { return std::make_unique<LocalSearch>(); }
+
+}  // namespace heddle
