@@ -25,3 +25,13 @@ foreach(list_file IN LISTS layers suites)
   cmake_path(GET list_file PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+# All that a user needs, without the tests.
+add_custom_target(product)
+foreach(list_file IN LISTS layers)
+  cmake_path(GET list_file PARENT_PATH folder)
+  get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
+  if(targets)
+    add_dependencies(product ${targets})
+  endif()
+endforeach()

@@ -1,0 +1,139 @@
+#!/usr/bin/env python3
+"""Measure heddle. Each result is a ratio of two figures from the same run of this script.
+
+Times are CPU seconds of a command and all its children, and the median of several tries, unless a
+line says otherwise.
+"""
+
+import argparse
+import json
+import resource
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+WORKLOADS = ROOT / "bench/workloads"
+HEDDLE = ROOT / "build/bin/heddle"
+CLANG = "clang-19"
+PEER_PATIENCE_SECONDS = 120
+
+Command = list[str | Path]
+
+
+@dataclass
+class Cost:
+    cpu: float
+    wall: float
+
+
+def measure(command: Command, tries: int, statuses: tuple[int, ...] = (0,), timeout: float | None = None) -> Cost:
+    def cpu_so_far() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    costs = []
+    for _ in range(tries):
+        cpu, wall = cpu_so_far(), time.perf_counter()
+        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=timeout)
+        costs.append(Cost(cpu_so_far() - cpu, time.perf_counter() - wall))
+        if done.returncode not in statuses:
+            raise subprocess.CalledProcessError(done.returncode, command, stderr=done.stderr)
+    return Cost(statistics.median(cost.cpu for cost in costs), statistics.median(cost.wall for cost in costs))
+
+
+def search(scratch: Path, workload: str, size: int, *options: str) -> tuple[Cost, dict[str, Any]]:
+    """The cost of a whole search, without compilation, and its report."""
+    program = scratch / "instrumented"
+    measure([HEDDLE.with_name("heddle-cc"), "-O2", f"-DN={size}", WORKLOADS / workload, "-o", program], 1)
+    jobs = [] if "-j" in options else ["-j", "1"]
+    cost = measure([HEDDLE, "check", program, "--time", "10m", "--out", scratch / "out", *jobs, *options], 3)
+    return cost, json.loads((scratch / "out/report.json").read_text())
+
+
+def native_start(scratch: Path, workload: str, size: int) -> Cost:
+    measure([CLANG, "-O2", "-pthread", f"-DN={size}", WORKLOADS / workload, "-o", scratch / "native"], 1)
+    return measure([scratch / "native"], 200)
+
+
+def run_cost(scratch: Path) -> None:
+    """One run inside the search, against starting the native program."""
+    native = native_start(scratch, "lock_order.c", 6)
+    print(f"lock_order.c, N = 6: the native program takes {native.cpu * 1e6:.0f} us")
+    for strategy in ("flip", "dpor"):
+        stats = search(scratch, "lock_order.c", 6, "--strategy", strategy)[1]["stats"]
+        each = stats["search_seconds"] / stats["runs"]
+        print(f"  {strategy}: {each * 1e6:.1f} us of search time for each of {stats['runs']} runs,"
+              f" 1/{native.cpu / each:.0f} of that")
+
+
+def start_up(scratch: Path) -> None:
+    """All of `heddle check`, against clang's compile and link."""
+    source = ROOT / "examples/add_all.c"
+    clang = measure([CLANG, "-pthread", "-I", ROOT / "include", source, "-o", scratch / "native"], 15)
+    heddle = measure([HEDDLE, "check", source, "--out", scratch / "out"], 15, statuses=(1,))
+    for clock, ours, theirs in (("CPU", heddle.cpu, clang.cpu), ("wall", heddle.wall, clang.wall)):
+        print(f"add_all.c, {clock} time: clang {theirs * 1e3:.0f} ms, heddle check {ours * 1e3:.0f} ms,"
+              f" {ours / theirs:.1f} times as long")
+
+
+def peer_commands(scratch: Path, workload: str, size: int, has_inputs: bool) -> dict[str, Command]:
+    source, define = WORKLOADS / workload, f"-DN={size}"
+    if not has_inputs:
+        return {"genmc": ["genmc", "--sc", "--disable-estimation", "--", define, source],
+                "nidhuggc": ["nidhuggc", "-O1", define, "--", "--sc", "--no-check-mutex-init", "--optimal", source]}
+    if not shutil.which("klee"):
+        return {}
+    # The `clang` on PATH must be the one that KLEE was built with.
+    harness = scratch / "harness.c"
+    harness.write_text(f'#include "{source}"\n'
+                       "void klee_make_symbolic(void *, unsigned long, const char *);\n"
+                       'int __VERIFIER_nondet_int(void) { int x; klee_make_symbolic(&x, sizeof x, "x"); return x; }\n')
+    measure(["clang", "-O1", "-g", "-emit-llvm", "-c", define, harness, "-o", scratch / "harness.bc"], 1)
+    return {"klee": ["klee", "--search=dfs", "--write-no-tests", scratch / "harness.bc"]}
+
+
+def peers(scratch: Path) -> None:
+    """Whole searches, beside native runs and beside GenMC, Nidhugg and KLEE where they are on PATH."""
+    for workload, size, has_inputs in (
+            ("readers.c", 16, False), ("lock_order.c", 8, False), ("atomic_counter.c", 5, False),
+            ("last_writer.c", 9, False), ("cas_stack.c", 4, False), ("busy_threads.c", 10000, False),
+            ("bits.c", 15, True), ("insertion_sort.c", 5, True), ("bst.c", 5, True), ("long_concrete.c", 200000, True)):
+        cost, report = search(scratch, workload, size)
+        executions = report["stats"]["executions"]
+        line = f"{workload}, N = {size}: {report['verdict']} after {executions} executions in {cost.cpu:.2f} s"
+        if not has_inputs:
+            line += f"; as many native runs {native_start(scratch, workload, size).cpu * executions:.2f} s"
+        for name, command in peer_commands(scratch, workload, size, has_inputs).items():
+            if shutil.which(name):
+                try:
+                    line += f"; {name} {measure(command, 1, timeout=PEER_PATIENCE_SECONDS).cpu:.2f} s"
+                except subprocess.SubprocessError as error:
+                    line += f"; {name} {'ran out of time' if isinstance(error, subprocess.TimeoutExpired) else 'failed'}"
+        print(line, flush=True)
+
+
+BENCHMARKS: dict[str, Callable[[Path], None]] = {"run-cost": run_cost, "start-up": start_up, "peers": peers}
+
+
+def main() -> None:
+    listing = "\n".join(f"  {name:10} {benchmark.__doc__}" for name, benchmark in BENCHMARKS.items())
+    parser = argparse.ArgumentParser(description=__doc__, epilog=listing,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="which benchmarks; all by default")
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := set(names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark {unknown.pop()}")
+    for name in names:
+        with tempfile.TemporaryDirectory() as scratch:
+            BENCHMARKS[name](Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

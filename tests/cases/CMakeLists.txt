@@ -1,0 +1,12 @@
+# Each program below this folder that has a `// CASE:` line is a test. run_case.py explains the format.
+find_package(Python3 REQUIRED)
+
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cc *.cpp *.java)
+foreach(program IN LISTS programs)
+  file(STRINGS ${program} cases REGEX "// CASE:")
+  if(cases)
+    add_test(NAME cases/${program}
+             COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_case.py
+                     --heddle ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heddle ${CMAKE_CURRENT_SOURCE_DIR}/${program})
+  endif()
+endforeach()
