@@ -66,6 +66,8 @@ class Solver::Chain {
     return bytes;
   }
 
+  [[nodiscard]] bool is_stopped() const { return options_.should_stop && options_.should_stop(); }
+
   void renew_stages() {
     for (Link& link : links_) link.stage = link.make();
   }
@@ -94,7 +96,7 @@ class Solver::Chain {
     }
     if (answer == Answer::unknown) {
       // A query that was stopped may be easy, so nothing is learnt from it.
-      if (options_.should_stop && options_.should_stop()) return *answer;
+      if (is_stopped()) return *answer;
       ++timeouts_;
     }
     for (auto earlier = links_.begin(); earlier != link; ++earlier) earlier->stage->learn(query_, *answer);
@@ -131,6 +133,7 @@ Answer Solver::solve(std::span<const ExprId> path, std::span<const ExprId> goals
 }
 
 std::span<const ExprId> Solver::unsat_core() { return chain_->unsat_core(); }
+bool Solver::is_stopped() const { return chain_->is_stopped(); }
 SolverStatistics Solver::statistics() const { return chain_->statistics(); }
 std::size_t Solver::bytes_used() const { return pool_.bytes_used() + chain_->bytes_used(); }
 void Solver::shed_caches() { chain_->renew_stages(); }

@@ -69,6 +69,9 @@ class Solver {
   /// fewest. It lasts until the next query.
   std::span<const ExprId> unsat_core();
 
+  /// What `SolverOptions::should_stop` says, for a client that puts many queries between two runs.
+  [[nodiscard]] bool is_stopped() const;
+
   [[nodiscard]] SolverStatistics statistics() const;
   /// By the pool and the caches.
   [[nodiscard]] std::size_t bytes_used() const;

@@ -10,22 +10,23 @@
 namespace heddle::smt {
 namespace {
 
-/// Whether a gate blasts into so many clauses that it would slow down every later query.
-bool is_heavy(const Circuit& circuit, const Gate& gate) {
-  if (gate.op() == Op::mul) return !circuit.is_constant(gate.operands[1]);
-  return is_floating(gate.op()) || (gate.op() >= Op::udiv && gate.op() <= Op::srem);
-}
+enum class Difficulty : std::uint8_t { linear, non_linear, floating };
 
-bool is_heavy(const Circuit& circuit) {
-  for (GateIndex gate = 0; gate < circuit.size(); ++gate) {
-    if (is_heavy(circuit, circuit[gate])) return true;
+Difficulty difficulty_of(const Circuit& circuit) {
+  Difficulty difficulty = Difficulty::linear;
+  for (GateIndex i = 0; i < circuit.size(); ++i) {
+    const Gate& gate = circuit[i];
+    if (is_floating(gate.op())) return Difficulty::floating;
+    const bool multiplies = gate.op() == Op::mul && !circuit.is_constant(gate.operands[1]);
+    if (multiplies || (gate.op() >= Op::udiv && gate.op() <= Op::srem)) difficulty = Difficulty::non_linear;
   }
-  return false;
+  return difficulty;
 }
 
-/// One Z3 context. Light queries share an incremental solver, in which each constraint is asserted once
-/// behind a literal that a query assumes; that keeps what Z3 has learnt and yields cores. A heavy query
-/// gets a solver of its own, which may simplify the whole problem before it blasts it to bits.
+/// One Z3 context. Linear queries share an incremental solver, in which each constraint is asserted once
+/// behind a literal that a query assumes; that keeps what Z3 has learnt and yields cores. Any other query
+/// has so many clauses that it would slow down the later ones. It gets a solver of its own, which may
+/// simplify the whole problem before it blasts it to bits.
 class Session {
  public:
   explicit Session(const SolverOptions& options)
@@ -36,7 +37,8 @@ class Session {
     watchdog_.arm(time_limit_);
     Answer answer = Answer::unknown;
     try {
-      answer = is_heavy(query.circuit()) ? solve_alone(query) : solve_incrementally(query);
+      const Difficulty difficulty = difficulty_of(query.circuit());
+      answer = difficulty == Difficulty::linear ? solve_incrementally(query) : solve_alone(query, difficulty);
     } catch (const z3::exception&) {
       answer = Answer::unknown;  // Z3 throws when it is interrupted outside its search or runs out of memory.
     }
@@ -66,17 +68,25 @@ class Session {
     return conclude(result, *incremental_, terms_, query.circuit());
   }
 
-  Answer solve_alone(Query& query) {
+  Answer solve_alone(Query& query, Difficulty difficulty) {
     Terms terms;
     translate(query.circuit(), query.pool(), terms);
-    const z3::tactic blast = z3::tactic(context_, "simplify") & z3::tactic(context_, "fpa2bv") &
-                             z3::tactic(context_, "simplify") & z3::tactic(context_, "qfbv");
-    z3::solver solver = configured(blast.mk_solver());
+    z3::solver solver = configured(tactic_for(difficulty).mk_solver());
     for (const ExprId constraint : query.constraints()) solver.add(is_set(terms.at(constraint)));
     return conclude(solver.check(), solver, terms, query.circuit());
   }
 
   using Terms = std::unordered_map<ExprId, z3::expr>;
+
+  /// The word-level passes of `qfbv` find nothing in the circuits that floats become, and only take time.
+  z3::tactic tactic_for(Difficulty difficulty) {
+    if (difficulty != Difficulty::floating) return {context_, "qfbv"};
+    z3::tactic steps(context_, "simplify");
+    for (const char* name : {"fpa2bv", "propagate-values", "solve-eqs", "simplify", "bit-blast", "sat"}) {
+      steps = steps & z3::tactic(context_, name);
+    }
+    return steps;
+  }
 
   z3::solver configured(z3::solver solver) {
     solver.set("ctrl_c", false);  // Or Z3 would replace heddle's signal handler while it searches.
