@@ -62,6 +62,15 @@ struct Account {
   std::vector<std::string> remarks;
 };
 
+/// What is left of a search, as *work units*: pieces that need nothing of each other or of this process. A
+/// unit's bytes mean something to the same strategy, given the same program, options, watch set and thread
+/// table.
+struct Remainder {
+  std::vector<std::string> units;
+  /// The strategy has started over since `take_over`, so these replace all other units of the search.
+  bool is_whole_search = false;
+};
+
 /// Decides what to try next. Never touches the tested process.
 class Strategy {
  public:
@@ -75,6 +84,13 @@ class Strategy {
   [[nodiscard]] virtual Account account() const = 0;
   /// For the progress line: a guess at how much of its space it has been through, from 0 to 1.
   [[nodiscard]] virtual std::optional<double> share_explored() const { return std::nullopt; }
+
+  /// Gives up all work that is left, in at most `parts` units, the most urgent last. It is never called
+  /// between `propose` and `learn`, and only `account` follows, in which `exhaustive` leaves those units
+  /// aside. Empty if the strategy cannot divide its work; then it keeps it, and runs on one worker.
+  [[nodiscard]] virtual std::optional<Remainder> hand_over(std::size_t /*parts*/) { return std::nullopt; }
+  /// Makes a new strategy do the work of this unit, in place of the whole search.
+  virtual void take_over(std::string_view /*unit*/) {}
 };
 
 }  // namespace heddle
