@@ -123,12 +123,18 @@ void HappensBefore::list_conflicts(const Entry& entry, Position step, Position s
     if (last != nowhere) conflicts_.push_back(last);
     return last;
   };
+  if (entry.access == Access::none) return;
   if (entry.access == Access::everything) {
-    for (const std::vector<Position>& steps : steps_) list_last(steps);
+    const auto counts = [&](Position other) {
+      return other != step && other != skipped && entries_[other].access != Access::none;
+    };
+    for (const std::vector<Position>& steps : steps_) {
+      const auto last = std::find_if(steps.rbegin(), steps.rend(), counts);
+      if (last != steps.rend()) conflicts_.push_back(*last);
+    }
     return;
   }
   list_last(universal_);
-  if (entry.access == Access::none) return;
   for (const PlaceId id : places_[entry.place].overlapping) {
     const Place& place = places_[id];
     const Position write = list_last(place.writes);
