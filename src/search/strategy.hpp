@@ -28,6 +28,11 @@ struct SearchOptions {
   std::vector<SiteId> targets;
 };
 
+/// Whether `SearchOptions::depth` counts it: a branch that the program itself has.
+constexpr bool counts_toward_depth(const Event& event) {
+  return event.kind == EventKind::branch && !event.has(Event::check) && !event.has(Event::assumption);
+}
+
 /// Something that stands between a search and `verified`.
 struct Reason {
   /// A whole clause, without the place.
@@ -81,6 +86,9 @@ class Strategy {
   /// Takes the trace of the test last proposed. If `Trace::racing` is not empty, `SearchContext::watched` has
   /// grown, schedules have more steps from now on, and a complete strategy must start over.
   virtual void learn(const Trace& trace) = 0;
+  /// Under `auto`, takes the trace of another strategy's run that covered new code or showed a new race. Its
+  /// inputs and its `Trace::failures` may be a good place to start from.
+  virtual void overhear(const Trace& /*trace*/) {}
   [[nodiscard]] virtual Account account() const = 0;
   /// For the progress line: a guess at how much of its space it has been through, from 0 to 1.
   [[nodiscard]] virtual std::optional<double> share_explored() const { return std::nullopt; }

@@ -14,10 +14,6 @@ constexpr unsigned max_pinned_values = 256;
 constexpr std::size_t max_open_tasks = 100'000;
 constexpr std::size_t max_marks = 500'000;
 
-bool counts_toward_depth(const Event& event) {
-  return event.kind == EventKind::branch && !event.has(Event::check) && !event.has(Event::assumption);
-}
-
 bool ended_early(const Trace& trace) {
   return trace.outcome == Outcome::cut ||
          (trace.outcome == Outcome::failed &&
@@ -28,13 +24,11 @@ bool ended_early(const Trace& trace) {
 
 }  // namespace
 
-SystematicSearch::SystematicSearch(SearchContext& context, Order own_order)
-    : context_(context),
-      frontier_(context, context.options.order.value_or(own_order)),
-      inputs_(std::make_shared<Model>()) {
+SystematicSearch::SystematicSearch(SearchContext& context, Order order, Spinning spinning)
+    : context_(context), frontier_(context, order), inputs_(std::make_shared<Model>()) {
   static_cast<RunSettings&>(test_) = context.options.settings;
   test_.policy = Policy::standard;
-  test_.spinning = Spinning::stops;
+  test_.spinning = spinning;
   start_over();
 }
 

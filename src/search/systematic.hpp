@@ -24,7 +24,7 @@ class SystematicSearch : public Strategy {
   [[nodiscard]] Account account() const override;
 
  protected:
-  SystematicSearch(SearchContext& context, Order own_order);
+  SystematicSearch(SearchContext& context, Order order, Spinning spinning);
 
   /// Called for each run that followed its path, once `path_` holds all of it. Adds tasks for its races.
   virtual void study(const Trace& trace, Novelty novelty) = 0;

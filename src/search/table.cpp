@@ -3,17 +3,20 @@
 #include <string>
 #include <vector>
 
+#include "search/auto/auto.hpp"
 #include "search/dpor/dpor.hpp"
 #include "search/flip/flip.hpp"
+#include "search/sample/sample.hpp"
 #include "trace/check.hpp"
 
 namespace heddle {
 
 std::span<const StrategyEntry> strategies() {
   static const std::vector<StrategyEntry> table = {
-      {"auto", "the best complete strategy", make_flip},
+      {"auto", "shares the time among the others, and ends when a complete one does", make_auto},
       {"flip", "concolic search with race detection and flipping", make_flip},
       {"dpor", "one execution for each class of inputs and schedules", make_dpor},
+      {"sample", "random schedules with feedback, for programs too large to exhaust", make_sample},
   };
   return table;
 }

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <vector>
 
+#include "search/flip/bounded.hpp"
 #include "search/systematic.hpp"
 #include "solver/solver.hpp"
 
@@ -50,7 +51,7 @@ Access access_ahead_of(const Trace& trace, const Race& race) {
 /// blocked by the search itself, and tasks can run in any order or on any machine.
 class Dpor final : public SystematicSearch {
  public:
-  explicit Dpor(SearchContext& context) : SystematicSearch(context, Order::dfs) {}
+  Dpor(SearchContext& context, Order order) : SystematicSearch(context, order, Spinning::stops) {}
 
  private:
   void study(const Trace& trace, Novelty novelty) override;
@@ -209,6 +210,14 @@ void Dpor::finish(const Task& /*task*/, Test& test) {
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_dpor(SearchContext& context) { return std::make_unique<Dpor>(context); }
+std::unique_ptr<Strategy> make_dpor(SearchContext& context) {
+  return make_dpor(context, context.options.order.value_or(Order::dfs));
+}
+
+std::unique_ptr<Strategy> make_dpor(SearchContext& context, Order order) {
+  // The one execution that stands for a class may have more preemptions than another of its members.
+  if (context.options.preemptions) return make_bounded(context, order, *context.options.preemptions);
+  return std::make_unique<Dpor>(context, order);
+}
 
 }  // namespace heddle

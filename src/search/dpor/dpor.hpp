@@ -8,5 +8,6 @@ namespace heddle {
 
 /// One execution for each pair of input path and Mazurkiewicz class; dpor.cpp has the algorithm.
 std::unique_ptr<Strategy> make_dpor(SearchContext& context);
+std::unique_ptr<Strategy> make_dpor(SearchContext& context, Order order);
 
 }  // namespace heddle

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "search/flip/bounded.hpp"
+
 namespace heddle {
 namespace {
 
@@ -105,6 +107,10 @@ void Flip::finish(const Task& task, Test& test) {
   for (const std::uint32_t thread : task.detail) test.asleep.push_back(static_cast<ThreadId>(thread));
 }
 
-std::unique_ptr<Strategy> make_flip(SearchContext& context) { return std::make_unique<Flip>(context); }
+std::unique_ptr<Strategy> make_flip(SearchContext& context) {
+  const Order order = context.options.order.value_or(Order::dfs);
+  if (context.options.preemptions) return make_bounded(context, order, *context.options.preemptions);
+  return std::make_unique<Flip>(context, order, Spinning::stops);
+}
 
 }  // namespace heddle

@@ -23,7 +23,7 @@ namespace heddle {
 /// A thread's sleep set depends only on the order in which tasks were made, so they can run in any order.
 class Flip : public SystematicSearch {
  public:
-  explicit Flip(SearchContext& context) : SystematicSearch(context, Order::dfs) {}
+  Flip(SearchContext& context, Order order, Spinning spinning) : SystematicSearch(context, order, spinning) {}
 
  protected:
   void study(const Trace& trace, Novelty novelty) override;

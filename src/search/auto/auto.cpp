@@ -1,0 +1,193 @@
+#include "search/auto/auto.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "search/auto/space_estimate.hpp"
+#include "search/dpor/dpor.hpp"
+#include "search/flip/bounded.hpp"
+#include "search/sample/sample.hpp"
+#include "search/table.hpp"
+#include "solver/solver.hpp"
+
+namespace heddle {
+namespace {
+
+/// Work is counted, not timed, so that a search repeats. The unit is one event of a run.
+using Effort = double;
+constexpr Effort effort_per_run = 30;
+constexpr Effort effort_per_query = 10;
+constexpr Effort effort_per_smt_call = 5'000;
+constexpr Effort effort_per_timeout = 50'000'000;
+
+/// How long a member keeps the runner, and how long `dpor` has it to itself at first.
+constexpr Effort turn_length = 2'000;
+constexpr Effort head_start = 20'000;
+/// What the others may spend for each unit of `dpor`'s. Their runs cost more than their events say.
+constexpr double others_share = 0.25;
+/// Several minutes' worth. A space that needs more is not going to be exhausted.
+constexpr Effort out_of_reach = 2e9;
+
+/// How many times its usual share new coverage can win a member, and how much of that is left after each
+/// turn.
+constexpr double max_favour = 8;
+constexpr double favour_kept = 0.9;
+
+struct Member {
+  enum class Needs : std::uint8_t { nothing, threads, decisions };
+
+  std::string_view name;
+  std::function<std::unique_ptr<Strategy>()> make;
+  Needs needs = Needs::nothing;
+  double weight = 1;
+
+  /// Made for its first turn.
+  std::unique_ptr<Strategy> strategy = nullptr;
+  bool has_ended = false;
+  double favour = 0;
+  /// Its effort so far, each unit divided by its weight at the time.
+  double clock = 0;
+  std::uint64_t runs = 0;
+};
+
+/// A portfolio with `dpor` at its head.
+///
+/// While `dpor` might end, it has four fifths of the effort, so a proof comes little later than with it
+/// alone. The others share the rest by stride scheduling, with more for whichever has lately covered new
+/// code. When the samples show that the space is out of reach, `dpor` becomes one member among them. All
+/// share the solver and its caches and the watched memory, and each overhears the others' runs that covered
+/// new code or raced.
+class Portfolio final : public Strategy {
+ public:
+  explicit Portfolio(SearchContext& context);
+
+  [[nodiscard]] const Test* propose() override;
+  void learn(const Trace& trace) override;
+  [[nodiscard]] Account account() const override;
+
+ private:
+  Member& head() { return members_.front(); }
+  [[nodiscard]] bool can_run(const Member& member) const;
+  void end_turn();
+  Member& next_member();
+
+  SearchContext& context_;
+  std::vector<Member> members_;
+  Member* current_ = nullptr;
+  const Test* test_ = nullptr;
+  /// The complete member that has ended.
+  const Member* finisher_ = nullptr;
+
+  Effort turn_ = 0;
+  Effort head_effort_ = 0;
+  Effort others_effort_ = 0;
+  Effort solver_effort_ = 0;
+  double clock_ = 0;
+  SpaceEstimate space_;
+  bool has_threads_ = false;
+  bool has_decisions_ = false;
+  bool is_out_of_reach_ = false;
+};
+
+Portfolio::Portfolio(SearchContext& context) : context_(context) {
+  using enum Member::Needs;
+  members_.push_back({"dpor", [&] { return make_dpor(context); }});
+  if (!context.options.order)
+    members_.push_back({"coverage", [&] { return make_dpor(context, Order::coverage); }, decisions});
+  // The rest would not keep to a bound.
+  if (!context.options.preemptions && !context.options.depth) {
+    members_.push_back({.name = "sample", .weight = 4, .strategy = make_sample(context)});
+    members_.push_back({"bounded", [&] { return make_rising_bound(context); }, threads});
+    for (const StrategyEntry& entry : strategies())
+      if (entry.joins_auto) members_.push_back({entry.name, [&] { return entry.make(context); }, threads});
+  }
+  current_ = &head();
+  current_->strategy = current_->make();
+}
+
+bool Portfolio::can_run(const Member& member) const {
+  return !member.has_ended && (member.needs != Member::Needs::threads || has_threads_) &&
+         (member.needs != Member::Needs::decisions || has_decisions_);
+}
+
+const Test* Portfolio::propose() {
+  while (finisher_ == nullptr) {
+    if (turn_ >= turn_length || current_->has_ended) {
+      end_turn();
+      current_ = &next_member();
+      if (!current_->strategy) current_->strategy = current_->make();
+    }
+    test_ = current_->strategy->propose();
+    if (test_ != nullptr) return test_;
+    current_->has_ended = true;
+    const Account account = current_->strategy->account();
+    if (current_ == &head() || (account.exhaustive && account.reasons.empty())) finisher_ = current_;
+  }
+  return nullptr;
+}
+
+void Portfolio::end_turn() {
+  const SolverStatistics solver = context_.solver.statistics();
+  const Effort solver_effort = effort_per_query * solver.queries + effort_per_smt_call * solver.smt_calls +
+                               effort_per_timeout * solver.timeouts;
+  const Effort effort =
+      std::exchange(turn_, 0) + solver_effort - std::exchange(solver_effort_, solver_effort);
+  (current_ == &head() ? head_effort_ : others_effort_) += effort;
+  current_->clock += effort / (current_->weight * (1 + current_->favour));
+  current_->favour *= favour_kept;
+
+  if (!is_out_of_reach_ && space_.classes() * head_effort_ > out_of_reach * head().runs) {
+    is_out_of_reach_ = true;
+    head().clock = clock_;
+  }
+}
+
+Member& Portfolio::next_member() {
+  if (!is_out_of_reach_ && (head_effort_ < head_start || others_effort_ >= others_share * head_effort_))
+    return head();
+  Member* next = is_out_of_reach_ ? &head() : nullptr;
+  for (Member& member : std::span(members_).subspan(1)) {
+    // One that could not run has no claim to the time that has passed.
+    member.clock = std::max(member.clock, clock_);
+    if (can_run(member) && (next == nullptr || member.clock < next->clock)) next = &member;
+  }
+  if (next == nullptr) return head();
+  clock_ = next->clock;
+  return *next;
+}
+
+void Portfolio::learn(const Trace& trace) {
+  const bool is_random = test_->policy == Policy::partial_order && test_->prefix.empty();
+  if (is_random && !is_out_of_reach_) space_.add(trace);
+  current_->strategy->learn(trace);
+  current_->runs++;
+  turn_ += effort_per_run + trace.events.size() + trace.nodes.size() / 4.0;
+  has_threads_ = trace.threads.size() > 1;
+  has_decisions_ = has_decisions_ || !trace.inputs.empty();
+
+  if (trace.covered.empty() && trace.racing.empty()) return;
+  current_->favour = std::min(current_->favour + 1, max_favour);
+  for (const Member& member : members_)
+    if (&member != current_ && member.strategy && !member.has_ended) member.strategy->overhear(trace);
+}
+
+Account Portfolio::account() const {
+  Account all = (finisher_ != nullptr ? *finisher_ : members_.front()).strategy->account();
+  for (const Member& member : members_) {
+    if (member.runs == 0) continue;
+    Account account = member.strategy->account();
+    all.figures.merge(account.figures);
+    all.figures["runs_by_" + std::string(member.name)] = member.runs;
+    if (finisher_ == nullptr && &member != &members_.front())
+      all.remarks.insert(all.remarks.end(), account.remarks.begin(), account.remarks.end());
+  }
+  return all;
+}
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_auto(SearchContext& context) { return std::make_unique<Portfolio>(context); }
+
+}  // namespace heddle

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "search/strategy.hpp"
+
+namespace heddle {
+
+/// Shares the runs among the other strategies; auto.cpp says how.
+std::unique_ptr<Strategy> make_auto(SearchContext& context);
+
+}  // namespace heddle

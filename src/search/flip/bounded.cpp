@@ -1,0 +1,146 @@
+#include "search/flip/bounded.hpp"
+
+#include <string>
+#include <vector>
+
+#include "search/flip/flip.hpp"
+
+namespace heddle {
+namespace {
+
+std::string preemptions(unsigned count) {
+  return std::to_string(count) + (count == 1 ? " preemption" : " preemptions");
+}
+
+/// Bounded partial-order reduction (Coons, Musuvathi and McKinley, OOPSLA 2013).
+///
+/// Equivalent schedules differ in their preemptions, so a search that keeps one of each class and drops those
+/// over the bound misses classes. Hence three changes to `Flip`:
+///  - A race is also flipped where the first step's thread began its turn, since a switch there costs no more
+///    than the one that is there already.
+///  - Every thread that can open the way to the second step is tried, not just one.
+///  - Only a thread that is preempted sleeps: to take its step before the switch would cost nothing more.
+///
+/// A thread that spins waits for a write, because switching away from it must be free.
+class Bounded final : public Flip {
+ public:
+  Bounded(SearchContext& context, Order order, unsigned bound)
+      : Flip(context, order, Spinning::waits), bound_(bound) {}
+
+  [[nodiscard]] bool has_cut() const { return has_cut_; }
+
+  [[nodiscard]] Account account() const override {
+    Account account = Flip::account();
+    if (has_cut_) {
+      account.reasons.push_back(
+          {"schedules with more than " + preemptions(bound_) + " were not searched; raise --preemptions"});
+    }
+    return account;
+  }
+
+ private:
+  /// How things stand before an event.
+  struct Turn {
+    /// The thread that took the last step, and where its unbroken row of steps began.
+    ThreadId running = ThreadId::main;
+    Position start = 0;
+    unsigned preemptions = 0;
+  };
+
+  void study(const Trace& trace, Novelty novelty) override {
+    turns_.resize(novelty.unchanged + 1);
+    for (Position position = novelty.unchanged; position < trace.events.size(); position++) {
+      const Event& event = trace.events[position];
+      Turn turn = turns_.back();
+      if (event.is_step() && (event.thread != turn.running || !trace.events[turn.start].is_step()))
+        turn = {event.thread, position, turn.preemptions + (event.has(Event::preempts) ? 1 : 0)};
+      turns_.push_back(turn);
+    }
+    Flip::study(trace, novelty);
+  }
+
+  void flip(const Trace& trace, const Race& race) override {
+    flip_at(trace, race);
+    Race earlier = race;
+    earlier.first = turns_[race.first + 1].start;
+    if (earlier.first != race.first) flip_at(trace, earlier);
+  }
+
+  void flip_at(const Trace& trace, const Race& race) {
+    const Turn& turn = turns_[race.first];
+    const Event& taken = trace.events[race.first];
+    const bool could_go_on = taken.thread == turn.running || taken.has(Event::preempts);
+    for (const Event* step : openings(trace, race)) {
+      if (is_settled(trace, race.first, step->thread)) continue;
+      if (could_go_on && turn.preemptions >= bound_) {
+        has_cut_ = true;
+      } else {
+        // Nothing in the trace tells whether a thread that spins has been woken by then.
+        try_instead(trace, race.first, *step, true);
+      }
+    }
+  }
+
+  [[nodiscard]] bool sleeps(Position position, const Sibling& elder) const override {
+    return elder.thread == turns_[position].running;
+  }
+
+  unsigned bound_;
+  bool has_cut_ = false;
+  std::vector<Turn> turns_;
+};
+
+/// Iterative context bounding (Musuvathi and Qadeer, PLDI 2007).
+class RisingBound final : public Strategy {
+ public:
+  explicit RisingBound(SearchContext& context)
+      : context_(context), search_(std::in_place, context, Order::dfs, 0) {}
+
+  [[nodiscard]] const Test* propose() override {
+    const Test* test = search_->propose();
+    if (context_.watched != watched_) {
+      watched_ = context_.watched;
+      return restart(0, 0);
+    }
+    if (test != nullptr || !search_->has_cut()) return test;
+    const Account account = search_->account();
+    const bool is_clean = account.exhaustive && account.reasons.size() == 1;
+    return restart(bound_ + 1, is_clean ? bound_ + 1 : bounds_done_);
+  }
+
+  void learn(const Trace& trace) override { search_->learn(trace); }
+
+  [[nodiscard]] Account account() const override {
+    Account account = search_->account();
+    account.exhaustive = account.exhaustive && !search_->has_cut();
+    if (bounds_done_ > 0 && !account.exhaustive && context_.watched == watched_)
+      account.remarks.push_back("The search of schedules with at most " + preemptions(bounds_done_ - 1) +
+                                " ended.");
+    return account;
+  }
+
+ private:
+  const Test* restart(unsigned bound, unsigned bounds_done) {
+    bound_ = bound;
+    bounds_done_ = bounds_done;
+    return search_.emplace(context_, Order::dfs, bound).propose();
+  }
+
+  SearchContext& context_;
+  std::optional<Bounded> search_;
+  std::vector<Range> watched_;
+  unsigned bound_ = 0;
+  unsigned bounds_done_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_bounded(SearchContext& context, Order order, unsigned bound) {
+  return std::make_unique<Bounded>(context, order, bound);
+}
+
+std::unique_ptr<Strategy> make_rising_bound(SearchContext& context) {
+  return std::make_unique<RisingBound>(context);
+}
+
+}  // namespace heddle

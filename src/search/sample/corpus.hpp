@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <vector>
+
+#include "trace/test.hpp"
+
+namespace heddle {
+
+/// A run that did something new, kept to be varied.
+struct Seed {
+  std::vector<InputValue> inputs;
+  std::vector<Move> schedule;
+  std::uint32_t uses = 0;
+};
+
+/// The seeds of a sampling search, in bounded memory. Those used least are favoured, so a new one gets a
+/// spell of attention; those used most make room.
+class Corpus {
+ public:
+  [[nodiscard]] bool empty() const { return seeds_.empty(); }
+  [[nodiscard]] std::size_t size() const { return seeds_.size(); }
+
+  void add(Seed seed, std::mt19937_64& random);
+  /// Lasts until the next `add`.
+  const Seed& pick(std::mt19937_64& random);
+  /// For when schedules have gained steps, and the old ones no longer fit.
+  void forget_schedules();
+
+ private:
+  std::vector<Seed> seeds_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace heddle
