@@ -62,7 +62,7 @@ unsigned FeatureMap::add(const Trace& trace) {
 
 bool FeatureMap::is_worth_a_try(Feature feature, std::uint64_t random) {
   std::uint8_t& tries = slots_[slot_of(feature)];
-  constexpr unsigned certain_tries = 4;
+  constexpr int certain_tries = 4;
   if (tries == seen || (tries > certain_tries && std::countr_zero(random) < (tries - certain_tries) / 2))
     return false;
   tries++;
