@@ -1,0 +1,61 @@
+/* Says what the inputs of a program are, for C and C++.
+ *
+ *   heddle_input(x)           the lvalue x, of any type, is an input; a pointer is the root of a heap graph
+ *   heddle_input_array(p, n)  p is set to point to a new array of n inputs
+ *   heddle_bytes(p, n)        the n bytes at p are inputs
+ *   heddle_range(lo, hi)      an int input from lo to hi, both included
+ *   heddle_assume(c)          drops the run unless c
+ *   heddle_assert(c)          a finding unless c
+ *
+ * Under an ordinary compiler each input is zero, or the low end of its range, and a failed assumption ends
+ * the program with success. */
+#ifndef HEDDLE_H
+#define HEDDLE_H
+
+#pragma GCC system_header
+
+#ifdef __HEDDLE__
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+void __heddle_input(void* address, __SIZE_TYPE__ size, const char* name, int style);
+int __heddle_range(int lo, int hi);
+void __heddle_assume(int holds);
+__attribute__((__noreturn__)) void __heddle_assert_fail(const char* text);
+#ifdef __cplusplus
+}
+#endif
+
+#define heddle_input(x)                                \
+  __heddle_input((void*)&(x), sizeof(x), #x,           \
+                 __builtin_classify_type(x) == 1   ? 0 \
+                 : __builtin_classify_type(x) == 8 ? 4 \
+                                                   : -1)
+#define heddle_input_array(p, n)                             \
+  ((p) = (__typeof__(p))__builtin_malloc((n) * sizeof *(p)), \
+   __heddle_input((void*)(p), (n) * sizeof *(p), #p, -1))
+#define heddle_bytes(p, n) __heddle_input((void*)(p), (n), #p, -1)
+#define heddle_range(lo, hi) __heddle_range((lo), (hi))
+#define heddle_assume(...) __heddle_assume(!!(__VA_ARGS__))
+#define heddle_assert(...) ((__VA_ARGS__) ? (void)0 : __heddle_assert_fail(#__VA_ARGS__))
+
+#else
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define heddle_input(x) ((void)memset((void*)&(x), 0, sizeof(x)))
+#define heddle_input_array(p, n) ((void)((p) = (__typeof__(p))calloc((n), sizeof *(p))))
+#define heddle_bytes(p, n) ((void)memset((void*)(p), 0, (n)))
+#define heddle_range(lo, hi) ((void)(hi), (int)(lo))
+#define heddle_assume(...) ((__VA_ARGS__) ? (void)0 : exit(0))
+#define heddle_assert(...)                                                                          \
+  ((__VA_ARGS__)                                                                                    \
+       ? (void)0                                                                                    \
+       : ((void)fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #__VA_ARGS__), \
+          abort()))
+
+#endif
+#endif

@@ -1,0 +1,102 @@
+#include "compiler/command.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <string_view>
+
+namespace heddle {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool is_among(std::string_view argument, Words words) {
+  return std::ranges::find(words, argument) != words.end();
+}
+
+bool starts_with_any(std::string_view argument, Words prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return argument.starts_with(prefix); });
+}
+
+bool takes_next_argument(std::string_view option) {
+  return is_among(option, {"-o",       "-x",      "-D",         "-U",          "-I",
+                           "-L",       "-l",      "-u",         "-z",          "-T",
+                           "-MF",      "-MT",     "-MQ",        "-include",    "-imacros",
+                           "-isystem", "-iquote", "-idirafter", "-isysroot",   "-target",
+                           "-mllvm",   "-Xclang", "-Xlinker",   "-Xassembler", "-Xpreprocessor",
+                           "--param"});
+}
+
+/// The runtime is a shared library that takes the sanitizers' place, and the pass must see all the code.
+bool conflicts_with_heddle(std::string_view option) {
+  return is_among(option, {"-static", "-static-pie", "-static-libstdc++", "-static-libgcc"}) ||
+         starts_with_any(option, {"-fsanitize", "-flto", "-Wp,-D_FORTIFY_SOURCE"});
+}
+
+/// What the user's arguments ask for.
+struct Request {
+  std::vector<std::string> kept;
+  std::string system_headers;
+  bool has_input = false;
+  bool stops_before_linking = false;
+};
+
+Request read_request(const std::vector<std::string>& arguments) {
+  Request request;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string& argument = arguments[i];
+    if (conflicts_with_heddle(argument)) continue;
+    request.kept.push_back(argument);
+    const bool has_value = takes_next_argument(argument) && i + 1 < arguments.size();
+    if (has_value) request.kept.push_back(arguments[++i]);
+    if (constexpr std::string_view isystem = "-isystem"; argument.starts_with(isystem)) {
+      request.system_headers += ':' + (has_value ? arguments[i] : argument.substr(isystem.size()));
+    }
+    request.has_input |=
+        argument == "-" || !argument.starts_with('-') || starts_with_any(argument, {"-l", "-Wl,"});
+    request.stops_before_linking |=
+        is_among(argument, {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--precompile"}) ||
+        (argument == "-x" && arguments[i].ends_with("-header"));
+  }
+  return request;
+}
+
+}  // namespace
+
+CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<std::string>& arguments) {
+  const Request request = read_request(arguments);
+  const std::string headers = toolchain.prefix + "/include";
+  const std::string libraries = toolchain.prefix + "/lib/heddle";
+  CompilerCommand command{{toolchain.clang}, headers + request.system_headers};
+  const auto add = [&](Words words) {
+    command.arguments.insert(command.arguments.end(), words.begin(), words.end());
+  };
+  const bool links = request.has_input && !request.stops_before_linking;
+
+  add({"--start-no-unused-arguments"});
+  // Old C draws warnings, as it does from the compilers that it was written for.
+  add({"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int", "-Wno-error=int-conversion",
+       "-Wno-error=incompatible-function-pointer-types", "-Wno-error=return-mismatch"});
+  // The runtime comes first, so that its `malloc` and `pthread_create` are the ones that every library finds.
+  if (links)
+    add({"-Wl,--push-state,--no-as-needed", "-Xlinker", libraries + "/libheddle-rt.so", "-Wl,--pop-state"});
+  add({"--end-no-unused-arguments"});
+
+  command.arguments.insert(command.arguments.end(), request.kept.begin(), request.kept.end());
+
+  add({"--start-no-unused-arguments", "-fpass-plugin=" + libraries + "/heddle-pass.so", "-D__HEDDLE__"});
+  add({toolchain.prefix == "/usr" ? "-idirafter" : "-isystem", headers});
+  // The pass reads lines, types and variables from the debug information, and statements from clang's names.
+  add({"-g", "-fno-discard-value-names", "-Xclang", "-fexperimental-assignment-tracking=disabled"});
+  // The same code, scopes and arithmetic at every -O.
+  add({"-Xclang", "-disable-O0-optnone", "-Xclang", "-fsanitize-address-use-after-scope",
+       "-ffp-contract=off"});
+  // Library calls stay calls, for the models to take, and the C++ library checks its preconditions.
+  add({"-U_FORTIFY_SOURCE", "-D__NO_CTYPE", "-D_GLIBCXX_ASSERTIONS"});
+  if (links)
+    add({"-Xlinker", libraries + "/libheddle-models.a", "-Xlinker", "-rpath", "-Xlinker", libraries,
+         "-Wl,-z,now"});
+  add({"--end-no-unused-arguments"});
+  return command;
+}
+
+}  // namespace heddle

@@ -1,0 +1,22 @@
+find_program(HEDDLE_LLVM_CONFIG llvm-config-19 REQUIRED)
+execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_headers
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+
+# LLVM's symbols come from the clang that loads the plugin.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(heddle-pass MODULE ${sources})
+heddle_expose_headers(heddle-pass PRIVATE)
+target_include_directories(heddle-pass SYSTEM PRIVATE ${llvm_headers})
+target_link_libraries(heddle-pass PRIVATE heddle_trace)
+target_compile_options(heddle-pass PRIVATE -O1)
+set_target_properties(heddle-pass PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
+                      VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_LIBRARY_DIR})
+
+# Of the other layers, the pass sees only the runtime's ABI and the list of models.
+foreach(contract runtime/abi.hpp models/models.def)
+  cmake_path(GET contract PARENT_PATH layer)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/instrument/${layer})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${contract} ${PROJECT_BINARY_DIR}/layers/instrument/${contract} SYMBOLIC)
+endforeach()
+
+install(TARGETS heddle-pass LIBRARY DESTINATION lib/heddle)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "instrument/emit/emitter.hpp"
+#include "trace/expression.hpp"
+
+namespace heddle::instrument {
+
+/// Emits the calls that build the shadows of pure instructions from those of their operands.
+class Expressions {
+ public:
+  explicit Expressions(Emitter& emitter) : emitter_(emitter) {}
+
+  /// Whether the operations of expression.hpp say exactly what the instruction computes.
+  static bool can_express(const Instruction& instruction);
+  /// Whether its shadows are those of its operands, and take no call to make.
+  static bool only_moves(const Instruction& instruction);
+
+  /// Gives the shadows of an operand that is not to be derived.
+  void assume(Value* value, ArrayRef<Value*> shadows) { known_.try_emplace(value, shadows); }
+  /// One for each scalar of a constant, an assumed value, or a formula over those.
+  Values shadows_of(Value* value);
+  Term term_of(Value* scalar) { return {scalar, shadows_of(scalar).front()}; }
+
+ private:
+  Values derive(Instruction& instruction);
+  Values move(Instruction& instruction);
+  Values select(SelectInst& instruction);
+  Value* convert(Instruction& instruction);
+  Value* compare(CmpInst& instruction);
+  Value* compare_floats(CmpInst::Predicate predicate, Term a, Term b);
+  Value* offset_pointer(GetElementPtrInst& instruction);
+  Value* intrinsic(IntrinsicInst& call);
+
+  Value* unary(Op op, unsigned width, Term a, unsigned low = 0);
+  Value* binary(Op op, Term a, Term b);
+  Value* resize(Term a, unsigned width, bool is_signed);
+  /// The hooks take 64 bits of a concrete value, so a wider one needs a shadow.
+  Value* operand_shadow(Term term);
+  Value* if_symbolic(ArrayRef<Term> operands, function_ref<Value*()> build);
+
+  Emitter& emitter_;
+  DenseMap<Value*, Values> known_;
+};
+
+}  // namespace heddle::instrument

@@ -1,0 +1,146 @@
+#include "instrument/emit/locals.hpp"
+
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "instrument/emit/memory.hpp"
+
+namespace heddle::instrument {
+namespace {
+
+bool returns_next(const Instruction& instruction) {
+  const Instruction* next = instruction.getNextNode();
+  while (next != nullptr && (next->isLifetimeStartOrEnd() || is_marker(next))) next = next->getNextNode();
+  return isa_and_nonnull<ReturnInst>(next);
+}
+
+/// Markers that say nothing beyond "it lives as long as the call" cost a call each, so they go.
+void remove_idle_markers(Function& function, SiteTable& sites) {
+  SmallPtrSet<Value*, 8> seen;
+  for (IntrinsicInst* marker : all<IntrinsicInst>(function)) {
+    if (!marker->isLifetimeStartOrEnd()) continue;
+    Value* local = marker->getArgOperand(1);
+    const DILocalVariable* variable = variable_of(local);
+    const bool is_first = seen.insert(local).second && marker->getParent()->isEntryBlock();
+    const bool is_idle =
+        marker->getIntrinsicID() == Intrinsic::lifetime_start ? is_first : returns_next(*marker);
+    const bool is_librarys =
+        variable != nullptr ? !sites.is_user_code(variable->getScope()) : !sites.is_user_code(function);
+    if (is_idle || is_librarys || !isa<AllocaInst>(local)) marker->eraseFromParent();
+  }
+}
+
+}  // namespace
+
+void prepare_locals(Function& function, SiteTable& sites) {
+  remove_idle_markers(function, sites);
+  Instruction* first_other = nullptr;
+  for (Instruction& instruction : make_early_inc_range(function.getEntryBlock())) {
+    auto* local = dyn_cast<AllocaInst>(&instruction);
+    if (local == nullptr || !local->isStaticAlloca()) {
+      if (first_other == nullptr) first_other = &instruction;
+    } else if (first_other != nullptr) {
+      local->moveBefore(first_other);
+    }
+  }
+}
+
+Locals::Locals(Context& context) : context_(context) {
+  for (AllocaInst* local : all<AllocaInst>(context.function)) {
+    if (!local->isStaticAlloca()) {
+      has_dynamic_ = true;
+    } else if (!local->use_empty()) {
+      fixed_.push_back(local);
+    }
+  }
+}
+
+Value* Locals::relocate(Value* original, AllocaInst& slot, Value* size) {
+  Emitter& out = context_.out;
+  SiteTable& sites = context_.sites;
+  const DILocalVariable* variable = variable_of(original);
+  const Instruction& place = original->use_empty() ? slot : *cast<Instruction>(original->user_back());
+  const SiteId site = variable != nullptr ? sites.add_object(*variable, context_.block)
+                                          : sites.add(SiteKind::object, place, context_.block);
+  Value* local = out.call(HEDDLE_HOOK(local),
+                          {sites.address_of(site), &slot, size, out.getInt64(slot.getAlign().value())});
+  original->replaceUsesWithIf(local, [&](const Use& use) { return use.getUser() != local; });
+  if (variable != nullptr) {
+    // A debugger finds the variable through a pointer in the frame.
+    AllocaInst* holder = new_local(context_.function, out.getPtrTy(), Align(8));
+    out.CreateStore(local, holder);
+    DIBuilder debug_info(out.module());
+    replaceDbgDeclare(original, holder, debug_info, DIExpression::DerefBefore, 0);
+  }
+  if (first_ == nullptr) first_ = local;
+  return local;
+}
+
+Value* Locals::make_mark(AllocaInst& slot) {
+  Emitter& out = context_.out;
+  Value* site = context_.new_site(SiteKind::object, slot);
+  return out.call(HEDDLE_HOOK(local),
+                  {site, &slot, out.getInt64(sizeof(void*)), out.getInt64(alignof(void*))});
+}
+
+void Locals::enter(ArrayRef<Value*> copy_sources) {
+  Emitter& out = context_.out;
+  Function& function = context_.function;
+  const DataLayout& layout = function.getDataLayout();
+  for (AllocaInst* slot : fixed_) relocate(slot, *slot, out.getInt64(*slot->getAllocationSize(layout)));
+  for (Argument& parameter : function.args()) {
+    if (!parameter.hasByValAttr()) continue;
+    Type* type = parameter.getParamByValType();
+    AllocaInst* slot =
+        new_local(function, type, parameter.getParamAlign().value_or(layout.getABITypeAlign(type)));
+    const Term size{out.getInt64(layout.getTypeAllocSize(type)), out.no_shadow()};
+    Value* local = relocate(&parameter, *slot, size.value);
+    Value* known = copy_sources.front();
+    copy_sources = copy_sources.drop_front();
+    Value* source = out.CreateSelect(out.CreateIsNull(known), &parameter, known);
+    emit_copy(out, context_.new_site(SiteKind::load, *slot), {local, out.no_shadow()},
+              {source, out.no_shadow()}, size);
+  }
+  if (has_dynamic_ && first_ == nullptr) first_ = make_mark(*new_local(function, out.getPtrTy(), Align(8)));
+}
+
+void Locals::leave(Instruction& exit) {
+  if (first_ != nullptr)
+    context_.out.call(HEDDLE_HOOK(release), {context_.new_site(SiteKind::store, exit), first_});
+}
+
+void Locals::allocate(AllocaInst& slot) {
+  if (is_contained(fixed_, &slot) || slot.use_empty()) return;
+  Emitter& out = context_.out;
+  Value* count = context_.pin(context_.new_site(SiteKind::arithmetic, slot), slot.getArraySize());
+  slot.setOperand(0, count);
+  out.SetInsertPoint(slot.getNextNode());
+  const std::uint64_t element = slot.getDataLayout().getTypeAllocSize(slot.getAllocatedType());
+  relocate(&slot, slot, out.CreateMul(out.CreateZExtOrTrunc(count, out.getInt64Ty()), out.getInt64(element)));
+}
+
+void Locals::mark_scope(IntrinsicInst& marker) {
+  Emitter& out = context_.out;
+  Value* enters = out.getInt1(marker.getIntrinsicID() == Intrinsic::lifetime_start);
+  out.call(HEDDLE_HOOK(scope), {context_.new_site(SiteKind::store, marker), marker.getArgOperand(1), enters});
+  replace(marker, nullptr);
+}
+
+// The program gets a mark in place of the stack pointer, and the mark holds the stack pointer.
+void Locals::save_stack(IntrinsicInst& call) {
+  Emitter& out = context_.out;
+  Value* stack = out.CreateStackSave();
+  Value* mark = make_mark(*new_local(context_.function, out.getPtrTy(), Align(8)));
+  out.CreateStore(stack, mark);
+  replace(call, mark);
+}
+
+void Locals::restore_stack(IntrinsicInst& call) {
+  Emitter& out = context_.out;
+  Value* mark = call.getArgOperand(0);
+  call.setArgOperand(0, out.CreateLoad(out.getPtrTy(), mark));
+  out.call(HEDDLE_HOOK(release), {context_.new_site(SiteKind::store, call), mark});
+}
+
+}  // namespace heddle::instrument

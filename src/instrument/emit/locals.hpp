@@ -1,0 +1,38 @@
+#pragma once
+
+#include "instrument/emit/context.hpp"
+
+namespace heddle::instrument {
+
+/// Gathers the fixed locals at the function's start, and drops the scope markers that need no hook.
+void prepare_locals(Function& function, SiteTable& sites);
+
+/// Moves the locals that stay in memory to where the runtime guards them.
+class Locals {
+ public:
+  /// Call before anything is added to the function.
+  explicit Locals(Context& context);
+
+  /// Call in the prologue. `copy_sources` has the origin of each `byval` parameter, or a null pointer.
+  void enter(ArrayRef<Value*> copy_sources);
+  /// Call before the function returns or unwinds.
+  void leave(Instruction& exit);
+
+  void allocate(AllocaInst& slot);
+  void mark_scope(IntrinsicInst& marker);
+  void save_stack(IntrinsicInst& call);
+  void restore_stack(IntrinsicInst& call);
+
+ private:
+  /// Gives the uses of `original` guarded memory in place of `slot`.
+  Value* relocate(Value* original, AllocaInst& slot, Value* size);
+  /// A local of no use to the program, whose release ends all that are made after it.
+  Value* make_mark(AllocaInst& slot);
+
+  Context& context_;
+  SmallVector<AllocaInst*> fixed_;
+  bool has_dynamic_ = false;
+  Value* first_ = nullptr;
+};
+
+}  // namespace heddle::instrument

@@ -1,0 +1,174 @@
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/IR/Dominators.h>
+
+#include "instrument/emit/loops.hpp"
+
+namespace heddle::instrument {
+namespace {
+
+/// With 32 bits, a counter then takes at least 2^24 rounds to wrap.
+constexpr std::int64_t largest_narrow_step = 256;
+constexpr std::int64_t largest_step = std::int64_t{1} << 32;
+constexpr unsigned deepest_search = 8;
+
+struct Steps {
+  std::int64_t least;
+  std::int64_t most;
+};
+
+/// The constant that an instruction adds to its first operand.
+std::optional<std::int64_t> constant_step(const Instruction& instruction) {
+  APInt step(64, 0);
+  if (const auto* part = dyn_cast<GetElementPtrInst>(&instruction)) {
+    if (!part->accumulateConstantOffset(part->getDataLayout(), step)) return std::nullopt;
+  } else if (instruction.getOpcode() == Instruction::Add || instruction.getOpcode() == Instruction::Sub) {
+    const auto* amount = dyn_cast<ConstantInt>(instruction.getOperand(1));
+    if (amount == nullptr) return std::nullopt;
+    step = instruction.getOpcode() == Instruction::Add ? amount->getValue() : -amount->getValue();
+  } else {
+    return std::nullopt;
+  }
+  return step.abs().ule(largest_step) ? std::optional(step.getSExtValue()) : std::nullopt;
+}
+
+/// How far `value` can be from `counter`, within one round.
+std::optional<Steps> distance(const Value* value, const PHINode& counter, const Loop& loop, unsigned depth) {
+  if (value == &counter) return Steps{0, 0};
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (instruction == nullptr || depth == deepest_search || !loop.contains(instruction)) return std::nullopt;
+  if (const auto* merge = dyn_cast<PHINode>(instruction)) {
+    if (merge->getParent() == loop.getHeader()) return std::nullopt;
+    Steps range{INT64_MAX, INT64_MIN};
+    for (const Value* incoming : merge->incoming_values()) {
+      const auto steps = distance(incoming, counter, loop, depth + 1);
+      if (!steps) return std::nullopt;
+      range = {std::min(range.least, steps->least), std::max(range.most, steps->most)};
+    }
+    return range;
+  }
+  const auto step = constant_step(*instruction);
+  const auto before = step ? distance(instruction->getOperand(0), counter, loop, depth + 1) : std::nullopt;
+  return before ? std::optional(Steps{before->least + *step, before->most + *step}) : std::nullopt;
+}
+
+Value* without_casts(Value* value) {
+  while (isa<BitCastInst, PtrToIntInst, IntToPtrInst>(value)) value = cast<Instruction>(value)->getOperand(0);
+  return value;
+}
+
+bool is_same_place(const Value* a, const Value* b, const DataLayout& layout) {
+  APInt a_offset(64, 0);
+  APInt b_offset(64, 0);
+  return a->stripAndAccumulateConstantOffsets(layout, a_offset, true) ==
+             b->stripAndAccumulateConstantOffsets(layout, b_offset, true) &&
+         a_offset == b_offset;
+}
+
+bool is_fresh_load(Value* value, const BasicBlock& before_loop, const AtomicCmpXchgInst& exchange) {
+  while (value != without_casts(value) && value->hasOneUse()) value = cast<Instruction>(value)->getOperand(0);
+  auto* load = dyn_cast<LoadInst>(value);
+  if (load == nullptr || !load->isAtomic() || !load->hasOneUse() || load->getParent() != &before_loop)
+    return false;
+  const auto is_harmless = [](const Instruction& at) { return is_marker(&at) || !at.mayReadOrWriteMemory(); };
+  return std::all_of(std::next(load->getIterator()), load->getParent()->end(), is_harmless) &&
+         is_same_place(load->getPointerOperand(), exchange.getPointerOperand(), load->getDataLayout());
+}
+
+/// Follows each path from a compare-exchange with a given outcome, to see what it brings back to the head.
+class ExchangeWalk {
+ public:
+  ExchangeWalk(PHINode& expectation, const Loop& loop, AtomicCmpXchgInst& exchange, bool succeeds)
+      : expectation_(expectation), loop_(loop), exchange_(exchange), succeeds_(succeeds) {}
+
+  /// Whether success always leaves the loop, or failure always comes round with what it saw.
+  bool is_retry() { return follow(exchange_.getNextNode(), Known(), 0); }
+
+ private:
+  using Known = SmallDenseMap<Value*, Value*, 16>;
+
+  static Value* resolve(const Known& known, Value* value) {
+    Value* found = known.lookup(value);
+    return found != nullptr ? found : value;
+  }
+
+  [[nodiscard]] bool is_part(const Value* value, unsigned part) const {
+    const auto* extract = dyn_cast<ExtractValueInst>(value);
+    return extract != nullptr && extract->getAggregateOperand() == &exchange_ &&
+           extract->getIndices()[0] == part;
+  }
+
+  bool follow(Instruction* at, Known known, unsigned depth) {
+    for (; !at->isTerminator(); at = at->getNextNode()) {
+      if (is_part(at, 1)) known[at] = ConstantInt::getBool(at->getContext(), succeeds_);
+      if (!isa<CastInst, CmpInst, BinaryOperator, SelectInst>(at)) continue;
+      Values operands;
+      for (Value* operand : at->operands()) operands.push_back(resolve(known, operand));
+      if (all_of(operands, [](Value* operand) { return isa<Constant>(operand); })) {
+        known[at] = simplifyInstructionWithOperands(at, operands, at->getDataLayout());
+      }
+    }
+    SmallVector<BasicBlock*> next(successors(at));
+    if (auto* branch = dyn_cast<BranchInst>(at); branch != nullptr && branch->isConditional()) {
+      if (auto* way = dyn_cast<ConstantInt>(resolve(known, branch->getCondition())))
+        next = {next[way->isOne() ? 0 : 1]};
+    } else if (auto* choice = dyn_cast<SwitchInst>(at)) {
+      if (auto* way = dyn_cast<ConstantInt>(resolve(known, choice->getCondition())))
+        next = {choice->findCaseValue(way)->getCaseSuccessor()};
+    }
+    return all_of(next, [&](BasicBlock* to) { return cross(*at->getParent(), *to, known, depth + 1); });
+  }
+
+  bool cross(BasicBlock& from, BasicBlock& to, const Known& known, unsigned depth) {
+    if (!loop_.contains(&to)) return true;
+    if (&to == loop_.getHeader()) {
+      Value* brought = resolve(known, without_casts(expectation_.getIncomingValueForBlock(&from)));
+      return !succeeds_ && is_part(without_casts(brought), 0);
+    }
+    Known after = known;
+    for (PHINode& phi : to.phis()) after[&phi] = resolve(known, phi.getIncomingValueForBlock(&from));
+    return depth < deepest_search && follow(to.getFirstNonPHI(), after, depth);
+  }
+
+  PHINode& expectation_;
+  const Loop& loop_;
+  AtomicCmpXchgInst& exchange_;
+  bool succeeds_;
+};
+
+}  // namespace
+
+bool counts(const PHINode& phi, const Loop& loop) {
+  if (!phi.getType()->isIntOrPtrTy() || width_of(&phi) < 32) return false;
+  const std::int64_t limit = width_of(&phi) < 64 ? largest_narrow_step : largest_step;
+  bool rises = true;
+  bool falls = true;
+  for (const auto [value, from] : zip(phi.incoming_values(), phi.blocks())) {
+    if (!loop.contains(from)) continue;
+    const auto steps = distance(value, phi, loop, 0);
+    rises = rises && steps && steps->least > 0 && steps->most <= limit;
+    falls = falls && steps && steps->most < 0 && steps->least >= -limit;
+  }
+  return rises || falls;
+}
+
+bool is_retried_expectation(PHINode& phi, const Loop& loop, const DominatorTree& dominators) {
+  SmallVector<AtomicCmpXchgInst*> exchanges;
+  for (BasicBlock* block : loop.blocks()) {
+    for (Instruction& instruction : *block) {
+      if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction)) exchanges.push_back(exchange);
+    }
+  }
+  BasicBlock* before = loop.getLoopPreheader();
+  if (exchanges.size() != 1 || before == nullptr) return false;
+  AtomicCmpXchgInst& exchange = *exchanges.front();
+  SmallVector<BasicBlock*> latches;
+  loop.getLoopLatches(latches);
+  return without_casts(exchange.getCompareOperand()) == &phi &&
+         is_fresh_load(phi.getIncomingValueForBlock(before), *before, exchange) &&
+         all_of(latches,
+                [&](BasicBlock* latch) { return dominators.dominates(exchange.getParent(), latch); }) &&
+         ExchangeWalk(phi, loop, exchange, true).is_retry() &&
+         ExchangeWalk(phi, loop, exchange, false).is_retry();
+}
+
+}  // namespace heddle::instrument

@@ -1,0 +1,134 @@
+#include "instrument/emit/shadows.hpp"
+
+#include "instrument/emit/expressions.hpp"
+#include "instrument/emit/faults.hpp"
+
+namespace heddle::instrument {
+namespace {
+
+/// Bounds how many values a run keeps alive for its slow path.
+constexpr unsigned longest_run = 48;
+/// In cold code, a run this short calls the runtime without a test.
+constexpr unsigned short_run = 2;
+
+SmallPtrSet<const Value*, 32> reachable_by_inputs(Function& function) {
+  SmallVector<const Value*> work(make_pointer_range(function.args()));
+  for (const Instruction& instruction : instructions(function)) {
+    if (isa<LoadInst, CallBase, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) work.push_back(&instruction);
+  }
+  SmallPtrSet<const Value*, 32> reached;
+  while (!work.empty()) {
+    const Value* value = work.pop_back_val();
+    if (reached.insert(value).second) append_range(work, value->users());
+  }
+  return reached;
+}
+
+}  // namespace
+
+Shadows::Shadows(Function& function, Emitter& emitter) : emitter_(emitter) {
+  const auto reachable = reachable_by_inputs(function);
+  for (PHINode* phi : all<PHINode>(function)) {
+    if (!reachable.contains(phi)) continue;
+    phis_.push_back(phi);
+    Values& shadows = shadows_[phi];
+    shadows.resize(scalar_types(phi->getType()).size());
+    for (Value*& shadow : shadows) shadow = PHINode::Create(emitter.getInt32Ty(), 2, "", phi->getIterator());
+  }
+}
+
+Values Shadows::of(Value* value) {
+  const auto found = shadows_.find(value);
+  return found != shadows_.end() ? found->second
+                                 : Values(scalar_types(value->getType()).size(), emitter_.no_shadow());
+}
+
+void Shadows::set(Value* value, ArrayRef<Value*> shadows) {
+  if (!all_of(shadows, Emitter::is_zero)) shadows_[value] = Values(shadows);
+}
+
+bool Shadows::needs_waiting_value(const Instruction& instruction) const {
+  return any_of(instruction.operands(), [&](Value* operand) {
+    return isa<Instruction>(operand) && waiting_.contains(cast<Instruction>(operand));
+  });
+}
+
+void Shadows::add(Instruction& instruction, Value* overflow_site) {
+  if (waiting_.size() == longest_run) flush();
+  if (overflow_site != nullptr) {
+    overflow_checks_.emplace_back(&instruction, overflow_site);
+  } else if (!needs_waiting_value(instruction)) {
+    if (none_of(instruction.operands(), [&](Value* operand) { return shadows_.contains(operand); })) return;
+    if (Expressions::only_moves(instruction)) {
+      Expressions expressions(emitter_);
+      for (Value* operand : instruction.operands()) expressions.assume(operand, of(operand));
+      set(&instruction, expressions.shadows_of(&instruction));
+      return;
+    }
+  }
+  waiting_.insert(&instruction);
+}
+
+void Shadows::prepare_for(const Instruction& instruction) {
+  // An overflow must be reported before anything that depends on its having been reached.
+  const bool could_hide_overflow = !overflow_checks_.empty() && instruction.mayHaveSideEffects();
+  if (instruction.isTerminator() || could_hide_overflow || needs_waiting_value(instruction)) flush();
+}
+
+SmallVector<Instruction*> Shadows::waiting_values_in_use() {
+  const auto is_outside = [&](User* user) { return !waiting_.contains(cast<Instruction>(user)); };
+  return SmallVector<Instruction*>(
+      make_filter_range(waiting_, [&](Instruction* value) { return any_of(value->users(), is_outside); }));
+}
+
+void Shadows::flush() {
+  if (waiting_.empty()) return;
+  const SmallVector<Instruction*> wanted = waiting_values_in_use();
+  Expressions expressions(emitter_);
+  Values inputs;
+  for (Instruction* instruction : waiting_) {
+    for (Value* operand : instruction->operands()) {
+      if (isa<Instruction>(operand) && waiting_.contains(cast<Instruction>(operand))) continue;
+      expressions.assume(operand, of(operand));
+      inputs.append(of(operand));
+    }
+  }
+  Values none;
+  for (Instruction* value : wanted) none.append(of(value));
+  const auto build = [&] {
+    Values built;
+    for (Instruction* value : wanted) built.append(expressions.shadows_of(value));
+    for (const auto& [operation, site] : overflow_checks_) {
+      const Term a = expressions.term_of(operation->getOperand(0));
+      check_overflow(emitter_, site, *cast<BinaryOperator>(operation), a,
+                     expressions.term_of(operation->getOperand(1)));
+    }
+    return built;
+  };
+  Value* has_work = emitter_.getTrue();
+  if (emitter_.is_hot || waiting_.size() > short_run) {
+    if (!overflow_checks_.empty())
+      inputs.push_back(emitter_.CreateZExt(overflow_setting(emitter_), emitter_.getInt32Ty()));
+    has_work = emitter_.any(inputs);
+  }
+  const Values results = emitter_.rarely(has_work, build, none);
+  ArrayRef<Value*> rest = results;
+  for (Instruction* value : wanted) {
+    const std::size_t count = scalar_types(value->getType()).size();
+    set(value, rest.take_front(count));
+    rest = rest.drop_front(count);
+  }
+  waiting_.clear();
+  overflow_checks_.clear();
+}
+
+void Shadows::complete_phis() {
+  for (PHINode* phi : phis_) {
+    for (const auto [value, block] : zip(phi->incoming_values(), phi->blocks())) {
+      for (const auto [merged, incoming] : zip(of(phi), of(value)))
+        cast<PHINode>(merged)->addIncoming(incoming, block);
+    }
+  }
+}
+
+}  // namespace heddle::instrument

@@ -1,0 +1,143 @@
+#include "instrument/ir.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace heddle::instrument {
+namespace {
+
+constexpr StringLiteral marker_names[] = {"heddle.block", "heddle.undefined", "heddle.keep"};
+
+StringRef callee_name(const Value* value) {
+  const auto* call = dyn_cast<CallInst>(value);
+  return call != nullptr && isa<Function>(call->getCalledOperand()) ? call->getCalledOperand()->getName()
+                                                                    : "";
+}
+
+/// How many direct parts an aggregate or a vector has; none for a scalar.
+std::optional<unsigned> part_count(Type* type) {
+  if (auto* vector = dyn_cast<FixedVectorType>(type)) return vector->getNumElements();
+  if (type->isArrayTy()) return type->getArrayNumElements();
+  if (type->isStructTy()) return type->getStructNumElements();
+  return std::nullopt;
+}
+
+Type* part_type(Type* type, unsigned part) { return type->getContainedType(type->isStructTy() ? part : 0); }
+
+Value* assemble_next(Builder& builder, Type* type, ArrayRef<Value*>& scalars) {
+  const auto count = part_count(type);
+  if (!count) {
+    Value* next = scalars.front();
+    scalars = scalars.drop_front();
+    return next;
+  }
+  Value* whole = Constant::getNullValue(type);
+  for (unsigned i = 0; i < *count; ++i) {
+    Value* part = assemble_next(builder, part_type(type, i), scalars);
+    whole = type->isVectorTy() ? builder.CreateInsertElement(whole, part, i)
+                               : builder.CreateInsertValue(whole, part, i);
+  }
+  return whole;
+}
+
+}  // namespace
+
+CallInst* insert_marker(Builder& builder, Marker marker, Type* result, ArrayRef<Value*> arguments) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Value* callee = module.getOrInsertFunction(marker_names[index(marker)], builder.getVoidTy()).getCallee();
+  SmallVector<Type*> parameters;
+  for (Value* argument : arguments) parameters.push_back(argument->getType());
+  CallInst* call = builder.CreateCall(FunctionType::get(result, parameters, false), callee, arguments);
+  call->setDoesNotThrow();
+  return call;
+}
+
+bool is_marker(const Value* value, Marker marker) {
+  return callee_name(value) == marker_names[index(marker)];
+}
+
+bool is_marker(const Value* value) { return is_contained(marker_names, callee_name(value)); }
+
+void remove_marker_declarations(Module& module) {
+  for (const StringRef name : marker_names) {
+    if (Function* function = module.getFunction(name)) function->eraseFromParent();
+  }
+}
+
+SmallVector<CallBase*> calls_to(Function& function) {
+  SmallVector<CallBase*> calls;
+  for (Use& use : function.uses()) {
+    auto* call = dyn_cast<CallBase>(use.getUser());
+    if (call != nullptr && call->isCallee(&use)) calls.push_back(call);
+  }
+  return calls;
+}
+
+void replace(Instruction& instruction, Value* value) {
+  if (value != nullptr) instruction.replaceAllUsesWith(value);
+  instruction.eraseFromParent();
+}
+
+CallInst* without_unwinding(CallBase& call) {
+  auto* invoke = dyn_cast<InvokeInst>(&call);
+  return invoke != nullptr ? changeToCall(invoke) : cast<CallInst>(&call);
+}
+
+unsigned width_of(Type* type) { return type->isPointerTy() ? 64 : type->getPrimitiveSizeInBits(); }
+
+Value* to_bits(Builder& builder, Value* scalar) {
+  return builder.CreateBitOrPointerCast(scalar, builder.getIntNTy(width_of(scalar)));
+}
+
+Value* from_bits(Builder& builder, Value* bits, Type* type) {
+  return builder.CreateBitOrPointerCast(builder.CreateZExtOrTrunc(bits, builder.getIntNTy(width_of(type))),
+                                        type);
+}
+
+SmallVector<Type*, 4> scalar_types(Type* type) {
+  const auto count = part_count(type);
+  if (!count) return width_of(type) == 0 ? SmallVector<Type*, 4>{} : SmallVector<Type*, 4>{type};
+  SmallVector<Type*, 4> types;
+  for (unsigned i = 0; i < *count; ++i) types.append(scalar_types(part_type(type, i)));
+  return types;
+}
+
+Values flatten(Builder& builder, Value* value) {
+  Type* type = value->getType();
+  const auto count = part_count(type);
+  if (!count) return width_of(type) == 0 ? Values{} : Values{value};
+  Values scalars;
+  for (unsigned i = 0; i < *count; ++i) {
+    Value* part =
+        type->isVectorTy() ? builder.CreateExtractElement(value, i) : builder.CreateExtractValue(value, i);
+    scalars.append(flatten(builder, part));
+  }
+  return scalars;
+}
+
+Value* assemble(Builder& builder, Type* type, ArrayRef<Value*> scalars) {
+  return assemble_next(builder, type, scalars);
+}
+
+BasicBlock::iterator after_locals(Function& function) {
+  return function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+}
+
+AllocaInst* new_local(Function& function, Type* type, Align alignment) {
+  return new AllocaInst(type, 0, nullptr, alignment, "", function.getEntryBlock().begin());
+}
+
+DILocalVariable* variable_of(Value* local) {
+  for (DbgVariableRecord* record : findDVRDeclares(local)) return record->getVariable();
+  return nullptr;
+}
+
+SmallVector<BasicBlock*> destinations_of(SwitchInst& choice) {
+  SmallSetVector<BasicBlock*, 8> destinations;
+  for (const auto& option : choice.cases()) destinations.insert(option.getCaseSuccessor());
+  destinations.remove(choice.getDefaultDest());
+  return {destinations.begin(), destinations.end()};
+}
+
+}  // namespace heddle::instrument

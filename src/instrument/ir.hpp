@@ -1,0 +1,84 @@
+// What every part of the pass needs from LLVM, and the notes that its stages leave for each other.
+#pragma once
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+#include "trace/ids.hpp"
+
+namespace heddle::instrument {
+
+using namespace llvm;
+using llvm::Function;
+
+using Builder = IRBuilder<>;
+using Values = SmallVector<Value*, 4>;
+
+/// Calls to functions that do not exist. They survive inlining and promotion, and none outlives the pass.
+enum class Marker : std::uint8_t {
+  block,      ///< the block whose `SiteId` is the argument starts here
+  undefined,  ///< yields the contents of an uninitialised local
+  keep,       ///< keeps its argument, a local, in memory
+};
+
+CallInst* insert_marker(Builder& builder, Marker marker, Type* result, ArrayRef<Value*> arguments = {});
+bool is_marker(const Value* value, Marker marker);
+bool is_marker(const Value* value);
+void remove_marker_declarations(Module& module);
+
+/// Metadata on instructions.
+namespace note {
+/// On a conditional that the user wrote: its `SiteId`.
+inline constexpr StringLiteral site = "heddle.site";
+/// On arithmetic whose signed overflow is undefined in the source.
+inline constexpr StringLiteral signed_arithmetic = "heddle.signed";
+/// On a call: the variable that receives its result.
+inline constexpr StringLiteral result_name = "heddle.result";
+}  // namespace note
+
+/// The instructions of a kind, in a list that stays valid while the function is rewritten.
+template <class Kind = Instruction>
+SmallVector<Kind*, 32> all(Function& function) {
+  SmallVector<Kind*, 32> found;
+  for (Instruction& instruction : instructions(function)) {
+    if (auto* match = dyn_cast<Kind>(&instruction)) found.push_back(match);
+  }
+  return found;
+}
+
+/// The calls that name `function`, whatever type they take it to have.
+SmallVector<CallBase*> calls_to(Function& function);
+
+/// Erases `instruction` in favour of `value`, which is null if it has no result.
+void replace(Instruction& instruction, Value* value);
+
+/// As a plain call, for a callee that is known not to throw.
+CallInst* without_unwinding(CallBase& call);
+
+/// The width of a scalar.
+unsigned width_of(Type* type);
+inline unsigned width_of(const Value* value) { return width_of(value->getType()); }
+
+/// A scalar as an integer of its width, and back from an integer of any width.
+Value* to_bits(Builder& builder, Value* scalar);
+Value* from_bits(Builder& builder, Value* bits, Type* type);
+
+/// Aggregates and vectors as their scalars, in order.
+SmallVector<Type*, 4> scalar_types(Type* type);
+Values flatten(Builder& builder, Value* value);
+Value* assemble(Builder& builder, Type* type, ArrayRef<Value*> scalars);
+
+/// The first place in a function that is after its fixed locals.
+BasicBlock::iterator after_locals(Function& function);
+AllocaInst* new_local(Function& function, Type* type, Align alignment);
+
+/// The variable of the source that a local holds, if any.
+DILocalVariable* variable_of(Value* local);
+
+/// Where a `switch` can go other than its default, in order of first mention.
+SmallVector<BasicBlock*> destinations_of(SwitchInst& choice);
+
+}  // namespace heddle::instrument

@@ -1,0 +1,82 @@
+// The pass runs first in clang's pipeline, while the code still says what the source does. The optimiser
+// then works on the instrumented code, and can no longer change what heddle sees.
+#include <llvm/Analysis/CGSCCPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/PassPlugin.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Coroutines/CoroCleanup.h>
+#include <llvm/Transforms/Coroutines/CoroEarly.h>
+#include <llvm/Transforms/Coroutines/CoroSplit.h>
+
+#include "instrument/emit/emit.hpp"
+#include "instrument/prepare/prepare.hpp"
+
+namespace heddle::instrument {
+namespace {
+
+/// Afterwards a coroutine is a few plain functions and a frame on the heap.
+void lower_coroutines(Module& module, ModuleAnalysisManager& analyses) {
+  if (none_of(module, [](const Function& function) { return function.getName().starts_with("llvm.coro."); }))
+    return;
+  ModulePassManager passes;
+  passes.addPass(CoroEarlyPass());
+  passes.addPass(createModuleToPostOrderCGSCCPassAdaptor(CoroSplitPass()));
+  passes.addPass(CoroCleanupPass());
+  passes.run(module, analyses);
+  analyses.invalidate(module, PreservedAnalyses::none());
+}
+
+void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses) {
+  localize_functions(module, sites);
+  adapt_harness(module);
+  redirect_to_models(module);
+  for (Function& function : module) {
+    if (can_instrument(function)) {
+      name_results(function);
+      lift_assembly(function);
+    }
+    define_behaviour(function, sites);
+    if (can_instrument(function)) mark_blocks(function, sites);
+  }
+  inline_and_promote(module, sites, analyses);
+  remove_unused_functions(module);
+  for (Function& function : make_filter_range(module, can_instrument)) {
+    scalarize(function);
+    expand_intrinsics(function);
+  }
+}
+
+struct HeddlePass : PassInfoMixin<HeddlePass> {
+  static PreservedAnalyses run(Module& module, ModuleAnalysisManager& analyses) {
+    if (module.getNamedGlobal("heddle.note") != nullptr) return PreservedAnalyses::all();
+    if (const Triple target(module.getTargetTriple()); target.getArch() != Triple::x86_64 || target.isX32()) {
+      module.getContext().emitError("heddle can only test programs that are built for x86-64");
+      return PreservedAnalyses::all();
+    }
+    lower_coroutines(module, analyses);
+    SiteTable sites(module);
+    prepare(module, sites, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
+    const SmallVector<GlobalVariable*> globals = list_globals(module);
+    instrument_functions(module, sites);
+    describe_module(module, sites, globals);
+    remove_marker_declarations(module);
+    // Wrong code could end in a wrong verdict, and clang's release builds check nothing.
+    if (verifyModule(module, &errs())) report_fatal_error("a fault in heddle's pass", false);
+    return PreservedAnalyses::none();
+  }
+
+  static bool isRequired() { return true; }
+};
+
+}  // namespace
+}  // namespace heddle::instrument
+
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {
+      LLVM_PLUGIN_API_VERSION, "heddle", "1", [](llvm::PassBuilder& builder) {
+        builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+          passes.addPass(heddle::instrument::HeddlePass());
+        });
+      }};
+}

@@ -1,0 +1,134 @@
+// A verdict must not depend on -O. An optimiser that may assume the program correct would remove the very
+// checks that heddle adds, and would compute values other than those of the shadows.
+#include <llvm/IR/AttributeMask.h>
+
+#include "instrument/prepare/prepare.hpp"
+
+namespace heddle::instrument {
+namespace {
+
+AttributeList without_promises(LLVMContext& context, AttributeList attributes, unsigned parameters) {
+  AttributeMask promises;
+  for (const auto kind :
+       {Attribute::AllocKind,    Attribute::AllocSize,       Attribute::Builtin,
+        Attribute::DeadOnUnwind, Attribute::Dereferenceable, Attribute::DereferenceableOrNull,
+        Attribute::Memory,       Attribute::MustProgress,    Attribute::NoAlias,
+        Attribute::NoCallback,   Attribute::NoCapture,       Attribute::NoFPClass,
+        Attribute::NoFree,       Attribute::NonNull,         Attribute::NoRecurse,
+        Attribute::NoSync,       Attribute::NoUndef,         Attribute::Range,
+        Attribute::ReadNone,     Attribute::ReadOnly,        Attribute::Returned,
+        Attribute::Speculatable, Attribute::WillReturn,      Attribute::Writable,
+        Attribute::WriteOnly}) {
+    promises.addAttribute(kind);
+  }
+  attributes = attributes.removeFnAttributes(context, promises).removeRetAttributes(context, promises);
+  attributes = attributes.removeRetAttribute(context, Attribute::Alignment);
+  for (unsigned i = 0; i < parameters; ++i) {
+    attributes = attributes.removeParamAttributes(context, i, promises);
+    // That of a copy on the stack is part of the calling convention.
+    if (!attributes.hasParamAttr(i, Attribute::ByVal))
+      attributes = attributes.removeParamAttribute(context, i, Attribute::Alignment);
+  }
+  return attributes;
+}
+
+/// Hints say nothing that the program computes. Returns whether it was one.
+bool remove_hint(IntrinsicInst& call) {
+  switch (call.getIntrinsicID()) {
+    case Intrinsic::annotation:
+    case Intrinsic::arithmetic_fence:
+    case Intrinsic::expect:
+    case Intrinsic::expect_with_probability:
+    case Intrinsic::launder_invariant_group:
+    case Intrinsic::ptr_annotation:
+    case Intrinsic::strip_invariant_group: replace(call, call.getArgOperand(0)); return true;
+    case Intrinsic::assume:
+    case Intrinsic::donothing:
+    case Intrinsic::experimental_noalias_scope_decl:
+    case Intrinsic::invariant_end:
+    case Intrinsic::prefetch:
+    case Intrinsic::var_annotation: replace(call, nullptr); return true;
+    case Intrinsic::invariant_start:
+    case Intrinsic::is_constant: replace(call, Constant::getNullValue(call.getType())); return true;
+    case Intrinsic::objectsize: {
+      const bool wants_minimum = cast<ConstantInt>(call.getArgOperand(1))->isOne();
+      replace(call, ConstantInt::getSigned(call.getType(), wants_minimum ? 0 : -1));
+      return true;
+    }
+    default: return false;
+  }
+}
+
+void define_call(CallBase& call) {
+  if (auto* intrinsic = dyn_cast<IntrinsicInst>(&call)) {
+    const Intrinsic::ID id = intrinsic->getIntrinsicID();
+    if (id == Intrinsic::ctlz || id == Intrinsic::cttz || id == Intrinsic::abs) {
+      call.setArgOperand(1, ConstantInt::getFalse(call.getContext()));
+    }
+    remove_hint(*intrinsic);
+    return;
+  }
+  call.setAttributes(without_promises(call.getContext(), call.getAttributes(), call.arg_size()));
+  if (auto* plain = dyn_cast<CallInst>(&call)) plain->setTailCallKind(CallInst::TCK_None);
+}
+
+/// x86 takes the count modulo the width.
+void define_shift(Instruction& shift) {
+  Builder builder(&shift);
+  const unsigned width = shift.getType()->getScalarSizeInBits();
+  Value* count = shift.getOperand(1);
+  shift.setOperand(1, isPowerOf2_32(width)
+                          ? builder.CreateAnd(count, width - 1)
+                          : builder.CreateURem(count, ConstantInt::get(count->getType(), width)));
+}
+
+void saturate(Instruction& cast) {
+  const Intrinsic::ID id = isa<FPToSIInst>(cast) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
+  replace(cast, Builder(&cast).CreateIntrinsic(cast.getType(), id, {cast.getOperand(0)}));
+}
+
+void define_instruction(Instruction& instruction, SiteTable& sites) {
+  const unsigned opcode = instruction.getOpcode();
+  const bool is_signed =
+      (opcode == Instruction::Add || opcode == Instruction::Sub || opcode == Instruction::Mul) &&
+      instruction.hasNoSignedWrap() && instruction.getType()->isIntegerTy();
+  instruction.dropPoisonGeneratingFlags();
+  if (isa<FPMathOperator>(instruction)) instruction.copyFastMathFlags(FastMathFlags());
+  LLVMContext& context = instruction.getContext();
+  instruction.dropUnknownNonDebugMetadata(
+      {context.getMDKindID(note::site), context.getMDKindID(note::result_name)});
+  if (is_signed && sites.is_user_code(instruction)) {
+    instruction.setMetadata(note::signed_arithmetic, MDNode::get(context, {}));
+  }
+  // Clang itself folds such things as `1 << 40` to poison.
+  for (Use& operand : instruction.operands()) {
+    if (isa<UndefValue>(operand)) operand.set(Constant::getNullValue(operand->getType()));
+  }
+  if (instruction.isShift()) {
+    define_shift(instruction);
+  } else if (isa<FPToSIInst, FPToUIInst>(instruction)) {
+    saturate(instruction);
+  } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
+    define_call(*call);
+  }
+}
+
+}  // namespace
+
+void define_behaviour(Function& function, SiteTable& sites) {
+  if (function.isIntrinsic()) return;
+  function.setAttributes(
+      without_promises(function.getContext(), function.getAttributes(), function.arg_size()));
+  // Or LLVM would put back what it knows of the C library, and turn calls of it into others.
+  if (function.isDeclaration()) function.addFnAttr(Attribute::NoBuiltin);
+  if (!can_instrument(function)) return;
+  function.addFnAttr("no-builtins");
+  function.addFnAttr(Attribute::NullPointerIsValid);
+  for (const StringRef licence : {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
+                                  "no-signed-zeros-fp-math", "approx-func-fp-math"}) {
+    function.removeFnAttr(licence);
+  }
+  for (Instruction* instruction : all(function)) define_instruction(*instruction, sites);
+}
+
+}  // namespace heddle::instrument

@@ -1,0 +1,153 @@
+#include "instrument/prepare/prepare.hpp"
+
+namespace heddle::instrument {
+namespace {
+
+FunctionCallee procedure(Module& module, StringRef name) {
+  return module.getOrInsertFunction(name, Type::getVoidTy(module.getContext()));
+}
+
+/// The call is the finding, whatever the program's own definition would go on to do.
+void report_reach_error(Module& module) {
+  for (const StringRef name : {"reach_error", "_Z11reach_errorv", "_ZL11reach_errorv", "__VERIFIER_error"}) {
+    Function* function = module.getFunction(name);
+    if (function == nullptr) continue;
+    for (CallBase* site : calls_to(*function)) {
+      CallInst* call = without_unwinding(*site);
+      Builder(call).CreateCall(procedure(module, "__heddle_reach_error"));
+      replace(*call, call->use_empty() ? nullptr : Constant::getNullValue(call->getType()));
+    }
+  }
+}
+
+/// Harnesses declare these with parameters of every width.
+void unify_assumptions(Module& module) {
+  for (const StringRef name : {"__VERIFIER_assume", "klee_assume"}) {
+    Function* function = module.getFunction(name);
+    if (function == nullptr || !function->isDeclaration()) continue;
+    for (CallBase* site : calls_to(*function)) {
+      if (site->arg_size() != 1 || !site->getArgOperand(0)->getType()->isIntOrPtrTy()) continue;
+      CallInst* call = without_unwinding(*site);
+      Builder builder(call);
+      Value* holds =
+          builder.CreateZExt(builder.CreateIsNotNull(call->getArgOperand(0)), builder.getInt32Ty());
+      builder.CreateCall(module.getOrInsertFunction("__heddle_assume", builder.getVoidTy(), holds->getType()),
+                         holds);
+      replace(*call, call->use_empty() ? nullptr : Constant::getNullValue(call->getType()));
+    }
+  }
+}
+
+/// A function that is declared wrongly or not at all would get a shadow of another width than its value's.
+void correct_input_types(Module& module) {
+  struct Known {
+    StringLiteral name;
+    unsigned width;
+    bool is_signed;
+  };
+  static constexpr Known known[] = {{"bool", 1, false},       {"_Bool", 1, false},  {"char", 8, true},
+                                    {"uchar", 8, false},      {"short", 16, true},  {"ushort", 16, false},
+                                    {"int", 32, true},        {"uint", 32, false},  {"unsigned", 32, false},
+                                    {"long", 64, true},       {"ulong", 64, false}, {"longlong", 64, true},
+                                    {"ulonglong", 64, false}, {"size_t", 64, false}};
+  for (const auto& [name, width, is_signed] : known) {
+    Function* function = module.getFunction("__VERIFIER_nondet_" + name.str());
+    if (function == nullptr || !function->isDeclaration()) continue;
+    for (CallBase* site : calls_to(*function)) {
+      if (!site->getType()->isIntegerTy() || site->getType()->isIntegerTy(width)) continue;
+      CallInst* call = without_unwinding(*site);
+      Builder builder(call);
+      Value* input = builder.CreateCall(FunctionType::get(builder.getIntNTy(width), false), function);
+      replace(*call, builder.CreateIntCast(input, call->getType(), is_signed));
+    }
+  }
+}
+
+void bracket_atomic_functions(Module& module) {
+  constexpr StringLiteral begin = "__VERIFIER_atomic_begin";
+  constexpr StringLiteral end = "__VERIFIER_atomic_end";
+  for (Function& function : module) {
+    const StringRef name = function.getName();
+    if (function.isDeclaration() || !name.starts_with("__VERIFIER_atomic_") || name == begin || name == end)
+      continue;
+    Builder builder(&*after_locals(function));
+    if (DISubprogram* source = function.getSubprogram()) {
+      builder.SetCurrentDebugLocation(
+          DILocation::get(module.getContext(), source->getScopeLine(), 0, source));
+    }
+    builder.CreateCall(procedure(module, begin));
+    for (ReturnInst* exit : all<ReturnInst>(function)) Builder(exit).CreateCall(procedure(module, end));
+  }
+}
+
+/// It is weak, so a `main` in another file wins.
+void add_fuzzer_main(Module& module) {
+  Function* one_input = module.getFunction("LLVMFuzzerTestOneInput");
+  if (one_input == nullptr || one_input->isDeclaration() || module.getNamedValue("main") != nullptr) return;
+  Builder builder(module.getContext());
+  Type* integer = builder.getInt32Ty();
+  Type* pointer = builder.getPtrTy();
+  Function* main = Function::Create(FunctionType::get(integer, {integer, pointer}, false),
+                                    GlobalValue::WeakAnyLinkage, "main", module);
+  main->setUWTableKind(UWTableKind::Default);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", main));
+  if (Function* initialize = module.getFunction("LLVMFuzzerInitialize")) {
+    const Values places{builder.CreateAlloca(integer), builder.CreateAlloca(pointer)};
+    for (unsigned i = 0; i < places.size(); ++i) builder.CreateStore(main->getArg(i), places[i]);
+    builder.CreateCall(FunctionType::get(integer, {pointer, pointer}, false), initialize, places);
+  }
+  builder.CreateRet(
+      builder.CreateCall(module.getOrInsertFunction("__heddle_fuzzer_main", integer, pointer), one_input));
+}
+
+/// How the source spells the memory at `address`, such as `account.balance`; empty if that is not clear.
+std::string spelling_of(Value* address) {
+  if (auto* global = dyn_cast<GlobalVariable>(address)) {
+    SmallVector<DIGlobalVariableExpression*> sources;
+    global->getDebugInfo(sources);
+    const bool is_scalar = global->getValueType()->isSingleValueType();
+    return sources.empty() ? "" : sources.front()->getVariable()->getName().str() + (is_scalar ? "" : "[]");
+  }
+  if (const DILocalVariable* variable = variable_of(address)) return variable->getName().str();
+  if (auto* load = dyn_cast<LoadInst>(address)) {
+    const std::string pointer = spelling_of(load->getPointerOperand());
+    return pointer.empty() ? "" : "*" + pointer;
+  }
+  auto* part = dyn_cast<GEPOperator>(address);
+  if (part == nullptr) return "";
+  const std::string whole = spelling_of(part->getPointerOperand());
+  if (whole.empty()) return "";
+  StringRef whole_name = whole;
+  const bool through_pointer = whole_name.consume_front("*");
+  if (isa<Constant>(part->getPointerOperand())) whole_name.consume_back("[]");
+  // Clang names the address of a field after the field, with digits to make the name unique.
+  const StringRef field = part->getName().rtrim("0123456789");
+  if (!part->getSourceElementType()->isStructTy() || part->getNumIndices() == 1)
+    return whole_name.str() + "[]";
+  return field.empty() ? whole_name.str() : (whole_name + (through_pointer ? "->" : ".") + field).str();
+}
+
+}  // namespace
+
+void adapt_harness(Module& module) {
+  report_reach_error(module);
+  unify_assumptions(module);
+  correct_input_types(module);
+  bracket_atomic_functions(module);
+  add_fuzzer_main(module);
+}
+
+void name_results(Function& function) {
+  for (CallBase* call : all<CallBase>(function)) {
+    Value* result = call;
+    while (result->hasOneUse() && isa<CastInst, CmpInst>(result->user_back())) result = result->user_back();
+    auto* store = result->hasOneUse() ? dyn_cast<StoreInst>(result->user_back()) : nullptr;
+    if (store == nullptr || store->getValueOperand() != result) continue;
+    const std::string name = spelling_of(store->getPointerOperand());
+    LLVMContext& context = function.getContext();
+    if (!name.empty())
+      call->setMetadata(note::result_name, MDNode::get(context, MDString::get(context, name)));
+  }
+}
+
+}  // namespace heddle::instrument

@@ -1,0 +1,57 @@
+// The stages that turn clang's output into the small, fully defined language that emit/ instruments.
+// Each is in the file of its topic, and plugin.cpp gives their order.
+#pragma once
+
+#include <llvm/IR/PassManager.h>
+
+#include "instrument/site_table.hpp"
+
+namespace heddle::instrument {
+
+// linkage.cpp
+/// Makes the set of bodies the same at every -O, and gives this file its own copy of each inline function
+/// that it only calls, so that no uninstrumented copy from a library can take its place.
+void localize_functions(Module& module, SiteTable& sites);
+/// Sends calls of library functions to heddle's models.
+void redirect_to_models(Module& module);
+void remove_unused_functions(Module& module);
+bool can_instrument(const Function& function);
+
+// harness.cpp
+/// Translates the conventions of SV-COMP, KLEE and libFuzzer.
+void adapt_harness(Module& module);
+/// Notes on each call the variable that receives its result.
+void name_results(Function& function);
+
+// blocks.cpp
+/// Makes the sites of blocks and of the user's conditionals, while the code still has the source's shape.
+void mark_blocks(Function& function, SiteTable& sites);
+
+// defined_behaviour.cpp
+/// Leaves the optimiser no undefined behaviour to exploit, in a definition or a declaration.
+void define_behaviour(Function& function, SiteTable& sites);
+
+// assembly.cpp
+/// Replaces the x86 assembly of lock-free code with LLVM's atomics.
+void lift_assembly(Function& function);
+
+// inlining.cpp
+/// Inlines small library functions, and promotes locals in callees before their callers.
+void inline_and_promote(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses);
+
+// promotion.cpp
+/// Moves to registers each local that no access can misuse.
+void promote_locals(Function& function, FunctionAnalysisManager& analyses);
+
+// scalars.cpp
+/// Leaves vectors and aggregates only to be built, taken apart and passed on, and makes each plain load and
+/// store a scalar of 1 to 8 bytes.
+void scalarize(Function& function);
+
+// intrinsics.cpp
+/// Spells out the intrinsics that the operations of expression.hpp can express.
+void expand_intrinsics(Function& function);
+/// Whether the addition, subtraction or multiplication overflows; null if it is too wide to say.
+Value* overflows(Builder& builder, Instruction::BinaryOps operation, bool is_signed, Value* a, Value* b);
+
+}  // namespace heddle::instrument

@@ -1,0 +1,143 @@
+#include "instrument/site_table.hpp"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace heddle::instrument {
+namespace {
+
+std::string absolute_path(StringRef folder, StringRef name) {
+  SmallString<256> path(name);
+  if (!folder.empty()) sys::fs::make_absolute(folder, path);
+  if (sys::fs::make_absolute(path)) return name.str();
+  // Through a symbolic link, `..` does not lead to the folder that the path names before it.
+  SmallString<256> real;
+  if (path.str().contains("/../") && !sys::fs::real_path(path, real)) return real.str().str();
+  sys::path::remove_dots(path, true);
+  return path.str().str();
+}
+
+/// The compiler wrapper passes on heddle's own include folder and those given with -isystem.
+std::vector<std::string> find_system_folders() {
+  std::vector<std::string> folders{"/usr/include/", "/usr/lib/", "/usr/local/include/"};
+  SmallVector<StringRef> more;
+  StringRef(std::getenv("HEDDLE_SYSTEM_HEADERS")).split(more, ':', -1, false);
+  for (const StringRef folder : more)
+    folders.push_back(StringRef(absolute_path("", folder)).rtrim('/').str() + "/");
+  return folders;
+}
+
+}  // namespace
+
+std::string qualified_name(const DIScope& scope) {
+  std::string name = scope.getName().str();
+  for (const DIScope* outer = scope.getScope(); outer != nullptr; outer = outer->getScope()) {
+    const auto* space = dyn_cast<DINamespace>(outer);
+    const bool is_written = space != nullptr ? !space->getExportSymbols() : isa<DIType, DISubprogram>(outer);
+    if (is_written && !outer->getName().empty()) name.insert(0, outer->getName().str() + "::");
+  }
+  return name;
+}
+
+bool is_model(const Module& module) { return module.getNamedGlobal("heddle_model_file") != nullptr; }
+
+SiteTable::SiteTable(Module& module)
+    : module_(module),
+      placeholder_(cast<GlobalVariable>(
+          module.getOrInsertGlobal("heddle.placeholder", Type::getInt8Ty(module.getContext())))),
+      system_folders_(find_system_folders()),
+      main_file_(absolute_path("", module.getSourceFileName())),
+      is_model_(is_model(module)) {}
+
+const SiteTable::File& SiteTable::file_of(const DIFile* file) {
+  const auto [entry, is_new] = files_.try_emplace(file);
+  File& known = entry->second;
+  if (is_new && file != nullptr) {
+    known.path = absolute_path(file->getDirectory(), file->getFilename());
+    const auto holds_it = [&](const std::string& folder) { return known.path.starts_with(folder); };
+    known.is_users = !is_model_ && (known.path == main_file_ || none_of(system_folders_, holds_it));
+  }
+  return known;
+}
+
+bool SiteTable::is_user_code(const DIScope* scope) {
+  return scope != nullptr && file_of(scope->getFile()).is_users;
+}
+
+bool SiteTable::is_user_code(const Instruction& instruction) {
+  const DILocation* location = instruction.getDebugLoc();
+  return location != nullptr && location->getLine() != 0 && is_user_code(location->getScope());
+}
+
+std::uint32_t SiteTable::intern_line(const DIFile* file, const DISubprogram* function, unsigned line,
+                                     unsigned column) {
+  const auto [entry, is_new] = lines_.try_emplace({file, function, line, column}, map_.lines.size());
+  if (is_new) {
+    std::string& name = function_names_[function];
+    if (name.empty() && function != nullptr) name = qualified_name(*function);
+    const File& source = file_of(file);
+    map_.lines.push_back({source.path, line, column, name, source.is_users && line != 0});
+  }
+  return entry->second;
+}
+
+std::uint32_t SiteTable::line_at(const DILocation& location) {
+  const DISubprogram* function = location.getScope()->getSubprogram();
+  if (location.getLine() == 0) return intern_line(function->getFile(), function, function->getLine(), 0);
+  return intern_line(location.getFile(), function, location.getLine(), location.getColumn());
+}
+
+SiteId SiteTable::append(Site site) {
+  const auto id = static_cast<SiteId>(map_.sites.size());
+  if (site.kind == SiteKind::block) site.block = id;
+  map_.sites.push_back(std::move(site));
+  return id;
+}
+
+SiteId SiteTable::add(SiteKind kind, const Instruction& place, SiteId block) {
+  Site site{.kind = kind, .block = block};
+  for (const DILocation* at = place.getDebugLoc(); at != nullptr; at = at->getInlinedAt()) {
+    site.lines.push_back(line_at(*at));
+  }
+  const DISubprogram* function = place.getFunction()->getSubprogram();
+  if (site.lines.empty() && function != nullptr) {
+    site.lines.push_back(intern_line(function->getFile(), function, function->getLine(), 0));
+  }
+  return append(std::move(site));
+}
+
+SiteId SiteTable::add_object(const DIVariable& variable, SiteId block) {
+  const auto* scope = dyn_cast_or_null<DILocalScope>(variable.getScope());
+  const DISubprogram* function = scope != nullptr ? scope->getSubprogram() : nullptr;
+  return append({.kind = SiteKind::object,
+                 .block = block,
+                 .name = variable.getName().str(),
+                 .lines = {intern_line(variable.getFile(), function, variable.getLine(), 0)}});
+}
+
+SiteId SiteTable::add_unnamed_object() { return append({.kind = SiteKind::object}); }
+
+void SiteTable::add_function(const Function& function, SiteId entry) {
+  const DISubprogram* source = function.getSubprogram();
+  const bool is_named = source != nullptr && !source->getName().empty();
+  map_.functions.push_back(
+      {is_named ? qualified_name(*source) : demangle(function.getName()), function.getName().str(), entry});
+}
+
+Constant* SiteTable::address_of(SiteId id) {
+  LLVMContext& context = module_.getContext();
+  return ConstantExpr::getGetElementPtr(Type::getInt8Ty(context), placeholder_,
+                                        ConstantInt::get(Type::getInt64Ty(context), index(id) - 1));
+}
+
+GlobalVariable* SiteTable::make_switches() {
+  auto* type = ArrayType::get(placeholder_->getValueType(), map_.sites.size());
+  auto* switches = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage,
+                                      Constant::getNullValue(type), "heddle.switches");
+  placeholder_->replaceAllUsesWith(switches);
+  placeholder_->eraseFromParent();
+  return switches;
+}
+
+}  // namespace heddle::instrument

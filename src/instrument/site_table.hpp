@@ -1,0 +1,66 @@
+#pragma once
+
+#include "instrument/ir.hpp"
+#include "trace/program_map.hpp"
+
+namespace heddle::instrument {
+
+/// The program map of one module while it is being made, and the judge of which code is the user's.
+class SiteTable {
+ public:
+  explicit SiteTable(Module& module);
+
+  /// A site at an instruction, or at its function if it has no line of its own.
+  SiteId add(SiteKind kind, const Instruction& place, SiteId block);
+  /// The site that declares a variable.
+  SiteId add_object(const DIVariable& variable, SiteId block);
+  /// The site of an object that the source does not name.
+  SiteId add_unnamed_object();
+  void add_function(const Function& function, SiteId entry);
+
+  /// The reference lasts until the next site is added.
+  Site& operator[](SiteId id) { return map_.sites[index(id)]; }
+  [[nodiscard]] const ProgramMap& map() const { return map_; }
+  ProgramMap& map() { return map_; }
+
+  /// An index into `ProgramMap::lines`.
+  std::uint32_t line_at(const DILocation& location);
+
+  bool is_user_code(const DIScope* scope);
+  bool is_user_code(const Function& function) { return is_user_code(function.getSubprogram()); }
+  /// Where it was written, wherever it has been inlined since.
+  bool is_user_code(const Instruction& instruction);
+
+  /// What the hooks take for a site: the address of its switch.
+  Constant* address_of(SiteId id);
+  /// Makes `abi::Module::switches`. No site may be added afterwards.
+  GlobalVariable* make_switches();
+
+ private:
+  struct File {
+    std::string path;
+    bool is_users = false;
+  };
+
+  const File& file_of(const DIFile* file);
+  std::uint32_t intern_line(const DIFile* file, const DISubprogram* function, unsigned line, unsigned column);
+  SiteId append(Site site);
+
+  Module& module_;
+  ProgramMap map_;
+  GlobalVariable* placeholder_;
+  std::vector<std::string> system_folders_;
+  std::string main_file_;
+  bool is_model_;
+  DenseMap<const DIFile*, File> files_;
+  DenseMap<const DISubprogram*, std::string> function_names_;
+  DenseMap<std::tuple<const DIFile*, const DISubprogram*, unsigned, unsigned>, std::uint32_t> lines_;
+};
+
+/// With its namespaces and classes.
+std::string qualified_name(const DIScope& scope);
+
+/// Whether the module is one of heddle's models of library functions.
+bool is_model(const Module& module);
+
+}  // namespace heddle::instrument

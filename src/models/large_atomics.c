@@ -1,0 +1,61 @@
+/* libatomic's functions, which clang calls for an atomic object that no instruction can move at once. */
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "model.h"
+
+/* Their names belong to clang's built-ins. */
+void load(size_t size, void* object, void* result, int order) __asm__("__atomic_load");
+void store(size_t size, void* object, void* value, int order) __asm__("__atomic_store");
+void exchange(size_t size, void* object, void* value, void* result, int order) __asm__("__atomic_exchange");
+bool compare_exchange(size_t size, void* object, void* expected, void* value, int order,
+                      int failure_order) __asm__("__atomic_compare_exchange");
+bool is_lock_free(size_t size, void* object) __asm__("__atomic_is_lock_free");
+
+static pthread_mutex_t* lock(const void* object) {
+  static pthread_mutex_t locks[61];
+  pthread_mutex_t* chosen = &locks[(uintptr_t)object % (sizeof locks / sizeof *locks)];
+  pthread_mutex_lock(chosen);
+  return chosen;
+}
+
+void load(size_t size, void* object, void* result, int order) {
+  pthread_mutex_t* held = lock(object);
+  __builtin_memcpy(result, object, size);
+  pthread_mutex_unlock(held);
+}
+
+void store(size_t size, void* object, void* value, int order) {
+  pthread_mutex_t* held = lock(object);
+  __builtin_memcpy(object, value, size);
+  pthread_mutex_unlock(held);
+}
+
+void exchange(size_t size, void* object, void* value, void* result, int order) {
+  char old[size];
+  pthread_mutex_t* held = lock(object);
+  __builtin_memcpy(old, object, size);
+  __builtin_memcpy(object, value, size);
+  pthread_mutex_unlock(held);
+  __builtin_memcpy(result, old, size);
+}
+
+bool compare_exchange(size_t size, void* object, void* expected, void* value, int order, int failure_order) {
+  pthread_mutex_t* held = lock(object);
+  bool stored = false;
+  if (memcmp(object, expected, size) == 0) {
+    __builtin_memcpy(object, value, size);
+    stored = true;
+  } else {
+    __builtin_memcpy(expected, object, size);
+  }
+  pthread_mutex_unlock(held);
+  return stored;
+}
+
+bool is_lock_free(size_t size, void* object) {
+  return size <= 8 && (size & (size - 1)) == 0 && ((uintptr_t)object & (size - 1)) == 0;
+}

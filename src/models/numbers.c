@@ -1,0 +1,125 @@
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#include "model.h"
+
+struct number {
+  unsigned long magnitude;
+  int is_negative;
+  int is_too_large;
+};
+
+/* At least `base` if it is no digit. */
+static unsigned digit_value(unsigned char c, unsigned base) {
+  if (base <= 10) return (unsigned)c - '0';
+  const long letter = heddle_choose(is_between(c | 32, 'a', 'z'), (c | 32) - 'a' + 10, UINT_MAX);
+  return (unsigned)heddle_choose(is_between(c, '0', '9'), c - '0', letter);
+}
+
+static struct number parse(const char* text, char** end, unsigned base) {
+  struct number number = {0, 0, 0};
+  if (base == 1 || base > 36) {
+    errno = EINVAL;
+    return number;
+  }
+  const char* at = text;
+  while (is_space(*at)) ++at;
+  number.is_negative = *at == '-';
+  if (number.is_negative | (*at == '+')) ++at;
+  if ((base == 0 || base == 16) && at[0] == '0' && (at[1] | 32) == 'x' && digit_value(at[2], 16) < 16) {
+    base = 16;
+    at += 2;
+  }
+  if (base == 0 && *at == '0') base = 8;
+  if (base == 0) base = 10;
+  const char* first = at;
+  /* No number of this many digits exceeds `largest`. While that is small, it spares the solver the test for
+   * overflow. */
+  unsigned long largest = 0;
+  for (unsigned digit; (digit = digit_value(*at, base)) < base; ++at) {
+    if (largest < ULONG_MAX / 36) {
+      largest = largest * base + base - 1;
+    } else {
+      number.is_too_large |=
+          (number.magnitude > ULONG_MAX / base) | (number.magnitude * base > ULONG_MAX - digit);
+    }
+    number.magnitude = number.magnitude * base + digit;
+  }
+  if (end != NULL) *end = (char*)(at == first ? text : at);
+  return number;
+}
+
+static long with_sign(struct number number) {
+  return heddle_choose(number.is_negative, (long)-number.magnitude, (long)number.magnitude);
+}
+
+static long parse_signed(const char* text, char** end, int base) {
+  const struct number number = parse(text, end, base);
+  const unsigned long limit = (unsigned long)LONG_MAX + number.is_negative;
+  if (!(number.is_too_large | (number.magnitude > limit))) return with_sign(number);
+  errno = ERANGE;
+  return (long)limit;
+}
+
+static unsigned long parse_unsigned(const char* text, char** end, int base) {
+  const struct number number = parse(text, end, base);
+  if (!number.is_too_large) return with_sign(number);
+  errno = ERANGE;
+  return ULONG_MAX;
+}
+
+long strtol(const char* restrict text, char** restrict end, int base) {
+  return parse_signed(text, end, base);
+}
+long long strtoll(const char* restrict text, char** restrict end, int base) {
+  return parse_signed(text, end, base);
+}
+intmax_t strtoimax(const char* restrict text, char** restrict end, int base) {
+  return parse_signed(text, end, base);
+}
+unsigned long strtoul(const char* restrict text, char** restrict end, int base) {
+  return parse_unsigned(text, end, base);
+}
+unsigned long long strtoull(const char* restrict text, char** restrict end, int base) {
+  return parse_unsigned(text, end, base);
+}
+uintmax_t strtoumax(const char* restrict text, char** restrict end, int base) {
+  return parse_unsigned(text, end, base);
+}
+int atoi(const char* text) { return (int)parse_signed(text, NULL, 10); }
+long atol(const char* text) { return parse_signed(text, NULL, 10); }
+long long atoll(const char* text) { return parse_signed(text, NULL, 10); }
+
+int abs(int x) { return __builtin_abs(x); }
+long labs(long x) { return __builtin_labs(x); }
+long long llabs(long long x) { return __builtin_llabs(x); }
+intmax_t imaxabs(intmax_t x) { return __builtin_labs(x); }
+div_t div(int a, int b) { return (div_t){a / b, a % b}; }
+ldiv_t ldiv(long a, long b) { return (ldiv_t){a / b, a % b}; }
+lldiv_t lldiv(long long a, long long b) { return (lldiv_t){a / b, a % b}; }
+int ffs(int x) { return __builtin_ffs(x); }
+int ffsl(long x) { return __builtin_ffsl(x); }
+int ffsll(long long x) { return __builtin_ffsll(x); }
+
+uint16_t htons(uint16_t x) { return __builtin_bswap16(x); }
+uint16_t ntohs(uint16_t x) { return __builtin_bswap16(x); }
+uint32_t htonl(uint32_t x) { return __builtin_bswap32(x); }
+uint32_t ntohl(uint32_t x) { return __builtin_bswap32(x); }
+
+double sqrt(double x) {
+  if (x < 0) errno = EDOM;
+  return __builtin_elementwise_sqrt(x);
+}
+
+float sqrtf(float x) {
+  if (x < 0) errno = EDOM;
+  return __builtin_elementwise_sqrt(x);
+}
+
+long lround(double x) { return (long)__builtin_elementwise_round(x); }
+long lroundf(float x) { return (long)__builtin_elementwise_round(x); }
+long long llround(double x) { return (long long)__builtin_elementwise_round(x); }
+long lrint(double x) { return (long)__builtin_elementwise_rint(x); }
+long lrintf(float x) { return (long)__builtin_elementwise_rint(x); }
