@@ -74,7 +74,7 @@ Values Emitter::choose(Value* condition, function_ref<Values()> unusual, functio
   BasicBlock* usual_block = usual_end->getParent();
   for (auto [result, other] : zip_equal(results, unusual_results)) {
     if (result == other) continue;
-    PHINode* merged = CreatePHI(result->getType(), 2);
+    PHINode* merged = PHINode::Create(result->getType(), 2, "", next->getParent()->begin());
     merged->addIncoming(result, usual_block);
     merged->addIncoming(other, unusual_end->getParent());
     result = merged;

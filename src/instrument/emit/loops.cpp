@@ -45,7 +45,7 @@ LoopPlan plan(const Loop& loop, const DominatorTree& dominators, const SmallPtrS
     result.flags |= abi::loop_retries_exchange;
     result.carried.clear();
   }
-  Builder builder(&head.front());
+  Builder builder(&head, head.begin());
   result.is_entry = builder.CreatePHI(builder.getInt1Ty(), 2);
   for (BasicBlock* from : predecessors(&head))
     result.is_entry->addIncoming(builder.getInt1(!loop.contains(from)), from);
