@@ -154,6 +154,13 @@ bool HappensBefore::harden(Range footprint) {
   return !std::exchange(places_[place_of(footprint)].hardened, true);
 }
 
+std::vector<Range> HappensBefore::hardened() const {
+  std::vector<Range> footprints;
+  for (const Place& place : places_)
+    if (place.hardened) footprints.push_back(place.range);
+  return footprints;
+}
+
 HappensBefore::PlaceId HappensBefore::place_of(Range footprint) {
   const auto low = [](std::uint64_t word) { return static_cast<std::uint32_t>(word); };
   const Key<4> key{low(footprint.address), low(footprint.address >> 32), low(footprint.size),

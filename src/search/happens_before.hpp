@@ -76,6 +76,7 @@ class HappensBefore {
 
   /// From now on, failed attempts on `footprint` count as writes. False if they already did.
   bool harden(Range footprint);
+  [[nodiscard]] std::vector<Range> hardened() const;
   /// As this order sees it.
   [[nodiscard]] Access access_of(Position step) const { return entries_[step].access; }
 

@@ -33,27 +33,28 @@ void PathTree::truncate(Position length) {
   unchanged_ = std::min(unchanged_, length);
 }
 
-PathId PathTree::prefix(Position length) {
-  while (prefixes_.size() <= length) {
-    if (free_.empty()) {
-      free_.push_back(static_cast<PathId>(nodes_.size()));
-      nodes_.emplace_back();
-    }
-    TreeNode& child = node(free_.back());
-    child.length = static_cast<Position>(prefixes_.size());
-    child.mark = marks_[child.length - 1];
-    child.parent = prefixes_.back();
-    child.users = 1;
-    child.tried.clear();
-    node(child.parent).users++;
-    prefixes_.push_back(free_.back());
-    free_.pop_back();
+PathId PathTree::extend(PathId path, const Mark& mark) {
+  if (free_.empty()) {
+    free_.push_back(static_cast<PathId>(nodes_.size()));
+    nodes_.emplace_back();
   }
+  const PathId longer = free_.back();
+  free_.pop_back();
+  TreeNode& child = node(longer);
+  child.mark = mark;
+  child.parent = hold(path);
+  child.length = node(path).length + 1;
+  child.tried.clear();
+  return hold(longer);
+}
+
+PathId PathTree::prefix(Position length) {
+  while (prefixes_.size() <= length)
+    prefixes_.push_back(extend(prefixes_.back(), marks_[prefixes_.size() - 1]));
   return prefixes_[length];
 }
 
-PathId PathTree::hold(Position length) {
-  const PathId path = prefix(length);
+PathId PathTree::hold(PathId path) {
   node(path).users++;
   return path;
 }
@@ -69,14 +70,11 @@ void PathTree::go_to(PathId path) {
     descent_.push_back(path);
   truncate(node(path).length);
   for (const PathId next : std::views::reverse(descent_)) {
-    node(next).users++;
-    prefixes_.push_back(next);
+    prefixes_.push_back(hold(next));
     push(node(next).mark);
   }
 }
 
 Position PathTree::take_unchanged() { return std::exchange(unchanged_, size()); }
-
-std::vector<Sibling>& PathTree::tried_at(Position position) { return node(prefix(position)).tried; }
 
 }  // namespace heddle

@@ -48,6 +48,10 @@ struct Sibling {
   Range footprint;
   ThreadId thread = ThreadId::none;
   Access access = Access::none;
+
+  static void transfer(auto& codec, auto& sibling) {
+    codec(sibling.footprint, sibling.thread, sibling.access);
+  }
 };
 
 enum class PathId : std::uint32_t { empty = 0 };
@@ -69,14 +73,22 @@ class PathTree {
   void truncate(Position length);
 
   /// Keeps the path's first `length` marks until `release`.
-  PathId hold(Position length);
+  PathId hold(Position length) { return hold(prefix(length)); }
+  PathId hold(PathId path);
   void release(PathId path);
   void go_to(PathId path);
 
   /// How many marks have stayed in place since the last call.
   Position take_unchanged();
   /// The steps tried in place of the one at `position`, which all paths with that prefix share.
-  std::vector<Sibling>& tried_at(Position position);
+  std::vector<Sibling>& tried_at(Position position) { return tried_after(prefix(position)); }
+
+  // Paths other than the current one.
+  /// The new path is held.
+  PathId extend(PathId path, const Mark& mark);
+  PathId parent_of(PathId path) { return node(path).parent; }
+  const Mark& end_of(PathId path) { return node(path).mark; }
+  std::vector<Sibling>& tried_after(PathId path) { return node(path).tried; }
 
   /// In all paths.
   [[nodiscard]] std::size_t marks_held() const { return nodes_.size() - free_.size(); }

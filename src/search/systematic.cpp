@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "solver/solver.hpp"
+#include "search/task_codec.hpp"
 
 namespace heddle {
 namespace {
@@ -32,10 +32,15 @@ SystematicSearch::SystematicSearch(SearchContext& context, Order order, Spinning
   start_over();
 }
 
-void SystematicSearch::start_over() {
+void SystematicSearch::drop_tasks() {
   for (const Task& task : frontier_.take_all()) path_.release(task.path);
   path_.truncate(0);
   path_.tried_at(0).clear();
+}
+
+void SystematicSearch::start_over() {
+  drop_tasks();
+  is_whole_search_ = true;
   reasons_.clear();
   must_start_over_ = has_gaps_ = false;
   test_.watched = context_.watched;
@@ -48,24 +53,65 @@ void SystematicSearch::add(Task task, Position length) {
   frontier_.push(std::move(task), frontier_.size() > max_open_tasks || path_.marks_held() > max_marks);
 }
 
-void SystematicSearch::give_reason(std::string message, SiteId site) {
-  reasons_.insert({std::move(message), site});
-}
-
 Account SystematicSearch::account() const {
-  const bool is_current = !must_start_over_ && test_.watched == context_.watched;
-  return {.exhaustive = frontier_.empty() && is_current && !has_gaps_,
+  return {.exhaustive = frontier_.empty() && !is_waiting_ && !is_stale() && !has_gaps_,
           .reasons = {reasons_.begin(), reasons_.end()}};
 }
 
+/// Tasks are dealt out like cards, since the oldest tend to hold the most work. The first unit has the
+/// oldest.
+std::optional<Remainder> SystematicSearch::hand_over(std::size_t parts) {
+  if (is_stale()) start_over();
+  std::vector<std::vector<Task>> hands(std::min(parts, frontier_.size()));
+  std::size_t dealt = 0;
+  for (Task& task : frontier_.take_all()) {
+    const std::size_t hand = stands_alone(task) ? dealt++ % hands.size() : hands.size() - 1;
+    hands[hand].push_back(std::move(task));
+  }
+  Remainder remainder{.is_whole_search = is_whole_search_};
+  for (const std::vector<Task>& hand : hands) {
+    if (hand.empty()) continue;
+    UnitWriter out;
+    out(races_.order().hardened(), has_gaps_, reasons_.size());
+    for (const Reason& reason : reasons_) out(reason.message, reason.site);
+    write_tasks(out, hand, path_, context_.solver.pool());
+    remainder.units.push_back(out.take());
+  }
+  return remainder;
+}
+
+void SystematicSearch::take_over(std::string_view unit) {
+  drop_tasks();
+  is_whole_search_ = false;
+  test_.watched = context_.watched;
+  UnitReader in(unit);
+  for (const Range footprint : in.read<std::vector<Range>>()) races_.order().harden(footprint);
+  in(has_gaps_);
+  for (std::size_t left = in.count(); left > 0; left--)
+    give_reason({in.read<std::string>(), in.read<SiteId>()});
+  for (Task& task : read_tasks(in, path_, context_.solver.pool())) frontier_.push(std::move(task), false);
+}
+
+Answer SystematicSearch::solve(std::span<const ExprId> path, ExprId goal, const Model& inputs) {
+  const Answer answer = context_.solver.solve(path, goal, inputs, solution_);
+  was_interrupted_ = was_interrupted_ || (answer == Answer::unknown && context_.solver.is_stopped());
+  return answer;
+}
+
 const Test* SystematicSearch::propose() {
-  if (must_start_over_ || test_.watched != context_.watched) start_over();
+  if (is_stale()) start_over();
   while (!frontier_.empty()) {
     task_ = frontier_.pop();
     path_.go_to(task_.path);
+    const bool has_run = prepare(task_);
+    if (std::exchange(was_interrupted_, false)) {
+      frontier_.push(std::move(task_), true);
+      return nullptr;
+    }
     path_.release(task_.path);
-    if (!prepare(task_)) continue;
+    if (!has_run) continue;
 
+    is_waiting_ = true;
     const bool is_outcome = task_.kind == Task::Kind::decision || task_.kind == Task::Kind::choice;
     novelty_ = {.first = task_.kind == Task::Kind::start ? 0 : path_.size() - 1, .is_outcome = is_outcome};
     (task_.kind == Task::Kind::decision ? solution_ : *task_.inputs).write_inputs(test_.inputs);
@@ -97,16 +143,15 @@ bool SystematicSearch::solve_next_outcome(const Task& task) {
   const ExprId tried = decision.outcome == 0 ? decision.condition
                                              : pool.binary(Op::bit_or, decision.earlier, decision.condition);
   decision.condition = pool.negate(tried);
-  const Answer answer =
-      context_.solver.solve(path_.conditions(), decision.condition, *task.inputs, solution_);
-  if (answer == Answer::unknown)
-    give_reason("the solver could not decide a branch in time", decision.move.site);
+  const Answer answer = solve(path_.conditions(), decision.condition, *task.inputs);
+  if (answer == Answer::unknown && !was_interrupted_)
+    give_reason({"the solver could not decide a branch in time", decision.move.site});
   if (answer != Answer::sat) return false;
   if (decision.outcome + 1U >= max_pinned_values) {
     give_reason(
-        "only " + std::to_string(max_pinned_values) +
-            " values of an address, size or callee that depends on inputs were tried; narrow its range",
-        decision.move.site);
+        {"only " + std::to_string(max_pinned_values) +
+             " values of an address, size or callee that depends on inputs were tried; narrow its range",
+         decision.move.site});
     return false;
   }
   if (decision.kind != EventKind::pin) decision.value = task.side ? 1 : 0;
@@ -120,6 +165,7 @@ bool SystematicSearch::solve_next_outcome(const Task& task) {
 }
 
 void SystematicSearch::learn(const Trace& trace) {
+  is_waiting_ = false;
   if (!trace.inputs.empty() || !inputs_->values().empty()) inputs_ = std::make_shared<Model>(trace);
   if (!trace.racing.empty()) must_start_over_ = true;
   if (must_start_over_) return;
@@ -153,9 +199,9 @@ bool SystematicSearch::recover(const Trace& trace, Position followed) {
   const bool was_blocked = task_.doubtful && trace.outcome == Outcome::diverged && followed == novelty_.first;
   if (was_blocked || (followed == trace.events.size() && ended_early(trace))) return false;
   give_reason(
-      "a run left the path that was predicted for it, so the program depends on something that heddle "
-      "does not follow",
-      followed < path_.size() ? path_[followed].move.site : SiteId::none);
+      {"a run left the path that was predicted for it, so the program depends on something that heddle "
+       "does not follow",
+       followed < path_.size() ? path_[followed].move.site : SiteId::none});
   // Searching on from every such run need not end, but there is only so much code to cover.
   if (trace.covered.empty() || trace.outcome == Outcome::diverged) return false;
   path_.truncate(followed);
@@ -188,9 +234,9 @@ void SystematicSearch::add_outcomes(const Trace& trace, Position from) {
   for (Position position = from; position < trace.events.size(); position++) {
     const Event& event = trace.events[position];
     if (bound && counts_toward_depth(event) && ++depth > *bound) {
-      give_reason("paths with more than " + std::to_string(*bound) +
-                      " branches on inputs were not searched; raise --depth",
-                  event.site);
+      give_reason({"paths with more than " + std::to_string(*bound) +
+                       " branches on inputs were not searched; raise --depth",
+                   event.site});
       return;
     }
     if (!event.is_step()) {

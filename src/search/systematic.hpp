@@ -7,6 +7,7 @@
 #include "search/path_tree.hpp"
 #include "search/races.hpp"
 #include "search/strategy.hpp"
+#include "solver/solver.hpp"
 
 namespace heddle {
 
@@ -21,7 +22,9 @@ class SystematicSearch : public Strategy {
  public:
   [[nodiscard]] const Test* propose() final;
   void learn(const Trace& trace) final;
-  [[nodiscard]] Account account() const override;
+  [[nodiscard]] Account account() const final;
+  [[nodiscard]] std::optional<Remainder> hand_over(std::size_t parts) final;
+  void take_over(std::string_view unit) final;
 
  protected:
   SystematicSearch(SearchContext& context, Order order, Spinning spinning);
@@ -35,19 +38,26 @@ class SystematicSearch : public Strategy {
   virtual void annotate(Task& /*outcome*/) {}
   /// Completes the test for a task.
   virtual void finish(const Task& /*task*/, Test& /*test*/) {}
+  /// Whether the task and all that comes of it need no word with the others. It may move `path_`.
+  virtual bool stands_alone(const Task& /*task*/) { return true; }
 
   /// `task` will start from the path's first `length` marks.
   void add(Task task, Position length);
   /// The rest of what this run shows is dropped with all other tasks.
   void start_over_after_this_run() { must_start_over_ = true; }
-  void give_reason(std::string message, SiteId site = SiteId::none);
+  void give_reason(const Reason& reason) { reasons_.insert(reason); }
+  [[nodiscard]] bool has_given(const Reason& reason) const { return reasons_.contains(reason); }
+  /// Under `inputs`, which satisfy `path`. A solution goes to `solution_`.
+  Answer solve(std::span<const ExprId> path, ExprId goal, const Model& inputs);
 
   SearchContext& context_;
   PathTree path_;
   RaceFinder races_;
 
  private:
+  void drop_tasks();
   void start_over();
+  [[nodiscard]] bool is_stale() const { return must_start_over_ || test_.watched != context_.watched; }
   bool prepare(const Task& task);
   bool solve_next_outcome(const Task& task);
   [[nodiscard]] Position followed_part(const Trace& trace) const;
@@ -65,6 +75,12 @@ class SystematicSearch : public Strategy {
   /// Of the last run.
   std::shared_ptr<const Model> inputs_;
   bool must_start_over_ = false;
+  /// False for a part that was taken over.
+  bool is_whole_search_ = true;
+  /// A test has been proposed and its trace has not come back.
+  bool is_waiting_ = false;
+  /// The search as a whole was stopped during a query.
+  bool was_interrupted_ = false;
   /// A run ended while threads could have gone on.
   bool has_gaps_ = false;
   std::set<Reason> reasons_;

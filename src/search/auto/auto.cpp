@@ -1,6 +1,7 @@
 #include "search/auto/auto.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "search/flip/bounded.hpp"
 #include "search/sample/sample.hpp"
 #include "search/table.hpp"
+#include "search/unit_codec.hpp"
 #include "solver/solver.hpp"
 
 namespace heddle {
@@ -35,6 +37,12 @@ constexpr Effort out_of_reach = 2e9;
 constexpr double max_favour = 8;
 constexpr double favour_kept = 0.9;
 
+Effort effort_of(const Solver& solver) {
+  const SolverStatistics work = solver.statistics();
+  return effort_per_query * work.queries + effort_per_smt_call * work.smt_calls +
+         effort_per_timeout * work.timeouts;
+}
+
 struct Member {
   enum class Needs : std::uint8_t { nothing, threads, decisions };
 
@@ -42,6 +50,8 @@ struct Member {
   std::function<std::unique_ptr<Strategy>()> make;
   Needs needs = Needs::nothing;
   double weight = 1;
+  /// Each work unit can have a part of it; otherwise only one does.
+  bool divides = false;
 
   /// Made for its first turn.
   std::unique_ptr<Strategy> strategy = nullptr;
@@ -66,12 +76,16 @@ class Portfolio final : public Strategy {
   [[nodiscard]] const Test* propose() override;
   void learn(const Trace& trace) override;
   [[nodiscard]] Account account() const override;
+  [[nodiscard]] std::optional<Remainder> hand_over(std::size_t parts) override;
+  void take_over(std::string_view unit) override;
 
  private:
   Member& head() { return members_.front(); }
   [[nodiscard]] bool can_run(const Member& member) const;
   void end_turn();
   Member& next_member();
+  std::optional<std::vector<Remainder>> collect(std::size_t parts);
+  void transfer(auto& codec);
 
   SearchContext& context_;
   std::vector<Member> members_;
@@ -84,6 +98,7 @@ class Portfolio final : public Strategy {
   Effort head_effort_ = 0;
   Effort others_effort_ = 0;
   Effort solver_effort_ = 0;
+  double head_runs_ = 0;
   double clock_ = 0;
   SpaceEstimate space_;
   bool has_threads_ = false;
@@ -91,14 +106,17 @@ class Portfolio final : public Strategy {
   bool is_out_of_reach_ = false;
 };
 
-Portfolio::Portfolio(SearchContext& context) : context_(context) {
+Portfolio::Portfolio(SearchContext& context) : context_(context), solver_effort_(effort_of(context.solver)) {
   using enum Member::Needs;
-  members_.push_back({"dpor", [&] { return make_dpor(context); }});
+  members_.push_back({.name = "dpor", .make = [&] { return make_dpor(context); }, .divides = true});
   if (!context.options.order)
     members_.push_back({"coverage", [&] { return make_dpor(context, Order::coverage); }, decisions});
   // The rest would not keep to a bound.
   if (!context.options.preemptions && !context.options.depth) {
-    members_.push_back({.name = "sample", .weight = 4, .strategy = make_sample(context)});
+    members_.push_back(
+        {.name = "sample", .make = [&] { return make_sample(context); }, .weight = 4, .divides = true});
+    // It starts from what it has overheard.
+    members_.back().strategy = members_.back().make();
     members_.push_back({"bounded", [&] { return make_rising_bound(context); }, threads});
     for (const StrategyEntry& entry : strategies())
       if (entry.joins_auto) members_.push_back({entry.name, [&] { return entry.make(context); }, threads});
@@ -117,10 +135,10 @@ const Test* Portfolio::propose() {
     if (turn_ >= turn_length || current_->has_ended) {
       end_turn();
       current_ = &next_member();
-      if (!current_->strategy) current_->strategy = current_->make();
     }
+    if (!current_->strategy) current_->strategy = current_->make();
     test_ = current_->strategy->propose();
-    if (test_ != nullptr) return test_;
+    if (test_ != nullptr || context_.solver.is_stopped()) return test_;
     current_->has_ended = true;
     const Account account = current_->strategy->account();
     if (current_ == &head() || (account.exhaustive && account.reasons.empty())) finisher_ = current_;
@@ -129,16 +147,14 @@ const Test* Portfolio::propose() {
 }
 
 void Portfolio::end_turn() {
-  const SolverStatistics solver = context_.solver.statistics();
-  const Effort solver_effort = effort_per_query * solver.queries + effort_per_smt_call * solver.smt_calls +
-                               effort_per_timeout * solver.timeouts;
+  const Effort solver_effort = effort_of(context_.solver);
   const Effort effort =
       std::exchange(turn_, 0) + solver_effort - std::exchange(solver_effort_, solver_effort);
   (current_ == &head() ? head_effort_ : others_effort_) += effort;
   current_->clock += effort / (current_->weight * (1 + current_->favour));
   current_->favour *= favour_kept;
 
-  if (!is_out_of_reach_ && space_.classes() * head_effort_ > out_of_reach * head().runs) {
+  if (!is_out_of_reach_ && space_.classes() * head_effort_ > out_of_reach * head_runs_) {
     is_out_of_reach_ = true;
     head().clock = clock_;
   }
@@ -163,14 +179,88 @@ void Portfolio::learn(const Trace& trace) {
   if (is_random && !is_out_of_reach_) space_.add(trace);
   current_->strategy->learn(trace);
   current_->runs++;
+  if (current_ == &head()) head_runs_++;
   turn_ += effort_per_run + trace.events.size() + trace.nodes.size() / 4.0;
-  has_threads_ = trace.threads.size() > 1;
+  has_threads_ = has_threads_ || trace.threads.size() > 1;
   has_decisions_ = has_decisions_ || !trace.inputs.empty();
 
   if (trace.covered.empty() && trace.racing.empty()) return;
   current_->favour = std::min(current_->favour + 1, max_favour);
   for (const Member& member : members_)
     if (&member != current_ && member.strategy && !member.has_ended) member.strategy->overhear(trace);
+}
+
+/// Each member's remainder. If one cannot give its work up, those that already have take theirs back.
+std::optional<std::vector<Remainder>> Portfolio::collect(std::size_t parts) {
+  std::vector<Remainder> remainders(members_.size());
+  // Those from the table are last, so they are asked before any member has been divided.
+  for (std::size_t number = members_.size(); number-- > 0;) {
+    Member& member = members_[number];
+    if (!member.strategy || member.has_ended) continue;
+    if (std::optional<Remainder> remainder = member.strategy->hand_over(member.divides ? parts : 1)) {
+      remainders[number] = std::move(*remainder);
+      member.has_ended = remainders[number].units.empty();
+      continue;
+    }
+    while (++number < members_.size()) {
+      for (const std::string& unit : remainders[number].units) {
+        members_[number].strategy = members_[number].make();
+        members_[number].strategy->take_over(unit);
+      }
+    }
+    return std::nullopt;
+  }
+  return remainders;
+}
+
+void Portfolio::transfer(auto& codec) {
+  codec(has_threads_, has_decisions_, is_out_of_reach_, space_);
+  const auto real = [&](double& number) {
+    auto bits = std::bit_cast<std::uint64_t>(number);
+    codec(bits);
+    number = std::bit_cast<double>(bits);
+  };
+  for (double* number : {&head_effort_, &others_effort_, &head_runs_, &clock_}) real(*number);
+  for (Member& member : members_) {
+    real(member.clock);
+    real(member.favour);
+  }
+}
+
+/// A unit for each part of `dpor`'s work, since the search is over when that is done. The other members go
+/// along.
+std::optional<Remainder> Portfolio::hand_over(std::size_t parts) {
+  if (finisher_ != nullptr && finisher_ != &head()) return Remainder{.is_whole_search = true};
+  if (finisher_ != nullptr) return head().strategy->hand_over(parts);
+  end_turn();
+  const std::optional<std::vector<Remainder>> remainders = collect(parts);
+  if (!remainders) return std::nullopt;
+
+  Remainder all{.is_whole_search = remainders->front().is_whole_search};
+  for (std::size_t part = 0; part < remainders->front().units.size(); part++) {
+    UnitWriter out;
+    transfer(out);
+    for (std::size_t number = 0; number < members_.size(); number++) {
+      const std::vector<std::string>& units = (*remainders)[number].units;
+      const bool has_share = part < units.size() || (part == 0 && !members_[number].has_ended);
+      out(!has_share, part < units.size() ? units[part] : std::string());
+    }
+    all.units.push_back(out.take());
+  }
+  return all;
+}
+
+void Portfolio::take_over(std::string_view unit) {
+  UnitReader in(unit);
+  transfer(in);
+  for (Member& member : members_) {
+    in(member.has_ended);
+    const auto part = in.read<std::string>();
+    if (part.empty()) continue;
+    if (!member.strategy) member.strategy = member.make();
+    member.strategy->take_over(part);
+  }
+  current_ = &next_member();
 }
 
 Account Portfolio::account() const {

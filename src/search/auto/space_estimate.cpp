@@ -1,5 +1,6 @@
 #include "search/auto/space_estimate.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "solver/flat_map.hpp"
@@ -7,8 +8,7 @@
 namespace heddle {
 namespace {
 
-/// Enough to tell a space of a billion from one that can be exhausted.
-constexpr std::uint64_t max_samples = 50'000;
+constexpr std::size_t max_recent = 4096;
 
 /// Which write each step found settles the order of all that conflict. Threads that spin or retry are left
 /// in, though a complete search drops those runs.
@@ -27,14 +27,16 @@ std::uint64_t class_of(const Trace& trace) {
 }  // namespace
 
 void SpaceEstimate::add(const Trace& trace) {
-  if (samples_ == max_samples) return;
-  samples_++;
-  repeats_ += counts_[class_of(trace)]++;
+  if (recent_.size() == max_recent) recent_.clear();
+  const std::uint64_t hash = class_of(trace);
+  const auto alike = std::ranges::equal_range(recent_, hash);
+  pairs_ += recent_.size();
+  repeats_ += alike.size();
+  recent_.insert(alike.end(), hash);
 }
 
 double SpaceEstimate::classes() const {
-  const auto samples = static_cast<double>(samples_);
-  return samples * samples / 2 / static_cast<double>(repeats_ + 1);
+  return static_cast<double>(pairs_) / static_cast<double>(repeats_ + 1);
 }
 
 }  // namespace heddle

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
+#include <vector>
 
 #include "trace/trace.hpp"
 
@@ -15,10 +15,15 @@ class SpaceEstimate {
   void add(const Trace& trace);
   [[nodiscard]] double classes() const;
 
+  static void transfer(auto& codec, auto& estimate) {
+    codec(estimate.recent_, estimate.pairs_, estimate.repeats_);
+  }
+
  private:
-  std::unordered_map<std::uint64_t, std::uint32_t> counts_;
-  std::uint64_t samples_ = 0;
-  /// Pairs of samples that are of one class.
+  /// Hashes of classes, sorted.
+  std::vector<std::uint64_t> recent_;
+  /// Pairs of samples that were compared, and those that were of one class.
+  std::uint64_t pairs_ = 0;
   std::uint64_t repeats_ = 0;
 };
 

@@ -6,10 +6,18 @@
 
 #include "search/flip/bounded.hpp"
 #include "search/systematic.hpp"
-#include "solver/solver.hpp"
 
 namespace heddle {
 namespace {
+
+/// By their names, because two workers may number the same threads differently.
+bool precedes(std::span<const ThreadName> names, ThreadId a, ThreadId b) {
+  if (a == ThreadId::main || b == ThreadId::main) return b != ThreadId::main;
+  const ThreadName first = names[index(a)];
+  const ThreadName second = names[index(b)];
+  return first.creator == second.creator ? first.ordinal < second.ordinal
+                                         : precedes(names, first.creator, second.creator);
+}
 
 /// What the race's second step would do to its footprint ahead of `first`. When in doubt, a write.
 Access access_ahead_of(const Trace& trace, const Race& race) {
@@ -75,7 +83,6 @@ class Dpor final : public SystematicSearch {
   std::vector<Mark> carried_;
   std::vector<ExprId> constraints_;
   std::vector<ExprId> query_;
-  Model scratch_;
 };
 
 void Dpor::study(const Trace& trace, Novelty novelty) {
@@ -136,7 +143,7 @@ bool Dpor::is_in_thread_order(const Trace& trace, const Race& race, Access acces
     const ThreadId thread = path_[rival].move.thread;
     if (holds(past, thread, rival)) break;
     if (race.second_at == nowhere && conflict(race.second, trace.events[rival])) break;
-    if (race.second.thread < thread) return false;
+    if (precedes(trace.threads, race.second.thread, thread)) return false;
   }
   return true;
 }
@@ -197,7 +204,7 @@ bool Dpor::had_other_way(const Task& race) {
       query_.assign(before.begin(), before.end());
       query_.insert(query_.end(), constraints_.rbegin(), constraints_.rend());
       // An unknown answer at worst repeats work.
-      if (context_.solver.solve(query_, mark.earlier, *race.inputs, scratch_) == Answer::sat) return true;
+      if (solve(query_, mark.earlier, *race.inputs) == Answer::sat) return true;
     }
   }
   return false;

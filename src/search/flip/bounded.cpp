@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "search/flip/flip.hpp"
+#include "search/unit_codec.hpp"
 
 namespace heddle {
 namespace {
@@ -25,18 +26,11 @@ std::string preemptions(unsigned count) {
 class Bounded final : public Flip {
  public:
   Bounded(SearchContext& context, Order order, unsigned bound)
-      : Flip(context, order, Spinning::waits), bound_(bound) {}
+      : Flip(context, order, Spinning::waits),
+        bound_(bound),
+        cut_{"schedules with more than " + preemptions(bound) + " were not searched; raise --preemptions"} {}
 
-  [[nodiscard]] bool has_cut() const { return has_cut_; }
-
-  [[nodiscard]] Account account() const override {
-    Account account = Flip::account();
-    if (has_cut_) {
-      account.reasons.push_back(
-          {"schedules with more than " + preemptions(bound_) + " were not searched; raise --preemptions"});
-    }
-    return account;
-  }
+  [[nodiscard]] bool has_cut() const { return has_given(cut_); }
 
  private:
   /// How things stand before an event.
@@ -73,7 +67,7 @@ class Bounded final : public Flip {
     for (const Event* step : openings(trace, race)) {
       if (is_settled(trace, race.first, step->thread)) continue;
       if (could_go_on && turn.preemptions >= bound_) {
-        has_cut_ = true;
+        give_reason(cut_);
       } else {
         // Nothing in the trace tells whether a thread that spins has been woken by then.
         try_instead(trace, race.first, *step, true);
@@ -86,26 +80,23 @@ class Bounded final : public Flip {
   }
 
   unsigned bound_;
-  bool has_cut_ = false;
+  Reason cut_;
   std::vector<Turn> turns_;
 };
 
 /// Iterative context bounding (Musuvathi and Qadeer, PLDI 2007).
 class RisingBound final : public Strategy {
  public:
-  explicit RisingBound(SearchContext& context)
-      : context_(context), search_(std::in_place, context, Order::dfs, 0) {}
+  explicit RisingBound(SearchContext& context) : context_(context) { restart(0, 0); }
 
   [[nodiscard]] const Test* propose() override {
+    if (context_.watched != watched_) restart(0, 0);
     const Test* test = search_->propose();
-    if (context_.watched != watched_) {
-      watched_ = context_.watched;
-      return restart(0, 0);
-    }
-    if (test != nullptr || !search_->has_cut()) return test;
+    if (test != nullptr || !search_->has_cut() || context_.solver.is_stopped()) return test;
     const Account account = search_->account();
     const bool is_clean = account.exhaustive && account.reasons.size() == 1;
-    return restart(bound_ + 1, is_clean ? bound_ + 1 : bounds_done_);
+    restart(bound_ + 1, is_clean ? bound_ + 1 : bounds_done_);
+    return search_->propose();
   }
 
   void learn(const Trace& trace) override { search_->learn(trace); }
@@ -119,11 +110,29 @@ class RisingBound final : public Strategy {
     return account;
   }
 
+  [[nodiscard]] std::optional<Remainder> hand_over(std::size_t /*parts*/) override {
+    if (context_.watched != watched_) restart(0, 0);
+    UnitWriter out;
+    const bool is_cut = search_->has_cut();
+    const std::vector<std::string> units = search_->hand_over(1)->units;
+    if (units.empty() && !is_cut) return Remainder{};
+    out(units.empty() ? bound_ + 1 : bound_, bounds_done_, units);
+    return Remainder{.units = {out.take()}};
+  }
+
+  void take_over(std::string_view unit) override {
+    UnitReader in(unit);
+    const auto bound = in.read<unsigned>();
+    restart(bound, in.read<unsigned>());
+    for (const std::string& part : in.read<std::vector<std::string>>()) search_->take_over(part);
+  }
+
  private:
-  const Test* restart(unsigned bound, unsigned bounds_done) {
+  void restart(unsigned bound, unsigned bounds_done) {
     bound_ = bound;
     bounds_done_ = bounds_done;
-    return search_.emplace(context_, Order::dfs, bound).propose();
+    watched_ = context_.watched;
+    search_.emplace(context_, Order::dfs, bound);
   }
 
   SearchContext& context_;

@@ -102,6 +102,12 @@ void Flip::annotate(Task& outcome) {
     outcome.detail.push_back(index(sleeper.thread));
 }
 
+/// Tasks below a step share what has been tried in its place.
+bool Flip::stands_alone(const Task& task) {
+  path_.go_to(task.path);
+  return task.kind == Task::Kind::decision && path_.moves().empty();
+}
+
 void Flip::finish(const Task& task, Test& test) {
   test.asleep.clear();
   for (const std::uint32_t thread : task.detail) test.asleep.push_back(static_cast<ThreadId>(thread));

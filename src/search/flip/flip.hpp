@@ -41,6 +41,7 @@ class Flip : public SystematicSearch {
  private:
   bool reverse(const Task& race) override;
   void annotate(Task& outcome) override;
+  bool stands_alone(const Task& task) override;
   void finish(const Task& task, Test& test) override;
 
   void update_sleep_sets(const Trace& trace, Position from);

@@ -7,6 +7,7 @@ namespace heddle {
 namespace {
 
 constexpr std::size_t max_bytes = 32 << 20;
+constexpr std::size_t max_bytes_sent = 1 << 20;
 
 std::size_t bytes_of(const Seed& seed) {
   return sizeof seed + seed.inputs.size() * sizeof(InputValue) + seed.schedule.size() * sizeof(Move);
@@ -25,12 +26,21 @@ Seed& best_of_a_few(std::vector<Seed>& seeds, std::mt19937_64& random, Better be
 
 }  // namespace
 
-void Corpus::add(Seed seed, std::mt19937_64& random) {
-  while (bytes_ > max_bytes) {
+void Corpus::shrink_to(std::size_t bytes, std::mt19937_64& random) {
+  while (bytes_ > bytes && seeds_.size() > 1) {
     std::swap(best_of_a_few(seeds_, random, std::greater{}), seeds_.back());
     bytes_ -= bytes_of(seeds_.back());
     seeds_.pop_back();
   }
+}
+
+const std::vector<Seed>& Corpus::trimmed(std::mt19937_64& random) {
+  shrink_to(max_bytes_sent, random);
+  return seeds_;
+}
+
+void Corpus::add(Seed seed, std::mt19937_64& random) {
+  shrink_to(max_bytes, random);
   bytes_ += bytes_of(seed);
   seeds_.push_back(std::move(seed));
 }

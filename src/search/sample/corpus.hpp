@@ -13,6 +13,8 @@ struct Seed {
   std::vector<InputValue> inputs;
   std::vector<Move> schedule;
   std::uint32_t uses = 0;
+
+  static void transfer(auto& codec, auto& seed) { codec(seed.inputs, seed.schedule, seed.uses); }
 };
 
 /// The seeds of a sampling search, in bounded memory. Those used least are favoured, so a new one gets a
@@ -27,8 +29,12 @@ class Corpus {
   const Seed& pick(std::mt19937_64& random);
   /// For when schedules have gained steps, and the old ones no longer fit.
   void forget_schedules();
+  /// Keeps only as many as are cheap to send to another worker.
+  const std::vector<Seed>& trimmed(std::mt19937_64& random);
 
  private:
+  void shrink_to(std::size_t bytes, std::mt19937_64& random);
+
   std::vector<Seed> seeds_;
   std::size_t bytes_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "search/sample/features.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <utility>
@@ -58,6 +59,16 @@ unsigned FeatureMap::add(const Trace& trace) {
                          index(seen_value)));
   }
   return news;
+}
+
+void FeatureMap::write(UnitWriter& out) const {
+  out(slot_count - std::ranges::count(slots_, 0));
+  for (std::size_t slot = 0; slot < slot_count; slot++)
+    if (slots_[slot] != 0) out(slot, slots_[slot]);
+}
+
+void FeatureMap::read(UnitReader& in) {
+  for (std::size_t left = in.count(); left > 0; left--) in(slots_[in.read<std::size_t>() % slot_count]);
 }
 
 bool FeatureMap::is_worth_a_try(Feature feature, std::uint64_t random) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "search/unit_codec.hpp"
 #include "trace/trace.hpp"
 
 namespace heddle {
@@ -30,7 +31,11 @@ class FeatureMap {
   /// yes.
   bool is_worth_a_try(Feature feature, std::uint64_t random);
 
+  /// How many reads-from pairs this map has been the first to see.
   [[nodiscard]] std::uint64_t pairs() const { return pairs_; }
+
+  void write(UnitWriter& out) const;
+  void read(UnitReader& in);
 
  private:
   static constexpr std::size_t slot_count = 1 << 18;

@@ -43,6 +43,8 @@ class Sample final : public Strategy {
   void learn(const Trace& trace) override;
   void overhear(const Trace& trace) override { study(trace, true); }
   [[nodiscard]] Account account() const override;
+  [[nodiscard]] std::optional<Remainder> hand_over(std::size_t parts) override;
+  void take_over(std::string_view unit) override;
 
  private:
   std::uint64_t below(std::uint64_t limit) { return random_() % limit; }
@@ -212,8 +214,33 @@ void Sample::lead_from_decisions(const Trace& trace) {
   smt_calls_ += context_.solver.statistics().smt_calls - calls_before;
 }
 
+/// Each part has all that has been learnt, some of the leads, and random numbers of its own.
+std::optional<Remainder> Sample::hand_over(std::size_t parts) {
+  catch_up();
+  Remainder remainder;
+  for (std::size_t part = 0; part < parts && (runs_ == 0 || can_vary_); part++) {
+    std::vector<Seed> leads;
+    for (std::size_t lead = part; lead < leads_.size(); lead += parts)
+      leads.push_back(std::move(leads_[lead]));
+    UnitWriter out;
+    out(random_(), runs_, smt_calls_, usual_steps_, can_vary_, leads, corpus_.trimmed(random_));
+    features_.write(out);
+    remainder.units.push_back(out.take());
+  }
+  return remainder;
+}
+
+void Sample::take_over(std::string_view unit) {
+  catch_up();
+  UnitReader in(unit);
+  random_.seed(in.read<std::uint64_t>());
+  in(runs_, smt_calls_, usual_steps_, can_vary_, leads_);
+  for (Seed& seed : in.read<std::vector<Seed>>()) corpus_.add(std::move(seed), random_);
+  features_.read(in);
+}
+
 Account Sample::account() const {
-  Account account{.figures = {{"reads_from_pairs", features_.pairs()}, {"seeds", corpus_.size()}}};
+  Account account{.figures = {{"reads_from_pairs", features_.pairs()}}};
   account.reasons.push_back({"sampling rules nothing out; --strategy dpor can"});
   return account;
 }

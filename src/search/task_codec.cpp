@@ -1,0 +1,143 @@
+#include "search/task_codec.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace heddle {
+namespace {
+
+/// Gives things numbers in the order in which they are written.
+template <class Thing>
+class Numbering {
+ public:
+  Numbering(std::initializer_list<Thing> known = {}) {
+    for (const Thing thing : known) add(thing);
+  }
+  bool add(Thing thing) { return numbers_.try_emplace(thing, numbers_.size()).second; }
+  [[nodiscard]] bool has(Thing thing) const { return numbers_.contains(thing); }
+  std::size_t operator[](Thing thing) const { return numbers_.at(thing); }
+
+ private:
+  std::unordered_map<Thing, std::size_t> numbers_;
+};
+
+template <class Thing>
+const Thing& read_reference(UnitReader& in, const std::vector<Thing>& things) {
+  const auto number = in.read<std::size_t>();
+  UnitReader::require(number < things.size());
+  return things[number];
+}
+
+void transfer_mark(auto& codec, auto& mark) {
+  codec(mark.move, mark.kind, mark.role, mark.follower, mark.outcome, mark.elders, mark.rival, mark.value);
+}
+
+void transfer_task(auto& codec, auto& task) {
+  codec(task.kind, task.doubtful, task.side, task.follower, task.elders, task.position, task.move,
+        task.detail);
+}
+
+Numbering<ExprId> write_expressions(UnitWriter& out, std::vector<ExprId> roots, ExpressionPool& pool) {
+  Numbering<ExprId> numbers{ExprId::none};
+  std::erase(roots, ExprId::none);
+  std::vector<ExprId> order;
+  pool.list_below(roots, order);
+  out(order.size());
+  for (const ExprId id : order) {
+    const Expr& expr = pool[id];
+    out(expr.op(), expr.shape.width, expr.shape.low);
+    if (expr.op() == Op::constant) out(pool.value(id));
+    if (expr.op() == Op::variable) out(pool[pool.variable_id(id)]);
+    for (const ExprId child : expr.children()) out(numbers[child]);
+    numbers.add(id);
+  }
+  return numbers;
+}
+
+std::vector<ExprId> read_expressions(UnitReader& in, ExpressionPool& pool) {
+  std::vector<ExprId> ids{ExprId::none};
+  for (std::size_t left = in.count(); left > 0; left--) {
+    Shape shape;
+    in(shape.op, shape.width, shape.low);
+    UnitReader::require(index(shape.op) < op_count && shape.width > 0 && shape.width <= max_width);
+    if (shape.op == Op::constant) {
+      ids.push_back(pool.constant(in.read<Bits>(), shape.width));
+    } else if (shape.op == Op::variable) {
+      ids.push_back(pool.variable(in.read<Variable>()));
+    } else {
+      ExprId operands[3] = {};
+      for (ExprId& operand : std::span(operands, arity(shape.op))) operand = read_reference(in, ids);
+      ids.push_back(pool.make(shape, operands[0], operands[1], operands[2]));
+    }
+  }
+  return ids;
+}
+
+/// The tasks' paths and all their prefixes, the shorter first.
+std::vector<PathId> list_paths(std::span<const Task> tasks, PathTree& tree, Numbering<PathId>& numbers) {
+  std::vector<PathId> paths;
+  for (const Task& task : tasks) {
+    const std::size_t known = paths.size();
+    for (PathId path = task.path; !numbers.has(path); path = tree.parent_of(path)) paths.push_back(path);
+    const std::span added = std::span(paths).subspan(known);
+    std::ranges::reverse(added);
+    for (const PathId path : added) numbers.add(path);
+  }
+  return paths;
+}
+
+}  // namespace
+
+void write_tasks(UnitWriter& out, std::span<const Task> tasks, PathTree& tree, ExpressionPool& pool) {
+  Numbering<PathId> path_numbers{PathId::empty};
+  const std::vector<PathId> paths = list_paths(tasks, tree, path_numbers);
+  std::vector<ExprId> roots;
+  for (const PathId path : paths)
+    roots.insert(roots.end(), {tree.end_of(path).condition, tree.end_of(path).earlier});
+  const Numbering<ExprId> expressions = write_expressions(out, std::move(roots), pool);
+
+  out(tree.tried_after(PathId::empty), paths.size());
+  for (const PathId path : paths) {
+    const Mark& mark = tree.end_of(path);
+    transfer_mark(out, mark);
+    out(expressions[mark.condition], expressions[mark.earlier], path_numbers[tree.parent_of(path)]);
+    out(tree.tried_after(path));
+  }
+
+  Numbering<const Model*> models;
+  out(tasks.size());
+  for (const Task& task : tasks) {
+    transfer_task(out, task);
+    const bool is_new = models.add(task.inputs.get());
+    out(is_new);
+    if (is_new) out(task.inputs->values());
+    out(models[task.inputs.get()], path_numbers[task.path]);
+  }
+}
+
+std::vector<Task> read_tasks(UnitReader& in, PathTree& tree, ExpressionPool& pool) {
+  const std::vector<ExprId> expressions = read_expressions(in, pool);
+  std::vector<PathId> paths{tree.hold(PathId::empty)};
+  in(tree.tried_after(PathId::empty));
+  for (std::size_t left = in.count(); left > 0; left--) {
+    Mark mark;
+    transfer_mark(in, mark);
+    mark.condition = read_reference(in, expressions);
+    mark.earlier = read_reference(in, expressions);
+    paths.push_back(tree.extend(read_reference(in, paths), mark));
+    in(tree.tried_after(paths.back()));
+  }
+
+  std::vector<std::shared_ptr<const Model>> models;
+  std::vector<Task> tasks(in.count());
+  for (Task& task : tasks) {
+    transfer_task(in, task);
+    if (in.read<bool>()) models.push_back(std::make_shared<Model>(in.read<std::vector<InputValue>>()));
+    task.inputs = read_reference(in, models);
+    task.path = tree.hold(read_reference(in, paths));
+  }
+  for (const PathId path : paths) tree.release(path);
+  return tasks;
+}
+
+}  // namespace heddle
