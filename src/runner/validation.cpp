@@ -1,0 +1,123 @@
+#include "runner/validation.hpp"
+
+#include <algorithm>
+
+namespace heddle {
+namespace {
+
+class Validator {
+ public:
+  Validator(const Trace& trace, const ProgramMap& program)
+      : trace_(trace), site_count_(program.sites.size()) {}
+
+  [[nodiscard]] bool accepts_all() const {
+    if (trace_.outcome > Outcome::cut || trace_.nodes.empty() || trace_.text.empty() ||
+        trace_.text.back() != '\0')
+      return false;
+    return all(trace_.nodes.subspan(1)) && all(trace_.events) && all(trace_.inputs) && all(trace_.pending) &&
+           all(trace_.failures) && all(trace_.caveats) && all(trace_.touches) && all(trace_.covered) &&
+           all(trace_.frames) && all(trace_.racing) && all(trace_.threads);
+  }
+
+ private:
+  template <class T>
+  [[nodiscard]] bool all(std::span<const T> items) const {
+    return std::ranges::all_of(items, [this](const T& item) { return this->ok(item); });
+  }
+
+  template <class First, class Second, class... Rest>
+  [[nodiscard]] bool ok(const First& first, const Second& second, const Rest&... rest) const {
+    return ok(first) && ok(second, rest...);
+  }
+
+  [[nodiscard]] bool ok(SiteId id) const { return index(id) < site_count_; }
+  [[nodiscard]] bool ok(NodeId id) const { return index(id) < trace_.nodes.size(); }
+  [[nodiscard]] bool ok(TextId id) const { return index(id) < trace_.text.size(); }
+  [[nodiscard]] bool ok(ThreadId id) const { return index(id) < trace_.threads.size(); }
+  [[nodiscard]] bool ok_or_none(ThreadId id) const { return id == ThreadId::none || ok(id); }
+  [[nodiscard]] bool ok(Stack stack) const {
+    return std::size_t{stack.first} + stack.size <= trace_.frames.size();
+  }
+  [[nodiscard]] static bool ok(Range range) { return range.end() >= range.address; }
+
+  [[nodiscard]] bool ok(const ThreadName& name) const {
+    const auto position = static_cast<std::size_t>(&name - trace_.threads.data());
+    return position == 0 ? name.creator == ThreadId::none : index(name.creator) < position;
+  }
+
+  [[nodiscard]] bool ok(const Node& node) const {
+    if (index(node.op) >= op_count || node.width == 0 || node.width > max_width) return false;
+    if (node.op == Op::variable)
+      return index(node.operands[0]) < trace_.inputs.size() &&
+             trace_.inputs[index(node.operands[0])].variable.width == node.width;
+    for (unsigned i = 0; i < arity(node.op); i++)
+      if (node.operands[i] == NodeId::none || index(node.operands[i]) >= &node - trace_.nodes.data())
+        return false;
+    return node.op == Op::constant || has_fitting_widths(node);
+  }
+
+  [[nodiscard]] bool has_fitting_widths(const Node& node) const {
+    const auto width = [&](unsigned position) -> unsigned { return trace_[node.operands[position]].width; };
+    const auto is_float = [](unsigned bits) { return bits == 32 || bits == 64; };
+    switch (node.op) {
+      case Op::zext:
+      case Op::sext: return node.width >= width(0);
+      case Op::extract: return node.low + node.width <= static_cast<int>(width(0));
+      case Op::concat: return node.width == width(0) + width(1);
+      case Op::ite: return width(0) == 1 && width(1) == node.width && width(2) == node.width;
+      case Op::fconvert: return is_float(node.width) && is_float(width(0));
+      case Op::from_signed:
+      case Op::from_unsigned: return is_float(node.width);
+      case Op::to_signed:
+      case Op::to_unsigned: return is_float(width(0));
+      default:
+        if (node.op >= Op::fadd && !is_float(width(0))) return false;
+        return node.width == (is_comparison(node.op) ? 1 : width(0)) &&
+               (arity(node.op) == 1 || width(1) == width(0));
+    }
+  }
+
+  [[nodiscard]] bool has_sound_fields(const Event& event, std::size_t events_before) const {
+    return event.kind <= EventKind::visit && event.intent <= EventKind::visit &&
+           event.access <= Access::everything && event.order <= MemoryOrder::seq_cst &&
+           event.choice < event.alternatives && ok_or_none(event.other) &&
+           (event.source == EventId::none || index(event.source) < events_before) &&
+           ok(event.thread, event.site, event.object, event.expression, event.stored, event.symbol);
+  }
+
+  [[nodiscard]] bool ok(const Event& event) const {
+    if (!has_sound_fields(event, &event - trace_.events.data())) return false;
+    if (event.kind == EventKind::pin) return event.expression != NodeId::none;
+    return (event.kind != EventKind::branch && event.kind != EventKind::given) ||
+           trace_[event.expression].width == 1;
+  }
+
+  [[nodiscard]] bool ok(const Input& input) const {
+    return ok(input.variable.thread, input.node, input.site, input.name);
+  }
+  [[nodiscard]] bool ok(const Caveat& caveat) const { return ok(caveat.site, caveat.message); }
+  [[nodiscard]] bool ok(const Touch& touch) const { return ok(touch.range, touch.site, touch.thread); }
+
+  [[nodiscard]] bool ok(const PendingThread& pending) const {
+    return has_sound_fields(pending.next, trace_.events.size()) &&
+           pending.state <= PendingThread::State::stopped && ok_or_none(pending.blocker) && ok(pending.stack);
+  }
+
+  [[nodiscard]] bool ok(const Failure& failure) const {
+    return index(failure.kind) < finding_kind_names.size() && failure.position <= trace_.events.size() &&
+           ok_or_none(failure.other_thread) &&
+           ok(failure.thread, failure.site, failure.other_site, failure.object, failure.stack,
+              failure.message);
+  }
+
+  const Trace& trace_;
+  std::size_t site_count_;
+};
+
+}  // namespace
+
+bool is_well_formed(const Trace& trace, const ProgramMap& program) {
+  return Validator(trace, program).accepts_all();
+}
+
+}  // namespace heddle

@@ -1,0 +1,51 @@
+// Where things are in the program's address space. Each thread has a region of its own, so its addresses
+// depend on nothing that other threads do, and are the same in both back ends.
+#pragma once
+
+#include "runtime/abi.hpp"
+#include "runtime/base/kernel.hpp"
+#include "trace/ids.hpp"
+
+namespace heddle::rt::layout {
+
+inline constexpr Word kilobyte = 1024;
+inline constexpr Word megabyte = kilobyte * kilobyte;
+inline constexpr Word gigabyte = megabyte * kilobyte;
+
+inline constexpr Word regions = 0x0100'0000'0000;
+inline constexpr Word region_size = 4 * gigabyte;
+/// The region after the threads' holds what was allocated before the first run.
+inline constexpr unsigned startup_region = max_threads;
+inline constexpr unsigned region_count = max_threads + 1;
+
+// Within a region. Instrumented frames are larger than plain ones, hence the large stack.
+inline constexpr Range stack = {megabyte, 64 * megabyte};
+inline constexpr Range signal_stack = {66 * megabyte, 256 * kilobyte};
+/// The stack of the real thread, at whose top libc puts the thread-local block.
+inline constexpr Range host_stack = {68 * megabyte, 60 * megabyte};
+inline constexpr Range locals = {128 * megabyte, 384 * megabyte};
+inline constexpr Range small_blocks = {512 * megabyte, 1024 * megabyte};
+inline constexpr Range large_blocks = {1536 * megabyte, 2559 * megabyte};
+
+inline constexpr Word line_size = 64;
+inline constexpr Word line_index = abi::tag_base + abi::tag_mask + 1;
+inline constexpr Word line_index_size = (abi::tag_mask + 1) / line_size * sizeof(std::uint32_t);
+
+/// Names for the loaded files' memory, which address randomisation may move: 4 GB for each file.
+inline constexpr Word file_names = 0x4800'0000'0000;
+/// Footprints of steps that touch no memory of the program's.
+inline constexpr Word pseudo_objects = 0x4c00'0000'0000;
+
+constexpr Word region(unsigned number) { return regions + number * region_size; }
+constexpr bool in_regions(Word address) { return address - regions < region_count * region_size; }
+constexpr unsigned region_of(Word address) { return (address - regions) / region_size; }
+constexpr Range within(unsigned number, Range part) { return {region(number) + part.address, part.size}; }
+constexpr bool holds(Range range, Word address) { return address - range.address < range.size; }
+
+enum class Pseudo : Word { spurious_budget, atomic_sections, library, thread_end, cancellation, input_graph };
+
+constexpr Range pseudo_object(Pseudo kind, Word number = 0) {
+  return {pseudo_objects + (static_cast<Word>(kind) << 32) + number * 8, 1};
+}
+
+}  // namespace heddle::rt::layout

@@ -1,0 +1,157 @@
+#include "runtime/core/recorder.hpp"
+
+#include <algorithm>
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+
+#include "runtime/core/failures.hpp"
+#include "runtime/core/modules.hpp"
+#include "runtime/core/run.hpp"
+#include "runtime/threads/thread.hpp"
+
+namespace heddle::rt {
+namespace {
+
+constexpr unsigned max_text = 1024;
+constexpr unsigned max_frames = 64;
+
+constinit std::uint32_t steps_left = 0;
+constinit bool limited_by_exit = false;
+
+TextId add_formatted(const char* format, std::va_list arguments) {
+  auto& text = trace().text;
+  if (text.size + max_text > text.capacity) return TextId::empty;
+  const auto start = static_cast<TextId>(text.size);
+  const int length = std::vsnprintf(text.end(), max_text, format, arguments);
+  text.size += std::min<unsigned>(length + 1, max_text);
+  return start;
+}
+
+void add_caveat(Caveat::Kind kind, SiteId site, const char* format, std::va_list arguments) {
+  auto& text = trace().text;
+  auto& caveats = trace().caveats;
+  const std::uint32_t size_before = text.size;
+  const TextId message = add_formatted(format, arguments);
+  const bool known = std::ranges::any_of(caveats, [&](const Caveat& caveat) {
+    return caveat.site == site && std::strcmp(&text[index(caveat.message)], &text[index(message)]) == 0;
+  });
+  if (known) {
+    text.size = size_before;
+    return;
+  }
+  // A reason must get in even so: it is all that keeps the verdict from `verified`.
+  if (caveats.full() && kind == Caveat::Kind::reason) caveats.size--;
+  if (!caveats.full()) caveats.push({kind, site, message});
+}
+
+[[noreturn]] void run_out_of_steps(abi::Site site) {
+  if (limited_by_exit) cut_run(site, "a thread was still busy long after the program began to exit; join it");
+  if (settings.kinds.has(FindingKind::step_limit)) {
+    report(FindingKind::step_limit, site, "the run took more than %u steps", settings.max_steps);
+    end_run(Outcome::failed);
+  }
+  cut_run(site, "a run took more than %u steps; raise --max-steps, or bound the loop", settings.max_steps);
+}
+
+}  // namespace
+
+void begin_trace() {
+  wire::TraceBlock& block = trace();
+  block.summary = {};
+  block.wrote_files = false;
+  const auto empty = [](auto&... lists) { ((lists.size = 0), ...); };
+  empty(block.events, block.nodes, block.inputs, block.pending, block.failures, block.caveats, block.racing,
+        block.touches, block.covered, block.frames, block.text, block.output);
+  block.text.push('\0');
+  block.nodes.push({});
+  steps_left = std::min(settings.max_steps, wire::max_events);
+  limited_by_exit = false;
+}
+
+TextId add_text(const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  const TextId text = add_formatted(format, arguments);
+  va_end(arguments);
+  return text;
+}
+
+Stack add_stack(abi::Site innermost, const abi::Frame* frame) {
+  auto& frames = trace().frames;
+  Stack stack{frames.size, 0};
+  const auto add = [&](abi::Site site) {
+    const SiteId id = site_id(site);
+    if (id == SiteId::none || frames.full()) return false;
+    frames.push(id);
+    return ++stack.size < max_frames;
+  };
+  if (frame == nullptr || frame->site != innermost) add(innermost);
+  while (frame != nullptr && add(frame->site)) frame = frame->caller;
+  return stack;
+}
+
+Event& add_event(const Event& event) {
+  spend_step(site_switch(steps_left == 0 ? event.site : SiteId::none));
+  Event& added = trace().events.push(event);
+  added.thread = current->id;
+  added.ordinal = current->event_count++;
+  return added;
+}
+
+EventId id_of(const Event& event) { return static_cast<EventId>(&event - trace().events.begin()); }
+
+void spend_step(abi::Site site) {
+  if (steps_left == 0) run_out_of_steps(site);
+  steps_left--;
+}
+
+void limit_steps_after_exit(std::uint32_t steps) {
+  if (steps >= steps_left) return;
+  steps_left = steps;
+  limited_by_exit = true;
+}
+
+void add_reason(abi::Site site, const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  add_caveat(Caveat::Kind::reason, user_site(site), format, arguments);
+  va_end(arguments);
+}
+
+void add_assumption(const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  add_caveat(Caveat::Kind::assumption, SiteId::none, format, arguments);
+  va_end(arguments);
+}
+
+void cut_run(abi::Site site, const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  add_caveat(Caveat::Kind::reason, user_site(site), format, arguments);
+  va_end(arguments);
+  end_run(Outcome::cut);
+}
+
+void add_racing(Range name) {
+  auto& racing = trace().racing;
+  // A later run reports what does not fit.
+  if (!racing.full() && std::ranges::find(racing, name) == racing.end()) racing.push(name);
+}
+
+void add_output(const void* bytes, Word size) {
+  if (!settings.explain) return;
+  auto& output = trace().output;
+  // The end of the output says most about a failure.
+  constexpr Word half = decltype(wire::TraceBlock::output)::capacity / 2;
+  const Word kept = std::min(size, half);
+  if (output.size + kept > output.capacity) {
+    std::memmove(output.begin(), output.end() - half, half);
+    output.size = half;
+  }
+  std::memcpy(output.end(), static_cast<const char*>(bytes) + (size - kept), kept);
+  output.size += kept;
+}
+
+}  // namespace heddle::rt

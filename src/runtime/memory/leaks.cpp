@@ -1,0 +1,82 @@
+#include "runtime/memory/leaks.hpp"
+
+#include <algorithm>
+
+#include "runtime/base/layout.hpp"
+#include "runtime/core/failures.hpp"
+#include "runtime/core/modules.hpp"
+#include "runtime/memory/reachability.hpp"
+#include "runtime/system/mappings.hpp"
+#include "runtime/threads/scheduler.hpp"
+
+namespace heddle::rt {
+namespace {
+
+template <class Visit>
+void for_each_unmarked_block(Visit visit) {
+  for (const Thread* thread : threads_of_run())
+    for (const std::span<Object> blocks : heap_blocks(index(thread->id)))
+      for (const Object& block : blocks)
+        if (block.origin == Origin::heap && block.life == Life::alive && !block.marked) visit(block);
+}
+
+bool all_marked() {
+  bool all = true;
+  for_each_unmarked_block([&](const Object& /*block*/) { all = false; });
+  return all;
+}
+
+/// Returns whether every block is reachable. The likeliest roots come first, since libc's data is large.
+bool reaches_all(Reachable& walk) {
+  const auto suffices = [&] {
+    while (walk.next() != nullptr) {
+    }
+    return all_marked();
+  };
+  for (const LoadedFile& file : loaded_files())
+    if (file.instrumented) walk.add_pointers_in(file.writable);
+  if (suffices()) return true;
+
+  for (const LoadedFile& file : loaded_files())
+    if (!file.instrumented && !file.is_runtime) walk.add_pointers_in(file.writable);
+  for (const Range heap : startup_heap()) walk.add_pointers_in(heap);
+  for (const Mapping& mapping : mappings_of_run())
+    if (mapping.holds_data) walk.add_pointers_in(mapping.range);
+  for (const Thread* thread : threads_of_run()) {
+    if (thread->status != Status::ended) walk.add_pointers_in(thread_local_block(thread->thread_pointer));
+    if (!thread->joined && !thread->detached) walk.add_pointer(address_of(thread->result));
+    for (const std::span<Object> blocks : heap_blocks(index(thread->id)))
+      for (const Object& block : blocks)
+        if (block.origin == Origin::input) walk.add_pointer(block.address);
+  }
+  return suffices();
+}
+
+void report_unmarked() {
+  constexpr unsigned max_sites = 64;
+  SiteId sites[max_sites];
+  unsigned count = 0;
+  for_each_unmarked_block([&](const Object& block) {
+    if (count == max_sites || std::find(sites, sites + count, block.site) != sites + count) return;
+    sites[count++] = block.site;
+    Failure& failure =
+        report(FindingKind::leak, nullptr, "nothing points to this block of %lu bytes at exit", block.size);
+    failure.site = failure.object = block.site;
+    failure.thread = static_cast<ThreadId>(layout::region_of(block.address));
+    failure.stack = add_stack(site_switch(block.site), nullptr);
+  });
+}
+
+}  // namespace
+
+void find_leaks(bool main_has_returned) {
+  if (all_marked()) return;
+  if (Reachable aligned; reaches_all(aligned)) return;
+  // What a live frame holds may be in a register, or gone if the optimiser saw no further use for it.
+  if (!main_has_returned || live_threads().size() > 1)
+    return add_assumption(
+        "memory still allocated when exit() is called, or while threads still run, is no leak");
+  if (Reachable packed(1); !reaches_all(packed)) report_unmarked();
+}
+
+}  // namespace heddle::rt

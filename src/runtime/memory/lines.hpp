@@ -1,0 +1,45 @@
+// What the runtime knows about each 64 bytes of memory. Only lines that need it have a record.
+#pragma once
+
+#include <algorithm>
+
+#include "runtime/base/layout.hpp"
+#include "runtime/core/state.hpp"
+
+namespace heddle::rt {
+
+struct AccessRecord;
+
+struct Line {
+  Word address;
+  /// A bit for each byte that has an entry in `shadows`.
+  Word shadowed;
+  /// A bit for each byte at which an atomic write has started.
+  Word atomic_starts;
+  /// For each byte, an expression times 16, plus which of its bytes this is.
+  std::uint32_t* shadows;
+  /// For each 8 bytes, the accesses that a later one could race with.
+  AccessRecord* accesses[layout::line_size / 8];
+};
+
+void reset_lines();
+
+Line* find_line(Word address);
+Line& line_at(Word address);
+
+/// The bits, for the line at `line_address`, of the bytes in `range`.
+inline Word bytes_in_line(Word line_address, Range range) {
+  const Word first = std::max(range.address, line_address) - line_address;
+  const Word count = std::min(range.end() - line_address, layout::line_size) - first;
+  return (count == 64 ? ~Word{0} : (Word{1} << count) - 1) << first;
+}
+
+/// Calls `visit(line, bytes)` for each line in `range` that has a record.
+template <class Visit>
+void for_each_line(Range range, Visit visit) {
+  if (range.size == 0) return;
+  for (Word at = round_down(range.address, layout::line_size); at < range.end(); at += layout::line_size)
+    if (Line* line = find_line(at)) visit(*line, bytes_in_line(at, range));
+}
+
+}  // namespace heddle::rt

@@ -1,0 +1,47 @@
+#include "runtime/memory/reachability.hpp"
+
+#include "runtime/base/layout.hpp"
+
+namespace heddle::rt {
+namespace {
+
+constinit Buffer<Object*, Word{1} << 28> reached;
+
+/// Lock-free structures keep counters in the top 16 bits of their pointers.
+constexpr Word address_bits = (Word{1} << 48) - 1;
+
+}  // namespace
+
+Reachable::~Reachable() {
+  for (Object* object : reached) object->marked = false;
+  reached.clear();
+}
+
+bool Reachable::add_pointer(Word pointer) {
+  pointer &= address_bits;
+  if (pointer < page_size) return false;
+  Object* object = object_before(pointer);
+  if (object == nullptr || pointer - object->address > object->size) return false;
+  if (!object->marked && object->life == Life::alive) {
+    object->marked = true;
+    reached.push(object);
+  }
+  return true;
+}
+
+void Reachable::add_pointers_in(Range range) {
+  for (Word at = round_up(range.address, step_); at + sizeof(Word) <= range.end(); at += step_) {
+    Word pointer = 0;
+    std::memcpy(&pointer, pointer_to(at), sizeof pointer);
+    if (pointer != 0) add_pointer(pointer);
+  }
+}
+
+const Object* Reachable::next() {
+  if (visited_ == reached.size()) return nullptr;
+  const Object* object = reached[visited_++];
+  add_pointers_in(object->range());
+  return object;
+}
+
+}  // namespace heddle::rt

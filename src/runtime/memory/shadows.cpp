@@ -1,0 +1,132 @@
+#include "runtime/memory/shadows.hpp"
+
+#include <bit>
+
+#include "runtime/base/containers.hpp"
+#include "runtime/memory/lines.hpp"
+#include "runtime/memory/tags.hpp"
+
+namespace heddle::rt {
+namespace {
+
+constinit bool used = false;
+
+/// One byte of an expression.
+struct Piece {
+  std::uint32_t packed = 0;
+
+  static Piece of(Shadow shadow, unsigned byte) { return {shadow * 16 + byte}; }
+  [[nodiscard]] NodeId whole() const { return static_cast<NodeId>(packed / 16); }
+  [[nodiscard]] unsigned byte() const { return packed % 16; }
+  [[nodiscard]] std::uint8_t value() const {
+    return static_cast<std::uint8_t>(value_of(whole()) >> (8 * byte()));
+  }
+  explicit operator bool() const { return packed != 0; }
+};
+
+Word bit_for(Word address) { return Word{1} << (address % layout::line_size); }
+
+Piece piece_at(Word address) {
+  Line* line = find_line(address);
+  if (line == nullptr || (line->shadowed & bit_for(address)) == 0) return {};
+  const Piece piece = {line->shadows[address % layout::line_size]};
+  if (piece.value() == *pointer_to(address)) return piece;
+  line->shadowed &= ~bit_for(address);
+  return {};
+}
+
+void put_piece(Word address, Piece piece) {
+  if (!piece) return clear_shadows({address, 1});
+  Line& line = line_at(address);
+  if (line.shadows == nullptr) line.shadows = run_arena.make<std::uint32_t>(layout::line_size);
+  line.shadows[address % layout::line_size] = piece.packed;
+  line.shadowed |= bit_for(address);
+  *tags_of(address) = 0;
+  used = true;
+}
+
+template <class Visit>
+void for_each_piece(Range range, Visit visit) {
+  if (!used) return;
+  for_each_line(range, [&](const Line& line, Word bytes) {
+    for (Word left = line.shadowed & bytes; left != 0; left &= left - 1) {
+      const Word address = line.address + std::countr_zero(left);
+      if (const Piece piece = piece_at(address)) visit(address, piece);
+    }
+  });
+}
+
+/// The longest run of bytes from `range.address` that comes from one place.
+NodeId leading_part(Range range) {
+  const Piece first = piece_at(range.address);
+  unsigned size = 1;
+  while (size < range.size && piece_at(range.address + size).packed == (first ? first.packed + size : 0) &&
+         first.byte() + size < 16)
+    size++;
+  if (first) return extract(first.whole(), 8 * first.byte(), 8 * size);
+  Bits value = 0;
+  std::memcpy(&value, pointer_to(range.address), size);
+  return constant(value, 8 * size);
+}
+
+}  // namespace
+
+bool any_shadows() { return used; }
+void reset_shadows() { used = false; }
+
+bool has_shadow(Range range) {
+  Word found = 0;
+  if (used) for_each_line(range, [&](const Line& line, Word bytes) { found |= line.shadowed & bytes; });
+  return found != 0;
+}
+
+bool has_symbolic_byte(Range range) {
+  bool found = false;
+  for_each_piece(range, [&](Word /*address*/, Piece piece) { found |= is_symbolic(piece.whole()); });
+  return found;
+}
+
+Shadow read_shadow(Range range) {
+  if (!has_shadow(range)) return 0;
+  NodeId result = leading_part(range);
+  for (Word done; (done = width_of(result) / 8) < range.size;)
+    result = concat(leading_part({range.address + done, range.size - done}), result);
+  return shadow_of(result);
+}
+
+void write_shadow(Range range, Shadow shadow) {
+  if (shadow == 0) return clear_shadows(range);
+  const Shadow fitted = index(operand(shadow, 0, 8 * range.size));
+  for (unsigned i = 0; i < range.size; i++) put_piece(range.address + i, Piece::of(fitted, i));
+}
+
+void clear_shadows(Range range) {
+  if (used) for_each_line(range, [](Line& line, Word bytes) { line.shadowed &= ~bytes; });
+}
+
+void move_shadows(Word to, Word from, Word size) {
+  struct Moved {
+    Word offset;
+    Piece piece;
+  };
+  static constinit Buffer<Moved, Word{1} << 30> moved;
+  moved.clear();
+  for_each_piece({from, size}, [&](Word address, Piece piece) { moved.push({address - from, piece}); });
+  clear_shadows({to, size});
+  for (const Moved& item : moved) put_piece(to + item.offset, item.piece);
+}
+
+void mark_undefined(Range range) {
+  if (__heddle_undefined == 0) return;
+  const Piece undefined = Piece::of(index(operand(__heddle_undefined, 0, 8)), 0);
+  for (Word address = range.address; address < range.end(); address++) put_piece(address, undefined);
+}
+
+void mark_defined(Range range) {
+  if (__heddle_undefined == 0) return;
+  for_each_piece(range, [](Word address, Piece piece) {
+    if (!is_symbolic(piece.whole())) clear_shadows({address, 1});
+  });
+}
+
+}  // namespace heddle::rt

@@ -1,0 +1,31 @@
+// The expressions that memory holds.
+//
+// Each byte is compared with its expression's value before that is used, so that a write by code that is
+// not instrumented is noticed and makes the byte concrete.
+#pragma once
+
+#include "runtime/symbolic/expressions.hpp"
+
+namespace heddle::rt {
+
+/// Whether anything in this run has had a shadow.
+bool any_shadows();
+void reset_shadows();
+
+bool has_shadow(Range range);
+bool has_symbolic_byte(Range range);
+
+/// For at most 16 bytes.
+Shadow read_shadow(Range range);
+/// The bytes must already hold the value.
+void write_shadow(Range range, Shadow shadow);
+void clear_shadows(Range range);
+/// As `memmove`. Call it before the bytes themselves move.
+void move_shadows(Word to, Word from, Word size);
+
+/// If uninitialised reads are checked.
+void mark_undefined(Range range);
+/// Takes it that a library has initialised the range.
+void mark_defined(Range range);
+
+}  // namespace heddle::rt

@@ -1,0 +1,40 @@
+#include "runtime/policies/policy.hpp"
+
+namespace heddle::rt {
+namespace {
+
+constexpr unsigned long_run = 1000;
+
+constinit const PolicyHooks* hooks = nullptr;
+constinit ThreadId last_runner = ThreadId::none;
+constinit unsigned steps_in_a_row = 0;
+
+const PolicyHooks& hooks_for(Policy policy) {
+  switch (policy) {
+    case Policy::alone: return alone_policy;
+    case Policy::priorities: return priorities_policy;
+    case Policy::partial_order: return partial_order_policy;
+    default: return standard_policy;
+  }
+}
+
+}  // namespace
+
+void reset_policy() {
+  hooks = &hooks_for(settings.policy);
+  last_runner = ThreadId::none;
+  steps_in_a_row = 0;
+  if (hooks->reset != nullptr) hooks->reset();
+}
+
+Decision choose_next() { return hooks->choose(); }
+
+void note_step(const Event& step) {
+  steps_in_a_row = step.thread == last_runner ? steps_in_a_row + 1 : 1;
+  last_runner = step.thread;
+  if (hooks->observe != nullptr) hooks->observe(step);
+}
+
+bool has_run_long() { return steps_in_a_row >= long_run; }
+
+}  // namespace heddle::rt

@@ -1,0 +1,192 @@
+#include "runtime/symbolic/expressions.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/base/containers.hpp"
+#include "runtime/core/modules.hpp"
+
+heddle::abi::Shadow __heddle_undefined;
+std::uint8_t __heddle_checks_overflow;
+
+namespace heddle::rt {
+namespace {
+
+constexpr Bits filled = ~Bits{0} / 0xff * abi::fill;
+
+constinit WordMap<NodeId> interned;
+/// Beside the nodes, and only while uninitialised reads are checked.
+constinit Buffer<Bits, decltype(wire::TraceBlock::nodes)::capacity> undefined_masks;
+
+bool same(const Node& a, const Node& b) {
+  return a.op == b.op && a.width == b.width && a.low == b.low && a.value == b.value &&
+         std::ranges::equal(a.operands, b.operands);
+}
+
+Word hash_of(const Node& item) {
+  const Word shape = Word{index(item.op)} | Word{item.width} << 8 | Word{item.low} << 16;
+  const Word operands = Word{index(item.operands[0])} << 32 | index(item.operands[1]);
+  return mix(mix(shape | Word{index(item.operands[2])} << 32) + operands) + static_cast<Word>(item.value) +
+         mix(static_cast<Word>(item.value >> 64));
+}
+
+NodeId intern(const Node& item, Bits undefined = 0) {
+  for (Word key = hash_of(item);; key++) {
+    NodeId& id = interned[key];
+    if (id != NodeId::none) {
+      if (same(node(id), item)) return id;
+      continue;
+    }
+    auto& nodes = trace().nodes;
+    if (nodes.full()) cut_run(calling_site(), "a run computed more on its inputs than heddle can record");
+    id = static_cast<NodeId>(nodes.size);
+    nodes.push(item);
+    if (__heddle_undefined != 0) undefined_masks.push(undefined);
+    return id;
+  }
+}
+
+/// `low` sets it apart from the defined constant of the same value.
+NodeId undefined(unsigned width) {
+  const Node item = {.width = static_cast<std::uint8_t>(width), .low = 1, .value = filled & mask_of(width)};
+  return intern(item, mask_of(width));
+}
+
+/// Exact for the operations that pack and unpack bit-fields, and cautious for the others.
+Bits undefined_result(Shape shape, NodeId a, NodeId b, NodeId c) {
+  const Bits in_a = undefined_bits(a);
+  const Bits in_b = undefined_bits(b);
+  if ((in_a | in_b | undefined_bits(c)) == 0) return 0;
+  const Bits all = mask_of(shape.width);
+  const Bits either = in_a | in_b;
+  switch (shape.op) {
+    case Op::bit_and: return either & (in_a | value_of(a)) & (in_b | value_of(b));
+    case Op::bit_or: return either & (in_a | ~value_of(a)) & (in_b | ~value_of(b));
+    case Op::bit_xor: return either;
+    case Op::add:
+    case Op::sub:
+    case Op::mul: return (either | -either) & all;
+    case Op::shl:
+    case Op::lshr:
+    case Op::ashr: return in_b != 0 ? all : evaluate(shape, in_a, value_of(b));
+    case Op::zext:
+    case Op::sext:
+    case Op::extract:
+    case Op::concat: return evaluate(shape, in_a, in_b);
+    case Op::eq:
+    case Op::ne: return ((value_of(a) ^ value_of(b)) & ~either) != 0 ? 0 : 1;
+    case Op::ite: return in_a != 0 ? all : undefined_bits(value_of(a) != 0 ? b : c);
+    default: return all;
+  }
+}
+
+Shape shape_of(Op op, unsigned width, NodeId first, unsigned low = 0) {
+  return {op, static_cast<std::uint8_t>(width), node(first).width, static_cast<std::uint8_t>(low)};
+}
+
+}  // namespace
+
+void reset_expressions() {
+  interned.clear();
+  undefined_masks.clear();
+  __heddle_undefined = 0;
+  __heddle_checks_overflow = settings.kinds.has(FindingKind::signed_overflow) ? 1 : 0;
+  if (!settings.kinds.has(FindingKind::uninitialized_read)) return;
+  // It stands for every width, so it is not interned.
+  __heddle_undefined = trace().nodes.size;
+  trace().nodes.push({.width = 8, .value = abi::fill});
+  undefined_masks.push(0);
+  undefined_masks.push(0xff);
+}
+
+Bits undefined_bits(NodeId id) { return __heddle_undefined != 0 ? undefined_masks[index(id)] : 0; }
+
+Shadow shadow_of(NodeId id) { return is_symbolic(id) || undefined_bits(id) != 0 ? index(id) : 0; }
+
+NodeId constant(Bits value, unsigned width) {
+  return intern({.width = static_cast<std::uint8_t>(width), .value = value & mask_of(width)});
+}
+
+NodeId variable(std::uint32_t input, Bits value, unsigned width) {
+  return intern({.op = Op::variable,
+                 .width = static_cast<std::uint8_t>(width),
+                 .symbolic = true,
+                 .operands = {static_cast<NodeId>(input)},
+                 .value = value});
+}
+
+NodeId operand(Shadow shadow, Bits value, unsigned width) {
+  if (shadow == 0 || shadow >= trace().nodes.size) return constant(value, width);
+  if (shadow == __heddle_undefined) return undefined(width);
+  // The widths differ where old C calls a function with other types than it was defined with.
+  return resize(static_cast<NodeId>(shadow), width);
+}
+
+NodeId make(Shape shape, NodeId a, NodeId b, NodeId c) {
+  const Bits value = evaluate(shape, value_of(a), value_of(b), value_of(c));
+  const bool symbolic = is_symbolic(a) || is_symbolic(b) || is_symbolic(c);
+  const Bits undefined = __heddle_undefined != 0 ? undefined_result(shape, a, b, c) : 0;
+  if (!symbolic && undefined == 0) return constant(value, shape.width);
+  return intern({shape.op, shape.width, shape.low, symbolic, {a, b, c}, value}, undefined);
+}
+
+NodeId make(Op op, NodeId a, NodeId b) {
+  return make(shape_of(op, is_comparison(op) ? 1 : width_of(a), a), a, b);
+}
+
+NodeId negation(NodeId truth) { return make(Op::eq, truth, constant(0, 1)); }
+
+NodeId choice(NodeId condition, NodeId if_true, NodeId if_false) {
+  if (shadow_of(condition) == 0) return value_of(condition) != 0 ? if_true : if_false;
+  if (if_true == if_false) return if_true;
+  return make(shape_of(Op::ite, width_of(if_true), condition), condition, if_true, if_false);
+}
+
+NodeId extract(NodeId from, unsigned low, unsigned width) {
+  return width == width_of(from) ? from : make(shape_of(Op::extract, width, from, low), from);
+}
+
+NodeId concat(NodeId high, NodeId low) {
+  return make(shape_of(Op::concat, width_of(high) + width_of(low), high), high, low);
+}
+
+NodeId resize(NodeId value, unsigned width) {
+  return width <= width_of(value) ? extract(value, 0, width) : make(shape_of(Op::zext, width, value), value);
+}
+
+void prepare_call(const void* callee, Shadow first_argument) {
+  __heddle_calls.arguments[0] = first_argument;
+  __heddle_calls.arguments[1] = __heddle_calls.arguments[2] = __heddle_calls.results[0] = 0;
+  __heddle_calls.callee = callee;
+}
+
+}  // namespace heddle::rt
+
+using namespace heddle;
+using namespace heddle::rt;
+
+Shadow abi::__heddle_constant(std::uint32_t width, Word low, Word high) {
+  return running() ? index(constant(Bits{high} << 64 | low, width)) : 0;
+}
+
+Shadow abi::__heddle_unary(Shape packed, Shadow a) {
+  if (a == 0) return 0;
+  const auto shape = std::bit_cast<heddle::Shape>(packed);
+  return shadow_of(make(shape, operand(a, 0, shape.operand_width)));
+}
+
+Shadow abi::__heddle_binary(Shape packed, Shadow a, Word a_value, Shadow b, Word b_value) {
+  if ((a | b) == 0) return 0;
+  const auto shape = std::bit_cast<heddle::Shape>(packed);
+  const unsigned b_width = shape.op == Op::concat ? shape.width - shape.operand_width : shape.operand_width;
+  const NodeId first = operand(a, a_value, shape.operand_width);
+  return shadow_of(make(shape, first, operand(b, b_value, b_width)));
+}
+
+Shadow abi::__heddle_select(std::uint32_t width, Shadow condition, Word condition_value, Shadow a,
+                            Word a_value, Shadow b, Word b_value) {
+  if (condition == 0) return condition_value != 0 ? a : b;
+  const NodeId truth = operand(condition, condition_value, 1);
+  const NodeId if_true = operand(a, a_value, width);
+  return shadow_of(choice(truth, if_true, operand(b, b_value, width)));
+}

@@ -1,0 +1,121 @@
+#include "runtime/system/streams.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "runtime/memory/access.hpp"
+#include "runtime/memory/shadows.hpp"
+#include "runtime/symbolic/inputs.hpp"
+#include "runtime/threads/scheduler.hpp"
+
+namespace heddle::rt {
+namespace {
+
+using Kind = wire::Stream::Kind;
+
+struct Content {
+  const wire::Stream* stream;
+  NodeId* bytes;
+};
+
+constinit Buffer<Content, decltype(wire::Setup::streams)::capacity> contents;
+constinit WordMap<const Content*> by_descriptor;
+constinit bool following = false;
+
+const Content* content_of(int descriptor) {
+  const Content** found = by_descriptor.find(descriptor);
+  return found != nullptr ? *found : nullptr;
+}
+
+long file_with(const Content& content) {
+  const Word size = content.stream->size;
+  auto* values = run_arena.make<std::uint8_t>(size);
+  for (Word i = 0; i < size; i++) values[i] = static_cast<std::uint8_t>(value_of(content.bytes[i]));
+  const long descriptor = kernel(SYS_memfd_create, "heddle-input", 0);
+  if (descriptor < 0 || kernel(SYS_pwrite64, descriptor, values, size, 0) < 0)
+    cut_run(nullptr, "cannot make the input file");
+  return descriptor;
+}
+
+}  // namespace
+
+void reset_streams() {
+  contents.clear();
+  by_descriptor.clear();
+  following = false;
+}
+
+void open_input_streams() {
+  for (const wire::Stream& stream : channel->setup.streams) {
+    if (stream.kind != Kind::standard_input && stream.kind != Kind::file) continue;
+    const Content& content = contents.push({&stream, run_arena.make<NodeId>(stream.size)});
+    for (std::uint32_t i = 0; i < stream.size; i++)
+      content.bytes[i] =
+          new_input(8, Input::Style::character, {stream.kind == Kind::file ? stream.path : "stdin", i});
+    if (stream.kind == Kind::file) continue;
+    const long descriptor = file_with(content);
+    kernel(SYS_dup2, descriptor, STDIN_FILENO);
+    kernel(SYS_close, descriptor);
+    by_descriptor[STDIN_FILENO] = &content;
+  }
+}
+
+void add_input_arguments(int& count, char**& arguments) {
+  const auto is_argument = [](const wire::Stream& stream) { return stream.kind == Kind::argument; };
+  const Word added = std::ranges::count_if(channel->setup.streams, is_argument);
+  if (added == 0) return;
+  auto** all =
+      pointer_to<char*>(allocate((count + added + 1) * sizeof(char*), 16, Origin::input, true).address);
+  std::copy_n(arguments, count, all);
+  arguments = all;
+  for (const wire::Stream& stream : channel->setup.streams) {
+    if (!is_argument(stream)) continue;
+    const Object& text = allocate(Word{stream.size} + 1, 16, Origin::input, true);
+    char name[32];
+    std::snprintf(name, sizeof name, "argv[%d]", count);
+    make_bytes_inputs({text.address, stream.size}, name);
+    all[count++] = pointer_to<char>(text.address);
+  }
+}
+
+long open_stream(std::string_view path) {
+  const auto bare = [](std::string_view name) {
+    if (name.starts_with("./")) name.remove_prefix(2);
+    return name;
+  };
+  for (const Content& content : contents) {
+    if (bare(path) != (content.stream->kind == Kind::file ? bare(content.stream->path) : "/dev/stdin"))
+      continue;
+    const long descriptor = file_with(content);
+    by_descriptor[descriptor] = &content;
+    return descriptor;
+  }
+  return -1;
+}
+
+void forget_stream(int descriptor) {
+  if (is_stream(descriptor)) by_descriptor[descriptor] = nullptr;
+}
+
+bool is_stream(int descriptor) { return content_of(descriptor) != nullptr; }
+
+void attach_stream_bytes(int descriptor, long offset, Range buffer) {
+  const Content* content = content_of(descriptor);
+  if (content == nullptr) return;
+  if (!following) note_unfollowed_read(descriptor);
+  for (Word i = 0; i < buffer.size && offset + i < content->stream->size; i++)
+    write_shadow({buffer.address + i, 1}, index(content->bytes[offset + i]));
+}
+
+void note_unfollowed_read(int descriptor) {
+  if (is_stream(descriptor))
+    add_reason(calling_site(),
+               "a library reads input bytes here, so they keep the values tried; "
+               "read, fread, fgets, getline and getc are followed");
+}
+
+FollowedRead::FollowedRead() { following = true; }
+FollowedRead::~FollowedRead() { following = false; }
+
+}  // namespace heddle::rt

@@ -1,0 +1,13 @@
+// What it means when no thread is chosen.
+#pragma once
+
+namespace heddle::rt {
+
+/// Works out the outcome, reporting a deadlock or a hang if that is what it is, and ends the run.
+[[noreturn]] void conclude_run();
+/// The same, when the running thread has stopped inside an atomic section and so holds up all others.
+[[noreturn]] void conclude_inside_section();
+
+void list_pending_threads();
+
+}  // namespace heddle::rt

@@ -1,0 +1,189 @@
+#include "runtime/threads/scheduler.hpp"
+
+#include "runtime/core/run.hpp"
+#include "runtime/memory/objects.hpp"
+#include "runtime/memory/tags.hpp"
+#include "runtime/policies/policy.hpp"
+#include "runtime/threads/context.hpp"
+#include "runtime/threads/ending.hpp"
+
+namespace heddle::rt {
+namespace {
+
+struct Schedule {
+  std::uint32_t next_move = 0;
+  bool past_prefix = false;
+  unsigned sleepers = 0;
+  unsigned spurious_used = 0;
+  EventId last_step = EventId::none;
+  /// For the step that has just been chosen.
+  std::uint16_t choice = 0;
+  bool preempts = false;
+};
+
+/// The last step that wrote to an address, and its thread's time.
+struct LastWrite {
+  EventId step = EventId::none;
+  Time time = 0;
+};
+
+constinit Schedule schedule;
+constinit WordMap<LastWrite> last_writes;
+constinit Event unrecorded;
+
+Thread* follow_prefix() {
+  auto& prefix = channel->test.prefix;
+  while (schedule.next_move < prefix.size) {
+    const Move move = prefix[schedule.next_move++];
+    Thread* thread = thread_named(move.thread);
+    if (thread != nullptr && readiness(*thread) != Readiness::blocked &&
+        move.choice < thread->next.alternatives &&
+        (move.site == SiteId::none || move.site == thread->next.site)) {
+      trace().summary.moves_followed++;
+      schedule.choice = move.choice;
+      return thread;
+    }
+    if (!settings.lenient) end_run(Outcome::diverged);
+  }
+  return nullptr;
+}
+
+void put_to_sleep() {
+  for (const ThreadId id : channel->test.asleep)
+    if (Thread* thread = thread_named(id); thread != nullptr && !thread->asleep) {
+      thread->asleep = true;
+      schedule.sleepers++;
+    }
+}
+
+void wake_sleepers(const Event& step) {
+  for (Thread* thread : live_threads()) {
+    if (!thread->asleep) continue;
+    readiness(*thread);
+    if (!conflict(step, thread->next)) continue;
+    thread->asleep = false;
+    schedule.sleepers--;
+  }
+}
+
+Thread* ask_policy() {
+  if (!schedule.past_prefix)
+    put_to_sleep();
+  else if (schedule.sleepers > 0)
+    wake_sleepers(trace().events[index(schedule.last_step)]);
+  schedule.past_prefix = true;
+  const Decision decision = choose_next();
+  schedule.choice = decision.choice;
+  return decision.thread;
+}
+
+/// Returns when the running thread has been chosen, which may be at once.
+void pass_control() {
+  Thread* next = follow_prefix();
+  if (next == nullptr) next = ask_policy();
+  if (next == nullptr) conclude_run();
+  schedule.preempts = next != current && !current->yielded && readiness(*current) == Readiness::ready;
+  if (next == current) return;
+  revoke_tags();
+  switch_to(*next);
+}
+
+/// Links the step to the last write of its footprint, and carries time along that link.
+void link_to_last_write(Event& step, EventId id) {
+  LastWrite& last = last_writes[step.footprint.address];
+  if (step.source == EventId::none) step.source = last.step;
+  current->time = std::max(current->time, last.time);
+  if (step.access != Access::read) last = {id, current->time};
+}
+
+SiteId object_behind(Range name) {
+  const Object* object = object_before(address_named(name.address));
+  return object != nullptr && layout::holds(object->range(), address_named(name.address)) ? object->site
+                                                                                          : SiteId::none;
+}
+
+bool can_pass_unnoticed(Thread& self) {
+  if (self.atomic_depth == 0 &&
+      (!alone() || self.next.kind == EventKind::create || self.next.kind == EventKind::choose))
+    return false;
+  return readiness(self) != Readiness::blocked;
+}
+
+}  // namespace
+
+void reset_scheduler() {
+  schedule = {};
+  last_writes.clear();
+  unjoined_threads = 1;
+  reset_policy();
+}
+
+Event& record_chosen_step() {
+  Thread& self = *current;
+  readiness(self);
+  Event& step = add_event(self.next);
+  step.choice = schedule.choice;
+  if (schedule.preempts) step.flags |= Event::preempts;
+  self.last_step = schedule.last_step = id_of(step);
+  self.poll = nullptr;
+  self.waiting = self.yielded = false;
+  self.step_count++;
+  if (step.access != Access::none) link_to_last_write(step, self.last_step);
+  if (settings.explain) step.object = object_behind(step.footprint);
+  note_step(step);
+  return step;
+}
+
+Event& take_step(abi::Site site, const Event& step, Poll poll, void* subject) {
+  Thread& self = *current;
+  self.next = step;
+  self.poll = poll;
+  self.subject = subject;
+  if (can_pass_unnoticed(self)) {
+    self.poll = nullptr;
+    if (self.next.alternatives > 1) add_reason(site, "a choice inside an atomic section was not explored");
+    return unrecorded = self.next;
+  }
+  // A section that blocks is split, and its second part is a section too.
+  if (self.atomic_depth > 0) self.next.access = Access::everything;
+  self.next.site = user_site(site);
+  self.site = site;
+  self.frame = __heddle_calls.frame;
+  self.waiting = true;
+  pass_control();
+  return record_chosen_step();
+}
+
+bool is_recorded(const Event& step) { return &step != &unrecorded; }
+
+void stop_thread(Stop why) {
+  Thread& self = *current;
+  self.status = Status::stopped;
+  self.stop = why;
+  if (why != Stop::spin) self.site = calling_site();
+  self.frame = __heddle_calls.frame;
+  self.next = {.site = user_site(self.site)};
+  // No other thread may see a section half done.
+  if (self.atomic_depth > 0) conclude_inside_section();
+  leave_for_good();
+}
+
+void leave_for_good() {
+  pass_control();
+  die("a thread that had stopped was resumed");
+}
+
+bool choose_spurious(abi::Site site) {
+  if (settings.spurious == 0) return false;
+  const Poll offer = [](Thread& thread) {
+    thread.next.alternatives = schedule.spurious_used < settings.spurious ? 2 : 1;
+    return Readiness::ready;
+  };
+  const Range budget = layout::pseudo_object(layout::Pseudo::spurious_budget);
+  const bool spurious =
+      take_step(site, step_on_name(budget, EventKind::choose, Access::write), offer).choice == 1;
+  if (spurious) schedule.spurious_used++;
+  return spurious;
+}
+
+}  // namespace heddle::rt
