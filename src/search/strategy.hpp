@@ -74,6 +74,8 @@ struct Remainder {
   std::vector<std::string> units;
   /// The strategy has started over since `take_over`, so these replace all other units of the search.
   bool is_whole_search = false;
+  /// The search will not be exhaustive, even when all its units are done.
+  bool has_gaps = false;
 };
 
 /// Decides what to try next. Never touches the tested process.
@@ -93,9 +95,9 @@ class Strategy {
   /// For the progress line: a guess at how much of its space it has been through, from 0 to 1.
   [[nodiscard]] virtual std::optional<double> share_explored() const { return std::nullopt; }
 
-  /// Gives up all work that is left, in at most `parts` units, the most urgent last. It is never called
-  /// between `propose` and `learn`, and only `account` follows, in which `exhaustive` leaves those units
-  /// aside. Empty if the strategy cannot divide its work; then it keeps it, and runs on one worker.
+  /// A copy of all work that is left, in at most `parts` units; never asked between `propose` and `learn`.
+  /// The engine may go on with this strategy, unchanged, or drop it and use the units. None if the strategy
+  /// cannot write its work down: it then runs on one worker, and `--resume` starts it over.
   [[nodiscard]] virtual std::optional<Remainder> hand_over(std::size_t /*parts*/) { return std::nullopt; }
   /// Makes a new strategy do the work of this unit, in place of the whole search.
   virtual void take_over(std::string_view /*unit*/) {}
