@@ -29,6 +29,7 @@ struct Task {
   /// The truth value that a branch is to have.
   bool side = false;
   /// As in `Mark`.
+  EventKind step = EventKind::start;
   ThreadId follower = ThreadId::none;
   std::uint16_t elders = 0;
   /// Held by the task.

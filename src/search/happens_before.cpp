@@ -90,9 +90,7 @@ HappensBefore::Entry HappensBefore::entry_for(const Event& step) {
   Entry entry{.thread = step.thread, .access = step.access};
   if (step.access != Access::read && step.access != Access::write) return entry;
   entry.place = place_of(step.footprint);
-  // A step that can disable another must conflict with its own kind, or races would miss some orders.
-  const bool counts_readers = step.kind == EventKind::lock_shared || step.kind == EventKind::unlock_shared;
-  if (counts_readers || (step.has(Event::attempt) && places_[entry.place].hardened))
+  if (places_[entry.place].hardened && (step.has(Event::attempt) || is_shared(step)))
     entry.access = Access::write;
   return entry;
 }

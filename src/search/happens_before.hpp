@@ -27,6 +27,10 @@ constexpr bool acquires(const Event& step) {
                                        step.kind == EventKind::take);
 }
 
+constexpr bool is_shared(const Event& step) {
+  return step.kind == EventKind::lock_shared || step.kind == EventKind::unlock_shared;
+}
+
 constexpr bool covers(Range outer, Range inner) {
   return outer.address <= inner.address && inner.end() <= outer.end();
 }
@@ -74,11 +78,13 @@ class HappensBefore {
   /// The last step before `limit` that wrote exactly `footprint`, or `nowhere`.
   Position last_write(Range footprint, Position limit);
 
-  /// From now on, failed attempts on `footprint` count as writes. False if they already did.
+  /// From now on, failed attempts on `footprint` and its readers' locks count as writes. False if they did
+  /// before.
   bool harden(Range footprint);
   [[nodiscard]] std::vector<Range> hardened() const;
   /// As this order sees it.
   [[nodiscard]] Access access_of(Position step) const { return entries_[step].access; }
+  Access access_of(const Event& step) { return entry_for(step).access; }
 
  private:
   using PlaceId = std::uint32_t;

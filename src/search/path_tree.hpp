@@ -23,7 +23,7 @@ struct Mark {
 
   /// For a decision too.
   Move move;
-  /// Of a step, only that it is one matters.
+  /// For a step that was moved, it may be what the step was in its old place.
   EventKind kind = EventKind::start;
   Role role = Role::chosen;
   /// For an overtaker, the thread that it overtook, if that must take the next step.

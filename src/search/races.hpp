@@ -37,6 +37,10 @@ struct Novelty {
 /// release just before it, and it may never run at all. So it races, from the moment that it is its thread's
 /// next step, with each write to its object that would have let it through and does not happen before its
 /// thread's last step.
+///
+/// Readers of a read-write lock commute with each other. A reader that takes no step between its lock and its
+/// unlock counts as one read of the lock, which a writer can overtake as a whole. Otherwise the writer might
+/// have to wait for any subset of the readers, and the lock must be hardened: all of its steps then conflict.
 class RaceFinder {
  public:
   using Visit = std::function<void(const Race&)>;
@@ -44,12 +48,18 @@ class RaceFinder {
   /// While `visit` runs, the order holds at least the events that show the race.
   void find(const Trace& trace, Novelty novelty, const Visit& visit);
 
+  /// Call it before `find`. Returns whether it hardened a lock; then all races found so far are void.
+  bool harden_locks(const Trace& trace);
+
   [[nodiscard]] HappensBefore& order() { return order_; }
 
  private:
   void find_for_acquire(const Trace& trace, const Event& acquire, Novelty novelty, const Visit& visit);
 
+  void report(const Trace& trace, Position first, Position second, const Visit& visit);
+
   HappensBefore order_;
+  std::vector<Position> past_;
 };
 
 }  // namespace heddle

@@ -15,11 +15,11 @@ constexpr std::size_t max_open_tasks = 100'000;
 constexpr std::size_t max_marks = 500'000;
 
 bool ended_early(const Trace& trace) {
-  return trace.outcome == Outcome::cut ||
-         (trace.outcome == Outcome::failed &&
-          std::ranges::any_of(trace.pending, [](const PendingThread& thread) {
-            return thread.state == PendingThread::State::enabled;
-          }));
+  if (trace.outcome == Outcome::asleep || trace.outcome == Outcome::diverged) return false;
+  const auto is_enabled = [](const PendingThread& thread) {
+    return thread.state == PendingThread::State::enabled;
+  };
+  return trace.outcome == Outcome::cut || std::ranges::any_of(trace.pending, is_enabled);
 }
 
 }  // namespace
@@ -167,7 +167,7 @@ bool SystematicSearch::solve_next_outcome(const Task& task) {
 void SystematicSearch::learn(const Trace& trace) {
   is_waiting_ = false;
   if (!trace.inputs.empty() || !inputs_->values().empty()) inputs_ = std::make_shared<Model>(trace);
-  if (!trace.racing.empty()) must_start_over_ = true;
+  if (!trace.racing.empty() || races_.harden_locks(trace)) must_start_over_ = true;
   if (must_start_over_) return;
   if (ended_early(trace)) has_gaps_ = true;
 
@@ -186,9 +186,10 @@ Position SystematicSearch::followed_part(const Trace& trace) const {
     const Mark& mark = path_[position];
     const Event& event = trace.events[position];
     if (event.thread != mark.move.thread || event.is_step() != mark.is_step()) return position;
+    if (event.site != mark.move.site) return position;
     if (mark.is_step()) continue;
     const bool wants_new_value = mark.kind == EventKind::pin && position == novelty_.first;
-    if (event.kind != mark.kind || event.site != mark.move.site) return position;
+    if (event.kind != mark.kind) return position;
     if (event.before != mark.value && !wants_new_value) return position;
   }
   return limit;

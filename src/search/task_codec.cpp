@@ -33,7 +33,7 @@ void transfer_mark(auto& codec, auto& mark) {
 }
 
 void transfer_task(auto& codec, auto& task) {
-  codec(task.kind, task.doubtful, task.side, task.follower, task.elders, task.position, task.move,
+  codec(task.kind, task.doubtful, task.side, task.step, task.follower, task.elders, task.position, task.move,
         task.detail);
 }
 

@@ -24,6 +24,7 @@ Access access_ahead_of(const Trace& trace, const Race& race) {
   const Event& first = trace.events[race.first];
   const Event& second = race.second;
   if (!second.has(Event::attempt) || first.access == Access::read) return second.access;
+  if (second.intent == EventKind::lock_shared) return Access::read;
   if (first.footprint != second.footprint) return Access::write;
   if (second.intent != EventKind::update)
     return admits(second.intent, first.before) ? Access::write : Access::read;
@@ -105,7 +106,12 @@ void Dpor::consider(const Trace& trace, const Race& race) {
   if (second.has(Event::attempt) && is_partly_written && races_.order().harden(second.footprint))
     start_over_after_this_run();
 
-  const Access access = acquires(second) ? Access::write : access_ahead_of(trace, race);
+  Access access = access_ahead_of(trace, race);
+  if (access == Access::read) {
+    Event moved = second;
+    moved.access = access;
+    access = races_.order().access_of(moved);
+  }
   if (!is_in_thread_order(trace, race, access)) return;
 
   // After a write to all that `first` touches, later overtakers come after this one in any case.
@@ -113,11 +119,13 @@ void Dpor::consider(const Trace& trace, const Race& race) {
                            covers(second.footprint, first.footprint);
   const bool ends_chain =
       access == Access::everything || (access == Access::write && (hides_first || acquires(first)));
-  Task task{.kind = Task::Kind::race,
-            .doubtful = race.doubtful,
-            .follower = ends_chain ? ThreadId::none : first.thread,
-            .position = race.first,
-            .move = {second.thread, 0, second.site}};
+  Task task{
+      .kind = Task::Kind::race,
+      .doubtful = race.doubtful,
+      .step = second.intent == EventKind::lock_shared && acquires(first) ? second.intent : EventKind::read,
+      .follower = ends_chain ? ThreadId::none : first.thread,
+      .position = race.first,
+      .move = {second.thread, 0, second.site}};
   if (race.shown_by > race.first + 1) task.detail.assign(race.past.begin(), race.past.end());
   add(std::move(task), race.shown_by);
 }
@@ -142,7 +150,7 @@ bool Dpor::is_in_thread_order(const Trace& trace, const Race& race, Access acces
   for (; rival != nowhere; rival = path_[rival].rival) {
     const ThreadId thread = path_[rival].move.thread;
     if (holds(past, thread, rival)) break;
-    if (race.second_at == nowhere && conflict(race.second, trace.events[rival])) break;
+    if (race.second_at == nowhere && access != Access::read) break;
     if (precedes(trace.threads, race.second.thread, thread)) return false;
   }
   return true;
@@ -155,7 +163,14 @@ Position Dpor::step_before(Position position) const {
 }
 
 Position Dpor::rival_of(Position position) const {
-  const Position previous = step_before(position);
+  Position previous = step_before(position);
+  if (previous != nowhere && path_[previous].kind == EventKind::unlock_shared &&
+      path_[previous].role == Mark::Role::chosen) {
+    const Position lock = step_before(previous);
+    if (lock != nowhere && path_[lock].kind == EventKind::lock_shared &&
+        path_[lock].move.thread == path_[previous].move.thread)
+      previous = lock;
+  }
   return previous != nowhere && path_[previous].follower != ThreadId::none ? previous : nowhere;
 }
 
@@ -181,7 +196,11 @@ bool Dpor::reverse(const Task& race) {
   const Position rival = rival_of(race.position);
   path_.truncate(race.position);
   for (const Mark& mark : carried_) path_.push(mark);
-  path_.push({.move = race.move, .role = Mark::Role::overtaker, .follower = race.follower, .rival = rival});
+  path_.push({.move = race.move,
+              .kind = race.step,
+              .role = Mark::Role::overtaker,
+              .follower = race.follower,
+              .rival = rival});
   return true;
 }
 
@@ -212,7 +231,15 @@ bool Dpor::had_other_way(const Task& race) {
 
 void Dpor::finish(const Task& /*task*/, Test& test) {
   const Position overtaker = rival_of(path_.size());
-  if (overtaker != nowhere) test.prefix.push_back({.thread = path_[overtaker].follower});
+  test.lenient = false;
+  if (overtaker == nowhere) return;
+  const Mark& mark = path_[overtaker];
+  // A writer can follow a reader only after its unlock. If that is not the reader's next step, the lock is
+  // hardened.
+  test.lenient = mark.kind == EventKind::lock_shared;
+  if (test.lenient && overtaker == step_before(path_.size()))
+    test.prefix.push_back({.thread = mark.move.thread});
+  test.prefix.push_back({.thread = mark.follower});
 }
 
 }  // namespace

@@ -156,6 +156,7 @@ void Sample::add_lead(Seed lead) {
 
 void Sample::lead_from_races(const Trace& trace, const Seed& seed) {
   unsigned leads = 0;
+  races_.harden_locks(trace);
   races_.find(trace, {}, [&](const Race& race) {
     const Event& first = trace.events[race.first];
     const auto is_wanted = [&](Feature pair) { return features_.is_worth_a_try(pair, random_()); };
