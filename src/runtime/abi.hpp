@@ -164,6 +164,44 @@ struct AtomicCall {
   std::uint8_t failure_order;  ///< likewise
 };
 
+struct InputField;
+
+/// A type of the source, as far as making an input of it needs.
+struct InputType {
+  enum class Kind : std::uint32_t {
+    signed_integer,
+    unsigned_integer,
+    character,
+    boolean,
+    floating,
+    pointer,
+    reference,      ///< a pointer that is never null
+    array,          ///< of `count` times `element`
+    record,         ///< of `count` `fields`
+    partial_union,  ///< a record whose one field stands for a union with pointers in it
+    opaque,         ///< heddle cannot make one, so only pointers to it are inputs
+  };
+
+  Kind kind;
+  std::uint32_t count;
+  Word size;
+  /// Equal for types whose pointers may alias, in whichever file they were compiled.
+  Word identity;
+  const char* name;
+  /// What a pointer points to, or an array holds.
+  const InputType* element;
+  const InputField* fields;
+};
+
+struct InputField {
+  /// Empty for a base class or an anonymous member.
+  const char* name;
+  const InputType* type;
+  Word bit_offset;
+  /// 0 unless it is a bit-field.
+  Word bit_size;
+};
+
 enum class Fault : std::uint32_t { division_by_zero, division_overflow, signed_overflow, unreachable, trap };
 
 }  // namespace heddle::abi
@@ -241,6 +279,12 @@ void __heddle_release(Site site, void* local);
 void __heddle_call_out(const void* callee, const char* name, Argument* arguments, Word count);
 /// On entry to a variadic function, with a `va_list` just started. `took_arguments` as in `Calls::callee`.
 void __heddle_variadic(void* list, Word took_arguments);
+
+// Inputs. heddle.h calls these as ordinary functions, and the pass fills in `type`.
+/// `size` is a multiple of the type's if the variable is an array of variable length.
+void __heddle_input_value(void* place, Word size, const InputType* type, const char* name, Word is_parameter);
+void* __heddle_input_array(const void* unused, Word count, const InputType* type, const char* name,
+                           Word is_parameter);
 
 // Control.
 void __heddle_block(Site site);

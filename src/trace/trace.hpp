@@ -59,6 +59,27 @@ struct Caveat {
   TextId message = TextId::empty;
 };
 
+/// A variable or a heap object whose parts are inputs. Only under `Test::explain`.
+struct InputHolder {
+  enum class Role : std::uint8_t {
+    none,
+    variable,         ///< of `heddle_input`
+    parameter,        ///< of the `--entry` function; they come in order
+    array,            ///< of `heddle_input_array`, and named after its pointer
+    array_parameter,  ///< of `--array`, likewise
+    object,           ///< a node of a heap graph, with a name that no other has, such as `cell2`
+  };
+
+  Role role = Role::none;
+  /// The name of each of its inputs starts with this, and goes on as C would: `.next`, `[2].key` or nothing.
+  TextId name = TextId::empty;
+  /// As a cast would spell it, without qualifiers: `struct cell *`, `int[4]`. For an array, its element's.
+  /// A reference ends in `&`, and its input is a pointer that is never null.
+  TextId type = TextId::empty;
+  /// The elements of an array.
+  std::uint32_t count = 1;
+};
+
 struct Input {
   Variable variable;
   NodeId node = NodeId::none;
@@ -68,6 +89,10 @@ struct Input {
   TextId name = TextId::empty;
   enum class Style : std::uint8_t { signed_integer, unsigned_integer, character, boolean, floating, pointer };
   Style style = Style::signed_integer;
+  InputHolder holder;
+  /// What a pointer points to; its own `value` only selects that. An object that the program never looked
+  /// into has no inputs, and holds zeros, as do all bytes of a holder that no input covers.
+  InputHolder target;
 };
 
 /// A thread that had not ended when the run did.
