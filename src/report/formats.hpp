@@ -8,6 +8,7 @@
 namespace heddle {
 
 std::string to_json(const Report& report);
+std::string to_html(const Report& report);
 std::string to_sarif(const Report& report);
 std::string to_junit(const Report& report);
 std::string to_lcov(const Coverage& coverage);

@@ -102,7 +102,6 @@ struct FileCoverage {
 struct Coverage {
   struct Moment {
     double seconds = 0;
-    std::uint64_t runs = 0;
     std::size_t branches_covered = 0;
   };
 

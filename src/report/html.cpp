@@ -1,0 +1,161 @@
+// report.html is page/report.html with its style, its script and the report as JSON put in. The script makes
+// the page from that with text nodes alone, so nothing that the program holds or prints can become markup.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "report/formats.hpp"
+#include "report/text.hpp"
+
+namespace heddle {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr const char* page_template =
+#include "report.html.inc"
+    ;
+constexpr const char* page_style =
+#include "report.css.inc"
+    ;
+constexpr const char* page_script =
+#include "report.js.inc"
+    ;
+
+class PageData {
+ public:
+  explicit PageData(const Report& report) {
+    data_ = {{"subject", printable(report.subject)},
+             {"strategy", report.strategy},
+             {"verdict", name_of(report.verdict())},
+             {"reasons", texts(report.reasons)},
+             {"assumptions", texts(report.assumptions)},
+             {"notes", texts(report.notes)},
+             {"stats", report.stats},
+             {"seconds", report.search_seconds},
+             {"findings", Json::array()},
+             {"tests", Json::array()},
+             {"files", Json::array()},
+             {"words", Json::array()}};
+    for (const Finding& finding : report.findings) data_["findings"].push_back(finding_json(finding));
+    for (const TestResult& test : report.tests)
+      data_["tests"].push_back(
+          {{"name", printable(test.name)}, {"verdict", name_of(test.verdict)}, {"runs", test.runs}});
+    add_coverage(report.coverage);
+  }
+
+  /// Safe inside a `<script>`.
+  [[nodiscard]] std::string text() const {
+    std::string result;
+    for (const char c : data_.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+      if (c == '<')
+        result += "\\u003c";
+      else
+        result += c;
+    }
+    return result;
+  }
+
+ private:
+  static Json texts(const std::vector<std::string>& lines) {
+    Json result = Json::array();
+    for (const std::string& line : lines) result.push_back(printable(line));
+    return result;
+  }
+
+  static Json values(const std::vector<NamedValue>& named) {
+    Json result = Json::array();
+    for (const NamedValue& each : named) {
+      result.push_back({{"name", printable(each.name)}, {"value", printable(each.value)}});
+      if (each.target) result.back()["target"] = *each.target;
+    }
+    return result;
+  }
+
+  /// Steps repeat themselves, so their texts are stored once.
+  std::size_t word(const std::string& text) {
+    const auto [entry, is_new] = words_.try_emplace(text, words_.size());
+    if (is_new) data_["words"].push_back(printable(text));
+    return entry->second;
+  }
+
+  std::size_t file(const SourceLine& place) {
+    const auto [entry, is_new] = files_.try_emplace(place.file, files_.size());
+    if (is_new) {
+      data_["files"].push_back({{"path", printable(short_path(place.file))}, {"text", Json::array()}});
+      if (place.in_user_code) data_["files"].back()["text"] = sources_.lines(place.file);
+    }
+    return entry->second;
+  }
+
+  Json step_json(const Step& step) {
+    std::string locks;
+    for (const std::string& lock : step.locks) locks += (locks.empty() ? "" : ", ") + lock;
+    const std::int64_t source = step.source ? static_cast<std::int64_t>(*step.source) : -1;
+    return Json::array({step.thread, word(step.action), file(step.place), step.place.line, source,
+                        word(locks), step.preempts ? 1 : 0, step.fails ? 1 : 0});
+  }
+
+  Json finding_json(const Finding& finding) {
+    Json result = {{"kind", name_of(finding.kind)},
+                   {"message", printable(finding.message)},
+                   {"test", printable(finding.test)},
+                   {"witness", finding.witness},
+                   {"inputs", values(finding.inputs)},
+                   {"output", printable(finding.output)},
+                   {"objects", Json::array()},
+                   {"stacks", Json::array()},
+                   {"steps", Json::array()}};
+    for (const InputObject& object : finding.objects)
+      result["objects"].push_back(
+          {{"name", object.name}, {"type", printable(object.type)}, {"fields", values(object.fields)}});
+    for (const CallStack& stack : finding.stacks) {
+      Json frames = Json::array();
+      for (const SourceLine& frame : stack.frames)
+        if (frame.in_user_code || &frame == &stack.own_frame())
+          frames.push_back(
+              {{"file", file(frame)}, {"line", frame.line}, {"function", printable(frame.function)}});
+      result["stacks"].push_back({{"title", printable(stack.title)}, {"frames", frames}});
+    }
+    for (const Step& step : finding.steps) result["steps"].push_back(step_json(step));
+    return result;
+  }
+
+  void add_coverage(const Coverage& coverage) {
+    Json result = {{"branches", coverage.branches},
+                   {"covered", coverage.branches_covered},
+                   {"history", Json::array()},
+                   {"files", Json::array()}};
+    for (const Coverage::Moment& moment : coverage.history)
+      result["history"].push_back(Json::array({moment.seconds, moment.branches_covered}));
+    for (const auto& [path, covered] : coverage.files) {
+      Json conditionals = Json::array();
+      for (const FileCoverage::Conditional& each : covered.conditionals)
+        conditionals.push_back(Json::array(
+            {each.line, std::count(each.taken.begin(), each.taken.end(), true), each.taken.size()}));
+      result["files"].push_back({{"file", file({.file = path, .in_user_code = true})},
+                                 {"lines", covered.lines},
+                                 {"conditionals", conditionals}});
+    }
+    data_["coverage"] = std::move(result);
+  }
+
+  Json data_;
+  SourceText sources_;
+  std::map<std::string, std::size_t> files_;
+  std::map<std::string, std::size_t> words_;
+};
+
+}  // namespace
+
+std::string to_html(const Report& report) {
+  std::string page = page_template;
+  const auto fill = [&](std::string_view slot, std::string_view text) {
+    page.replace(page.find(slot), slot.size(), text);
+  };
+  fill("/*style*/", page_style);
+  fill("/*script*/", page_script);
+  fill("/*data*/", PageData(report).text());
+  return page;
+}
+
+}  // namespace heddle
