@@ -1,7 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/runner/CMakeLists.txt)
-  return()
-endif()
-
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 

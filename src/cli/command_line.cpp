@@ -8,6 +8,7 @@
 
 #include "cli/reference.hpp"
 #include "cli/words.hpp"
+#include "runner/command.hpp"
 #include "search/table.hpp"
 #include "trace/check.hpp"
 
@@ -153,7 +154,14 @@ void declare_search(Declarer& add, CheckOptions& options) {
            options.targets);
   add.text("--witness", "PATH", "Try this witness, or each in this folder, first", options.witnesses);
   add.number("--seed", 0, UINT64_MAX, search.settings.seed, "Random seed (0)");
-  add.number("-j,--jobs", 1, 4096, options.jobs, "Workers; this release uses one, whatever N is");
+
+  add.group("Long searches");
+  options.jobs = usable_cores();
+  add.number("-j,--jobs", 1, 1024, options.jobs, "Workers (all cores)");
+  add.flag("--resume", options.resume, "Go on from what the output folder holds");
+  add.text("--shard", "I/N", "Do the I-th of N parts of the search, for heddle merge",
+           [&options](Text text) { options.shard = parse_shard(text); });
+  add.text("--cluster", "ADDRESS", "Use the workers of this Dask scheduler", options.cluster);
 
   add.group("Bounds");
   add.text("--time", "DURATION", "Search time: 30, 30s, 5m, 2h (60s)",
@@ -198,6 +206,16 @@ void declare_replay(Declarer& add, ReplayOptions& options, std::string& witness)
   add.app().footer("Example:\n  heddle replay heddle-out/witnesses/assertion-1.json --gdb");
 }
 
+void declare_merge(Declarer& add, MergeOptions& options) {
+  add.app()
+      .add_option("FOLDER", options.folders, "The output folder of each shard")
+      ->required()
+      ->option_text(" ");
+  add.flag("--require-verified", options.require_verified,
+           "Exit with status 1 if the verdict is inconclusive");
+  add.text("--out", "DIR", "Where results go (heddle-out)", [&options](Text path) { options.out = path; });
+}
+
 void validate(const CheckOptions& options) {
   if (!options.recipe.arrays.empty() && options.recipe.entry.empty())
     throw UserError("--array needs --entry");
@@ -209,14 +227,18 @@ void validate(const CheckOptions& options) {
 }  // namespace
 
 Request parse_command_line(Words words) {
+  if (words == Words{"work"}) return WorkRequest{};
   CheckRequest check;
+  MergeOptions merge;
   ReplayOptions replay;
   std::string witness;
-  std::vector<CommandReference> commands = {{"check", "[OPTIONS] INPUT... [-- PROGRAM-ARGUMENTS]",
-                                             "Search a program's inputs and schedules for failures"},
-                                            {"replay", "WITNESS [--gdb]", "Run a witness again"},
-                                            {"manual", "", "Print the manual page, for man -l"},
-                                            {"completion", "", "Print the completion script for bash"}};
+  std::vector<CommandReference> commands = {
+      {"check", "[OPTIONS] INPUT... [-- PROGRAM-ARGUMENTS]",
+       "Search a program's inputs and schedules for failures"},
+      {"replay", "WITNESS [--gdb]", "Run a witness again"},
+      {"merge", "FOLDER... [--out DIR]", "Give one verdict for the shards of a search"},
+      {"manual", "", "Print the manual page, for man -l"},
+      {"completion", "", "Print the completion script for bash"}};
 
   CLI::App app(
       "heddle searches the inputs and the schedules of a program together, and shows failures that replay.",
@@ -237,8 +259,10 @@ Request parse_command_line(Words words) {
   declare_results(checker, check);
   Declarer replayer(app, commands[1]);
   declare_replay(replayer, replay, witness);
-  Declarer manual(app, commands[2]);
-  Declarer completion(app, commands[3]);
+  Declarer merger(app, commands[2]);
+  declare_merge(merger, merge);
+  Declarer manual(app, commands[3]);
+  Declarer completion(app, commands[4]);
   app.require_subcommand(0, 1);
 
   if (!words.empty() && words.front() == "check") {
@@ -260,6 +284,7 @@ Request parse_command_line(Words words) {
 
   if (manual.app().parsed()) return PrintRequest{manual_page(commands)};
   if (completion.app().parsed()) return PrintRequest{completion_script(commands)};
+  if (merger.app().parsed()) return merge;
   if (replayer.app().parsed()) {
     replay.witness = witness;
     return replay;

@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/merge.hpp"
 #include "engine/options.hpp"
 #include "engine/replay.hpp"
 
@@ -19,7 +20,10 @@ struct PrintRequest {
   std::string text;
 };
 
-using Request = std::variant<CheckRequest, ReplayOptions, PrintRequest>;
+/// From another heddle, which wants this one as a worker.
+struct WorkRequest {};
+
+using Request = std::variant<CheckRequest, ReplayOptions, MergeOptions, WorkRequest, PrintRequest>;
 
 /// `words` are without the program's name. Throws `UserError` for wrong use.
 Request parse_command_line(std::vector<std::string> words);

@@ -56,8 +56,7 @@ void Console::show_progress(const Progress& progress, const std::string& test) {
 }
 
 std::string progress_text(const Progress& progress) {
-  std::string text =
-      fmt::format("{}, {:.0f}/s", counted(progress.runs, "run"), progress.runs / progress.elapsed.count());
+  std::string text = fmt::format("{}, {:.0f}/s", counted(progress.runs, "run"), progress.runs_per_second);
   if (progress.branches > 0)
     text += fmt::format(", {}/{} branches", progress.branches_covered, progress.branches);
   if (progress.share)

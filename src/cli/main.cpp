@@ -4,6 +4,7 @@
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "engine/check.hpp"
+#include "engine/pool.hpp"
 #include "report/text.hpp"
 #include "trace/check.hpp"
 
@@ -17,23 +18,36 @@ ExitStatus serve(const PrintRequest& request) {
   return no_finding;
 }
 
+ExitStatus serve(const WorkRequest& /*request*/) {
+  serve_jobs();
+  return no_finding;
+}
+
+void show_finding(Console& console, const Finding& found, const std::filesystem::path& out) {
+  const std::string witness = printable(shell_word((out / found.witness).string()));
+  console.print(finding_text(found, console.style()) + "\nReplay it: heddle replay " + witness + "\n\n");
+}
+
+ExitStatus conclude(Console& console, const Report& report, bool quiet) {
+  const bool lacks_proof = report.require_verified && report.verdict() == Verdict::inconclusive;
+  if (!quiet || lacks_proof) console.print(verdict_text(report, console.style()));
+  return report.verdict() == Verdict::bug || lacks_proof ? finding : no_finding;
+}
+
 ExitStatus serve(const CheckRequest& request) {
   Console console;
-  const CheckOptions& options = request.options;
-  const auto show_finding = [&](const Finding& found) {
-    const std::string witness = shell_word((options.out / found.witness).string());
-    console.print(finding_text(found, console.style()) + "\nReplay it: heddle replay " + printable(witness) +
-                  "\n\n");
-  };
-  const auto show_progress = [&](const Progress& progress, const std::string& test) {
+  const auto on_finding = [&](const Finding& found) { show_finding(console, found, request.options.out); };
+  const auto on_progress = [&](const Progress& progress, const std::string& test) {
     if (!request.quiet) console.show_progress(progress, test);
   };
-  const Report report = check(options, {show_finding, show_progress});
-  const bool fails =
-      report.verdict() == Verdict::bug || (report.verdict() != Verdict::verified && options.require_verified);
-  if (!request.quiet || (fails && report.findings.empty()))
-    console.print(verdict_text(report, console.style()));
-  return fails ? finding : no_finding;
+  return conclude(console, check(request.options, {on_finding, on_progress}), request.quiet);
+}
+
+ExitStatus serve(const MergeOptions& options) {
+  Console console;
+  const Report report = merge(options);
+  for (const Finding& found : report.findings) show_finding(console, found, options.out);
+  return conclude(console, report, false);
 }
 
 ExitStatus serve(const ReplayOptions& options) {

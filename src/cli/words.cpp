@@ -57,6 +57,18 @@ Seconds parse_duration(const std::string& text) {
   return Seconds(count * unit->second);
 }
 
+Shard parse_shard(const std::string& text) {
+  constexpr unsigned max_shards = 1000;
+  Shard shard{0, 0};
+  const char* const end = text.data() + text.size();
+  const char* const slash = std::from_chars(text.data(), end, shard.number).ptr;
+  if (*slash != '/' || std::from_chars(slash + 1, end, shard.count).ptr != end || shard.number == 0 ||
+      shard.number > shard.count || shard.count > max_shards)
+    throw UserError(
+        fmt::format("--shard takes I/N, with I from 1 to N and N up to {}, not '{}'", max_shards, text));
+  return shard;
+}
+
 std::pair<std::string, std::uint32_t> parse_sized_name(const std::string& option, const std::string& text,
                                                        std::uint32_t highest) {
   const std::size_t equals = text.rfind('=');

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/deadline.hpp"
+#include "engine/options.hpp"
 
 namespace heddle {
 
@@ -16,6 +16,9 @@ std::vector<std::string> take_compiler_options(std::vector<std::string>& words);
 
 /// `30`, `0.5s`, `5m` or `2h`. Throws `UserError`.
 Seconds parse_duration(const std::string& text);
+
+/// `I/N`. Throws `UserError`.
+Shard parse_shard(const std::string& text);
 
 /// Splits `NAME=N`, the value of `option`. Throws `UserError` unless N is from 1 to `highest`.
 std::pair<std::string, std::uint32_t> parse_sized_name(const std::string& option, const std::string& text,

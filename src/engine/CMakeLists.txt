@@ -1,7 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/runner/CMakeLists.txt)
-  return()
-endif()
-
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -9,4 +5,5 @@ find_package(yaml-cpp REQUIRED)
 heddle_layer(engine USES heddle_report heddle_runner heddle_search heddle_solver
                     PRIVATE fmt::fmt nlohmann_json::nlohmann_json yaml-cpp)
 # The JSON library is slow to optimise.
-set_source_files_properties(witness.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(codec.cpp witness.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+configure_file(cluster.py ${HEDDLE_LIBRARY_DIR}/cluster.py COPYONLY)

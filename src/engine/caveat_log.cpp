@@ -8,7 +8,7 @@
 namespace heddle {
 
 void CaveatLog::add(Caveat::Kind kind, std::string_view message, SiteId site) {
-  if (!entries_.contains(std::tuple(kind, message, site))) entries_.emplace(kind, message, site);
+  if (!entries.contains(std::tuple(kind, message, site))) entries.emplace(kind, message, site);
 }
 
 void CaveatLog::add_all(const Trace& trace) {
@@ -22,7 +22,7 @@ void CaveatLog::add_all(const Trace& trace) {
 
 std::vector<std::string> CaveatLog::sentences(Caveat::Kind kind, const ProgramMap& program) const {
   std::map<std::string, std::vector<std::string>> places_by_message;
-  for (const auto& [its_kind, message, site] : entries_) {
+  for (const auto& [its_kind, message, site] : entries) {
     if (its_kind != kind) continue;
     std::vector<std::string>& places = places_by_message[message];
     const SourceLine* line = program.line_of(site);

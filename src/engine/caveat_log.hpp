@@ -11,17 +11,16 @@
 namespace heddle {
 
 /// The reasons and assumptions of a search, each once.
-class CaveatLog {
- public:
+struct CaveatLog {
+  std::set<std::tuple<Caveat::Kind, std::string, SiteId>, std::less<>> entries;
+
   /// Allocates nothing for one that it knows, since a program may raise the same in every run.
   void add(Caveat::Kind kind, std::string_view message, SiteId site = SiteId::none);
   void add_all(const Trace& trace);
+  void add_all(const CaveatLog& other) { entries.insert(other.entries.begin(), other.entries.end()); }
 
   /// One for each message, followed by its places.
   [[nodiscard]] std::vector<std::string> sentences(Caveat::Kind kind, const ProgramMap& program) const;
-
- private:
-  std::set<std::tuple<Caveat::Kind, std::string, SiteId>, std::less<>> entries_;
 };
 
 /// Appends those that `list` lacks.

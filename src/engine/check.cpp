@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "engine/codec.hpp"
 #include "engine/files.hpp"
 #include "engine/google_test.hpp"
 #include "engine/program.hpp"
+#include "engine/rerun.hpp"
 #include "engine/results.hpp"
+#include "engine/suite.hpp"
 #include "report/text.hpp"
 #include "trace/check.hpp"
 
@@ -17,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Seconds suite_time{2};
+constexpr Seconds save_interval{0.1};
 
 std::vector<Witness> read_witnesses(const std::vector<std::string>& paths) {
   std::set<fs::path> files;
@@ -57,132 +61,173 @@ std::vector<std::string> standing_assumptions(const CheckOptions& options) {
   return assumptions;
 }
 
+SearchOptions search_options(const CheckOptions& options, FindingKinds kinds, const ProgramMap& program) {
+  SearchOptions search = options.search;
+  search.targets = resolve_targets(options.targets, program);
+  search.settings.kinds = kinds;
+  // An ignored failure must not hide what the other threads would have done.
+  const auto is_ignored = [&](std::string_view name) {
+    const FindingKind kind = *finding_kind_named(name);
+    return is_fatal(kind) && FindingKinds{}.has(kind) && !kinds.has(kind);
+  };
+  search.settings.keep_going = options.keep_going || std::ranges::any_of(finding_kind_names, is_ignored);
+  return search;
+}
+
 class Check {
  public:
   Check(const CheckOptions& options, const CheckObserver& observer)
       : options_(options),
         observer_(observer),
-        strategy_(options.strategy.empty() ? strategies().front() : strategy_named(options.strategy)),
         program_(identify_program(options)),
         old_witnesses_(read_witnesses(options.witnesses)),
-        results_(options.out) {
-    report_ = {.subject = options.inputs.front(),
-               .strategy = std::string(strategy_.name),
-               .assumptions = standing_assumptions(options),
-               .require_verified = options.require_verified};
-    add_distinct(report_.assumptions, program_.assumptions);
-  }
+        results_(options.out) {}
 
   Report run() {
     // What an earlier check left stays until nothing more can be wrong with this one's input.
-    const fs::path built = program_.needs_building() ? results_.build(program_.origin.recipe) : fs::path();
-    if (!built.empty()) program_.launch.executable = built;
-    auto subject = std::make_unique<Subject>(launch_for(""), nullptr);
-    coverage_ = subject->coverage();
-    targets_ = resolve_targets(options_.targets, subject->program());
-    const bool has_tests = uses_google_test(subject->program()) && program_.origin.recipe.entry.empty();
-    if (!has_tests && !options_.gtest_filter.empty())
-      throw UserError("--gtest_filter needs a program with GoogleTest tests");
-    const std::vector<std::string> tests =
-        has_tests ? list_tests(program_.launch, options_.gtest_filter) : std::vector<std::string>();
-    record_versions(program_, subject->program());
-    results_.start(program_.origin);
+    if (program_.needs_building()) program_.launch.executable = results_.build(program_.origin.recipe);
+    Subject first(launch_for(""));
+    const ProgramMap& map = first.program();
+    record_versions(program_, map);
+    assignment_ = {
+        .strategy = options_.strategy.empty() ? std::string(strategies().front().name) : options_.strategy,
+        .options = search_options(options_, program_.kinds, map)};
+    state_ = first_state(map);
+    const bool resumed = options_.resume && resume();
+    results_.start(state_, resumed);
 
     catch_interrupts();
-    if (has_tests) {
-      subject.reset();
-      search_each(tests);
-    } else {
-      search(*subject, "", options_.time, options_.max_runs);
-    }
-    report_.coverage = coverage_->summary();
-    results_.finish(report_);
-    return std::move(report_);
+    Report report = search_all(first);
+    report.require_verified = options_.require_verified;
+    results_.store_report(report);
+    return report;
   }
 
  private:
+  State first_state(const ProgramMap& map) {
+    State state{.subject = options_.inputs.front(),
+                .strategy = assignment_.strategy,
+                .origin = program_.origin,
+                .shard = options_.shard,
+                .assumptions = standing_assumptions(options_),
+                .map = options_.shard ? map.encode() : ""};
+    add_distinct(state.assumptions, program_.assumptions);
+    if (std::ranges::count(options_.recipe.options, "-DNDEBUG") != 0)
+      state.notes.emplace_back("NDEBUG has removed the program's assertions");
+
+    const bool has_tests = uses_google_test(map) && options_.recipe.entry.empty();
+    if (!has_tests && !options_.gtest_filter.empty())
+      throw UserError("--gtest_filter needs a program with GoogleTest tests");
+    Assignment shaping = assignment_;
+    shaping.launch = program_.launch;
+    shaping.launch.executable.clear();
+    std::string shape = encode(shaping) + (options_.keep_going ? "+" : "-");
+    for (const std::string& test :
+         has_tests ? list_tests(program_.launch, options_.gtest_filter) : std::vector{std::string()}) {
+      state.ledgers.push_back({.test = test, .launch = launch_for(test)});
+      state.ledgers.back().units.front().threads = state.ledgers.back().launch.threads;
+      shape += test + "\n";
+    }
+    state.options = hash_of(shape);
+    return state;
+  }
+
+  bool resume() {
+    std::optional<State> saved = load_state(options_.out);
+    if (!saved) return false;
+    const auto refuse = [&](const char* what) {
+      throw UserError(
+          fmt::format("cannot resume the search in {}: {} changed. Leave out --resume to start over",
+                      options_.out.string(), what));
+    };
+    if (saved->origin.hash != state_.origin.hash) refuse("the program has");
+    if (saved->options != state_.options || saved->shard != state_.shard) refuse("the options have");
+    state_ = std::move(*saved);
+    for (Ledger& ledger : state_.ledgers) {
+      ledger.launch.executable = program_.launch.executable;
+      for (const Confirmed& each : ledger.findings) observer_.on_finding(each.finding);
+    }
+    old_witnesses_.clear();
+    return true;
+  }
+
   /// An old witness's threads are named first, so that its schedule keeps its meaning.
-  [[nodiscard]] Launch launch_for(const std::string& test) {
+  Launch launch_for(const std::string& test) {
     Launch launch = test.empty() ? program_.launch : launch_for_test(program_.launch, test);
-    for (Witness& witness : old_witnesses_)
-      if (witness.test_name == test) rename_threads(witness.test, witness.launch.threads, launch.threads);
+    for (Witness& witness : old_witnesses_) {
+      if (witness.test_name != test) continue;
+      rename_threads(witness.test, witness.launch.threads, launch.threads);
+      witness.launch.threads = launch.threads;
+    }
     return launch;
   }
 
-  [[nodiscard]] SearchPlan plan(Seconds time, std::uint64_t max_runs) const {
-    SearchPlan plan{&strategy_, options_.search, time, max_runs, options_.keep_going};
-    plan.options.targets = targets_;
-    plan.options.settings.kinds = program_.kinds;
-    // An ignored failure must not hide what the other threads would have done.
-    const auto hides = [&](std::string_view name) {
-      const FindingKind kind = *finding_kind_named(name);
-      return is_fatal(kind) && FindingKinds{}.has(kind) && !program_.kinds.has(kind);
-    };
-    plan.options.settings.keep_going = options_.keep_going || std::ranges::any_of(finding_kind_names, hides);
-    return plan;
-  }
-
-  /// Each test gets an equal share of what the tests before it have left.
-  void search_each(const std::vector<std::string>& tests) {
-    for (std::size_t i = 0; i < tests.size(); i++) {
-      const std::size_t left = tests.size() - i;
-      TestResult test{.name = tests[i], .reasons = {"the search was interrupted"}};
-      if (!interrupted()) {
-        Subject subject(launch_for(test.name), coverage_);
-        const std::size_t findings_before = report_.findings.size();
-        const Seconds time =
-            std::max(options_.time - Seconds(report_.search_seconds), options_.time / 10) / left;
-        const SearchResult result =
-            search(subject, test.name, time, (options_.max_runs - report_.stat("runs")) / left);
-        test = {test.name, Verdict::verified, result.reasons, result.stats.at("runs"), result.time.count()};
-        if (report_.findings.size() > findings_before) test.verdict = Verdict::bug;
-      }
-      if (test.verdict != Verdict::bug && !test.reasons.empty()) test.verdict = Verdict::inconclusive;
-      for (const std::string& reason : test.reasons) report_.reasons.push_back(test.name + ": " + reason);
-      report_.tests.push_back(std::move(test));
+  Report search_all(Subject& first) {
+    double earlier_seconds = 0;
+    for (const Ledger& ledger : state_.ledgers) earlier_seconds += ledger.seconds;
+    CoverageLog coverage(first.program(), state_.coverage, earlier_seconds);
+    std::vector<Tally> tallies;
+    std::vector<std::string> tests;
+    SearchBudget rest{options_.time, options_.max_runs};
+    for (Ledger& ledger : state_.ledgers) {
+      if (interrupted()) break;
+      std::optional<Subject> own;
+      Subject& subject = ledger.test.empty() ? first : own.emplace(ledger.launch);
+      // Each GoogleTest test gets an equal share of what the tests before it have left.
+      const std::size_t sharers = state_.ledgers.size() - tallies.size();
+      const Clock::time_point start = Clock::now();
+      tallies.push_back(search(subject, ledger, coverage,
+                               {std::max(rest.time, options_.time / 10) / sharers, rest.max_runs / sharers}));
+      rest.time -= Clock::now() - start;
+      rest.max_runs -= std::min(rest.max_runs, tallies.back().runs());
+      generate_tests(subject, ledger, coverage.map(), tests);
     }
+    results_.store_state(state_);
+
+    for (std::size_t i = 0; i < tallies.size(); i++) state_.ledgers[i].tally = tallies[i];
+    Report report = report_of(state_, first.program());
+    report.generated_tests = std::move(tests);
+    return report;
   }
 
-  SearchResult search(Subject& subject, const std::string& test, Seconds time, std::uint64_t max_runs) {
-    const auto on_finding = [&](Finding finding, Witness witness) {
-      finding.test = witness.test_name = test;
-      finding.witness = results_.store_finding(std::move(witness));
-      observer_.on_finding(report_.findings.emplace_back(std::move(finding)));
+  Tally search(Subject& subject, Ledger& ledger, CoverageLog& coverage, SearchBudget budget) {
+    const auto on_finding = [&](Confirmed& confirmed) {
+      results_.store_finding(confirmed);
+      observer_.on_finding(confirmed.finding);
     };
-    Search search(subject, plan(time, max_runs), on_finding,
-                  [&](const Progress& progress) { observer_.on_progress(progress, test); });
+    const auto on_progress = [&](const Progress& progress) { observer_.on_progress(progress, ledger.test); };
+    assignment_.launch = ledger.launch;
+    Search search(subject, assignment_, options_, budget, ledger, coverage,
+                  {on_finding, on_progress, [this] { save_if_due(); }});
     for (const Witness& witness : old_witnesses_)
-      if (witness.test_name == test) search.revisit(witness.test);
-    SearchResult result = search.run();
-
-    if (test.empty()) report_.reasons = result.reasons;
-    add_distinct(report_.assumptions, result.assumptions);
-    add_distinct(report_.notes, result.notes);
-    for (const auto& [name, figure] : result.stats)
-      report_.stats[name] =
-          name == "k" ? std::max(report_.stats[name], figure) : report_.stats[name] + figure;
-    report_.search_seconds += result.time.count();
-    generate_tests(subject, test);
-    return result;
+      if (witness.test_name == ledger.test) search.revisit(witness.test);
+    search.run();
+    return search.whole_tally();
   }
 
-  void generate_tests(Subject& subject, const std::string& test_name) {
-    subject.deadline().set_after(suite_time);
-    for (Test& test : minimal_suite(subject.covering_tests(), coverage_->map(), subject.run_function(),
-                                    subject.deadline()))
-      report_.generated_tests.push_back(
-          results_.store_test({.launch = subject.launch(), .test = std::move(test), .test_name = test_name}));
+  /// Saving takes a fiftieth of the time at most.
+  void save_if_due() {
+    const Clock::time_point start = Clock::now();
+    if (start < next_save_) return;
+    results_.store_state(state_);
+    next_save_ = after(std::max<Seconds>(save_interval, 50 * (Clock::now() - start)));
+  }
+
+  void generate_tests(Subject& subject, Ledger& ledger, const CoverageMap& map,
+                      std::vector<std::string>& names) {
+    subject.deadline().set(after(suite_time));
+    for (const NamedTest& test : minimal_suite(ledger.examples, map, subject))
+      names.push_back(results_.store_test(ledger.witness_of(test)));
   }
 
   const CheckOptions& options_;
   const CheckObserver& observer_;
-  const StrategyEntry& strategy_;
   Program program_;
   std::vector<Witness> old_witnesses_;
   Results results_;
-  std::shared_ptr<CoverageLog> coverage_;
-  std::vector<SiteId> targets_;
-  Report report_;
+  Assignment assignment_;
+  State state_;
+  Clock::time_point next_save_ = after(save_interval);
 };
 
 }  // namespace

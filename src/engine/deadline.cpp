@@ -28,4 +28,9 @@ void catch_interrupts() {
 
 bool interrupted() { return interrupted_at.load() != Clock::time_point{}; }
 
+bool Deadline::is_overdue(Clock::time_point now) const {
+  constexpr std::chrono::milliseconds grace{250};
+  return now - grace >= when() || (interrupted() && now - grace >= interrupted_at.load());
+}
+
 }  // namespace heddle

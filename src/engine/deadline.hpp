@@ -8,6 +8,10 @@ namespace heddle {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+inline Clock::time_point after(Seconds time) {
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(time);
+}
+
 /// From now on, Ctrl-C and SIGTERM only ask the search to stop. A second Ctrl-C ends heddle at once.
 void catch_interrupts();
 bool interrupted();
@@ -16,12 +20,11 @@ bool interrupted();
 class Deadline {
  public:
   void set(Clock::time_point when) { when_ = when; }
-  void set_after(Seconds time) { set(Clock::now() + std::chrono::duration_cast<Clock::duration>(time)); }
   [[nodiscard]] Clock::time_point when() const { return when_; }
-  /// An interrupt counts too.
-  [[nodiscard]] bool passed(Clock::time_point now = Clock::now()) const {
-    return now >= when() || interrupted();
-  }
+  /// Start nothing more. An interrupt counts too.
+  [[nodiscard]] bool passed() const { return Clock::now() >= when() || interrupted(); }
+  /// It passed a moment ago, so cut what is still going on.
+  [[nodiscard]] bool is_overdue(Clock::time_point now = Clock::now()) const;
 
  private:
   std::atomic<Clock::time_point> when_ = Clock::time_point::max();

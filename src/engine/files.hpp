@@ -13,7 +13,9 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit = SIZ
 /// Throws `UserError`, with the cause, unless it is a regular file that can be read.
 void require_file(const std::filesystem::path& path);
 
-/// Tells versions of a file apart; it is no defence against forgery. Empty if the file cannot be read.
+/// Tells versions apart; it is no defence against forgery.
+std::string hash_of(std::string_view bytes);
+/// None if the file cannot be read.
 std::optional<std::string> hash_of_file(const std::filesystem::path& path);
 
 /// A new folder under the system's temporary one, which goes with all its contents.

@@ -12,6 +12,14 @@
 
 namespace heddle {
 
+/// The `number`-th of `count` parts of a search, from 1.
+struct Shard {
+  unsigned number = 1;
+  unsigned count = 1;
+
+  bool operator==(const Shard&) const = default;
+};
+
 /// All that the user said to `heddle check`. src/cli/command_line.cpp describes each.
 struct CheckOptions {
   std::vector<std::string> inputs;
@@ -31,7 +39,11 @@ struct CheckOptions {
   Seconds time{60};
   std::uint64_t max_runs = UINT64_MAX;
   bool keep_going = false;
-  unsigned jobs = 0;
+
+  unsigned jobs = 1;
+  std::string cluster;
+  std::optional<Shard> shard;
+  bool resume = false;
 
   std::filesystem::path out = "heddle-out";
   bool require_verified = false;

@@ -19,7 +19,7 @@ class OutputFolder {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// An empty folder on the same disk, for files that are not ready.
-  [[nodiscard]] std::filesystem::path workshop() const { return path_ / ".heddle/workshop"; }
+  [[nodiscard]] std::filesystem::path workshop() const;
 
   /// Whether no file of the user's has that name.
   [[nodiscard]] bool is_free(const std::string& name) const;
@@ -27,15 +27,16 @@ class OutputFolder {
   void write(const std::string& name, std::string_view contents);
   /// Moves a file from the workshop to its place.
   void adopt(const std::filesystem::path& file, const std::string& name);
-  /// Removes what earlier checks wrote, but for the file `kept`.
-  void clear(const std::string& kept = "");
+  /// Removes what earlier checks wrote, but for those `kept`.
+  void clear(const std::set<std::string>& kept);
 
  private:
-  void list(const std::string& name);
+  [[nodiscard]] std::filesystem::path list_path() const { return path_ / ".heddle/written"; }
+  [[nodiscard]] std::filesystem::path draft_of(std::string_view contents,
+                                               const std::filesystem::path& target) const;
 
   std::filesystem::path path_;
-  /// `.heddle/written`, open for appending and locked.
-  int list_ = -1;
+  int lock_ = -1;
   std::set<std::string> written_;
 };
 

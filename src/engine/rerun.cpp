@@ -6,6 +6,7 @@ namespace heddle {
 
 Test test_to_repeat(const Test& test, const Trace& trace, std::size_t events) {
   Test again;
+  again.spinning = test.spinning;
   again.keep_going = test.keep_going;
   again.spurious = test.spurious;
   again.kinds = test.kinds;

@@ -1,80 +1,91 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 
-#include "engine/caveat_log.hpp"
-#include "engine/subject.hpp"
-#include "engine/triage.hpp"
-#include "search/table.hpp"
-#include "solver/solver.hpp"
+#include "engine/coverage_log.hpp"
+#include "engine/explorer.hpp"
+#include "engine/ledger.hpp"
+#include "engine/options.hpp"
 
 namespace heddle {
 
-struct SearchPlan {
-  const StrategyEntry* strategy = nullptr;
-  SearchOptions options;
-  Seconds time{60};
-  std::uint64_t max_runs = UINT64_MAX;
-  /// Go on after a fatal finding.
-  bool keep_going = false;
-};
+class Pool;
 
 struct Progress {
   std::uint64_t runs = 0;
-  Seconds elapsed{};
+  double runs_per_second = 0;
   Seconds left{};
   std::size_t branches = 0;
   std::size_t branches_covered = 0;
-  /// The strategy's guess at how much of its space it has been through, from 0 to 1.
+  /// A guess at how much of the search is done, from 0 to 1.
   std::optional<double> share;
 };
 
-struct SearchResult {
-  /// Empty only if every behaviour was accounted for.
-  std::vector<std::string> reasons;
-  std::vector<std::string> assumptions;
-  std::vector<std::string> notes;
-  std::map<std::string, std::uint64_t> stats;
-  /// Without the time that went into shrinking and confirming.
+struct SearchBudget {
   Seconds time{};
+  /// Those of an earlier, resumed search count too.
+  std::uint64_t max_runs = UINT64_MAX;
 };
 
-/// The loop: a strategy proposes a test, the program runs it, and the strategy learns from the trace.
+struct SearchHooks {
+  /// Fills in the finding's `witness`.
+  std::function<void(Confirmed&)> on_finding;
+  std::function<void(const Progress&)> on_progress;
+  /// The ledger is in a state that can be resumed.
+  std::function<void()> on_safe_point;
+};
+
+/// Works a ledger's units off, and turns the failures that they meet into findings. It starts in this
+/// process, which is all that a short search needs, and calls in workers only once that has gone on for a
+/// while.
 class Search {
  public:
-  Search(Subject& subject, SearchPlan plan, Triage::Sink on_finding,
-         std::function<void(const Progress&)> on_progress);
+  Search(Subject& subject, Assignment assignment, const CheckOptions& options, SearchBudget budget,
+         Ledger& ledger, CoverageLog& coverage, SearchHooks hooks);
 
-  /// Tries a run that failed in an earlier version of the program, and then runs near it.
+  /// Tries an old witness's run, and runs near it.
   void revisit(const Test& old);
-  /// Until the strategy, the time or the runs are used up, or a finding ends the search.
-  SearchResult run();
+  /// Until the units, the time or the runs are used up, or a finding ends the search.
+  void run();
+  /// For the report: with the runs that a resumed search would make again.
+  [[nodiscard]] const Tally& whole_tally() const { return whole_; }
 
  private:
-  /// Why no further run may start; empty if one may.
-  std::optional<std::string> limit_reached(Clock::time_point now);
-  [[nodiscard]] bool is_decided() const { return triage_.found_fatal() && !plan_.keep_going; }
-  const Trace& execute(const Test& test);
-  void examine_suspects();
-  void report_progress(Clock::time_point now);
-  SearchResult conclude(const std::optional<std::string>& stopped_because);
+  /// Why no further job may start; empty if one may.
+  [[nodiscard]] std::string limit_reached() const;
+  [[nodiscard]] bool may_go_on() const { return !ledger_.units.empty() && limit_reached().empty(); }
+  [[nodiscard]] Job job_for(const Unit& unit, Seconds slice, std::size_t parts) const;
+
+  /// Returns whether the strategy said what is left.
+  bool work_here(Job job);
+  void work_with(Pool& pool);
+  void take_shard();
+  void replace(const Unit& unit, Yield& yield);
+  void take_results(Yield& yield, std::uint64_t runs_before);
+  void record_examples(std::vector<Example> examples);
+  void report_progress();
 
   Subject& subject_;
-  SearchPlan plan_;
-  std::function<void(const Progress&)> on_progress_;
-  Solver solver_;
-  SearchContext context_;
-  std::unique_ptr<Strategy> strategy_;
-  Triage triage_;
-  CaveatLog caveats_;
-  Test with_targets_;
-  std::uint64_t runs_ = 0;
-  std::uint64_t executions_ = 0;
-  Clock::time_point start_ = Clock::now();
-  Clock::time_point next_progress_ = start_;
-  Seconds examining_{};
+  Assignment assignment_;
+  const CheckOptions& options_;
+  SearchBudget budget_;
+  Ledger& ledger_;
+  CoverageLog& coverage_;
+  SearchHooks hooks_;
+  Explorer explorer_;
+
+  /// The ledger's tally before the explorer took up its unit.
+  Tally settled_ = ledger_.tally;
+  Tally whole_ = ledger_.tally;
+  /// What is left of a search whose strategy has no units.
+  std::optional<double> weight_left_;
+  const std::uint64_t runs_at_start_ = ledger_.tally.runs();
+  const Clock::time_point start_ = Clock::now();
+  const Clock::time_point end_ = after(budget_.time);
+  /// Up to when `Ledger::seconds` has been counted.
+  Clock::time_point counted_ = start_;
+  Clock::time_point last_progress_ = start_;
 };
 
 }  // namespace heddle

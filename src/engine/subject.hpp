@@ -3,9 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "engine/coverage_log.hpp"
 #include "engine/deadline.hpp"
-#include "runner/runner.hpp"
+#include "engine/work.hpp"
 
 namespace heddle {
 
@@ -13,34 +12,32 @@ namespace heddle {
 /// every run goes through here, whoever asks for it.
 class Subject {
  public:
-  /// `coverage` is made if it is null, and may serve several subjects of one executable.
-  Subject(Launch launch, std::shared_ptr<CoverageLog> coverage);
+  explicit Subject(Launch launch);
 
   const Trace& run(const Test& test);
-  [[nodiscard]] RunFunction run_function() {
-    return [this](const Test& test) -> const Trace& { return run(test); };
-  }
+  /// Makes `ThreadId`s mean what they do in `threads`, if need be by starting the program again.
+  void use_threads(const std::vector<ThreadName>& threads);
 
-  [[nodiscard]] const ProgramMap& program() const { return coverage_->program(); }
+  [[nodiscard]] const ProgramMap& program() const { return program_; }
   /// With all threads named so far.
   [[nodiscard]] const Launch& launch() const { return launch_; }
-  [[nodiscard]] const std::shared_ptr<CoverageLog>& coverage() const { return coverage_; }
-  /// By `SiteId`: the blocks that this subject's own runs have covered.
+  /// By `SiteId`.
   [[nodiscard]] const std::vector<bool>& covered() const { return covered_; }
-  /// The first run, and each that covered a new branch.
-  [[nodiscard]] const std::vector<Test>& covering_tests() const { return covering_tests_; }
+  /// The runs since the last call that covered something new.
+  [[nodiscard]] std::vector<Example> take_examples();
   [[nodiscard]] std::vector<std::string> notes() const { return runner_->notes(); }
-  /// A run that is still going then is cut.
+  /// A run is cut when this is overdue.
   [[nodiscard]] Deadline& deadline() { return deadline_; }
 
  private:
+  std::unique_ptr<Runner> start();
+
   Launch launch_;
   Deadline deadline_;
-  std::unique_ptr<Runner> runner_;
-  std::shared_ptr<CoverageLog> coverage_;
+  std::unique_ptr<Runner> runner_ = start();
+  ProgramMap program_ = runner_->program();
   std::vector<bool> covered_;
-  std::vector<Test> covering_tests_;
-  std::uint64_t runs_ = 0;
+  std::vector<Example> examples_;
 };
 
 }  // namespace heddle

@@ -62,6 +62,7 @@ Json settings_json(const Witness& witness) {
           {"kinds", kinds},
           {"keep_going", witness.test.keep_going},
           {"lenient", witness.test.lenient},
+          {"spinners_stop", witness.test.spinning == Spinning::stops},
           {"spurious", witness.test.spurious},
           {"max_steps", witness.test.max_steps},
           {"targets", witness.test.targets}};
@@ -180,6 +181,7 @@ void parse_settings(const Field& settings, Launch& launch, Test& test) {
   for (const Field& kind : settings["kinds"].items()) test.kinds.add(kind.kind());
   test.keep_going = settings["keep_going"].flag();
   test.lenient = settings["lenient"].flag();
+  test.spinning = settings["spinners_stop"].flag() ? Spinning::stops : Spinning::waits;
   test.spurious = settings["spurious"].number<std::uint16_t>();
   test.max_steps = settings["max_steps"].number<std::uint32_t>();
   for (const Field& site : settings["targets"].items())

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <thread>
 
 #include "runner/command.hpp"
 #include "trace/check.hpp"
@@ -129,7 +128,7 @@ class Builder {
       words.insert(words.end(), {"-c", files[i], "-o", object});
       files[i] = object;
       running.emplace_back(words, recipe_.directory, environment_);
-      if (running.size() >= std::thread::hardware_concurrency()) finish_one();
+      if (running.size() >= usable_cores()) finish_one();
     }
     while (!running.empty()) finish_one();
     return result;

@@ -31,6 +31,9 @@ class Command {
   int output_ = -1;
 };
 
+/// Those that this process may run on.
+unsigned usable_cores();
+
 /// The folder of the running executable.
 std::filesystem::path own_folder();
 

@@ -1,0 +1,55 @@
+#include "engine/ledger.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace heddle {
+
+bool Ledger::has_found(const Signature& signature) const {
+  return std::ranges::any_of(findings,
+                             [&](const Confirmed& each) { return each.witness.finding == signature; });
+}
+
+bool Ledger::has_found_fatal() const {
+  return std::ranges::any_of(findings, [](const Confirmed& each) { return is_fatal(each.finding.kind); });
+}
+
+std::vector<std::string> Ledger::reasons(const ProgramMap& program) const {
+  CaveatLog all = caveats;
+  for (const Reason& reason : tally.reasons) all.add(Caveat::Kind::reason, reason.message, reason.site);
+  for (const auto& [signature, doubt] : doubts)
+    if (!has_found(signature))
+      all.add(
+          Caveat::Kind::reason,
+          fmt::format("a run met a failure ({}) that did not happen again in a new process; the program may "
+                      "depend on something that heddle does not control",
+                      name_of(signature.kind)),
+          doubt.site);
+
+  std::vector<std::string> result = all.sentences(Caveat::Kind::reason, program);
+  if (!units.empty()) result.insert(result.begin(), stopped_because);
+  if (tally.has_gaps && result.empty()) result.emplace_back("the strategy does not try every behaviour");
+  return result;
+}
+
+Witness Ledger::witness_of(const NamedTest& example) const {
+  Witness witness{.launch = launch, .test = example.test, .test_name = test};
+  witness.launch.threads = example.threads;
+  return witness;
+}
+
+void Ledger::add(const Ledger& shard) {
+  if (!shard.units.empty()) stopped_because = shard.stopped_because;
+  units.insert(units.end(), shard.units.begin(), shard.units.end());
+  tally.add(shard.tally);
+  caveats.add_all(shard.caveats);
+  for (const Confirmed& each : shard.findings)
+    if (!has_found(*each.witness.finding)) findings.push_back(each);
+  doubts.insert(shard.doubts.begin(), shard.doubts.end());
+  examples.insert(examples.end(), shard.examples.begin(), shard.examples.end());
+  add_distinct(notes, shard.notes);
+  seconds += shard.seconds;
+}
+
+}  // namespace heddle

@@ -1,0 +1,99 @@
+// What passes between the search and whoever does its work: in this process, in another, or on a cluster.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/caveat_log.hpp"
+#include "engine/signature.hpp"
+#include "runner/runner.hpp"
+#include "search/strategy.hpp"
+
+namespace heddle {
+
+/// What stays the same for all units of one search.
+struct Assignment {
+  Launch launch;
+  std::string strategy;
+  SearchOptions options;
+  /// The executable itself, for a worker on another machine.
+  std::string program;
+};
+
+/// A piece of a search that needs nothing of any other.
+struct Unit {
+  /// In the strategy's own words; none for the whole search.
+  std::optional<std::string> work;
+  std::vector<Range> watched;
+  std::vector<ThreadName> threads;
+  /// A guess at its share of the whole search.
+  double weight = 1;
+
+  bool operator==(const Unit&) const = default;
+};
+
+/// To work on a unit for a while. It also ends at the first failure that the worker has not seen.
+struct Job {
+  Unit unit;
+  double seconds = 0;
+  /// Until the whole search ends. A run that goes past that is cut.
+  double seconds_left = 0;
+  std::uint64_t max_runs = UINT64_MAX;
+  /// Into how many units to divide what is left.
+  std::size_t parts = 1;
+};
+
+/// A test with the table that names its threads. Addresses depend on that table too.
+struct NamedTest {
+  Test test;
+  std::vector<ThreadName> threads;
+};
+
+/// A run that covered `blocks`, which no earlier run of its worker had.
+struct Example {
+  NamedTest run;
+  std::vector<SiteId> blocks;
+};
+
+/// A failure that has not been confirmed.
+struct Suspect {
+  Signature signature;
+  SiteId site = SiteId::none;
+  NamedTest run;
+  /// Which of the tally's runs met it, from 1.
+  std::uint64_t ordinal = 0;
+};
+
+/// What some part of a search has come to.
+struct Tally {
+  /// By their names in `stats`.
+  std::map<std::string, std::uint64_t> figures;
+  std::set<Reason> reasons;
+  std::vector<std::string> remarks;
+  /// The strategy left something out.
+  bool has_gaps = false;
+
+  void add(const Tally& other);
+  [[nodiscard]] std::uint64_t runs() const;
+};
+
+/// The result of a job.
+struct Yield {
+  /// Since the worker took the unit up, which may be several jobs ago.
+  Tally tally;
+  /// What is left of the unit. None if that is not known: the strategy cannot say, or a run was cut by the
+  /// end of the search. The unit then stands as it was.
+  std::optional<std::vector<Unit>> rest;
+  /// As in `Remainder`.
+  bool is_whole_search = false;
+  /// The sum of the weights in `rest`, which is known even when that is not.
+  double weight_left = 1;
+  CaveatLog caveats;
+  std::vector<Example> examples;
+  std::vector<Suspect> suspects;
+};
+
+}  // namespace heddle
