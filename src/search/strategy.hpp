@@ -17,6 +17,13 @@ class Solver;
 /// Which open branch is next.
 enum class Order : std::uint8_t { dfs, bfs, random, coverage };
 
+/// The optimisations of con2colic testing. They can be turned off to measure them.
+struct InterferenceOptions {
+  bool core_guidance = true;
+  bool deduplication = true;
+  bool priority = true;
+};
+
 struct SearchOptions {
   /// What every test starts from: the kinds of finding, `keep_going`, `spurious`, `max_steps` and `seed`.
   RunSettings settings;
@@ -24,6 +31,7 @@ struct SearchOptions {
   std::optional<unsigned> depth;
   std::optional<unsigned> preemptions;
   std::optional<unsigned> interferences;
+  InterferenceOptions interference;
   /// The blocks of `--target`. The engine puts them in each test that has no targets of its own.
   std::vector<SiteId> targets;
 };

@@ -68,6 +68,9 @@ struct Event {
     check = 8,
     /// A branch that stops the thread when false.
     assumption = 16,
+    /// A step inside an atomic section, which no other thread can come before. Only under
+    /// `Test::fresh_reads`.
+    in_section = 32,
   };
 
   EventKind kind = EventKind::start;
@@ -99,7 +102,7 @@ struct Event {
   /// The footprint's low 64 bits, or a synchronisation object's state, before and after the step.
   std::uint64_t before = 0;
   std::uint64_t after = 0;
-  /// What a compare-exchange hoped to find.
+  /// What a compare-exchange hoped to find, the most that a `notify` wakes, or how many a barrier takes.
   std::uint64_t expected = 0;
 
   [[nodiscard]] constexpr bool has(Flag flag) const { return (flags & flag) != 0; }

@@ -33,7 +33,9 @@ enum class Policy : std::uint8_t {
   /// The running thread goes on while it can, then the lowest that can; never one in `Test::asleep`.
   /// Time-outs come last, and a thread that yields or has run very long lets the others go first.
   standard,
-  /// `favourite` alone, until it ends or blocks.
+  /// `favourite` alone, until it ends or blocks. Unless `depth` is 0, it also stops before its `depth`-th
+  /// read
+  /// of what another thread wrote after this one was created.
   alone,
   /// Seeded thread priorities with `depth` changes among `expected_steps` (PCT).
   priorities,
@@ -60,7 +62,8 @@ struct RunSettings {
   bool lenient = false;
   /// A fatal failure stops only its own thread, so that it hides nothing that the others could do.
   bool keep_going = false;
-  /// Each atomic or watched read yields a fresh variable.
+  /// Each atomic or watched read yields a fresh variable, and nothing passes between threads but through
+  /// steps: there are steps inside atomic sections, after the last join, and for a thread's result.
   bool fresh_reads = false;
   /// Fill `Trace::touches`.
   bool list_touches = false;
