@@ -42,7 +42,15 @@ constexpr unsigned region_of(Word address) { return (address - regions) / region
 constexpr Range within(unsigned number, Range part) { return {region(number) + part.address, part.size}; }
 constexpr bool holds(Range range, Word address) { return address - range.address < range.size; }
 
-enum class Pseudo : Word { spurious_budget, atomic_sections, library, thread_end, cancellation, input_graph };
+enum class Pseudo : Word {
+  spurious_budget,
+  atomic_sections,
+  library,
+  thread_end,
+  cancellation,
+  input_graph,
+  thread_result
+};
 
 constexpr Range pseudo_object(Pseudo kind, Word number = 0) {
   return {pseudo_objects + (static_cast<Word>(kind) << 32) + number * 8, 1};

@@ -32,14 +32,33 @@ Decision choose_standard() {
   return {can_go_on ? current : first_to_expire};
 }
 
+constinit std::uint32_t foreign_reads = 0;
+
+/// Whether the thread's next step would read a write that is neither its own nor a creator's from before the
+/// creation.
+bool reads_foreign_write(const Thread& thread) {
+  if (thread.next.intent != EventKind::read && thread.next.intent != EventKind::update) return false;
+  ThreadId ancestor = thread.id;
+  for (std::uint32_t i = trace().events.size; i-- > 0;) {
+    const Event& event = trace().events[i];
+    if (event.kind == EventKind::create && event.other == ancestor) ancestor = event.thread;
+    if ((event.kind == EventKind::write || event.kind == EventKind::update) &&
+        event.footprint.overlaps(thread.next.footprint))
+      return event.thread != ancestor;
+  }
+  return false;
+}
+
 Decision choose_alone() {
   Thread* favourite = thread_named(settings.favourite);
-  return {favourite != nullptr && readiness(*favourite) != Readiness::blocked ? favourite : nullptr};
+  if (favourite == nullptr || readiness(*favourite) == Readiness::blocked) return {};
+  if (settings.depth != 0 && reads_foreign_write(*favourite) && ++foreign_reads == settings.depth) return {};
+  return {favourite};
 }
 
 }  // namespace
 
 const PolicyHooks standard_policy = {.choose = choose_standard};
-const PolicyHooks alone_policy = {.choose = choose_alone};
+const PolicyHooks alone_policy = {.reset = [] { foreign_reads = 0; }, .choose = choose_alone};
 
 }  // namespace heddle::rt

@@ -6,6 +6,7 @@
 #include "runtime/memory/access.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/symbolic/decisions.hpp"
+#include "runtime/symbolic/inputs.hpp"
 #include "runtime/sync/sync_point.hpp"
 #include "runtime/system/time.hpp"
 #include "runtime/threads/scheduler.hpp"
@@ -23,7 +24,12 @@ long wait(Range word, std::uint32_t expected, Time deadline) {
   const Bits found = peek(site, word);
   const Shadow shadow = read_shadow(word);
   step.before = step.after = static_cast<Word>(found);
-  if (!decide(site, make(Op::eq, operand(shadow, found, 32), constant(expected, 32)), Event::check)) {
+  NodeId value = operand(shadow, found, 32);
+  if (settings.fresh_reads && is_recorded(step)) {
+    step.expression = value;
+    value = step.symbol = new_shared_read(step, found, 32);
+  }
+  if (!decide(site, make(Op::eq, value, constant(expected, 32)), Event::check)) {
     journal_read(word, static_cast<Word>(found), shadow);
     return -EAGAIN;
   }

@@ -107,6 +107,7 @@ HEDDLE_EXPORT int pthread_barrier_wait(pthread_barrier_t* barrier) noexcept {
   Event& step = step_at(point, EventKind::arrive, Access::write);
   if (point.count == 0) fail(FindingKind::sync_misuse, calling_site(), "this barrier is not initialised");
   note_progress();
+  step.expected = point.count;
   step.after = point.state = (point.state + 1) % point.count;
   if (point.state != 0) {
     release_into(point.clock);

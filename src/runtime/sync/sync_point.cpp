@@ -191,9 +191,10 @@ unsigned notify(SyncPoint& queue, unsigned count, Liveness liveness) {
   unsigned woken = 0;
   for (unsigned round = 0; round < (wakes_all ? 1 : count) && woken == round; round++) {
     const Poll poll = wakes_all ? nullptr : poll_one_of_waiters;
-    unsigned to_pass = liveness == Liveness::required
-                           ? step_at(queue, EventKind::notify, Access::write, poll).choice
-                           : queue_step(queue, EventKind::notify, poll).choice;
+    Event& step = liveness == Liveness::required ? step_at(queue, EventKind::notify, Access::write, poll)
+                                                 : queue_step(queue, EventKind::notify, poll);
+    step.expected = wakes_all ? max_threads : 1;
+    unsigned to_pass = step.choice;
     for (Thread* thread : live_threads()) {
       if (thread->queue != &queue || (!wakes_all && to_pass-- != 0)) continue;
       wake(*thread);

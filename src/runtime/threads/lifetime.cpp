@@ -8,6 +8,7 @@
 #include "runtime/memory/access.hpp"
 #include "runtime/memory/locals.hpp"
 #include "runtime/memory/races.hpp"
+#include "runtime/symbolic/inputs.hpp"
 #include "runtime/sync/mutex.hpp"
 #include "runtime/sync/sync_point.hpp"
 #include "runtime/system/time.hpp"
@@ -27,6 +28,28 @@ Range end_of(const Thread& thread) {
   return layout::pseudo_object(layout::Pseudo::thread_end, index(thread.id));
 }
 
+Event step_on_result(const Thread& thread, EventKind kind, Access access) {
+  const Word name = layout::pseudo_object(layout::Pseudo::thread_result, index(thread.id)).address;
+  return step_on_name({name, sizeof(Word)}, kind, access);
+}
+
+/// Under fresh reads a result is a shared variable, which holds null until its thread writes it.
+void write_result() {
+  if (!settings.fresh_reads || (current->result == nullptr && current->result_shadow == 0)) return;
+  const NodeId value = operand(current->result_shadow, address_of(current->result), 64);
+  Event& step = take_step(nullptr, step_on_result(*current, EventKind::write, Access::write));
+  step.after = static_cast<Word>(value_of(value));
+  step.stored = value;
+}
+
+NodeId read_result(const Thread& ended) {
+  const NodeId value = operand(ended.result_shadow, address_of(ended.result), 64);
+  if (!settings.fresh_reads) return value;
+  Event& step = take_step(calling_site(), step_on_result(ended, EventKind::read, Access::read));
+  step.before = step.after = static_cast<Word>(value_of(value));
+  return step.symbol = new_shared_read(step, step.before, 64);
+}
+
 void finish() {
   __heddle_calls.frame = nullptr;
   current->cancel_disabled = true;
@@ -34,6 +57,7 @@ void finish() {
   run_key_destructors();
   end_all_locals();
   abandon_robust_mutexes();
+  write_result();
   if (is_watched_name(end_of(*current)))
     take_step(nullptr, step_on_name(end_of(*current), EventKind::write, Access::write));
   current->finished = true;
@@ -111,11 +135,8 @@ int join(pthread_t handle, void** result, Time deadline) {
   note_progress();
   learn_from(target);
   target.joined = true;
-  if (target.id != ThreadId::main) unjoined_threads--;
-  if (result != nullptr) {
-    const NodeId value = operand(target.result_shadow, address_of(target.result), 64);
-    store_expression(calling_site(), address_of(result), value);
-  }
+  if (target.id != ThreadId::main && !settings.fresh_reads) unjoined_threads--;
+  if (result != nullptr) store_expression(calling_site(), address_of(result), read_result(target));
   return 0;
 }
 

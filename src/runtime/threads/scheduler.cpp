@@ -109,6 +109,22 @@ bool can_pass_unnoticed(Thread& self) {
   return readiness(self) != Readiness::blocked;
 }
 
+/// No other thread can come first, so it needs no move. One that the prefix has for it is used up.
+Event& take_step_in_section(abi::Site site) {
+  auto& prefix = channel->test.prefix;
+  schedule.choice = 0;
+  schedule.preempts = false;
+  if (schedule.next_move < prefix.size && prefix[schedule.next_move].thread == current->id) {
+    const Move move = prefix[schedule.next_move++];
+    if (move.choice < current->next.alternatives) schedule.choice = move.choice;
+    trace().summary.moves_followed++;
+  }
+  current->next.site = user_site(site);
+  Event& step = record_chosen_step();
+  step.flags |= Event::in_section;
+  return step;
+}
+
 }  // namespace
 
 void reset_scheduler() {
@@ -140,6 +156,7 @@ Event& take_step(abi::Site site, const Event& step, Poll poll, void* subject) {
   self.poll = poll;
   self.subject = subject;
   if (can_pass_unnoticed(self)) {
+    if (settings.fresh_reads && !alone()) return take_step_in_section(site);
     self.poll = nullptr;
     if (self.next.alternatives > 1) add_reason(site, "a choice inside an atomic section was not explored");
     return unrecorded = self.next;

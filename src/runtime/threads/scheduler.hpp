@@ -8,7 +8,7 @@
 
 namespace heddle::rt {
 
-/// Threads made and not yet joined, the main one included.
+/// Threads made and not yet joined, the main one included. Under `Test::fresh_reads` it never falls.
 inline constinit unsigned unjoined_threads = 1;
 
 /// Every other thread has been joined. Nothing can race with this one, under any schedule that leads here.
