@@ -150,6 +150,12 @@ void declare_search(Declarer& add, CheckOptions& options) {
   add.choice("--order", "NAME", {"dfs", "bfs", "random", "coverage"},
              "Which open branch is next: dfs, bfs, random, coverage",
              [&search](std::size_t i) { search.order = static_cast<Order>(i); });
+  add.choice("--without", "NAME", {"cores", "deduplication", "priority"},
+             "Turn off an optimisation of 'interference': cores, deduplication, priority",
+             [&search](std::size_t i) {
+               InterferenceOptions& all = search.interference;
+               *std::array{&all.core_guidance, &all.deduplication, &all.priority}[i] = false;
+             });
   add.text("--target", "FILE:LINE", "A line to reach; given several times, one thread at each at once",
            options.targets);
   add.text("--witness", "PATH", "Try this witness, or each in this folder, first", options.witnesses);

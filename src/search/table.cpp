@@ -6,6 +6,7 @@
 #include "search/auto/auto.hpp"
 #include "search/dpor/dpor.hpp"
 #include "search/flip/flip.hpp"
+#include "search/interference/interference.hpp"
 #include "search/sample/sample.hpp"
 #include "trace/check.hpp"
 
@@ -16,6 +17,7 @@ std::span<const StrategyEntry> strategies() {
       {"auto", "shares the time among the others, and ends when a complete one does", make_auto},
       {"flip", "concolic search with race detection and flipping", make_flip},
       {"dpor", "one execution for each class of inputs and schedules", make_dpor},
+      {"interference", "covers every branch that needs at most k interferences, k rising", make_interference},
       {"sample", "random schedules with feedback, for programs too large to exhaust", make_sample},
   };
   return table;

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "search/interference/data_constraints.hpp"
+#include "search/interference/goals.hpp"
+#include "search/interference/temporal_constraints.hpp"
+#include "search/interference/trace_merger.hpp"
+#include "search/interference/worklist.hpp"
+#include "search/strategy.hpp"
+
+namespace heddle::interference {
+
+/// The paper's Algorithm 1 and Algorithm 3, for one set of shared variables.
+///
+/// Candidates are checked in the order of their degree. One that is realizable becomes a test. One that is
+/// not is extended by each action in the forest that could lift its unsat core: a write for one of its local
+/// reads (7.5), or the release of a lock that a thread still holds (7.4), and likewise a post, a signal, an
+/// arrival or the end of a joined thread. It then waits, to be extended by such actions as later runs find.
+///
+/// Why that is complete: take a run with at most k interferences, and its first action that the forest has
+/// not seen executed. That action is open. Any scenario for it that agrees with the run is realizable, or has
+/// a core that the run lifts by one more of its own actions, which are all in the forest.
+class Exploration {
+ public:
+  enum class Progress : std::uint8_t { has_test, working, exhausted };
+
+  Exploration(SearchContext& context, Cells& cells, Goals& goals, std::set<Reason>& reasons);
+
+  /// Checks one candidate. With `has_test`, it has filled in the inputs, the schedule and the favourite.
+  Progress advance(Test& test);
+  /// Takes the trace of the last test, or of the first run.
+  const TraceMerger::Result& learn(const Trace& trace);
+
+  /// The degree that is being worked through.
+  [[nodiscard]] unsigned level() const { return level_; }
+  /// Of the last test.
+  [[nodiscard]] unsigned degree() const { return tested_.degree; }
+  /// The greatest degree of which no candidate is left, nor of any lower one.
+  [[nodiscard]] std::optional<unsigned> finished_degree() const { return finished_degree_; }
+  /// Whether a sink that is still open had extensions beyond the bound on interferences.
+  [[nodiscard]] bool is_cut_by_bound() const;
+  [[nodiscard]] bool has_new_goals() const;
+  [[nodiscard]] bool is_full() const;
+  [[nodiscard]] std::uint64_t scenarios_checked() const { return checked_; }
+  [[nodiscard]] std::uint64_t mispredictions() const { return mispredictions_; }
+
+ private:
+  /// An unrealizable candidate, as one of the paper's UN, with one thing that it lacks.
+  struct Waiter {
+    Candidate candidate;
+    AccessId read = AccessId::none;
+    ThreadId thread = ThreadId::none;
+  };
+
+  struct WaitingList {
+    ObjectId object = ObjectId::none;
+    Service service = Service::write;
+    /// All the waiters have been extended by this many offers.
+    std::size_t offers_seen = 0;
+    std::deque<Waiter> waiters;
+  };
+
+  std::optional<Candidate> next_candidate();
+  bool is_realizable(const Candidate& candidate);
+  [[nodiscard]] std::span<const Need> smallest_core(std::span<const Need> temporal_core) const;
+  [[nodiscard]] std::size_t count_extensions(std::span<const Need> needs) const;
+  [[nodiscard]] bool fits(const Need& need, ActionId offer) const;
+  void extend(std::span<const Need> needs);
+  void extend(const Need& need, std::span<const ActionId> offers);
+  void extend_waiters();
+  void push(const Candidate& candidate);
+  void add_candidates(const TraceMerger::Result& result);
+  void check_prediction(const Trace& trace, const TraceMerger::Result& result);
+
+  const SearchOptions& options_;
+  Goals& goals_;
+  std::set<Reason>& reasons_;
+
+  Forest forest_;
+  Histories histories_;
+  Scenario scenario_{forest_, histories_};
+  TraceMerger merger_;
+  DataConstraints data_;
+  TemporalConstraints temporal_;
+  Worklist worklist_;
+  /// By `Forest::slot_of`.
+  std::map<std::size_t, WaitingList> waiting_;
+  std::size_t waiter_count_ = 0;
+  /// Hashes of the candidates so far. Among a million, two are alike with odds of one in thirty million.
+  FlatMap<Key<2>, bool> known_;
+  std::vector<ActionId> sinks_;
+  Stamped<ActionId, bool> is_cut_;
+
+  Candidate tested_;
+  unsigned level_ = 0;
+  std::optional<unsigned> finished_degree_;
+  bool has_new_offers_ = false;
+  std::uint64_t checked_ = 0;
+  std::uint64_t checked_before_level_ = 0;
+  std::uint64_t checked_before_offers_ = 0;
+  std::uint64_t mispredictions_ = 0;
+};
+
+}  // namespace heddle::interference

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <cstdint>
+#include <ranges>
+#include <span>
+#include <vector>
+
+#include "solver/expression_pool.hpp"
+#include "solver/flat_map.hpp"
+#include "trace/event.hpp"
+
+namespace heddle::interference {
+
+/// An index into a `Forest`. The origin stands for the start of `main`.
+enum class ActionId : std::uint32_t { origin = 0, none = UINT32_MAX };
+/// One cell that one action reads or writes.
+enum class AccessId : std::uint32_t { none = UINT32_MAX };
+/// A cell, a synchronisation object, or a thread as something to join.
+enum class ObjectId : std::uint32_t { none = 0 };
+
+/// What one action can do for another.
+enum class Service : std::uint8_t { write, acquire, release, wait, wake, finish, finish_section };
+inline constexpr unsigned service_count = 7;
+
+/// A node of the forest.
+struct Action {
+  enum class Role : std::uint8_t {
+    step,         ///< the schedule has a move for it
+    glued,        ///< happens with the step before it, as the write of a read-modify-write does
+    decision,     ///< `expression` holds
+    end,          ///< of its thread
+    section_end,  ///< of an atomic section
+  };
+
+  /// The paper's dangling nodes are the open ones. They are leaves, and each is the target of a search.
+  enum class State : std::uint8_t { executed, open, closed };
+
+  // The label.
+  Role role = Role::step;
+  /// For an attempt, its intent. A read-modify-write is a `read`, then a `write`.
+  EventKind kind = EventKind::start;
+  ThreadId thread = ThreadId::main;
+  /// An attempt that fails, a spurious failure, or an arrival at a barrier that is not the last.
+  bool fails = false;
+  SiteId site = SiteId::none;
+  ObjectId object = ObjectId::none;
+  /// A decision's condition, a read's variable or a write's value.
+  ExprId expression = ExprId::none;
+
+  /// The thread that it creates or joins.
+  ThreadId other = ThreadId::none;
+  State state = State::executed;
+  /// It stands for whatever step comes next, and asks nothing of the schedule.
+  bool is_wildcard = false;
+  /// An atomic section goes on after it.
+  bool is_in_section = false;
+  /// For a decision, which way it goes.
+  bool side = false;
+  /// How many a `notify` wakes or a barrier takes, or a semaphore's count at the start.
+  std::uint32_t amount = 0;
+  std::uint32_t first_access = 0;
+  std::uint32_t access_count = 0;
+  /// The last action of its thread to offer the same service at the same object.
+  ActionId previous_offer = ActionId::none;
+
+  // Set by the forest.
+  ActionId parent = ActionId::none;
+  /// The first action of its thread, whose parent is the `create`.
+  ActionId start = ActionId::origin;
+  ActionId first_child = ActionId::none;
+  ActionId next_sibling = ActionId::none;
+  /// A skew-binary jump pointer (Myers 1983), which finds any ancestor in logarithmic time.
+  ActionId jump = ActionId::origin;
+  std::uint32_t depth = 0;
+
+  [[nodiscard]] bool has_label_of(const Action& twin) const {
+    return role == twin.role && kind == twin.kind && thread == twin.thread && fails == twin.fails &&
+           site == twin.site && object == twin.object && expression == twin.expression;
+  }
+  [[nodiscard]] auto accesses() const {
+    return std::views::iota(first_access, first_access + access_count) |
+           std::views::transform([](std::uint32_t i) { return AccessId{i}; });
+  }
+};
+
+struct CellAccess {
+  ActionId action = ActionId::none;
+  ObjectId cell = ObjectId::none;
+  /// What a write stores. For a read, what it finds if nothing interferes.
+  ExprId value = ExprId::none;
+  /// The write that a read then finds: the last by its own thread, or by a creator before the creation.
+  /// `none` if it is the cell's first content.
+  AccessId local_source = AccessId::none;
+};
+
+/// Every path that each thread has been seen to take, with a fresh variable for each shared read. A thread's
+/// tree hangs from the `create` that made it, so the ancestors of an action are all that must have happened
+/// before it if nothing interferes.
+///
+/// The paper's forest also holds interference edges, and so has a copy of a subtree for each write that a
+/// read above it has taken. Here the edges belong to the scenarios alone. A symbolic path says the same
+/// whatever its reads took, so all scenarios share one copy, and each dangling node is reached only once.
+class Forest {
+ public:
+  Forest() : actions_(1), offers_(service_count) {}
+
+  /// The references last until the next `add`.
+  const Action& operator[](ActionId id) const { return actions_[index(id)]; }
+  const CellAccess& operator[](AccessId id) const { return accesses_[index(id)]; }
+  [[nodiscard]] std::size_t size() const { return actions_.size(); }
+
+  ActionId add(ActionId parent, Action action, std::span<const CellAccess> accesses = {});
+  /// The executed child with the label of `action`, if there is one.
+  [[nodiscard]] ActionId find_child(ActionId parent, const Action& action) const;
+  void close(ActionId open) { actions_[index(open)].state = Action::State::closed; }
+  [[nodiscard]] bool is_open(ActionId id) const { return (*this)[id].state == Action::State::open; }
+  /// An action counts as its own ancestor.
+  [[nodiscard]] bool is_ancestor(ActionId ancestor, ActionId descendant) const;
+  /// The part of a write that covers `cell`.
+  [[nodiscard]] AccessId access_of(ActionId write, ObjectId cell) const;
+
+  ObjectId cell_at(std::uint64_t address) { return object(address, 0); }
+  ObjectId sync_object_at(std::uint64_t address) { return object(address, 1); }
+  ObjectId object_of(ThreadId thread) { return object(index(thread), 2); }
+
+  void add_offer(ObjectId object, Service service, ActionId action) {
+    offers_[slot_of(object, service)].push_back(action);
+  }
+  /// In the order in which they were found.
+  [[nodiscard]] std::span<const ActionId> offers(ObjectId object, Service service) const {
+    return offers_[slot_of(object, service)];
+  }
+  static std::size_t slot_of(ObjectId object, Service service) {
+    return std::size_t{index(object)} * service_count + index(service);
+  }
+
+ private:
+  ObjectId object(std::uint64_t name, std::uint32_t space);
+
+  std::vector<Action> actions_;
+  std::vector<CellAccess> accesses_;
+  FlatMap<Key<3>, ObjectId> objects_;
+  std::vector<std::vector<ActionId>> offers_;
+};
+
+}  // namespace heddle::interference

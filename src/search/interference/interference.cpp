@@ -1,0 +1,222 @@
+#include "search/interference/interference.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string>
+
+#include "search/interference/exploration.hpp"
+
+namespace heddle {
+namespace interference {
+namespace {
+
+/// Once more memory is known to be shared the forest is void. The search still goes on for a few runs, since
+/// they are likely to show yet more, and one new start can then serve for all of it.
+constexpr std::uint64_t min_runs_before_new_start = 16;
+
+std::string counted(std::uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+unsigned interferences_before(const TraceMerger::Result& run, std::uint32_t position) {
+  return std::ranges::count_if(run.interferences, [&](const TraceMerger::Interference& interference) {
+    return !interference.is_repeat && interference.position < position;
+  });
+}
+
+/// Finds the shared memory, runs an `Exploration` for it, and accounts for the outcome.
+class InterferenceSearch final : public Strategy {
+ public:
+  explicit InterferenceSearch(SearchContext& context) : context_(context), goals_(context.program) {
+    static_cast<RunSettings&>(test_) = context.options.settings;
+    test_.policy = Policy::alone;
+    test_.spinning = Spinning::waits;
+    test_.fresh_reads = test_.list_touches = true;
+    shared_.add(context.watched);
+  }
+
+  const Test* propose() override {
+    if (!exploration_ || (is_void_ && runs_ >= next_start_)) return start();
+    while (ending_ == Ending::none) {
+      if (context_.solver.is_stopped()) break;
+      if (exploration_->is_full()) return end(Ending::memory);
+      const Exploration::Progress progress = exploration_->advance(test_);
+      if (is_void_ &&
+          (progress == Exploration::Progress::exhausted || exploration_->level() > void_at_level_))
+        return start();
+      if (progress == Exploration::Progress::has_test) return limited_test();
+      if (progress == Exploration::Progress::exhausted)
+        return end(exploration_->is_cut_by_bound() ? Ending::bound : Ending::no_candidates);
+    }
+    return nullptr;
+  }
+
+  void learn(const Trace& trace) override {
+    ++runs_;
+    has_caveats_ |= std::ranges::count(trace.caveats, Caveat::Kind::reason, &Caveat::kind) > 0;
+    if (shared_.add(trace)) make_void();
+    if (!add_cells(trace)) {
+      next_start_ = 0;
+      is_void_ = true;
+      return account_for(trace, {}, exploration_->degree());
+    }
+    const TraceMerger::Result& run = exploration_->learn(trace);
+    account_for(trace, run, 0);
+    if (!is_void_ && goals_.are_all_branches_covered() && !exploration_->has_new_goals())
+      ending_ = Ending::full_coverage;
+  }
+
+  [[nodiscard]] Account account() const override {
+    Account account;
+    if (!exploration_) return account;
+    if (!is_void_) account.reasons.assign(reasons_.begin(), reasons_.end());
+    account.reasons.push_back({why_it_stopped()});
+    account.figures = {{"k", std::max(earlier_level_, exploration_->level())},
+                       {"scenarios", earlier_scenarios_ + exploration_->scenarios_checked()},
+                       {"scenarios_missed", is_void_ ? 0 : exploration_->mispredictions()}};
+    std::string table;
+    for (unsigned k = 0; k < goals_.new_branches().size(); ++k) {
+      const std::uint64_t count = goals_.new_branches()[k];
+      if (count == 0) continue;
+      account.figures["new_branches_k" + std::to_string(k)] = count;
+      table += (table.empty() ? "" : ", ") + std::to_string(count) + " at k = " + std::to_string(k);
+    }
+    if (!table.empty()) account.remarks.push_back("new branches by the number of interferences: " + table);
+    for (const auto& [place, k] : failures_) {
+      const SourceLine* line = context_.program.line_of(place.second);
+      const std::string where = line != nullptr ? " at " + line->file + ":" + std::to_string(line->line) : "";
+      account.remarks.push_back(std::string(name_of(place.first)) + where + " was met with " +
+                                counted(k, "interference"));
+    }
+    add_guarantee(account);
+    return account;
+  }
+
+ private:
+  enum class Ending : std::uint8_t { none, full_coverage, no_candidates, bound, memory };
+
+  /// The first run is `main` alone. It leaves the start of each thread that it creates as an open action.
+  const Test* start() {
+    if (exploration_) {
+      earlier_scenarios_ += exploration_->scenarios_checked();
+      earlier_level_ = std::max(earlier_level_, is_void_ ? void_at_level_ : exploration_->level());
+    }
+    reasons_.clear();
+    exploration_ = std::make_unique<Exploration>(context_, cells_, goals_, reasons_);
+    runs_ = 0;
+    is_void_ = false;
+    test_.watched = shared_.ranges();
+    test_.inputs.clear();
+    test_.prefix.clear();
+    test_.favourite = ThreadId::main;
+    return limited_test();
+  }
+
+  /// Under a bound, the run stops before an unforeseen interference that would pass it (7.3).
+  const Test* limited_test() {
+    const std::optional<unsigned> bound = context_.options.interferences;
+    test_.depth = bound ? *bound - exploration_->degree() + 1 : 0;
+    return &test_;
+  }
+
+  const Test* end(Ending ending) {
+    ending_ = ending;
+    return nullptr;
+  }
+
+  void make_void() {
+    if (std::exchange(is_void_, true)) return;
+    void_at_level_ = exploration_->level();
+    next_start_ = runs_ + std::max(min_runs_before_new_start, runs_);
+  }
+
+  /// False if a cell was cut in two.
+  bool add_cells(const Trace& trace) {
+    bool are_whole = true;
+    for (const Event& event : trace.events) {
+      if (!is_memory_access(event)) continue;
+      are_whole &= cells_.add(event.footprint);
+      // A read's value must follow from the steps, so all writes to its bytes have to be steps, shared or
+      // not.
+      if (event.symbol != NodeId::none && shared_.add({&event.footprint, 1})) make_void();
+    }
+    for (const PendingThread& thread : trace.pending) {
+      const EventKind intent = thread.next.intent;
+      if (intent == EventKind::read || intent == EventKind::update)
+        are_whole &= cells_.add(thread.next.footprint);
+    }
+    if (!are_whole) make_void();
+    return are_whole;
+  }
+
+  void account_for(const Trace& trace, const TraceMerger::Result& run, unsigned at_least) {
+    if (!trace.covered.empty())
+      goals_.cover(context_.covered, std::max(at_least, interferences_before(run, UINT32_MAX)));
+    for (const Failure& failure : trace.failures) {
+      if (is_fatal(failure.kind) && context_.options.settings.kinds.has(failure.kind)) {
+        failures_.try_emplace({failure.kind, failure.site},
+                              std::max(at_least, interferences_before(run, failure.position)));
+      }
+    }
+  }
+
+  [[nodiscard]] std::string why_it_stopped() const {
+    switch (ending_) {
+      case Ending::full_coverage:
+        return "the search stopped with every branch covered, and 'interference' does not try every schedule";
+      case Ending::no_candidates:
+        return "the search stopped with no scenario left to try, and 'interference' aims at branches, not at "
+               "every schedule";
+      case Ending::bound:
+        return "the search stopped at " + counted(*context_.options.interferences, "interference") +
+               ", as --interferences says";
+      case Ending::memory: return "the search stopped with too many scenarios to keep in memory";
+      default:
+        return "scenarios with " + counted(exploration_->level(), "interference") + " were still to be tried";
+    }
+  }
+
+  void add_guarantee(Account& account) const {
+    if (is_void_ || has_caveats_ || !reasons_.empty()) return;
+    if (ending_ == Ending::no_candidates) {
+      account.remarks.emplace_back("every branch that any inputs and any schedule can reach is covered");
+      return;
+    }
+    const std::optional<unsigned> k =
+        ending_ == Ending::bound ? context_.options.interferences : exploration_->finished_degree();
+    if (!k || ending_ == Ending::full_coverage) return;
+    account.figures["k_covered"] = *k;
+    account.remarks.push_back("every branch that can be reached with at most " + counted(*k, "interference") +
+                              " (a read of what another thread wrote) is covered, whatever the inputs");
+  }
+
+  SearchContext& context_;
+  SharedMemory shared_;
+  Cells cells_;
+  Goals goals_;
+  std::set<Reason> reasons_;
+  std::unique_ptr<Exploration> exploration_;
+  Test test_;
+  Ending ending_ = Ending::none;
+
+  // Since the last start.
+  std::uint64_t runs_ = 0;
+  bool is_void_ = false;
+  unsigned void_at_level_ = 0;
+  std::uint64_t next_start_ = 0;
+
+  bool has_caveats_ = false;
+  std::uint64_t earlier_scenarios_ = 0;
+  unsigned earlier_level_ = 0;
+  /// How many interferences led to each failure.
+  std::map<std::pair<FindingKind, SiteId>, unsigned> failures_;
+};
+
+}  // namespace
+}  // namespace interference
+
+std::unique_ptr<Strategy> make_interference(SearchContext& context) {
+  return std::make_unique<interference::InterferenceSearch>(context);
+}
+
+}  // namespace heddle

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_set>
+#include <vector>
+
+#include "search/interference/timeline.hpp"
+#include "solver/solver.hpp"
+
+namespace heddle::interference {
+
+/// Looks for an order of a timeline's steps that keeps a given set of its rules, with the sink's step last.
+///
+/// The paper gives each event a timestamp and asks an SMT solver. This plays the steps on a model of the
+/// cells and the synchronisation objects, which also covers semaphores, queues and barriers, and takes
+/// microseconds. A write waits until all reads of the old value are done, so how far each thread has come
+/// and who waits in a queue determine the state, and each state is searched once. A step that can hinder no
+/// other is taken without a choice.
+class ScheduleSearch {
+ public:
+  /// `is_kept` has a flag for each rule. `unknown` if there are too many states.
+  Answer run(const Timeline& timeline, std::span<const std::uint8_t> is_kept);
+
+  /// After `sat`.
+  [[nodiscard]] const std::vector<Move>& schedule() const { return schedule_; }
+  /// After `unsat`, a flag for each rule that stood in the way. Those alone leave no order either.
+  [[nodiscard]] const std::vector<std::uint8_t>& blamed() const { return blamed_; }
+
+ private:
+  using Slot = Timeline::Slot;
+  using Operation = Timeline::Operation;
+
+  /// The slots of each strand, which follow the timeline's own.
+  enum StrandSlot : std::uint8_t { position, queue, strand_size };
+
+  struct Checkpoint {
+    std::size_t changes;
+    std::size_t moves;
+  };
+
+  Answer search();
+  void take_harmless_steps();
+  [[nodiscard]] const Timeline::Step* next_step(std::uint32_t strand) const;
+  [[nodiscard]] bool is_harmless(const Operation& operation) const;
+  [[nodiscard]] unsigned alternatives(const Timeline::Step& step) const;
+  [[nodiscard]] std::uint64_t state_hash() const;
+
+  /// Leaves the state as it was if the step is blocked.
+  bool take(std::uint32_t strand, const Timeline::Step& step, unsigned choice, bool blames);
+  bool apply(std::uint32_t strand, const Operation& operation, unsigned choice);
+  bool apply_to_counter(const Operation& operation);
+  bool apply_to_queue(std::uint32_t strand, const Operation& operation, unsigned choice);
+  void wake(Slot object, unsigned first, std::uint32_t count);
+  void blame(std::uint32_t strand, const Operation& operation);
+
+  [[nodiscard]] bool is_kept(const Operation& operation) const {
+    return is_kept_[index(operation.rule)] != 0;
+  }
+  [[nodiscard]] Slot slot_of(std::uint32_t strand, StrandSlot slot) const {
+    return timeline_->state.size() + strand * strand_size + slot;
+  }
+  [[nodiscard]] Slot last_write_of(const Operation& operation) const;
+  [[nodiscard]] unsigned waiters_at(Slot object) const;
+  void set(Slot slot, std::int32_t value);
+  [[nodiscard]] Checkpoint checkpoint() const { return {changes_.size(), schedule_.size()}; }
+  void go_back(Checkpoint checkpoint);
+
+  const Timeline* timeline_ = nullptr;
+  std::span<const std::uint8_t> is_kept_;
+  std::vector<std::int32_t> state_;
+  /// Each slot that was set, with its old value.
+  std::vector<std::pair<Slot, std::int32_t>> changes_;
+  std::vector<Move> schedule_;
+  std::vector<std::uint8_t> blamed_;
+  std::unordered_set<std::uint64_t> dead_ends_;
+  std::vector<std::uint32_t> waiters_;
+};
+
+}  // namespace heddle::interference
