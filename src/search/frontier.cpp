@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <iterator>
 #include <utility>
 
 namespace heddle {
@@ -45,13 +44,23 @@ Task Frontier::pop() {
   return take_last(tasks_);
 }
 
-std::vector<Task> Frontier::take_all() {
-  std::vector<Task> all = std::exchange(tasks_, {});
-  for (Group& group : groups_) std::ranges::move(std::exchange(group.tasks, {}), std::back_inserter(all));
-  std::ranges::move(std::exchange(stack_, {}), std::back_inserter(all));
+std::vector<const Task*> Frontier::list() const {
+  std::vector<const Task*> all;
+  const auto add = [&](const std::vector<Task>& tasks) {
+    for (const Task& task : tasks) all.push_back(&task);
+  };
+  add(tasks_);
+  for (const Group& group : groups_) add(group.tasks);
+  add(stack_);
+  return all;
+}
+
+void Frontier::clear() {
+  tasks_.clear();
+  for (Group& group : groups_) group.tasks.clear();
+  stack_.clear();
   turns_.clear();
   size_ = 0;
-  return all;
 }
 
 Task Frontier::take_any(std::vector<Task>& tasks) {

@@ -53,8 +53,9 @@ class Frontier {
   /// If `crowded`, it is next whatever the order.
   void push(Task task, bool crowded);
   Task pop();
-  /// All the tasks; under `dfs`, the one that would come last is first.
-  std::vector<Task> take_all();
+  /// Under `dfs`, the one that would come last is first.
+  [[nodiscard]] std::vector<const Task*> list() const;
+  void clear();
 
  private:
   /// The tasks that turn the same way at one site.

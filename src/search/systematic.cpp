@@ -33,7 +33,8 @@ SystematicSearch::SystematicSearch(SearchContext& context, Order order, Spinning
 }
 
 void SystematicSearch::drop_tasks() {
-  for (const Task& task : frontier_.take_all()) path_.release(task.path);
+  for (const Task* task : frontier_.list()) path_.release(task->path);
+  frontier_.clear();
   path_.truncate(0);
   path_.tried_at(0).clear();
 }
@@ -62,14 +63,14 @@ Account SystematicSearch::account() const {
 /// oldest.
 std::optional<Remainder> SystematicSearch::hand_over(std::size_t parts) {
   if (is_stale()) start_over();
-  std::vector<std::vector<Task>> hands(std::min(parts, frontier_.size()));
+  std::vector<std::vector<const Task*>> hands(std::min(parts, frontier_.size()));
   std::size_t dealt = 0;
-  for (Task& task : frontier_.take_all()) {
-    const std::size_t hand = stands_alone(task) ? dealt++ % hands.size() : hands.size() - 1;
-    hands[hand].push_back(std::move(task));
+  for (const Task* task : frontier_.list()) {
+    const std::size_t hand = stands_alone(*task) ? dealt++ % hands.size() : hands.size() - 1;
+    hands[hand].push_back(task);
   }
-  Remainder remainder{.is_whole_search = is_whole_search_};
-  for (const std::vector<Task>& hand : hands) {
+  Remainder remainder{.is_whole_search = is_whole_search_, .has_gaps = has_gaps_};
+  for (const std::vector<const Task*>& hand : hands) {
     if (hand.empty()) continue;
     UnitWriter out;
     out(races_.order().hardened(), has_gaps_, reasons_.size());

@@ -74,11 +74,12 @@ std::vector<ExprId> read_expressions(UnitReader& in, ExpressionPool& pool) {
 }
 
 /// The tasks' paths and all their prefixes, the shorter first.
-std::vector<PathId> list_paths(std::span<const Task> tasks, PathTree& tree, Numbering<PathId>& numbers) {
+std::vector<PathId> list_paths(std::span<const Task* const> tasks, PathTree& tree,
+                               Numbering<PathId>& numbers) {
   std::vector<PathId> paths;
-  for (const Task& task : tasks) {
+  for (const Task* task : tasks) {
     const std::size_t known = paths.size();
-    for (PathId path = task.path; !numbers.has(path); path = tree.parent_of(path)) paths.push_back(path);
+    for (PathId path = task->path; !numbers.has(path); path = tree.parent_of(path)) paths.push_back(path);
     const std::span added = std::span(paths).subspan(known);
     std::ranges::reverse(added);
     for (const PathId path : added) numbers.add(path);
@@ -88,7 +89,7 @@ std::vector<PathId> list_paths(std::span<const Task> tasks, PathTree& tree, Numb
 
 }  // namespace
 
-void write_tasks(UnitWriter& out, std::span<const Task> tasks, PathTree& tree, ExpressionPool& pool) {
+void write_tasks(UnitWriter& out, std::span<const Task* const> tasks, PathTree& tree, ExpressionPool& pool) {
   Numbering<PathId> path_numbers{PathId::empty};
   const std::vector<PathId> paths = list_paths(tasks, tree, path_numbers);
   std::vector<ExprId> roots;
@@ -106,12 +107,12 @@ void write_tasks(UnitWriter& out, std::span<const Task> tasks, PathTree& tree, E
 
   Numbering<const Model*> models;
   out(tasks.size());
-  for (const Task& task : tasks) {
-    transfer_task(out, task);
-    const bool is_new = models.add(task.inputs.get());
+  for (const Task* task : tasks) {
+    transfer_task(out, *task);
+    const bool is_new = models.add(task->inputs.get());
     out(is_new);
-    if (is_new) out(task.inputs->values());
-    out(models[task.inputs.get()], path_numbers[task.path]);
+    if (is_new) out(task->inputs->values());
+    out(models[task->inputs.get()], path_numbers[task->path]);
   }
 }
 

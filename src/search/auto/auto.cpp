@@ -84,7 +84,7 @@ class Portfolio final : public Strategy {
   [[nodiscard]] bool can_run(const Member& member) const;
   void end_turn();
   Member& next_member();
-  std::optional<std::vector<Remainder>> collect(std::size_t parts);
+
   void transfer(auto& codec);
 
   SearchContext& context_;
@@ -190,29 +190,6 @@ void Portfolio::learn(const Trace& trace) {
     if (&member != current_ && member.strategy && !member.has_ended) member.strategy->overhear(trace);
 }
 
-/// Each member's remainder. If one cannot give its work up, those that already have take theirs back.
-std::optional<std::vector<Remainder>> Portfolio::collect(std::size_t parts) {
-  std::vector<Remainder> remainders(members_.size());
-  // Those from the table are last, so they are asked before any member has been divided.
-  for (std::size_t number = members_.size(); number-- > 0;) {
-    Member& member = members_[number];
-    if (!member.strategy || member.has_ended) continue;
-    if (std::optional<Remainder> remainder = member.strategy->hand_over(member.divides ? parts : 1)) {
-      remainders[number] = std::move(*remainder);
-      member.has_ended = remainders[number].units.empty();
-      continue;
-    }
-    while (++number < members_.size()) {
-      for (const std::string& unit : remainders[number].units) {
-        members_[number].strategy = members_[number].make();
-        members_[number].strategy->take_over(unit);
-      }
-    }
-    return std::nullopt;
-  }
-  return remainders;
-}
-
 void Portfolio::transfer(auto& codec) {
   codec(has_threads_, has_decisions_, is_out_of_reach_, space_);
   const auto real = [&](double& number) {
@@ -228,24 +205,26 @@ void Portfolio::transfer(auto& codec) {
 }
 
 /// A unit for each part of `dpor`'s work, since the search is over when that is done. The other members go
-/// along.
+/// along; one that cannot write its work down starts again.
 std::optional<Remainder> Portfolio::hand_over(std::size_t parts) {
   if (finisher_ != nullptr && finisher_ != &head()) return Remainder{.is_whole_search = true};
-  if (finisher_ != nullptr) return head().strategy->hand_over(parts);
-  end_turn();
-  const std::optional<std::vector<Remainder>> remainders = collect(parts);
-  if (!remainders) return std::nullopt;
+  std::vector<std::optional<Remainder>> remainders;
+  for (const Member& member : members_) {
+    const bool has_work = member.strategy && (!member.has_ended || &member == &head());
+    remainders.push_back(has_work ? member.strategy->hand_over(member.divides ? parts : 1) : std::nullopt);
+  }
 
-  Remainder all{.is_whole_search = remainders->front().is_whole_search};
-  for (std::size_t part = 0; part < remainders->front().units.size(); part++) {
+  Remainder all = *remainders.front();
+  for (std::size_t part = 0; part < all.units.size(); part++) {
     UnitWriter out;
     transfer(out);
     for (std::size_t number = 0; number < members_.size(); number++) {
-      const std::vector<std::string>& units = (*remainders)[number].units;
-      const bool has_share = part < units.size() || (part == 0 && !members_[number].has_ended);
-      out(!has_share, part < units.size() ? units[part] : std::string());
+      const std::optional<Remainder>& left = remainders[number];
+      const bool has_unit = left && part < left->units.size();
+      const bool starts_here = !left && part == 0 && !members_[number].has_ended;
+      out(!has_unit && !starts_here, has_unit ? left->units[part] : std::string());
     }
-    all.units.push_back(out.take());
+    all.units[part] = out.take();
   }
   return all;
 }

@@ -7,7 +7,7 @@ namespace heddle {
 namespace {
 
 constexpr std::size_t max_bytes = 32 << 20;
-constexpr std::size_t max_bytes_sent = 1 << 20;
+constexpr std::size_t max_bytes_sent = 256 << 10;
 
 std::size_t bytes_of(const Seed& seed) {
   return sizeof seed + seed.inputs.size() * sizeof(InputValue) + seed.schedule.size() * sizeof(Move);
@@ -26,23 +26,20 @@ Seed& best_of_a_few(std::vector<Seed>& seeds, std::mt19937_64& random, Better be
 
 }  // namespace
 
-void Corpus::shrink_to(std::size_t bytes, std::mt19937_64& random) {
-  while (bytes_ > bytes && seeds_.size() > 1) {
+void Corpus::add(Seed seed, std::mt19937_64& random) {
+  while (bytes_ > max_bytes) {
     std::swap(best_of_a_few(seeds_, random, std::greater{}), seeds_.back());
     bytes_ -= bytes_of(seeds_.back());
     seeds_.pop_back();
   }
-}
-
-const std::vector<Seed>& Corpus::trimmed(std::mt19937_64& random) {
-  shrink_to(max_bytes_sent, random);
-  return seeds_;
-}
-
-void Corpus::add(Seed seed, std::mt19937_64& random) {
-  shrink_to(max_bytes, random);
   bytes_ += bytes_of(seed);
   seeds_.push_back(std::move(seed));
+}
+
+std::span<const Seed> Corpus::latest() const {
+  std::size_t first = seeds_.size();
+  for (std::size_t bytes = 0; first > 0 && bytes < max_bytes_sent;) bytes += bytes_of(seeds_[--first]);
+  return std::span(seeds_).subspan(first);
 }
 
 const Seed& Corpus::pick(std::mt19937_64& random) {

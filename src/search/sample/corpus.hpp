@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "trace/test.hpp"
@@ -29,12 +30,10 @@ class Corpus {
   const Seed& pick(std::mt19937_64& random);
   /// For when schedules have gained steps, and the old ones no longer fit.
   void forget_schedules();
-  /// Keeps only as many as are cheap to send to another worker.
-  const std::vector<Seed>& trimmed(std::mt19937_64& random);
+  /// As many of the latest as are cheap to send to another worker.
+  [[nodiscard]] std::span<const Seed> latest() const;
 
  private:
-  void shrink_to(std::size_t bytes, std::mt19937_64& random);
-
   std::vector<Seed> seeds_;
   std::size_t bytes_ = 0;
 };

@@ -218,13 +218,13 @@ void Sample::lead_from_decisions(const Trace& trace) {
 /// Each part has all that has been learnt, some of the leads, and random numbers of its own.
 std::optional<Remainder> Sample::hand_over(std::size_t parts) {
   catch_up();
-  Remainder remainder;
+  Remainder remainder{.has_gaps = true};
+  std::mt19937_64 seeds = random_;
   for (std::size_t part = 0; part < parts && (runs_ == 0 || can_vary_); part++) {
     std::vector<Seed> leads;
-    for (std::size_t lead = part; lead < leads_.size(); lead += parts)
-      leads.push_back(std::move(leads_[lead]));
+    for (std::size_t lead = part; lead < leads_.size(); lead += parts) leads.push_back(leads_[lead]);
     UnitWriter out;
-    out(random_(), runs_, smt_calls_, usual_steps_, can_vary_, leads, corpus_.trimmed(random_));
+    out(seeds(), runs_, smt_calls_, usual_steps_, can_vary_, leads, corpus_.latest());
     features_.write(out);
     remainder.units.push_back(out.take());
   }
