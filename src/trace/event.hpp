@@ -71,6 +71,10 @@ struct Event {
     /// A step inside an atomic section, which no other thread can come before. Only under
     /// `Test::fresh_reads`.
     in_section = 32,
+    /// A compare-exchange whose `expected` depends on inputs.
+    expects_symbol = 64,
+    /// A compare-exchange that fails whatever it finds.
+    spurious = 128,
   };
 
   EventKind kind = EventKind::start;

@@ -7,6 +7,7 @@
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/symbolic/inputs.hpp"
+#include "runtime/sync/section.hpp"
 #include "runtime/threads/scheduler.hpp"
 #include "runtime/threads/spinning.hpp"
 
@@ -60,8 +61,11 @@ void for_each_word(Range range, bool backward, Visit visit) {
   }
 }
 
-/// Bulk operations on watched memory, or on little memory inside a loop that may spin, go word by word.
-bool goes_by_word(Range range) { return needs_step(range) || (journal_is_open() && range.size <= 128); }
+/// Bulk operations go word by word on watched memory, in an atomic section, and on little memory inside a
+/// loop that may spin.
+bool goes_by_word(Range range) {
+  return needs_step(range) || (in_section() && !alone()) || (journal_is_open() && range.size <= 128);
+}
 
 }  // namespace
 
@@ -141,6 +145,7 @@ void store(abi::Site site, Range range, Word base, Word value, Shadow shadow) {
       step->stored = static_cast<NodeId>(shadow);
     }
   }
+  if (in_section()) log_section_write(range);
   poke(site, range, value);
   write_shadow(range, shadow);
   check_for_race(site, range, Touching::write, object);
@@ -205,6 +210,7 @@ void fill_bytes(abi::Site site, Range range, std::uint8_t byte, Shadow shadow) {
 
 void end_life(abi::Site site, Object& object, Life life) {
   check_for_race(site, object.range(), Touching::destruction, &object);
+  if (object.origin == Origin::heap) forbid_section_undo();
   object.life = life;
   object.ended_at = user_site(site);
   object.ended_by = current->id;

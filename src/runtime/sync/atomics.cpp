@@ -9,6 +9,7 @@
 #include "runtime/memory/symbolic_access.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/symbolic/inputs.hpp"
+#include "runtime/sync/section.hpp"
 #include "runtime/sync/sync_point.hpp"
 #include "runtime/threads/scheduler.hpp"
 #include "runtime/threads/spinning.hpp"
@@ -88,7 +89,8 @@ void order_write(Range range, MemoryOrder order, bool continues_sequence) {
   if (alone()) return;
   SyncPoint& point = point_at(range.address);
   line_at(range.address).atomic_starts |= Word{1} << (range.address % layout::line_size);
-  if (!continues_sequence && range.size >= point.size) point.clock.clear();
+  // A store in a section may yet be taken back.
+  if (!continues_sequence && !in_section() && range.size >= point.size) point.clock.clear();
   point.size = std::max<Word>(point.size, range.size);
   if (releases(order))
     release_into(point.clock);
@@ -111,7 +113,9 @@ Readiness poll_comparison(Thread& thread) {
   const bool succeeds = !comparison.spurious && peek(nullptr, comparison.range) == comparison.expected.bits;
   thread.next.kind = succeeds ? EventKind::update : EventKind::read;
   thread.next.access = succeeds || symbolic ? Access::write : Access::read;
-  thread.next.flags = succeeds ? Event::attempt : Event::attempt | Event::failed;
+  thread.next.flags = Event::attempt | (succeeds ? 0 : Event::failed) |
+                      (comparison.expected.shadow != 0 ? Event::expects_symbol : 0) |
+                      (comparison.spurious ? Event::spurious : 0);
   return Readiness::ready;
 }
 
@@ -197,6 +201,7 @@ class AtomicOperation {
       note_read(held);
     else
       note_progress();
+    if (in_section()) log_section_write(range_);
     poke(site_, range_, stored.bits);
     write_shadow(range_, stored.shadow);
   }

@@ -1,6 +1,6 @@
-// `pthread_once`, the guards of function-local statics, and SV-COMP's atomic sections.
+// `pthread_once` and the guards of function-local statics.
 //
-// The first two are an atomic flag and a lock, in the bytes where glibc and the C++ ABI keep their own.
+// Both are an atomic flag and a lock, in the bytes where glibc and the C++ ABI keep their own.
 #include <pthread.h>
 
 #include "runtime/base/interpose.hpp"
@@ -42,8 +42,6 @@ void complete(void* control, Word done) {
   give_up(control);
 }
 
-SyncPoint& all_sections() { return point_at(layout::pseudo_object(layout::Pseudo::atomic_sections).address); }
-
 }  // namespace
 
 HEDDLE_EXPORT int pthread_once(pthread_once_t* control, void (*routine)()) {
@@ -67,19 +65,4 @@ void __cxa_guard_release(std::int64_t* guard) {
 void __cxa_guard_abort(std::int64_t* guard) {
   HEDDLE_ONLY_IN_RUN(__cxa_guard_abort, guard);
   give_up(guard);
-}
-
-HEDDLE_EXPORT void __VERIFIER_atomic_begin() {
-  if (!running()) return;
-  if (current->atomic_depth == 0) {
-    take_step(calling_site(),
-              step_on_name({all_sections().address, 1}, EventKind::exclusive, Access::everything));
-    acquire_from(all_sections().clock);
-  }
-  current->atomic_depth++;
-}
-
-HEDDLE_EXPORT void __VERIFIER_atomic_end() {
-  if (running() && current->atomic_depth > 0 && --current->atomic_depth == 0)
-    release_into(all_sections().clock);
 }

@@ -82,6 +82,10 @@ void conclude_run() {
 }
 
 void conclude_inside_section() {
+  const auto can_go_on = [](Thread& thread) { return readiness(thread) != Readiness::blocked; };
+  if (current->stop != Stop::spin && find_live(can_go_on) != nullptr)
+    add_reason(current->site,
+               "a thread stopped inside an atomic section whose effects heddle cannot take back");
   switch (current->stop) {
     case Stop::failure: end_run(Outcome::failed);
     case Stop::exit: end_run(Outcome::exited);

@@ -4,6 +4,7 @@
 #include "runtime/memory/objects.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/policies/policy.hpp"
+#include "runtime/sync/section.hpp"
 #include "runtime/threads/context.hpp"
 #include "runtime/threads/ending.hpp"
 
@@ -146,6 +147,7 @@ Event& record_chosen_step() {
   self.step_count++;
   if (step.access != Access::none) link_to_last_write(step, self.last_step);
   if (settings.explain) step.object = object_behind(step.footprint);
+  if (step.access == Access::everything) begin_section_log();
   note_step(step);
   return step;
 }
@@ -158,6 +160,7 @@ Event& take_step(abi::Site site, const Event& step, Poll poll, void* subject) {
   if (can_pass_unnoticed(self)) {
     if (settings.fresh_reads && !alone()) return take_step_in_section(site);
     self.poll = nullptr;
+    if (step.kind < EventKind::read || step.kind > EventKind::update) forbid_section_undo();
     if (self.next.alternatives > 1) add_reason(site, "a choice inside an atomic section was not explored");
     return unrecorded = self.next;
   }
@@ -181,7 +184,7 @@ void stop_thread(Stop why) {
   self.frame = __heddle_calls.frame;
   self.next = {.site = user_site(self.site)};
   // No other thread may see a section half done.
-  if (self.atomic_depth > 0) conclude_inside_section();
+  if (self.atomic_depth > 0 && (why == Stop::spin || !undo_section())) conclude_inside_section();
   leave_for_good();
 }
 

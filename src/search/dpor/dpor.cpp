@@ -29,11 +29,9 @@ Access access_ahead_of(const Trace& trace, const Race& race) {
   if (second.intent != EventKind::update)
     return admits(second.intent, first.before) ? Access::write : Access::read;
 
-  const Position next = race.second_at + 1;
-  const bool expects_symbol = next < trace.events.size() && !trace.events[next].is_step();
-  const bool may_succeed =
-      first.before == second.expected || first.expression != NodeId::none || expects_symbol;
-  return may_succeed ? Access::write : Access::read;
+  const bool is_symbolic = first.expression != NodeId::none || second.has(Event::expects_symbol);
+  const bool succeeds = first.before == second.expected && !second.has(Event::spurious);
+  return is_symbolic || succeeds ? Access::write : Access::read;
 }
 
 /// Optimal dynamic partial-order reduction, joined with concolic search.
