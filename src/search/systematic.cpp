@@ -190,7 +190,8 @@ Position SystematicSearch::followed_part(const Trace& trace) const {
     if (event.site != mark.move.site) return position;
     if (mark.is_step()) continue;
     const bool wants_new_value = mark.kind == EventKind::pin && position == novelty_.first;
-    if (event.kind != mark.kind) return position;
+    // An assumption that holds may be a `given`, where one that fails is a branch.
+    if ((event.kind == EventKind::pin) != (mark.kind == EventKind::pin)) return position;
     if (event.before != mark.value && !wants_new_value) return position;
   }
   return limit;
