@@ -11,6 +11,7 @@
 #include "engine/rerun.hpp"
 #include "engine/results.hpp"
 #include "engine/suite.hpp"
+#include "engine/targets.hpp"
 #include "report/text.hpp"
 #include "trace/check.hpp"
 

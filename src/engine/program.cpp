@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <fstream>
 
 #include "engine/files.hpp"
@@ -40,26 +39,6 @@ void take_executable(const CheckOptions& options, Program& program) {
                                 recipe.entry.empty() ? recipe.options.front() : "--entry",
                                 options.inputs.front()));
   program.launch.executable = fs::absolute(options.inputs.front()).lexically_normal();
-}
-
-bool names_file(const std::string& name, const fs::path& file) {
-  std::error_code ignored;
-  return fs::exists(name, ignored) ? fs::equivalent(name, file, ignored)
-                                   : file.string().ends_with("/" + name);
-}
-
-SiteId resolve_target(const std::string& place, const ProgramMap& map) {
-  const std::size_t colon = place.rfind(':');
-  const char* const end = place.data() + place.size();
-  unsigned number = 0;
-  if (colon == std::string::npos || std::from_chars(&place[colon + 1], end, number).ptr != end || number == 0)
-    throw UserError(fmt::format("--target takes FILE:LINE, not '{}'", place));
-  for (std::size_t id = 0; id < map.sites.size(); id++)
-    for (const std::uint32_t statement : map.sites[id].statements)
-      if (map.lines[statement].line == number &&
-          names_file(place.substr(0, colon), map.lines[statement].file))
-        return static_cast<SiteId>(id);
-  throw UserError(fmt::format("--target {}: the program has no code on that line", place));
 }
 
 }  // namespace
@@ -103,13 +82,6 @@ void record_versions(Program& program, const ProgramMap& map) {
   for (const std::string& file : files)
     if (const std::optional<std::string> hash = hash_of_file(directory / file))
       origin.sources[(directory / file).lexically_normal().lexically_proximate(directory)] = *hash;
-}
-
-std::vector<SiteId> resolve_targets(const std::vector<std::string>& places, const ProgramMap& map) {
-  std::vector<SiteId> blocks;
-  blocks.reserve(places.size());
-  for (const std::string& place : places) blocks.push_back(resolve_target(place, map));
-  return blocks;
 }
 
 }  // namespace heddle

@@ -22,7 +22,4 @@ Program identify_program(const CheckOptions& options);
 /// Fills in the hashes, once the program has been built and started.
 void record_versions(Program& program, const ProgramMap& map);
 
-/// For each `FILE:LINE`, the first block with code on that line. Throws `UserError` if there is none.
-std::vector<SiteId> resolve_targets(const std::vector<std::string>& places, const ProgramMap& map);
-
 }  // namespace heddle

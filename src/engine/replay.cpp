@@ -6,6 +6,7 @@
 
 #include "engine/files.hpp"
 #include "engine/rerun.hpp"
+#include "engine/targets.hpp"
 #include "engine/watch_set.hpp"
 #include "engine/witness.hpp"
 #include "report/describe.hpp"
@@ -68,9 +69,7 @@ class Replay {
     // Sites are numbered anew in each build.
     if (!same_program && changed_)
       for (Move& move : test.prefix) move.site = SiteId::none;
-    const std::size_t sites = runner_->program().sites.size();
-    if (std::ranges::any_of(test.targets, [&](SiteId site) { return index(site) >= sites; }))
-      misfit("its target is gone");
+    if (!targets_fit(test.targets, runner_->program())) misfit("its target is gone");
 
     const std::optional<std::string> trouble = attempt(test);
     if (!same_program && witness_.finding && !result_.as_recorded) adapt(test);

@@ -54,6 +54,9 @@ Json settings_json(const Witness& witness) {
   Json kinds = Json::array();
   for (const std::string_view name : finding_kind_names)
     if (witness.test.kinds.has(*finding_kind_named(name))) kinds.push_back(name);
+  const auto target = [](const TargetBlock& place) {
+    return Json{{"target", place.target}, {"block", place.block}, {"line", place.line}};
+  };
   return {{"arguments", list_json(witness.launch.arguments, text_json)},
           {"streams", list_json(witness.launch.streams, stream)},
           {"allow_side_effects", witness.launch.allow_side_effects},
@@ -65,7 +68,7 @@ Json settings_json(const Witness& witness) {
           {"spinners_stop", witness.test.spinning == Spinning::stops},
           {"spurious", witness.test.spurious},
           {"max_steps", witness.test.max_steps},
-          {"targets", witness.test.targets}};
+          {"targets", list_json(witness.test.targets, target)}};
 }
 
 /// One member or element to a line, two levels deep, so that a change to a committed witness is easy to read.
@@ -184,8 +187,10 @@ void parse_settings(const Field& settings, Launch& launch, Test& test) {
   test.spinning = settings["spinners_stop"].flag() ? Spinning::stops : Spinning::waits;
   test.spurious = settings["spurious"].number<std::uint16_t>();
   test.max_steps = settings["max_steps"].number<std::uint32_t>();
-  for (const Field& site : settings["targets"].items())
-    test.targets.push_back(SiteId{site.number<std::uint32_t>()});
+  for (const Field& place : settings["targets"].items())
+    test.targets.push_back({place["target"].number<std::uint32_t>(),
+                            SiteId{place["block"].number<std::uint32_t>()},
+                            place["line"].number<std::uint32_t>()});
 }
 
 void parse_threads(const Field& list, std::vector<ThreadName>& threads) {

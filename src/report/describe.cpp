@@ -51,6 +51,15 @@ std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, 
     return failure.site == SiteId::none || stack.own_frame() == place_of(program, failure.site);
   };
   if (std::ranges::none_of(stacks, shows_failure)) add(name_of(failure.thread), failure.site, failure.stack);
+  if (failure.kind == FindingKind::target && !stacks.empty()) {
+    // A block starts before the line that was asked for.
+    stacks.back().frames.front().line = failure.line;
+    for (const PendingThread& thread : trace.pending) {
+      if (!is_at_target(program, thread.next) || thread.next.expected != 0) continue;
+      add(name_of(thread.next.thread), thread.next.site, thread.stack);
+      stacks.back().frames.front().line = thread.next.after;
+    }
+  }
   add(other_side_title(failure), failure.other_site);
   if (failure.object != failure.site) {
     const std::string& name = program[failure.object].name;

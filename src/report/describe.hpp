@@ -31,6 +31,11 @@ constexpr bool is_stuck(const PendingThread& thread) {
   return thread.state == PendingThread::State::blocked || thread.state == PendingThread::State::spinning;
 }
 
+/// Whether the step puts its thread at a target, or takes it away. See `TargetBlock`.
+inline bool is_at_target(const ProgramMap& program, const Event& step) {
+  return step.kind == EventKind::call && program[step.site].kind == SiteKind::block;
+}
+
 /// Such as "waits for a lock that thread 1 holds".
 std::string describe_wait(const PendingThread& thread);
 

@@ -15,6 +15,7 @@ class Narrator {
   void tell(const Event& event, std::size_t event_index) {
     track_locks(event);
     Step& step = add(event.thread, event.site, action_of(event));
+    if (is_at_target(program_, event)) step.place.line = event.after;
     step.preempts = event.has(Event::preempts);
     const auto source = rows_.find(event.source);
     if (source != rows_.end() && depends_on_source(event)) step.source = source->second;
@@ -68,6 +69,7 @@ class Narrator {
     const auto on = [&](std::string_view verb, std::string_view fallback) {
       return fmt::format("{} {}", verb, object_name(event, fallback));
     };
+    if (is_at_target(program_, event)) return event.expected == 1 ? "reach a target" : "leave the target";
     if (event.has(Event::failed) && event.intent != EventKind::update) return on("give up on", "object");
     switch (event.kind) {
       case EventKind::start: return "start";
@@ -125,7 +127,9 @@ std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, 
       if (is_stuck(thread))
         narrator.add(thread.next.thread, thread.next.site, describe_wait(thread)).fails = true;
   } else {
-    narrator.add(failure.thread, failure.site, std::string(name_of(failure.kind))).fails = true;
+    Step& last = narrator.add(failure.thread, failure.site, std::string(name_of(failure.kind)));
+    last.fails = true;
+    if (failure.kind == FindingKind::target) last.place.line = failure.line;
   }
   return narrator.finish();
 }

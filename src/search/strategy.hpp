@@ -33,7 +33,7 @@ struct SearchOptions {
   std::optional<unsigned> interferences;
   InterferenceOptions interference;
   /// The blocks of `--target`. The engine puts them in each test that has no targets of its own.
-  std::vector<SiteId> targets;
+  std::vector<TargetBlock> targets;
 };
 
 /// Whether `SearchOptions::depth` counts it: a branch that the program itself has.

@@ -80,7 +80,7 @@ struct TestBlock {
   List<Range, 1 << 20> watched;
   List<Move, max_events> prefix;
   List<ThreadId, max_threads> asleep;
-  List<SiteId, 1 << 16> targets;
+  List<TargetBlock, 1 << 16> targets;
   List<std::uint32_t, 1 << 24> guidance;
 };
 

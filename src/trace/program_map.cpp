@@ -1,12 +1,12 @@
 // A module's map is a sequence of unsigned LEB128 numbers:
 //
-//   module   = format, list of strings, list of lines, list of sites, list of functions
+//   module   = format, list of strings, list of lines, list of sites, list of functions, list of facts
 //   list     = a count, then that many items
 //   string   = a length, then that many bytes
 //
 // The `transfer` functions below give the fields of each record, in order. In them a text is an index
 // into the module's strings, a line is an index into its lines, and a site is 0 for none or else one more
-// than an index into its sites.
+// than an index into its sites. A signed number is stored as its 64 bits.
 #include "trace/program_map.hpp"
 
 #include <concepts>
@@ -45,6 +45,17 @@ void transfer(auto& codec, MaybeConst<Function> auto& function) {
   codec.text(function.name);
   codec.text(function.symbol);
   codec.site(function.entry);
+}
+
+void transfer(auto& codec, MaybeConst<Fact> auto& fact) {
+  codec.number(fact.kind);
+  codec.site(fact.block);
+  codec.line(fact.line);
+  codec.text(fact.key);
+  codec.list(fact.uses, [&](auto& key) { codec.text(key); });
+  codec.number(fact.low);
+  codec.number(fact.high);
+  codec.number(fact.is_atomic);
 }
 
 class Encoder {
@@ -165,6 +176,7 @@ void ProgramMap::add_module(std::string_view encoded) {
   decoder.list(lines, record);
   decoder.list(sites, record);
   decoder.list(functions, record);
+  decoder.list(facts, record);
   decoder.finish();
 }
 
@@ -174,6 +186,7 @@ std::string ProgramMap::encode() const {
   encoder.list(lines, record);
   encoder.list(std::span(sites).subspan(1), record);
   encoder.list(functions, record);
+  encoder.list(facts, record);
   return encoder.finish();
 }
 

@@ -67,12 +67,51 @@ struct Function {
   bool operator==(const Function&) const = default;
 };
 
+/// Something that a block does, for the static analyses of guided search. Facts only steer a search, so a
+/// missing or wrong one costs time and never changes a verdict. Those of a block are in the order of its
+/// code.
+///
+/// Memory is named by *keys*, and places that have the same key may be the same place:
+///   `@name`, `Type.field`  a global, a local whose address is taken, that field of any object
+///   `%name`                a variable that no other thread can see
+///   `%symbol#2`, `%symbol#r`  that function's third parameter, and its result
+///   `*key`                 what the pointer in `key` points to; an array's elements share one key
+struct Fact {
+  enum class Kind : std::uint8_t {
+    read,      ///< of `key`, which is not a `%` variable
+    write,     ///< to `key`, of a value from `low` to `high` that is computed from `uses`
+    alias,     ///< `key` and each of `uses` may be the same place
+    side,      ///< its block is a side of a branch on `uses`, taken if their value is from `low` to `high`
+    lock,      ///< of `key`
+    unlock,    ///< of `key`
+    dispatch,  ///< an indirect call, chosen by `uses`, of any function that is offered under the key `key`
+    offer,     ///< the function whose symbol is `key` becomes callable under each of `uses`, as by a `new`
+    callback,  ///< the function whose symbol is `key` is handed to a library, which may call it
+    start,     ///< of a thread, in the function whose symbol is `key`, or in one offered under that key
+  };
+
+  Kind kind = Kind::read;
+  SiteId block = SiteId::none;
+  /// An index into `ProgramMap::lines`. The sites that do the work have it among their `lines`.
+  std::uint32_t line = 0;
+  std::string key;
+  std::vector<std::string> uses;
+  /// If `low` is above `high`, the values between the two are the ones left out.
+  std::int64_t low = INT64_MIN;
+  std::int64_t high = INT64_MAX;
+  /// A read or write that cannot be part of a data race.
+  bool is_atomic = false;
+
+  bool operator==(const Fact&) const = default;
+};
+
 /// What the search and the reports know of a program, in any language.
 struct ProgramMap {
   /// The first is a placeholder, for `SiteId::none`.
   std::vector<Site> sites{1};
   std::vector<SourceLine> lines;
   std::vector<Function> functions;
+  std::vector<Fact> facts;
 
   const Site& operator[](SiteId id) const { return sites[index(id)]; }
 

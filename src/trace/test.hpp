@@ -28,6 +28,23 @@ struct Move {
 
 constexpr Move move_of(const Event& step) { return {step.thread, step.choice, step.site}; }
 
+/// One of the blocks that have code of a line that is to be reached.
+///
+/// When a different thread is at each of a test's targets, the run fails as `target`. With one target that
+/// is as soon as a thread enters such a block. With several, a thread that enters one takes two `call` steps
+/// that write one footprint, and is at the target between them. Their `site` is the block, their `after` is
+/// the line, and `expected` is 1 in the first.
+struct TargetBlock {
+  /// Which of the test's targets, from 0.
+  std::uint32_t target = 0;
+  SiteId block = SiteId::none;
+  std::uint32_t line = 0;
+
+  bool operator==(const TargetBlock&) const = default;
+};
+
+inline constexpr std::uint32_t max_targets = 64;
+
 /// Who schedules once the prefix is used up. Policies run inside the runner.
 enum class Policy : std::uint8_t {
   /// The running thread goes on while it can, then the lowest that can; never one in `Test::asleep`.
@@ -92,9 +109,8 @@ struct Test : RunSettings {
   std::vector<Move> prefix;
   /// The sleep set as the prefix ends. A thread wakes when a step conflicts with its pending one.
   std::vector<ThreadId> asleep;
-  /// One thread at each of these blocks at once is the finding `target`.
-  std::vector<SiteId> targets;
-  /// Tables for the policy.
+  std::vector<TargetBlock> targets;
+  /// For `Policy::guided`; see guidance.hpp.
   std::vector<std::uint32_t> guidance;
 
   bool operator==(const Test&) const = default;

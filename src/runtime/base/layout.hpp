@@ -49,7 +49,8 @@ enum class Pseudo : Word {
   thread_end,
   cancellation,
   input_graph,
-  thread_result
+  thread_result,
+  targets
 };
 
 constexpr Range pseudo_object(Pseudo kind, Word number = 0) {

@@ -104,11 +104,6 @@ const SiteBlock* block_of(abi::Site site) {
   return last_block = after - 1;
 }
 
-bool in_user_code(abi::Site site) {
-  const SiteBlock* block = block_of(site);
-  return block != nullptr && (block->module->traits[site - block->module->switches] & abi::in_user_code) != 0;
-}
-
 }  // namespace
 
 void discover_modules() {
@@ -165,6 +160,11 @@ abi::Site site_switch(SiteId site) {
   if (site == SiteId::none || index(site) >= site_count) return nullptr;
   const SiteBlock& block = std::ranges::upper_bound(blocks_by_id, index(site), {}, &SiteBlock::first)[-1];
   return block.module->switches + (index(site) - block.first);
+}
+
+bool in_user_code(abi::Site site) {
+  const SiteBlock* block = block_of(site);
+  return block != nullptr && (block->module->traits[site - block->module->switches] & abi::in_user_code) != 0;
 }
 
 SiteId user_site(abi::Site site) {

@@ -41,6 +41,7 @@ SiteId first_site_of(const abi::Module& module);
 /// The byte that switches the site's hook off.
 abi::Site site_switch(SiteId site);
 
+bool in_user_code(abi::Site site);
 /// `site` if it is in the user's code, else the innermost call in progress that is, else `site`.
 SiteId user_site(abi::Site site);
 

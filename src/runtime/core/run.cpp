@@ -5,6 +5,7 @@
 #include "runtime/core/program.hpp"
 #include "runtime/core/recorder.hpp"
 #include "runtime/core/server.hpp"
+#include "runtime/core/targets.hpp"
 #include "runtime/memory/lines.hpp"
 #include "runtime/memory/objects.hpp"
 #include "runtime/memory/races.hpp"
@@ -42,8 +43,9 @@ void run_test() {
   reset_signals();
   reset_streams();
   reset_threads();
-  reset_scheduler();
   begin_coverage();
+  reset_targets();
+  reset_scheduler();
 
   mode = Mode::running;
   enter_program(run_program);

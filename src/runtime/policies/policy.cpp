@@ -14,6 +14,7 @@ const PolicyHooks& hooks_for(Policy policy) {
     case Policy::alone: return alone_policy;
     case Policy::priorities: return priorities_policy;
     case Policy::partial_order: return partial_order_policy;
+    case Policy::guided: return guided_policy;
     default: return standard_policy;
   }
 }

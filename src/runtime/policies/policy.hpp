@@ -23,6 +23,7 @@ extern const PolicyHooks standard_policy;
 extern const PolicyHooks alone_policy;
 extern const PolicyHooks priorities_policy;
 extern const PolicyHooks partial_order_policy;
+extern const PolicyHooks guided_policy;
 
 void reset_policy();
 Decision choose_next();

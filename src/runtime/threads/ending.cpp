@@ -54,13 +54,6 @@ const char* what_blocks(const Thread& thread) {
                             what_blocks(*culprit)));
 }
 
-ThreadId blocker_of(const Thread& thread) {
-  if (thread.next.intent == EventKind::join) return thread.next.other;
-  if (thread.next.intent != EventKind::lock && thread.next.intent != EventKind::lock_shared)
-    return ThreadId::none;
-  return static_cast<const SyncPoint*>(thread.subject)->owner;
-}
-
 PendingThread::State state_of(Thread& thread, bool was_running) {
   if (spins(thread)) return PendingThread::State::spinning;
   if (thread.status == Status::stopped || was_running) return PendingThread::State::stopped;
@@ -69,6 +62,13 @@ PendingThread::State state_of(Thread& thread, bool was_running) {
 }
 
 }  // namespace
+
+ThreadId blocker_of(const Thread& thread) {
+  if (thread.next.intent == EventKind::join) return thread.next.other;
+  if (thread.next.intent != EventKind::lock && thread.next.intent != EventKind::lock_shared)
+    return ThreadId::none;
+  return static_cast<const SyncPoint*>(thread.subject)->owner;
+}
 
 void conclude_run() {
   if (find_live([](Thread& thread) { return readiness(thread) != Readiness::blocked; }) != nullptr)

@@ -1,6 +1,8 @@
 // What it means when no thread is chosen.
 #pragma once
 
+#include "runtime/threads/thread.hpp"
+
 namespace heddle::rt {
 
 /// Works out the outcome, reporting a deadlock or a hang if that is what it is, and ends the run.
@@ -9,5 +11,8 @@ namespace heddle::rt {
 [[noreturn]] void conclude_inside_section();
 
 void list_pending_threads();
+
+/// The holder of the lock that a blocked thread wants, or the thread that it joins.
+ThreadId blocker_of(const Thread& thread);
 
 }  // namespace heddle::rt
