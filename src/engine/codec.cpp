@@ -39,6 +39,11 @@ void from_json(const Json& in, InputValue& input) {
 #define HEDDLE_RECORD NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 
 HEDDLE_RECORD(Range, address, size)
+HEDDLE_RECORD(SourceLine, file, line, column, function, in_user_code)
+HEDDLE_RECORD(TargetBlock, target, block, line)
+HEDDLE_RECORD(Warning, title, kind, places)
+HEDDLE_RECORD(Waypoint, what, place)
+HEDDLE_RECORD(Pursuit, title, kind, is_given, places, state, remoteness, obstacle, trace, refinements)
 HEDDLE_RECORD(ThreadName, creator, ordinal)
 HEDDLE_RECORD(FindingKinds, bits)
 HEDDLE_RECORD(RunSettings, keep_going, spurious, kinds, max_steps, seed)
@@ -48,7 +53,7 @@ HEDDLE_RECORD(Test, spinning, lenient, keep_going, spurious, kinds, max_steps, i
 HEDDLE_RECORD(InputStream, kind, size, path)
 HEDDLE_RECORD(Launch, executable, arguments, streams, threads, allow_side_effects, abort_discards,
               max_input_objects)
-HEDDLE_RECORD(SearchOptions, settings, order, depth, preemptions, interferences, targets)
+HEDDLE_RECORD(SearchOptions, settings, order, depth, preemptions, interferences, targets, warnings)
 HEDDLE_RECORD(Reason, message, site)
 HEDDLE_RECORD(Signature, kind, lines)
 HEDDLE_RECORD(CaveatLog, entries)
@@ -59,10 +64,9 @@ HEDDLE_RECORD(Job, unit, seconds, seconds_left, max_runs, parts)
 HEDDLE_RECORD(NamedTest, test, threads)
 HEDDLE_RECORD(Example, run, blocks)
 HEDDLE_RECORD(Suspect, signature, site, run, ordinal)
-HEDDLE_RECORD(Tally, figures, reasons, remarks, has_gaps)
+HEDDLE_RECORD(Tally, figures, reasons, remarks, pursuits, has_gaps)
 HEDDLE_RECORD(Yield, tally, rest, is_whole_search, caveats, examples, suspects)
 
-HEDDLE_RECORD(SourceLine, file, line, column, function, in_user_code)
 HEDDLE_RECORD(CallStack, title, frames)
 HEDDLE_RECORD(NamedValue, name, value, target)
 HEDDLE_RECORD(InputObject, name, type, fields)

@@ -33,6 +33,7 @@ struct CheckOptions {
   std::string strategy;
   SearchOptions search;
   std::vector<std::string> targets;
+  std::vector<std::string> warnings;
   std::vector<FindingKind> ignored;
   std::vector<FindingKind> checked;
   std::vector<std::string> witnesses;

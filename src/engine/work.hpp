@@ -73,6 +73,7 @@ struct Tally {
   std::map<std::string, std::uint64_t> figures;
   std::set<Reason> reasons;
   std::vector<std::string> remarks;
+  std::vector<Pursuit> pursuits;
   /// The strategy left something out.
   bool has_gaps = false;
 

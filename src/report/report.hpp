@@ -9,6 +9,7 @@
 
 #include "trace/finding_kind.hpp"
 #include "trace/program_map.hpp"
+#include "trace/pursuit.hpp"
 
 namespace heddle {
 
@@ -131,6 +132,8 @@ struct Report {
   std::vector<std::string> assumptions;
   /// What the strategy and the runner have to say besides.
   std::vector<std::string> notes;
+  /// The targets of guided search.
+  std::vector<Pursuit> pursuits;
   /// Empty unless the program is a GoogleTest binary.
   std::vector<TestResult> tests;
   std::map<std::string, std::uint64_t> stats;

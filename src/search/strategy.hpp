@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "trace/program_map.hpp"
+#include "trace/pursuit.hpp"
 #include "trace/test.hpp"
 #include "trace/trace.hpp"
 
@@ -34,6 +35,7 @@ struct SearchOptions {
   InterferenceOptions interference;
   /// The blocks of `--target`. The engine puts them in each test that has no targets of its own.
   std::vector<TargetBlock> targets;
+  std::vector<Warning> warnings;
 };
 
 /// Whether `SearchOptions::depth` counts it: a branch that the program itself has.
@@ -73,6 +75,7 @@ struct Account {
   std::map<std::string, std::uint64_t> figures;
   /// Sentences for the report, such as what has been ruled out.
   std::vector<std::string> remarks;
+  std::vector<Pursuit> pursuits;
 };
 
 /// What is left of a search, as *work units*: pieces that need nothing of each other or of this process. A

@@ -17,8 +17,9 @@
 // `expected_steps`, ties are broken by the seed, and `Policy::partial_order` ends the run.
 //
 // The run tells what happened by `visit` events. One with `expected` 0 says that its thread entered the mark
-// `site`; a runner may leave out repeats between two steps of a thread. One with `expected` n says that the
-// n-th leg, counted from 1, has ended after `before` of its rounds, and is `failed` if that is not all.
+// `site`; a runner may leave out repeats between two other events of a thread. One with `expected` n says
+// that the n-th leg, counted from 1, has ended after `before` of its rounds, and is `failed` if that is not
+// all.
 #pragma once
 
 #include <algorithm>
@@ -47,6 +48,9 @@ struct Header {
   std::uint32_t legs = 0;
   std::uint32_t marks = 0;
 };
+
+/// For `Leg::thread`: the thread that ended the last round of an earlier leg.
+inline constexpr std::uint32_t same_thread = 1 << 16;
 
 struct Leg {
   SiteId block = SiteId::none;

@@ -172,6 +172,7 @@ const SourceLine* ProgramMap::line_of(SiteId id) const {
 
 void ProgramMap::add_module(std::string_view encoded) {
   Decoder decoder(encoded, *this);
+  module_starts.push_back(static_cast<SiteId>(sites.size()));
   const auto record = [&](auto& item) { transfer(decoder, item); };
   decoder.list(lines, record);
   decoder.list(sites, record);

@@ -72,10 +72,10 @@ struct Function {
 /// code.
 ///
 /// Memory is named by *keys*, and places that have the same key may be the same place:
-///   `@name`, `Type.field`  a global, a local whose address is taken, that field of any object
-///   `%name`                a variable that no other thread can see
+///   `@name`, `Type.field`     a global; that field of any object
+///   `%name`, `&name`          a variable that no other thread can see; a local whose address is taken
 ///   `%symbol#2`, `%symbol#r`  that function's third parameter, and its result
-///   `*key`                 what the pointer in `key` points to; an array's elements share one key
+///   `*key`                    what the pointer in `key` points to; an array's elements share one key
 struct Fact {
   enum class Kind : std::uint8_t {
     read,      ///< of `key`, which is not a `%` variable
@@ -85,7 +85,9 @@ struct Fact {
     lock,      ///< of `key`
     unlock,    ///< of `key`
     dispatch,  ///< an indirect call, chosen by `uses`, of any function that is offered under the key `key`
-    offer,     ///< the function whose symbol is `key` becomes callable under each of `uses`, as by a `new`
+    /// The function whose symbol is `key` can be called under each of `uses`. If it has a block, that makes
+    /// the function, or those offered under `key`, available: it takes an address, or makes an object.
+    offer,
     callback,  ///< the function whose symbol is `key` is handed to a library, which may call it
     start,     ///< of a thread, in the function whose symbol is `key`, or in one offered under that key
   };
@@ -112,6 +114,8 @@ struct ProgramMap {
   std::vector<SourceLine> lines;
   std::vector<Function> functions;
   std::vector<Fact> facts;
+  /// The first site of each module that was added.
+  std::vector<SiteId> module_starts;
 
   const Site& operator[](SiteId id) const { return sites[index(id)]; }
 

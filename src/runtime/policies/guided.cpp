@@ -32,6 +32,7 @@ struct Walker {
   std::uint32_t ranked_after = 0;
   /// How many steps it has taken in this round.
   std::uint32_t steps = 0;
+  std::uint32_t visits = 0;
 };
 
 struct Tour {
@@ -43,6 +44,7 @@ struct Tour {
   std::uint32_t visits_left = 0;
   /// The thread that is in the block of a `pass` leg, and has yet to get through it.
   Thread* inside = nullptr;
+  ThreadId last_finisher = ThreadId::main;
   Thread* on_detour = nullptr;
   Word detour_left = 0;
   Word random = 0;
@@ -51,11 +53,14 @@ struct Tour {
 constinit Tour tour;
 /// By `Thread::rank`.
 constinit Buffer<Walker, max_threads> walkers;
-/// For each thread and mark, one more than the thread's step count at its last visit.
+/// For each thread and mark, one more than the number of the thread's other events at its last visit.
 constinit WordMap<std::uint32_t> visits;
 
 bool is_over() { return tour.leg == tour.legs.size(); }
 const Leg& leg() { return tour.legs[tour.leg]; }
+ThreadId wanted_thread() {
+  return leg().thread == same_thread ? tour.last_finisher : static_cast<ThreadId>(leg().thread);
+}
 Word draw() { return mix(mix(tour.random += 0x9e37'79b9'7f4a'7c15)); }
 
 Walker& walker(const Thread& thread) {
@@ -117,12 +122,13 @@ void end_leg() {
 
 void end_round(const Thread& thread) {
   walker(thread).role = leg().aim == Aim::arrive ? Role::parked : Role::held;
+  tour.last_finisher = thread.id;
   if (++tour.rounds == leg().rounds) return end_leg();
   begin_round();
 }
 
 bool may_walk(const Thread& thread) {
-  const auto wanted = static_cast<ThreadId>(leg().thread);
+  const auto wanted = wanted_thread();
   return wanted == ThreadId::none ? walker(thread).role != Role::parked : wanted == thread.id;
 }
 
@@ -166,7 +172,7 @@ Thread* nearest_to(ThreadId id) {
 
 /// The best candidate that can get on, else the best; null if there is none.
 Thread* best_candidate() {
-  if (const auto wanted = static_cast<ThreadId>(leg().thread); wanted != ThreadId::none) {
+  if (const auto wanted = wanted_thread(); wanted != ThreadId::none) {
     Thread* thread = nearest_to(wanted);
     if (thread == nullptr || thread->status != Status::active) return nullptr;
     return thread->id != wanted || rank_of(*thread) != hopeless ? thread : nullptr;
@@ -259,8 +265,10 @@ const PolicyHooks guided_policy = {reset, choose, observe};
 void guide_at_block(SiteId block) {
   if (settings.policy != Policy::guided) return;
   std::uint32_t& last_visit = visits[Word{index(current->id)} << 32 | index(block)];
-  if (last_visit != current->step_count + 1 && tour.visits_left > 0) {
-    last_visit = current->step_count + 1;
+  const std::uint32_t now = current->event_count - walker(*current).visits + 1;
+  if (last_visit != now && tour.visits_left > 0) {
+    last_visit = now;
+    walker(*current).visits++;
     tour.visits_left--;
     add_event({.kind = EventKind::visit, .intent = EventKind::visit, .site = block});
   }
