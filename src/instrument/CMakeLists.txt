@@ -9,6 +9,8 @@ heddle_expose_headers(heddle-pass PRIVATE)
 target_include_directories(heddle-pass SYSTEM PRIVATE ${llvm_headers})
 target_link_libraries(heddle-pass PRIVATE heddle_trace)
 target_compile_options(heddle-pass PRIVATE -O1)
+# Reading the headers of LLVM is most of the work, so it is done once.
+set_target_properties(heddle-pass PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_target_properties(heddle-pass PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
                       VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_LIBRARY_DIR})
 

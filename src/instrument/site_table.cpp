@@ -97,6 +97,8 @@ SiteId SiteTable::append(Site site) {
 
 SiteId SiteTable::add(SiteKind kind, const Instruction& place, SiteId block) {
   Site site{.kind = kind, .block = block};
+  if (place.getDebugLoc() && optimistic_locations_.contains(place.getDebugLoc()))
+    optimistic_sites_.insert(map_.sites.size());
   for (const DILocation* at = place.getDebugLoc(); at != nullptr; at = at->getInlinedAt()) {
     site.lines.push_back(line_at(*at));
   }

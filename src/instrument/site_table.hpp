@@ -31,6 +31,9 @@ class SiteTable {
   /// Where it was written, wherever it has been inlined since.
   bool is_user_code(const Instruction& instruction);
 
+  void mark_optimistic(const DILocation* location) { optimistic_locations_.insert(location); }
+  [[nodiscard]] bool is_optimistic(SiteId id) const { return optimistic_sites_.contains(index(id)); }
+
   /// What the hooks take for a site: the address of its switch.
   Constant* address_of(SiteId id);
   /// Makes `abi::Module::switches`. No site may be added afterwards.
@@ -52,6 +55,8 @@ class SiteTable {
   std::vector<std::string> system_folders_;
   std::string main_file_;
   bool is_model_;
+  DenseSet<const DILocation*> optimistic_locations_;
+  DenseSet<std::uint32_t> optimistic_sites_;
   DenseMap<const DIFile*, File> files_;
   DenseMap<const DISubprogram*, std::string> function_names_;
   DenseMap<std::tuple<const DIFile*, const DISubprogram*, unsigned, unsigned>, std::uint32_t> lines_;

@@ -35,6 +35,9 @@ inline constexpr std::uint32_t function_mark = 0x1edd'7e48;
 
 enum SiteTrait : std::uint8_t {
   in_user_code = 1,  ///< itself, or a call that it was inlined at
+  /// In a compare-exchange loop that lies wholly in system headers. Lock-free libraries read memory there
+  /// that another thread may be reusing, and throw the value away if so.
+  optimistic = 2,
 };
 
 /// A global variable or constant. At least `global_padding` unused bytes follow it if it is `padded`.

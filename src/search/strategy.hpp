@@ -33,6 +33,8 @@ struct SearchOptions {
   std::optional<unsigned> preemptions;
   std::optional<unsigned> interferences;
   InterferenceOptions interference;
+  /// For `egt`.
+  std::uint32_t checkpoint_megabytes = 256;
   /// The blocks of `--target`. The engine puts them in each test that has no targets of its own.
   std::vector<TargetBlock> targets;
   std::vector<Warning> warnings;

@@ -5,6 +5,7 @@
 
 #include "search/auto/auto.hpp"
 #include "search/dpor/dpor.hpp"
+#include "search/egt/egt.hpp"
 #include "search/flip/flip.hpp"
 #include "search/interference/interference.hpp"
 #include "search/sample/sample.hpp"
@@ -18,6 +19,7 @@ std::span<const StrategyEntry> strategies() {
       {"flip", "concolic search with race detection and flipping", make_flip},
       {"dpor", "one execution for each class of inputs and schedules", make_dpor},
       {"interference", "covers every branch that needs at most k interferences, k rising", make_interference},
+      {"egt", "goes on from a checkpoint at each branch, for programs with long runs", make_egt},
       {"sample", "random schedules with feedback, for programs too large to exhaust", make_sample},
   };
   return table;

@@ -99,6 +99,12 @@ struct TraceBlock {
   List<SiteId, 1 << 20> frames;
   List<char, 1 << 24> text;
   List<char, 1 << 20> output;
+
+  template <class Visit>
+  void for_each_list(Visit visit) {
+    [&](auto&... lists) { (visit(lists), ...); }(events, nodes, inputs, pending, failures, caveats, racing,
+                                                 touches, covered, frames, text, output);
+  }
 };
 
 struct Channel {
@@ -106,7 +112,7 @@ struct Channel {
   /// Whether the other side has to be woken after a change of turn.
   std::atomic<bool> engine_sleeps;
   std::atomic<bool> runner_sleeps;
-  /// The process that runs tests now.
+  /// The process that runs tests now; negated once it has chosen to exit.
   std::atomic<std::int32_t> worker;
   /// Outlives runs and processes.
   List<ThreadName, max_threads> threads;

@@ -96,6 +96,10 @@ struct RunSettings {
   std::uint32_t depth = 0;
   std::uint32_t expected_steps = 0;
   std::uint64_t seed = 0;
+  /// Memory for checkpoints at symbolic branches, from which later tests may go on. They change no trace.
+  std::uint32_t checkpoint_megabytes = 0;
+  /// The least work that is worth a checkpoint: about what taking and resuming one costs.
+  std::uint32_t checkpoint_after_microseconds = 300;
 
   bool operator==(const RunSettings&) const = default;
 };

@@ -128,8 +128,8 @@ struct RunSummary {
   std::int32_t exit_status = 0;
   /// How many moves of the prefix were made.
   std::uint32_t moves_followed = 0;
-  /// Events before this one were not run again, but taken over from a checkpoint.
-  std::uint32_t resumed_at = 0;
+  /// Its first part was not run again, but taken over from a checkpoint.
+  bool resumed = false;
 };
 
 /// What one run did. It is a view of the runner's memory, and lasts until that runner's next run.

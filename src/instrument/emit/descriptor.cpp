@@ -51,12 +51,14 @@ GlobalVariable* add_constant(Module& module, Constant* contents, StringRef name)
   return new GlobalVariable(module, contents->getType(), true, GlobalValue::PrivateLinkage, contents, name);
 }
 
-Constant* site_traits(const ProgramMap& map, LLVMContext& context) {
+Constant* site_traits(const SiteTable& sites, LLVMContext& context) {
+  const ProgramMap& map = sites.map();
   SmallVector<std::uint8_t> traits;
   for (const Site& site : drop_begin(map.sites)) {
     const bool is_users =
         any_of(site.lines, [&](std::uint32_t line) { return map.lines[line].in_user_code; });
-    traits.push_back(is_users ? abi::in_user_code : 0);
+    const bool is_optimistic = sites.is_optimistic(static_cast<SiteId>(traits.size() + 1));
+    traits.push_back((is_users ? abi::in_user_code : 0) | (is_optimistic ? abi::optimistic : 0));
   }
   return ConstantDataArray::get(context, traits);
 }
@@ -109,7 +111,7 @@ void describe_module(Module& module, SiteTable& sites, ArrayRef<GlobalVariable*>
   const std::string map = sites.map().encode();
   static_assert(sizeof(abi::Module) == 56);
   Constant* descriptor = ConstantStruct::getAnon(
-      {sites.make_switches(), add_constant(module, site_traits(sites.map(), context), "heddle.traits"),
+      {sites.make_switches(), add_constant(module, site_traits(sites, context), "heddle.traits"),
        builder.getInt64(sites.map().sites.size() - 1),
        add_constant(module, ConstantDataArray::getString(context, map, false), "heddle.map"),
        builder.getInt64(map.size()),

@@ -62,6 +62,12 @@ bool is_symbolic_argument(const abi::Argument& argument) {
   return argument.shadow != 0 && is_symbolic(static_cast<NodeId>(argument.shadow));
 }
 
+void refresh(Arguments arguments) {
+  for (abi::Argument& argument : arguments)
+    if (is_symbolic_argument(argument))
+      argument.value = static_cast<Word>(value_of(static_cast<NodeId>(argument.shadow)));
+}
+
 void pin_arguments(Arguments arguments, unsigned carried) {
   for (abi::Argument& argument : arguments) {
     if ((carried & 1) == 0 && is_symbolic_argument(argument))
@@ -174,10 +180,10 @@ using namespace heddle::rt;
 void abi::__heddle_call_out(const void* callee, const char* name, Argument* arguments, Word count) {
   if (!running()) return;
   rearm_trap();
-  for (Argument& argument : Arguments(arguments, count))
-    if (argument.shadow != 0 && argument.shadow != __heddle_undefined)
-      argument.value = static_cast<Word>(value_of(static_cast<NodeId>(argument.shadow)));
+  refresh({arguments, count});
   const Callee found = look_up(callee, name);
   before_call(found, {arguments, count});
+  // During a step, the run may have been resumed with other inputs.
+  refresh({arguments, count});
   current->in_library = found.known.behaviour != Behaviour::modelled;
 }

@@ -104,6 +104,11 @@ const SiteBlock* block_of(abi::Site site) {
   return last_block = after - 1;
 }
 
+std::uint8_t traits_of(abi::Site site) {
+  const SiteBlock* block = block_of(site);
+  return block != nullptr ? block->module->traits[site - block->module->switches] : 0;
+}
+
 }  // namespace
 
 void discover_modules() {
@@ -162,9 +167,13 @@ abi::Site site_switch(SiteId site) {
   return block.module->switches + (index(site) - block.first);
 }
 
-bool in_user_code(abi::Site site) {
-  const SiteBlock* block = block_of(site);
-  return block != nullptr && (block->module->traits[site - block->module->switches] & abi::in_user_code) != 0;
+bool in_user_code(abi::Site site) { return (traits_of(site) & abi::in_user_code) != 0; }
+
+bool is_optimistic(abi::Site site) {
+  std::uint8_t traits = traits_of(site);
+  for (const abi::Frame* frame = __heddle_calls.frame; traits == 0 && frame != nullptr; frame = frame->caller)
+    traits = traits_of(frame->site);
+  return (traits & abi::optimistic) != 0;
 }
 
 SiteId user_site(abi::Site site) {

@@ -44,6 +44,8 @@ abi::Site site_switch(SiteId site);
 bool in_user_code(abi::Site site);
 /// `site` if it is in the user's code, else the innermost call in progress that is, else `site`.
 SiteId user_site(abi::Site site);
+/// Whether it is `abi::optimistic`, or in library code that such a site called.
+bool is_optimistic(abi::Site site);
 
 /// The site of the innermost call in progress, such as the one that reached an interposed function.
 inline abi::Site calling_site() {

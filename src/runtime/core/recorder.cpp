@@ -60,9 +60,7 @@ void begin_trace() {
   wire::TraceBlock& block = trace();
   block.summary = {};
   block.wrote_files = false;
-  const auto empty = [](auto&... lists) { ((lists.size = 0), ...); };
-  empty(block.events, block.nodes, block.inputs, block.pending, block.failures, block.caveats, block.racing,
-        block.touches, block.covered, block.frames, block.text, block.output);
+  block.for_each_list([](auto& list) { list.size = 0; });
   block.text.push('\0');
   block.nodes.push({});
   steps_left = std::min(settings.max_steps, wire::max_events);

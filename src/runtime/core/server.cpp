@@ -15,6 +15,7 @@
 #include <cstdlib>
 
 #include "runtime/base/layout.hpp"
+#include "runtime/core/checkpoints.hpp"
 #include "runtime/core/failures.hpp"
 #include "runtime/core/modules.hpp"
 #include "runtime/core/rewind.hpp"
@@ -53,8 +54,10 @@ void become_worker() {
   kernel(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
   become_worker();
   take_snapshot();
+  discard_checkpoints();
   for (;;) {
     await_test();
+    hand_over_to_checkpoint();
     run_test();
     if (process_is_spoiled() || !channel->greeting.traps_system_calls) finish_process();
     undo_file_changes();
@@ -64,18 +67,25 @@ void become_worker() {
   }
 }
 
+/// Checkpoints are children of this process too, and one of them may have become the worker.
+void await_end_of_worker() {
+  for (;;) {
+    const long ended = kernel(SYS_wait4, -1, nullptr, 0, nullptr);
+    if (ended == -EINTR) continue;
+    if (channel->turn.load() == Turn::starting) die("the worker did not start");
+    if (ended == -channel->worker.load()) return;
+    if (ended < 0 || ended == channel->worker.load()) return pass_turn(Turn::died);
+  }
+}
+
 [[noreturn]] void supervise_workers() {
+  prepare_checkpoints();
   for (;;) {
     // A raw fork, since libc's would run the program's handlers.
     const long worker = kernel(SYS_fork);
     if (worker == 0) work();
     if (worker < 0) die("cannot fork");
-    int status = 0;
-    while (kernel(SYS_wait4, worker, &status, 0, 0) == -EINTR) {
-    }
-    if (channel->turn.load() == Turn::starting) die("the worker did not start");
-    // A worker that ends by itself has handed its trace over and withdrawn.
-    if (channel->worker.exchange(0) != 0) pass_turn(Turn::died);
+    await_end_of_worker();
   }
 }
 
@@ -123,7 +133,7 @@ void serve() {
 }
 
 void finish_process() {
-  channel->worker.store(0);
+  channel->worker.store(-channel->worker.load());
   pass_turn(Turn::engine);
   kernel(SYS_exit_group, 0);
   __builtin_unreachable();

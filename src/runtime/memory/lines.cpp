@@ -21,6 +21,8 @@ void reset_lines() {
   lines.clear();
 }
 
+std::span<Line> all_lines() { return {lines.begin(), lines.end()}; }
+
 Line* find_line(Word address) {
   if (lines.empty()) return nullptr;
   const std::uint32_t entry = entry_for(address);

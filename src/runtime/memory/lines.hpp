@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "runtime/base/layout.hpp"
 #include "runtime/core/state.hpp"
@@ -24,6 +25,7 @@ struct Line {
 
 void reset_lines();
 
+std::span<Line> all_lines();
 Line* find_line(Word address);
 Line& line_at(Word address);
 

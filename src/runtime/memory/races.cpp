@@ -17,7 +17,8 @@ struct AccessRecord {
   std::uint16_t rank;
   /// Which of the 8 bytes.
   std::uint8_t bytes;
-  Touching how;
+  Touching how : 7;
+  bool optimistic : 1;
 };
 
 namespace {
@@ -52,6 +53,7 @@ struct Check {
   SiteId user;
   Touching how;
   const Object* object;
+  bool optimistic;
 
   void on_race(const AccessRecord& earlier, Word word_address, unsigned bytes) const {
     const unsigned first = std::countr_zero(bytes);
@@ -62,6 +64,9 @@ struct Check {
     // A library may order its `free` by means that heddle cannot see.
     if (how == Touching::destruction && current->in_library && object->on_heap()) return;
     if (!settings.kinds.has(FindingKind::data_race)) return;
+    if (optimistic || earlier.optimistic)
+      return add_assumption(
+          "a library's compare-exchange loop may read memory that is being reused, if it then tries again");
     bool& reported = reported_pairs[Word{index(user)} << 32 | index(earlier.site)];
     if (reported) return;
     reported = true;
@@ -79,7 +84,9 @@ struct Check {
       const bool ordered = earlier.tick <= now[earlier.rank];
       if (!ordered && (earlier.bytes & bytes) != 0 && can_race(how, earlier.how))
         on_race(earlier, word_address, earlier.bytes & bytes);
-      if (ordered && how != Touching::destruction && covers(how, earlier.how)) earlier.bytes &= ~bytes;
+      if (ordered && how != Touching::destruction && covers(how, earlier.how) &&
+          (!optimistic || earlier.optimistic))
+        earlier.bytes &= ~bytes;
       if (earlier.bytes != 0) {
         link = &earlier.next;
         continue;
@@ -92,9 +99,10 @@ struct Check {
   }
 
   void remember(AccessRecord*& head, std::uint8_t bytes) const {
-    const AccessRecord record = {head, current->clock[current->rank], user, current->rank, bytes, how};
+    const AccessRecord record = {head,      current->clock[current->rank], user, current->rank, bytes, how,
+                                 optimistic};
     if (head != nullptr && head->rank == record.rank && head->tick == record.tick && head->how == how &&
-        head->site == user) {
+        head->site == user && head->optimistic == optimistic) {
       head->bytes |= bytes;
       return;
     }
@@ -133,7 +141,7 @@ bool is_watched(Range range) {
 
 void check_for_race(abi::Site site, Range range, Touching how, const Object* object) {
   if (alone() || range.size == 0 || (object != nullptr && object->origin == Origin::constant)) return;
-  const Check check = {site, user_site(site), how, object};
+  const Check check = {site, user_site(site), how, object, !writes(how) && is_optimistic(site)};
   if (how == Touching::destruction)
     return for_each_line(range, [&](Line& line, Word bytes) { check.on_line(line, bytes); });
 

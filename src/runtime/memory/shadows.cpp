@@ -116,6 +116,25 @@ void move_shadows(Word to, Word from, Word size) {
   for (const Moved& item : moved) put_piece(to + item.offset, item.piece);
 }
 
+bool settle_shadows() {
+  bool patchable = true;
+  for (const Line& line : all_lines()) {
+    const bool on_stack =
+        layout::in_regions(line.address) && layout::holds(layout::stack, line.address % layout::region_size);
+    for_each_piece({line.address, layout::line_size},
+                   [&](Word /*address*/, Piece /*piece*/) { patchable &= !on_stack; });
+  }
+  return patchable;
+}
+
+void patch_shadowed_memory() {
+  for (const Line& line : all_lines())
+    for (Word left = line.shadowed; left != 0; left &= left - 1) {
+      const unsigned byte = std::countr_zero(left);
+      *pointer_to(line.address + byte) = Piece{line.shadows[byte]}.value();
+    }
+}
+
 void mark_undefined(Range range) {
   if (__heddle_undefined == 0) return;
   const Piece undefined = Piece::of(index(operand(__heddle_undefined, 0, 8)), 0);

@@ -23,6 +23,12 @@ void clear_shadows(Range range);
 /// As `memmove`. Call it before the bytes themselves move.
 void move_shadows(Word to, Word from, Word size);
 
+/// Drops the shadows of bytes that have been overwritten unseen. Returns false if some that are left may be
+/// in dead stack frames, which must not be patched.
+bool settle_shadows();
+/// Gives each byte its expression's value, after those have changed.
+void patch_shadowed_memory();
+
 /// If uninitialised reads are checked.
 void mark_undefined(Range range);
 /// Takes it that a library has initialised the range.

@@ -1,6 +1,7 @@
 #include "runtime/symbolic/decisions.hpp"
 
 #include "runtime/base/containers.hpp"
+#include "runtime/core/checkpoints.hpp"
 #include "runtime/core/failures.hpp"
 #include "runtime/core/modules.hpp"
 #include "runtime/threads/scheduler.hpp"
@@ -11,9 +12,13 @@ namespace {
 /// Kept for each thread, so that a thread's events do not depend on what the others have decided.
 constinit WordMap<bool> decided;
 
+Word key_of(NodeId subject) { return Word{index(current->id)} << 32 | index(subject); }
+
+bool is_open(Shadow condition) { return decided.find(key_of(static_cast<NodeId>(condition))) == nullptr; }
+
 void record(EventKind kind, abi::Site site, NodeId subject, std::uint8_t flags = 0) {
   if (!is_symbolic(subject)) return;
-  bool& known = decided[Word{index(current->id)} << 32 | index(subject)];
+  bool& known = decided[key_of(subject)];
   if (known) return;
   known = true;
   add_event({.kind = kind,
@@ -68,10 +73,12 @@ using namespace heddle;
 using namespace heddle::rt;
 
 Word abi::__heddle_branch(Site site, Shadow condition) {
+  if (is_open(condition)) offer_checkpoint();
   return decide(site, operand(condition, 0, 1)) ? 1 : 0;
 }
 
 Word abi::__heddle_switch(Site site, Shadow value, const Word* cases, Word count) {
+  offer_checkpoint();
   const NodeId subject = whole(value);
   require_defined(site, subject, "a switch");
   NodeId leads_here = NodeId::none;

@@ -18,16 +18,19 @@ constinit WordMap<NodeId> interned;
 /// Beside the nodes, and only while uninitialised reads are checked.
 constinit Buffer<Bits, decltype(wire::TraceBlock::nodes)::capacity> undefined_masks;
 
+/// The value of any other node changes when a run is resumed with other inputs.
+Bits fixed_value(const Node& item) { return item.symbolic ? 0 : item.value; }
+
 bool same(const Node& a, const Node& b) {
-  return a.op == b.op && a.width == b.width && a.low == b.low && a.value == b.value &&
+  return a.op == b.op && a.width == b.width && a.low == b.low && fixed_value(a) == fixed_value(b) &&
          std::ranges::equal(a.operands, b.operands);
 }
 
 Word hash_of(const Node& item) {
   const Word shape = Word{index(item.op)} | Word{item.width} << 8 | Word{item.low} << 16;
   const Word operands = Word{index(item.operands[0])} << 32 | index(item.operands[1]);
-  return mix(mix(shape | Word{index(item.operands[2])} << 32) + operands) + static_cast<Word>(item.value) +
-         mix(static_cast<Word>(item.value >> 64));
+  return mix(mix(shape | Word{index(item.operands[2])} << 32) + operands) +
+         static_cast<Word>(fixed_value(item)) + mix(static_cast<Word>(fixed_value(item) >> 64));
 }
 
 NodeId intern(const Node& item, Bits undefined = 0) {

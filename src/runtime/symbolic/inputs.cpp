@@ -45,6 +45,19 @@ NodeId add_input(Variable name, Bits value, SiteId site, Input::Style style, Tex
 
 void reset_inputs() { likely_next = channel->test.inputs.begin(); }
 
+void evaluate_under_test_inputs() {
+  reset_inputs();
+  for (Input& input : trace().inputs) input.value = given_value(input.variable);
+  for (Node& item : trace().nodes) {
+    const auto& [a, b, c] = item.operands;
+    if (item.op == Op::variable)
+      item.value = trace().inputs[index(a)].value;
+    else if (item.symbolic)
+      item.value =
+          evaluate({item.op, item.width, node(a).width, item.low}, value_of(a), value_of(b), value_of(c));
+  }
+}
+
 NodeId new_input(unsigned width, Input::Style style, InputName name) {
   const Variable input = next_input(width);
   return add_input(input, given_value(input), user_site(calling_site()), style, text_of(name));

@@ -7,6 +7,9 @@ namespace heddle::rt {
 
 void reset_inputs();
 
+/// Gives the trace's inputs the values of the test now in the channel, and evaluates every expression again.
+void evaluate_under_test_inputs();
+
 /// What the report calls an input: `text`, then `[element]` unless that is negative.
 struct InputName {
   const char* text = "";

@@ -39,6 +39,10 @@ struct Value {
     return shadow == 0 ? Value{bits_of(wide) & mask_of(width)} : of(operand(shadow, 0, width));
   }
   [[nodiscard]] NodeId expression(unsigned width) const { return operand(shadow, bits, width); }
+  /// While its thread waited, the run may have been resumed with other inputs.
+  [[nodiscard]] Bits present_bits() const {
+    return shadow == 0 ? bits : value_of(static_cast<NodeId>(shadow));
+  }
 };
 
 /// Applies a read-modify-write's operation through `apply(op, a, b)` and `pick(condition, a, b)`.
@@ -110,7 +114,8 @@ Readiness poll_comparison(Thread& thread) {
   const auto& comparison = *static_cast<const Comparison*>(thread.subject);
   const bool symbolic =
       comparison.expected.shadow != 0 || has_shadow(comparison.range) || settings.fresh_reads;
-  const bool succeeds = !comparison.spurious && peek(nullptr, comparison.range) == comparison.expected.bits;
+  const bool succeeds =
+      !comparison.spurious && peek(nullptr, comparison.range) == comparison.expected.present_bits();
   thread.next.kind = succeeds ? EventKind::update : EventKind::read;
   thread.next.access = succeeds || symbolic ? Access::write : Access::read;
   thread.next.flags = Event::attempt | (succeeds ? 0 : Event::failed) |
@@ -125,9 +130,9 @@ class AtomicOperation {
       : site_(site), range_{address, call.size}, width_(8 * call.size), call_(call) {}
 
   bool perform() {
+    Event& step = begin_step();
     const Value given =
         call_.operation == Atomic::load ? Value{} : Value::fresh(call_.operand, call_.operand_shadow, width_);
-    Event& step = begin_step();
     const Object* object = check_bounds(site_, range_, range_.address, use());
     const Value held = {peek(site_, range_), read_shadow(range_)};
     step.before = step.after = static_cast<Word>(held.bits);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "runtime/base/interpose.hpp"
+#include "runtime/core/checkpoints.hpp"
 #include "runtime/core/program.hpp"
 #include "runtime/core/rewind.hpp"
 #include "runtime/core/run.hpp"
@@ -67,6 +68,9 @@ long perform(const SystemCall& call) {
   if (const std::optional<long> result = time_call(call)) return *result;
   if (const std::optional<long> result = machine_call(call)) return *result;
   note_progress();
+  const bool only_prints =
+      (call.number == SYS_write || call.number == SYS_writev) && (call[0] == 1 || call[0] == 2);
+  if (!only_prints) forbid_checkpoints();
   for (const auto handler : {file_call, mapping_call, signal_call})
     if (const std::optional<long> result = handler(call)) return *result;
   return unmodelled_call(call);

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "runtime/base/interpose.hpp"
+#include "runtime/core/checkpoints.hpp"
 #include "runtime/memory/access.hpp"
 #include "runtime/sync/sync_point.hpp"
 #include "runtime/threads/cancellation.hpp"
@@ -33,9 +34,15 @@ Time origin_of(clockid_t clock) {
 }
 
 /// How long a wait is changes only later readings, so the present value of an input will do.
+void note_symbolic_duration() {
+  add_assumption("a wait whose length is an input is as long as in the values tried");
+  forbid_checkpoints();
+}
+
 Time nanoseconds_in(const timespec* time) {
   const auto field = [&](const long& member) {
     const abi::Loaded loaded = load(calling_site(), {address_of(&member), sizeof member}, address_of(time));
+    if (loaded.shadow != 0) note_symbolic_duration();
     return static_cast<Time>(loaded.value);
   };
   const __int128 total = static_cast<__int128>(field(time->tv_sec)) * second + field(time->tv_nsec);
@@ -124,12 +131,14 @@ HEDDLE_EXPORT int nanosleep(const timespec* duration, timespec* left) {
 
 HEDDLE_EXPORT int usleep(useconds_t microseconds) {
   HEDDLE_ONLY_IN_RUN(usleep, microseconds);
+  if (argument_shadow(usleep, 0) != 0) note_symbolic_duration();
   sleep_until(after(current->time, microseconds * microsecond));
   return 0;
 }
 
 HEDDLE_EXPORT unsigned sleep(unsigned seconds) {
   HEDDLE_ONLY_IN_RUN(sleep, seconds);
+  if (argument_shadow(sleep, 0) != 0) note_symbolic_duration();
   sleep_until(after(current->time, seconds * second));
   return 0;
 }

@@ -14,8 +14,8 @@ Word value_mask(Word bytes) { return static_cast<Word>(mask_of(8 * bytes)); }
 
 /// Compares the bytes in `mask`.
 bool differs_now(const Journal::Entry& entry, Word mask) {
-  if (((static_cast<Word>(peek(nullptr, entry.range)) ^ entry.value) & mask) != 0) return true;
-  return read_shadow(entry.range) != entry.shadow;
+  if (read_shadow(entry.range) != entry.shadow) return true;
+  return entry.shadow == 0 && ((static_cast<Word>(peek(nullptr, entry.range)) ^ entry.value) & mask) != 0;
 }
 
 }  // namespace
@@ -64,7 +64,8 @@ bool Journal::gives_up_a_lock(unsigned from) const {
 
 bool Journal::repeats(unsigned from, unsigned again) const {
   const auto same = [](const Entry& a, const Entry& b) {
-    return a.kind == b.kind && (a.kind != Kind::read || (a.value == b.value && a.shadow == b.shadow));
+    return a.kind == b.kind &&
+           (a.kind != Kind::read || (a.shadow == b.shadow && (a.shadow != 0 || a.value == b.value)));
   };
   return size_ - again <= again - from &&
          std::ranges::equal(between(again, size_), between(from, from + size_ - again), same);

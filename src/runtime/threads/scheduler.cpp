@@ -135,6 +135,16 @@ void reset_scheduler() {
   reset_policy();
 }
 
+void rejoin_prefix() {
+  schedule.next_move = schedule.sleepers = 0;
+  schedule.past_prefix = false;
+  for (Thread* thread : threads_of_run()) {
+    schedule.next_move += thread->step_count;
+    thread->asleep = false;
+  }
+  trace().summary.moves_followed = schedule.next_move;
+}
+
 Event& record_chosen_step() {
   Thread& self = *current;
   readiness(self);

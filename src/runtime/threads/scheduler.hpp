@@ -15,6 +15,8 @@ inline constinit unsigned unjoined_threads = 1;
 inline bool alone() { return unjoined_threads == 1; }
 
 void reset_scheduler();
+/// After a checkpoint: the steps so far are the first moves of the test now in the channel.
+void rejoin_prefix();
 
 constexpr Event step_on_name(Range name, EventKind kind, Access access, std::uint8_t flags = 0) {
   return {.kind = kind, .intent = kind, .access = access, .flags = flags, .footprint = name};
