@@ -103,7 +103,8 @@ Yield Explorer::explore(const Job& job) {
   context_.covered = subject_.covered();
   const Stop stop = advance(job);
   const Account account = strategy_->account();
-  yield_.tally = {account.figures, {account.reasons.begin(), account.reasons.end()}, account.remarks};
+  yield_.tally = {
+      account.figures, {account.reasons.begin(), account.reasons.end()}, account.remarks, account.pursuits};
   if (stop == Stop::paused) {
     describe_rest(job.parts);
   } else {
