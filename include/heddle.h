@@ -20,6 +20,9 @@
 extern "C" {
 #endif
 void __heddle_input(void* address, __SIZE_TYPE__ size, const char* name, int style);
+void __heddle_input_value(void* place, __SIZE_TYPE__ size, const void* type, const char* name, __SIZE_TYPE__);
+void* __heddle_input_array(const void*, __SIZE_TYPE__ count, const void* type, const char* name,
+                           __SIZE_TYPE__);
 int __heddle_range(int lo, int hi);
 void __heddle_assume(int holds);
 __attribute__((__noreturn__)) void __heddle_assert_fail(const char* text);
@@ -27,14 +30,17 @@ __attribute__((__noreturn__)) void __heddle_assert_fail(const char* text);
 }
 #endif
 
-#define heddle_input(x)                                \
-  __heddle_input((void*)&(x), sizeof(x), #x,           \
-                 __builtin_classify_type(x) == 1   ? 0 \
-                 : __builtin_classify_type(x) == 8 ? 4 \
-                                                   : -1)
-#define heddle_input_array(p, n)                             \
-  ((p) = (__typeof__(p))__builtin_malloc((n) * sizeof *(p)), \
-   __heddle_input((void*)(p), (n) * sizeof *(p), #p, -1))
+/* The compiler reads the type of an input from that of `__heddle_subject`. */
+#define heddle_input(x)                                                                \
+  __extension__({                                                                      \
+    __typeof__(x)* __heddle_subject = __builtin_addressof(x);                          \
+    __heddle_input_value((void*)__heddle_subject, sizeof *__heddle_subject, 0, #x, 0); \
+  })
+#define heddle_input_array(p, n)                                                                         \
+  __extension__({                                                                                        \
+    __typeof__(*(p))* __heddle_subject = 0;                                                              \
+    (void)((p) = (__typeof__(*(p))*)__heddle_input_array((const void*)__heddle_subject, (n), 0, #p, 0)); \
+  })
 #define heddle_bytes(p, n) __heddle_input((void*)(p), (n), #p, -1)
 #define heddle_range(lo, hi) __heddle_range((lo), (hi))
 #define heddle_assume(...) __heddle_assume(!!(__VA_ARGS__))

@@ -86,7 +86,10 @@ CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<s
   add({"--start-no-unused-arguments", "-fpass-plugin=" + libraries + "/heddle-pass.so", "-D__HEDDLE__"});
   add({toolchain.prefix == "/usr" ? "-idirafter" : "-isystem", headers});
   // The pass reads lines, types and variables from the debug information, and statements from clang's names.
-  add({"-g", "-fno-discard-value-names", "-Xclang", "-fexperimental-assignment-tracking=disabled"});
+  add({"-g", "-fstandalone-debug", "-fno-discard-value-names", "-Xclang",
+       "-fexperimental-assignment-tracking=disabled"});
+  // The function to start at may be static or inline, and called by nothing.
+  if (toolchain.keeps_unused_functions) add({"-femit-all-decls"});
   // The same code, scopes and arithmetic at every -O.
   add({"-Xclang", "-disable-O0-optnone", "-Xclang", "-fsanitize-address-use-after-scope",
        "-ffp-contract=off"});

@@ -10,6 +10,7 @@ struct Toolchain {
   std::string clang;
   /// Holds `include` and `lib/heddle`.
   std::string prefix;
+  bool keeps_unused_functions = false;
 };
 
 struct CompilerCommand {

@@ -22,8 +22,8 @@ std::string installation_prefix() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  heddle::CompilerCommand command =
-      heddle::compiler_command({HEDDLE_CLANG, installation_prefix()}, {argv + 1, argv + argc});
+  heddle::CompilerCommand command = heddle::compiler_command(
+      {HEDDLE_CLANG, installation_prefix(), std::getenv("HEDDLE_ENTRY") != nullptr}, {argv + 1, argv + argc});
   std::vector<char*> arguments;
   arguments.reserve(command.arguments.size() + 1);
   for (std::string& argument : command.arguments) arguments.push_back(argument.data());

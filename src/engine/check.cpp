@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/codec.hpp"
+#include "engine/entry.hpp"
 #include "engine/files.hpp"
 #include "engine/google_test.hpp"
 #include "engine/program.hpp"
@@ -89,6 +90,7 @@ class Check {
     if (program_.needs_building()) program_.launch.executable = results_.build(program_.origin.recipe);
     Subject first(launch_for(""));
     const ProgramMap& map = first.program();
+    require_entry(program_.origin.recipe.entry, map);
     record_versions(program_, map);
     assignment_ = {
         .strategy = options_.strategy.empty() ? std::string(strategies().front().name) : options_.strategy,

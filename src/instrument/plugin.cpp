@@ -28,6 +28,7 @@ void lower_coroutines(Module& module, ModuleAnalysisManager& analyses) {
 }
 
 void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses) {
+  describe_inputs(module, sites);
   localize_functions(module, sites);
   adapt_harness(module);
   redirect_to_models(module);

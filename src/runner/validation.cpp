@@ -93,8 +93,9 @@ class Validator {
   }
 
   [[nodiscard]] bool ok(const Input& input) const {
-    return ok(input.variable.thread, input.node, input.site, input.name);
+    return ok(input.variable.thread, input.node, input.site, input.name, input.holder, input.target);
   }
+  [[nodiscard]] bool ok(const InputHolder& holder) const { return ok(holder.name, holder.type); }
   [[nodiscard]] bool ok(const Caveat& caveat) const { return ok(caveat.site, caveat.message); }
   [[nodiscard]] bool ok(const Touch& touch) const { return ok(touch.range, touch.site, touch.thread); }
 

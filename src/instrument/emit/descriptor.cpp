@@ -90,8 +90,8 @@ SmallVector<GlobalVariable*> list_globals(Module& module) {
   for (GlobalVariable& global : module.globals()) {
     global.removeDeadConstantUsers();
     const StringRef name = global.getName();
-    const bool is_compilers =
-        name.starts_with("llvm.") || name.starts_with("_ZT") || global.getSection() == "llvm.metadata";
+    const bool is_compilers = name.starts_with("llvm.") || name.starts_with("heddle.") ||
+                              name.starts_with("_ZT") || global.getSection() == "llvm.metadata";
     const bool may_vanish = global.hasLocalLinkage() && (global.hasComdat() || global.use_empty());
     if (global.isDeclarationForLinker() || global.isInterposable() || global.isThreadLocal() ||
         is_compilers || may_vanish || global.getAddressSpace() != 0 ||

@@ -17,6 +17,10 @@ void redirect_to_models(Module& module);
 void remove_unused_functions(Module& module);
 bool can_instrument(const Function& function);
 
+// inputs.cpp
+/// Fills in the types of inputs, and starts the program at the function that `--entry` names.
+void describe_inputs(Module& module, SiteTable& sites);
+
 // harness.cpp
 /// Translates the conventions of SV-COMP, KLEE and libFuzzer.
 void adapt_harness(Module& module);

@@ -11,6 +11,7 @@
 #include "runtime/memory/reachability.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/symbolic/decisions.hpp"
+#include "runtime/symbolic/input_graph.hpp"
 #include "runtime/sync/sync_point.hpp"
 #include "runtime/system/streams.hpp"
 #include "runtime/system/system_calls.hpp"
@@ -68,10 +69,12 @@ void refresh(Arguments arguments) {
       argument.value = static_cast<Word>(value_of(static_cast<NodeId>(argument.shadow)));
 }
 
-void pin_arguments(Arguments arguments, unsigned carried) {
+/// A model needs to know only which object a pointer means. A callee that keeps it needs the address itself.
+void pin_arguments(Arguments arguments, unsigned carried, bool keeps = false) {
   for (abi::Argument& argument : arguments) {
+    const auto value = static_cast<NodeId>(argument.shadow);
     if ((carried & 1) == 0 && is_symbolic_argument(argument))
-      pin(calling_site(), static_cast<NodeId>(argument.shadow));
+      pin(calling_site(), keeps ? value : resolve_input_pointer(calling_site(), value));
     carried >>= 1;
   }
 }
@@ -166,7 +169,7 @@ void before_call(const Callee& callee, Arguments arguments) {
       if (prints_to_standard_stream(callee, arguments)) return note_progress();
       return enter_library(callee, callee.name[1] == 'Z' ? Behaviour::independent : Behaviour::stateful,
                            arguments);
-    case Behaviour::keeps: return note_progress(), pin_arguments(arguments, 0);
+    case Behaviour::keeps: return note_progress(), pin_arguments(arguments, 0, true);
     default: return enter_library(callee, behaviour, arguments);
   }
 }

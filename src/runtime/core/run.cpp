@@ -11,6 +11,7 @@
 #include "runtime/memory/races.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/symbolic/decisions.hpp"
+#include "runtime/symbolic/input_graph.hpp"
 #include "runtime/symbolic/inputs.hpp"
 #include "runtime/sync/sync_point.hpp"
 #include "runtime/system/signals.hpp"
@@ -38,6 +39,7 @@ void run_test() {
   reset_expressions();
   reset_decisions();
   reset_inputs();
+  reset_input_graphs();
   reset_sync_points();
   reset_keys();
   reset_signals();

@@ -1,6 +1,7 @@
 #include "runtime/memory/bounds.hpp"
 
 #include "runtime/core/failures.hpp"
+#include "runtime/symbolic/input_graph.hpp"
 
 namespace heddle::rt {
 namespace {
@@ -22,6 +23,7 @@ const char* fate_of(const Object& object) {
 }  // namespace
 
 void fail_on_access(abi::Site site, const Object& object, Range range, Use use) {
+  excuse_overrun(site, object);
   const bool dead = object.life != Life::alive;
   Failure& failure =
       dead ? report(FindingKind::use_after_free, site, "%s of %lu byte%s in a %s %s", word_for(use),

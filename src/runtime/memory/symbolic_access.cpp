@@ -12,6 +12,7 @@
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/symbolic/decisions.hpp"
+#include "runtime/symbolic/input_graph.hpp"
 #include "runtime/threads/scheduler.hpp"
 #include "runtime/threads/spinning.hpp"
 
@@ -58,6 +59,7 @@ unsigned fixed_low_bits(NodeId id, unsigned depth = 12) {
 
 Place locate(abi::Site site, NodeId address, NodeId size, Use use) {
   require_defined(site, address, "an address");
+  address = resolve_input_pointer(site, address);
   Object* object = object_meant_by(static_cast<Word>(pin(site, base_of(address))));
   if (object == nullptr) return {address};
 
@@ -106,7 +108,7 @@ abi::Loaded load_symbolic(abi::Site site, NodeId address, Word size) {
   const Place place = locate(site, address, constant(size, 64), Use::read);
   const Cells cells(place, size);
   if (cells.count < 2 || cells.count > max_cells_read) {
-    const auto pinned = static_cast<Word>(pin(site, address));
+    const auto pinned = static_cast<Word>(pin(site, place.address));
     return load(site, {pinned, size}, pinned);
   }
   const NodeId value = choose_cell(site, place, cells, size, 0, cells.count - 1);
@@ -119,7 +121,7 @@ void store_symbolic(abi::Site site, NodeId address, Word size, NodeId value) {
   // A choice among pointers would hide from the leak check which blocks are reachable.
   if (cells.count < 2 || cells.count > max_cells_written || cells.stride != size || size == sizeof(void*) ||
       place.object->origin == Origin::constant)
-    return store_expression(site, static_cast<Word>(pin(site, address)), value);
+    return store_expression(site, static_cast<Word>(pin(site, place.address)), value);
 
   for (Word cell = 0; cell < cells.count; cell++) {
     const Range range = {place.object->address + cells.offset(cell), size};

@@ -4,6 +4,7 @@
 #include "runtime/core/checkpoints.hpp"
 #include "runtime/core/failures.hpp"
 #include "runtime/core/modules.hpp"
+#include "runtime/symbolic/input_graph.hpp"
 #include "runtime/threads/scheduler.hpp"
 
 namespace heddle::rt {
@@ -52,11 +53,16 @@ bool decide(abi::Site site, NodeId condition, std::uint8_t flags) {
 }
 
 Bits pin(abi::Site site, NodeId value) {
+  pin_only(site, value);
+  if (is_symbolic(value) && width_of(value) == 64) note_pinned(site, static_cast<Word>(value_of(value)));
+  return value_of(value);
+}
+
+void pin_only(abi::Site site, NodeId value) {
   require_defined(site, value, "an address or a size");
   const unsigned width = width_of(value);
   if (width > 64) record(EventKind::pin, site, extract(value, 64, width - 64));
   record(EventKind::pin, site, width > 64 ? extract(value, 0, 64) : value);
-  return value_of(value);
 }
 
 void give(abi::Site site, NodeId condition) { record(EventKind::given, site, condition); }

@@ -13,6 +13,9 @@ bool decide(abi::Site site, NodeId condition, std::uint8_t flags = 0);
 /// Goes on with the expression's present value; each other one is another path.
 Bits pin(abi::Site site, NodeId value);
 
+/// The same, without making the input object that it may point to.
+void pin_only(abi::Site site, NodeId value);
+
 /// `value` if it has no shadow.
 inline Word pin(abi::Site site, Word value, Shadow shadow) {
   return shadow == 0 ? value : static_cast<Word>(pin(site, operand(shadow, value, 64)));

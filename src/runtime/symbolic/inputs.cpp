@@ -74,6 +74,13 @@ NodeId new_input_between(unsigned width, std::int64_t low, std::int64_t high, In
   return id;
 }
 
+void describe_latest_input(abi::Site site, InputHolder holder, InputHolder target) {
+  Input& input = trace().inputs[trace().inputs.size - 1];
+  input.site = user_site(site);
+  input.holder = holder;
+  input.target = target;
+}
+
 void make_bytes_inputs(Range range, const char* name) {
   for (Word i = 0; i < range.size; i++) {
     const NodeId byte = new_input(8, Input::Style::character, {name, static_cast<long>(i)});

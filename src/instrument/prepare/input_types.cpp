@@ -1,0 +1,285 @@
+#include "instrument/prepare/input_types.hpp"
+
+#include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/Support/xxhash.h>
+
+#include "instrument/site_table.hpp"
+#include "runtime/abi.hpp"
+
+namespace heddle::instrument {
+namespace {
+
+using Kind = abi::InputType::Kind;
+
+bool is_cxx(const Module& module) {
+  return any_of(module.debug_compile_units(), [](const DICompileUnit* unit) {
+    return dwarf::isCPlusPlus(static_cast<dwarf::SourceLanguage>(unit->getSourceLanguage()));
+  });
+}
+
+/// One step down through a typedef or a qualifier; none if `type` is neither.
+std::optional<const DIType*> unwrapped(const DIType* type) {
+  const auto* derived = dyn_cast_or_null<DIDerivedType>(type);
+  const bool is_wrapper =
+      derived != nullptr &&
+      is_contained({dwarf::DW_TAG_typedef, dwarf::DW_TAG_const_type, dwarf::DW_TAG_volatile_type,
+                    dwarf::DW_TAG_restrict_type, dwarf::DW_TAG_atomic_type},
+                   derived->getTag());
+  return is_wrapper ? std::optional(derived->getBaseType()) : std::nullopt;
+}
+
+/// Like `underlying`, but keeps the typedef that gives an anonymous type its name.
+const DIType* canonical(const DIType* type) {
+  const DIType* named = nullptr;
+  for (; unwrapped(type); type = *unwrapped(type)) {
+    if (type->getTag() == dwarf::DW_TAG_typedef) named = type;
+  }
+  const bool is_anonymous = isa_and_nonnull<DICompositeType>(type) &&
+                            type->getTag() != dwarf::DW_TAG_array_type && type->getName().empty();
+  return is_anonymous && named != nullptr ? named : type;
+}
+
+/// Their valid state is all zeros, and no input.
+bool is_synchronisation(const DIType* type) {
+  for (; unwrapped(type); type = *unwrapped(type)) {
+    const StringRef name = type->getName();
+    if (name.starts_with("pthread_") || is_contained({"mtx_t", "cnd_t", "sem_t"}, name)) return true;
+  }
+  return false;
+}
+
+SmallVector<const DIDerivedType*> members_of(const DICompositeType& record) {
+  SmallVector<const DIDerivedType*> members;
+  for (const DINode* element : record.getElements()) {
+    const auto* member = dyn_cast<DIDerivedType>(element);
+    const bool is_part = member != nullptr && (member->getTag() == dwarf::DW_TAG_member ||
+                                               member->getTag() == dwarf::DW_TAG_inheritance);
+    if (is_part && !member->isStaticMember() && !is_synchronisation(member->getBaseType()))
+      members.push_back(member);
+  }
+  return members;
+}
+
+bool holds_pointers(const DIType* type) {
+  const auto* whole = dyn_cast_or_null<DICompositeType>(underlying(type));
+  if (whole == nullptr) return pointee_of(type).has_value();
+  if (whole->getTag() == dwarf::DW_TAG_array_type) return holds_pointers(whole->getBaseType());
+  return any_of(members_of(*whole),
+                [](const DIDerivedType* member) { return holds_pointers(member->getBaseType()); });
+}
+
+/// The library's classes tie their pointers together in ways that only their constructors know.
+bool has_hidden_invariant(const DICompositeType& record) {
+  const std::string name = qualified_name(record);
+  const auto is_plain = [&](const char* prefix) { return name.starts_with(prefix); };
+  if (any_of(std::array{"std::pair<", "std::array<", "std::atomic<", "std::__atomic_base<"}, is_plain))
+    return false;
+  return name == "_IO_FILE" || (name.starts_with("std::") && holds_pointers(&record));
+}
+
+std::optional<std::uint64_t> length_of(const DICompositeType& array, unsigned dimension) {
+  const auto* count =
+      dyn_cast_if_present<ConstantInt*>(cast<DISubrange>(array.getElements()[dimension])->getCount());
+  return count != nullptr ? std::optional(std::max<std::int64_t>(count->getSExtValue(), 0)) : std::nullopt;
+}
+
+std::uint64_t size_of(const DIType* type) {
+  return underlying(type) != nullptr ? underlying(type)->getSizeInBits() / 8 : 0;
+}
+
+Kind kind_of_basic(const DIBasicType& basic) {
+  switch (basic.getEncoding()) {
+    case dwarf::DW_ATE_boolean: return Kind::boolean;
+    case dwarf::DW_ATE_float:
+      return basic.getSizeInBits() == 32 || basic.getSizeInBits() == 64 ? Kind::floating
+                                                                        : Kind::unsigned_integer;
+    case dwarf::DW_ATE_signed: return Kind::signed_integer;
+    case dwarf::DW_ATE_signed_char: return basic.getName() == "char" ? Kind::character : Kind::signed_integer;
+    default: return Kind::unsigned_integer;
+  }
+}
+
+/// `declarator` is what C wraps the type around, such as `*` or `[4]`.
+std::string spell(const DIType* type, const std::string& declarator, bool is_cxx) {
+  type = canonical(type);
+  const auto around = [&](const std::string& name) {
+    return declarator.empty() || declarator[0] == '[' ? name + declarator : name + " " + declarator;
+  };
+  if (type == nullptr) return around("void");
+  if (const auto pointee = pointee_of(type))
+    return spell(*pointee, (type->getTag() == dwarf::DW_TAG_pointer_type ? "*" : "&") + declarator, is_cxx);
+  std::string suffixed = declarator.empty() || declarator[0] == '[' ? declarator : "(" + declarator + ")";
+  if (const auto* function = dyn_cast<DISubroutineType>(type))
+    return spell(function->getTypeArray()[0], suffixed + "()", is_cxx);
+  if (const auto* array = dyn_cast<DICompositeType>(type);
+      array != nullptr && array->getTag() == dwarf::DW_TAG_array_type) {
+    for (unsigned i = 0; i < array->getElements().size(); ++i)
+      suffixed += "[" + std::to_string(length_of(*array, i).value_or(0)) + "]";
+    return spell(array->getBaseType(), suffixed, is_cxx);
+  }
+  if (is_cxx) return around(qualified_name(*type));
+  const dwarf::Tag tag = type->getTag();
+  const char* keyword = tag == dwarf::DW_TAG_structure_type     ? "struct "
+                        : tag == dwarf::DW_TAG_union_type       ? "union "
+                        : tag == dwarf::DW_TAG_enumeration_type ? "enum "
+                                                                : "";
+  return around(keyword + type->getName().str());
+}
+
+}  // namespace
+
+const DIType* underlying(const DIType* type) {
+  while (const auto inner = unwrapped(type)) type = *inner;
+  return type;
+}
+
+std::optional<const DIType*> pointee_of(const DIType* type) {
+  const auto* derived = dyn_cast_or_null<DIDerivedType>(underlying(type));
+  const bool refers =
+      derived != nullptr && is_contained({dwarf::DW_TAG_pointer_type, dwarf::DW_TAG_reference_type,
+                                          dwarf::DW_TAG_rvalue_reference_type},
+                                         derived->getTag());
+  return refers ? std::optional(derived->getBaseType()) : std::nullopt;
+}
+
+const DIType* without_variable_length(const DIType* type) {
+  const auto* array = dyn_cast_or_null<DICompositeType>(underlying(type));
+  const bool varies =
+      array != nullptr && array->getTag() == dwarf::DW_TAG_array_type && array->getSizeInBits() == 0;
+  return varies ? without_variable_length(array->getBaseType()) : type;
+}
+
+std::string obstacle_to_making(const DIType* type) {
+  type = underlying(type);
+  if (type == nullptr) return "memory of no known type";
+  if (isa<DISubroutineType>(type)) return "a function";
+  if (type->getTag() == dwarf::DW_TAG_ptr_to_member_type) return "a pointer to a member";
+  const auto* whole = dyn_cast<DICompositeType>(type);
+  if (whole == nullptr || whole->getTag() == dwarf::DW_TAG_enumeration_type) return "";
+  if (whole->getTag() == dwarf::DW_TAG_array_type) return obstacle_to_making(whole->getBaseType());
+  const std::string name = qualified_name(*whole);
+  if (whole->isForwardDecl()) return name + ", which this file does not define";
+  if (whole->getVTableHolder() != nullptr || has_hidden_invariant(*whole))
+    return name + ", which only its own code can set up";
+  for (const DIDerivedType* member : members_of(*whole)) {
+    if (std::string obstacle = obstacle_to_making(member->getBaseType()); !obstacle.empty()) return obstacle;
+  }
+  return "";
+}
+
+struct InputTypes::Description {
+  Kind kind;
+  std::uint64_t size = 0;
+  std::uint32_t count = 0;
+  Constant* element = nullptr;
+  SmallVector<Constant*> fields;
+  std::string name;
+};
+
+Constant* InputTypes::describe(const DIType* type) {
+  type = canonical(type);
+  if (Constant* known = described_.lookup(type)) return known;
+  GlobalVariable* global = declare();
+  described_[type] = global;
+  Description description = analyse(type);
+  description.name = spell(type, "", is_cxx(module_));
+  return define(global, description);
+}
+
+Constant* InputTypes::describe_as_reference(const DIType* pointer) {
+  Description description = analyse(pointer);
+  description.kind = Kind::reference;
+  description.name = spell(pointer, "", true);
+  return define(declare(), description);
+}
+
+InputTypes::Description InputTypes::analyse(const DIType* type) {
+  if (is_synchronisation(type)) return {.kind = Kind::record, .size = size_of(type)};
+  if (!obstacle_to_making(type).empty()) return {.kind = Kind::opaque};
+  type = underlying(type);
+  if (const auto pointee = pointee_of(type)) {
+    return {.kind = type->getTag() == dwarf::DW_TAG_pointer_type ? Kind::pointer : Kind::reference,
+            .size = sizeof(void*),
+            .element = describe(*pointee)};
+  }
+  if (const auto* basic = dyn_cast<DIBasicType>(type))
+    return {.kind = kind_of_basic(*basic), .size = size_of(type)};
+  const auto& whole = *cast<DICompositeType>(type);
+  if (whole.getTag() == dwarf::DW_TAG_array_type) return analyse_array(whole, 0);
+  if (whole.getTag() != dwarf::DW_TAG_enumeration_type) return analyse_record(whole);
+  return whole.getBaseType() != nullptr ? analyse(whole.getBaseType())
+                                        : Description{.kind = Kind::signed_integer, .size = size_of(type)};
+}
+
+InputTypes::Description InputTypes::analyse_array(const DICompositeType& array, unsigned dimension) {
+  const auto count = static_cast<std::uint32_t>(length_of(array, dimension).value_or(0));
+  if (dimension + 1 == array.getElements().size()) {
+    return {.kind = Kind::array,
+            .size = count * size_of(array.getBaseType()),
+            .count = count,
+            .element = describe(array.getBaseType())};
+  }
+  const Description row = analyse_array(array, dimension + 1);
+  return {.kind = Kind::array, .size = count * row.size, .count = count, .element = define(declare(), row)};
+}
+
+InputTypes::Description InputTypes::analyse_record(const DICompositeType& record) {
+  Description description{.kind = Kind::record, .size = size_of(&record)};
+  SmallVector<const DIDerivedType*> members = members_of(record);
+  if (record.getTag() == dwarf::DW_TAG_union_type && members.size() > 1) {
+    // The largest member gives the others every value too, unless it has gaps. Random bytes are no pointer.
+    const auto rank = [](const DIDerivedType* member) {
+      const DIType* type = member->getBaseType();
+      return std::tuple(holds_pointers(type), size_of(type), isa<DIBasicType>(underlying(type)));
+    };
+    members = {*max_element(members, [&](auto* a, auto* b) { return rank(a) < rank(b); })};
+    const DIType* chosen = underlying(members.front()->getBaseType());
+    if (chosen->getTag() == dwarf::DW_TAG_array_type)
+      chosen = underlying(cast<DICompositeType>(chosen)->getBaseType());
+    const auto* basic = dyn_cast<DIBasicType>(chosen);
+    if (basic == nullptr || kind_of_basic(*basic) == Kind::boolean || members.front()->isBitField())
+      description.kind = Kind::partial_union;
+  }
+  Builder builder(module_.getContext());
+  static_assert(sizeof(abi::InputField) == 32);
+  for (const DIDerivedType* member : members) {
+    description.fields.push_back(
+        ConstantStruct::getAnon({text(member->getName()), describe(member->getBaseType()),
+                                 builder.getInt64(member->getOffsetInBits()),
+                                 builder.getInt64(member->isBitField() ? member->getSizeInBits() : 0)}));
+  }
+  description.count = members.size();
+  return description;
+}
+
+GlobalVariable* InputTypes::declare() {
+  Builder builder(module_.getContext());
+  Type* pointer = builder.getPtrTy();
+  static_assert(sizeof(abi::InputType) == 48);
+  Type* type = StructType::get(builder.getInt32Ty(), builder.getInt32Ty(), builder.getInt64Ty(),
+                               builder.getInt64Ty(), pointer, pointer, pointer);
+  return new GlobalVariable(module_, type, true, GlobalValue::PrivateLinkage, nullptr, "heddle.type");
+}
+
+Constant* InputTypes::define(GlobalVariable* global, const Description& description) {
+  Builder builder(module_.getContext());
+  Constant* fields = ConstantStruct::getAnon(module_.getContext(), description.fields);
+  // Integers that differ only in sign may alias, and C and C++ spell a structure's name differently.
+  const bool is_integer = description.kind <= Kind::character;
+  StringRef bare = description.name;
+  bare.consume_front("struct ");
+  global->setInitializer(ConstantStruct::getAnon(
+      {builder.getInt32(index(description.kind)), builder.getInt32(description.count),
+       builder.getInt64(description.size),
+       builder.getInt64(description.size + (is_integer ? 0 : xxh3_64bits(bare))), text(description.name),
+       description.element != nullptr ? description.element : Constant::getNullValue(builder.getPtrTy()),
+       new GlobalVariable(module_, fields->getType(), true, GlobalValue::PrivateLinkage, fields,
+                          "heddle.fields")}));
+  return global;
+}
+
+Constant* InputTypes::text(StringRef text) {
+  return Builder(module_.getContext()).CreateGlobalString(text, "heddle.name", 0, &module_);
+}
+
+}  // namespace heddle::instrument

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "instrument/ir.hpp"
+
+namespace heddle::instrument {
+
+/// Makes the `abi::InputType` of a source type, from the debug information.
+class InputTypes {
+ public:
+  explicit InputTypes(Module& module) : module_(module) {}
+
+  /// A null type is `void`.
+  Constant* describe(const DIType* type);
+  /// The same for a pointer that is never null.
+  Constant* describe_as_reference(const DIType* pointer);
+
+ private:
+  struct Description;
+
+  Description analyse(const DIType* type);
+  Description analyse_array(const DICompositeType& array, unsigned dimension);
+  Description analyse_record(const DICompositeType& record);
+  GlobalVariable* declare();
+  Constant* define(GlobalVariable* global, const Description& description);
+  Constant* text(StringRef text);
+
+  Module& module_;
+  DenseMap<const DIType*, Constant*> described_;
+};
+
+/// Without typedefs and qualifiers.
+const DIType* underlying(const DIType* type);
+/// What a pointer or a reference refers to; none for any other type.
+std::optional<const DIType*> pointee_of(const DIType* type);
+/// The element of an array whose length is not a constant; else the type itself.
+const DIType* without_variable_length(const DIType* type);
+
+/// Why arbitrary contents would not be a value of the type, as a noun phrase; empty if they would.
+std::string obstacle_to_making(const DIType* type);
+
+}  // namespace heddle::instrument
