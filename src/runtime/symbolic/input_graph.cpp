@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/base/containers.hpp"
+#include "runtime/core/checkpoints.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/symbolic/inputs.hpp"
 #include "runtime/symbolic/typed_inputs.hpp"
@@ -66,6 +67,8 @@ Slot& reserve_slot(const abi::InputType& type, unsigned graph) {
   slot.type = &type;
   slot.graph = graph;
   any_reserved = true;
+  // Under other inputs the same path can have its objects at other addresses.
+  forbid_checkpoints();
   slot.earlier = std::exchange(latest_of_type[type.identity], &slot);
   slot_at[slot.object->address] = &slot;
   return slot;
@@ -123,8 +126,6 @@ void reset_input_graphs() {
   named_objects = 0;
   any_reserved = false;
 }
-
-bool has_input_objects() { return any_reserved; }
 
 unsigned new_graph() {
   objects_in_graph.push(0);

@@ -19,9 +19,6 @@ namespace heddle::rt {
 
 void reset_input_graphs();
 
-/// Whether there are input pointers, whose addresses the path so far may have left undecided.
-bool has_input_objects();
-
 /// The number of a new graph, against which `--objects` counts.
 unsigned new_graph();
 
