@@ -219,8 +219,12 @@ class Check {
   void generate_tests(Subject& subject, Ledger& ledger, const CoverageMap& map,
                       std::vector<std::string>& names) {
     subject.deadline().set(after(suite_time));
-    for (const NamedTest& test : minimal_suite(ledger.examples, map, subject))
-      names.push_back(results_.store_test(ledger.witness_of(test)));
+    const std::vector<NamedTest> suite = minimal_suite(ledger.examples, map, subject);
+    subject.deadline().set(after(5 * suite_time));
+    if (const std::optional<TestSource> source = suite_as_source(suite, state_.origin.recipe, subject))
+      names.push_back(results_.store_test_source(source->suffix, source->text));
+    else
+      for (const NamedTest& test : suite) names.push_back(results_.store_test(ledger.witness_of(test)));
   }
 
   const CheckOptions& options_;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "report/test_source.hpp"
+#include "runner/command.hpp"
+
 namespace heddle {
 namespace {
 
@@ -18,6 +21,36 @@ std::vector<std::uint32_t> branches_of(NamedTest run, const CoverageMap& map, Su
   for (const SiteId block : subject.run(run.test).covered)
     for (const std::uint32_t branch : map.branches_into(block)) branches.push_back(branch);
   return branches;
+}
+
+/// The source that defines the entry; the first if that is in a header.
+std::filesystem::path file_of_entry(const Recipe& recipe, const ProgramMap& program) {
+  const std::string name = recipe.entry.substr(0, recipe.entry.find('('));
+  for (const Function& function : program.functions) {
+    const SourceLine* place = program.line_of(function.entry);
+    if (place == nullptr || function.name.substr(0, function.name.find('(')) != name) continue;
+    std::error_code ignored;
+    for (const std::string& file : recipe.files)
+      if (equivalent(recipe.directory / file, place->file, ignored)) return recipe.directory / file;
+  }
+  return recipe.directory / recipe.files.front();
+}
+
+TestedFunction tested_function(const Recipe& recipe, const ProgramMap& program) {
+  const auto whole = [&](const std::filesystem::path& path) {
+    return (recipe.directory / path).lexically_normal().string();
+  };
+  const std::string file = whole(file_of_entry(recipe, program));
+  TestedFunction function{.name = recipe.entry, .is_cxx = kind_of_file(file) == FileKind::cxx, .file = file};
+  function.compiler_arguments.push_back("-I" + (own_folder().parent_path() / "include").string());
+  for (const std::string& other : recipe.files)
+    if (whole(other) != file) function.compiler_arguments.push_back(whole(other));
+  for (const std::string& option : recipe.options) {
+    const bool names_folder = option.starts_with("-I") || option.starts_with("-L");
+    function.compiler_arguments.push_back(names_folder ? option.substr(0, 2) + whole(option.substr(2))
+                                                       : option);
+  }
+  return function;
 }
 
 }  // namespace
@@ -47,6 +80,21 @@ std::vector<NamedTest> minimal_suite(std::vector<NamedTest> tests, const Coverag
       std::erase_if(other.branches, [&](std::uint32_t branch) { return covered[branch]; });
   }
   return suite;
+}
+
+std::optional<TestSource> suite_as_source(const std::vector<NamedTest>& suite, const Recipe& recipe,
+                                          Subject& subject) {
+  if (recipe.entry.empty() || suite.empty()) return std::nullopt;
+  const TestedFunction function = tested_function(recipe, subject.program());
+  std::vector<std::string> tests;
+  for (NamedTest run : suite) {
+    run.test.explain = true;
+    subject.use_threads(run.threads);
+    std::optional<std::string> statements = test_statements(function, subject.run(run.test));
+    if (!statements || subject.deadline().is_overdue()) return std::nullopt;
+    tests.push_back(std::move(*statements));
+  }
+  return TestSource{function.is_cxx ? ".cpp" : ".c", test_file(function, tests)};
 }
 
 }  // namespace heddle

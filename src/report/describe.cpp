@@ -24,6 +24,23 @@ std::vector<SourceLine> frames_of(const ProgramMap& program, SiteId site,
   return frames;
 }
 
+std::string describe_wait(const PendingThread& thread) {
+  if (thread.state == PendingThread::State::spinning) return "spins for ever";
+  const bool blocker_known = thread.blocker != ThreadId::none;
+  switch (thread.next.kind) {
+    case EventKind::join:
+      return blocker_known ? "waits for " + name_of(thread.blocker) + " to end" : "waits to join";
+    case EventKind::lock:
+    case EventKind::lock_shared:
+      if (thread.blocker == thread.next.thread) return "waits for a lock that it holds itself";
+      return blocker_known ? "waits for a lock that " + name_of(thread.blocker) + " holds"
+                           : "waits for a lock";
+    case EventKind::take: return "waits on a semaphore that nobody posts";
+    case EventKind::resume: return "waits, and nobody wakes it";
+    default: return "is blocked";
+  }
+}
+
 std::string other_side_title(const Failure& failure) {
   const std::string by = failure.other_thread == ThreadId::none ? "" : " by " + name_of(failure.other_thread);
   switch (failure.kind) {
@@ -76,26 +93,11 @@ SourceLine place_of(const ProgramMap& program, SiteId site) {
   return line != nullptr ? *line : SourceLine{};
 }
 
-std::string describe_wait(const PendingThread& thread) {
-  if (thread.state == PendingThread::State::spinning) return "spins for ever";
-  const bool blocker_known = thread.blocker != ThreadId::none;
-  switch (thread.next.kind) {
-    case EventKind::join:
-      return blocker_known ? "waits for " + name_of(thread.blocker) + " to end" : "waits to join";
-    case EventKind::lock:
-    case EventKind::lock_shared:
-      if (thread.blocker == thread.next.thread) return "waits for a lock that it holds itself";
-      return blocker_known ? "waits for a lock that " + name_of(thread.blocker) + " holds"
-                           : "waits for a lock";
-    case EventKind::take: return "waits on a semaphore that nobody posts";
-    case EventKind::resume: return "waits, and nobody wakes it";
-    default: return "is blocked";
-  }
-}
-
 Finding describe_failure(const ProgramMap& program, const Trace& trace, const Failure& failure) {
   DescribedInputs inputs = describe_inputs(program, trace);
-  const std::string_view message = trace[failure.message];
+  // The stacks say what each thread waits for.
+  const std::string_view message =
+      failure.kind == FindingKind::deadlock ? "no thread can go on" : trace[failure.message];
   return {.kind = failure.kind,
           .message = std::string(message.empty() ? name_of(failure.kind) : message),
           .stacks = stacks_of(program, trace, failure),

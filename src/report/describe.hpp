@@ -36,7 +36,9 @@ inline bool is_at_target(const ProgramMap& program, const Event& step) {
   return step.kind == EventKind::call && program[step.site].kind == SiteKind::block;
 }
 
-/// Such as "waits for a lock that thread 1 holds".
-std::string describe_wait(const PendingThread& thread);
+/// Whether its name is that of a pointer to it, and not of a variable.
+constexpr bool is_behind_pointer(const InputHolder& holder) {
+  return holder.role != InputHolder::Role::variable && holder.role != InputHolder::Role::parameter;
+}
 
 }  // namespace heddle

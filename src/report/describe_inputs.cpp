@@ -9,60 +9,100 @@
 namespace heddle {
 namespace {
 
-std::string value_text(const Input& input) {
-  const unsigned width = input.variable.width;
-  switch (input.style) {
-    case Input::Style::signed_integer: return fmt::format("{}", to_signed(input.value, width));
-    case Input::Style::character: return c_literal(std::string(1, static_cast<char>(input.value)), '\'');
-    case Input::Style::boolean: return input.value != 0 ? "true" : "false";
-    case Input::Style::floating: {
-      const double number = ieee::decode(input.value, width);
-      return width == 32 ? fmt::format("{}", static_cast<float>(number)) : fmt::format("{}", number);
+using Role = InputHolder::Role;
+
+class InputDescriber {
+ public:
+  InputDescriber(const ProgramMap& program, const Trace& trace) : program_(program), trace_(trace) {}
+
+  DescribedInputs describe() {
+    for (std::span<const Input> rest = trace_.inputs; !rest.empty();) {
+      const std::span<const Input> run = rest.first(array_length(rest));
+      if (run.front().variable.kind == Variable::Kind::input) add(run);
+      rest = rest.subspan(run.size());
     }
-    default: return fmt::format("{}", input.value);
+    return std::move(result_);
   }
-}
 
-/// How many inputs from the first on are `stem[0]`, `stem[1]` and so on.
-std::size_t array_length(const Trace& trace, std::span<const Input> inputs, std::string_view stem) {
-  std::size_t length = 0;
-  while (length < inputs.size() && trace[inputs[length].name] == fmt::format("{}[{}]", stem, length))
-    length++;
-  return length;
-}
-
-std::string array_text(std::span<const Input> elements) {
-  std::string text;
-  if (elements.front().style == Input::Style::character) {
-    for (const Input& element : elements) text += static_cast<char>(element.value);
-    return c_literal(text);
+ private:
+  /// How many inputs from the first on are `stem[0]`, `stem[1]` and so on; 1 if it starts no such array.
+  [[nodiscard]] std::size_t array_length(std::span<const Input> inputs) const {
+    const std::string_view first = trace_[inputs.front().name];
+    if (!first.ends_with("[0]") || inputs.front().style == Input::Style::pointer) return 1;
+    const std::string_view stem = first.substr(0, first.size() - 3);
+    std::size_t length = 1;
+    while (length < inputs.size() && trace_[inputs[length].name] == fmt::format("{}[{}]", stem, length))
+      length++;
+    return length;
   }
-  for (const Input& element : elements) text += (text.empty() ? "" : ", ") + value_text(element);
-  return "{" + text + "}";
-}
+
+  std::size_t object_of(const InputHolder& holder) {
+    const auto [entry, is_new] = objects_.try_emplace(trace_[holder.name], result_.objects.size());
+    if (is_new)
+      result_.objects.push_back(
+          {.name = std::string(entry->first), .type = std::string(trace_[holder.type])});
+    return entry->second;
+  }
+
+  [[nodiscard]] std::string value_text(const Input& input) const {
+    const unsigned width = input.variable.width;
+    switch (input.style) {
+      case Input::Style::signed_integer: return fmt::format("{}", to_signed(input.value, width));
+      case Input::Style::character: return c_literal(std::string(1, static_cast<char>(input.value)), '\'');
+      case Input::Style::boolean: return input.value != 0 ? "true" : "false";
+      case Input::Style::pointer:
+        if (input.target.role == Role::none) return "NULL";
+        return (is_behind_pointer(input.target) ? "" : "&") + std::string(trace_[input.target.name]);
+      case Input::Style::floating:
+        if (width == 32) return fmt::format("{}", static_cast<float>(ieee::decode(input.value, width)));
+        return width == 64 ? fmt::format("{}", ieee::decode(input.value, width))
+                           : fmt::format("bits {:#x}", input.value);
+      default: return fmt::format("{}", input.value);
+    }
+  }
+
+  [[nodiscard]] std::string array_text(std::span<const Input> elements) const {
+    std::string text;
+    if (elements.front().style == Input::Style::character) {
+      for (const Input& element : elements) text += static_cast<char>(element.value);
+      return c_literal(text);
+    }
+    for (const Input& element : elements) text += (text.empty() ? "" : ", ") + value_text(element);
+    return "{" + text + "}";
+  }
+
+  void add(std::span<const Input> elements) {
+    const Input& input = elements.front();
+    NamedValue named{.name = std::string(trace_[input.name]), .value = value_text(input)};
+    if (elements.size() > 1) {
+      named.name.resize(named.name.size() - 3);
+      named.value = array_text(elements);
+    }
+    const bool in_object = input.holder.role == Role::object;
+    const std::size_t holder = in_object ? object_of(input.holder) : 0;
+    if (input.target.role == Role::object) named.target = object_of(input.target);
+    if (in_object) {
+      named.name.erase(0, trace_[input.holder.name].size());
+      if (named.name.starts_with('.')) named.name.erase(0, 1);
+      result_.objects[holder].fields.push_back(std::move(named));
+      return;
+    }
+    if (named.name.empty()) named.name = program_[input.site].result_name;
+    if (named.name.empty()) named.name = "the input at " + place_text(place_of(program_, input.site));
+    if (input.variable.thread != ThreadId::main) named.name += " (" + name_of(input.variable.thread) + ")";
+    result_.values.push_back(std::move(named));
+  }
+
+  const ProgramMap& program_;
+  const Trace& trace_;
+  DescribedInputs result_;
+  std::map<std::string_view, std::size_t> objects_;
+};
 
 }  // namespace
 
 DescribedInputs describe_inputs(const ProgramMap& program, const Trace& trace) {
-  DescribedInputs result;
-  for (std::span<const Input> rest = trace.inputs; !rest.empty();) {
-    const Input& input = rest.front();
-    NamedValue named{.name = std::string(trace[input.name]),
-                     .value = value_text(input),
-                     .place = place_of(program, input.site)};
-    std::size_t length = 1;
-    if (named.name.ends_with("[0]")) {
-      named.name.resize(named.name.size() - 3);
-      length = array_length(trace, rest, named.name);
-      named.value = array_text(rest.first(length));
-    }
-    if (named.name.empty()) named.name = program[input.site].result_name;
-    if (named.name.empty()) named.name = fmt::format("input {}", input.variable.ordinal + 1);
-    if (input.variable.thread != ThreadId::main) named.name += " (" + name_of(input.variable.thread) + ")";
-    if (input.variable.kind == Variable::Kind::input) result.values.push_back(std::move(named));
-    rest = rest.subspan(length);
-  }
-  return result;
+  return InputDescriber(program, trace).describe();
 }
 
 }  // namespace heddle

@@ -125,7 +125,10 @@ std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, 
   if (is_standstill(failure.kind) && std::ranges::any_of(trace.pending, is_stuck)) {
     for (const PendingThread& thread : trace.pending)
       if (is_stuck(thread))
-        narrator.add(thread.next.thread, thread.next.site, describe_wait(thread)).fails = true;
+        narrator
+            .add(thread.next.thread, thread.next.site,
+                 thread.state == PendingThread::State::spinning ? "spins" : "blocks")
+            .fails = true;
   } else {
     Step& last = narrator.add(failure.thread, failure.site, std::string(name_of(failure.kind)));
     last.fails = true;

@@ -37,8 +37,6 @@ struct NamedValue {
   std::string value;
   /// The index of the input object that it points to.
   std::optional<std::size_t> target;
-  /// Where the program asked for it. No file if that is unknown.
-  SourceLine place;
 };
 
 /// A node of an input heap graph.

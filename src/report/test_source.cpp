@@ -1,0 +1,220 @@
+#include "report/test_source.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <set>
+
+#include "report/describe.hpp"
+#include "report/text.hpp"
+#include "trace/evaluate.hpp"
+
+namespace heddle {
+namespace {
+
+using Role = InputHolder::Role;
+
+constexpr const char* c_frame =
+    R"(/* Tests of {name}(), made by heddle. Together they take each branch that the search covered.
+ * In this folder: cc generated.c {arguments} -lm && ./a.out */
+#define main tested_main
+#include {file}
+#undef main
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+{tests}
+/* So that a test that fails still writes its coverage. */
+static void generated_exit(int number) {{ exit(128 + number); }}
+
+/* Each test has a process of its own, so it starts from the program's first state. */
+static int generated_run(const char *name, void (*test)(void)) {{
+  int status = 1;
+  pid_t child;
+  fflush(stdout);
+  child = fork();
+  if (child == 0) {{
+    signal(SIGABRT, generated_exit);
+    signal(SIGALRM, generated_exit);
+    signal(SIGFPE, generated_exit);
+    signal(SIGSEGV, generated_exit);
+    alarm(10);
+    test();
+    exit(0);
+  }}
+  waitpid(child, &status, 0);
+  printf("%s %s\n", status == 0 ? "ok    " : "FAILED", name);
+  return status != 0;
+}}
+
+int main(void) {{
+  int failures = 0;
+{calls}  return failures != 0;
+}}
+)";
+constexpr const char* c_test = "\nstatic void generated_test_{0}(void) {{\n{1}}}\n";
+constexpr const char* c_call = "  failures += generated_run(\"test {0}\", generated_test_{0});\n";
+
+constexpr const char* cxx_frame =
+    R"(// Tests of {name}(), made by heddle. Together they take each branch that the search covered.
+// In this folder: c++ -fno-access-control generated.cpp {arguments} -lgtest -lgtest_main && ./a.out
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <type_traits>
+
+#define main tested_main
+#include {file}
+#undef main
+
+#define GENERATED_SET(place, value) ((place) = (std::remove_reference<decltype(place)>::type)(value))
+
+// Inputs are plain memory: no constructor runs.
+inline void* generated_zeros(std::size_t count, std::size_t size) {{
+  return std::memset(::operator new(count * size), 0, count * size);
+}}
+
+// Each test has a process of its own, so it starts from the program's first state. One that fails still
+// writes its coverage.
+inline void generated_run(void (*test)()) {{
+  for (const int number : {{SIGABRT, SIGALRM, SIGFPE, SIGSEGV}}) std::signal(number, [](int got) {{ std::exit(128 + got); }});
+  alarm(10);
+  test();
+  std::exit(0);
+}}
+{tests}
+{calls})";
+constexpr const char* cxx_test = "\nstatic void generated_test_{0}() {{\n{1}}}\n";
+constexpr const char* cxx_call =
+    "TEST(Generated, Test{0}) {{ EXPECT_EXIT(generated_run(generated_test_{0}), testing::ExitedWithCode(0), "
+    "\"\"); }}\n";
+
+std::string number_literal(const Input& input) {
+  const unsigned width = input.variable.width;
+  if (input.style == Input::Style::floating) {
+    const double number = ieee::decode(input.value, width);
+    if (std::isfinite(number)) return fmt::format("{:#}", number);
+    return fmt::format("{}__builtin_{}", std::signbit(number) ? "-" : "",
+                       std::isnan(number) ? "nan(\"\")" : "inf()");
+  }
+  if (input.style == Input::Style::character)
+    return c_literal(std::string(1, static_cast<char>(input.value)), '\'');
+  const __int128 number =
+      input.style == Input::Style::signed_integer ? to_signed(input.value, width) : input.value;
+  if (number > INT64_MIN && number <= INT64_MAX && (width < 128 || number >= 0))
+    return fmt::format("{}", number);
+  if (width <= 64) return number < 0 ? "(-9223372036854775807 - 1)" : fmt::format("{}U", number);
+  return fmt::format("((unsigned __int128){:#x} << 64 | {:#x})", input.value >> 64, input.value & UINT64_MAX);
+}
+
+class StatementWriter {
+ public:
+  StatementWriter(const TestedFunction& function, const Trace& trace) : function_(function), trace_(trace) {}
+
+  std::string write() {
+    for (const Input& input : trace_.inputs) {
+      declare(input.holder);
+      if (input.target.role != Role::none) declare(input.target);
+      assign(input);
+    }
+    std::string callee = function_.name.substr(0, function_.name.find('('));
+    if (declared_.contains("this")) callee = "self->" + callee;
+    return fmt::format("{}{}  {}({});\n", declarations_, assignments_, callee, fmt::join(arguments_, ", "));
+  }
+
+ private:
+  [[nodiscard]] std::string name_of(const InputHolder& holder) const {
+    return trace_[holder.name] == "this" ? "self" : std::string(trace_[holder.name]);
+  }
+
+  void declare(const InputHolder& holder) {
+    if (!declared_.insert(trace_[holder.name]).second) return;
+    const std::string name = name_of(holder);
+    std::string type(trace_[holder.type]);
+    const bool is_reference = type.ends_with('&');
+    const bool is_temporary = type.ends_with("&&");
+    if (is_reference) type = type.substr(0, type.find_last_not_of('&') + 1) + "*";
+    // The name of an array or a function pointer would have to go in the middle of its type.
+    if (type.find_first_of("[(") != std::string::npos) type = "__typeof__(" + type + ")";
+    if (!type.ends_with('*')) type += ' ';
+
+    if (is_behind_pointer(holder)) {
+      const std::string size =
+          type == "void " || trace_[holder.type].ends_with(')') ? "1" : "sizeof *" + name;
+      declarations_ +=
+          function_.is_cxx
+              ? fmt::format("  auto* {} = ({}*)generated_zeros({}, {});\n", name, type, holder.count, size)
+              : fmt::format("  {}*{} = calloc({}, {});\n", type, name, holder.count, size);
+    } else {
+      declarations_ += fmt::format("  {}{} = {};\n", type, name, function_.is_cxx ? "{}" : "{0}");
+    }
+    if (holder.role == Role::object || trace_[holder.name] == "this") return;
+    arguments_.push_back(is_temporary ? "std::move(*" + name + ")" : is_reference ? "*" + name : name);
+  }
+
+  void assign(const Input& input) {
+    const bool is_pointer = input.style == Input::Style::pointer;
+    if (is_pointer ? input.target.role == Role::none : input.value == 0) return;
+    const std::string holder = name_of(input.holder);
+    const std::string path(trace_[input.name].substr(trace_[input.holder.name].size()));
+    std::string place = holder + path;
+    if (input.holder.role == Role::object)
+      place = path.starts_with('.') ? holder + "->" + path.substr(1)
+              : path.empty()        ? "*" + holder
+                                    : "(*" + holder + ")" + path;
+    const std::string value = is_pointer
+                                  ? (is_behind_pointer(input.target) ? "" : "&") + name_of(input.target)
+                                  : number_literal(input);
+    assignments_ += function_.is_cxx ? fmt::format("  GENERATED_SET({}, {});\n", place, value)
+                                     : fmt::format("  {} = {};\n", place, value);
+  }
+
+  const TestedFunction& function_;
+  const Trace& trace_;
+  std::set<std::string_view> declared_;
+  std::string declarations_;
+  std::string assignments_;
+  std::vector<std::string> arguments_;
+};
+
+bool can_be_written(const Input& input) {
+  const Role role = input.holder.role;
+  const unsigned width = input.variable.width;
+  return (role == Role::parameter || role == Role::array_parameter || role == Role::object) &&
+         (input.style != Input::Style::floating || width == 32 || width == 64);
+}
+
+}  // namespace
+
+std::optional<std::string> test_statements(const TestedFunction& function, const Trace& trace) {
+  const bool has_threads =
+      std::ranges::find(trace.events, EventKind::create, &Event::kind) != trace.events.end();
+  if (has_threads || !std::ranges::all_of(trace.inputs, can_be_written)) return std::nullopt;
+  return StatementWriter(function, trace).write();
+}
+
+std::string test_file(const TestedFunction& function, const std::vector<std::string>& tests) {
+  std::string definitions;
+  std::string calls;
+  for (std::size_t i = 0; i < tests.size(); i++) {
+    definitions += fmt::format(fmt::runtime(function.is_cxx ? cxx_test : c_test), i + 1, tests[i]);
+    calls += fmt::format(fmt::runtime(function.is_cxx ? cxx_call : c_call), i + 1);
+  }
+  const std::filesystem::path file = function.file;
+  std::string arguments = shell_word("-I" + file.parent_path().string());
+  for (const std::string& argument : function.compiler_arguments) arguments += " " + shell_word(argument);
+  return fmt::format(fmt::runtime(function.is_cxx ? cxx_frame : c_frame), fmt::arg("name", function.name),
+                     fmt::arg("arguments", printable(arguments)),
+                     fmt::arg("file", '"' + file.filename().string() + '"'), fmt::arg("tests", definitions),
+                     fmt::arg("calls", calls));
+}
+
+}  // namespace heddle
