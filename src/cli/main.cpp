@@ -50,8 +50,7 @@ ExitStatus serve(const MergeOptions& options) {
   return conclude(console, report, false);
 }
 
-ExitStatus serve(const ReplayOptions& options) {
-  const Replayed replayed = replay(options);
+ExitStatus show_replay(const Replayed& replayed) {
   Console console;
   for (const std::string& note : replayed.notes) console.print("note: " + note + "\n");
   if (!replayed.finding) {
@@ -62,6 +61,12 @@ ExitStatus serve(const ReplayOptions& options) {
   console.print(replayed.as_recorded ? "\nThe finding happened again.\n"
                                      : "\nThe run ended with a finding.\n");
   return finding;
+}
+
+ExitStatus serve(const ReplayOptions& options) {
+  ExitStatus status = no_finding;
+  replay(options, [&](const Replayed& replayed) { status = show_replay(replayed); });
+  return status;
 }
 
 ExitStatus complain(ExitStatus status, const std::exception& error) {

@@ -7,3 +7,4 @@ heddle_layer(engine USES heddle_report heddle_runner heddle_search heddle_solver
 # The JSON library is slow to optimise.
 set_source_files_properties(codec.cpp witness.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 configure_file(cluster.py ${HEDDLE_LIBRARY_DIR}/cluster.py COPYONLY)
+configure_file(replay.gdb ${HEDDLE_LIBRARY_DIR}/replay.gdb COPYONLY)

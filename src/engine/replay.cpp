@@ -10,6 +10,7 @@
 #include "engine/watch_set.hpp"
 #include "engine/witness.hpp"
 #include "report/describe.hpp"
+#include "runner/command.hpp"
 #include "trace/check.hpp"
 
 namespace heddle {
@@ -43,16 +44,12 @@ const Failure* most_alike(const Witness& witness, const ProgramMap& program, con
 }
 
 RunnerOptions under_gdb(const ReplayOptions& options) {
-  std::vector<std::string> commands = {"handle SIGSYS nostop noprint pass", "set print thread-events off",
-                                       "set breakpoint pending on", "break heddle_failure_breakpoint"};
-  for (const std::string& place : options.breakpoints) commands.push_back("break " + place);
-  commands.emplace_back("run");
-  commands.insert(commands.end(), options.gdb_commands.begin(), options.gdb_commands.end());
-  RunnerOptions runner{
-      .back_end = BackEnd::plain, .patience = std::chrono::hours(24 * 365), .wrapper = {"gdb", "-q"}};
-  for (const std::string& command : commands) runner.wrapper.insert(runner.wrapper.end(), {"-ex", command});
-  runner.wrapper.emplace_back("--args");
-  return runner;
+  std::vector<std::string> words = {"gdb", "-q", "-x", own_folder().parent_path() / "lib/heddle/replay.gdb"};
+  for (const std::string& place : options.breakpoints) words.insert(words.end(), {"-ex", "break " + place});
+  words.insert(words.end(), {"-ex", "run"});
+  for (const std::string& command : options.gdb_commands) words.insert(words.end(), {"-ex", command});
+  words.emplace_back("--args");
+  return {.back_end = BackEnd::plain, .patience = std::chrono::hours(24 * 365), .wrapper = std::move(words)};
 }
 
 class Replay {
@@ -60,8 +57,34 @@ class Replay {
   explicit Replay(const ReplayOptions& options)
       : options_(options), witness_(read_witness(options.witness)) {}
 
-  Replayed run() {
+  const Replayed& run() {
     locate_program();
+    return run_program();
+  }
+
+  /// A debugger shows more of an unoptimised build. Whether there is one in which the finding happens too.
+  bool fails_unoptimised() {
+    Recipe recipe = witness_.origin.recipe;
+    if (recipe.files.empty() || !has_files(recipe, recipe.directory)) return false;
+    recipe.options.emplace_back("-O0");
+    changed_ = true;
+    try {
+      rebuild(recipe);
+      return run_program().as_recorded;
+    } catch (const UserError&) {
+      return false;
+    }
+  }
+
+  void debug() { start_runner(witness_.launch, under_gdb(options_))->run(shown_); }
+
+ private:
+  void rebuild(const Recipe& recipe) {
+    witness_.launch.executable = scratch_.emplace().path() / "program";
+    build(recipe, witness_.launch.executable);
+  }
+
+  const Replayed& run_program() {
     runner_ = start_runner(witness_.launch, {.back_end = BackEnd::plain});
     Test test = witness_.test;
     test.explain = true;
@@ -74,11 +97,9 @@ class Replay {
     const std::optional<std::string> trouble = attempt(test);
     if (!same_program && witness_.finding && !result_.as_recorded) adapt(test);
     if (trouble && !result_.finding) misfit(*trouble);
-    if (options_.gdb) start_runner(witness_.launch, under_gdb(options_))->run(shown_);
-    return std::move(result_);
+    return result_;
   }
 
- private:
   [[noreturn]] void misfit(const std::string& why) const {
     throw UserError(
         fmt::format("{} no longer fits the program: {}. `heddle check --witness` searches on from it",
@@ -103,8 +124,7 @@ class Replay {
     if (!has_files(origin.recipe, origin.recipe.directory))
       throw UserError(fmt::format("the program of {} is gone, and so is its source {}",
                                   options_.witness.string(), origin.recipe.files.front()));
-    witness_.launch.executable = scratch_.emplace().path() / "program";
-    build(origin.recipe, witness_.launch.executable);
+    rebuild(origin.recipe);
     if (changed_)
       result_.notes.emplace_back(
           "the sources have changed since the witness was made, so they were built again");
@@ -159,6 +179,12 @@ class Replay {
 
 }  // namespace
 
-Replayed replay(const ReplayOptions& options) { return Replay(options).run(); }
+void replay(const ReplayOptions& options, const std::function<void(const Replayed&)>& show) {
+  Replay exact(options);
+  show(exact.run());
+  if (!options.gdb) return;
+  Replay unoptimised(options);
+  (unoptimised.fails_unoptimised() ? unoptimised : exact).debug();
+}
 
 }  // namespace heddle

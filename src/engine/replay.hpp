@@ -29,6 +29,7 @@ struct Replayed {
 
 /// Runs a witness in a new process with real threads. If the sources have changed or the kept executable is
 /// gone, it builds the program again. Throws `UserError` if the witness no longer fits the program.
-Replayed replay(const ReplayOptions& options);
+/// gdb starts after `show` has returned.
+void replay(const ReplayOptions& options, const std::function<void(const Replayed&)>& show);
 
 }  // namespace heddle

@@ -82,7 +82,7 @@ std::string brief_place(const SourceLine& place) {
 
 void show_stack(Page& page, const CallStack& stack, SourceText& sources) {
   const SourceLine& own = stack.own_frame();
-  page.line(fmt::format("  {} at {}", printable(stack.title), page.inked(Ink::bold, frame_text(own))));
+  page.line(fmt::format("  {}, at {}", printable(stack.title), page.inked(Ink::bold, frame_text(own))));
   if (const std::string_view code = trimmed(sources.line(own)); !code.empty())
     page.line(page.inked(Ink::faint, fmt::format("  {:>6} | ", own.line)) + page.fitted(code, 11));
   std::vector<const SourceLine*> callers;

@@ -224,7 +224,7 @@ function showFinding(finding, into) {
     html("button", { onclick: () => source.show(frame.file, frame.line, "fails") }, placeText(frame.file, frame.line)),
     frame.function && ` in ${frame.function}`];
   const stack = ({ title, frames }) => [
-    html("p", {}, `${title} at `, frameLink(frames[0])),
+    html("p", {}, `${title}, at `, frameLink(frames[0])),
     frames.slice(1).map((frame) => html("p", { class: "caller faint" }, "called from ", frameLink(frame)))];
   const inputs = finding.objects.length > 0 ? heapPicture(finding)
     : html("pre", {}, finding.inputs.map((input) => `${input.name} = ${input.value}`).join("\n"));
