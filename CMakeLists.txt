@@ -35,3 +35,5 @@ foreach(list_file IN LISTS layers)
     add_dependencies(product ${targets})
   endif()
 endforeach()
+
+include(cmake/Package.cmake)

@@ -4,22 +4,22 @@
 #include <heddle.h>
 #include <pthread.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static int count = 10, capacity = 20;
 
 static void *add_all(void *arg)
 {
     int extra = *(int *)arg;
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&mutex);
     int needed = count + extra;
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&mutex);
 
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&mutex);
     if (needed > capacity)
         capacity = 2 * needed;
     assert(capacity >= count + extra);
     count += extra;
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&mutex);
     return NULL;
 }
 
