@@ -1,54 +1,78 @@
 #!/usr/bin/env python3
-"""Run clang-tidy on each file, on all cores: tidy.py BUILD-FOLDER FILE...
+"""Run clang-tidy on all cores: tidy.py BUILD-FOLDER FILE...
 
-A file that passed is not checked again until it, a header that it includes, its compile command or the
-checks change.
+Nearly all of clang-tidy's time goes into the system headers, so files that are compiled alike are checked
+together, as one translation unit. Where their private names clash, they are put in separate batches. Only a
+batch with a fault is checked file by file, so each message is one that clang-tidy gives for the file alone.
 """
 
-import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
+import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-TIDY = "clang-tidy-19"
+TIDY = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy"]
+MAX_BATCH = 24
+
+# The folder to compile in, the compiler and its options.
+Setting = tuple[str, ...]
 
 
-def fingerprint(entry: dict[str, str], setup: bytes) -> str:
+def setting_of(entry: dict[str, str]) -> Setting:
     words = shlex.split(entry["command"])
-    output = words.index("-o")
-    preprocess = [*words[:output], *words[output + 2:], "-E", "-C", "-dD", "-w"]
-    text = subprocess.run(preprocess, cwd=entry["directory"], capture_output=True).stdout
-    return hashlib.sha256(setup + entry["command"].encode() + text).hexdigest()
+    options = [word for word in words[:words.index("-o")] if not word.startswith(("-O", "-W"))]
+    return entry["directory"], *options, "-w"
+
+
+def run(*command: str | Path, folder: str = ".") -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+def faults_alone(build: Path, files: list[Path]) -> list[str]:
+    results = [run(*TIDY, "-p", build, file) for file in files]
+    return [done.stdout or done.stderr for done in results if done.returncode != 0]
+
+
+def faults(build: Path, setting: Setting, files: list[Path]) -> list[str]:
+    if len(files) == 1:
+        return faults_alone(build, files)
+    folder, compiler, *options = setting
+    with tempfile.NamedTemporaryFile("w", suffix=files[0].suffix) as unit:
+        unit.write("".join(f'#include "{file}"  // NOLINT\n' for file in files))
+        unit.flush()
+        parsed = run(compiler, *options, "-fsyntax-only", "-ferror-limit=0", unit.name, folder=folder)
+        if parsed.returncode == 0:
+            checked = run(*TIDY, r"--header-filter=/(src|tests|bench|layers)/.*\.(hpp|cpp|c)$", unit.name, "--", *options)
+            return [] if checked.returncode == 0 else faults_alone(build, files)
+    clashing = [file for file in files if re.search(rf"^{re.escape(str(file))}:\d+:\d+: error", parsed.stderr, re.MULTILINE)]
+    if len(clashing) in (0, len(files)):
+        clashing = files[len(files) // 2:]
+    return faults(build, setting, [file for file in files if file not in clashing]) + faults(build, setting, clashing)
 
 
 def main() -> int:
     build = Path(sys.argv[1])
-    entries = {Path(entry["file"]).resolve(): entry for entry in json.loads((build / "compile_commands.json").read_text())}
-    passed = build / "tidy-passed"
-    passed.mkdir(exist_ok=True)
-    setup = subprocess.check_output([TIDY, "--version"]) + subprocess.check_output([TIDY, "--dump-config"])
-
-    def is_clean(file: Path) -> bool:
-        entry = entries.get(file.resolve())
-        stamp = passed / fingerprint(entry, setup) if entry else None
-        if stamp and stamp.exists():
-            return True
-        done = subprocess.run([TIDY, "--quiet", "-p", build, file], capture_output=True, text=True)
-        if done.returncode != 0:
-            print(done.stdout or done.stderr, flush=True)
-        elif stamp:
-            stamp.touch()
-        return done.returncode == 0
-
-    files = [Path(name) for name in sys.argv[2:]]
+    entries = json.loads((build / "compile_commands.json").read_text())
+    settings = {Path(entry["file"]).resolve(): setting_of(entry) for entry in reversed(entries)}
+    files = sorted(Path(name).resolve() for name in sys.argv[2:])
+    alike = defaultdict(list)
+    for file in files:
+        alike[settings.get(file, (str(file),))].append(file)
+    batches = []
+    for setting, group in alike.items():
+        count = -(-len(group) // MAX_BATCH)
+        batches += [(setting, group[first::count]) for first in range(count)]
+    batches.sort(key=lambda batch: -len(batch[1]))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        faulty = list(pool.map(is_clean, files)).count(False)
-    print(f"clang-tidy: {len(files)} files, {faulty} with faults")
-    return 1 if faulty else 0
+        messages = [message for found in pool.map(lambda batch: faults(build, *batch), batches) for message in found]
+    print("".join(messages) + f"clang-tidy: {len(files)} files, {len(messages)} with faults")
+    return 1 if messages else 0
 
 
 if __name__ == "__main__":
