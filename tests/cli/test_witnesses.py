@@ -1,0 +1,76 @@
+"""Witnesses are small, replay, and outlive their program."""
+
+import json
+import shutil
+
+from support import ADD_ALL, PROGRAMS, ROOT, InFolder, inputs, kinds
+
+FIXED = ADD_ALL.read_text().replace("    pthread_mutex_unlock(&mutex);\n\n    pthread_mutex_lock(&mutex);\n", "")
+
+
+class Replaying(InFolder):
+    def setUp(self) -> None:
+        super().setUp()
+        self.copy(ADD_ALL)
+        self.witness = self.out / self.check("add_all.c", verdict="bug")["findings"][0]["witness"]
+
+    def test_without_the_source(self) -> None:
+        (self.folder / "add_all.c").unlink()
+        moved = self.out.rename(self.folder / "moved") / self.witness.relative_to(self.out)
+        self.assertIn("happened again", self.heddle("replay", moved, status=1).stdout)
+
+    def test_without_the_executable(self) -> None:
+        shutil.rmtree(self.out / "program")
+        self.assertIn("extra = 6", self.heddle("replay", self.witness, status=1).stdout)
+        (self.folder / "add_all.c").unlink()
+        self.refuses("replay", self.witness, saying="is gone")
+
+    def test_after_an_edit_that_keeps_the_bug(self) -> None:
+        self.write("add_all.c", "int unrelated(int x) { return x ? 1 : 2; }\n" + ADD_ALL.read_text())
+        self.assertIn("add_all.c:21", self.heddle("replay", self.witness, status=1).stdout)
+
+    def test_after_a_fix(self) -> None:
+        self.write("add_all.c", ADD_ALL.read_text().replace("needed > capacity", "count + extra > capacity"))
+        self.assertIn("no finding", self.heddle("replay", self.witness, status=0).stdout)
+        self.write("add_all.c", FIXED)
+        self.refuses("replay", self.witness, saying="no longer fits")
+
+    def test_as_a_regression_test(self) -> None:
+        self.copy(self.witness)
+        self.write("add_all.c", "int unrelated(int x) { return x ? 1 : 2; }\n" + ADD_ALL.read_text())
+        self.assertEqual(self.check("add_all.c", "--witness", self.witness.name, verdict="bug")["stats"]["runs"], 1)
+        self.write("add_all.c", FIXED)
+        self.check("add_all.c", "--witness", self.witness.name, verdict="verified")
+
+    def test_in_gdb(self) -> None:
+        commands = ("continue", "continue", "backtrace", "print capacity", "print extra", "info threads", "kill", "quit")
+        words = [word for command in commands for word in ("--ex", command)]
+        text = self.heddle("replay", self.witness, "--gdb", "--break", "add_all.c:14", *words, status=1).stdout
+        self.assertEqual(text.count("Breakpoint 2, add_all"), 2, text)
+        self.assertRegex(text, r"stopped at a finding.\n#\d+ .* in add_all \(.*add_all.c:20\n")
+        self.assertIn("$1 = 20\n$2 = 6\n", text)
+
+
+class Formats(InFolder):
+    def test_a_witness_of_format_1_still_replays(self) -> None:
+        self.copy(ADD_ALL)
+        self.heddle("replay", ROOT / "tests/engine/samples/witness-1.json", status=1)
+
+
+class Shrinking(InFolder):
+    def test_smallest_inputs_and_fewest_switches(self) -> None:
+        for seed in "123":
+            with self.subTest(seed):
+                report = self.check(PROGRAMS / "noisy.c", "--strategy", "sample", "--seed", seed, verdict="bug")
+                finding = report["findings"][0]
+                self.assertEqual(inputs(finding), {"low": "-1001", "high": "70000", "unused": "0"})
+                threads = [move[0] for move in json.loads((self.out / finding["witness"]).read_text())["schedule"]]
+                self.assertEqual(sum(a != b for a, b in zip(threads, threads[1:])), 2, threads)
+
+    def test_findings_are_told_apart_by_line(self) -> None:
+        self.write("a.c", "#include <assert.h>\n#include <heddle.h>\nint main(void) {\n int x = heddle_range(0, 9);\n"
+                          " if (x % 2) x += 100;\n assert(x % 100 < 6);\n assert(x != 2);\n return 1 / x; }")
+        report = self.check("a.c", "--keep-going", verdict="bug")
+        self.assertEqual(sorted(kinds(report)), ["assertion", "assertion", "division-by-zero"])
+        self.assertEqual(sorted(inputs(finding)["x"] for finding in report["findings"]), ["0", "2", "6"])
+        self.assertEqual(kinds(self.check("a.c", "--ignore", "assertion", verdict="bug")), ["division-by-zero"])

@@ -1,0 +1,88 @@
+#include <gtest/gtest.h>
+
+#include "engine/google_test.hpp"
+#include "engine/rerun.hpp"
+#include "engine/task.hpp"
+#include "engine/watch_set.hpp"
+#include "engine/witness.hpp"
+#include "report/text.hpp"
+
+namespace heddle {
+namespace {
+
+TEST(WatchSet, StaysSortedAndDisjoint) {
+  std::vector<Range> watched = {{10, 4}, {30, 4}};
+  EXPECT_FALSE(watch(watched, std::vector<Range>{{11, 2}, {20, 0}}));
+  EXPECT_TRUE(watch(watched, std::vector<Range>{{28, 3}, {14, 2}, {1, 1}}));
+  EXPECT_EQ(watched, (std::vector<Range>{{1, 1}, {10, 6}, {28, 6}}));
+}
+
+TEST(Witness, KeepsEverything) {
+  Witness witness{
+      .origin = {{"/d\xe9j\xe0", {"a b.c"}, {"-DX=\"\n\""}, "f", {"p=3"}}, "hash", {{"a b.c", "other"}}},
+      .launch = {.executable = "../program/p",
+                 .arguments = {"", "\xff"},
+                 .streams = {{InputStream::Kind::file, 7, "in.txt"}},
+                 .threads = {{}, {ThreadId::main, 0}, {ThreadId{1}, 4}},
+                 .allow_side_effects = true,
+                 .abort_discards = true,
+                 .max_input_objects = 3},
+      .finding = Signature{FindingKind::data_race, {"a b.c:1", "a b.c:2"}},
+      .message = "a race",
+      .test_name = "Suite.Name"};
+  heddle::Test& test = witness.test;
+  test.spinning = Spinning::stops;
+  test.lenient = test.keep_going = true;
+  test.spurious = 2;
+  test.max_steps = 9;
+  test.kinds.add(FindingKind::signed_overflow);
+  test.inputs = {{{5, ThreadId{2}, 128}, ~Bits{0}}};
+  test.watched = {{0x5555'5555'0000, 4}};
+  test.prefix = {{ThreadId{1}, 2, SiteId{3}}};
+  test.targets = {SiteId{8}};
+  EXPECT_TRUE(parse_witness(to_json(witness)) == witness);
+}
+
+TEST(Rerun, RenamesThreadsByTheirCreators) {
+  const ThreadName first{ThreadId::main, 0};
+  const ThreadName second{ThreadId::main, 1};
+  std::vector<ThreadName> table = {{}, second};
+  heddle::Test test;
+  test.prefix = {{ThreadId{1}}, {ThreadId{2}}, {ThreadId{3}}};
+  rename_threads(test, {{}, first, {ThreadId{1}, 0}, second}, table);
+  EXPECT_EQ(test.prefix, (std::vector<Move>{{ThreadId{2}}, {ThreadId{3}}, {ThreadId{1}}}));
+  EXPECT_EQ(table, (std::vector<ThreadName>{{}, second, first, {ThreadId{2}, 0}}));
+}
+
+TEST(Task, KeepsA64BitPreprocessedFile) {
+  const Task task = read_task(SAMPLES "/task.yml", "");
+  EXPECT_EQ(task.files, (std::vector<std::string>{SAMPLES "/first.i", SAMPLES "/second.c"}));
+  EXPECT_TRUE(task.kinds.has(FindingKind::use_after_free));
+  EXPECT_FALSE(task.kinds.has(FindingKind::assertion));
+}
+
+TEST(GoogleTestList, LeavesOutDisabledTestsAndOtherOutput) {
+  const char* const output =
+      "Running main() from gtest_main.cc.\n  indented\n"
+      "Plain.\n  One\n  DISABLED_Two\n"
+      "DISABLED_Suite.\n  Three\n"
+      "Typed/0.  # TypeParam = int\n  Four\n"
+      "Sizes/Pool.\n  Five/0  # GetParam() = 3\n";
+  EXPECT_EQ(parse_test_list(output),
+            (std::vector<std::string>{"Plain.One", "Typed/0.Four", "Sizes/Pool.Five/0"}));
+}
+
+TEST(Text, AnyBytesBecomePrintable) {
+  EXPECT_EQ(printable("d\xc3\xa9j\xe0\t\n"), "déjà\t\n");
+  EXPECT_EQ(printable("\033[0m\xc2\x9b"), "\\x1b[0mÂ\\x9b");
+  EXPECT_EQ(printable("\xed\xa0\x80"), "í\u00a0\\x80");
+  EXPECT_EQ(c_literal(std::string("\0"
+                                  "1\0\"\xff",
+                                  5)),
+            R"("\0001\0\"\377")");
+  EXPECT_EQ(shell_word("it's"), R"('it'\''s')");
+  EXPECT_EQ(counted(1234567, "branch"), "1,234,567 branches");
+}
+
+}  // namespace
+}  // namespace heddle
