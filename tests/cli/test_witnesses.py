@@ -46,7 +46,7 @@ class Replaying(InFolder):
         commands = ("continue", "continue", "backtrace", "print capacity", "print extra", "info threads", "kill", "quit")
         words = [word for command in commands for word in ("--ex", command)]
         text = self.heddle("replay", self.witness, "--gdb", "--break", "add_all.c:14", *words, status=1).stdout
-        self.assertEqual(text.count("Breakpoint 2, add_all"), 2, text)
+        self.assertEqual(text.count("Breakpoint 1, add_all"), 2, text)
         self.assertRegex(text, r"stopped at a finding.\n#\d+ .* in add_all \(.*add_all.c:20\n")
         self.assertIn("$1 = 20\n$2 = 6\n", text)
 
