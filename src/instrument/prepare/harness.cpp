@@ -20,6 +20,18 @@ void report_reach_error(Module& module) {
   }
 }
 
+/// GoogleTest reports every result through this operator. The library may or may not be instrumented.
+void report_test_results(Module& module) {
+  Function* function = module.getFunction("_ZNK7testing8internal12AssertHelperaSERKNS0_7MessageE");
+  if (function == nullptr) return;
+  for (CallBase* call : calls_to(*function)) {
+    Builder builder(call);
+    builder.CreateCall(
+        module.getOrInsertFunction("__heddle_test_result", builder.getVoidTy(), builder.getPtrTy()),
+        call->getArgOperand(0));
+  }
+}
+
 /// Harnesses declare these with parameters of every width.
 void unify_assumptions(Module& module) {
   for (const StringRef name : {"__VERIFIER_assume", "klee_assume"}) {
@@ -131,6 +143,7 @@ std::string spelling_of(Value* address) {
 
 void adapt_harness(Module& module) {
   report_reach_error(module);
+  report_test_results(module);
   unify_assumptions(module);
   correct_input_types(module);
   bracket_atomic_functions(module);

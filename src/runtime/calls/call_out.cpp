@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "runtime/calls/known_functions.hpp"
+#include "runtime/memory/races.hpp"
 #include "runtime/memory/reachability.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/symbolic/decisions.hpp"
@@ -152,7 +153,9 @@ Word exception_being_handled() {
 void enter_library(const Callee& callee, Behaviour behaviour, Arguments arguments) {
   if (behaviour == Behaviour::stateful || behaviour == Behaviour::scans) use_library_state(callee);
   if (behaviour != Behaviour::pure) note_progress();
-  if (!alone() && behaviour == Behaviour::stateful) add_assumption("%s is free of races", callee.library);
+  if (!alone()) add_assumption("what %s does is free of races", callee.library);
+  if (behaviour == Behaviour::stateful && std::strcmp(callee.library, "libc.so.6") != 0)
+    note_unseen_ordering();
   check_for_inputs(callee, arguments);
 }
 

@@ -61,7 +61,7 @@ constexpr Family families[] = {
      "asprintf vasprintf sscanf vsscanf __isoc99_sscanf __isoc99_vsscanf qsort qsort_r bsearch rand_r "
      "gmtime_r "
      "localtime_r mktime difftime sigemptyset sigfillset sigaddset sigdelset pthread_sigmask sched_* "
-     "pthread_getschedparam pthread_setschedparam pthread_setaffinity_np prctl "},
+     "pthread_getschedparam pthread_setschedparam pthread_setaffinity_np prctl _ZN7testing* _ZNK7testing* "},
 };
 
 bool matches(std::string_view pattern, std::string_view symbol) {

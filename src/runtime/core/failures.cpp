@@ -13,6 +13,7 @@
 #include "runtime/core/run.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/threads/scheduler.hpp"
+#include "runtime/threads/spinning.hpp"
 
 // These exist only if the program links the C++ library.
 using TerminateHandler = void (*)();
@@ -139,5 +140,7 @@ void abi::__heddle_fault(Site site, Fault fault, Shadow happens, Word happens_va
 }
 
 void abi::__heddle_unsupported(Site site, const char* what) {
-  if (running()) add_reason(site, "heddle cannot follow %s", what);
+  if (!running()) return;
+  note_progress();
+  add_reason(site, "heddle cannot follow %s", what);
 }

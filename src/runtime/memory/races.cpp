@@ -6,6 +6,7 @@
 #include "runtime/core/failures.hpp"
 #include "runtime/core/modules.hpp"
 #include "runtime/memory/lines.hpp"
+#include "runtime/memory/tags.hpp"
 #include "runtime/threads/scheduler.hpp"
 
 namespace heddle::rt {
@@ -67,6 +68,10 @@ struct Check {
     if (optimistic || earlier.optimistic)
       return add_assumption(
           "a library's compare-exchange loop may read memory that is being reused, if it then tries again");
+    if (current->library_tick != 0 && earlier.tick <= threads_of_run()[earlier.rank]->library_tick)
+      return add_reason(
+          site,
+          "this access races unless a binary library orders it; build that library with heddle to find out");
     bool& reported = reported_pairs[Word{index(user)} << 32 | index(earlier.site)];
     if (reported) return;
     reported = true;
@@ -128,6 +133,15 @@ void reset_races() {
   spare_records = nullptr;
   reported_pairs.clear();
 }
+
+void note_unseen_ordering() {
+  if (alone()) return;
+  current->library_tick = std::max(current->library_tick, current->clock[current->rank]);
+  current->clock.tick(current->rank);
+  revoke_tags();
+}
+
+void note_unseen_ordering_throughout(Thread& thread) { thread.library_tick = UINT32_MAX; }
 
 bool is_watched_name(Range name) {
   const auto& watched = channel->test.watched;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/memory/objects.hpp"
+#include "runtime/threads/thread.hpp"
 
 namespace heddle::rt {
 
@@ -24,6 +25,12 @@ void reset_races();
 /// By the stable name, which pseudo-objects have too.
 bool is_watched_name(Range name);
 bool is_watched(Range range);
+
+/// The running thread enters a binary library, whose own atomics might order what it has done so far before
+/// what another of the library's callers does next. Such a race is a reason and no finding.
+void note_unseen_ordering();
+/// The same for all that a thread does, since a library started it.
+void note_unseen_ordering_throughout(Thread& thread);
 
 /// Checks an access by the running thread against earlier ones, and remembers it.
 void check_for_race(abi::Site site, Range range, Touching how, const Object* object);

@@ -9,6 +9,7 @@
 #include "runtime/core/modules.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/system/time.hpp"
+#include "runtime/threads/spinning.hpp"
 
 namespace heddle::rt {
 namespace {
@@ -59,7 +60,7 @@ int take_robust(pthread_mutex_t* mutex, SyncPoint& point) {
 int lock_mutex(pthread_mutex_t* mutex, Time deadline) {
   SyncPoint& point = point_of(mutex);
   if (point.owner == current->id) {
-    if (has_type(mutex, PTHREAD_MUTEX_RECURSIVE)) return point.count++, 0;
+    if (has_type(mutex, PTHREAD_MUTEX_RECURSIVE)) return point.count++, journal_lock(point, true), 0;
     if (has_type(mutex, PTHREAD_MUTEX_ERRORCHECK) && deadline != no_wait) return EDEADLK;
   }
   if (!acquire(point, EventKind::lock, deadline)) return deadline == no_wait ? EBUSY : ETIMEDOUT;
@@ -78,7 +79,7 @@ int unlock_mutex(pthread_mutex_t* mutex) {
       return EPERM;
     fail(FindingKind::sync_misuse, calling_site(), "this thread unlocks a mutex that it does not hold");
   }
-  if (point.count > 0) return point.count--, 0;
+  if (point.count > 0) return point.count--, journal_lock(point, false), 0;
   if (is_robust(mutex)) unlink_robust(point);
   point.unrecoverable |= point.abandoned;
   release(point, EventKind::unlock);

@@ -79,7 +79,10 @@ long open_file(int folder, Word path, Word flags, Word permissions) {
     return track(call.pass_on());
   }
   const long descriptor = track(look_up(call, 1));
-  if (name == "/dev/urandom" || name == "/dev/random") is_random[descriptor] = true;
+  if (name == "/dev/urandom" || name == "/dev/random")
+    is_random[descriptor] = true;
+  else if (descriptor >= 0 && !trace().wrote_files)
+    add_assumption("the files that the program reads stay as they are");
   return descriptor;
 }
 

@@ -100,6 +100,15 @@ long deliver(int signal) {
 
 long deliver_to_other() { cut_run(calling_site(), "heddle does not follow signals between threads"); }
 
+/// A timer with no handler is a watchdog, and may as well never fire.
+long set_timer() {
+  for (const int signal : {SIGALRM, SIGVTALRM, SIGPROF})
+    if (action_for(signal).handler > ignored)
+      cut_run(calling_site(), "heddle does not follow the signal of a timer");
+  add_assumption("no alarm or interval timer fires");
+  return 0;
+}
+
 long set_action(const SystemCall& call) {
   const auto signal = static_cast<int>(call[0]);
   if (signal < 1 || signal > signal_count) return -EINVAL;
@@ -157,7 +166,7 @@ std::optional<long> signal_call(const SystemCall& call) {
     // libc signals the calling thread this way when it aborts.
     case SYS_tgkill: return deliver(static_cast<int>(call[2]));
     case SYS_alarm:
-    case SYS_setitimer: return add_assumption("no alarm or interval timer fires"), 0;
+    case SYS_setitimer: return set_timer();
     case SYS_pause:
     case SYS_rt_sigsuspend:
     case SYS_rt_sigtimedwait:

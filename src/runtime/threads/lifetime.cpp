@@ -78,6 +78,16 @@ void finish() {
   leave_for_good();
 }
 
+/// The C++ library's own does nothing but call the program.
+bool is_library_routine(void* (*routine)(void*)) {
+  const auto entry = reinterpret_cast<Word>(routine);
+  if (peek(calling_site(), {entry - sizeof abi::function_mark, sizeof abi::function_mark}) ==
+      abi::function_mark)
+    return false;
+  const LoadedFile* file = file_holding(entry);
+  return file == nullptr || std::strstr(file->path, "/libstdc++.so") == nullptr;
+}
+
 void learn_from(const Thread& ended) {
   current->clock.join(ended.clock);
   current->time = std::max(current->time, ended.time);
@@ -209,6 +219,12 @@ HEDDLE_EXPORT int pthread_create(pthread_t* handle, const pthread_attr_t* attrib
   child.waiting = true;
   unjoined_threads++;
   release_into(child.clock);
+  if (is_library_routine(routine)) {
+    add_reason(calling_site(),
+               "a binary library starts a thread here; build that library with heddle to follow it");
+    note_unseen_ordering_throughout(*current);
+    note_unseen_ordering_throughout(child);
+  }
   return 0;
 }
 

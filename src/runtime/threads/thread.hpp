@@ -100,6 +100,8 @@ struct Thread {
   Word signal_mask = 0;
   /// Its latest call out of instrumented code was to something other than a model.
   bool in_library = false;
+  /// Its tick when it last entered a binary library, which may have ordered its accesses unseen; else 0.
+  std::uint32_t library_tick = 0;
   bool terminating = false;
   SiteId thrown_at = SiteId::none;
 };
