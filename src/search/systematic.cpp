@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "search/figures.hpp"
 #include "search/task_codec.hpp"
 
 namespace heddle {
@@ -43,6 +44,7 @@ void SystematicSearch::start_over() {
   drop_tasks();
   is_whole_search_ = true;
   reasons_.clear();
+  executions_ = 0;
   must_start_over_ = has_gaps_ = false;
   test_.watched = context_.watched;
   add({}, 0);
@@ -56,7 +58,8 @@ void SystematicSearch::add(Task task, Position length) {
 
 Account SystematicSearch::account() const {
   return {.exhaustive = frontier_.empty() && !is_waiting_ && !is_stale() && !has_gaps_,
-          .reasons = {reasons_.begin(), reasons_.end()}};
+          .reasons = {reasons_.begin(), reasons_.end()},
+          .figures = {{exhaustive_executions, executions_}}};
 }
 
 /// Tasks are dealt out like cards, since the oldest tend to hold the most work. The first unit has the
@@ -170,6 +173,7 @@ void SystematicSearch::learn(const Trace& trace) {
   if (!trace.inputs.empty() || !inputs_->values().empty()) inputs_ = std::make_shared<Model>(trace);
   if (!trace.racing.empty() || races_.harden_locks(trace)) must_start_over_ = true;
   if (must_start_over_) return;
+  executions_ += trace.is_execution() ? 1 : 0;
   if (ended_early(trace)) has_gaps_ = true;
 
   const Position followed = followed_part(trace);

@@ -84,6 +84,8 @@ class SystematicSearch : public Strategy {
   /// A run ended while threads could have gone on.
   bool has_gaps_ = false;
   std::set<Reason> reasons_;
+  /// Since it started over, or took over.
+  std::uint64_t executions_ = 0;
 };
 
 }  // namespace heddle
