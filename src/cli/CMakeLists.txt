@@ -2,7 +2,6 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
 heddle_layer(cli USES heddle_engine PRIVATE CLI11::CLI11 fmt::fmt)
-target_compile_definitions(heddle_cli PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to optimise, and parses one line.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

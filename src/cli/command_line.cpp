@@ -162,8 +162,8 @@ void declare_search(Declarer& add, CheckOptions& options) {
   add.number("--seed", 0, UINT64_MAX, search.settings.seed, "Random seed (0)");
 
   add.group("Long searches");
-  options.jobs = usable_cores();
-  add.number("-j,--jobs", 1, 1024, options.jobs, "Workers (all cores)");
+  options.jobs = 0;
+  add.number("-j,--jobs", 1, 1024, options.jobs, "Workers (all cores; one with --allow-side-effects)");
   add.flag("--resume", options.resume, "Go on from what the output folder holds");
   add.text("--shard", "I/N", "Do the I-th of N parts of the search, for heddle merge",
            [&options](Text text) { options.shard = parse_shard(text); });
@@ -300,6 +300,9 @@ Request parse_command_line(Words words) {
   if (check.options.inputs.empty())
     throw UserError("name the program to check, as in 'heddle check queue.c'");
   validate(check.options);
+  // The side effects of several workers' runs would meet.
+  if (check.options.jobs == 0)
+    check.options.jobs = check.options.launch.allow_side_effects ? 1 : usable_cores();
   return check;
 }
 

@@ -4,7 +4,7 @@
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "engine/check.hpp"
-#include "engine/pool.hpp"
+#include "engine/workers/serve.hpp"
 #include "report/text.hpp"
 #include "trace/check.hpp"
 

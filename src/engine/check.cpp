@@ -13,6 +13,7 @@
 #include "engine/results.hpp"
 #include "engine/suite.hpp"
 #include "engine/targets.hpp"
+#include "engine/workers/cluster.hpp"
 #include "report/text.hpp"
 #include "trace/check.hpp"
 
@@ -97,6 +98,7 @@ class Check {
         .options = search_options(options_, program_.kinds, map)};
     state_ = first_state(map);
     const bool resumed = options_.resume && resume();
+    if (!options_.cluster.empty()) cluster_.emplace(options_.cluster);
     results_.start(state_, resumed);
 
     catch_interrupts();
@@ -201,17 +203,17 @@ class Check {
     const auto on_progress = [&](const Progress& progress) { observer_.on_progress(progress, ledger.test); };
     assignment_.launch = ledger.launch;
     Search search(subject, assignment_, options_, budget, ledger, coverage,
-                  {on_finding, on_progress, [this] { save_if_due(); }});
+                  {on_finding, on_progress, [this](bool is_urgent) { save(is_urgent); }});
     for (const Witness& witness : old_witnesses_)
       if (witness.test_name == ledger.test) search.revisit(witness.test);
-    search.run();
+    search.run(cluster_ ? &*cluster_ : nullptr);
     return search.whole_tally();
   }
 
   /// Saving takes a fiftieth of the time at most.
-  void save_if_due() {
+  void save(bool is_urgent) {
     const Clock::time_point start = Clock::now();
-    if (start < next_save_) return;
+    if (start < next_save_ && !is_urgent) return;
     results_.store_state(state_);
     next_save_ = after(std::max<Seconds>(save_interval, 50 * (Clock::now() - start)));
   }
@@ -234,6 +236,7 @@ class Check {
   Results results_;
   Assignment assignment_;
   State state_;
+  std::optional<Cluster> cluster_;
   Clock::time_point next_save_ = after(save_interval);
 };
 

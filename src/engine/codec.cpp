@@ -16,6 +16,21 @@ struct adl_serializer<std::optional<Value>> {
   }
 };
 
+/// Its size, and eight to a byte.
+template <>
+struct adl_serializer<std::vector<bool>> {
+  static void to_json(json& out, const std::vector<bool>& bits) {
+    std::vector<std::uint8_t> bytes((bits.size() + 7) / 8);
+    for (std::size_t i = 0; i < bits.size(); i++) bytes[i / 8] |= bits[i] << (i % 8);
+    out = json::array({bits.size(), json::binary(std::move(bytes))});
+  }
+  static void from_json(const json& in, std::vector<bool>& bits) {
+    const std::vector<std::uint8_t>& bytes = in.at(1).get_binary();
+    bits.resize(std::min(in.at(0).get<std::size_t>(), bytes.size() * 8));
+    for (std::size_t i = 0; i < bits.size(); i++) bits[i] = (bytes[i / 8] >> (i % 8) & 1) != 0;
+  }
+};
+
 }  // namespace nlohmann
 
 namespace heddle {
@@ -53,19 +68,22 @@ HEDDLE_RECORD(Test, spinning, lenient, keep_going, spurious, kinds, max_steps, i
 HEDDLE_RECORD(InputStream, kind, size, path)
 HEDDLE_RECORD(Launch, executable, arguments, streams, threads, allow_side_effects, abort_discards,
               max_input_objects)
-HEDDLE_RECORD(SearchOptions, settings, order, depth, preemptions, interferences, targets, warnings)
+HEDDLE_RECORD(InterferenceOptions, core_guidance, deduplication, priority)
+HEDDLE_RECORD(SearchOptions, settings, order, depth, preemptions, interferences, interference,
+              checkpoint_megabytes, targets, warnings)
 HEDDLE_RECORD(Reason, message, site)
 HEDDLE_RECORD(Signature, kind, lines)
 HEDDLE_RECORD(CaveatLog, entries)
 
-HEDDLE_RECORD(Assignment, launch, strategy, options, program)
+HEDDLE_RECORD(Assignment, launch, strategy, options)
+HEDDLE_RECORD(Briefing, assignment, release, program, directory, first_run)
 HEDDLE_RECORD(Unit, work, watched, threads, weight)
-HEDDLE_RECORD(Job, unit, seconds, seconds_left, max_runs, parts)
+HEDDLE_RECORD(Job, unit, seconds, seconds_left, max_runs, parts, settled, covered)
 HEDDLE_RECORD(NamedTest, test, threads)
 HEDDLE_RECORD(Example, run, blocks)
 HEDDLE_RECORD(Suspect, signature, site, run, ordinal)
 HEDDLE_RECORD(Tally, figures, reasons, remarks, pursuits, has_gaps)
-HEDDLE_RECORD(Yield, tally, rest, is_whole_search, caveats, examples, suspects)
+HEDDLE_RECORD(Yield, tally, rest, is_whole_search, weight_left, caveats, examples, suspects)
 
 HEDDLE_RECORD(CallStack, title, frames)
 HEDDLE_RECORD(NamedValue, name, value, target)
@@ -78,7 +96,7 @@ HEDDLE_RECORD(Witness, launch, test, finding, message, test_name)
 HEDDLE_RECORD(Confirmed, finding, witness)
 HEDDLE_RECORD(Ledger::Doubt, site, attempts)
 HEDDLE_RECORD(Ledger, test, launch, units, tally, caveats, findings, doubts, examples, notes, seconds, split,
-              stopped_because)
+              has_whole_search, stopped_because)
 HEDDLE_RECORD(Coverage::Moment, seconds, branches_covered)
 HEDDLE_RECORD(CoverageRecord, blocks, history)
 HEDDLE_RECORD(Shard, number, count)
@@ -115,7 +133,8 @@ template std::string encode(const Assignment&);
 template std::string encode(const Job&);
 template std::string encode(const Yield&);
 template std::string encode(const State&);
-template Assignment decode(std::string_view);
+template std::string encode(const Briefing&);
+template Briefing decode(std::string_view);
 template Job decode(std::string_view);
 template Yield decode(std::string_view);
 template State decode(std::string_view);

@@ -6,7 +6,7 @@
 
 namespace heddle {
 
-/// For `Assignment`, `Job`, `Yield` and `State`.
+/// For `Assignment`, `Briefing`, `Job`, `Yield` and `State`.
 template <class Record>
 std::string encode(const Record& record);
 

@@ -24,6 +24,7 @@ class CoverageLog {
   bool add(std::span<const SiteId> blocks);
 
   [[nodiscard]] const CoverageMap& map() const { return map_; }
+  [[nodiscard]] const std::vector<bool>& blocks() const { return record_.blocks; }
   [[nodiscard]] std::size_t branches_covered() const { return branches_covered_; }
 
  private:

@@ -1,10 +1,13 @@
 #include "engine/explorer.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "engine/shrink.hpp"
 #include "engine/watch_set.hpp"
+#include "search/figures.hpp"
+#include "trace/check.hpp"
 
 namespace heddle {
 
@@ -17,19 +20,30 @@ Explorer::Explorer(Subject& subject, const Assignment& assignment)
                .options = assignment.options,
                .covered = subject.covered()} {}
 
-void Explorer::start_tally() {
-  strategy_.reset();
-  runs_ = executions_ = 0;
-  solver_figures_before_ = solver_.statistics().figures;
+void Explorer::begin(const Job& job) {
+  subject_.deadline().set(after(Seconds(job.seconds_left)));
+  settled_ = job.settled;
+  // Shrinking may have covered more.
+  context_.covered = subject_.covered();
+  if (job.covered.empty()) return;
+  // A search from the start learns nothing of earlier ones, so that it goes as they went.
+  if (job.unit) is_from_start_ = !job.unit->work;
+  for (std::size_t id = 0; id < job.covered.size() && !is_from_start_; id++)
+    if (job.covered[id]) context_.covered.at(id) = true;
+  const auto is_known = [&](SiteId block) { return job.covered[index(block)]; };
+  std::erase_if(examples_, [&](const Example& each) { return std::ranges::all_of(each.blocks, is_known); });
 }
 
 void Explorer::take_up(const Unit& unit) {
-  start_tally();
-  left_ = taken_ = unit;
+  strategy_.reset();
+  weight_ = unit.work ? unit.weight : 1;
   subject_.use_threads(unit.threads);
   context_.watched = unit.watched;
+  baseline_ = own_figures();
   strategy_ = entry_.make(context_);
-  if (unit.work) strategy_->take_over(*unit.work);
+  if (!unit.work) return;
+  strategy_->take_over(*unit.work);
+  baseline_.merge(strategy_->account().figures);
 }
 
 const Trace& Explorer::execute(const Test& test) {
@@ -49,7 +63,6 @@ const Trace& Explorer::execute(const Test& test) {
 
 void Explorer::screen(const Test& test, const Trace& trace) {
   for (const Failure& failure : trace.failures) {
-    if (++sightings_[fingerprint_of(trace, failure)] > max_confirmations) continue;
     if (!context_.options.settings.kinds.has(failure.kind)) {
       if (is_fatal(failure.kind))
         yield_.caveats.add(Caveat::Kind::assumption,
@@ -57,12 +70,17 @@ void Explorer::screen(const Test& test, const Trace& trace) {
                            failure.site);
       continue;
     }
+    const std::uint64_t fingerprint = fingerprint_of(trace, failure);
+    if (dismissed_.contains(fingerprint)) continue;
     Signature signature = signature_of(context_.program, trace, failure);
-    if (++suspicions_[signature] > max_confirmations) continue;
-    yield_.suspects.push_back({std::move(signature),
-                               failure.site,
-                               {test_to_reach(test, trace, failure), subject_.launch().threads},
-                               runs_});
+    if (settled_.contains(signature)) {
+      dismissed_.insert(fingerprint);
+    } else if (std::ranges::count(yield_.suspects, signature, &Suspect::signature) == 0) {
+      yield_.suspects.push_back({std::move(signature),
+                                 failure.site,
+                                 {test_to_reach(test, trace, failure), subject_.launch().threads},
+                                 runs_ - baseline_["runs"]});
+    }
   }
 }
 
@@ -78,57 +96,66 @@ Explorer::Stop Explorer::advance(const Job& job) {
     if (deadline.is_overdue(now)) return Stop::cut;
     yield_.caveats.add_all(trace);
     strategy_->learn(trace);
-    if (now >= pause || interrupted() || !yield_.suspects.empty()) break;
+    if (now >= pause || interrupted() || parts_asked_ != 0 || !yield_.suspects.empty()) break;
   }
   return Stop::paused;
 }
 
-void Explorer::describe_rest(std::size_t parts) {
+void Explorer::describe_rest(Stop stop, std::size_t parts) {
   std::optional<Remainder> remainder = strategy_->hand_over(parts);
-  const double weight = taken_.weight * (1 - strategy_->share_explored().value_or(0));
-  yield_.weight_left = weight;
+  // Even one that has finished is asked, since it may have started over and done the whole search.
+  yield_.is_whole_search = remainder && remainder->is_whole_search;
+  if (yield_.is_whole_search) weight_ = 1;
+  if (stop == Stop::finished) {
+    yield_.rest.emplace();
+    return;
+  }
+  yield_.weight_left = weight_ * (1 - strategy_->share_explored().value_or(0));
   if (!remainder) return;
-  yield_.is_whole_search = remainder->is_whole_search;
   yield_.tally.has_gaps = remainder->has_gaps;
   std::vector<Unit>& rest = yield_.rest.emplace();
   for (std::string& work : remainder->units)
-    rest.push_back(
-        {std::move(work), context_.watched, subject_.launch().threads, weight / remainder->units.size()});
-  left_ = rest.size() == 1 ? std::optional(rest.front()) : std::nullopt;
+    rest.push_back({std::move(work), context_.watched, subject_.launch().threads,
+                    yield_.weight_left / remainder->units.size()});
 }
 
 Yield Explorer::explore(const Job& job) {
-  subject_.deadline().set(after(Seconds(job.seconds_left)));
-  // Shrinking may have covered more.
-  context_.covered = subject_.covered();
+  begin(job);
+  if (job.unit) take_up(*job.unit);
+  HEDDLE_CHECK(strategy_ != nullptr);
   const Stop stop = advance(job);
-  const Account account = strategy_->account();
-  yield_.tally = {
-      account.figures, {account.reasons.begin(), account.reasons.end()}, account.remarks, account.pursuits};
-  if (stop == Stop::paused) {
-    describe_rest(job.parts);
-  } else {
-    left_.reset();
-    if (stop == Stop::finished) yield_.rest.emplace();
-    yield_.tally.has_gaps = stop == Stop::finished && !account.exhaustive;
-  }
-  return finish_yield();
+  if (stop != Stop::cut) describe_rest(stop, std::max<std::size_t>(job.parts, parts_asked_));
+  Account account = strategy_->account();
+  yield_.tally.reasons = {account.reasons.begin(), account.reasons.end()};
+  yield_.tally.remarks = std::move(account.remarks);
+  yield_.tally.pursuits = std::move(account.pursuits);
+  if (stop == Stop::finished) yield_.tally.has_gaps = !account.exhaustive;
+  return finish_yield(std::move(account.figures));
 }
 
-Yield Explorer::finish_yield() {
-  std::map<std::string, std::uint64_t>& figures = yield_.tally.figures;
-  for (const auto& [name, figure] : solver_.statistics().figures)
-    figures[name] = figure - solver_figures_before_[name];
+Explorer::Figures Explorer::own_figures() const {
+  Figures figures = solver_.statistics().figures;
   figures["runs"] = runs_;
   figures["executions"] = executions_;
-  yield_.examples = subject_.take_examples();
+  return figures;
+}
+
+Yield Explorer::finish_yield(Figures figures) {
+  figures.merge(own_figures());
+  if (yield_.is_whole_search) baseline_.erase(exhaustive_executions);
+  for (const auto& [name, figure] : figures)
+    yield_.tally.figures[name] = is_level(name) ? figure : figure - std::min(figure, baseline_[name]);
+  if (yield_.rest) baseline_ = std::move(figures);
+  std::ranges::move(subject_.take_examples(), std::back_inserter(examples_));
+  yield_.examples = examples_;
   return std::exchange(yield_, {});
 }
 
 Yield Explorer::revisit(const Test& old, const Job& job) {
   constexpr std::uint64_t neighbours = 256;
-  start_tally();
-  subject_.deadline().set(after(Seconds(job.seconds_left)));
+  begin(job);
+  strategy_.reset();
+  baseline_ = own_figures();
   context_.watched.clear();
   Test test = loosened(old);
   static_cast<RunSettings&>(test) = context_.options.settings;
@@ -137,8 +164,8 @@ Yield Explorer::revisit(const Test& old, const Job& job) {
   test.targets.clear();
   const std::vector<Move> schedule = test.prefix;
   const auto is_grave = [](const Suspect& suspect) { return is_fatal(suspect.signature.kind); };
-  while (runs_ < std::min(neighbours, job.max_runs) && !subject_.deadline().passed() &&
-         std::ranges::none_of(yield_.suspects, is_grave)) {
+  for (std::uint64_t runs = 1; runs <= std::min(neighbours, job.max_runs); runs++) {
+    if (subject_.deadline().passed() || std::ranges::any_of(yield_.suspects, is_grave)) break;
     execute(test);
     // Addresses move when the code changes, so from here on, what races now is watched. Once that has
     // settled, each run keeps less of the old schedule and goes on at random.
@@ -147,10 +174,10 @@ Yield Explorer::revisit(const Test& old, const Job& job) {
     test.policy = has_settled ? Policy::partial_order : Policy::standard;
     test.seed++;
     const std::size_t kept =
-        has_settled ? schedule.size() * (neighbours - runs_) / neighbours : schedule.size();
+        has_settled ? schedule.size() * (neighbours - runs) / neighbours : schedule.size();
     test.prefix.assign(schedule.begin(), schedule.begin() + kept);
   }
-  return finish_yield();
+  return finish_yield({});
 }
 
 }  // namespace heddle

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
-#include <unordered_map>
+#include <unordered_set>
 
 #include "engine/subject.hpp"
 #include "engine/work.hpp"
@@ -15,14 +16,10 @@ class Explorer {
  public:
   Explorer(Subject& subject, const Assignment& assignment);
 
-  /// Whether `unit` is what the last job left, so that the same strategy can go on.
-  [[nodiscard]] bool is_at(const Unit& unit) const { return strategy_ && unit == left_; }
-  /// Makes a new strategy, and starts a new tally. The solver and its caches stay.
-  void take_up(const Unit& unit);
-  /// No unit is the one that the last job left.
-  void let_go() { left_.reset(); }
-  /// Goes on with what was taken up; the job's own unit is not looked at.
   Yield explore(const Job& job);
+  /// Ends the job after the current run, and has it divide what is left. Any thread may ask. The request
+  /// stands until it is withdrawn with 0.
+  void ask_to_pause(std::size_t parts) { parts_asked_ = parts; }
 
   /// Tries a run that failed in an earlier version of the program, and then runs near it.
   Yield revisit(const Test& old, const Job& job);
@@ -30,33 +27,39 @@ class Explorer {
  private:
   enum class Stop : std::uint8_t { finished, paused, cut };
 
+  using Figures = std::map<std::string, std::uint64_t>;
+
+  void begin(const Job& job);
+  void take_up(const Unit& unit);
   Stop advance(const Job& job);
   const Trace& execute(const Test& test);
   void screen(const Test& test, const Trace& trace);
-  void describe_rest(std::size_t parts);
-  void start_tally();
-  Yield finish_yield();
+  void describe_rest(Stop stop, std::size_t parts);
+  Yield finish_yield(Figures figures);
+  [[nodiscard]] Figures own_figures() const;
 
   Subject& subject_;
   const StrategyEntry& entry_;
+  /// It stays from unit to unit, with its caches.
   Solver solver_;
   SearchContext context_;
   std::unique_ptr<Strategy> strategy_;
-  /// What was taken up, and what is left of it.
-  Unit taken_;
-  std::optional<Unit> left_;
+  /// Of the unit that the strategy took up.
+  double weight_ = 1;
+  bool is_from_start_ = true;
+  std::atomic<std::size_t> parts_asked_ = 0;
 
   std::uint64_t runs_ = 0;
   std::uint64_t executions_ = 0;
-  std::map<std::string, std::uint64_t> solver_figures_before_;
-  /// How often each failure has been met, by its fingerprint.
-  std::unordered_map<std::uint64_t, std::uint64_t> sightings_;
-  std::map<Signature, unsigned> suspicions_;
+  /// How the figures stood when the work was last written down. A yield tells what has been added since.
+  Figures baseline_;
+  std::set<Signature> settled_;
+  /// The fingerprints of failures that there is nothing more to say about.
+  std::unordered_set<std::uint64_t> dismissed_;
+  /// Those with a block that no job has called covered.
+  std::vector<Example> examples_;
   Test with_targets_;
   Yield yield_;
 };
-
-/// How many runs with one failure are tried before it is given up.
-inline constexpr unsigned max_confirmations = 3;
 
 }  // namespace heddle

@@ -6,6 +6,24 @@
 
 namespace heddle {
 
+Ledger::Units::iterator Ledger::settle(Units::iterator unit, Yield& yield) {
+  if (yield.is_whole_search) {
+    tally.void_results();
+    has_whole_search = !split.empty();
+  }
+  tally.add(yield.tally);
+  const auto place = yield.is_whole_search ? units.erase(units.begin(), units.end()) : units.erase(unit);
+  return units.insert(place, std::move_iterator(yield.rest->begin()), std::move_iterator(yield.rest->end()));
+}
+
+std::set<Signature> Ledger::settled_failures() const {
+  std::set<Signature> settled;
+  for (const auto& [signature, doubt] : doubts)
+    if (doubt.attempts >= max_attempts) settled.insert(signature);
+  for (const Confirmed& each : findings) settled.insert(*each.witness.finding);
+  return settled;
+}
+
 bool Ledger::has_found(const Signature& signature) const {
   return std::ranges::any_of(findings,
                              [&](const Confirmed& each) { return each.witness.finding == signature; });
@@ -39,7 +57,9 @@ Witness Ledger::witness_of(const NamedTest& example) const {
   return witness;
 }
 
-void Ledger::add(const Ledger& shard) {
+void Ledger::add(Ledger shard) {
+  if (has_whole_search || shard.has_whole_search) (has_whole_search ? shard.tally : tally).void_results();
+  has_whole_search = has_whole_search || shard.has_whole_search;
   if (!shard.units.empty()) stopped_because = shard.stopped_because;
   units.insert(units.end(), shard.units.begin(), shard.units.end());
   tally.add(shard.tally);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <map>
 
 #include "engine/confirm.hpp"
@@ -11,17 +11,21 @@ namespace heddle {
 /// All that one search has done and has still to do. A job's result enters at once with the units that it
 /// leaves, so a ledger that is saved between two jobs counts each run exactly once when it is resumed.
 struct Ledger {
+  using Units = std::list<Unit>;
+
   /// A failure that did not happen again.
   struct Doubt {
     SiteId site = SiteId::none;
     unsigned attempts = 0;
   };
+  /// How many runs with one failure are tried before it is given up.
+  static constexpr unsigned max_attempts = 3;
 
   /// The GoogleTest test, if there is one.
   std::string test;
   Launch launch;
   /// Those in the hands of workers too.
-  std::deque<Unit> units = {Unit{}};
+  Units units = {Unit{}};
   Tally tally;
   CaveatLog caveats;
   std::vector<Confirmed> findings;
@@ -33,9 +37,16 @@ struct Ledger {
   double seconds = 0;
   /// Of all units that the shards divided among them; empty until then.
   std::string split;
+  /// This shard had to start over after the split, and so has the work of all shards.
+  bool has_whole_search = false;
   /// Why the search last stopped while units were left.
   std::string stopped_because = "the search was interrupted";
 
+  /// Puts what is left of a unit in its place, and returns the first of those; the others follow it.
+  Units::iterator settle(Units::iterator unit, Yield& yield);
+
+  /// The failures that have been confirmed or given up.
+  [[nodiscard]] std::set<Signature> settled_failures() const;
   [[nodiscard]] bool has_found(const Signature& signature) const;
   [[nodiscard]] bool has_found_fatal() const;
   /// Empty only if every behaviour has been accounted for.
@@ -43,7 +54,7 @@ struct Ledger {
   /// Without its origin.
   [[nodiscard]] Witness witness_of(const NamedTest& example) const;
   /// Takes in another shard of the same search.
-  void add(const Ledger& shard);
+  void add(Ledger shard);
 };
 
 }  // namespace heddle

@@ -10,6 +10,7 @@
 
 namespace heddle {
 
+class Cluster;
 class Pool;
 
 struct Progress {
@@ -32,8 +33,8 @@ struct SearchHooks {
   /// Fills in the finding's `witness`.
   std::function<void(Confirmed&)> on_finding;
   std::function<void(const Progress&)> on_progress;
-  /// The ledger is in a state that can be resumed.
-  std::function<void()> on_safe_point;
+  /// The ledger is in a state that can be resumed. It is urgent when there is a new finding.
+  std::function<void(bool is_urgent)> on_safe_point;
 };
 
 /// Works a ledger's units off, and turns the failures that they meet into findings. It starts in this
@@ -46,23 +47,26 @@ class Search {
 
   /// Tries an old witness's run, and runs near it.
   void revisit(const Test& old);
-  /// Until the units, the time or the runs are used up, or a finding ends the search.
-  void run();
+  /// Until the units, the time or the runs are used up, or a finding ends the search. `cluster` may be null.
+  void run(Cluster* cluster);
   /// For the report: with the runs that a resumed search would make again.
-  [[nodiscard]] const Tally& whole_tally() const { return whole_; }
+  [[nodiscard]] Tally whole_tally() const;
 
  private:
+  [[nodiscard]] bool is_decided() const { return !options_.keep_going && ledger_.has_found_fatal(); }
   /// Why no further job may start; empty if one may.
   [[nodiscard]] std::string limit_reached() const;
   [[nodiscard]] bool may_go_on() const { return !ledger_.units.empty() && limit_reached().empty(); }
-  [[nodiscard]] Job job_for(const Unit& unit, Seconds slice, std::size_t parts) const;
+  /// What all jobs that start now have in common.
+  [[nodiscard]] Job terms() const;
 
-  /// Returns whether the strategy said what is left.
-  bool work_here(Job job);
-  void work_with(Pool& pool);
-  void take_shard();
-  void replace(const Unit& unit, Yield& yield);
+  /// After `stint`, it stops as soon as other workers could go on from the ledger. Returns whether they
+  /// should.
+  bool work_with(Pool& pool, Seconds stint = Seconds::max());
+  /// Returns whether the search was divided in time.
+  bool take_shard();
   void take_results(Yield& yield, std::uint64_t runs_before);
+  void examine(const Suspect& suspect, std::uint64_t run);
   void record_examples(std::vector<Example> examples);
   void report_progress();
 
@@ -75,11 +79,8 @@ class Search {
   SearchHooks hooks_;
   Explorer explorer_;
 
-  /// The ledger's tally before the explorer took up its unit.
-  Tally settled_ = ledger_.tally;
-  Tally whole_ = ledger_.tally;
-  /// What is left of a search whose strategy has no units.
-  std::optional<double> weight_left_;
+  /// Work that the ledger's units do not reflect.
+  Tally unsaved_;
   const std::uint64_t runs_at_start_ = ledger_.tally.runs();
   const Clock::time_point start_ = Clock::now();
   const Clock::time_point end_ = after(budget_.time);

@@ -2,15 +2,21 @@
 
 #include <algorithm>
 
+#include "search/figures.hpp"
+
 namespace heddle {
 
 void Tally::add(const Tally& other) {
-  // All figures are counts, but for the degree of interference.
   for (const auto& [name, figure] : other.figures)
-    figures[name] = name == "k" ? std::max(figures[name], figure) : figures[name] + figure;
+    figures[name] = is_level(name) ? std::max(figures[name], figure) : figures[name] + figure;
   reasons.insert(other.reasons.begin(), other.reasons.end());
   if (!other.remarks.empty()) remarks = other.remarks;
   has_gaps = has_gaps || other.has_gaps;
+}
+
+void Tally::void_results() {
+  figures.erase(exhaustive_executions);
+  *this = {.figures = std::move(figures)};
 }
 
 std::uint64_t Tally::runs() const {

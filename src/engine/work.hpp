@@ -1,6 +1,7 @@
 // What passes between the search and whoever does its work: in this process, in another, or on a cluster.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <set>
@@ -19,8 +20,21 @@ struct Assignment {
   Launch launch;
   std::string strategy;
   SearchOptions options;
-  /// The executable itself, for a worker on another machine.
+};
+
+/// The first thing that a worker in another process is told.
+struct Briefing {
+  Assignment assignment;
+  /// Of heddle; the worker's must be the same.
+  std::string release = HEDDLE_VERSION;
+
+  // For a worker on another machine:
+  /// The executable itself.
   std::string program;
+  /// Where the program's relative paths start.
+  std::filesystem::path directory;
+  /// A hash of what the program does in its first run here, which it must do there too.
+  std::string first_run;
 };
 
 /// A piece of a search that needs nothing of any other.
@@ -35,15 +49,20 @@ struct Unit {
   bool operator==(const Unit&) const = default;
 };
 
-/// To work on a unit for a while. It also ends at the first failure that the worker has not seen.
+/// To work on a unit for a while. It ends early at a failure that is not settled.
 struct Job {
-  Unit unit;
+  /// None to go on with the strategy of the worker's last job.
+  std::optional<Unit> unit;
   double seconds = 0;
   /// Until the whole search ends. A run that goes past that is cut.
   double seconds_left = 0;
   std::uint64_t max_runs = UINT64_MAX;
   /// Into how many units to divide what is left.
   std::size_t parts = 1;
+  /// The failures that have been confirmed or given up, and the blocks that are known to be covered. A worker
+  /// keeps quiet about these alone, and not about what it has told before, since a yield can be lost.
+  std::set<Signature> settled;
+  std::vector<bool> covered;
 };
 
 /// A test with the table that names its threads. Addresses depend on that table too.
@@ -63,7 +82,7 @@ struct Suspect {
   Signature signature;
   SiteId site = SiteId::none;
   NamedTest run;
-  /// Which of the tally's runs met it, from 1.
+  /// Which of its yield's runs met it, from 1.
   std::uint64_t ordinal = 0;
 };
 
@@ -78,12 +97,14 @@ struct Tally {
   bool has_gaps = false;
 
   void add(const Tally& other);
+  /// Keeps only the effort, for work that a new start of the search has made void.
+  void void_results();
   [[nodiscard]] std::uint64_t runs() const;
 };
 
 /// The result of a job.
 struct Yield {
-  /// Since the worker took the unit up, which may be several jobs ago.
+  /// All that the unit, as the ledger has it, does not reflect: since the last yield with a `rest`.
   Tally tally;
   /// What is left of the unit. None if that is not known: the strategy cannot say, or a run was cut by the
   /// end of the search. The unit then stands as it was.

@@ -10,6 +10,8 @@ namespace heddle {
 inline constexpr const char* exhaustive_executions = "exhaustive_executions";
 
 /// Whether a figure is the height that something has reached, and not a count.
-constexpr bool is_level(std::string_view figure) { return figure == "k" || figure == "reads_from_pairs"; }
+constexpr bool is_level(std::string_view figure) {
+  return figure == "k" || figure == "k_covered" || figure == "reads_from_pairs";
+}
 
 }  // namespace heddle

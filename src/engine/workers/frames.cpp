@@ -1,8 +1,10 @@
-#include "engine/frames.hpp"
+#include "engine/workers/frames.hpp"
 
 #include <sys/socket.h>
 
 #include <cerrno>
+
+#include "trace/check.hpp"
 
 namespace heddle {
 namespace {
@@ -21,20 +23,27 @@ bool transfer(Byte* bytes, std::size_t size, Call call) {
 
 }  // namespace
 
+void Frame::rethrow() const {
+  if (kind == Kind::user_error) throw UserError(bytes);
+  if (kind == Kind::own_fault) throw InternalError(bytes);
+}
+
 bool send_frame(int socket, const Frame& frame) {
   const auto put = [socket](const char* bytes, std::size_t size) {
     return send(socket, bytes, size, MSG_NOSIGNAL);
   };
-  const std::uint32_t header[] = {frame.id, static_cast<std::uint32_t>(frame.bytes.size())};
+  HEDDLE_CHECK(frame.bytes.size() <= UINT32_MAX);
+  const std::uint32_t header[] = {static_cast<std::uint32_t>(frame.kind), frame.number,
+                                  static_cast<std::uint32_t>(frame.bytes.size())};
   return transfer(reinterpret_cast<const char*>(header), sizeof header, put) &&
          transfer(frame.bytes.data(), frame.bytes.size(), put);
 }
 
 std::optional<Frame> receive_frame(int socket) {
   const auto get = [socket](char* bytes, std::size_t size) { return recv(socket, bytes, size, 0); };
-  std::uint32_t header[2];
+  std::uint32_t header[3];
   if (!transfer(reinterpret_cast<char*>(header), sizeof header, get)) return std::nullopt;
-  Frame frame{header[0], std::string(header[1], '\0')};
+  Frame frame{static_cast<Frame::Kind>(header[0]), header[1], std::string(header[2], '\0')};
   if (!transfer(frame.bytes.data(), frame.bytes.size(), get)) return std::nullopt;
   return frame;
 }
