@@ -58,13 +58,13 @@ class NativeRunner final : public Runner {
   [[nodiscard]] const ProgramMap& program() const override { return program_; }
 
   const Trace& run(const Test& test) override {
-    if (!process_) start();
-    channel_.put_test(test);
-    if (options_.back_end == BackEnd::fibers) share_core();
-    channel_->turn.store(Turn::runner);
-    if (channel_->runner_sleeps.load()) futex(FUTEX_WAKE, 1, nullptr);
-
-    const Ending ending = await_turn(Turn::runner);
+    Ending ending = attempt(test);
+    // A run that destroys its process does so again. If not, it was killed from outside.
+    if (ending == Ending::died && options_.wrapper.empty()) {
+      stop();
+      scratch_.empty();
+      ending = attempt(test);
+    }
     if (ending == Ending::answered) trace_ = channel_.view_trace();
     if (ending == Ending::answered && is_sound()) {
       if (trace_.threads.size() > launch_.threads.size())
@@ -113,6 +113,15 @@ class NativeRunner final : public Runner {
     if (!complaints.empty()) throw UserError("cannot start the program: " + complaints);
     throw UserError(name + (version == 0 ? " was not built with heddle-cc or heddle-c++"
                                          : " ended while its libraries were being loaded"));
+  }
+
+  Ending attempt(const Test& test) {
+    if (!process_) start();
+    channel_.put_test(test);
+    if (options_.back_end == BackEnd::fibers) share_core();
+    channel_->turn.store(Turn::runner);
+    if (channel_->runner_sleeps.load()) futex(FUTEX_WAKE, 1, nullptr);
+    return await_turn(Turn::runner);
   }
 
   void stop() {
