@@ -5,7 +5,12 @@
 namespace heddle::instrument {
 
 void mark_optimistic_loops(Function& function, SiteTable& sites) {
-  const auto compares = [](const Instruction& instruction) { return isa<AtomicCmpXchgInst>(instruction); };
+  const auto compares = [](const Instruction& instruction) {
+    // Those of `std::atomic` are not always inlined.
+    const auto* call = dyn_cast<CallBase>(&instruction);
+    return isa<AtomicCmpXchgInst>(instruction) ||
+           (call != nullptr && call->getCalledOperand()->getName().contains("compare_exchange"));
+  };
   if (none_of(instructions(function), compares)) return;
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
