@@ -10,11 +10,6 @@ namespace {
 /// Footprints up to this size are found by address, and the few larger ones by a scan.
 constexpr std::uint64_t small_place = 64;
 
-bool waits_for_source(const Event& step) {
-  return !step.has(Event::attempt) && step.source != EventId::none &&
-         (step.kind == EventKind::start || step.kind == EventKind::join || step.kind == EventKind::resume);
-}
-
 /// The last of `steps` that is before `limit` and is not `skipped`.
 Position last_before(const std::vector<Position>& steps, Position limit, Position skipped = nowhere) {
   for (auto at = steps.rbegin(); at != steps.rend(); ++at)

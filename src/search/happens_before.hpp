@@ -27,6 +27,12 @@ constexpr bool acquires(const Event& step) {
                                        step.kind == EventKind::take);
 }
 
+/// Whether the step is blocked until its `source` has run.
+constexpr bool waits_for_source(const Event& step) {
+  return !step.has(Event::attempt) && step.source != EventId::none &&
+         (step.kind == EventKind::start || step.kind == EventKind::join || step.kind == EventKind::resume);
+}
+
 constexpr bool is_shared(const Event& step) {
   return step.kind == EventKind::lock_shared || step.kind == EventKind::unlock_shared;
 }

@@ -171,7 +171,8 @@ bool SystematicSearch::solve_next_outcome(const Task& task) {
 void SystematicSearch::learn(const Trace& trace) {
   is_waiting_ = false;
   if (!trace.inputs.empty() || !inputs_->values().empty()) inputs_ = std::make_shared<Model>(trace);
-  if (!trace.racing.empty() || races_.harden_locks(trace)) must_start_over_ = true;
+  if (races_.harden_locks(trace)) start_over_hardened();
+  if (!trace.racing.empty()) must_start_over_ = true;
   if (must_start_over_) return;
   executions_ += trace.is_execution() ? 1 : 0;
   if (ended_early(trace)) has_gaps_ = true;

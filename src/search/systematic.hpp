@@ -43,8 +43,11 @@ class SystematicSearch : public Strategy {
 
   /// `task` will start from the path's first `length` marks.
   void add(Task task, Position length);
-  /// The rest of what this run shows is dropped with all other tasks.
-  void start_over_after_this_run() { must_start_over_ = true; }
+  /// More steps conflict than before, so the rest of what this run shows is dropped with all other tasks.
+  void start_over_hardened() {
+ must_start_over_ = true;
+ hardenings_++;
+}
   void give_reason(const Reason& reason) { reasons_.insert(reason); }
   [[nodiscard]] bool has_given(const Reason& reason) const { return reasons_.contains(reason); }
   /// Under `inputs`, which satisfy `path`. A solution goes to `solution_`.
@@ -86,6 +89,7 @@ class SystematicSearch : public Strategy {
   std::set<Reason> reasons_;
   /// Since it started over, or took over.
   std::uint64_t executions_ = 0;
+  std::uint64_t hardenings_ = 0;
 };
 
 }  // namespace heddle

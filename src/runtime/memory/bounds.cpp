@@ -1,7 +1,9 @@
 #include "runtime/memory/bounds.hpp"
 
 #include "runtime/core/failures.hpp"
+#include "runtime/memory/races.hpp"
 #include "runtime/symbolic/input_graph.hpp"
+#include "runtime/threads/scheduler.hpp"
 
 namespace heddle::rt {
 namespace {
@@ -22,6 +24,11 @@ const char* fate_of(const Object& object) {
 
 }  // namespace
 
+void watch_dead_object(const Object& object, Range range) {
+  if (!alone() && object.ended_by != current->id && !is_watched(range))
+    add_racing({stable_name(range.address), range.size});
+}
+
 void fail_on_access(abi::Site site, const Object& object, Range range, Use use) {
   excuse_overrun(site, object);
   const bool dead = object.life != Life::alive;
@@ -36,6 +43,7 @@ void fail_on_access(abi::Site site, const Object& object, Range range, Use use) 
   if (dead) {
     failure.other_site = object.ended_at;
     failure.other_thread = object.ended_by;
+    watch_dead_object(object, range);
   }
   stop_after(failure);
 }

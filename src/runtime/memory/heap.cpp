@@ -70,6 +70,7 @@ void check_can_free(const Object* block, Word address) {
   if (block->life != Life::alive) {
     failure.other_site = block->ended_at;
     failure.other_thread = block->ended_by;
+    watch_dead_object(*block, {block->address, 1});
   }
   stop_after(failure);
 }

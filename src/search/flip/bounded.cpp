@@ -1,5 +1,6 @@
 #include "search/flip/bounded.hpp"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,7 @@ std::string preemptions(unsigned count) {
 /// over the bound misses classes. Hence three changes to `Flip`:
 ///  - A race is also flipped where the first step's thread began its turn, since a switch there costs no more
 ///    than the one that is there already.
-///  - Every thread that can open the way to the second step is tried, not just one.
+///  - Every thread on the way to the second step is tried, not just one.
 ///  - Only a thread that is preempted sleeps: to take its step before the switch would cost nothing more.
 ///
 /// A thread that spins waits for a write, because switching away from it must be free.
@@ -64,15 +65,25 @@ class Bounded final : public Flip {
     const Turn& turn = turns_[race.first];
     const Event& taken = trace.events[race.first];
     const bool could_go_on = taken.thread == turn.running || taken.has(Event::preempts);
-    for (const Event* step : openings(trace, race)) {
-      if (is_settled(trace, race.first, step->thread)) continue;
+    for (std::size_t number = 0; number < race.past.size(); number++) {
+      const Event* step = next_step(trace, race, static_cast<ThreadId>(number));
+      if (step == nullptr || is_settled(trace, race.first, step->thread)) continue;
       if (could_go_on && turn.preemptions >= bound_) {
         give_reason(cut_);
       } else {
-        // Nothing in the trace tells whether a thread that spins has been woken by then.
+        // It may be spinning, or waiting for a lock.
         try_instead(trace, race.first, *step, true);
       }
     }
+  }
+
+  /// What `thread` would do in place of the race's first step, if it is on the way to the second and might be enabled.
+  const Event* next_step(const Trace& trace, const Race& race, ThreadId thread) {
+    if (race.past[index(thread)] <= race.first && thread != race.second.thread) return nullptr;
+    const std::span<const Position> steps = races_.order().steps_of(thread);
+    const auto next = std::ranges::lower_bound(steps, race.first);
+    const Event& step = next == steps.end() ? race.second : trace.events[*next];
+    return waits_for_source(step) && index(step.source) >= race.first ? nullptr : &step;
   }
 
   [[nodiscard]] bool sleeps(Position position, const Sibling& elder) const override {
