@@ -81,6 +81,13 @@ Clock HappensBefore::past_without(Position step, Position rival, Access access) 
   return other_past_;
 }
 
+Clock HappensBefore::past_in_place_of(Position rival, const Event& step, Clock own_past) {
+  other_past_.assign(own_past.begin(), own_past.end());
+  list_conflicts(entry_for(step), rival, nowhere);
+  for (const Position earlier : conflicts_) join(other_past_.data(), earlier);
+  return other_past_;
+}
+
 HappensBefore::Entry HappensBefore::entry_for(const Event& step) {
   Entry entry{.thread = step.thread, .access = step.access};
   if (step.access != Access::read && step.access != Access::write) return entry;
@@ -119,7 +126,7 @@ void HappensBefore::list_conflicts(const Entry& entry, Position step, Position s
   if (entry.access == Access::none) return;
   if (entry.access == Access::everything) {
     const auto counts = [&](Position other) {
-      return other != step && other != skipped && entries_[other].access != Access::none;
+      return other < step && other != skipped && entries_[other].access != Access::none;
     };
     for (const std::vector<Position>& steps : steps_) {
       const auto last = std::find_if(steps.rbegin(), steps.rend(), counts);
@@ -133,7 +140,7 @@ void HappensBefore::list_conflicts(const Entry& entry, Position step, Position s
     const Position write = list_last(place.writes);
     if (entry.access != Access::write) continue;
     for (auto at = place.reads.rbegin(); at != place.reads.rend() && (write == nowhere || *at > write); ++at)
-      if (*at != step && *at != skipped) conflicts_.push_back(*at);
+      if (*at < step && *at != skipped) conflicts_.push_back(*at);
   }
 }
 

@@ -64,6 +64,8 @@ class HappensBefore {
   /// What would happen before `step`, the one added last, if it came ahead of `rival` and had `access`.
   /// Lasts until the next call.
   Clock past_without(Position step, Position rival, Access access);
+  /// The same for a step that is not in the order, and conflicts with nothing in `own_past` after `rival`.
+  Clock past_in_place_of(Position rival, const Event& step, Clock own_past);
   /// In order.
   [[nodiscard]] std::span<const Position> steps_of(ThreadId thread) const { return steps_[index(thread)]; }
 

@@ -48,9 +48,10 @@ struct Sibling {
   Range footprint;
   ThreadId thread = ThreadId::none;
   Access access = Access::none;
+  EventKind kind = EventKind::start;
 
   static void transfer(auto& codec, auto& sibling) {
-    codec(sibling.footprint, sibling.thread, sibling.access);
+    codec(sibling.footprint, sibling.thread, sibling.access, sibling.kind);
   }
 };
 

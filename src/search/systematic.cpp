@@ -57,9 +57,11 @@ void SystematicSearch::add(Task task, Position length) {
 }
 
 Account SystematicSearch::account() const {
-  return {.exhaustive = frontier_.empty() && !is_waiting_ && !is_stale() && !has_gaps_,
-          .reasons = {reasons_.begin(), reasons_.end()},
-          .figures = {{exhaustive_executions, executions_}}};
+  Account account{.exhaustive = frontier_.empty() && !is_waiting_ && !is_stale() && !has_gaps_,
+                  .reasons = {reasons_.begin(), reasons_.end()},
+                  .figures = {{exhaustive_executions, executions_}}};
+  if (hardenings_ > 0) account.figures["hardenings"] = hardenings_;
+  return account;
 }
 
 /// Tasks are dealt out like cards, since the oldest tend to hold the most work. The first unit has the

@@ -45,9 +45,9 @@ class SystematicSearch : public Strategy {
   void add(Task task, Position length);
   /// More steps conflict than before, so the rest of what this run shows is dropped with all other tasks.
   void start_over_hardened() {
- must_start_over_ = true;
- hardenings_++;
-}
+    must_start_over_ = true;
+    hardenings_++;
+  }
   void give_reason(const Reason& reason) { reasons_.insert(reason); }
   [[nodiscard]] bool has_given(const Reason& reason) const { return reasons_.contains(reason); }
   /// Under `inputs`, which satisfy `path`. A solution goes to `solution_`.

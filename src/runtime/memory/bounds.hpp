@@ -17,7 +17,8 @@ Object* check_bounds(abi::Site site, Range range, Word base, Use use);
 /// Fails because the object's life has ended, or else because `range` is not inside it.
 [[noreturn]] void fail_on_access(abi::Site site, const Object& object, Range range, Use use);
 
-/// A use of what another thread has released races with that, and a search that goes on must try the other order.
+/// A use of what another thread has released races with that, and a search that goes on must try the other
+/// order.
 void watch_dead_object(const Object& object, Range range);
 
 }  // namespace heddle::rt

@@ -143,12 +143,12 @@ bool Dpor::is_in_thread_order(const Trace& trace, const Race& race, Access acces
   Position rival = rival_of(race.first);
   if (rival == nowhere) return true;
   HappensBefore& order = races_.order();
-  const Clock past =
-      race.second_at == nowhere ? race.past : order.past_without(race.second_at, race.first, access);
+  const Clock past = race.second_at == nowhere ? order.past_in_place_of(race.first, race.second, race.past)
+                                               : order.past_without(race.second_at, race.first, access);
   for (; rival != nowhere; rival = path_[rival].rival) {
     const ThreadId thread = path_[rival].move.thread;
     if (holds(past, thread, rival)) break;
-    if (race.second_at == nowhere && access != Access::read) break;
+
     if (precedes(trace.threads, race.second.thread, thread)) return false;
   }
   return true;

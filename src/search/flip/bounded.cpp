@@ -17,11 +17,15 @@ std::string preemptions(unsigned count) {
 /// Bounded partial-order reduction (Coons, Musuvathi and McKinley, OOPSLA 2013).
 ///
 /// Equivalent schedules differ in their preemptions, so a search that keeps one of each class and drops those
-/// over the bound misses classes. Hence three changes to `Flip`:
+/// over the bound misses classes. Hence these changes to `Flip`:
 ///  - A race is also flipped where the first step's thread began its turn, since a switch there costs no more
 ///    than the one that is there already.
+///  - It is also flipped before each step of that turn that may unblock another thread. That thread would
+///  still
+///    block there, which makes the switch back free. The paper leaves this out.
 ///  - Every thread on the way to the second step is tried, not just one.
-///  - Only a thread that is preempted sleeps: to take its step before the switch would cost nothing more.
+///  - Only a thread that is preempted sleeps, and not before such a step: to take any other step before the
+///    switch would cost nothing more.
 ///
 /// A thread that spins waits for a write, because switching away from it must be free.
 class Bounded final : public Flip {
@@ -46,6 +50,7 @@ class Bounded final : public Flip {
     turns_.resize(novelty.unchanged + 1);
     for (Position position = novelty.unchanged; position < trace.events.size(); position++) {
       const Event& event = trace.events[position];
+      has_spun_ = has_spun_ || (event.kind == EventKind::resume && event.footprint.size == 0);
       Turn turn = turns_.back();
       if (event.is_step() && (event.thread != turn.running || !trace.events[turn.start].is_step()))
         turn = {event.thread, position, turn.preemptions + (event.has(Event::preempts) ? 1 : 0)};
@@ -56,9 +61,11 @@ class Bounded final : public Flip {
 
   void flip(const Trace& trace, const Race& race) override {
     flip_at(trace, race);
-    Race earlier = race;
-    earlier.first = turns_[race.first + 1].start;
-    if (earlier.first != race.first) flip_at(trace, earlier);
+    const Position start = turns_[race.first + 1].start;
+    for (Race earlier = race; earlier.first-- > start;) {
+      const Event& event = trace.events[earlier.first];
+      if (earlier.first == start || may_unblock(event.kind)) flip_at(trace, earlier);
+    }
   }
 
   void flip_at(const Trace& trace, const Race& race) {
@@ -77,7 +84,8 @@ class Bounded final : public Flip {
     }
   }
 
-  /// What `thread` would do in place of the race's first step, if it is on the way to the second and might be enabled.
+  /// What `thread` would do in place of the race's first step, if it is on the way to the second and might be
+  /// enabled.
   const Event* next_step(const Trace& trace, const Race& race, ThreadId thread) {
     if (race.past[index(thread)] <= race.first && thread != race.second.thread) return nullptr;
     const std::span<const Position> steps = races_.order().steps_of(thread);
@@ -87,11 +95,19 @@ class Bounded final : public Flip {
   }
 
   [[nodiscard]] bool sleeps(Position position, const Sibling& elder) const override {
-    return elder.thread == turns_[position].running;
+    return elder.thread == turns_[position].running && !may_unblock(elder.kind);
+  }
+
+  [[nodiscard]] bool may_unblock(EventKind kind) const {
+    using enum EventKind;
+    if (kind == write || kind == update) return has_spun_;
+    return kind == unlock || kind == unlock_shared || kind == give || kind == notify || kind == arrive ||
+           kind == exclusive;
   }
 
   unsigned bound_;
   Reason cut_;
+  bool has_spun_ = false;
   std::vector<Turn> turns_;
 };
 

@@ -10,8 +10,10 @@ namespace {
 /// An attempt may succeed in its new place, so it counts as a write.
 Sibling sibling_for(const Event& step) {
   const bool may_write = step.has(Event::attempt) && step.access == Access::read;
-  return {
-      .footprint = step.footprint, .thread = step.thread, .access = may_write ? Access::write : step.access};
+  return {.footprint = step.footprint,
+          .thread = step.thread,
+          .access = may_write ? Access::write : step.access,
+          .kind = step.intent};
 }
 
 bool wakes(const Sibling& step, const Sibling& sleeper) {
