@@ -1,0 +1,21 @@
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+
+# The generator, the enumerator and the shrinker link nothing of heddle's.
+add_library(oracle_programs STATIC c_source.cpp enumerator.cpp generator.cpp instructions.cpp machine.cpp
+                                   program.cpp shrinker.cpp)
+target_include_directories(oracle_programs PUBLIC .)
+target_link_libraries(oracle_programs PRIVATE fmt::fmt)
+
+add_library(oracle_judge STATIC driver.cpp judge.cpp relay.cpp)
+target_link_libraries(oracle_judge PUBLIC oracle_programs heddle_search heddle_runner fmt::fmt)
+target_compile_definitions(oracle_judge PRIVATE HEDDLE_CC="$<TARGET_FILE:heddle-cc>")
+add_dependencies(oracle_judge heddle-cc heddle-rt heddle-models)
+
+add_executable(heddle-fuzz main.cpp)
+set_target_properties(heddle-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_compile_options(heddle-fuzz PRIVATE -O0)
+target_link_libraries(heddle-fuzz PRIVATE oracle_judge CLI11::CLI11)
+
+heddle_unit_tests(oracle oracle_judge)
+target_compile_definitions(oracle_tests PRIVATE ORACLE_REGRESSIONS="${CMAKE_CURRENT_SOURCE_DIR}/regressions")

@@ -1,0 +1,304 @@
+#include "c_source.hpp"
+
+#include <fmt/format.h>
+
+namespace oracle {
+namespace {
+
+constexpr std::string_view prelude = R"(#include <assert.h>
+#include <heddle.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#define SC __ATOMIC_SEQ_CST
+#define NOTE(n) (log = log * 7 + (n))
+
+
+typedef union { unsigned char narrow[4]; unsigned short wide[2]; } Region;
+static volatile Region plain;
+static Region atomic, *heap;
+static pthread_mutex_t mutex[2] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+static pthread_cond_t condition[2] = {PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
+static pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
+static pthread_barrier_t barrier;
+static sem_t semaphore;
+static unsigned in0, in1;
+
+void __VERIFIER_atomic_begin(void);
+void __VERIFIER_atomic_end(void);
+
+static unsigned fold(unsigned bytes) { return (bytes + (bytes >> 8) * 2) & 3; }
+
+static void *end(int thread, unsigned log) { printf("end %d %u\n", thread, log); return (void *)(size_t)log; }
+static void leave(int thread, unsigned log) { printf("exit %d %u\n", thread, log); exit(0); }
+static void fail(int thread, unsigned log) { printf("fail %d %u\n", thread, log); assert(0); }
+
+static pthread_t spawn(void *(*routine)(void *)) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, routine, NULL);
+  return thread;
+}
+
+static unsigned join(pthread_t thread, unsigned log) {
+  void *other;
+  pthread_join(thread, &other);
+  return log * 1000003 + (size_t)other;
+}
+
+static unsigned note(unsigned log, unsigned value) {
+  if (value == 0) return NOTE(3);
+  if (value == 1) return NOTE(4);
+  if (value == 2) return NOTE(5);
+  return NOTE(6);
+}
+
+static struct timespec *soon(struct timespec *time) {
+  clock_gettime(CLOCK_REALTIME, time);
+  time->tv_sec += 100;
+  return time;
+}
+)";
+
+std::string text_of(Value value) {
+  constexpr const char* names[] = {"", "r0", "r1", "in0", "in1"};
+  const char* name = names[static_cast<unsigned>(value.source)];
+  if (value.source == Value::Source::zero) return std::to_string(value.offset);
+  return value.offset == 0 ? name : fmt::format("(({} + {}) & 3)", name, value.offset);
+}
+
+std::string text_of(const Place& place) {
+  constexpr const char* regions[] = {"plain.", "atomic.", "heap->"};
+  const char* region = regions[static_cast<unsigned>(place.region)];
+  switch (place.form) {
+    case Place::Form::wide: return fmt::format("{}wide[{}]", region, place.cell / 2);
+    case Place::Form::indexed:
+      return fmt::format("{}narrow[{} ^ ({} & 1)]", region, place.cell, text_of(place.index));
+    default: return fmt::format("{}narrow[{}]", region, place.cell);
+  }
+}
+
+/// As `place` holds it.
+std::string spread(const std::string& value, const Place& place) {
+  return place.form == Place::Form::wide ? value + " * 0x101" : value;
+}
+
+std::string load(const Place& place) {
+  return place.region == Place::Region::plain ? text_of(place)
+                                              : fmt::format("__atomic_load_n(&{}, SC)", text_of(place));
+}
+
+/// Brings what `place` held into the range of a register.
+std::string fold(const std::string& bytes, const Place& place) {
+  return place.form == Place::Form::wide ? "fold(" + bytes + ")" : "(" + bytes + " & 3)";
+}
+
+std::string test(const std::string& left, const Statement& statement) {
+  constexpr const char* relations[] = {"==", "!=", "<"};
+  return fmt::format("{} {} {}", left, relations[static_cast<unsigned>(statement.relation)],
+                     text_of(statement.right));
+}
+
+class Writer {
+ public:
+  explicit Writer(std::string& out) : out_(out) {}
+
+  void program(const Program& program, std::size_t number) {
+    number_ = number;
+    // A thread's children come after it.
+    for (thread_ = program.threads.size(); thread_-- > 0;) {
+      line("");
+      open("static void *program{}_thread{}(void *unused)", number, thread_);
+      line("unsigned r0 = 0, r1 = 0, log = 0;");
+      if (thread_ == 0) set_up(program);
+      block(program.threads[thread_]);
+      line("return end({}, log);", thread_);
+      close();
+    }
+  }
+
+ private:
+  template <class... Arguments>
+  void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    out_.append(2 * depth_, ' ');
+    out_ += fmt::format(format, std::forward<Arguments>(arguments)...) + '\n';
+  }
+
+  template <class... Arguments>
+  void open(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    line("{} {{", fmt::format(format, std::forward<Arguments>(arguments)...));
+    depth_++;
+  }
+
+  void close() {
+    depth_--;
+    line("}}");
+  }
+
+  void set_up(const Program& program) {
+    const auto uses = [&](Kind kind) {
+      return any_statement(program, [&](const Statement& statement) { return statement.kind == kind; });
+    };
+    const auto on_heap = [](const Statement& statement) {
+      return statement.place.region == Place::Region::heap;
+    };
+    for (unsigned input = 0; input < program.inputs; input++) line("in{} = heddle_range(0, 3);", input);
+    if (uses(Kind::take) || uses(Kind::give)) line("sem_init(&semaphore, 0, {});", program.semaphore);
+    if (uses(Kind::barrier)) line("pthread_barrier_init(&barrier, NULL, {});", program.barrier);
+    if (uses(Kind::release) || any_statement(program, on_heap)) line("heap = calloc(1, sizeof *heap);");
+  }
+
+  void block(const Block& statements) {
+    for (const Statement& statement : statements) {
+      if (statement.kind <= Kind::exit) {
+        local(statement);
+      } else if (statement.kind <= Kind::release) {
+        memory(statement);
+      } else {
+        synchronise(statement);
+      }
+    }
+  }
+
+  void two_sides(const std::string& success, const Statement& statement, const std::string& finish = "") {
+    open("if ({})", success);
+    line("NOTE(1);");
+    block(statement.body);
+    if (!finish.empty()) line("{};", finish);
+    depth_--;
+    open("}} else");
+    line("NOTE(2);");
+    block(statement.otherwise);
+    close();
+  }
+
+  void local(const Statement& statement) {
+    const std::string holds = test(text_of(statement.left), statement);
+    switch (statement.kind) {
+      case Kind::input: return line("r{} = heddle_range(0, 3);", statement.target);
+      case Kind::observe: return line("log = note(log, {});", text_of(statement.left));
+      case Kind::branch: return two_sides(holds, statement);
+      case Kind::assume: return line("heddle_assume({});", holds);
+      case Kind::check: return line("if (!({})) fail({}, log);", holds, thread_);
+      default: return line("leave({}, log);", thread_);
+    }
+  }
+
+  void memory(const Statement& statement) {
+    const std::string place = text_of(statement.place);
+    const std::string value = spread(text_of(statement.left), statement.place);
+    const auto update = [&](const char* name) {
+      line("r{} = {};", statement.target,
+           fold(fmt::format("__atomic_{}(&{}, {}, SC)", name, place, value), statement.place));
+    };
+    switch (statement.kind) {
+      case Kind::load:
+        return line("r{} = {};", statement.target, fold(load(statement.place), statement.place));
+      case Kind::store:
+        if (statement.place.region == Place::Region::plain) return line("{} = {};", place, value);
+        return line("__atomic_store_n(&{}, {}, SC);", place, value);
+      case Kind::add: return update("fetch_add");
+      case Kind::exchange: return update("exchange_n");
+      case Kind::spin:
+        return line("while (!({})) {{}}", test(fold(load(statement.place), statement.place), statement));
+      case Kind::release: return line("free(heap);");
+      case Kind::section:
+        line("__VERIFIER_atomic_begin();");
+        block(statement.body);
+        return line("__VERIFIER_atomic_end();");
+      default: return compare_exchange(statement, value);
+    }
+  }
+
+  void compare_exchange(const Statement& statement, const std::string& value) {
+    const auto exchange = [&](const std::string& desired, bool weak) {
+      return fmt::format("__atomic_compare_exchange_n(at, &old, {}, {:d}, SC, SC)", desired, weak);
+    };
+    open("");
+    line("unsigned {} *at = &{}, old;", statement.place.form == Place::Form::wide ? "short" : "char",
+         text_of(statement.place));
+    if (statement.kind == Kind::compare_exchange) {
+      line("old = {};", spread(text_of(statement.right), statement.place));
+      line("int stored = {};", exchange(value, statement.alternative));
+      line("r{} = {};", statement.target, fold("old", statement.place));
+      two_sides("stored", statement);
+    } else if (statement.kind == Kind::increment) {
+      line("{} old = __atomic_load_n(at, SC);", statement.alternative ? "do" : "");
+      line("while (!{});", exchange("(old + 1) & 3", false));
+      line("r{} = {};", statement.target, fold("old", statement.place));
+    } else {
+      line("do old = 0; while ({});",
+           statement.alternative ? '!' + exchange("1", false) : "__atomic_exchange_n(at, 1, SC)");
+      block(statement.body);
+      line("__atomic_store_n(at, 0, SC);");
+    }
+    close();
+  }
+
+  /// `prefix` and `name` spell the blocking call.
+  void acquire(const Statement& statement, const char* prefix, const char* name, const std::string& arguments,
+               const std::string& finish) {
+    if (statement.patience == Patience::blocking) {
+      line("{}{}({});", prefix, name, arguments);
+      block(statement.body);
+      if (!finish.empty()) line("{};", finish);
+    } else if (statement.patience == Patience::trying) {
+      two_sides(fmt::format("{}try{}({}) == 0", prefix, name, arguments), statement, finish);
+    } else {
+      two_sides(fmt::format("{}timed{}({}, soon(&(struct timespec){{0}})) == 0", prefix, name, arguments),
+                statement, finish);
+    }
+  }
+
+  void synchronise(const Statement& statement) {
+    const unsigned object = statement.object;
+    const std::string mutex = fmt::format("&mutex[{}]", object);
+    const std::string queue = fmt::format("&condition[{}]", object);
+    const char* unlock_rwlock = "pthread_rwlock_unlock(&rwlock)";
+    switch (statement.kind) {
+      case Kind::lock:
+        return acquire(statement, "pthread_mutex_", "lock", mutex, "pthread_mutex_unlock(" + mutex + ")");
+      case Kind::read_lock: return acquire(statement, "pthread_rwlock_", "rdlock", "&rwlock", unlock_rwlock);
+      case Kind::write_lock: return acquire(statement, "pthread_rwlock_", "wrlock", "&rwlock", unlock_rwlock);
+      case Kind::wait: return acquire(statement, "pthread_cond_", "wait", queue + ", " + mutex, "");
+      case Kind::wait_until:
+        return line("while (!({})) pthread_cond_wait({}, {});",
+                    test(fold(load(statement.place), statement.place), statement), queue, mutex);
+      case Kind::signal:
+        return line("pthread_cond_{}({});", statement.alternative ? "broadcast" : "signal", queue);
+      case Kind::take: return acquire(statement, "sem_", "wait", "&semaphore", "");
+      case Kind::give: return line("sem_post(&semaphore);");
+      case Kind::barrier: return line("pthread_barrier_wait(&barrier);");
+      case Kind::spawn: return line("pthread_t t{0} = spawn(program{1}_thread{0});", object, number_);
+      default: return line("log = join(t{}, log);", object);
+    }
+  }
+
+  std::string& out_;
+  std::size_t depth_ = 0;
+  std::size_t number_ = 0;
+  std::size_t thread_ = 0;
+};
+
+}  // namespace
+
+std::string to_c(std::span<const Program> programs) {
+  std::string out(prelude);
+  std::string table;
+  for (std::size_t number = 0; number < programs.size(); number++) {
+    Writer(out).program(programs[number], number);
+    table += fmt::format("program{}_thread0, ", number);
+  }
+  return out + fmt::format(R"(
+int main(int count, char **arguments) {{
+  static void *(*const programs[])(void *) = {{{}}};
+  programs[count > 1 ? atoi(arguments[1]) : 0](NULL);
+  return 0;
+}}
+)",
+                           table);
+}
+
+}  // namespace oracle

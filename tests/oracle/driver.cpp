@@ -1,0 +1,108 @@
+#include "driver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <ranges>
+
+#include "c_source.hpp"
+#include "solver/flat_map.hpp"
+
+namespace oracle {
+namespace {
+
+using namespace heddle;
+
+/// Straight from the definition: which events there are, and the order of each pair that conflicts.
+std::uint64_t class_of(std::span<const Event> events) {
+  const auto name = [](const Event& event) {
+    return std::uint64_t{index(event.thread)} << 32 | event.ordinal;
+  };
+  const auto hash = [](std::uint64_t a, std::uint64_t b) {
+    return hash_of(std::array{hash_of(std::array{a, b}), a, b});
+  };
+  std::uint64_t sum = 0;
+  for (const Event& event : events) {
+    sum += hash(event.is_step() ? event.choice : event.before, ~name(event));
+    if (!event.is_step() || event.access == Access::none) continue;
+    for (const Event* earlier = events.data(); earlier != &event; earlier++)
+      if (earlier->thread != event.thread && conflict(*earlier, event))
+        sum += hash(name(*earlier), name(event));
+  }
+  return sum;
+}
+
+void watch(std::vector<Range>& watched, std::span<const Range> racing) {
+  std::vector<Range> all = std::exchange(watched, {});
+  all.insert(all.end(), racing.begin(), racing.end());
+  std::ranges::sort(all, {}, &Range::address);
+  for (const Range& range : all) {
+    if (watched.empty() || watched.back().end() < range.address) {
+      watched.push_back(range);
+    } else {
+      watched.back().size = std::max(watched.back().end(), range.end()) - watched.back().address;
+    }
+  }
+}
+
+void record(const Trace& trace, Observation& seen) {
+  for (const auto line : std::views::split(trace.output, '\n'))
+    if (!line.empty()) seen.behaviour.lines.emplace(line.begin(), line.end());
+  for (const Failure& failure : trace.failures) seen.behaviour.findings.emplace(name_of(failure.kind));
+  for (const Caveat& caveat : trace.caveats) {
+    if (caveat.kind == Caveat::Kind::reason && seen.account.reasons.empty())
+      seen.account.reasons.push_back({std::string(trace[caveat.message]), caveat.site});
+  }
+  if (trace.is_execution()) seen.classes.insert(class_of(trace.events));
+  if (!trace.racing.empty()) seen.classes.clear();
+}
+
+}  // namespace
+
+Batch::Batch(std::span<const Program> programs) {
+  std::string name = std::filesystem::temp_directory_path() / "heddle-oracle-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make a folder like " + name);
+  folder_ = name;
+  std::ofstream(folder_ / "batch.c") << to_c(programs);
+  const std::string command =
+      fmt::format("'{0}' -O0 -w -pthread '{1}/batch.c' -o '{1}/batch' -lm", HEDDLE_CC, name);
+  if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
+}
+
+Batch::~Batch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+std::unique_ptr<Runner> Batch::start(std::size_t program) const {
+  return start_runner({.executable = folder_ / "batch", .arguments = {std::to_string(program)}});
+}
+
+Observation observe(Runner& runner, Solver& solver, const MakeStrategy& make, SearchOptions options,
+                    std::uint64_t max_runs) {
+  options.settings.keep_going = true;
+  options.settings.explain = true;
+  SearchContext context{.program = runner.program(), .solver = solver, .options = options};
+  context.covered.resize(context.program.sites.size());
+  const std::unique_ptr<Strategy> strategy = make(context);
+
+  Observation seen;
+  for (; seen.runs < max_runs; seen.runs++) {
+    const Test* test = strategy->propose();
+    if (test == nullptr) break;
+    const Trace& trace = runner.run(*test);
+    record(trace, seen);
+    for (const SiteId block : trace.covered) context.covered[index(block)] = true;
+    if (!trace.racing.empty()) watch(context.watched, trace.racing);
+    strategy->learn(trace);
+  }
+  seen.ended = seen.runs < max_runs;
+  const std::vector<Reason> caveats = std::exchange(seen.account, strategy->account()).reasons;
+  seen.account.reasons.insert(seen.account.reasons.end(), caveats.begin(), caveats.end());
+  seen.watched = context.watched;
+  return seen;
+}
+
+}  // namespace oracle

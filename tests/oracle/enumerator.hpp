@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "program.hpp"
+
+namespace oracle {
+
+/// All that a program can be seen to do.
+struct Behaviour {
+  /// Each line that some run prints.
+  std::set<std::string> lines;
+  /// Kinds of finding, as heddle spells them.
+  std::set<std::string> findings;
+};
+
+struct Limits {
+  std::size_t states = 200'000;
+  /// Switches away from a thread that could go on.
+  std::optional<unsigned> preemptions;
+};
+
+/// Tries every input, and every enabled thread before every access, with no reduction but that it visits each
+/// state once. The semantics are those of a real process: an exit or a failure ends all threads. A data race
+/// is a state in which two threads are about to make conflicting accesses. Empty if there are too many
+/// states.
+std::optional<Behaviour> enumerate(const Program& program, Limits limits = {});
+
+}  // namespace oracle

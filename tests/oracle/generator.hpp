@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "program.hpp"
+
+namespace oracle {
+
+/// What a generated program may use, beside branches, checks, loads and stores.
+enum Feature : std::uint32_t {
+  plain_memory = 1 << 0,
+  inputs = 1 << 1,
+  indices = 1 << 2,
+  early_ends = 1 << 3,  ///< assumptions, `exit`, and threads that nobody joins
+  updates = 1 << 4,
+  retry_loops = 1 << 5,
+  spin_loops = 1 << 6,
+  mutexes = 1 << 7,
+  conditions = 1 << 8,
+  semaphores = 1 << 9,
+  rwlocks = 1 << 10,
+  barriers = 1 << 11,
+  attempts = 1 << 12,  ///< try and timed operations
+  sections = 1 << 13,
+  mixed_sizes = 1 << 14,
+  heap_memory = 1 << 15,
+  spurious_failures = 1 << 16,
+  nested_threads = 1 << 17,
+  all_features = (1 << 18) - 1,
+};
+
+/// A valid program of 2 to 4 threads beside `main`, the same for one seed on every machine. Each program
+/// draws a few of the `allowed` features and few objects, so that they meet often (swarm testing, Groce et
+/// al. 2012).
+Program generate(std::uint64_t seed, std::uint32_t allowed = all_features);
+
+}  // namespace oracle

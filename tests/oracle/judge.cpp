@@ -1,0 +1,163 @@
+#include "judge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "c_source.hpp"
+#include "relay.hpp"
+#include "search/table.hpp"
+#include "shrinker.hpp"
+
+namespace oracle {
+namespace {
+
+using heddle::Order;
+
+/// A program is too large if the enumerator or the first contender needs more.
+constexpr std::size_t max_states = 50'000;
+constexpr std::uint64_t max_runs = 2'000;
+/// The others may then take this many.
+constexpr std::uint64_t patience = 100 * max_runs;
+
+constexpr std::string_view program_mark = "// program: ";
+
+std::string first_missing(const std::set<std::string>& wanted, const std::set<std::string>& had) {
+  const auto missing =
+      std::ranges::find_if(wanted, [&](const std::string& item) { return !had.contains(item); });
+  return missing == wanted.end() ? "" : *missing;
+}
+
+/// Something in `part` that is not in `whole`.
+std::string excess(const Behaviour& part, const Behaviour& whole) {
+  const std::string finding = first_missing(part.findings, whole.findings);
+  return finding.empty() ? first_missing(part.lines, whole.lines) : finding;
+}
+
+/// heddle's races are those of C11, where an attempt that fails orders nothing, and `free` is a write.
+bool has_subtler_races(const Program& program) {
+  return any_statement(program, [](const Statement& statement) {
+    return statement.patience != Patience::blocking || statement.kind == Kind::release;
+  });
+}
+
+std::string compare(const Program& program, Behaviour truth, const Contender& contender,
+                    const Observation& seen) {
+  if (!seen.ended) return "did not end";
+  const bool is_verified = seen.account.exhaustive && seen.account.reasons.empty();
+  const std::optional<unsigned> bound = contender.options.preemptions;
+  if (!is_verified && !bound)
+    return "is inconclusive: " +
+           (seen.account.reasons.empty() ? "no reason" : seen.account.reasons[0].message);
+
+  const Behaviour required =
+      is_verified ? truth : enumerate(program, {.preemptions = bound}).value_or(Behaviour{});
+  if (const std::string item = excess(required, seen.behaviour); !item.empty())
+    return "missed '" + item + "'";
+  if (has_subtler_races(program)) truth.findings.insert("data-race");
+  if (const std::string item = excess(seen.behaviour, truth); !item.empty()) return "made up '" + item + "'";
+
+  if (contender.is_optimal && !seen.account.figures.contains("hardenings") &&
+      std::ranges::adjacent_find(seen.classes) != seen.classes.end())
+    return "ran a class twice";
+  return "";
+}
+
+std::set<std::uint64_t> distinct(const Observation& seen) {
+  return {seen.classes.begin(), seen.classes.end()};
+}
+
+}  // namespace
+
+std::vector<Contender> all_contenders() {
+  const auto make = [](std::string_view name) { return heddle::strategy_named(name).make; };
+  return {
+      {.name = "dpor", .make = make("dpor"), .is_optimal = true},
+      {.name = "flip", .make = make("flip")},
+      {"egt", make("egt"), {}, true, 4},
+      {"dpor --order random", make("dpor"), {.order = Order::random}, true, 8},
+      {"flip --order bfs", make("flip"), {.order = Order::bfs}, false, 8},
+      {"flip --order random", make("flip"), {.order = Order::random}, false, 8},
+      {"flip --order coverage", make("flip"), {.order = Order::coverage}, false, 32},
+      {"dpor --preemptions 0", make("dpor"), {.preemptions = 0}, false, 8},
+      {"dpor --preemptions 1", make("dpor"), {.preemptions = 1}, false, 8},
+      {"dpor --preemptions 2", make("dpor"), {.preemptions = 2}, false, 16},
+      {"auto", make("auto"), {}, false, 8, true},
+      {"dpor in units", in_relay(make("dpor")), {}, true, 8},
+      {"flip in units", in_relay(make("flip")), {}, false, 32},
+      {"auto in units", in_relay(make("auto")), {}, false, 32, true},
+  };
+}
+
+std::string Disagreement::to_file() const {
+  return fmt::format("// {} {}, with --spurious {}.\n{}{}\n{}", contender, what, program.spurious,
+                     program_mark, encode(program), to_c({&program, 1}));
+}
+
+std::optional<Program> read_program(const std::filesystem::path& file) {
+  std::ifstream in(file);
+  for (std::string line; std::getline(in, line);)
+    if (line.starts_with(program_mark)) return decode(line.substr(program_mark.size()));
+  return std::nullopt;
+}
+
+std::vector<Disagreement> Judge::examine(std::span<const Program> programs, std::size_t most) {
+  const Batch batch(programs);
+  std::vector<Disagreement> found;
+  for (std::size_t number = 0; number < programs.size() && found.size() < most; number++) {
+    const std::optional<Behaviour> truth = enumerate(programs[number], {.states = max_states});
+    if (!truth) {
+      skipped_++;
+    } else if (auto disagreement = examine(programs[number], *truth, *batch.start(number))) {
+      found.push_back(std::move(*disagreement));
+    }
+  }
+  return found;
+}
+
+std::optional<Disagreement> Judge::examine(const Program& program, const Behaviour& truth,
+                                           heddle::Runner& runner) {
+  const std::uint64_t lot = heddle::hash_of(encode(program));
+  std::optional<Observation> first;
+  for (const Contender& contender : contenders_) {
+    if ((lot + heddle::hash_of(contender.name)) % contender.rarity != 0) continue;
+    heddle::SearchOptions options = contender.options;
+    options.settings.spurious = program.spurious;
+    Observation seen = observe(runner, solver_, contender.make, options, first ? patience : max_runs);
+    if (!first && !seen.ended) {
+      skipped_++;
+      return std::nullopt;
+    }
+    Tally& tally = tallies_[contender.name];
+    tally = {tally.programs + 1, tally.runs + seen.runs, tally.classes + distinct(seen).size()};
+
+    std::string what = compare(program, truth, contender, seen);
+    if (what.empty() && first && first->watched == seen.watched && !options.preemptions &&
+        !contender.samples && distinct(*first) != distinct(seen)) {
+      what = fmt::format("met {} classes, and {} met {}", distinct(seen).size(), contenders_[0].name,
+                         distinct(*first).size());
+    }
+    if (!what.empty()) return Disagreement{program, contender.name, what};
+    if (!first) first = std::move(seen);
+  }
+  compared_++;
+  return std::nullopt;
+}
+
+Disagreement Judge::shrink(const Disagreement& found) {
+  std::vector<Contender> suspects;
+  for (const Contender& contender : contenders_)
+    if (suspects.empty() || contender.name == found.contender) suspects.emplace_back(contender).rarity = 1;
+  Judge judge(suspects);
+  Disagreement smallest = found;
+  oracle::shrink(found.program, [&](std::span<const Program> programs) -> std::optional<std::size_t> {
+    const std::vector<Disagreement> again = judge.examine(programs);
+    if (again.empty()) return std::nullopt;
+    smallest = again.front();
+    return std::ranges::find(programs, smallest.program) - programs.begin();
+  });
+  return smallest;
+}
+
+}  // namespace oracle

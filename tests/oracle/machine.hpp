@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "instructions.hpp"
+
+namespace oracle {
+
+using Byte = std::uint8_t;
+
+inline constexpr Byte nobody = UINT8_MAX;
+inline constexpr Byte held_by_writer = UINT8_MAX;
+/// What a thread is waiting at. Condition variables go by their numbers.
+inline constexpr Byte at_barrier = pair;
+inline constexpr Byte awake = nobody;
+
+struct Thread {
+  enum Phase : Byte { unborn, running, ended };
+
+  std::uint32_t log = 0;
+  /// The value last read by a loop; after a wait, whether it expired.
+  std::uint16_t seen = 0;
+  Phase phase = unborn;
+  Byte next = 0;
+  Byte queue = awake;
+  std::array<Byte, pair> registers{};
+  /// The current statement's address, after those of the spin locks around it.
+  std::array<Byte, 9> addresses{};
+};
+
+struct State {
+  std::array<Thread, max_threads> threads;
+  std::array<Byte, 3 * cell_count> memory{};
+  std::array<Byte, pair> inputs{};
+  std::array<Byte, pair> mutexes{};
+  Byte rwlock = 0;
+  Byte semaphore = 0;
+  Byte is_freed = 0;
+  Byte spurious = 0;
+  Byte in_section = nobody;
+  /// Kept only under a bound on preemptions.
+  Byte last_thread = 0;
+  std::uint16_t preemptions = 0;
+};
+static_assert(std::has_unique_object_representations_v<State>, "states are hashed as bytes");
+
+struct MemoryAccess {
+  unsigned address = 0;
+  unsigned size = 0;
+  bool writes = false;
+};
+
+/// What the world sees of a step.
+struct Effect {
+  /// The word that starts the line that it prints, if any.
+  std::string_view says;
+  std::string_view finding;
+  bool ends_process = false;
+};
+
+/// What the language means: one thread's view of a state, and its next instruction.
+class Machine {
+ public:
+  Machine(const Program& program, std::span<const Instruction> code, State& state, Byte thread)
+      : program_(program), code_(code), state_(state), self_(state.threads.at(thread)), id_(thread) {}
+
+  /// How many outcomes the instruction has; none if it is blocked, or would spin and change nothing.
+  [[nodiscard]] unsigned outcomes() const;
+  [[nodiscard]] bool spins() const;
+  [[nodiscard]] std::optional<MemoryAccess> plain_access() const;
+
+  Effect step(unsigned outcome);
+  /// Brings the thread to an instruction that is not private.
+  void run_private();
+
+ private:
+  [[nodiscard]] const Instruction& instruction() const { return code_[self_.next]; }
+  [[nodiscard]] const Statement& statement() const { return *instruction().statement; }
+  [[nodiscard]] bool is(Kind kind) const;
+  [[nodiscard]] Byte value(Value operand) const;
+  [[nodiscard]] bool holds(unsigned left) const;
+  [[nodiscard]] unsigned waiters(Byte queue) const;
+  [[nodiscard]] bool can_acquire() const;
+
+  [[nodiscard]] bool is_wide() const { return statement().place.form == Place::Form::wide; }
+  [[nodiscard]] unsigned address() const { return self_.addresses.at(instruction().depth); }
+  [[nodiscard]] bool is_dangling() const;
+  [[nodiscard]] unsigned read() const;
+  void write(unsigned bytes);
+
+  // Each returns false to jump.
+  bool run(unsigned outcome, Effect& effect);
+  bool perform_local(unsigned outcome, Effect& effect);
+  bool perform_access(unsigned outcome);
+  bool perform_synchronisation(unsigned outcome);
+  void undo();
+  void wake(Byte queue, std::optional<unsigned> only);
+
+  const Program& program_;
+  std::span<const Instruction> code_;
+  State& state_;
+  Thread& self_;
+  Byte id_;
+};
+
+}  // namespace oracle

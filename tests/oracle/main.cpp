@@ -1,0 +1,105 @@
+// heddle-fuzz: holds the complete strategies to the oracle for as long as asked.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <fstream>
+
+#include "generator.hpp"
+#include "judge.hpp"
+
+namespace {
+
+using namespace oracle;
+
+constexpr std::size_t batch_size = 60;
+
+struct Options {
+  std::uint64_t seed = 1;
+  std::uint64_t programs = UINT64_MAX;
+  double seconds = 60;
+  std::size_t failures = 1;
+  std::uint32_t features = all_features;
+  std::filesystem::path out = "oracle-failures";
+  std::vector<std::string> only;
+  std::vector<std::filesystem::path> files;
+};
+
+void save(const Disagreement& found, const std::filesystem::path& folder) {
+  std::filesystem::create_directories(folder);
+  const auto file = folder / fmt::format("{:08x}.c", heddle::hash_of(encode(found.program)) >> 32);
+  std::ofstream(file) << found.to_file();
+  fmt::print("{}: {} {}\n", file.string(), found.contender, found.what);
+  std::fflush(stdout);
+}
+
+std::size_t fuzz(Judge& judge, const Options& options) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(options.seconds);
+  std::uint64_t seed = options.seed;
+  std::size_t failures = 0;
+  while (judge.compared() < options.programs && failures < options.failures &&
+         std::chrono::steady_clock::now() < deadline) {
+    std::vector<Program> programs;
+    while (programs.size() < batch_size) programs.push_back(generate(seed++, options.features));
+    for (const Disagreement& found : judge.examine(programs, options.failures - failures)) {
+      save(judge.shrink(found), options.out);
+      failures++;
+    }
+  }
+  fmt::print("seeds {} to {}: ", options.seed, seed - 1);
+  return failures;
+}
+
+std::size_t check_files(Judge& judge, const Options& options) {
+  std::size_t failures = 0;
+  for (const auto& file : options.files) {
+    const std::optional<Program> program = read_program(file);
+    if (!program) throw std::runtime_error(file.string() + " holds no program of the oracle's");
+    for (const Disagreement& found : judge.examine({&*program, 1})) {
+      fmt::print("{}: {} {}\n", file.string(), found.contender, found.what);
+      failures++;
+    }
+  }
+  return failures;
+}
+
+int run(const Options& options) {
+  std::vector<Contender> contenders;
+  for (Contender contender : all_contenders()) {
+    const bool is_named = std::ranges::count(options.only, contender.name) > 0;
+    if (is_named || !options.files.empty()) contender.rarity = 1;
+    if (is_named || options.only.empty()) contenders.push_back(contender);
+  }
+  if (contenders.empty()) throw std::runtime_error("--only names no contender");
+  Judge judge(contenders);
+  const std::size_t failures = options.files.empty() ? fuzz(judge, options) : check_files(judge, options);
+  fmt::print("{} programs agree, {} disagree, {} were too large\n", judge.compared(), failures,
+             judge.skipped());
+  for (const auto& [name, tally] : judge.tallies())
+    fmt::print("  {:24} {:7} programs {:10} runs {:10} classes\n", name, tally.programs, tally.runs,
+               tally.classes);
+  return failures == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int count, char** arguments) try {
+  Options options;
+  CLI::App app("Compares heddle's complete strategies with a brute-force enumerator on random programs.");
+  app.option_defaults()->always_capture_default();
+  const auto* time = app.add_option("--time", options.seconds, "Seconds to go on for");
+  const auto* programs =
+      app.add_option("--programs", options.programs, "Compare at least this many, however long it takes");
+  app.add_option("--seed", options.seed, "Of the first program");
+  app.add_option("--failures", options.failures, "Stop after this many disagreements");
+  app.add_option("--features", options.features, "A mask of those in generator.hpp");
+  app.add_option("--only", options.only, "Contenders to try, as the summary names them");
+  app.add_option("--out", options.out, "Where shrunk programs go");
+  app.add_option("files", options.files, "Check these saved programs instead");
+  CLI11_PARSE(app, count, arguments);
+  if (*programs && !*time) options.seconds = 1e9;
+  return run(options);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "heddle-fuzz: %s\n", error.what());
+  return 2;
+}

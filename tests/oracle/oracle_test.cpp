@@ -1,0 +1,142 @@
+#include <gtest/gtest.h>
+
+#include "generator.hpp"
+#include "judge.hpp"
+#include "search/table.hpp"
+
+namespace oracle {
+namespace {
+
+using heddle::Event;
+using heddle::EventKind;
+using heddle::Trace;
+
+std::vector<Program> programs(std::uint64_t seed, std::size_t count, std::uint32_t features = all_features) {
+  std::vector<Program> all;
+  while (all.size() < count) all.push_back(generate(seed++, features));
+  return all;
+}
+
+std::size_t size_of(const Program& program) {
+  std::size_t size = 0;
+  for (const Block& thread : program.threads) for_each_statement(thread, [&](const Statement&) { size++; });
+  return size;
+}
+
+Program two_threads(Block first, Block second) {
+  const Block main = {{.kind = Kind::spawn, .object = 1},
+                      {.kind = Kind::spawn, .object = 2},
+                      {.kind = Kind::join, .object = 1},
+                      {.kind = Kind::join, .object = 2}};
+  return {.threads = {main, std::move(first), std::move(second)}};
+}
+
+TEST(Enumerator, SeesBothOrdersOfARace) {
+  const Behaviour seen = *enumerate(
+      two_threads({{.kind = Kind::store, .left = {.offset = 2}}},
+                  {{.kind = Kind::load}, {.kind = Kind::observe, .left = {Value::Source::register0}}}));
+  EXPECT_EQ(seen.lines, (std::set<std::string>{"end 0 3", "end 0 5", "end 1 0", "end 2 3", "end 2 5"}));
+  EXPECT_EQ(seen.findings, std::set<std::string>{"data-race"});
+}
+
+TEST(Enumerator, NeedsAPreemptionToDeadlockOnLockOrder) {
+  const auto nest = [](std::uint8_t outer, std::uint8_t inner) -> Block {
+    return {{.kind = Kind::lock, .object = outer, .body = {{.kind = Kind::lock, .object = inner}}}};
+  };
+  const Program program = two_threads(nest(0, 1), nest(1, 0));
+  EXPECT_EQ(enumerate(program, {.preemptions = 1})->findings, std::set<std::string>{"deadlock"});
+  EXPECT_TRUE(enumerate(program, {.preemptions = 0})->findings.empty());
+  EXPECT_TRUE(enumerate(two_threads(nest(0, 1), nest(0, 1)))->findings.empty());
+}
+
+TEST(Generator, ProgramsSurviveEncoding) {
+  for (const Program& program : programs(1, 200)) EXPECT_EQ(decode(encode(program)), program);
+}
+
+TEST(Oracle, AgreesWithEveryCompleteStrategy) {
+  Judge judge;
+  for (std::uint64_t seed = 1; seed <= 200; seed += 40)
+    for (const Disagreement& found : judge.examine(programs(seed, 40)))
+      ADD_FAILURE() << judge.shrink(found).to_file();
+  EXPECT_GE(judge.compared(), 160U);
+}
+
+TEST(Oracle, AgreesOnProgramsThatOnceFailed) {
+  std::vector<Program> saved;
+  for (const auto& file : std::filesystem::directory_iterator(ORACLE_REGRESSIONS))
+    saved.push_back(read_program(file).value());
+  std::vector<Contender> contenders = all_contenders();
+  for (Contender& contender : contenders) contender.rarity = 1;
+  Judge judge(contenders);
+  for (const Disagreement& found : judge.examine(saved, saved.size())) ADD_FAILURE() << found.to_file();
+  EXPECT_EQ(judge.compared(), saved.size());
+}
+
+/// Breaks a strategy by altering what it is told of each run.
+class Misled final : public heddle::Strategy {
+ public:
+  using Lie = void (*)(Trace&, std::span<Event>);
+
+  Misled(std::unique_ptr<Strategy> inner, Lie lie) : inner_(std::move(inner)), lie_(lie) {}
+
+  const heddle::Test* propose() override { return inner_->propose(); }
+  [[nodiscard]] heddle::Account account() const override { return inner_->account(); }
+  void learn(const Trace& trace) override {
+    std::vector<Event> events(trace.events.begin(), trace.events.end());
+    Trace told = trace;
+    told.events = events;
+    lie_(told, events);
+    inner_->learn(told);
+  }
+
+ private:
+  std::unique_ptr<Strategy> inner_;
+  Lie lie_;
+};
+
+Judge judge_of_broken(std::string_view name, Misled::Lie lie) {
+  const auto make = [name, lie](heddle::SearchContext& context) {
+    return std::make_unique<Misled>(heddle::strategy_named(name).make(context), lie);
+  };
+  return Judge({{.name = "broken", .make = make}});
+}
+
+std::optional<Disagreement> first_disagreement(Judge& judge, std::uint32_t features) {
+  for (std::uint64_t seed = 1; seed <= 600; seed += 40)
+    for (const Disagreement& found : judge.examine(programs(seed, 40, features))) return found;
+  return std::nullopt;
+}
+
+TEST(Oracle, CatchesAStrategyThatForgetsBlockedThreads) {
+  Judge judge = judge_of_broken("dpor", [](Trace& trace, std::span<Event>) { trace.pending = {}; });
+  const auto found = first_disagreement(judge, semaphores);
+  ASSERT_TRUE(found);
+  EXPECT_TRUE(found->what.starts_with("missed")) << found->what;
+}
+
+TEST(Oracle, CatchesAStrategyThatFlipsBranchesOnlyInMain) {
+  Judge judge = judge_of_broken("flip", [](Trace&, std::span<Event> events) {
+    for (Event& event : events) {
+      if (event.kind == EventKind::branch && event.thread != heddle::ThreadId::main)
+        event.kind = EventKind::visit;
+    }
+  });
+  const auto found = first_disagreement(judge, inputs);
+  ASSERT_TRUE(found);
+  EXPECT_TRUE(found->what.starts_with("missed")) << found->what;
+}
+
+TEST(Oracle, CatchesAndShrinksForAStrategyThatLetsUpdatesCommute) {
+  Judge judge = judge_of_broken("dpor", [](Trace&, std::span<Event> events) {
+    for (Event& event : events)
+      if (event.kind == EventKind::update && !event.has(Event::attempt)) event.access = heddle::Access::read;
+  });
+  const auto found = first_disagreement(judge, updates);
+  ASSERT_TRUE(found);
+  const Disagreement small = judge.shrink(*found);
+  EXPECT_LT(size_of(small.program), size_of(found->program));
+  EXPECT_LE(size_of(small.program), 8U) << small.to_file();
+}
+
+}  // namespace
+}  // namespace oracle

@@ -1,0 +1,131 @@
+#include "program.hpp"
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+namespace oracle {
+namespace {
+
+struct Surroundings {
+  std::array<bool, pair> mutex{};
+  bool rwlock = false;
+  bool section = false;
+  bool nested = false;
+};
+
+bool fits_section(const Statement& statement) {
+  if (statement.kind <= Kind::exit) return true;
+  return statement.kind <= Kind::compare_exchange && statement.place.region == Place::Region::atomic &&
+         !statement.alternative;
+}
+
+bool is_valid(const Block& block, Surroundings around);
+
+bool is_valid(const Statement& statement, Surroundings around) {
+  if (around.section && !fits_section(statement)) return false;
+  Surroundings beside = around;
+  beside.nested = true;
+  Surroundings inside = beside;
+  switch (statement.kind) {
+    case Kind::lock:
+      if (around.mutex.at(statement.object)) return false;
+      inside.mutex.at(statement.object) = true;
+      break;
+    case Kind::read_lock:
+    case Kind::write_lock:
+      if (around.rwlock) return false;
+      inside.rwlock = true;
+      break;
+    case Kind::wait:
+    case Kind::wait_until:
+      if (!around.mutex.at(statement.object)) return false;
+      break;
+    case Kind::section: inside.section = true; break;
+    case Kind::spawn:
+    case Kind::join: return !around.nested;
+    default: break;
+  }
+  return is_valid(statement.body, inside) && is_valid(statement.otherwise, beside);
+}
+
+bool is_valid(const Block& block, Surroundings around) {
+  return std::ranges::all_of(block, [&](const Statement& statement) { return is_valid(statement, around); });
+}
+
+/// Reads or writes the numbers of a program, so that the two directions share one list of fields.
+template <class Codec>
+struct Fields {
+  Codec number;
+
+  template <class T>
+  void list(std::vector<T>& items) {
+    auto size = static_cast<std::uint8_t>(items.size());
+    number(size);
+    items.resize(size);
+    for (T& item : items) visit(item);
+  }
+  void visit(Value& value) { each(value.source, value.offset); }
+  void visit(Block& block) { list(block); }
+  void visit(Statement& statement) {
+    each(statement.kind, statement.patience, statement.relation, statement.alternative, statement.object,
+         statement.target, statement.place.region, statement.place.form, statement.place.cell);
+    for (Value* value : {&statement.place.index, &statement.left, &statement.right}) visit(*value);
+    list(statement.body);
+    list(statement.otherwise);
+  }
+  void visit(Program& program) {
+    each(program.inputs, program.semaphore, program.barrier, program.spurious);
+    list(program.threads);
+  }
+  void each(auto&... fields) { (number(fields), ...); }
+};
+
+}  // namespace
+
+bool has_two_sides(const Statement& statement) {
+  return statement.kind == Kind::branch || statement.kind == Kind::compare_exchange ||
+         statement.patience != Patience::blocking;
+}
+
+bool is_valid(const Program& program) {
+  std::array<bool, max_threads> spawned{true};
+  for (const Block& thread : program.threads) {
+    std::array<bool, max_threads> joinable{};
+    for (const Statement& statement : thread) {
+      if (statement.kind == Kind::spawn) {
+        if (statement.object >= program.threads.size() || spawned.at(statement.object)) return false;
+        spawned.at(statement.object) = joinable.at(statement.object) = true;
+      } else if (statement.kind == Kind::join) {
+        if (!joinable.at(statement.object)) return false;
+        joinable.at(statement.object) = false;
+      }
+    }
+    if (!is_valid(thread, {})) return false;
+  }
+  return !program.threads.empty();
+}
+
+std::string encode(const Program& program) {
+  std::string text;
+  const auto write = [&](const auto& field) { text += std::to_string(static_cast<unsigned>(field)) + ' '; };
+  Program copy = program;
+  Fields<decltype(write)>{write}.visit(copy);
+  text.pop_back();
+  return text;
+}
+
+std::optional<Program> decode(std::string_view text) {
+  std::istringstream in{std::string(text)};
+  const auto read = [&]<class Field>(Field& field) {
+    unsigned number = 0;
+    in >> number;
+    field = static_cast<Field>(number);
+  };
+  Program program;
+  Fields<decltype(read)>{read}.visit(program);
+  if (in.fail() || !is_valid(program)) return std::nullopt;
+  return program;
+}
+
+}  // namespace oracle

@@ -1,0 +1,67 @@
+#include "relay.hpp"
+
+#include <utility>
+
+namespace oracle {
+namespace {
+
+using namespace heddle;
+
+constexpr unsigned runs_per_leg = 3;
+constexpr std::size_t parts = 3;
+
+class Relay final : public Strategy {
+ public:
+  Relay(MakeStrategy make, SearchContext& context)
+      : make_(std::move(make)), context_(context), strategy_(make_(context)) {}
+
+  const Test* propose() override {
+    while (strategy_) {
+      if (const Test* test = runs_ < runs_per_leg ? strategy_->propose() : nullptr) return test;
+      pass_on();
+    }
+    return nullptr;
+  }
+
+  void learn(const Trace& trace) override {
+    runs_++;
+    strategy_->learn(trace);
+  }
+
+  [[nodiscard]] Account account() const override { return account_; }
+
+ private:
+  void pass_on() {
+    const Remainder remainder = strategy_->hand_over(parts).value();
+    if (remainder.is_whole_search) {
+      units_.clear();
+      account_ = {.exhaustive = true, .figures = account_.figures};
+    }
+    units_.insert(units_.end(), remainder.units.begin(), remainder.units.end());
+    Account account = strategy_->account();
+    account_.figures.merge(account.figures);
+    account_.exhaustive = account_.exhaustive && !remainder.has_gaps;
+    account_.reasons.insert(account_.reasons.end(), account.reasons.begin(), account.reasons.end());
+
+    runs_ = 0;
+    strategy_ = units_.empty() ? nullptr : make_(context_);
+    if (!strategy_) return;
+    strategy_->take_over(units_.back());
+    units_.pop_back();
+  }
+
+  MakeStrategy make_;
+  SearchContext& context_;
+  std::unique_ptr<Strategy> strategy_;
+  std::vector<std::string> units_;
+  Account account_{.exhaustive = true};
+  unsigned runs_ = 0;
+};
+
+}  // namespace
+
+MakeStrategy in_relay(MakeStrategy make) {
+  return [make = std::move(make)](SearchContext& context) { return std::make_unique<Relay>(make, context); };
+}
+
+}  // namespace oracle
