@@ -13,4 +13,8 @@
 #define CREST_long(x) heddle_input(x)
 #define CREST_unsigned_long(x) heddle_input(x)
 
+/* ConCREST has these declare shared variables, which heddle finds by itself. */
+#define CREST_shared_char(x) ((void)0)
+#define CREST_shared_int(x) ((void)0)
+
 #endif

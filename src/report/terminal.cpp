@@ -120,6 +120,14 @@ std::vector<Turn> turns_of(const std::vector<Step>& steps) {
   return turns;
 }
 
+/// A read of another thread's write says which.
+std::string action_text(const Step& step, const std::vector<Step>& steps) {
+  const bool reads = step.action.starts_with("read ") || step.action.starts_with("update ");
+  if (!reads || !step.source || steps[*step.source].thread == step.thread) return step.action;
+  const Step& write = steps[*step.source];
+  return fmt::format("{} (from {}, line {})", step.action, name_of(write.thread), write.place.line);
+}
+
 void show_interleaving(Page& page, const Finding& finding, SourceText& sources) {
   const std::vector<Turn> turns = turns_of(finding.steps);
   if (turns.size() < 2) return;
@@ -132,7 +140,8 @@ void show_interleaving(Page& page, const Finding& finding, SourceText& sources) 
     if (!step.fails) action_width = std::max(action_width, std::min<std::size_t>(step.action.size(), 32));
   }
   const auto show_step = [&](const Step& step, bool is_first) {
-    const std::string action = fmt::format("{:{}}", printable(step.action), action_width);
+    const std::string action =
+        fmt::format("{:{}}", printable(action_text(step, finding.steps)), action_width);
     const std::size_t used = name_width + place_width + action.size() + 8;
     const std::string code =
         step.place.in_user_code ? page.fitted(trimmed(sources.line(step.place)), used) : "";

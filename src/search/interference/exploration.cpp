@@ -58,12 +58,11 @@ std::optional<Candidate> Exploration::next_candidate() {
     std::optional<Candidate> candidate;
     if (checked_ - checked_before_level_ > patience_with_level && checked_ % 2 == 0)
       candidate = worklist_.pop_ahead();
-    if (candidate && forest_.is_open(candidate->sink) && goals_.is_new(forest_[candidate->sink]))
-      return candidate;
+    if (candidate && forest_.is_open(candidate->sink) && is_urgent(*candidate)) return candidate;
     bool was_urgent = true;
     if (!candidate) candidate = worklist_.pop(was_urgent);
     if (!forest_.is_open(candidate->sink)) continue;
-    if (was_urgent && !candidate->is_inherited && !goals_.is_new(forest_[candidate->sink])) {
+    if (was_urgent && !candidate->is_inherited && !is_urgent(*candidate)) {
       push(*candidate);
       continue;
     }
@@ -76,8 +75,19 @@ std::optional<Candidate> Exploration::next_candidate() {
 void Exploration::push(const Candidate& candidate) {
   // A shortcut within the current degree goes before the lower ones, which it mostly makes needless.
   const bool jumps_queue = candidate.is_inherited && candidate.degree <= level_;
-  const bool is_urgent = options_.interference.priority && goals_.is_new(forest_[candidate.sink]);
-  worklist_.push(candidate, jumps_queue ? 0 : candidate.degree, is_urgent);
+  worklist_.push(candidate, jumps_queue ? 0 : candidate.degree, is_urgent(candidate));
+}
+
+/// Each thread's run alone comes first in any case, as in the paper. Those runs show what memory is shared.
+bool Exploration::is_urgent(const Candidate& candidate) const {
+  const Action& sink = forest_[candidate.sink];
+  return sink.kind == EventKind::start || (options_.interference.priority && goals_.is_new(sink));
+}
+
+bool Exploration::is_solo() const {
+  return std::ranges::all_of(scenario_.strands(), [this](const Scenario::Strand& strand) {
+    return forest_.is_ancestor(strand.tip, tested_.sink);
+  });
 }
 
 bool Exploration::is_realizable(const Candidate& candidate) {
@@ -242,8 +252,13 @@ void Exploration::check_prediction(const Trace& trace, const TraceMerger::Result
   const bool spins =
       std::ranges::count(trace.pending, PendingThread::State::spinning, &PendingThread::state) > 0;
   if (is_as_planned || (trace.outcome == Outcome::diverged && spins)) return;
-  if (trace.outcome == Outcome::failed && !options_.settings.keep_going) {
-    reasons_.insert({"a failure ended a run before it reached its scenario", forest_[tested_.sink].site});
+  // Scenarios know nothing of the lives of objects.
+  const bool met_dead_object =
+      std::ranges::count(trace.failures, FindingKind::use_after_free, &Failure::kind) > 0;
+  if (met_dead_object ||
+      (trace.outcome == Outcome::failed && (!options_.settings.keep_going || trace.failures.empty()))) {
+    reasons_.insert(
+        {"a failure stopped a run before it had followed its scenario", forest_[tested_.sink].site});
     return;
   }
   ++mispredictions_;

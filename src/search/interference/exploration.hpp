@@ -42,6 +42,8 @@ class Exploration {
   [[nodiscard]] unsigned level() const { return level_; }
   /// Of the last test.
   [[nodiscard]] unsigned degree() const { return tested_.degree; }
+  /// Whether the last test runs one thread, and its creators only as far as its creation.
+  [[nodiscard]] bool is_solo() const;
   /// The greatest degree of which no candidate is left, nor of any lower one.
   [[nodiscard]] std::optional<unsigned> finished_degree() const { return finished_degree_; }
   /// Whether a sink that is still open had extensions beyond the bound on interferences.
@@ -76,6 +78,7 @@ class Exploration {
   void extend(const Need& need, std::span<const ActionId> offers);
   void extend_waiters();
   void push(const Candidate& candidate);
+  [[nodiscard]] bool is_urgent(const Candidate& candidate) const;
   void add_candidates(const TraceMerger::Result& result);
   void check_prediction(const Trace& trace, const TraceMerger::Result& result);
 

@@ -1,20 +1,27 @@
 #include "search/interference/goals.hpp"
 
+#include <algorithm>
+
 namespace heddle::interference {
 
-Goals::Goals(const ProgramMap& program) : outcomes_(program.sites.size()) {
+Goals::Goals(const ProgramMap& program)
+    : outcomes_(program.sites.size()), is_uncovered_(program.sites.size()) {
   for (const Site& site : program.sites) {
     if (site.kind != SiteKind::branch || site.lines.empty() || !program.lines[site.lines[0]].in_user_code)
       continue;
-    uncovered_.insert(uncovered_.end(), site.successors.begin(), site.successors.end());
+    for (const SiteId block : site.successors) is_uncovered_[index(block)] = true;
   }
+  uncovered_count_ = std::ranges::count(is_uncovered_, true);
 }
 
-void Goals::cover(const std::vector<bool>& covered, unsigned degree) {
-  const std::size_t count = std::erase_if(uncovered_, [&](SiteId block) { return covered[index(block)]; });
-  if (count == 0) return;
-  if (degree >= new_branches_.size()) new_branches_.resize(degree + 1);
-  new_branches_[degree] += count;
+void Goals::cover(std::span<const SiteId> blocks, unsigned degree) {
+  for (const SiteId block : blocks) {
+    if (!is_uncovered_[index(block)]) continue;
+    is_uncovered_[index(block)] = false;
+    --uncovered_count_;
+    if (degree >= new_branches_.size()) new_branches_.resize(degree + 1);
+    ++new_branches_[degree];
+  }
 }
 
 }  // namespace heddle::interference

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "search/interference/forest.hpp"
@@ -19,9 +20,9 @@ class Goals {
     return (outcomes_[index(action.site)] & outcome_of(action)) == 0;
   }
 
-  /// Counts the branches that are newly `covered` toward `degree`.
-  void cover(const std::vector<bool>& covered, unsigned degree);
-  [[nodiscard]] bool are_all_branches_covered() const { return uncovered_.empty(); }
+  /// Counts the branches that lead to these blocks, and are new, toward `degree`.
+  void cover(std::span<const SiteId> blocks, unsigned degree);
+  [[nodiscard]] bool are_all_branches_covered() const { return uncovered_count_ == 0; }
   /// By the number of interferences in the run that first covered them.
   [[nodiscard]] const std::vector<std::uint64_t>& new_branches() const { return new_branches_; }
 
@@ -32,8 +33,9 @@ class Goals {
 
   /// By site.
   std::vector<std::uint64_t> outcomes_;
-  /// The block at each side of a branch in the user's code.
-  std::vector<SiteId> uncovered_;
+  /// By block: whether a branch in the user's code leads to it, and no run has been there.
+  std::vector<bool> is_uncovered_;
+  std::size_t uncovered_count_ = 0;
   std::vector<std::uint64_t> new_branches_;
 };
 

@@ -31,7 +31,7 @@ class InterferenceSearch final : public Strategy {
     static_cast<RunSettings&>(test_) = context.options.settings;
     test_.policy = Policy::alone;
     test_.spinning = Spinning::waits;
-    test_.fresh_reads = test_.list_touches = true;
+    test_.fresh_reads = test_.list_touches = test_.full_coverage = true;
     shared_.add(context.watched);
   }
 
@@ -41,9 +41,7 @@ class InterferenceSearch final : public Strategy {
       if (context_.solver.is_stopped()) break;
       if (exploration_->is_full()) return end(Ending::memory);
       const Exploration::Progress progress = exploration_->advance(test_);
-      if (is_void_ &&
-          (progress == Exploration::Progress::exhausted || exploration_->level() > void_at_level_))
-        return start();
+      if (is_void_ && !can_go_on_while_void(progress)) return start();
       if (progress == Exploration::Progress::has_test) return limited_test();
       if (progress == Exploration::Progress::exhausted)
         return end(exploration_->is_cut_by_bound() ? Ending::bound : Ending::no_candidates);
@@ -57,11 +55,10 @@ class InterferenceSearch final : public Strategy {
     if (shared_.add(trace)) make_void();
     if (!add_cells(trace)) {
       next_start_ = 0;
-      is_void_ = true;
-      return account_for(trace, {}, exploration_->degree());
+      return account_for(trace, exploration_->degree(), {});
     }
     const TraceMerger::Result& run = exploration_->learn(trace);
-    account_for(trace, run, 0);
+    account_for(trace, 0, run);
     if (!is_void_ && goals_.are_all_branches_covered() && !exploration_->has_new_goals())
       ending_ = Ending::full_coverage;
   }
@@ -86,7 +83,7 @@ class InterferenceSearch final : public Strategy {
       const SourceLine* line = context_.program.line_of(place.second);
       const std::string where = line != nullptr ? " at " + line->file + ":" + std::to_string(line->line) : "";
       account.remarks.push_back(std::string(name_of(place.first)) + where + " was met with " +
-                                counted(k, "interference"));
+                                (k.is_lower_bound ? "at least " : "") + counted(k.count, "interference"));
     }
     add_guarantee(account);
     return account;
@@ -94,6 +91,13 @@ class InterferenceSearch final : public Strategy {
 
  private:
   enum class Ending : std::uint8_t { none, full_coverage, no_candidates, bound, memory };
+
+  struct Degree {
+    bool is_lower_bound = false;
+    unsigned count = 0;
+
+    auto operator<=>(const Degree&) const = default;
+  };
 
   /// The first run is `main` alone. It leaves the start of each thread that it creates as an open action.
   const Test* start() {
@@ -124,6 +128,13 @@ class InterferenceSearch final : public Strategy {
     return nullptr;
   }
 
+  /// At degree 0 a new start is cheap, and threads must not meet in memory that is not yet watched: their
+  /// interferences would go uncounted.
+  [[nodiscard]] bool can_go_on_while_void(Exploration::Progress progress) const {
+    if (progress == Exploration::Progress::exhausted || exploration_->level() > void_at_level_) return false;
+    return progress != Exploration::Progress::has_test || void_at_level_ > 0 || exploration_->is_solo();
+  }
+
   void make_void() {
     if (std::exchange(is_void_, true)) return;
     void_at_level_ = exploration_->level();
@@ -149,14 +160,16 @@ class InterferenceSearch final : public Strategy {
     return are_whole;
   }
 
-  void account_for(const Trace& trace, const TraceMerger::Result& run, unsigned at_least) {
-    if (!trace.covered.empty())
-      goals_.cover(context_.covered, std::max(at_least, interferences_before(run, UINT32_MAX)));
+  /// A run with unwatched shared memory may have had more interferences than it shows. Its branches are
+  /// counted when they are covered again.
+  void account_for(const Trace& trace, unsigned at_least, const TraceMerger::Result& run) {
+    const bool is_exact = !is_void_ || exploration_->is_solo();
+    if (is_exact) goals_.cover(trace.covered, interferences_before(run, UINT32_MAX));
     for (const Failure& failure : trace.failures) {
-      if (is_fatal(failure.kind) && context_.options.settings.kinds.has(failure.kind)) {
-        failures_.try_emplace({failure.kind, failure.site},
-                              std::max(at_least, interferences_before(run, failure.position)));
-      }
+      if (!is_fatal(failure.kind)) continue;
+      const Degree degree = {!is_exact, std::max(at_least, interferences_before(run, failure.position))};
+      Degree& least = failures_.try_emplace({failure.kind, failure.site}, degree).first->second;
+      least = std::min(least, degree);
     }
   }
 
@@ -208,8 +221,8 @@ class InterferenceSearch final : public Strategy {
   bool has_caveats_ = false;
   std::uint64_t earlier_scenarios_ = 0;
   unsigned earlier_level_ = 0;
-  /// How many interferences led to each failure.
-  std::map<std::pair<FindingKind, SiteId>, unsigned> failures_;
+  /// The fewest interferences that led to each failure.
+  std::map<std::pair<FindingKind, SiteId>, Degree> failures_;
 };
 
 }  // namespace
