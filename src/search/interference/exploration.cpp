@@ -251,7 +251,8 @@ void Exploration::check_prediction(const Trace& trace, const TraceMerger::Result
   // The runner does not let a thread go round a loop that can change nothing. A shorter scenario covers that.
   const bool spins =
       std::ranges::count(trace.pending, PendingThread::State::spinning, &PendingThread::state) > 0;
-  if (is_as_planned || (trace.outcome == Outcome::diverged && spins)) return;
+  // A run that was cut has a caveat of its own.
+  if (is_as_planned || trace.outcome == Outcome::cut || (trace.outcome == Outcome::diverged && spins)) return;
   // Scenarios know nothing of the lives of objects.
   const bool met_dead_object =
       std::ranges::count(trace.failures, FindingKind::use_after_free, &Failure::kind) > 0;
