@@ -193,6 +193,7 @@ void stop_thread(Stop why) {
   if (why != Stop::spin) self.site = calling_site();
   self.frame = __heddle_calls.frame;
   self.next = {.site = user_site(self.site)};
+  if (settings.fresh_reads && self.atomic_depth > 0) self.next.flags = Event::in_section;
   // No other thread may see a section half done.
   if (self.atomic_depth > 0 && (why == Stop::spin || !undo_section())) conclude_inside_section();
   leave_for_good();

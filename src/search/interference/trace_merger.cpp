@@ -198,9 +198,11 @@ void TraceMerger::merge_ends(const Trace& trace) {
   for (std::size_t number = 0; number < tips_.size(); ++number) {
     const auto thread = static_cast<ThreadId>(number);
     if (tip(thread) == ActionId::none) continue;
-    leave_section(thread);
     const auto pending =
         std::ranges::find(trace.pending, thread, [](const PendingThread& each) { return each.next.thread; });
+    // A thread that stops inside a section never ends it, so no other can read what it wrote there.
+    if (pending != trace.pending.end() && pending->next.has(Event::in_section)) continue;
+    leave_section(thread);
     if (pending != trace.pending.end()) {
       merge_pending(*pending);
     } else if (trace.outcome != Outcome::cut) {
