@@ -10,6 +10,7 @@
 #include <llvm/Transforms/Coroutines/CoroSplit.h>
 
 #include "instrument/emit/emit.hpp"
+#include "instrument/prepare/optimistic_loops.hpp"
 #include "instrument/prepare/prepare.hpp"
 
 namespace heddle::instrument {
@@ -36,6 +37,7 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
     if (can_instrument(function)) {
       name_results(function);
       lift_assembly(function);
+      mark_optimistic_loops(function, sites);
     }
     define_behaviour(function, sites);
     if (can_instrument(function)) mark_blocks(function, sites);

@@ -97,8 +97,7 @@ SiteId SiteTable::append(Site site) {
 
 SiteId SiteTable::add(SiteKind kind, const Instruction& place, SiteId block) {
   Site site{.kind = kind, .block = block};
-  if (place.getDebugLoc() && optimistic_locations_.contains(place.getDebugLoc()))
-    optimistic_sites_.insert(map_.sites.size());
+
   for (const DILocation* at = place.getDebugLoc(); at != nullptr; at = at->getInlinedAt()) {
     site.lines.push_back(line_at(*at));
   }
@@ -116,6 +115,10 @@ SiteId SiteTable::add_object(const DIVariable& variable, SiteId block) {
                  .block = block,
                  .name = variable.getName().str(),
                  .lines = {intern_line(variable.getFile(), function, variable.getLine(), 0)}});
+}
+
+bool SiteTable::is_optimistic(const Site& site) const {
+  return any_of(site.lines, [&](std::uint32_t line) { return optimistic_lines_.contains(line); });
 }
 
 SiteId SiteTable::add_unnamed_object() { return append({.kind = SiteKind::object}); }

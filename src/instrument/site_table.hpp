@@ -31,8 +31,9 @@ class SiteTable {
   /// Where it was written, wherever it has been inlined since.
   bool is_user_code(const Instruction& instruction);
 
-  void mark_optimistic(const DILocation* location) { optimistic_locations_.insert(location); }
-  [[nodiscard]] bool is_optimistic(SiteId id) const { return optimistic_sites_.contains(index(id)); }
+  /// It and all that is inlined at it.
+  void mark_optimistic(const DILocation& location) { optimistic_lines_.insert(line_at(location)); }
+  [[nodiscard]] bool is_optimistic(const Site& site) const;
 
   /// What the hooks take for a site: the address of its switch.
   Constant* address_of(SiteId id);
@@ -55,8 +56,7 @@ class SiteTable {
   std::vector<std::string> system_folders_;
   std::string main_file_;
   bool is_model_;
-  DenseSet<const DILocation*> optimistic_locations_;
-  DenseSet<std::uint32_t> optimistic_sites_;
+  DenseSet<std::uint32_t> optimistic_lines_;
   DenseMap<const DIFile*, File> files_;
   DenseMap<const DISubprogram*, std::string> function_names_;
   DenseMap<std::tuple<const DIFile*, const DISubprogram*, unsigned, unsigned>, std::uint32_t> lines_;

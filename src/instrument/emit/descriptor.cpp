@@ -57,8 +57,8 @@ Constant* site_traits(const SiteTable& sites, LLVMContext& context) {
   for (const Site& site : drop_begin(map.sites)) {
     const bool is_users =
         any_of(site.lines, [&](std::uint32_t line) { return map.lines[line].in_user_code; });
-    const bool is_optimistic = sites.is_optimistic(static_cast<SiteId>(traits.size() + 1));
-    traits.push_back((is_users ? abi::in_user_code : 0) | (is_optimistic ? abi::optimistic : 0));
+
+    traits.push_back((is_users ? abi::in_user_code : 0) | (sites.is_optimistic(site) ? abi::optimistic : 0));
   }
   return ConstantDataArray::get(context, traits);
 }

@@ -12,7 +12,6 @@
 #include "instrument/emit/locals.hpp"
 #include "instrument/emit/loops.hpp"
 #include "instrument/emit/memory.hpp"
-#include "instrument/emit/optimistic_loops.hpp"
 #include "instrument/prepare/prepare.hpp"
 
 namespace heddle::instrument {
@@ -284,7 +283,6 @@ void instrument_functions(Module& module, SiteTable& sites) {
   for (Function* function : to_vector(make_pointer_range(make_filter_range(module, can_instrument)))) {
     give_invokes_own_successors(*function);
     prepare_locals(*function, sites);
-    mark_optimistic_loops(*function, sites);
     FunctionInstrumenter(*function, sites, callees).run();
     if (!callees.is_private(function)) mark_as_instrumented(*function);
   }

@@ -4,7 +4,8 @@
 
 namespace heddle::instrument {
 
-/// Finds the code that is to have `abi::SiteTrait::optimistic`. Call before the function is instrumented.
+/// Finds the code that is to have `abi::SiteTrait::optimistic`. Call before inlining mixes in the user's
+/// code.
 void mark_optimistic_loops(Function& function, SiteTable& sites);
 
 }  // namespace heddle::instrument

@@ -1,4 +1,4 @@
-#include "instrument/emit/optimistic_loops.hpp"
+#include "instrument/prepare/optimistic_loops.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 
@@ -6,7 +6,7 @@ namespace heddle::instrument {
 
 void mark_optimistic_loops(Function& function, SiteTable& sites) {
   const auto compares = [](const Instruction& instruction) {
-    // Those of `std::atomic` are not always inlined.
+    // Those of `std::atomic` are still calls.
     const auto* call = dyn_cast<CallBase>(&instruction);
     return isa<AtomicCmpXchgInst>(instruction) ||
            (call != nullptr && call->getCalledOperand()->getName().contains("compare_exchange"));
@@ -21,7 +21,8 @@ void mark_optimistic_loops(Function& function, SiteTable& sites) {
     };
     if (!has(compares) || has(is_users)) continue;
     for (BasicBlock* block : loop->blocks())
-      for (const Instruction& instruction : *block) sites.mark_optimistic(instruction.getDebugLoc());
+      for (const Instruction& instruction : *block)
+        if (const DILocation* location = instruction.getDebugLoc()) sites.mark_optimistic(*location);
   }
 }
 
