@@ -35,6 +35,13 @@ NodeId base_of(NodeId address) {
   return address;
 }
 
+/// Once the base is pinned, only the offset is left to vary.
+NodeId with_fixed_base(NodeId address) {
+  const Node item = node(address);
+  if (item.op != Op::add && item.op != Op::sub) return constant(item.value, item.width);
+  return make(item.op, with_fixed_base(item.operands[0]), item.operands[1]);
+}
+
 /// How many low bits of the expression are the same for all inputs.
 unsigned fixed_low_bits(NodeId id, unsigned depth = 12) {
   const Node& item = node(id);
@@ -61,6 +68,7 @@ Place locate(abi::Site site, NodeId address, NodeId size, Use use) {
   require_defined(site, address, "an address");
   address = resolve_input_pointer(site, address);
   Object* object = object_meant_by(static_cast<Word>(pin(site, base_of(address))));
+  address = with_fixed_base(address);
   if (object == nullptr) return {address};
 
   const NodeId offset = make(Op::sub, address, constant(object->address, 64));
