@@ -7,7 +7,9 @@
 
 #include <cstdio>
 
+#include "runtime/calls/formats.hpp"
 #include "runtime/calls/known_functions.hpp"
+#include "runtime/core/rewind.hpp"
 #include "runtime/memory/races.hpp"
 #include "runtime/memory/reachability.hpp"
 #include "runtime/memory/shadows.hpp"
@@ -116,6 +118,30 @@ void check_for_inputs(const Callee& callee, Arguments arguments) {
     note_unfollowed_read(STDIN_FILENO);
 }
 
+/// What a library does through a pointer cannot be seen, so it is assumed to be sound while it can be.
+void check_pointers(const Callee& callee, Arguments arguments) {
+  bool has_effect = !alone();
+  for (const abi::Argument& argument : arguments) {
+    const Object* object = argument.is_pointer != 0 ? object_meant_by(argument.value) : nullptr;
+    has_effect |= object != nullptr && object->origin != Origin::constant;
+    if (object != nullptr && object->life != Life::alive && callee.known.format < 0)
+      add_reason(calling_site(), "a dangling pointer goes into %s of %s, whose accesses heddle cannot check",
+                 callee.name, callee.library);
+  }
+  if (has_effect) add_assumption("what %s does to memory is in bounds and free of races", callee.library);
+}
+
+void check_printed_strings(KnownFunction known, Arguments arguments) {
+  if (static_cast<Word>(known.format) < arguments.size())
+    check_format_strings(arguments.subspan(known.format));
+  if (static_cast<Word>(known.string) < arguments.size()) check_string(arguments[known.string].value);
+}
+
+/// The kernel cannot push a signal's frame onto a page that is still protected.
+void open_stack_of(const ucontext_t& context) {
+  unprotect({address_of(context.uc_stack.ss_sp), context.uc_stack.ss_size});
+}
+
 void use_library_state(const Callee& callee) {
   const Range state = layout::pseudo_object(layout::Pseudo::library, callee.library_number);
   if (!alone()) take_step(calling_site(), step_on_name(state, EventKind::call, Access::write));
@@ -153,7 +179,7 @@ Word exception_being_handled() {
 void enter_library(const Callee& callee, Behaviour behaviour, Arguments arguments) {
   if (behaviour == Behaviour::stateful || behaviour == Behaviour::scans) use_library_state(callee);
   if (behaviour != Behaviour::pure) note_progress();
-  if (!alone()) add_assumption("what %s does is free of races", callee.library);
+  check_pointers(callee, arguments);
   if (behaviour == Behaviour::stateful && std::strcmp(callee.library, "libc.so.6") != 0)
     note_unseen_ordering();
   check_for_inputs(callee, arguments);
@@ -161,7 +187,9 @@ void enter_library(const Callee& callee, Behaviour behaviour, Arguments argument
 
 void before_call(const Callee& callee, Arguments arguments) {
   const Behaviour behaviour = callee.known.behaviour;
+  check_printed_strings(callee.known, arguments);
   switch (behaviour) {
+    case Behaviour::makes_context: return open_stack_of(*pointer_to<ucontext_t>(arguments[0].value));
     case Behaviour::reads: use_library_state(callee), note_progress(); [[fallthrough]];
     case Behaviour::modelled: return pin_arguments(arguments, callee.known.carried);
     case Behaviour::transparent: return;

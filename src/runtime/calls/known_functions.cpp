@@ -31,6 +31,13 @@ constexpr Family families[] = {
      "_ZNSt18condition_variable* _ZNSt6thread4join* _ZNSt6thread6detach* _ZNSt6thread20hardware* "
      "_ZNSt6chrono3_V2* _ZNSt28__atomic_futex_unsigned_base* _ZNSt11this_thread* __cxa_allocate_exception "},
     {{keeps}, "pthread_setspecific tss_set "},
+    {{makes_context}, "makecontext "},
+    {{.behaviour = prints, .format = 0}, "printf "},
+    {{.behaviour = prints, .string = 0}, "puts perror "},
+    {{.behaviour = prints, .stream = 0, .format = 1}, "fprintf "},
+    {{.behaviour = prints, .stream = 1, .string = 0}, "fputs fputs_unlocked "},
+    {{.behaviour = independent, .format = 1}, "sprintf asprintf "},
+    {{.behaviour = independent, .format = 2}, "snprintf "},
     {{shares_exception}, "_ZNSt15__exception_ptr13exception_ptr10_M_release* "},
     {{leaves_catch}, "__cxa_end_catch "},
     {{throws}, "__cxa_throw _ZSt*__throw_* _ZSt17rethrow_exception* "},
@@ -40,12 +47,12 @@ constexpr Family families[] = {
      "_ZNSt15__exception_ptr* _ZNKSt15__exception_ptr* _ZSt17current_exceptionv _ZSt1*uncaught_exception* "
      "_ZNSt13__future_base* _ZNSt9exceptionD* _ZNSt8ios_base4Init* _ZNSaI* _ZSt25notify_all_at_thread_exit* "
      "feof ferror fileno clearerr "},
-    {{prints}, "printf vprintf puts putchar putchar_unlocked perror __printf_chk __vprintf_chk wprintf "},
+    {{prints}, "vprintf putchar putchar_unlocked __printf_chk __vprintf_chk wprintf "},
     {{prints, 0, 0},
-     "fprintf vfprintf __fprintf_chk __vfprintf_chk fflush __overflow setbuf setvbuf _ZNSols* "
+     "vfprintf __fprintf_chk __vfprintf_chk fflush __overflow setbuf setvbuf _ZNSols* "
      "_ZNSo9_M_insert* "
      "_ZNSo3put* _ZNSo5write* _ZNSo5flush* _ZSt16__ostream_insert* _ZStls* _ZSt4endl* _ZSt5flush* "},
-    {{prints, 0, 1}, "fputs fputc putc fputc_unlocked putc_unlocked fputs_unlocked "},
+    {{prints, 0, 1}, "fputc putc fputc_unlocked putc_unlocked "},
     {{prints, 0, 3}, "fwrite fwrite_unlocked "},
     {{scans}, "scanf vscanf __isoc99_scanf __isoc99_vscanf __isoc23_scanf gets getchar_unlocked getwchar "},
     {{pure},
@@ -56,9 +63,9 @@ constexpr Family families[] = {
      "getenv ffs* "},
     {{independent},
      "mem* bzero bcopy explicit_bzero strcpy strncpy stpcpy strcat strncat strdup strndup strtok_r strsep "
-     "strtol* strtoul* strtod strtof strerror* strftime wcs* wmem* mbsto* sprintf snprintf vsprintf "
+     "strtol* strtoul* strtod strtof strerror* strftime wcs* wmem* mbsto* vsprintf "
      "vsnprintf "
-     "asprintf vasprintf sscanf vsscanf __isoc99_sscanf __isoc99_vsscanf qsort qsort_r bsearch rand_r "
+     "vasprintf sscanf vsscanf __isoc99_sscanf __isoc99_vsscanf qsort qsort_r bsearch rand_r "
      "gmtime_r "
      "localtime_r mktime difftime sigemptyset sigfillset sigaddset sigdelset pthread_sigmask sched_* "
      "pthread_getschedparam pthread_setschedparam pthread_setaffinity_np prctl _ZN7testing* _ZNK7testing* "},
@@ -87,7 +94,8 @@ bool lists(std::string_view symbols, std::string_view symbol) {
 KnownFunction classify(std::string_view symbol, std::string_view library, bool in_runtime) {
   const auto* family =
       std::ranges::find_if(families, [&](const Family& each) { return lists(each.symbols, symbol); });
-  if (family != std::end(families) && (!in_runtime || family->function.behaviour == modelled))
+  if (family != std::end(families) &&
+      (!in_runtime || family->function.behaviour == modelled || symbol.ends_with("printf")))
     return family->function;
   if (in_runtime) {
     const bool reads_file =

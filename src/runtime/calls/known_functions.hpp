@@ -24,6 +24,8 @@ enum class Behaviour : std::uint8_t {
   prints,
   /// Modelled, and it moves a file position, so that it conflicts as a `stateful` function of libc does.
   reads,
+  /// Runs code on a stack of the program's own.
+  makes_context,
   /// Reads standard input without being given it.
   scans,
   /// Changes the count of an exception object, and may destroy it.
@@ -37,6 +39,9 @@ struct KnownFunction {
   /// A bit for each argument whose shadow the model takes on or has no use for.
   std::uint8_t carried = 0;
   std::int8_t stream = -1;
+  /// Which argument is a `printf` format, or a string that is printed as it is.
+  std::int8_t format = -1;
+  std::int8_t string = -1;
 };
 
 /// `library` is the file's name without its folder.

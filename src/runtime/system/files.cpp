@@ -75,7 +75,8 @@ long open_file(int folder, Word path, Word flags, Word permissions) {
   if (const long descriptor = open_stream(name); descriptor >= 0) return track(descriptor);
   const SystemCall call = {SYS_openat, {static_cast<Word>(folder), path, flags, permissions}};
   if ((flags & (O_ACCMODE | O_CREAT | O_TRUNC)) != O_RDONLY) {
-    before_change(folder, path);
+    // A file with no name is gone when it is closed.
+    if ((flags & O_TMPFILE) != O_TMPFILE) before_change(folder, path);
     return track(call.pass_on());
   }
   const long descriptor = track(look_up(call, 1));
