@@ -36,8 +36,8 @@ struct Task {
   PathId path = PathId::empty;
   Position position = 0;
   Move move;
-  /// The strategy's own.
-  std::vector<std::uint32_t> detail;
+  /// The strategy's own, or null. Many tasks may have the same.
+  std::shared_ptr<const std::vector<std::uint32_t>> detail;
   /// They lead along `path`.
   std::shared_ptr<const Model> inputs;
 };

@@ -48,12 +48,23 @@ void SystematicSearch::start_over() {
   must_start_over_ = has_gaps_ = false;
   test_.watched = context_.watched;
   add({}, 0);
+  queue_new_tasks();
 }
 
 void SystematicSearch::add(Task task, Position length) {
   task.path = path_.hold(length);
   task.inputs = inputs_;
-  frontier_.push(std::move(task), frontier_.size() > max_open_tasks || path_.marks_held() > max_marks);
+  new_tasks_.push_back(std::move(task));
+}
+
+/// The deepest is next. It has the least left to search, so few tasks wait at a time.
+void SystematicSearch::queue_new_tasks() {
+  ranking_.clear();
+  for (const Task& task : new_tasks_) ranking_.emplace_back(task.position, ranking_.size());
+  std::ranges::sort(ranking_);
+  const bool is_crowded = frontier_.size() > max_open_tasks || path_.marks_held() > max_marks;
+  for (const auto& [position, number] : ranking_) frontier_.push(std::move(new_tasks_[number]), is_crowded);
+  new_tasks_.clear();
 }
 
 Account SystematicSearch::account() const {
@@ -185,6 +196,7 @@ void SystematicSearch::learn(const Trace& trace) {
   novelty_.unchanged = path_.take_unchanged();
   study(trace, novelty_);
   add_outcomes(trace, novelty_.first);
+  queue_new_tasks();
 }
 
 /// The prediction check.

@@ -58,6 +58,7 @@ class SystematicSearch : public Strategy {
   RaceFinder races_;
 
  private:
+  void queue_new_tasks();
   void drop_tasks();
   void start_over();
   [[nodiscard]] bool is_stale() const { return must_start_over_ || test_.watched != context_.watched; }
@@ -70,6 +71,8 @@ class SystematicSearch : public Strategy {
   void add_decision(const Event& decision, Position position);
 
   Frontier frontier_;
+  std::vector<Task> new_tasks_;
+  std::vector<std::pair<Position, std::size_t>> ranking_;
   Test test_;
   /// What the last test came from.
   Task task_;

@@ -33,8 +33,7 @@ void transfer_mark(auto& codec, auto& mark) {
 }
 
 void transfer_task(auto& codec, auto& task) {
-  codec(task.kind, task.doubtful, task.side, task.step, task.follower, task.elders, task.position, task.move,
-        task.detail);
+  codec(task.kind, task.doubtful, task.side, task.step, task.follower, task.elders, task.position, task.move);
 }
 
 Numbering<ExprId> write_expressions(UnitWriter& out, std::vector<ExprId> roots, ExpressionPool& pool) {
@@ -106,9 +105,14 @@ void write_tasks(UnitWriter& out, std::span<const Task* const> tasks, PathTree& 
   }
 
   Numbering<const Model*> models;
+  Numbering<const void*> details{nullptr};
   out(tasks.size());
   for (const Task* task : tasks) {
     transfer_task(out, *task);
+    const bool has_new_detail = details.add(task->detail.get());
+    out(has_new_detail);
+    if (has_new_detail) out(*task->detail);
+    out(details[task->detail.get()]);
     const bool is_new = models.add(task->inputs.get());
     out(is_new);
     if (is_new) out(task->inputs->values());
@@ -130,9 +134,13 @@ std::vector<Task> read_tasks(UnitReader& in, PathTree& tree, ExpressionPool& poo
   }
 
   std::vector<std::shared_ptr<const Model>> models;
+  using Detail = std::vector<std::uint32_t>;
+  std::vector<std::shared_ptr<const Detail>> details{nullptr};
   std::vector<Task> tasks(in.count());
   for (Task& task : tasks) {
     transfer_task(in, task);
+    if (in.read<bool>()) details.push_back(std::make_shared<Detail>(in.read<Detail>()));
+    task.detail = read_reference(in, details);
     if (in.read<bool>()) models.push_back(std::make_shared<Model>(in.read<std::vector<InputValue>>()));
     task.inputs = read_reference(in, models);
     task.path = tree.hold(read_reference(in, paths));

@@ -1,4 +1,6 @@
 // Seeded policies: PCT (Burckhardt et al., ASPLOS 2010) and partial-order sampling (Yuan et al., CAV 2018).
+#include <tuple>
+
 #include "runtime/policies/policy.hpp"
 #include "runtime/threads/scheduler.hpp"
 
@@ -12,11 +14,13 @@ constinit unsigned threads_seen = 0;
 /// Below every drawn priority, and falling.
 constinit Word lowest_priority = 0;
 
+constinit std::uint32_t choices_made = 0;
+
 Word draw() { return mix(mix(random_state += 0x9e37'79b9'7f4a'7c15)); }
 
 void reset_priorities() {
   random_state = mix(settings.seed);
-  threads_seen = 0;
+  threads_seen = choices_made = 0;
   lowest_priority = Word{1} << 32;
 }
 
@@ -27,20 +31,29 @@ Word& priority_of(const Thread& thread) {
   return priority;
 }
 
+/// `Test::guidance` lists sites where threads are held back while any other can go on. That lines up many
+/// threads in one window, which priorities alone seldom do. The holds lapse, in case the others are waiting
+/// in a loop.
+bool is_held(const Thread& thread) {
+  const auto& sites = channel->test.guidance;
+  return choices_made <= 2 * settings.expected_steps &&
+         std::find(sites.begin(), sites.end(), index(thread.next.site)) != sites.end();
+}
+
 Decision choose_highest() {
+  choices_made++;
   if (current->yielded || has_run_long()) priority_of(*current) = --lowest_priority;
   // In most steps nothing times out while something else can happen.
   const bool patient = draw() % 16 != 0;
-  const auto rank_of = [&](Thread& thread, Readiness state) {
-    return std::pair(!patient || state == Readiness::ready, priority_of(thread));
-  };
   Thread* best = nullptr;
-  std::pair<bool, Word> best_rank;
+  std::tuple<bool, bool, Word> best_rank;
   for (Thread* thread : live_threads()) {
     const Readiness state = readiness(*thread);
-    if (state == Readiness::blocked || (best != nullptr && rank_of(*thread, state) <= best_rank)) continue;
+    if (state == Readiness::blocked) continue;
+    const std::tuple rank(!patient || state == Readiness::ready, !is_held(*thread), priority_of(*thread));
+    if (best != nullptr && rank <= best_rank) continue;
     best = thread;
-    best_rank = rank_of(*thread, state);
+    best_rank = rank;
   }
   return {best, static_cast<std::uint16_t>(best != nullptr ? draw() % best->next.alternatives : 0)};
 }

@@ -173,8 +173,10 @@ class AtomicOperation {
     if (call_.operation == Atomic::store) return simple(EventKind::write, Access::write);
     if (!compares(call_.operation)) return simple(EventKind::update, Access::write);
 
-    // Other threads will look at this memory while the step is pending, so it has to be there.
-    check_bounds(site_, range_, range_.address, Use::write);
+    // Other threads will look at this memory while the step is pending, so it has to be there. Whether
+    // it is alive is for the step to find.
+    const Object* near = object_before(range_.address);
+    if (near == nullptr || !near->contains(range_)) check_bounds(site_, range_, range_.address, Use::write);
     peek(site_, range_);
     comparison_ = {range_, Value::fresh(call_.expected, call_.expected_shadow, width_),
                    call_.operation == Atomic::compare_exchange_weak && choose_spurious(site_)};

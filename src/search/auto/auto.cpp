@@ -32,6 +32,9 @@ constexpr double others_share = 0.25;
 /// Several minutes' worth. A space that needs more is not going to be exhausted.
 constexpr Effort out_of_reach = 2e9;
 
+/// With more, even the schedules with no preemption are too many.
+constexpr std::size_t max_few_threads = 12;
+
 /// How many times its usual share new coverage can win a member, and how much of that is left after each
 /// turn.
 constexpr double max_favour = 8;
@@ -44,7 +47,7 @@ Effort effort_of(const Solver& solver) {
 }
 
 struct Member {
-  enum class Needs : std::uint8_t { nothing, threads, decisions };
+  enum class Needs : std::uint8_t { nothing, threads, few_threads, decisions };
 
   std::string_view name;
   std::function<std::unique_ptr<Strategy>()> make;
@@ -101,7 +104,7 @@ class Portfolio final : public Strategy {
   double head_runs_ = 0;
   double clock_ = 0;
   SpaceEstimate space_;
-  bool has_threads_ = false;
+  std::size_t threads_ = 0;
   bool has_decisions_ = false;
   bool is_out_of_reach_ = false;
 };
@@ -117,7 +120,7 @@ Portfolio::Portfolio(SearchContext& context) : context_(context), solver_effort_
         {.name = "sample", .make = [&] { return make_sample(context); }, .weight = 4, .divides = true});
     // It starts from what it has overheard.
     members_.back().strategy = members_.back().make();
-    members_.push_back({"bounded", [&] { return make_rising_bound(context); }, threads});
+    members_.push_back({"bounded", [&] { return make_rising_bound(context); }, few_threads});
     for (const StrategyEntry& entry : strategies())
       if (entry.joins_auto) members_.push_back({entry.name, [&] { return entry.make(context); }, threads});
   }
@@ -126,8 +129,12 @@ Portfolio::Portfolio(SearchContext& context) : context_(context), solver_effort_
 }
 
 bool Portfolio::can_run(const Member& member) const {
-  return !member.has_ended && (member.needs != Member::Needs::threads || has_threads_) &&
-         (member.needs != Member::Needs::decisions || has_decisions_);
+  switch (member.needs) {
+    case Member::Needs::threads: return !member.has_ended && threads_ > 1;
+    case Member::Needs::few_threads: return !member.has_ended && threads_ > 1 && threads_ <= max_few_threads;
+    case Member::Needs::decisions: return !member.has_ended && has_decisions_;
+    default: return !member.has_ended;
+  }
 }
 
 const Test* Portfolio::propose() {
@@ -175,13 +182,14 @@ Member& Portfolio::next_member() {
 }
 
 void Portfolio::learn(const Trace& trace) {
-  const bool is_random = test_->policy == Policy::partial_order && test_->prefix.empty();
+  const bool is_random =
+      test_->policy == Policy::partial_order && test_->prefix.empty() && test_->guidance.empty();
   if (is_random && !is_out_of_reach_) space_.add(trace);
   current_->strategy->learn(trace);
   current_->runs++;
   if (current_ == &head()) head_runs_++;
   turn_ += effort_per_run + trace.events.size() + trace.nodes.size() / 4.0;
-  has_threads_ = has_threads_ || trace.threads.size() > 1;
+  threads_ = std::max(threads_, trace.threads.size());
   has_decisions_ = has_decisions_ || !trace.inputs.empty();
 
   if (trace.covered.empty() && trace.racing.empty()) return;
@@ -191,7 +199,7 @@ void Portfolio::learn(const Trace& trace) {
 }
 
 void Portfolio::transfer(auto& codec) {
-  codec(has_threads_, has_decisions_, is_out_of_reach_, space_);
+  codec(threads_, has_decisions_, is_out_of_reach_, space_);
   const auto real = [&](double& number) {
     auto bits = std::bit_cast<std::uint64_t>(number);
     codec(bits);

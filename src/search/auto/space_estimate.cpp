@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "solver/flat_map.hpp"
 
@@ -9,34 +12,49 @@ namespace heddle {
 namespace {
 
 constexpr std::size_t max_recent = 4096;
+constexpr std::uint64_t least_comparisons = 32;
+constexpr double differences_per_choice = 3;
 
-/// Which write each step found settles the order of all that conflict. Threads that spin or retry are left
-/// in, though a complete search drops those runs.
-std::uint64_t class_of(const Trace& trace) {
+/// Which write each step found settles the order of all that conflict.
+std::vector<std::uint64_t> hash_events(const Trace& trace) {
   const auto name = [](const Event& event) {
     return std::uint64_t{index(event.thread)} << 32 | event.ordinal;
   };
-  std::uint64_t sum = 0;
+  std::vector<std::uint64_t> hashes;
   for (const Event& event : trace.events) {
     const std::uint64_t source = event.source == EventId::none ? 0 : name(trace[event.source]) + 1;
-    sum += hash_of(std::array{name(event), event.is_step() ? source : event.before, name(event)});
+    hashes.push_back(hash_of(std::array{name(event), event.is_step() ? source : event.before, name(event)}));
   }
-  return sum;
+  return hashes;
 }
 
 }  // namespace
 
 void SpaceEstimate::add(const Trace& trace) {
+  std::vector<std::uint64_t> events = hash_events(trace);
   if (recent_.size() == max_recent) recent_.clear();
-  const std::uint64_t hash = class_of(trace);
+  const std::uint64_t hash = std::reduce(events.begin(), events.end());
   const auto alike = std::ranges::equal_range(recent_, hash);
   pairs_ += recent_.size();
   repeats_ += alike.size();
   recent_.insert(alike.end(), hash);
+  if (repeats_ > 0) return;
+
+  if (!last_events_.empty()) {
+    comparisons_++;
+    differences_ += std::ranges::count_if(
+        events, [&](std::uint64_t event) { return !std::ranges::binary_search(last_events_, event); });
+  }
+  std::ranges::sort(events);
+  last_events_ = std::move(events);
 }
 
 double SpaceEstimate::classes() const {
-  return static_cast<double>(pairs_) / static_cast<double>(repeats_ + 1);
+  const double by_repeats = static_cast<double>(pairs_) / static_cast<double>(repeats_ + 1);
+  if (repeats_ > 0 || comparisons_ < least_comparisons) return by_repeats;
+  const double choices =
+      static_cast<double>(differences_) / static_cast<double>(comparisons_) / differences_per_choice;
+  return std::max(by_repeats, std::exp2(std::min(choices, 64.0)));
 }
 
 }  // namespace heddle

@@ -77,6 +77,7 @@ class Dpor final : public SystematicSearch {
 
   /// Where the path has an overtaker, or an outcome that is not the first.
   std::vector<Position> departures_;
+  std::shared_ptr<const std::vector<Position>> last_past_;
   /// The events that a reversal keeps, among those after the overtaken step.
   std::vector<Position> kept_;
   std::vector<Mark> carried_;
@@ -124,7 +125,11 @@ void Dpor::consider(const Trace& trace, const Race& race) {
       .follower = ends_chain ? ThreadId::none : first.thread,
       .position = race.first,
       .move = {second.thread, 0, second.site}};
-  if (race.shown_by > race.first + 1) task.detail.assign(race.past.begin(), race.past.end());
+  if (race.shown_by > race.first + 1) {
+    if (!last_past_ || !std::ranges::equal(*last_past_, race.past))
+      last_past_ = std::make_shared<std::vector<Position>>(race.past.begin(), race.past.end());
+    task.detail = last_past_;
+  }
   add(std::move(task), race.shown_by);
 }
 
@@ -177,7 +182,7 @@ bool Dpor::reverse(const Task& race) {
   bool is_kept = false;
   for (Position position = race.position + 1; position < path_.size(); position++) {
     const Mark& mark = path_[position];
-    if (mark.is_step()) is_kept = holds(race.detail, mark.move.thread, position);
+    if (mark.is_step()) is_kept = holds(*race.detail, mark.move.thread, position);
     if (is_kept) kept_.push_back(position);
   }
   if (had_other_way(race)) return false;

@@ -16,6 +16,10 @@ Sibling sibling_for(const Event& step) {
           .kind = step.intent};
 }
 
+std::shared_ptr<const std::vector<std::uint32_t>> share(std::vector<std::uint32_t> threads) {
+  return threads.empty() ? nullptr : std::make_shared<std::vector<std::uint32_t>>(std::move(threads));
+}
+
 bool wakes(const Sibling& step, const Sibling& sleeper) {
   return step.thread == sleeper.thread ||
          conflict({.access = step.access, .footprint = step.footprint},
@@ -86,10 +90,12 @@ void Flip::try_instead(const Trace& trace, Position position, const Event& step,
             .position = position,
             .move = {step.thread, 0, step.site}};
   const Sibling next = sibling_for(step);
+  std::vector<std::uint32_t> asleep;
   for (const Sibling& sleeper : asleep_before(position))
-    if (!wakes(next, sleeper)) task.detail.push_back(index(sleeper.thread));
+    if (!wakes(next, sleeper)) asleep.push_back(index(sleeper.thread));
   for (const Sibling& elder : tried)
-    if (sleeps(position, elder) && !wakes(next, elder)) task.detail.push_back(index(elder.thread));
+    if (sleeps(position, elder) && !wakes(next, elder)) asleep.push_back(index(elder.thread));
+  task.detail = share(std::move(asleep));
   tried.push_back(next);
   add(std::move(task), position);
 }
@@ -100,8 +106,9 @@ bool Flip::reverse(const Task& race) {
 }
 
 void Flip::annotate(Task& outcome) {
-  for (const Sibling& sleeper : asleep_before(outcome.position + 1))
-    outcome.detail.push_back(index(sleeper.thread));
+  std::vector<std::uint32_t> asleep;
+  for (const Sibling& sleeper : asleep_before(outcome.position + 1)) asleep.push_back(index(sleeper.thread));
+  outcome.detail = share(std::move(asleep));
 }
 
 /// Tasks below a step share what has been tried in its place.
@@ -112,7 +119,8 @@ bool Flip::stands_alone(const Task& task) {
 
 void Flip::finish(const Task& task, Test& test) {
   test.asleep.clear();
-  for (const std::uint32_t thread : task.detail) test.asleep.push_back(static_cast<ThreadId>(thread));
+  if (!task.detail) return;
+  for (const std::uint32_t thread : *task.detail) test.asleep.push_back(static_cast<ThreadId>(thread));
 }
 
 std::unique_ptr<Strategy> make_flip(SearchContext& context) {

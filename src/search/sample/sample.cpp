@@ -27,10 +27,11 @@ void copy_schedule(std::span<const Event> events, std::vector<Move>& schedule) {
 ///
 /// Each run starts from a seed, follows some of its schedule or none, and then leaves the rest to one of the
 /// runner's random policies: PCT (Burckhardt et al., ASPLOS 2010) or partial-order sampling (Yuan, Yang and
-/// Gu, CAV 2018). A run with a new reads-from pair or branch becomes a seed, after Wolff et al., "Greybox
-/// Fuzzing for Concurrency Testing" (ASPLOS 2024). Where they mutate constraints on pairs at random, this
-/// derives *leads* from the run: the reversal of each race that would make an unseen pair, and solved inputs
-/// for each unseen side of a branch. Leads are run first.
+/// Gu, CAV 2018), at times with the threads at one or two sites held back. A run with a new reads-from pair
+/// or branch becomes a seed, after Wolff et al., "Greybox Fuzzing for Concurrency Testing" (ASPLOS 2024).
+/// Where they mutate constraints on pairs at random, this derives *leads* from the run: the reversal of each
+/// race that would make an unseen pair, and solved inputs for each unseen side of a branch. Leads are run
+/// first.
 class Sample final : public Strategy {
  public:
   explicit Sample(SearchContext& context) : context_(context), random_(context.options.settings.seed) {
@@ -54,6 +55,7 @@ class Sample final : public Strategy {
   void vary(const Seed& seed);
   void mutate(InputValue& input);
   void choose_policy();
+  void hold_back(const Seed& seed);
 
   void study(const Trace& trace, bool is_notable);
   void add_lead(Seed lead);
@@ -88,6 +90,7 @@ void Sample::catch_up() {
 const Test* Sample::propose() {
   if (runs_ > 0 && !can_vary_) return nullptr;
   catch_up();
+  test_.guidance.clear();
   if (!leads_.empty() && !one_in(4)) {
     test_.inputs = std::move(leads_.front().inputs);
     test_.prefix = std::move(leads_.front().schedule);
@@ -104,8 +107,19 @@ void Sample::vary(const Seed& seed) {
   // Chance reaches into code that the solver cannot see, but it knows nothing of --depth.
   if (!seed.inputs.empty() && !context_.options.depth && one_in(8))
     mutate(test_.inputs[below(seed.inputs.size())]);
-  const std::size_t kept = one_in(3) ? 0 : below(seed.schedule.size() + 1);
+  const std::size_t kept = one_in(2) ? 0 : below(seed.schedule.size() + 1);
+  if (!seed.schedule.empty() && one_in(3)) hold_back(seed);
   test_.prefix.assign(seed.schedule.begin(), seed.schedule.begin() + kept);
+}
+
+/// Each site is as likely as any other, however many threads pass it.
+void Sample::hold_back(const Seed& seed) {
+  for (unsigned count = one_in(3) ? 2 : 1; count > 0; count--) {
+    const auto lot = [salt = random_()](const Move& move) {
+      return hash_of(std::array<std::uint64_t, 3>{salt, index(move.site), salt});
+    };
+    test_.guidance.push_back(index(std::ranges::min_element(seed.schedule, {}, lot)->site));
+  }
 }
 
 void Sample::mutate(InputValue& input) {
