@@ -9,7 +9,8 @@ namespace {
 /// While other units wait, none keeps a worker for longer, so that one without an end cannot hold the search.
 constexpr Seconds longest_turn{2};
 /// Writing a unit down and sending it then takes about a hundredth of its slice.
-constexpr Seconds slice_per_byte{1e-6};
+constexpr Seconds slice_per_byte{1e-5};
+constexpr Seconds longest_slice_for_size{5};
 constexpr unsigned max_deaths = 3;
 constexpr unsigned refusals_worth_a_note = 12;
 
@@ -43,7 +44,8 @@ Seconds Roster::slice_for(const Seat& seat, const Job& terms) const {
   // Such a worker cannot go on where it stopped, so it must not stop where it cannot write its work down.
   if (!manner.is_near && seat.unsaved.runs() > 0) return Seconds(terms.seconds_left);
   const std::optional<std::string>& work = seat.entry->unit->work;
-  const Seconds usual = std::max(manner.usual_slice, slice_per_byte * (work ? work->size() : 0));
+  const Seconds for_size = std::min(slice_per_byte * (work ? work->size() : 0), longest_slice_for_size);
+  const Seconds usual = std::max({manner.usual_slice, manner.slice_per_seat * pool_.seats(), for_size});
   const Seconds hurried = manner.shortest_slice * std::exp2(std::min(seat.entry->refusals, 32U));
   return std::min({seat.parts > 1 ? hurried : usual, usual, Seconds(terms.seconds)});
 }

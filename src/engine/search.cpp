@@ -80,6 +80,7 @@ void Search::run(Cluster* cluster) {
     ledger_.stopped_because = may_go_on() ? "a part of the search was set aside, since each worker that took "
                                             "it died; --resume tries it again"
                                           : limit_reached();
+  ledger_.seconds += Seconds(Clock::now() - counted_).count();
   add_distinct(ledger_.notes, subject_.notes());
 }
 

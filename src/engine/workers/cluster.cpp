@@ -27,7 +27,10 @@ Cluster::Cluster(std::string address) : address_(std::move(address)), driver_(dr
 
 /// Dask spends milliseconds on each task.
 Pool::Manner Cluster::manner() const {
-  return {.is_near = false, .shortest_slice = Seconds(0.05), .usual_slice = Seconds(1)};
+  return {.is_near = false,
+          .shortest_slice = Seconds(0.05),
+          .usual_slice = Seconds(1),
+          .slice_per_seat = Seconds(0.02)};
 }
 
 Cluster& Cluster::brief(const Assignment& assignment) {

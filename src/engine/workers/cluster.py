@@ -6,6 +6,7 @@ worker, a `heddle work` stays alive from job to job, so that the program starts 
 """
 
 import asyncio
+import concurrent.futures
 import contextlib
 import logging
 import shutil
@@ -76,7 +77,7 @@ async def report_seats(client: Any, writer: asyncio.StreamWriter) -> None:
 async def report_result(future: Any, number: int, writer: asyncio.StreamWriter) -> None:
     try:
         kind, payload = await future
-    except asyncio.CancelledError:
+    except (asyncio.CancelledError, concurrent.futures.CancelledError):
         kind, payload = LOSS, b""
     except Exception as error:
         print(f"heddle: a job failed on the cluster: {error!r}", file=sys.stderr)

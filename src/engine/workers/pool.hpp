@@ -16,6 +16,8 @@ class Pool {
     /// While another seat waits for work, and otherwise.
     Seconds shortest_slice{0.002};
     Seconds usual_slice{0.1};
+    /// Slices grow with the pool, so that all its results together do not swamp this process.
+    Seconds slice_per_seat{0.01};
   };
 
   struct Result {
