@@ -26,6 +26,8 @@ foreach(list_file IN LISTS layers suites)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(bench)
+
 # All that a user needs, without the tests.
 add_custom_target(product)
 foreach(list_file IN LISTS layers)

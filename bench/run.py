@@ -23,6 +23,7 @@ WORKLOADS = ROOT / "bench/workloads"
 HEDDLE = ROOT / "build/bin/heddle"
 CLANG = "clang-19"
 PEER_PATIENCE_SECONDS = 120
+SCALING_WORKLOADS = (("lock_order.c", 9), ("bits.c", 20))
 
 Command = list[str | Path]
 
@@ -48,10 +49,15 @@ def measure(command: Command, tries: int, statuses: tuple[int, ...] = (0,), time
     return Cost(statistics.median(cost.cpu for cost in costs), statistics.median(cost.wall for cost in costs))
 
 
-def search(scratch: Path, workload: str, size: int, *options: str) -> tuple[Cost, dict[str, Any]]:
-    """The cost of a whole search, without compilation, and its report."""
+def instrument(scratch: Path, workload: str, size: int) -> Path:
     program = scratch / "instrumented"
     measure([HEDDLE.with_name("heddle-cc"), "-O2", f"-DN={size}", WORKLOADS / workload, "-o", program], 1)
+    return program
+
+
+def search(scratch: Path, workload: str, size: int, *options: str) -> tuple[Cost, dict[str, Any]]:
+    """The cost of a whole search, without compilation, and its report."""
+    program = instrument(scratch, workload, size)
     jobs = [] if "-j" in options else ["-j", "1"]
     cost = measure([HEDDLE, "check", program, "--time", "10m", "--out", scratch / "out", *jobs, *options], 3)
     return cost, json.loads((scratch / "out/report.json").read_text())
@@ -81,6 +87,27 @@ def start_up(scratch: Path) -> None:
     for clock, ours, theirs in (("CPU", heddle.cpu, clang.cpu), ("wall", heddle.wall, clang.wall)):
         print(f"add_all.c, {clock} time: clang {theirs * 1e3:.0f} ms, heddle check {ours * 1e3:.0f} ms,"
               f" {ours / theirs:.1f} times as long")
+
+
+def workers(scratch: Path) -> None:
+    """-j 2 against -j 1, in wall time. It needs two idle cores."""
+    for workload, size in SCALING_WORKLOADS:
+        (one, first), (two, second) = (search(scratch, workload, size, "-j", jobs) for jobs in "12")
+        results = {(each["verdict"], each["stats"]["exhaustive_executions"]) for each in (first, second)}
+        if len(results) != 1:
+            raise RuntimeError(f"{workload}: the results differ: {results}")
+        print(f"{workload}, N = {size}: %s after %d executions;" % results.pop(),
+              f"-j 1 {one.wall:.2f} s, -j 2 {two.wall:.2f} s, {one.wall / two.wall:.2f} times as fast"
+              f" for {two.cpu / one.cpu:.2f} times the CPU time", flush=True)
+
+
+def units(scratch: Path) -> None:
+    """The size of a work unit, and the cost of a job: for its worker, for heddle check, and for Dask."""
+    subprocess.run(["cmake", "--build", ROOT / "build", "--target", "unit-cost"], check=True, stdout=subprocess.DEVNULL)
+    for workload, size in (*SCALING_WORKLOADS, ("cas_stack.c", 5)):
+        print(f"{workload}, N = {size}:", flush=True)
+        subprocess.run([ROOT / "build/bench/unit-cost", instrument(scratch, workload, size)], check=True)
+    subprocess.run(["/usr/bin/python3", ROOT / "bench/dask_cost.py"], check=True)
 
 
 def peer_commands(scratch: Path, workload: str, size: int, has_inputs: bool) -> dict[str, Command]:
@@ -115,11 +142,13 @@ def peers(scratch: Path) -> None:
                 try:
                     line += f"; {name} {measure(command, 1, timeout=PEER_PATIENCE_SECONDS).cpu:.2f} s"
                 except subprocess.SubprocessError as error:
-                    line += f"; {name} {'ran out of time' if isinstance(error, subprocess.TimeoutExpired) else 'failed'}"
+                    is_late = isinstance(error, subprocess.TimeoutExpired)
+                    line += f"; {name} {'ran out of time' if is_late else 'failed'}"
         print(line, flush=True)
 
 
-BENCHMARKS: dict[str, Callable[[Path], None]] = {"run-cost": run_cost, "start-up": start_up, "peers": peers}
+BENCHMARKS: dict[str, Callable[[Path], None]] = {
+    "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers}
 
 
 def main() -> None:
