@@ -63,13 +63,7 @@ const Trace& Explorer::execute(const Test& test) {
 
 void Explorer::screen(const Test& test, const Trace& trace) {
   for (const Failure& failure : trace.failures) {
-    if (!context_.options.settings.kinds.has(failure.kind)) {
-      if (is_fatal(failure.kind))
-        yield_.caveats.add(Caveat::Kind::assumption,
-                           "a thread goes no further than an ignored " + std::string(name_of(failure.kind)),
-                           failure.site);
-      continue;
-    }
+    if (!context_.options.settings.kinds.has(failure.kind)) continue;
     const std::uint64_t fingerprint = fingerprint_of(trace, failure);
     if (dismissed_.contains(fingerprint)) continue;
     Signature signature = signature_of(context_.program, trace, failure);

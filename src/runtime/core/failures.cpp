@@ -62,7 +62,9 @@ Failure& report(FindingKind kind, abi::Site site, const char* format, ...) {
 }
 
 void stop_after(const Failure& failure) {
-  if (settings.keep_going || !settings.kinds.has(failure.kind)) stop_thread(Stop::failure);
+  const bool ignored = !settings.kinds.has(failure.kind);
+  if (ignored) add_assumption("a thread goes no further than an ignored %s", name_of(failure.kind).data());
+  if (ignored || settings.keep_going) stop_thread(Stop::failure);
   end_run(Outcome::failed);
 }
 
