@@ -22,7 +22,7 @@ void report_reach_error(Module& module) {
 
 /// GoogleTest reports every result through this operator. The library may or may not be instrumented.
 void report_test_results(Module& module) {
-  Function* function = module.getFunction("_ZNK7testing8internal12AssertHelperaSERKNS0_7MessageE");
+  Function* function = module.getFunction("_ZNK7testing8internal12AssertHelperaSERKNS_7MessageE");
   if (function == nullptr) return;
   for (CallBase* call : calls_to(*function)) {
     Builder builder(call);
