@@ -18,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 TIDY = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy"]
+OWN_FILES = r"--header-filter=/(src|tests|bench|layers)/.*\.(hpp|cpp|c)$"
 MAX_BATCH = 24
 
 # The folder to compile in, the compiler and its options.
@@ -48,9 +49,10 @@ def faults(build: Path, setting: Setting, files: list[Path]) -> list[str]:
         unit.flush()
         parsed = run(compiler, *options, "-fsyntax-only", "-ferror-limit=0", unit.name, folder=folder)
         if parsed.returncode == 0:
-            checked = run(*TIDY, r"--header-filter=/(src|tests|bench|layers)/.*\.(hpp|cpp|c)$", unit.name, "--", *options)
+            checked = run(*TIDY, OWN_FILES, unit.name, "--", *options)
             return [] if checked.returncode == 0 else faults_alone(build, files)
-    clashing = [file for file in files if re.search(rf"^{re.escape(str(file))}:\d+:\d+: error", parsed.stderr, re.MULTILINE)]
+    blamed = re.findall(r"^(.*?):\d+:\d+: error", parsed.stderr, re.MULTILINE)
+    clashing = [file for file in files if str(file) in blamed]
     if len(clashing) in (0, len(files)):
         clashing = files[len(files) // 2:]
     return faults(build, setting, [file for file in files if file not in clashing]) + faults(build, setting, clashing)

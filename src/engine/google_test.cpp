@@ -48,6 +48,10 @@ std::vector<std::string> list_tests(Launch launch, const std::string& filter) {
   std::vector<std::string> tests = parse_test_list({trace.output.data(), trace.output.size()});
   if (trace.outcome != Outcome::exited)
     throw UserError("the program fails when it is asked for --gtest_list_tests");
+  // The runner keeps only so much output, and no test may be left out unsaid.
+  constexpr std::size_t surely_whole = 400'000;
+  if (trace.output.size() > surely_whole)
+    throw UserError("the program has too many tests; pick some with --gtest_filter");
   if (tests.empty()) throw UserError("the program has no test to run; does --gtest_filter match any?");
   return tests;
 }

@@ -52,6 +52,19 @@ RunnerOptions under_gdb(const ReplayOptions& options) {
   return {.back_end = BackEnd::plain, .patience = std::chrono::hours(24 * 365), .wrapper = std::move(words)};
 }
 
+/// A program finds its files from the folder that it was checked in, if that is still there.
+class InDirectory {
+ public:
+  explicit InDirectory(const fs::path& directory) { fs::current_path(directory, ignored_); }
+  InDirectory(const InDirectory&) = delete;
+  InDirectory& operator=(const InDirectory&) = delete;
+  ~InDirectory() { fs::current_path(before_, ignored_); }
+
+ private:
+  fs::path before_ = fs::current_path();
+  std::error_code ignored_;
+};
+
 class Replay {
  public:
   explicit Replay(const ReplayOptions& options)
@@ -76,7 +89,10 @@ class Replay {
     }
   }
 
-  void debug() { start_runner(witness_.launch, under_gdb(options_))->run(shown_); }
+  void debug() {
+    const InDirectory home(witness_.origin.recipe.directory);
+    start_runner(witness_.launch, under_gdb(options_))->run(shown_);
+  }
 
  private:
   void rebuild(const Recipe& recipe) {
@@ -85,6 +101,7 @@ class Replay {
   }
 
   const Replayed& run_program() {
+    const InDirectory home(witness_.origin.recipe.directory);
     runner_ = start_runner(witness_.launch, {.back_end = BackEnd::plain});
     Test test = witness_.test;
     test.explain = true;

@@ -8,6 +8,7 @@ namespace heddle {
 namespace {
 
 constexpr unsigned max_trials = 4000;
+constexpr std::size_t max_moves_brought_forward = 16;
 
 struct ScheduleCost {
   std::size_t preemptions = 0;
@@ -40,6 +41,12 @@ std::vector<Turn> turns_of(const std::vector<Move>& moves) {
     turns.back().push_back(move);
   }
   return turns;
+}
+
+/// Until it blocks or ends, since a lenient run passes over the moves that are too many.
+void let_run_on(Turn& turn) {
+  constexpr std::size_t many = 100;
+  turn.insert(turn.end(), many, Move{turn.front().thread});
 }
 
 bool is_negative(const Input& input) {
@@ -108,14 +115,24 @@ class Shrinker {
     std::size_t gap = 1;
     while (at + gap < turns.size() && turns[at + gap].front().thread != thread) gap++;
     if (edited([](auto& all, auto turn) { all.erase(turn, all.end()); })) return true;
-    if (at + gap < turns.size()) {
-      return edited([&](auto&, auto turn) { std::rotate(turn, turn + 1, turn + gap); }) ||
-             edited([&](auto&, auto turn) { std::rotate(turn + 1, turn + gap, turn + gap + 1); });
+    if (at + gap == turns.size())
+      return edited([](auto& all, auto turn) { all.erase(turn); }) ||
+             edited([](auto&, auto turn) { let_run_on(*turn); });
+    if (edited([&](auto&, auto turn) { std::rotate(turn, turn + 1, turn + gap); }) ||
+        edited([&](auto&, auto turn) { std::rotate(turn + 1, turn + gap, turn + gap + 1); }))
+      return true;
+    // If this thread is stopped a little later, the next may not have to be stopped at all.
+    for (std::size_t moved = 1; moved < std::min(turns[at + gap].size(), max_moves_brought_forward);
+         moved++) {
+      const auto stop_later = [&](auto&, auto turn) {
+        Turn& later = turn[gap];
+        turn->insert(turn->end(), later.begin(), later.begin() + moved);
+        later.erase(later.begin(), later.begin() + moved);
+        let_run_on(turn[1]);
+      };
+      if (edited(stop_later)) return true;
     }
-    // The thread's last turn: leave it out, or let it run on until it blocks.
-    constexpr std::size_t many = 100;
-    return edited([](auto& all, auto turn) { all.erase(turn); }) ||
-           edited([&](auto&, auto turn) { turn->insert(turn->end(), many, Move{thread}); });
+    return false;
   }
 
   bool shrink_schedule() {

@@ -16,7 +16,12 @@ using Json = nlohmann::ordered_json;
 /// Code scanning shows no more than these of one result. The last steps matter most.
 constexpr std::size_t max_flow_steps = 1000;
 
-Json message(std::string_view text) { return {{"text", printable(text)}}; }
+Json message(std::string_view bytes) {
+  std::string text = printable(bytes);
+  // A viewer would take `[a](b)` for a link.
+  for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos;) text.insert(++at, " ");
+  return {{"text", text}};
+}
 
 std::string uri_of(const std::string& file) {
   const std::string path = short_path(file);

@@ -151,7 +151,7 @@ class StatementWriter {
           type == "void " || trace_[holder.type].ends_with(')') ? "1" : "sizeof *" + name;
       declarations_ +=
           function_.is_cxx
-              ? fmt::format("  auto* {} = ({}*)generated_zeros({}, {});\n", name, type, holder.count, size)
+              ? fmt::format("  {0}*{1} = ({0}*)generated_zeros({2}, {3});\n", type, name, holder.count, size)
               : fmt::format("  {}*{} = calloc({}, {});\n", type, name, holder.count, size);
     } else {
       declarations_ += fmt::format("  {}{} = {};\n", type, name, function_.is_cxx ? "{}" : "{0}");

@@ -41,8 +41,9 @@ class InFolder(unittest.TestCase):
             shutil.copy(source, self.folder)
 
     def run_command(self, *words: str | Path, status: int | None = 0, **options: Any) -> Done:
-        options = {"cwd": self.folder, "stdin": subprocess.DEVNULL, "timeout": PATIENCE_SECONDS} | options
-        done = subprocess.run(words, capture_output=True, text=True, errors="replace", **options)
+        options.setdefault("cwd", self.folder)
+        done: Done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace",
+                                    timeout=PATIENCE_SECONDS, **options)
         if status is not None:
             self.assertEqual(done.returncode, status, f"{words}\n{done.stdout}{done.stderr}")
         return done

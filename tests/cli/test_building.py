@@ -18,7 +18,8 @@ class Building(InFolder):
         self.write("main.c", '#include "limit.h"\n' + MAIN)
         self.write("include/limit.h", "#define LIMIT (40 + MORE)\n")
         self.write("twice.cpp", 'consteval int two() { return 2; }\nextern "C" int twice(int x) { return two() * x; }')
-        self.assert_finds_21("-I", "include", "main.c", "-D", "MORE=2", "twice.cpp", "-std=c11", "-std=c++20", "-O0", "-Wall")
+        self.assert_finds_21("-I", "include", "main.c", "-D", "MORE=2", "twice.cpp",
+                             "-std=c11", "-std=c++20", "-O0", "-Wall")
 
     def test_objects_libraries_and_executables(self) -> None:
         self.write("main.c", MAIN)
@@ -104,8 +105,8 @@ class SvCompTask(InFolder):
     def test_bad_tasks(self) -> None:
         self.refuses("check", "tâches/task.yml", "--property", "termination", saying="cannot check the property")
         self.refuses("check", "tâches/task.yml", "--property", "no-overflow", saying="only termination, unreach-call")
-        for text, cause in {"": "format_version", "a: [": "line 1", "[" * 100_000: "nested", TASK: "task.i: No such file",
-                            TASK.replace("'task.i'", "{a: b}"): "laid out", "#" * (2 << 20): "1 MiB"}.items():
+        for text, cause in {"": "format_version", "a: [": "line 1", "[" * 100_000: "nested", "#" * (2 << 20): "1 MiB",
+                            TASK: "task.i: No such file", TASK.replace("'task.i'", "{a: b}"): "laid out"}.items():
             with self.subTest(cause):
                 self.refuses("check", self.write("bad.yml", text), saying=cause)
 

@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 
-from support import PROGRAMS, InFolder, kinds, processes_mentioning
+from support import HEDDLE, PROGRAMS, InFolder, kinds, processes_mentioning
 
 
 class MisbehavingProgram(InFolder):
@@ -29,7 +29,8 @@ class MisbehavingProgram(InFolder):
         self.assertIn("--max-steps", " ".join(report["reasons"]))
 
     def test_loops_where_heddle_cannot_see(self) -> None:
-        self.run_command("gcc", "-shared", "-fPIC", self.write("spin.c", "void spin(void) { for (;;); }"), "-o", "libspin.so")
+        library = self.write("spin.c", "void spin(void) { for (;;); }")
+        self.run_command("gcc", "-shared", "-fPIC", library, "-o", "libspin.so")
         self.write("a.c", "void spin(void); int main(void) { spin(); }")
         self.assertIn("time", self.check("a.c", "libspin.so", "--time", "0.3", verdict="inconclusive")["reasons"][0])
 
@@ -81,3 +82,14 @@ class Stopping(InFolder):
         done = self.heddle("check", *words, "--time", "0.1", "--require-verified", "--quiet", status=1)
         self.assertIn("--time", done.stdout)
         self.assertIn('type="inconclusive"', (self.out / "junit.xml").read_text())
+
+
+class StrictContainer(InFolder):
+    def test_findings_replay_and_the_report_has_a_note(self) -> None:
+        self.run_command("gcc", PROGRAMS / "confined.c", "-o", "confined")
+        self.run_command("./confined", HEDDLE, "check", PROGRAMS / "lost_update.c", "--time", "5m", status=1)
+        report = self.report()
+        self.assertEqual(kinds(report), ["data-race", "assertion"])
+        self.assertRegex(" ".join(report["notes"]), "randomis.*system calls|system calls.*randomis")
+        for finding in report["findings"]:
+            self.run_command("./confined", HEDDLE, "replay", self.out / finding["witness"], status=1)

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from support import ADD_ALL, PROGRAMS, ROOT, InFolder, inputs, kinds
+from support import ADD_ALL, HEDDLE, PROGRAMS, ROOT, InFolder, inputs, kinds
 
 FIXED = ADD_ALL.read_text().replace("    pthread_mutex_unlock(&mutex);\n\n    pthread_mutex_lock(&mutex);\n", "")
 
@@ -43,7 +43,7 @@ class Replaying(InFolder):
         self.check("add_all.c", "--witness", self.witness.name, verdict="verified")
 
     def test_in_gdb(self) -> None:
-        commands = ("continue", "continue", "backtrace", "print capacity", "print extra", "info threads", "kill", "quit")
+        commands = ("continue", "continue", "print capacity", "print extra", "kill", "quit")
         words = [word for command in commands for word in ("--ex", command)]
         text = self.heddle("replay", self.witness, "--gdb", "--break", "add_all.c:14", *words, status=1).stdout
         self.assertEqual(text.count("Breakpoint 1, add_all"), 2, text)
@@ -51,7 +51,14 @@ class Replaying(InFolder):
         self.assertIn("$1 = 20\n$2 = 6\n", text)
 
 
-class Formats(InFolder):
+class Portability(InFolder):
+    def test_from_another_folder(self) -> None:
+        self.write("setting.txt", "7")
+        self.write("a.c", "#include <assert.h>\n#include <stdio.h>\n"
+                          'int main(void) { FILE *f = fopen("setting.txt", "r"); assert(!f || getc(f) != 55); }')
+        witness = self.check("a.c", verdict="bug")["findings"][0]["witness"]
+        self.run_command(HEDDLE, "replay", witness, cwd=self.out, status=1)
+
     def test_a_witness_of_format_1_still_replays(self) -> None:
         self.copy(ADD_ALL)
         self.heddle("replay", ROOT / "tests/engine/samples/witness-1.json", status=1)

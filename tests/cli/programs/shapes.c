@@ -18,15 +18,19 @@ static int classify(struct node *root, const short *weights, struct range range,
 {
     if (calls++ > 0)
         return -1;
+    if (range.low > 1.5)
+        return 1;
     if (root == NULL)
-        return range.low > 1.5 ? 1 : 2;
+        return 2;
     if (root->left == root)
         return 3;
-    if (root->left != NULL && root->left == root->right)
-        return root->left->key < -5000000000 ? 4 : 5;
+    if (root->left != NULL && root->left == root->right && root->left->key < -5000000000)
+        return 4;
     if (root->flags == 5 && root->tag[1] == '\'')
         return 6;
     if (weights[2] == -7)
         return 7;
-    return mask > 1UL << 63 ? 8 : 9;
+    if (mask > 1UL << 63)
+        return 8;
+    return 9;
 }

@@ -1,0 +1,39 @@
+"""Generated tests cover what heddle says that it covered, as measured by gcc and gcov."""
+
+import json
+import re
+
+from support import ADD_ALL, PROGRAMS, InFolder
+
+
+class GeneratedTests(InFolder):
+    def assert_gcov_agrees(self, source: str, compiler: str, *options: str) -> dict[str, int]:
+        self.copy(PROGRAMS / source)
+        self.heddle("check", source, "--time", "5m", *options, status=0)
+        report = self.report()
+        test = self.out / report["generated_tests"][0]
+        command = re.findall(r"In this folder: \S+ (.*) && ./a.out", test.read_text())[0]
+        self.run_command("bash", "-c", f"{compiler} --coverage -Wall -Werror {command} && ./a.out", cwd=test.parent)
+        counts = test.parent.glob("*.gcda")
+        data = json.loads(self.run_command("gcov", "-b", "--json-format", "--stdout", *counts).stdout)
+        lines = next(file["lines"] for file in data["files"] if file["file"].endswith(source))
+        missed = [line["line_number"] for line in lines for branch in line["branches"] if branch["count"] == 0]
+        self.assertEqual(sorted(missed), [at["line"] for at in report["coverage"]["uncovered"]])
+        self.assertEqual(sum(len(line["branches"]) for line in lines), report["coverage"]["branches"])
+        coverage: dict[str, int] = report["coverage"]
+        return coverage
+
+    def test_c(self) -> None:
+        coverage = self.assert_gcov_agrees("shapes.c", "gcc", "--entry", "classify", "--array", "weights=3")
+        self.assertEqual((coverage["branches_covered"], coverage["branches"]), (21, 22))
+
+    def test_cxx(self) -> None:
+        coverage = self.assert_gcov_agrees("shapes.cpp", "g++", "--entry", "shop::Till::charge")
+        self.assertEqual((coverage["branches_covered"], coverage["branches"]), (6, 6))
+
+    def test_threads_get_witnesses(self) -> None:
+        self.write("a.c", ADD_ALL.read_text().replace("assert(capacity >= count + extra);", ""))
+        report = self.check("a.c", verdict="verified")
+        self.assertIn(len(report["generated_tests"]), (1, 2))
+        for test in report["generated_tests"]:
+            self.heddle("replay", self.out / test, status=0)
