@@ -23,6 +23,20 @@ void copy_schedule(std::span<const Event> events, std::vector<Move>& schedule) {
     if (event.is_step()) schedule.push_back(move_of(event));
 }
 
+/// A schedule that ends with the race the other way round.
+std::vector<Move> reversed(const Trace& trace, const Race& race) {
+  std::vector<Move> schedule;
+  copy_schedule(trace.events.first(race.first), schedule);
+  for (Position position = race.first + 1; position < race.shown_by; position++) {
+    const Event& event = trace.events[position];
+    if (event.is_step() && holds(race.past, event.thread, position)) schedule.push_back(move_of(event));
+  }
+  schedule.push_back({race.second.thread, 0, race.second.site});
+  const Event& first = trace.events[race.first];
+  if (first.access == Access::read) schedule.push_back(move_of(first));
+  return schedule;
+}
+
 /// A greybox search over schedules and inputs.
 ///
 /// Each run starts from a seed, follows some of its schedule or none, and then leaves the rest to one of the
@@ -152,7 +166,7 @@ void Sample::study(const Trace& trace, bool is_notable) {
   catch_up();
   is_notable = (trace.racing.empty() && features_.add(trace) > 0) || is_notable;
   if (is_notable || one_in(16)) lead_from_decisions(trace);
-  if (!is_notable && !one_in(256)) return;
+  if (!is_notable && !one_in(2)) return;
 
   Seed seed;
   for (const Input& input : trace.inputs) seed.inputs.push_back({input.variable, input.value});
@@ -168,29 +182,32 @@ void Sample::add_lead(Seed lead) {
   leads_.push_back(std::move(lead));
 }
 
+/// Reverses the races that would give an unseen pair, and one more at random, since a bug may need known
+/// pairs in a new combination. Each pair of sites is as likely as any other, however often it races.
 void Sample::lead_from_races(const Trace& trace, const Seed& seed) {
   unsigned leads = 0;
+  const std::uint64_t salt = random_();
+  std::pair best_lot(UINT64_MAX, UINT64_MAX);
+  Seed lucky{.inputs = seed.inputs};
   races_.harden_locks(trace);
   races_.find(trace, {}, [&](const Race& race) {
     const Event& first = trace.events[race.first];
+    const std::pair lot(
+        hash_of(std::array<std::uint64_t, 4>{salt, index(first.site), index(race.second.site), salt}),
+        random_());
+    if (lot < best_lot) {
+      best_lot = lot;
+      lucky.schedule = reversed(trace, race);
+    }
     const auto is_wanted = [&](Feature pair) { return features_.is_worth_a_try(pair, random_()); };
-    if (leads == max_leads_per_run) return;
-    if (!is_wanted(reads_from(race.second, writer_of(trace, first))) &&
-        !(first.access == Access::read && is_wanted(reads_from(first, &race.second)))) {
-      return;
+    if (leads < max_leads_per_run &&
+        (is_wanted(reads_from(race.second, writer_of(trace, first))) ||
+         (first.access == Access::read && is_wanted(reads_from(first, &race.second))))) {
+      add_lead({.inputs = seed.inputs, .schedule = reversed(trace, race)});
+      leads++;
     }
-    Seed lead{.inputs = seed.inputs};
-    copy_schedule(trace.events.first(race.first), lead.schedule);
-    for (Position position = race.first + 1; position < race.shown_by; position++) {
-      const Event& event = trace.events[position];
-      if (event.is_step() && holds(race.past, event.thread, position))
-        lead.schedule.push_back(move_of(event));
-    }
-    lead.schedule.push_back({race.second.thread, 0, race.second.site});
-    if (first.access == Access::read) lead.schedule.push_back(move_of(first));
-    add_lead(std::move(lead));
-    leads++;
   });
+  if (!lucky.schedule.empty()) add_lead(std::move(lucky));
 }
 
 bool Sample::can_afford_solver() { return smt_calls_ * runs_per_smt_call <= runs_; }
