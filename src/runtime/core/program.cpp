@@ -4,6 +4,8 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <span>
 
 #include "runtime/base/interpose.hpp"
 #include "runtime/core/failures.hpp"
@@ -33,6 +35,18 @@ constexpr std::uint32_t steps_after_exit = 5000;
 constinit Main program_main = nullptr;
 constinit int argument_count = 0;
 constinit char** argument_values = nullptr;
+/// The arguments and the environment lie on the kernel's stack, which is not rewound, and programs change
+/// them.
+constinit std::span<const char> pristine_arguments;
+
+/// From the list of arguments to the end of the last string.
+std::size_t size_of_arguments(int count, char** arguments) {
+  const auto* const start = reinterpret_cast<const char*>(arguments);
+  const char* end = start;
+  for (char** text = arguments; text <= arguments + count || *text != nullptr; text++)
+    if (*text >= end) end = *text + std::strlen(*text) + 1;
+  return end - start;
+}
 constinit decltype(&__libc_start_main) libc_start = nullptr;
 
 constinit bool exiting = false;
@@ -103,6 +117,7 @@ void run_program() {
     cut_run(
         nullptr,
         "a shared library starts a thread as it is loaded; link it statically, or start the thread later");
+  std::memcpy(static_cast<void*>(argument_values), pristine_arguments.data(), pristine_arguments.size());
   open_input_streams();
   if (settings.explain) std::setvbuf(stdout, nullptr, _IONBF, 0);
   libc_start(call_main, argument_count, argument_values, nullptr, nullptr, finish_exit, nullptr);
@@ -131,6 +146,9 @@ int __libc_start_main(Main main, int count, char** arguments, Action init, Actio
   program_main = main;
   argument_count = count;
   argument_values = arguments;
+  const std::size_t size = size_of_arguments(count, arguments);
+  void* const copy = __builtin_alloca(size);
+  pristine_arguments = {static_cast<char*>(std::memcpy(copy, static_cast<void*>(arguments), size)), size};
   serve();
 }
 
