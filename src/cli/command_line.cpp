@@ -158,6 +158,8 @@ void declare_search(Declarer& add, CheckOptions& options) {
              });
   add.text("--target", "FILE:LINE", "A line to reach; given several times, one thread at each at once",
            options.targets);
+  add.text("--warnings", "FILE", "Confirm those of a SARIF file or a ThreadSanitizer log, by guided search",
+           options.warnings);
   add.text("--witness", "PATH", "Try this witness, or each in this folder, first", options.witnesses);
   add.number("--seed", 0, UINT64_MAX, search.settings.seed, "Random seed (0)");
 
@@ -223,6 +225,10 @@ void declare_merge(Declarer& add, MergeOptions& options) {
 }
 
 void validate(const CheckOptions& options) {
+  if (!options.warnings.empty() && (options.strategy != "guided" || !options.targets.empty()))
+    throw UserError("--warnings goes with neither --target nor any strategy but guided");
+  if (!options.targets.empty() && std::ranges::count(options.ignored, FindingKind::target) != 0)
+    throw UserError("--target has no effect with --ignore target");
   if (!options.recipe.arrays.empty() && options.recipe.entry.empty())
     throw UserError("--array needs --entry");
   for (const FindingKind kind : options.checked)
@@ -299,6 +305,7 @@ Request parse_command_line(Words words) {
     throw UserError("say what to do: 'heddle check FILE' or 'heddle replay WITNESS'; see --help");
   if (check.options.inputs.empty())
     throw UserError("name the program to check, as in 'heddle check queue.c'");
+  if (!check.options.warnings.empty() && check.options.strategy.empty()) check.options.strategy = "guided";
   validate(check.options);
   // The side effects of several workers' runs would meet.
   if (check.options.jobs == 0)

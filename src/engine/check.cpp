@@ -13,6 +13,7 @@
 #include "engine/results.hpp"
 #include "engine/suite.hpp"
 #include "engine/targets.hpp"
+#include "engine/warnings.hpp"
 #include "engine/workers/cluster.hpp"
 #include "report/text.hpp"
 #include "trace/check.hpp"
@@ -96,7 +97,10 @@ class Check {
     assignment_ = {
         .strategy = options_.strategy.empty() ? std::string(strategies().front().name) : options_.strategy,
         .options = search_options(options_, program_.kinds, map)};
+    std::vector<std::string> notes;
+    assignment_.options.warnings = read_warnings(options_.warnings, map, notes);
     state_ = first_state(map);
+    add_distinct(state_.notes, notes);
     const bool resumed = options_.resume && resume();
     if (!options_.cluster.empty()) cluster_.emplace(options_.cluster);
     results_.start(state_, resumed);

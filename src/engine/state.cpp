@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/pursuits.hpp"
+
 namespace heddle {
 
 Report report_of(const State& state, const ProgramMap& program) {
@@ -31,6 +33,8 @@ Report report_of(const State& state, const ProgramMap& program) {
       report.tests.push_back({ledger.test, ledger.findings.empty() ? unless_bug : Verdict::bug, reasons,
                               ledger.tally.runs(), ledger.seconds});
   }
+  report.pursuits = std::move(total.pursuits);
+  settle_pursuits(report);
   report.stats = std::move(total.figures);
   return report;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/pursuits.hpp"
 #include "search/figures.hpp"
 
 namespace heddle {
@@ -11,6 +12,7 @@ void Tally::add(const Tally& other) {
     figures[name] = is_level(name) ? std::max(figures[name], figure) : figures[name] + figure;
   reasons.insert(other.reasons.begin(), other.reasons.end());
   if (!other.remarks.empty()) remarks = other.remarks;
+  merge_pursuits(pursuits, other.pursuits);
   has_gaps = has_gaps || other.has_gaps;
 }
 

@@ -10,6 +10,7 @@
 #include <llvm/Transforms/Coroutines/CoroSplit.h>
 
 #include "instrument/emit/emit.hpp"
+#include "instrument/facts/facts.hpp"
 #include "instrument/prepare/optimistic_loops.hpp"
 #include "instrument/prepare/prepare.hpp"
 
@@ -40,7 +41,9 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
       mark_optimistic_loops(function, sites);
     }
     define_behaviour(function, sites);
-    if (can_instrument(function)) mark_blocks(function, sites);
+    if (!can_instrument(function)) continue;
+    mark_blocks(function, sites);
+    describe_data_flow(function, sites);
   }
   inline_and_promote(module, sites, analyses);
   remove_unused_functions(module);
@@ -61,6 +64,7 @@ struct HeddlePass : PassInfoMixin<HeddlePass> {
     SiteTable sites(module);
     prepare(module, sites, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
     const SmallVector<GlobalVariable*> globals = list_globals(module);
+    describe_function_tables(module, sites);
     instrument_functions(module, sites);
     describe_module(module, sites, globals);
     remove_marker_declarations(module);

@@ -34,12 +34,17 @@ class PageData {
              {"seconds", report.search_seconds},
              {"findings", Json::array()},
              {"tests", Json::array()},
+             {"targets", Json::array()},
              {"files", Json::array()},
              {"words", Json::array()}};
     for (const Finding& finding : report.findings) data_["findings"].push_back(finding_json(finding));
     for (const TestResult& test : report.tests)
       data_["tests"].push_back(
           {{"name", printable(test.name)}, {"verdict", name_of(test.verdict)}, {"runs", test.runs}});
+    for (const Pursuit& pursuit : report.pursuits)
+      data_["targets"].push_back({{"summary", pursuit_text(pursuit)},
+                                  {"trace", waypoints(pursuit.trace)},
+                                  {"refinements", waypoints(pursuit.refinements)}});
     add_coverage(report.coverage);
   }
 
@@ -59,6 +64,12 @@ class PageData {
   static Json texts(const std::vector<std::string>& lines) {
     Json result = Json::array();
     for (const std::string& line : lines) result.push_back(printable(line));
+    return result;
+  }
+
+  static Json waypoints(const std::vector<Waypoint>& list) {
+    Json result = Json::array();
+    for (const Waypoint& each : list) result.push_back(place_text(each.place) + ": " + printable(each.what));
     return result;
   }
 

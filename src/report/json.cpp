@@ -38,6 +38,25 @@ Json finding_json(const Finding& finding) {
   return result;
 }
 
+Json place_json(const SourceLine& place) { return {{"file", short_path(place.file)}, {"line", place.line}}; }
+
+Json waypoint_json(const Waypoint& waypoint) {
+  Json result = place_json(waypoint.place);
+  result["what"] = printable(waypoint.what);
+  return result;
+}
+
+Json pursuit_json(const Pursuit& pursuit) {
+  Json result = {{"title", printable(pursuit.title)}, {"kind", name_of(pursuit.kind)},
+                 {"state", name_of(pursuit.state)},   {"locations", Json::array()},
+                 {"abstract_trace", Json::array()},   {"refinements", Json::array()}};
+  for (const SourceLine& place : pursuit.places) result["locations"].push_back(place_json(place));
+  for (const Waypoint& each : pursuit.trace) result["abstract_trace"].push_back(waypoint_json(each));
+  for (const Waypoint& each : pursuit.refinements) result["refinements"].push_back(waypoint_json(each));
+  if (!pursuit.obstacle.what.empty()) result["obstacle"] = waypoint_json(pursuit.obstacle);
+  return result;
+}
+
 Json coverage_json(const Coverage& coverage) {
   Json uncovered = Json::array();
   for (const auto& [file, covered] : coverage.files) {
@@ -67,6 +86,7 @@ std::string to_json(const Report& report) {
                {"generated_tests", report.generated_tests}};
   json["stats"]["search_seconds"] = report.search_seconds;
   for (const Finding& finding : report.findings) json["findings"].push_back(finding_json(finding));
+  for (const Pursuit& pursuit : report.pursuits) json["targets"].push_back(pursuit_json(pursuit));
   for (const TestResult& test : report.tests)
     json["tests"].push_back({{"name", test.name},
                              {"verdict", name_of(test.verdict)},

@@ -19,6 +19,7 @@ constexpr std::size_t max_turns = 16;
 constexpr std::size_t max_rows_in_turn = 6;
 constexpr std::size_t max_output_lines = 10;
 constexpr std::size_t max_listed = 12;
+constexpr std::size_t max_traces = 2;
 
 enum class Ink : std::uint8_t { bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };
 
@@ -174,6 +175,40 @@ void show_output(Page& page, std::string_view output) {
                 [&](std::size_t i) { page.line("  " + page.fitted(lines[i], 2)); });
 }
 
+void show_waypoints(Page& page, std::string_view title, const std::vector<Waypoint>& waypoints) {
+  if (waypoints.empty()) return;
+  std::size_t place_width = 0;
+  std::size_t text_width = 0;
+  for (const Waypoint& waypoint : waypoints) {
+    place_width = std::max(place_width, brief_place(waypoint.place).size());
+    text_width = std::max(text_width, std::min<std::size_t>(waypoint.what.size(), 40));
+  }
+  SourceText sources;
+  page.line("  " + page.inked(Ink::bold, title));
+  page.abridged(waypoints.size(), max_listed, max_listed, 4, "more location", [&](std::size_t i) {
+    const std::string start = fmt::format("    {:{}}  {:{}}  ", brief_place(waypoints[i].place), place_width,
+                                          printable(waypoints[i].what), text_width);
+    page.line(start +
+              page.inked(Ink::faint, page.fitted(trimmed(sources.line(waypoints[i].place)), start.size())));
+  });
+}
+
+void show_pursuits(Page& page, const std::vector<Pursuit>& pursuits) {
+  std::vector<std::string> open;
+  std::size_t traces_shown = 0;
+  for (const Pursuit& pursuit : pursuits) {
+    if (pursuit.state != Pursuit::State::confirmed) {
+      open.push_back(pursuit_text(pursuit));
+    } else if (pursuit.is_given || !pursuit.trace.empty()) {
+      page.line("  " + pursuit_text(pursuit));
+      if (traces_shown++ >= max_traces) continue;
+      show_waypoints(page, "Abstract trace", pursuit.trace);
+      show_waypoints(page, "Refinements", pursuit.refinements);
+    }
+  }
+  page.list("Not confirmed", open);
+}
+
 std::vector<std::string> uncovered_branches(const Coverage& coverage) {
   std::vector<std::string> lines;
   for (const auto& [file, covered] : coverage.files) {
@@ -238,6 +273,7 @@ std::string verdict_text(const Report& report, TerminalStyle style) {
   if (verdict == Verdict::inconclusive) page.list("Because", report.reasons);
   if (verdict == Verdict::verified) page.list("Assuming", report.assumptions);
   if (verdict != Verdict::bug) page.list("Branches never taken", uncovered_branches(report.coverage));
+  show_pursuits(page, report.pursuits);
   page.list("Notes", report.notes);
   return page.take();
 }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "trace/program_map.hpp"
+#include "trace/pursuit.hpp"
 
 namespace heddle {
 
@@ -27,6 +27,11 @@ std::string_view trimmed(std::string_view text);
 std::string short_path(const std::string& path);
 /// "queue.c:12".
 std::string place_text(const SourceLine& place);
+
+/// "not reached", and so on.
+std::string_view name_of(Pursuit::State state);
+/// Its title, lines and state, with what stood in the way.
+std::string pursuit_text(const Pursuit& pursuit);
 
 /// Reads each source file once.
 class SourceText {

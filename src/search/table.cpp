@@ -7,6 +7,7 @@
 #include "search/dpor/dpor.hpp"
 #include "search/egt/egt.hpp"
 #include "search/flip/flip.hpp"
+#include "search/guided/guided.hpp"
 #include "search/interference/interference.hpp"
 #include "search/sample/sample.hpp"
 #include "trace/check.hpp"
@@ -20,6 +21,7 @@ std::span<const StrategyEntry> strategies() {
       {"dpor", "one execution for each class of inputs and schedules", make_dpor},
       {"interference", "covers every branch that needs at most k interferences, k rising", make_interference},
       {"egt", "goes on from a checkpoint at each branch, for programs with long runs", make_egt},
+      {"guided", "reaches given lines, or confirms warnings, among tens of threads", make_guided, true},
       {"sample", "random schedules with feedback, for programs too large to exhaust", make_sample},
   };
   return table;

@@ -12,6 +12,7 @@
 #include "instrument/emit/locals.hpp"
 #include "instrument/emit/loops.hpp"
 #include "instrument/emit/memory.hpp"
+#include "instrument/facts/facts.hpp"
 #include "instrument/prepare/prepare.hpp"
 
 namespace heddle::instrument {
@@ -110,6 +111,7 @@ class FunctionInstrumenter {
     const SmallVector<BasicBlock*> next(successors(block.instructions.back()));
     for (Instruction* instruction : block.instructions) {
       out.SetInsertPoint(instruction);
+      describe_call_flow(*instruction, context_.block, context_.sites);
       visit(*instruction);
     }
     for (BasicBlock* successor : next) block_on_entry_.try_emplace(successor, context_.block);

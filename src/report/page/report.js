@@ -324,6 +324,10 @@ function showReport() {
     report.tests.length > 0 && [html("h2", {}, "Tests"), html("table", {}, report.tests.map((test) => html("tr", {},
       html("td", {}, html("span", { class: `badge ${test.verdict}` }, test.verdict)), html("td", {}, test.name),
       html("td", { class: "faint" }, `runs: ${number(test.runs)}`))))],
+    report.targets.length > 0 && [html("h2", {}, "Targets"), report.targets.map((target) => target.trace.length === 0
+      ? html("p", {}, target.summary)
+      : html("details", {}, html("summary", {}, target.summary), listing("Abstract trace", target.trace),
+        listing("Refinements", target.refinements)))],
     html("h2", {}, "Coverage ", html("span", { class: "faint" }, `${coverage.covered} of ${coverage.branches} branches`)),
     coverage.history.length > 0 && coverageChart(coverage),
     coverage.files.map((file) => coveredFile(file, coverage.files.length === 1)),

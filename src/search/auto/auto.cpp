@@ -257,6 +257,8 @@ Account Portfolio::account() const {
     Account account = member.strategy->account();
     all.figures.merge(account.figures);
     all.figures["runs_by_" + std::string(member.name)] = member.runs;
+    if (&member != finisher_)
+      all.pursuits.insert(all.pursuits.end(), account.pursuits.begin(), account.pursuits.end());
     if (finisher_ == nullptr && &member != &members_.front())
       all.remarks.insert(all.remarks.end(), account.remarks.begin(), account.remarks.end());
   }

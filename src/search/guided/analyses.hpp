@@ -1,0 +1,22 @@
+#pragma once
+
+#include "search/guided/aliases.hpp"
+#include "search/guided/control_dependence.hpp"
+#include "search/guided/flow_graph.hpp"
+
+namespace heddle::guided {
+
+/// What is known of a program without running it, whatever the target.
+struct Analyses {
+  explicit Analyses(const ProgramMap& program)
+      : map(program), graph(program), aliases(graph), control(graph) {}
+  Analyses(const Analyses&) = delete;
+  Analyses& operator=(const Analyses&) = delete;
+
+  const ProgramMap& map;
+  FlowGraph graph;
+  Aliases aliases;
+  ControlDependence control;
+};
+
+}  // namespace heddle::guided

@@ -1,0 +1,144 @@
+#include "search/guided/definitions.hpp"
+
+#include <algorithm>
+
+namespace heddle::guided {
+namespace {
+
+constexpr std::size_t max_definitions = 24;
+constexpr std::size_t max_cells = 200;
+constexpr std::size_t max_reads_per_cell = 3;
+constexpr unsigned max_hops = 6;
+constexpr std::int64_t max_climb = 10'000;
+
+constexpr std::uint32_t doubt_of_unknown_value = 1;
+constexpr std::uint32_t doubt_of_second_hand = 4;
+constexpr std::uint32_t doubt_of_read = 5;
+constexpr std::uint32_t doubt_of_unwanted_value = 10;
+
+bool admits(const Fact& condition, std::int64_t value) {
+  return condition.low <= condition.high ? condition.low <= value && value <= condition.high
+                                         : condition.low <= value || value <= condition.high;
+}
+
+bool is_argument(const Fact& write) {
+  return write.key.starts_with('%') && write.key.find('#') != std::string::npos && !write.key.ends_with("#r");
+}
+
+/// A cell whose value flows into the fork.
+struct Source {
+  Cell cell;
+  /// If it flows there alone, the values that the fork wants.
+  const Fact* condition = nullptr;
+  std::uint32_t doubt = 0;
+  /// It gets there through shared memory, and so may belong to any thread.
+  bool is_remote = false;
+  /// It gets there through a counter.
+  bool adds_up = false;
+};
+
+class Tracer {
+ public:
+  Tracer(const Fork& fork, const Analyses& analyses) : analyses_(analyses) {
+    if (fork.callee != FunctionId::none)
+      for (const Fact* offer : analyses.graph.offers_of(fork.callee)) found.push_back({offer});
+    if (fork.condition != nullptr) follow(*fork.condition, {.condition = fork.condition});
+    for (const Fact* read : fork.reads) add({analyses.aliases.cell_of(*read)});
+    for (std::size_t done = 0; done < sources_.size(); done++) examine(sources_[done]);
+  }
+
+  std::vector<Definition> found;
+
+ private:
+  void add(const Source& source) {
+    if (sources_.size() < max_cells && std::ranges::count(sources_, source.cell, &Source::cell) == 0)
+      sources_.push_back(source);
+  }
+
+  /// A fact's first use is its value, and the others are mostly the pointers and indices that led there.
+  void follow(const Fact& fact, Source source) {
+    for (const Cell cell : analyses_.aliases.uses_of(fact)) {
+      source.cell = cell;
+      add(source);
+      source.condition = nullptr;
+    }
+  }
+
+  static std::uint32_t doubt_of_value(const Fact& write, const Fact* condition) {
+    if (write.low != write.high || condition == nullptr) return doubt_of_unknown_value;
+    return admits(*condition, write.low) ? 0 : doubt_of_unwanted_value;
+  }
+
+  void examine(Source source) {
+    const bool is_shared = analyses_.aliases.is_shared(source.cell);
+    const std::span<const Fact* const> writes = analyses_.aliases.writes_to(source.cell);
+    for (const Fact* write : writes) {
+      const bool adds_up = source.adds_up || flows_into(source.cell, *write);
+      // A local that is set in one place is set on every way to the fork, and a call on the way to it is the
+      // business of the trace.
+      if (is_shared || (writes.size() > 1 && (source.is_remote || !is_argument(*write))))
+        found.push_back(definition_of(*write, source, adds_up));
+      const std::uint32_t distance = !is_shared ? 0 : source.is_remote ? doubt_of_second_hand : 1;
+      follow(*write, {.condition = adds_up ? nullptr : source.condition,
+                      .doubt = source.doubt + distance,
+                      .is_remote = source.is_remote || is_shared,
+                      .adds_up = adds_up});
+    }
+    if (is_shared && !source.is_remote) add_reads(source);
+  }
+
+  [[nodiscard]] Definition definition_of(const Fact& write, const Source& source, bool adds_up) const {
+    Definition definition{.fact = &write,
+                          .doubt = source.doubt + doubt_of_value(write, source.condition),
+                          .is_local = !analyses_.aliases.is_shared(source.cell) && !source.is_remote,
+                          .adds_up = adds_up};
+    if (!adds_up && is_setter(write)) definition.doubt += doubt_of_second_hand;
+    const Fact* wanted = source.condition;
+    if (adds_up && wanted != nullptr && wanted->low > 1 && wanted->low <= max_climb)
+      definition.climb = wanted->low;
+    return definition;
+  }
+
+  /// Its callers say more about the value than it does.
+  [[nodiscard]] bool is_setter(const Fact& write) const {
+    const std::span<const Cell> uses = analyses_.aliases.uses_of(write);
+    if (uses.size() != 1) return false;
+    const std::span<const Fact* const> callers = analyses_.aliases.writes_to(uses.front());
+    return callers.size() > 1 && is_argument(*callers.front());
+  }
+
+  /// Directly, or through a few locals and results.
+  [[nodiscard]] bool flows_into(Cell cell, const Fact& write, unsigned hops = max_hops) const {
+    return std::ranges::any_of(analyses_.aliases.uses_of(write), [&](Cell used) {
+      const std::span<const Fact* const> earlier = analyses_.aliases.writes_to(used);
+      return used == cell || (hops > 0 && !analyses_.aliases.is_shared(used) && earlier.size() == 1 &&
+                              flows_into(cell, *earlier.front(), hops - 1));
+    });
+  }
+
+  /// Lost updates: a read, in a function that also writes.
+  void add_reads(const Source& source) {
+    const auto function_of = [&](const Fact* fact) { return analyses_.graph.function_of(fact->block); };
+    const std::span<const Fact* const> writes = analyses_.aliases.writes_to(source.cell);
+    std::size_t added = 0;
+    for (const Fact* read : analyses_.aliases.reads_of(source.cell)) {
+      if (std::ranges::count(writes, function_of(read), function_of) == 0) continue;
+      found.push_back({read, source.doubt + doubt_of_read});
+      if (++added == max_reads_per_cell) return;
+    }
+  }
+
+  const Analyses& analyses_;
+  std::vector<Source> sources_;
+};
+
+}  // namespace
+
+std::vector<Definition> definitions_for(const Fork& fork, const Analyses& analyses) {
+  std::vector<Definition> definitions = Tracer(fork, analyses).found;
+  std::ranges::sort(definitions, {}, [](const Definition& each) { return std::pair(each.doubt, each.fact); });
+  definitions.resize(std::min(definitions.size(), max_definitions));
+  return definitions;
+}
+
+}  // namespace heddle::guided

@@ -1,0 +1,241 @@
+#include "search/guided/lock_analysis.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace heddle::guided {
+namespace {
+
+// Bounds that keep the walk linear in the size of the program, and the list of suspicions short.
+constexpr std::size_t max_held = 6;
+constexpr std::size_t max_locksets = 6;
+constexpr unsigned max_call_depth = 200;
+constexpr std::size_t max_accesses_compared = 200;
+constexpr std::size_t max_races_per_cell = 6;
+constexpr std::size_t max_cycle_length = 5;
+constexpr std::size_t max_cycle_search = 100'000;
+constexpr std::size_t max_suspicions = 200;
+
+/// What a thread holds, and whether it can have company.
+struct State {
+  enum class Company : std::uint8_t { none_yet, main_with_others, other_thread };
+
+  Company company = Company::none_yet;
+  /// Sorted.
+  std::vector<Cell> locks;
+
+  auto operator<=>(const State&) const = default;
+};
+
+using States = std::set<State>;
+using Access = std::pair<const Fact*, State>;
+/// From the lock that is held to the one that is taken, with the places where that happens.
+using LockOrder = std::map<Cell, std::map<Cell, std::set<const Fact*>>>;
+
+class Walk {
+ public:
+  explicit Walk(Analyses& analyses) : analyses_(analyses) {
+    std::vector<FunctionId> starts;
+    for (std::uint32_t number = 0; number < analyses.map.functions.size(); number++) {
+      const FunctionId function{number};
+      if (!analyses.graph.is_users(function)) continue;
+      for (const Call& call : analyses.graph.calls_to(function)) calls_[call.from.block].push_back(&call);
+      if (analyses.graph.is_main(function) || analyses.graph.calls_to(function).empty())
+        starts.push_back(function);
+    }
+    for (auto& [block, calls] : calls_)
+      std::ranges::sort(calls, {}, [](const Call* call) { return std::pair(call->from.site, call->callee); });
+    for (const FunctionId start : starts) through(start, {});
+  }
+
+  std::map<Cell, std::set<Access>> accesses;
+  LockOrder order;
+
+ private:
+  static bool add(States& states, const State& state) {
+    return states.size() < max_locksets && states.insert(state).second;
+  }
+
+  /// The states in which the function can return.
+  States through(FunctionId function, const State& on_entry) {
+    std::map<State, States>& known = summaries_[function];
+    if (const auto found = known.find(on_entry); found != known.end()) return found->second;
+    if (known.size() >= max_locksets || depth_ >= max_call_depth) return {on_entry};
+    // A recursive call changes nothing.
+    known[on_entry] = {on_entry};
+    depth_++;
+    States on_exit;
+    std::unordered_map<SiteId, States> seen;
+    std::vector<std::pair<SiteId, State>> work = {{analyses_.graph.function(function).entry, on_entry}};
+    for (std::size_t done = 0; done < work.size(); done++) {
+      const SiteId block = work[done].first;
+      for (const State& state : through(block, work[done].second)) {
+        if (analyses_.map[block].successors.empty() && analyses_.graph.branch_to(block) == SiteId::none)
+          add(on_exit, state);
+        for (const SiteId next : analyses_.map[block].successors)
+          if (add(seen[next], state)) work.emplace_back(next, state);
+      }
+    }
+    depth_--;
+    return on_exit.empty() ? known[on_entry] : known[on_entry] = on_exit;
+  }
+
+  States through(SiteId block, const State& on_entry) {
+    States states = {on_entry};
+    std::span<const Call* const> calls = calls_[block];
+    const auto make_calls_before = [&](const Fact* fact) {
+      while (!calls.empty() && (fact == nullptr || is_before(calls.front()->from.line, fact->line))) {
+        const auto others =
+            std::ranges::find_if(calls, [&](auto* call) { return call->from != calls[0]->from; });
+        states = through({calls.begin(), others}, states);
+        calls = {others, calls.end()};
+      }
+    };
+    for (const Fact* fact : analyses_.graph.facts_of(block)) {
+      if (analyses_.aliases.cell_of(*fact) == Cell::none || fact->key.starts_with('%')) continue;
+      make_calls_before(fact);
+      States next;
+      for (const State& state : states) next.insert(after(*fact, state));
+      states = std::move(next);
+    }
+    make_calls_before(nullptr);
+    return states;
+  }
+
+  /// Through any one of the callees of a call site.
+  States through(std::span<const Call* const> callees, const States& before) {
+    States states;
+    for (const State& state : before) {
+      for (const Call* call : callees) {
+        if (call->way != Call::Way::new_thread) {
+          for (const State& result : through(call->callee, state)) add(states, result);
+          continue;
+        }
+        through(call->callee, {.company = State::Company::other_thread});
+        add(states, {std::max(state.company, State::Company::main_with_others), state.locks});
+      }
+    }
+    return states;
+  }
+
+  State after(const Fact& fact, State state) {
+    const Cell cell = analyses_.aliases.cell_of(fact);
+    const auto place = std::ranges::lower_bound(state.locks, cell);
+    const bool has_company = state.company != State::Company::none_yet;
+    if (fact.kind == Fact::Kind::lock) {
+      for (const Cell held : state.locks)
+        if (has_company) order[held][cell].insert(&fact);
+      if (state.locks.size() < max_held) state.locks.insert(place, cell);
+    } else if (fact.kind == Fact::Kind::unlock) {
+      if (place != state.locks.end() && *place == cell) state.locks.erase(place);
+    } else if (has_company && analyses_.aliases.is_shared(cell)) {
+      accesses[cell].emplace(&fact, state);
+    }
+    return state;
+  }
+
+  [[nodiscard]] bool is_before(std::uint32_t a, std::uint32_t b) const {
+    const std::vector<SourceLine>& lines = analyses_.map.lines;
+    return std::pair(lines[a].line, lines[a].column) < std::pair(lines[b].line, lines[b].column);
+  }
+
+  Analyses& analyses_;
+  std::unordered_map<SiteId, std::vector<const Call*>> calls_;
+  std::unordered_map<FunctionId, std::map<State, States>> summaries_;
+  unsigned depth_ = 0;
+};
+
+/// 0 if they cannot race. A lock that only one of them takes is the best sign, and the main thread the
+/// worst, since it has often joined the others.
+unsigned suspicion_of(const Access& a, const Access& b) {
+  const auto in_thread = [](const Access& access) {
+    return access.second.company == State::Company::other_thread;
+  };
+  const auto is_held_by_a = [&](Cell lock) { return std::ranges::binary_search(a.second.locks, lock); };
+  if ((a.first->kind != Fact::Kind::write && b.first->kind != Fact::Kind::write) ||
+      (a.first->is_atomic && b.first->is_atomic) || (!in_thread(a) && !in_thread(b)) ||
+      std::ranges::any_of(b.second.locks, is_held_by_a))
+    return 0;
+  return 1 + (in_thread(a) && in_thread(b) ? 2 : 0) +
+         (a.second.locks.empty() && b.second.locks.empty() ? 0 : 1);
+}
+
+std::vector<std::pair<const Fact*, const Fact*>> find_races(const Walk& walk, const ProgramMap& map) {
+  // How unlikely it is, so that the likeliest sort first.
+  using Candidate = std::tuple<int, const Fact*, const Fact*>;
+  std::set<Candidate> all;
+  for (const auto& [cell, set] : walk.accesses) {
+    std::vector<Access> accesses(set.begin(), set.end());
+    std::ranges::sort(accesses, {},
+                      [](const Access& each) { return std::pair(each.second.locks.size(), each.first); });
+    std::set<Candidate> own;
+    for (std::size_t i = 0; i < std::min(accesses.size(), max_accesses_compared); i++) {
+      for (std::size_t j = i; j < accesses.size() && own.size() < max_accesses_compared; j++)
+        if (const unsigned suspicion = suspicion_of(accesses[i], accesses[j]))
+          own.emplace(-static_cast<int>(suspicion), accesses[i].first, accesses[j].first);
+    }
+    std::set<std::pair<unsigned, unsigned>> lines;
+    for (const auto& [doubt, a, b] : own)
+      if (lines.size() < max_races_per_cell &&
+          lines.insert(std::minmax(map.lines[a->line].line, map.lines[b->line].line)).second)
+        all.emplace(doubt, a, b);
+  }
+  std::vector<std::pair<const Fact*, const Fact*>> races;
+  for (const auto& [doubt, a, b] : all)
+    if (races.size() < max_suspicions) races.emplace_back(a, b);
+  return races;
+}
+
+class CycleFinder {
+ public:
+  explicit CycleFinder(const LockOrder& order) : order_(order) {
+    // Two objects of one type share a cell, so a cell that is taken twice may be a cycle.
+    for (const auto& [held, taken] : order)
+      if (const auto again = taken.find(held); again != taken.end())
+        for (const Fact* a : again->second)
+          for (const Fact* b : again->second)
+            if (a <= b) add({a, b});
+    for (length_ = 2; length_ <= max_cycle_length; length_++)
+      for (const auto& [held, taken] : order) extend({held}, {});
+  }
+
+  std::vector<std::vector<const Fact*>> cycles;
+
+ private:
+  void add(std::vector<const Fact*> cycle) {
+    if (cycles.size() < max_suspicions) cycles.push_back(std::move(cycle));
+  }
+
+  /// Each cycle is found from its lowest lock.
+  void extend(std::vector<Cell> locks, std::vector<const Fact*> places) {
+    const auto from = order_.find(locks.back());
+    if (from == order_.end()) return;
+    const bool must_close = locks.size() == length_;
+    for (const auto& [next, acquisitions] : from->second) {
+      if (must_close ? next != locks.front() : next < locks.front() || std::ranges::count(locks, next) != 0)
+        continue;
+      for (const Fact* place : acquisitions) {
+        if (++effort_ > max_cycle_search) return;
+        locks.push_back(next);
+        places.push_back(place);
+        must_close ? add(places) : extend(locks, places);
+        locks.pop_back();
+        places.pop_back();
+      }
+    }
+  }
+
+  const LockOrder& order_;
+  std::size_t length_ = 0;
+  std::size_t effort_ = 0;
+};
+
+}  // namespace
+
+Suspicions analyse_locks(Analyses& analyses) {
+  const Walk walk(analyses);
+  return {find_races(walk, analyses.map), CycleFinder(walk.order).cycles};
+}
+
+}  // namespace heddle::guided

@@ -1,0 +1,97 @@
+#include "search/guided/narration.hpp"
+
+#include <algorithm>
+
+namespace heddle::guided {
+namespace {
+
+std::string line_number(SiteId site, const ProgramMap& map) {
+  const SourceLine* line = map.line_of(site);
+  return "line " + std::to_string(line != nullptr ? line->line : 0);
+}
+
+/// Such as "go to line 12".
+std::string taking(SiteId side, const FlowGraph& graph) {
+  const ProgramMap& map = graph.map();
+  const SiteId branch = graph.branch_to(side);
+  if (line_number(side, map) != line_number(branch, map) || map[branch].successors.size() != 2)
+    return "go to " + line_number(side, map);
+  return side == map[branch].successors.front() ? "take the true side" : "take the false side";
+}
+
+std::string describe(const Call& call, const FlowGraph& graph) {
+  const std::string& callee = graph.function(call.callee).name;
+  switch (call.way) {
+    case Call::Way::direct: return "call " + callee;
+    case Call::Way::indirect: return "call " + callee + " indirectly";
+    case Call::Way::through_library: return "call " + callee + " through a library";
+    default: return "start a thread in " + callee;
+  }
+}
+
+std::string describe(const Leg& leg) {
+  const std::string times = leg.rounds > 1 ? ", " + std::to_string(leg.rounds) + " times" : "";
+  switch (leg.purpose) {
+    case Leg::Purpose::target: return "target" + times;
+    case Leg::Purpose::definition: return "definition" + times;
+    case Leg::Purpose::release: return "release the lock";
+    default: return "get this far" + times + ", and let others run";
+  }
+}
+
+std::string describe(const Location& location, const Leg& leg, const FlowGraph& graph) {
+  switch (location.role) {
+    case Location::Role::entry: return "from " + graph.function(graph.function_of(location.spot.block)).name;
+    case Location::Role::call: return describe(*location.call, graph);
+    case Location::Role::side: return taking(location.spot.block, graph);
+    case Location::Role::definition: return "definition";
+    case Location::Role::lock: return "lock";
+    case Location::Role::unlock: return "unlock";
+    default: return describe(leg);
+  }
+}
+
+Waypoint describe_obstacle(const Record& best, const FlowGraph& graph) {
+  const SourceLine& place = graph.map().lines[graph.spot_of(best.decision).line];
+  if (graph.branch_to(best.wanted) == best.decision)
+    return {"this branch did not " + taking(best.wanted, graph), place};
+  return {"this call did not lead to " + graph.function(graph.function_of(best.wanted)).name, place};
+}
+
+void add_leg(const Leg& leg, Workshop& workshop, Pursuit& pursuit) {
+  const FlowGraph& graph = workshop.analyses.graph;
+  const ProgramMap& map = graph.map();
+  const std::shared_ptr<const Route> route = workshop.routes.to(leg.spot, leg.chain);
+  for (const Location& location : route->trace) {
+    // The call before an entry says it all, and a release goes on from its definition.
+    const bool is_implied = leg.purpose == Leg::Purpose::release ? &location != &route->trace.back()
+                                                                 : location.role == Location::Role::entry &&
+                                                                       &location != &route->trace.front();
+    if (!is_implied) pursuit.trace.push_back({describe(location, leg, graph), map.lines[location.spot.line]});
+  }
+  if (leg.purpose != Leg::Purpose::target)
+    pursuit.refinements.push_back(
+        {describe(leg) + ", for " + line_number(leg.cause, map), map.lines[leg.spot.line]});
+}
+
+}  // namespace
+
+Pursuit narrate(const Goal& goal, const Record& best, Workshop& workshop) {
+  Pursuit pursuit{
+      .title = goal.title,
+      .kind = goal.kind,
+      .is_given = goal.is_given,
+      .state = best.remoteness <= Record::reached ? Pursuit::State::reached : Pursuit::State::not_reached,
+      .remoteness = best.remoteness};
+  // Threads that were at the targets one after the other have not reached them.
+  if (goal.kind == FindingKind::target && best.remoteness != Record::met)
+    pursuit.state = Pursuit::State::not_reached;
+  for (const std::vector<Spot>& spots : goal.places)
+    pursuit.places.push_back(workshop.analyses.map.lines[spots.front().line]);
+  if (best.decision != SiteId::none) pursuit.obstacle = describe_obstacle(best, workshop.analyses.graph);
+  if (goal.is_given || best.remoteness == Record::met)
+    for (const Leg& leg : best.trial.legs) add_leg(leg, workshop, pursuit);
+  return pursuit;
+}
+
+}  // namespace heddle::guided

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <random>
+
+#include "search/guided/setback.hpp"
+#include "solver/solver.hpp"
+
+namespace heddle::guided {
+
+/// Data non-determinism. The paper's executor simply takes the wanted side of a symbolic branch; a concolic
+/// one runs again with solved inputs. As the policy repeats its choices, the new run gets to the same branch.
+///
+/// The decision at an obstacle comes first, with a choice of class that puts an input object's method on the
+/// trace. Then come the other decisions with an outcome that is new, since an input can also reach a fork
+/// through control flow that no analysis here has seen.
+class Steering {
+ public:
+  struct Run {
+    const Goal& goal;
+    const Trial& trial;
+    const Itinerary& itinerary;
+    const Setback& setback;
+    const Trace& trace;
+  };
+
+  /// The same legs with other inputs.
+  std::vector<Trial> steer(const Run& run, const ProgramMap& map, Solver& solver, std::mt19937_64& random);
+
+ private:
+  /// By the position of a decision, what it costs to turn it.
+  using Turns = std::map<std::size_t, std::uint32_t>;
+
+  void add_new_outcomes(const Run& run, Turns& turns);
+  std::vector<Trial> solve(const Run& run, const Turns& turns, Solver& solver);
+
+  /// How often each outcome of a decision has been asked for, or more than enough if it has been seen.
+  std::unordered_map<std::uint64_t, unsigned> outcomes_;
+  /// For the subject of a `pin`, that it has none of the values that it has had.
+  std::unordered_map<ExprId, std::vector<ExprId>> exclusions_;
+};
+
+}  // namespace heddle::guided
