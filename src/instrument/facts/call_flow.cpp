@@ -5,8 +5,6 @@
 namespace heddle::instrument {
 namespace {
 
-using Kind = Fact::Kind;
-
 std::string type_key(const FunctionType& type) {
   std::string text;
   raw_string_ostream(text) << type;
@@ -56,7 +54,7 @@ std::string dispatch_key(const CallBase& call) {
 }
 
 void describe_call_flow(Instruction& instruction, SiteId block, SiteTable& sites) {
-  const auto add = [&](Kind kind, StringRef key, std::vector<std::string> uses = {}) {
+  const auto add = [&](Fact::Kind kind, StringRef key, std::vector<std::string> uses = {}) {
     if (const std::optional<std::uint32_t> line = outermost_line(instruction, sites))
       sites.map().facts.push_back({kind, block, *line, key.str(), std::move(uses)});
   };
@@ -67,20 +65,22 @@ void describe_call_flow(Instruction& instruction, SiteId block, SiteTable& sites
     const Value* routine = call->getArgOperand(call->arg_size() - 2);
     Type* pointer = routine->getType();
     Type* result = callee->getName() == "thrd_create" ? Type::getInt32Ty(call->getContext()) : pointer;
-    return add(Kind::start, isa<Function>(routine) ? routine->getName().str()
-                                                   : type_key(*FunctionType::get(result, pointer, false)));
+    return add(Fact::Kind::start, isa<Function>(routine)
+                                      ? routine->getName().str()
+                                      : type_key(*FunctionType::get(result, pointer, false)));
   }
   // The user's own were described before inlining.
   if (call != nullptr && call->isIndirectCall() && !sites.is_user_code(instruction))
-    add(Kind::dispatch, dispatch_key(*call));
+    add(Fact::Kind::dispatch, dispatch_key(*call));
 
   const auto mention = [&](const GlobalValue& global, unsigned /*position*/) {
-    if (is_vtable(global)) return add(is_thread_vtable(global) ? Kind::start : Kind::offer, global.getName());
+    if (is_vtable(global))
+      return add(is_thread_vtable(global) ? Fact::Kind::start : Fact::Kind::offer, global.getName());
     const auto* function = dyn_cast<Function>(&global);
     if (function == nullptr) return;
-    add(Kind::offer, function->getName(), {type_key(*function->getFunctionType())});
+    add(Fact::Kind::offer, function->getName(), {type_key(*function->getFunctionType())});
     if (!sites.is_user_code(instruction) || (callee != nullptr && callee->isDeclaration()))
-      add(Kind::callback, function->getName());
+      add(Fact::Kind::callback, function->getName());
   };
   for (const Use& operand : instruction.operands())
     if (call == nullptr || !call->isCallee(&operand)) for_each_global(operand.get(), mention);
@@ -96,7 +96,8 @@ void describe_function_tables(Module& module, SiteTable& sites) {
       const auto* function = dyn_cast<Function>(&global);
       if (function == nullptr) return;
       const FunctionType& type = *function->getFunctionType();
-      Fact offer{.kind = Kind::offer, .key = function->getName().str(), .uses = {table.getName().str()}};
+      Fact offer{
+          .kind = Fact::Kind::offer, .key = function->getName().str(), .uses = {table.getName().str()}};
       if (!is_thread_vtable(table))
         offer.uses.push_back(is_vtable(table) ? slot_key(type, position - vtable_header) : type_key(type));
       sites.map().facts.push_back(std::move(offer));

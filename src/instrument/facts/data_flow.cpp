@@ -7,20 +7,19 @@
 namespace heddle::instrument {
 namespace {
 
-using Kind = Fact::Kind;
 using Words = std::initializer_list<StringRef>;
 
 bool has_any(StringRef text, Words words) {
   return any_of(words, [&](StringRef word) { return text.contains(word); });
 }
 
-bool is_among(StringRef word, Words words) { return is_contained(words, word); }
+bool is_one_of(StringRef word, Words words) { return is_contained(words, word); }
 
 /// What a function does to the lock that it is given.
-std::optional<Kind> lock_operation(StringRef name) {
+std::optional<Fact::Kind> lock_operation(StringRef name) {
   for (const StringRef prefix : {"pthread_mutex_", "pthread_spin_", "pthread_rwlock_", "mtx_"}) {
     if (!name.starts_with(prefix) || !name.ends_with("lock")) continue;
-    return name.ends_with("unlock") ? Kind::unlock : Kind::lock;
+    return name.ends_with("unlock") ? Fact::Kind::unlock : Fact::Kind::lock;
   }
   return std::nullopt;
 }
@@ -74,23 +73,23 @@ class DataFlow {
   }
 
   /// A fact without a key is dropped.
-  Fact& add(Kind kind, std::string key, KeyList uses = {}) {
+  Fact& add(Fact::Kind kind, std::string key, KeyList uses = {}) {
     Fact fact{kind, block_, sites_.line_at(*place_->getDebugLoc()), std::move(key), std::move(uses)};
-    if (fact.key.empty() && kind != Kind::side) return dropped_ = std::move(fact);
+    if (fact.key.empty() && kind != Fact::Kind::side) return dropped_ = std::move(fact);
     return sites_.map().facts.emplace_back(std::move(fact));
   }
 
   void read(const std::string& key, bool is_atomic) {
     if (!key.starts_with('%'))
-      add(Kind::read, key).is_atomic = is_atomic || StringRef(key).starts_with(closure_prefix);
+      add(Fact::Kind::read, key).is_atomic = is_atomic || StringRef(key).starts_with(closure_prefix);
   }
 
   void assign(const std::string& key, const Value* value, bool is_atomic = false) {
     if (key.empty()) return;
-    if (std::string target = keys_.place(value); !target.empty()) add(Kind::alias, "*" + key, {target});
+    if (std::string target = keys_.place(value); !target.empty()) add(Fact::Kind::alias, "*" + key, {target});
     KeyList uses = keys_.sources(value);
     if (uses == KeyList{key} && isa<LoadInst, Argument>(value)) return;
-    Fact& write = add(Kind::write, key, std::move(uses));
+    Fact& write = add(Fact::Kind::write, key, std::move(uses));
     // A closure is filled in before any other thread has it.
     write.is_atomic = is_atomic || StringRef(key).starts_with(closure_prefix);
     set_constant(write, stored_in_temporary(value));
@@ -108,7 +107,7 @@ class DataFlow {
   void update(const std::string& key, ArrayRef<Use> operands, bool is_atomic) {
     KeyList uses{key};
     for (const Value* operand : operands) append_range(uses, keys_.sources(operand));
-    add(Kind::write, key, std::move(uses)).is_atomic = is_atomic;
+    add(Fact::Kind::write, key, std::move(uses)).is_atomic = is_atomic;
   }
 
   void visit(Instruction& instruction) {
@@ -136,7 +135,7 @@ class DataFlow {
     auto* choice = dyn_cast<SwitchInst>(&end);
     const SmallVector<BasicBlock*> cases = choice ? destinations_of(*choice) : SmallVector<BasicBlock*>();
     for (const auto [number, side] : enumerate(branch.successors)) {
-      Fact& fact = add(Kind::side, "", uses);
+      Fact& fact = add(Fact::Kind::side, "", uses);
       fact.block = side;
       if (choice == nullptr) {
         const ConstantRange values = values_where_true(end.getOperand(0));
@@ -152,9 +151,9 @@ class DataFlow {
     if (auto* bulk = dyn_cast<MemIntrinsic>(&call)) {
       const std::string from = keys_.place(bulk->getArgOperand(1));
       read(from, false);
-      add(Kind::write, keys_.place(bulk->getRawDest()), from.empty() ? KeyList{} : KeyList{from});
+      add(Fact::Kind::write, keys_.place(bulk->getRawDest()), from.empty() ? KeyList{} : KeyList{from});
     } else if (call.isIndirectCall()) {
-      add(Kind::dispatch, dispatch_key(call), keys_.sources(call.getCalledOperand()));
+      add(Fact::Kind::dispatch, dispatch_key(call), keys_.sources(call.getCalledOperand()));
     } else if (const LibraryFunction* function = keys_.library_function(call)) {
       if (subject_of(call) != nullptr && !visit_locking(call, *function)) visit_method(call, *function);
     } else if (callee != nullptr && !callee->isIntrinsic()) {
@@ -164,11 +163,11 @@ class DataFlow {
 
   void visit_function_call(CallBase& call, const Function& callee) {
     const StringRef name = callee.getName();
-    if (const std::optional<Kind> operation = lock_operation(name); operation && call.arg_size() > 0) {
+    if (const std::optional<Fact::Kind> operation = lock_operation(name); operation && call.arg_size() > 0) {
       add(*operation, keys_.place(call.getArgOperand(0)));
-    } else if (is_among(name, {"__VERIFIER_atomic_begin", "__VERIFIER_atomic_end"})) {
-      add(name.ends_with("end") ? Kind::unlock : Kind::lock, "@atomic section");
-    } else if (is_among(name, {"pthread_create", "thrd_create"}) && call.arg_size() >= 3) {
+    } else if (is_one_of(name, {"__VERIFIER_atomic_begin", "__VERIFIER_atomic_end"})) {
+      add(name.ends_with("end") ? Fact::Kind::unlock : Fact::Kind::lock, "@atomic section");
+    } else if (is_one_of(name, {"pthread_create", "thrd_create"}) && call.arg_size() >= 3) {
       if (const auto* routine = dyn_cast<Function>(call.getArgOperand(call.arg_size() - 2)))
         assign(Keys::parameter(*routine, 0), call.getArgOperand(call.arg_size() - 1));
     } else {
@@ -176,7 +175,7 @@ class DataFlow {
            i++)
         assign(Keys::parameter(callee, i), call.getArgOperand(i));
       if (call.hasStructRetAttr())
-        add(Kind::write, keys_.place(call.getArgOperand(0)), {Keys::result(callee)});
+        add(Fact::Kind::write, keys_.place(call.getArgOperand(0)), {Keys::result(callee)});
     }
   }
 
@@ -195,7 +194,7 @@ class DataFlow {
                            ? is_guard && !call.getCalledOperand()->getName().contains("defer")
                            : name.starts_with("lock") || name.starts_with("try_lock");
     if (takes || name.starts_with("unlock") || (is_guard && method.is_destructor))
-      for (const std::string& lock : guarded) add(takes ? Kind::lock : Kind::unlock, lock);
+      for (const std::string& lock : guarded) add(takes ? Fact::Kind::lock : Fact::Kind::unlock, lock);
     return true;
   }
 
@@ -209,11 +208,11 @@ class DataFlow {
                            has_any(type, {"atomic", "condition", "semaphore", "latch", "barrier", "future",
                                           "promise", "thread", "stop_", "stream"});
     const bool only_looks =
-        method.is_const || is_among(method.name, {"operator[]", "operator*", "operator->", "at", "front",
-                                                  "back", "begin", "end", "find", "data", "atomic_load"});
+        method.is_const || is_one_of(method.name, {"operator[]", "operator*", "operator->", "at", "front",
+                                                   "back", "begin", "end", "find", "data", "atomic_load"});
     if (only_looks) return read(key, is_atomic);
     const ArrayRef<Use> operands(call.arg_begin() + 1, call.arg_end());
-    if (!operands.empty() && is_among(method.name, {"operator=", "store", "exchange", "atomic_store"}))
+    if (!operands.empty() && is_one_of(method.name, {"operator=", "store", "exchange", "atomic_store"}))
       return assign(key, operands.front(), is_atomic);
     update(key, operands, is_atomic);
   }

@@ -37,7 +37,7 @@ std::string global_key(const GlobalVariable& global, std::uint64_t offset) {
   return key;
 }
 
-std::string pointee(const std::string& key) { return key.empty() ? "" : "*" + key; }
+std::string behind(const std::string& key) { return key.empty() ? "" : "*" + key; }
 
 std::string taken(char* text) {
   const std::unique_ptr<char, decltype(&std::free)> owner(text, std::free);
@@ -101,8 +101,8 @@ std::string Keys::returned(const CallBase& call, unsigned depth) {
   if (call.getIntrinsicID() == Intrinsic::threadlocal_address) return place(call.getArgOperand(0), depth);
   // A container or a smart pointer gives out what it holds.
   if (library_function(call) != nullptr)
-    return subject_of(call) != nullptr ? pointee(place(subject_of(call), depth)) : "";
-  return call.getCalledFunction() != nullptr ? pointee(result(*call.getCalledFunction())) : "";
+    return subject_of(call) != nullptr ? behind(place(subject_of(call), depth)) : "";
+  return call.getCalledFunction() != nullptr ? behind(result(*call.getCalledFunction())) : "";
 }
 
 std::string Keys::place(const Value* pointer, unsigned depth) {
@@ -121,11 +121,11 @@ std::string Keys::place(const Value* pointer, unsigned depth) {
     return field.empty() ? place(part->getPointerOperand(), depth) : field;
   }
   if (const auto* slot = dyn_cast<AllocaInst>(pointer)) return local(*slot);
-  if (const auto* load = dyn_cast<LoadInst>(pointer)) return pointee(place(load->getPointerOperand(), depth));
+  if (const auto* load = dyn_cast<LoadInst>(pointer)) return behind(place(load->getPointerOperand(), depth));
   if (const auto* call = dyn_cast<CallBase>(pointer)) return returned(*call, depth);
   if (const auto* argument = dyn_cast<Argument>(pointer))
     return argument->hasStructRetAttr() ? result(function_)
-                                        : pointee(parameter(function_, argument->getArgNo()));
+                                        : behind(parameter(function_, argument->getArgNo()));
   if (isa<PHINode, SelectInst>(pointer))
     for (const Value* choice : cast<Instruction>(pointer)->operand_values())
       if (std::string key = place(choice, depth); !key.empty()) return key;

@@ -6,9 +6,12 @@
 namespace heddle::guided {
 namespace {
 
-constexpr std::size_t max_waiting = 4096;
-constexpr std::size_t max_handed_over = 512;
+// For all campaigns together.
+constexpr std::size_t max_waiting = 8192;
+constexpr std::size_t max_handed_over = 2048;
 constexpr std::size_t max_remembered = 1 << 15;
+
+constexpr std::size_t least_share = 32;
 constexpr std::size_t max_past = 32;
 constexpr std::uint8_t max_reruns = 3;
 /// Backtracking gets one run in so many, once the first runs have failed.
@@ -30,6 +33,10 @@ std::uint32_t remoteness_of(const Trial& trial, const Setback& setback) {
 
 }  // namespace
 
+std::size_t Campaign::share_of(std::size_t limit) const {
+  return std::max(limit / workshop_->campaigns, least_share);
+}
+
 void Campaign::start() {
   if (std::exchange(has_started_, true)) return;
   for (Trial& trial : trace_sets_for(goal_, workshop_->routes)) add(std::move(trial));
@@ -39,13 +46,13 @@ void Campaign::add(Trial trial) {
   if (tried_.contains(trial.hash())) return;
   const std::uint32_t cost = trial.cost;
   waiting_.emplace(cost, std::move(trial));
-  if (waiting_.size() > max_waiting) waiting_.erase(std::prev(waiting_.end()));
+  if (waiting_.size() > share_of(max_waiting)) waiting_.erase(std::prev(waiting_.end()));
 }
 
 std::optional<Trial> Campaign::next() {
   start();
-  if (tried_.size() > max_remembered) tried_.clear();
-  if (features_.size() > max_remembered) features_.clear();
+  if (tried_.size() > share_of(max_remembered)) tried_.clear();
+  if (features_.size() > share_of(max_remembered)) features_.clear();
   const bool can_backtrack = can_vary_ && !past_.empty();
   if (++runs_ > runs_before_backtracking && runs_ % backtracking_period == 0 && can_backtrack)
     return backtrack();
@@ -165,7 +172,7 @@ void Campaign::write(UnitWriter& out, std::size_t share, std::size_t shares) {
   std::vector<Trial> trials;
   std::size_t position = 0;
   for (const auto& [cost, trial] : waiting_)
-    if (position++ % shares == share && trials.size() < max_handed_over) trials.push_back(trial);
+    if (position++ % shares == share && trials.size() < share_of(max_handed_over)) trials.push_back(trial);
   out(has_started_, can_vary_, runs_, best_, past_, trials, tried_, features_);
 }
 

@@ -16,6 +16,8 @@ struct Workshop {
   Routes routes{analyses};
   Refiner refiner{analyses, routes};
   std::mt19937_64 random;
+  /// They share the memory.
+  std::size_t campaigns = 1;
 };
 
 /// The trial that has got nearest to a goal.
@@ -61,6 +63,7 @@ class Campaign {
   void read(UnitReader& in);
 
  private:
+  [[nodiscard]] std::size_t share_of(std::size_t limit) const;
   void start();
   void add(Trial trial);
   void remember(const Trial& trial, const Setback& setback);

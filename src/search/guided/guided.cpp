@@ -21,6 +21,7 @@ class Guided final : public Strategy {
       ours_.push_back(campaigns_.size());
       campaigns_.emplace_back(std::move(goal), workshop_);
     }
+    workshop_.campaigns = campaigns_.size();
     static_cast<RunSettings&>(test_) = context.options.settings;
     test_.spinning = Spinning::waits;
     needs_plain_run_ = campaigns_.empty();

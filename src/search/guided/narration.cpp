@@ -34,6 +34,7 @@ std::string describe(const Leg& leg) {
   switch (leg.purpose) {
     case Leg::Purpose::target: return "target" + times;
     case Leg::Purpose::definition: return "definition" + times;
+    case Leg::Purpose::wake_up: return "wake a thread";
     case Leg::Purpose::release: return "release the lock";
     default: return "get this far" + times + ", and let others run";
   }

@@ -16,6 +16,7 @@ constexpr std::uint32_t max_chains_tried = 3;
 // it doubles, so it can go far without keeping the search from all else.
 constexpr std::uint32_t cost_of_definition = 8;
 constexpr std::uint32_t cost_of_other_chain = 5;
+constexpr std::uint32_t cost_of_wake_up = 3;
 constexpr std::uint32_t cost_of_pause = 2;
 constexpr std::uint32_t cost_of_doubling = 2;
 
@@ -118,6 +119,31 @@ std::vector<Leg> Refiner::pauses_before(const Obstacle& obstacle, const Setback&
   return pauses;
 }
 
+std::optional<Trial> Refiner::with_waker(const Trial& trial, const Setback& setback, const Obstacle& obstacle,
+                                         const Trace& trace) const {
+  const FlowGraph& graph = analyses_.graph;
+  const SiteId cause = obstacle.fork->decision;
+  const auto first_for_fork = std::ranges::find(trial.legs, cause, &Leg::cause);
+  if (first_for_fork == trial.legs.end() || trial.legs.size() == max_legs) return std::nullopt;
+  for (std::size_t position = setback.begin; position < obstacle.position; position++) {
+    const Event& step = trace.events[position];
+    const bool has_waited = (step.kind == EventKind::take || step.kind == EventKind::resume) &&
+                            step.source != EventId::none && index(step.source) > setback.begin;
+    if (step.thread != obstacle.thread || !has_waited) continue;
+    const Event& waker = trace[step.source];
+    if (waker.thread == step.thread || !graph.is_users(graph.function_of(analyses_.map[waker.site].block)))
+      continue;
+    Trial next = refined(trial, cost_of_wake_up);
+    next.legs.insert(next.legs.begin() + (first_for_fork - trial.legs.begin()),
+                     {.spot = graph.spot_of(waker.site),
+                      .purpose = Leg::Purpose::wake_up,
+                      .thread = index(waker.thread),
+                      .cause = cause});
+    return next;
+  }
+  return std::nullopt;
+}
+
 std::vector<Trial> Refiner::refine(const Trial& trial, const Setback& setback, const Obstacle& obstacle,
                                    const Trace& trace) {
   const auto [known, is_new] = definitions_.try_emplace(obstacle.fork->wanted);
@@ -126,6 +152,8 @@ std::vector<Trial> Refiner::refine(const Trial& trial, const Setback& setback, c
   const std::vector<Leg> pauses = pauses_before(obstacle, setback, trace);
 
   std::vector<Trial> trials;
+  if (std::optional<Trial> woken = with_waker(trial, setback, obstacle, trace))
+    trials.push_back(std::move(*woken));
   const auto insert = [&](const std::vector<Leg>& legs, std::uint32_t cost) {
     if (trial.legs.size() + legs.size() > max_legs) return;
     Trial& next = trials.emplace_back(refined(trial, cost_of_definition + cost));

@@ -10,7 +10,8 @@ namespace heddle::guided {
 ///
 /// The paper commits to one definition. This proposes a trial for each, so that a wrong choice is taken back.
 /// Besides putting the definition before the whole trace, it puts it after each of the thread's last steps,
-/// which is what a check-then-act bug needs.
+/// which is what a check-then-act bug needs. And if the thread had to wait on its way, it puts the step that
+/// woke it before the definitions, so that nothing runs unguided between those and the fork.
 class Refiner {
  public:
   Refiner(Analyses& analyses, Routes& routes) : analyses_(analyses), routes_(routes) {}
@@ -22,6 +23,8 @@ class Refiner {
  private:
   [[nodiscard]] std::vector<Leg> pauses_before(const Obstacle& obstacle, const Setback& setback,
                                                const Trace& trace) const;
+  [[nodiscard]] std::optional<Trial> with_waker(const Trial& trial, const Setback& setback,
+                                                const Obstacle& obstacle, const Trace& trace) const;
   std::vector<Leg> legs_to(const Definition& definition, std::uint32_t chain, const Obstacle& obstacle,
                            const Leg& blocked);
 

@@ -10,6 +10,7 @@ struct Leg {
   enum class Purpose : std::uint8_t {
     target,
     definition,
+    wake_up,  ///< lets a thread go on that a later leg needs
     release,  ///< of a lock that the definition before it holds
     pause,    ///< a thread gets this far, and others go on
   };
