@@ -19,19 +19,39 @@ bool precedes(std::span<const ThreadName> names, ThreadId a, ThreadId b) {
                                          : precedes(names, first.creator, second.creator);
 }
 
-/// What the race's second step would do to its footprint ahead of `first`. When in doubt, a write.
-Access access_ahead_of(const Trace& trace, const Race& race) {
-  const Event& first = trace.events[race.first];
-  const Event& second = race.second;
-  if (!second.has(Event::attempt) || first.access == Access::read) return second.access;
-  if (second.intent == EventKind::lock_shared) return Access::read;
-  if (first.footprint != second.footprint) return Access::write;
-  if (second.intent != EventKind::update)
-    return admits(second.intent, first.before) ? Access::write : Access::read;
+/// What a footprint holds.
+struct Contents {
+  std::uint64_t value = 0;
+  bool is_symbolic = false;
+};
 
-  const bool is_symbolic = first.expression != NodeId::none || second.has(Event::expects_symbol);
-  const bool succeeds = first.before == second.expected && !second.has(Event::spurious);
-  return is_symbolic || succeeds ? Access::write : Access::read;
+/// Just before the step at `position`, if the trace tells.
+std::optional<Contents> contents_before(const Trace& trace, Position position, Range footprint) {
+  const Event& step = trace.events[position];
+  if (step.access != Access::everything && step.footprint == footprint)
+    return Contents{step.before, step.expression != NodeId::none};
+  for (const Event& earlier : std::views::reverse(trace.events.first(position))) {
+    if (earlier.access == Access::everything) break;
+    if (earlier.access == Access::none || !earlier.footprint.overlaps(footprint)) continue;
+    if (earlier.footprint != footprint) break;
+    return Contents{earlier.after,
+                    (earlier.kind == EventKind::read ? earlier.expression : earlier.stored) != NodeId::none};
+  }
+  return std::nullopt;
+}
+
+/// What the race's second step would do to its footprint ahead of the first. When in doubt, a write.
+Access access_ahead_of(const Trace& trace, const Race& race) {
+  const Event& second = race.second;
+  if (!second.has(Event::attempt) || trace.events[race.first].access == Access::read) return second.access;
+  if (second.intent == EventKind::lock_shared) return Access::read;
+  const std::optional<Contents> found = contents_before(trace, race.first, second.footprint);
+  if (!found) return Access::write;
+  if (second.intent != EventKind::update)
+    return admits(second.intent, found->value) ? Access::write : Access::read;
+
+  const bool succeeds = found->value == second.expected && !second.has(Event::spurious);
+  return succeeds || found->is_symbolic || second.has(Event::expects_symbol) ? Access::write : Access::read;
 }
 
 /// Optimal dynamic partial-order reduction, joined with concolic search.
