@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <random>
+#include <ranges>
 
 #include "search/races.hpp"
 #include "search/sample/corpus.hpp"
@@ -75,6 +76,7 @@ class Sample final : public Strategy {
   void add_lead(Seed lead);
   void lead_from_races(const Trace& trace, const Seed& seed);
   void lead_from_decisions(const Trace& trace);
+  void postpone_stops(const Trace& trace);
   [[nodiscard]] bool can_afford_solver();
 
   SearchContext& context_;
@@ -83,6 +85,9 @@ class Sample final : public Strategy {
   FeatureMap features_;
   Corpus corpus_;
   std::deque<Seed> leads_;
+  /// The schedule of the next run, if that is to repeat the last with some steps put off.
+  std::vector<Move> postponed_;
+  bool is_postponing_ = false;
   RaceFinder races_;
   std::vector<ExprId> path_;
 
@@ -105,7 +110,10 @@ const Test* Sample::propose() {
   if (runs_ > 0 && !can_vary_) return nullptr;
   catch_up();
   test_.guidance.clear();
-  if (!leads_.empty() && !one_in(4)) {
+  is_postponing_ = !postponed_.empty();
+  if (is_postponing_) {
+    test_.prefix = std::exchange(postponed_, {});
+  } else if (!leads_.empty() && !one_in(4)) {
     test_.inputs = std::move(leads_.front().inputs);
     test_.prefix = std::move(leads_.front().schedule);
     leads_.pop_front();
@@ -150,6 +158,8 @@ void Sample::choose_policy() {
   test_.policy = one_in(2) ? Policy::priorities : Policy::partial_order;
   test_.depth = one_in(4) ? below(8) : below(3);
   test_.expected_steps = std::max<std::size_t>(usual_steps_ - std::min(usual_steps_, test_.prefix.size()), 8);
+  // A change of priority at every step makes the threads take turns, which chance all but never does.
+  if (one_in(16)) test_.depth = test_.expected_steps;
 }
 
 void Sample::learn(const Trace& trace) {
@@ -160,6 +170,26 @@ void Sample::learn(const Trace& trace) {
     usual_steps_ = usual_steps_ == 0 ? steps : (usual_steps_ * 3 + steps + 2) / 4;
   }
   study(trace, corpus_.empty() || !trace.covered.empty());
+  if (!is_postponing_ && (trace.outcome == Outcome::discarded || one_in(4))) postpone_stops(trace);
+}
+
+/// A thread that failed an assumption, or left the program, may only have looked too early. The others went
+/// on without it, so the same run with its last step at the end shows it all that they did.
+void Sample::postpone_stops(const Trace& trace) {
+  std::vector<ThreadId> stopped;
+  for (const PendingThread& thread : trace.pending)
+    if (thread.state == PendingThread::State::stopped) stopped.push_back(thread.next.thread);
+  std::vector<Move> last_steps;
+  bool changes_order = false;
+  for (const Event& event : std::views::reverse(trace.events)) {
+    if (!event.is_step()) continue;
+    const bool is_put_off = std::erase(stopped, event.thread) > 0 && event.access != Access::none;
+    changes_order = changes_order || (is_put_off && !postponed_.empty());
+    (is_put_off ? last_steps : postponed_).push_back(move_of(event));
+  }
+  std::ranges::reverse(postponed_);
+  postponed_.insert(postponed_.end(), last_steps.rbegin(), last_steps.rend());
+  if (!changes_order || !trace.racing.empty()) postponed_.clear();
 }
 
 void Sample::study(const Trace& trace, bool is_notable) {
