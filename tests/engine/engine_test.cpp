@@ -39,7 +39,7 @@ TEST(Witness, KeepsEverything) {
   test.inputs = {{{5, ThreadId{2}, 128}, ~Bits{0}}};
   test.watched = {{0x5555'5555'0000, 4}};
   test.prefix = {{ThreadId{1}, 2, SiteId{3}}};
-  test.targets = {SiteId{8}};
+  test.targets = {{0, SiteId{8}, 12}};
   EXPECT_TRUE(parse_witness(to_json(witness)) == witness);
 }
 
