@@ -17,6 +17,7 @@ include(cmake/Layers.cmake)
 include(CTest)
 
 file(GLOB layers CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+list(PREPEND layers ${PROJECT_SOURCE_DIR}/java/CMakeLists.txt)
 if(BUILD_TESTING)
   find_package(GTest REQUIRED)
   file(GLOB suites CONFIGURE_DEPENDS tests/*/CMakeLists.txt)

@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::string_view options_with_value[] = {"-D", "-U",       "-I",      "-L",
                                                    "-l", "-isystem", "-iquote", "-include"};
-constexpr std::string_view option_prefixes[] = {"-O", "-std=", "-pthread", "-f",        "-W",
-                                                "-w", "-m",    "-g",       "-pedantic", "-ansi"};
+constexpr std::string_view option_prefixes[] = {"-O", "-std=", "-pthread",  "-f",    "-W",           "-w",
+                                                "-m", "-g",    "-pedantic", "-ansi", "--class-path="};
 
 }  // namespace
 
@@ -32,7 +32,10 @@ std::vector<std::string> take_compiler_options(std::vector<std::string>& words) 
   for (std::size_t i = 0; i < words.size(); i++) {
     const std::string& word = words[i];
     const auto starts = [&](std::string_view prefix) { return word.starts_with(prefix); };
-    if (std::ranges::find(options_with_value, word) != std::end(options_with_value)) {
+    if (word == "--class-path" || word == "-classpath" || word == "-cp") {
+      if (++i == words.size()) throw UserError(word + " needs a value");
+      options.push_back("--class-path=" + words[i]);
+    } else if (std::ranges::find(options_with_value, word) != std::end(options_with_value)) {
       if (++i == words.size()) throw UserError(word + " needs a value");
       options.push_back(word + words[i]);
     } else {

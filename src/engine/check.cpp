@@ -16,6 +16,7 @@
 #include "engine/warnings.hpp"
 #include "engine/workers/cluster.hpp"
 #include "report/text.hpp"
+#include "runner/java/java.hpp"
 #include "trace/check.hpp"
 
 namespace heddle {
@@ -131,8 +132,10 @@ class Check {
     shaping.launch = program_.launch;
     shaping.launch.executable.clear();
     std::string shape = encode(shaping) + (options_.keep_going ? "+" : "-");
-    for (const std::string& test :
-         has_tests ? list_tests(program_.launch, options_.gtest_filter) : std::vector{std::string()}) {
+    std::vector<std::string> tests =
+        has_tests ? list_tests(program_.launch, options_.gtest_filter) : java_tests(map);
+    if (tests.empty()) tests.emplace_back();
+    for (const std::string& test : tests) {
       state.ledgers.push_back({.test = test, .launch = launch_for(test)});
       state.ledgers.back().units.front().threads = state.ledgers.back().launch.threads;
       shape += test + "\n";

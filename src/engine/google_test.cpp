@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "engine/deadline.hpp"
+#include "runner/java/java.hpp"
 #include "trace/check.hpp"
 
 namespace heddle {
@@ -57,6 +58,7 @@ std::vector<std::string> list_tests(Launch launch, const std::string& filter) {
 }
 
 Launch launch_for_test(Launch launch, const std::string& test) {
+  if (is_java_program(launch.executable)) return launch_for_java_test(std::move(launch), test);
   launch.arguments.insert(launch.arguments.end(),
                           {"--gtest_filter=" + test, "--gtest_brief=1", "--gtest_color=no",
                            "--gtest_catch_exceptions=0", "--gtest_print_time=0"});

@@ -8,6 +8,7 @@
 
 #include "engine/files.hpp"
 #include "engine/task.hpp"
+#include "runner/java/java.hpp"
 #include "trace/check.hpp"
 
 namespace heddle {
@@ -47,11 +48,12 @@ Program identify_program(const CheckOptions& options) {
   Program program{.origin = {.recipe = options.recipe}, .launch = options.launch};
   program.origin.recipe.directory = fs::current_path();
   for (const std::string& input : options.inputs) {
-    require_file(input);
-    if (kind_of_file(input) != FileKind::other) continue;
+    if (!fs::is_directory(input)) require_file(input);
+    if (kind_of_file(input) != FileKind::other || is_java_input(input)) continue;
     if (!is_task(input) && !is_executable(input))
-      throw UserError(
-          input + " is neither C or C++ source, an object or library, an executable, nor an SV-COMP task");
+      throw UserError(input +
+                      " is neither C, C++ or Java source, a jar, an object or library, an executable, nor an "
+                      "SV-COMP task");
     if (options.inputs.size() > 1)
       throw UserError(input + " is a whole program, so it must be the only input");
   }

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "runner/command.hpp"
+#include "runner/java/java.hpp"
 #include "trace/check.hpp"
 
 namespace heddle {
@@ -150,6 +151,10 @@ FileKind kind_of_file(const fs::path& file) {
   return suffix == ".o" || suffix == ".a" || shared ? FileKind::linkable : FileKind::other;
 }
 
-void build(const Recipe& recipe, const fs::path& executable) { Builder(recipe, executable).build(); }
+void build(const Recipe& recipe, const fs::path& executable) {
+  const auto is_java = [&](const std::string& file) { return is_java_input(recipe.directory / file); };
+  if (std::ranges::any_of(recipe.files, is_java)) return build_java(recipe, executable);
+  Builder(recipe, executable).build();
+}
 
 }  // namespace heddle

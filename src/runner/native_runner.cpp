@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "runner/java/java.hpp"
 #include "runner/program_process.hpp"
 #include "runner/shared_channel.hpp"
 #include "runner/validation.hpp"
@@ -208,6 +209,7 @@ class NativeRunner final : public Runner {
 }  // namespace
 
 std::unique_ptr<Runner> start_runner(const Launch& launch, const RunnerOptions& options) {
+  if (is_java_program(launch.executable)) return start_java_runner(launch, options);
   return std::make_unique<NativeRunner>(launch, options);
 }
 

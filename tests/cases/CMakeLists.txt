@@ -2,6 +2,9 @@
 find_package(Python3 REQUIRED)
 
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cc *.cpp *.java)
+if(NOT TARGET heddle-java)
+  list(FILTER programs EXCLUDE REGEX "\\.java$")
+endif()
 foreach(program IN LISTS programs)
   file(STRINGS ${program} cases REGEX "// CASE:")
   if(cases)

@@ -1,0 +1,46 @@
+# The JVM runner. It is optional: without it, heddle checks C and C++ and says what Java needs.
+
+# The models are laid over the JDK's own classes, so it has to be this release.
+function(heddle_is_jdk_17 result javac)
+  execute_process(COMMAND ${javac} -version OUTPUT_VARIABLE version ERROR_QUIET)
+  if(NOT version MATCHES "^javac 17")
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+option(HEDDLE_WITH_JAVA "Build the JVM runner if JDK 17 and ASM are there" ON)
+file(GLOB debian_jdks /usr/lib/jvm/java-17-openjdk-*)
+find_program(HEDDLE_JAVAC javac HINTS ${debian_jdks} ENV JAVA_HOME PATH_SUFFIXES bin VALIDATOR heddle_is_jdk_17)
+find_path(HEDDLE_ASM_DIR asm-tree.jar PATHS /usr/share/java)
+if(NOT HEDDLE_WITH_JAVA OR NOT HEDDLE_JAVAC OR NOT HEDDLE_ASM_DIR)
+  message(STATUS "Building without Java, which needs openjdk-17-jdk-headless and libasm-java")
+  return()
+endif()
+file(REAL_PATH ${HEDDLE_JAVAC} javac)
+cmake_path(GET javac PARENT_PATH tools)
+set(HEDDLE_JAVA ${tools}/java PARENT_SCOPE)
+
+set(asm asm.jar asm-tree.jar asm-commons.jar asm-analysis.jar)
+list(TRANSFORM asm PREPEND ${HEDDLE_ASM_DIR}/)
+list(JOIN asm ":" class_path)
+list(JOIN asm " \n " manifest_path)
+file(CONFIGURE OUTPUT manifest.txt CONTENT "Class-Path: ${manifest_path}\n")
+
+# heddle.jar is the API alone, for compiling and running programs without heddle.
+set(jars ${HEDDLE_LIBRARY_DIR}/heddle-runner.jar ${HEDDLE_LIBRARY_DIR}/heddle.jar)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.java)
+add_custom_command(
+  OUTPUT ${jars}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf classes
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${HEDDLE_LIBRARY_DIR}
+  # Concatenation by invokedynamic would slow each start of the JVM.
+  COMMAND ${javac} -J-XX:TieredStopAtLevel=1 -g -Xlint:all,-path -Werror -XDstringConcat=inline -encoding UTF-8
+          -cp ${class_path} -d classes ${sources}
+  COMMAND ${tools}/jar --create --file ${HEDDLE_LIBRARY_DIR}/heddle-runner.jar --no-compress
+          --manifest manifest.txt -C classes .
+  COMMAND ${tools}/jar --create --file ${HEDDLE_LIBRARY_DIR}/heddle.jar -C classes heddle/Heddle.class
+  DEPENDS ${sources}
+  COMMENT "Building the JVM runner"
+  VERBATIM)
+add_custom_target(heddle-java ALL DEPENDS ${jars})
+install(FILES ${jars} DESTINATION lib/heddle)

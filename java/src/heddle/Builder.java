@@ -1,0 +1,200 @@
+package heddle;
+
+import heddle.program.Assembler;
+import heddle.program.Bundle;
+import heddle.program.ClassSource;
+import heddle.program.Classes;
+import heddle.program.UserError;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.ToolProvider;
+import org.objectweb.asm.Type;
+
+/**
+ * Makes a {@link Bundle} of sources, jars and folders of classes:
+ * {@code Builder OUTPUT [--entry=NAME] [--array=NAME=N] [--class-path=PATHS] INPUT...}.
+ */
+public final class Builder {
+    static final int BAD_INPUT = 2;
+    /** Where Debian keeps JUnit 5. It is added to the class path of a program that needs it. */
+    private static final List<String> JUNIT = List.of("/usr/share/java/junit-jupiter-api.jar",
+            "/usr/share/java/junit-jupiter-params.jar", "/usr/share/java/junit-platform-commons.jar",
+            "/usr/share/java/opentest4j.jar", "/usr/share/java/apiguardian-api.jar");
+
+    private final Bundle bundle = new Bundle();
+    private final List<Path> sources = new ArrayList<>();
+    private final List<String> binaries = new ArrayList<>();
+    /** The class whose {@code main} is meant, if several have one. */
+    private String mainClass;
+
+    private Builder() {}
+
+    public static void main(String[] arguments) throws IOException {
+        try {
+            requireJava17();
+            Builder builder = new Builder();
+            for (String word : List.of(arguments).subList(1, arguments.length)) {
+                builder.take(word);
+            }
+            builder.build().write(Path.of(arguments[0]));
+        } catch (UserError e) {
+            System.err.println(e.getMessage());
+            System.exit(BAD_INPUT);
+        }
+    }
+
+    /** The models are laid over the classes of the JVM that heddle runs on. */
+    static void requireJava17() {
+        if (Runtime.version().feature() != 17) {
+            throw new UserError("heddle needs Java 17, not " + Runtime.version() + "; install openjdk-17-jdk-headless");
+        }
+    }
+
+    private void take(String word) throws IOException {
+        String value = word.substring(word.indexOf('=') + 1);
+        if (word.startsWith("--entry=")) {
+            bundle.entry = value;
+        } else if (word.startsWith("--array=")) {
+            int equals = value.lastIndexOf('=');
+            bundle.arrays.put(value.substring(0, equals), Integer.valueOf(value.substring(equals + 1)));
+        } else if (word.startsWith("--class-path=")) {
+            for (String library : value.split(File.pathSeparator)) {
+                addLibrary(Path.of(library).toAbsolutePath().normalize());
+            }
+        } else if (word.endsWith(".java") && !Files.isDirectory(Path.of(word))) {
+            sources.add(Path.of(word).toAbsolutePath().normalize());
+        } else {
+            addClasses(word);
+        }
+    }
+
+    private void addLibrary(Path path) throws IOException {
+        if (path.endsWith("*") && Files.isDirectory(path.getParent())) {
+            try (Stream<Path> files = Files.list(path.getParent())) {
+                files.map(Path::toString).filter(name -> name.endsWith(".jar")).sorted().forEach(bundle.classPath::add);
+            }
+        } else if (Files.exists(path)) {
+            bundle.classPath.add(path.toString());
+        } else {
+            throw new UserError("--class-path: there is no " + path);
+        }
+    }
+
+    private void addClasses(String path) throws IOException {
+        ClassSource source = new ClassSource(Path.of(path));
+        if (source.names().isEmpty()) {
+            throw new UserError(path + " holds no Java classes");
+        }
+        for (String name : source.names()) {
+            bundle.classes.putIfAbsent(name, source.read(name));
+        }
+        binaries.add(path);
+        mainClass = mainClass != null ? mainClass : source.attribute("Main-Class");
+    }
+
+    private Bundle build() throws IOException {
+        boolean hasJunit = bundle.classPath.stream().anyMatch(library -> library.contains("junit-jupiter-api"));
+        List<String> junit = hasJunit ? List.of() : JUNIT.stream().filter(jar -> Files.exists(Path.of(jar))).toList();
+        if (!sources.isEmpty()) {
+            compile(Stream.of(List.of(System.getProperty("java.class.path")), binaries, bundle.classPath, junit)
+                    .flatMap(List::stream).collect(Collectors.joining(File.pathSeparator)));
+        }
+        if (bundle.classes.values().stream()
+                .anyMatch(bytes -> new String(bytes, StandardCharsets.ISO_8859_1).contains("org/junit/"))) {
+            bundle.classPath.addAll(junit);
+        }
+        Classes classes = new Classes(bundle);
+        classes.loadUserClasses();
+        chooseEntry(new Entries(classes));
+        return bundle;
+    }
+
+    private void compile(String classPath) throws IOException {
+        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+        if (compiler == null) {
+            throw new UserError("heddle needs a JDK to compile Java source; install openjdk-17-jdk-headless");
+        }
+        StringWriter messages = new StringWriter();
+        try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
+            List<String> options = List.of("-g", "-proc:none", "-nowarn", "-classpath", classPath);
+            if (!compiler.getTask(messages, new Collector(files), null, options, null,
+                    files.getJavaFileObjectsFromPaths(sources)).call()) {
+                throw new UserError("the program does not compile:\n" + messages.toString().stripTrailing());
+            }
+        }
+    }
+
+    private void chooseEntry(Entries entries) {
+        if (bundle.entry.isEmpty()) {
+            List<Entries.Entry> mains = entries.mains();
+            List<Entries.Entry> meant = mains.stream().filter(this::isMeant).toList();
+            if (mains.isEmpty() && entries.tests().isEmpty()) {
+                throw new UserError("the program has no main method and no JUnit test; name a method with --entry");
+            }
+            if (meant.size() != 1 && !entries.tests().isEmpty()) {
+                return;
+            }
+            if (meant.size() != 1 && mains.size() > 1) {
+                throw new UserError("the program has several main methods; choose with --entry from " + mains);
+            }
+            bundle.entry = (meant.size() == 1 ? meant : mains).get(0).toString();
+        }
+        Entries.Entry entry = entries.find(bundle.entry);
+        bundle.entry = entry.toString();
+        List<String> names = Entries.parameterNames(entry.method());
+        for (String array : bundle.arrays.keySet()) {
+            Type type = names.contains(array) ? Type.getArgumentTypes(entry.method().descriptor)[names.indexOf(array)]
+                    : Type.VOID_TYPE;
+            if (type.getSort() != Type.ARRAY && !type.equals(Assembler.STRING)) {
+                throw new UserError("--array " + array + ": " + entry + " has no such array or String among " + names);
+            }
+        }
+    }
+
+    /** Whether it is the jar's main class, or the class of the first source file. */
+    private boolean isMeant(Entries.Entry main) {
+        return main.type().toString().equals(mainClass)
+                || !sources.isEmpty() && sources.get(0).endsWith(main.type().simpleName() + ".java");
+    }
+
+    /** Puts what the compiler writes into the bundle. */
+    private final class Collector extends ForwardingJavaFileManager<StandardJavaFileManager> {
+        Collector(StandardJavaFileManager files) {
+            super(files);
+        }
+
+        @Override
+        public JavaFileObject getJavaFileForOutput(Location location, String className, JavaFileObject.Kind kind,
+                FileObject source) {
+            String name = className.replace('.', '/');
+            bundle.sources.put(name, source.getName());
+            return new SimpleJavaFileObject(source.toUri(), kind) {
+                @Override
+                public OutputStream openOutputStream() {
+                    return new ByteArrayOutputStream() {
+                        @Override
+                        public void close() {
+                            bundle.classes.put(name, toByteArray());
+                        }
+                    };
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package heddle;
+
+import heddle.natives.Intrinsics;
+import heddle.program.Bundle;
+import heddle.program.Classes;
+import heddle.program.Method;
+import heddle.program.UserError;
+import heddle.vm.Machine;
+import heddle.wire.Channel;
+import heddle.wire.ProgramMap;
+import heddle.wire.Test;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The JVM runner: {@code Server CHANNEL PROGRAM ARGUMENT...} runs the engine's tests until the engine is done. */
+public final class Server {
+    /** The symbol under which the map lists each test, as src/runner/java/java.hpp has it. */
+    private static final String TEST_SYMBOL = "heddle.test";
+
+    private Server() {}
+
+    public static void main(String[] arguments) throws IOException {
+        try {
+            serve(new Channel(arguments[0]), Bundle.read(Path.of(arguments[1])),
+                    List.of(arguments).subList(2, arguments.length));
+        } catch (UserError e) {
+            System.err.println(e.getMessage());
+            System.exit(Builder.BAD_INPUT);
+        }
+    }
+
+    private static void serve(Channel channel, Bundle bundle, List<String> arguments) throws IOException {
+        Builder.requireJava17();
+        Classes classes = new Classes(bundle);
+        ProgramMap map = classes.mapUserCode();
+        if (bundle.entry.isEmpty()) {
+            for (Entries.Entry test : new Entries(classes).tests()) {
+                map.addFunction(test.toString(), TEST_SYMBOL, test.method().code().instructions()[0].site);
+            }
+        }
+        Method start = Start.write(classes, bundle, arguments);
+        Machine machine = new Machine(classes, channel, Intrinsics::find);
+        channel.greet(map.encode());
+        for (Test test = channel.awaitTest(); test != null; test = channel.awaitTest()) {
+            channel.answer(machine.run(test, start));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package heddle;
+
+import heddle.program.Assembler;
+import heddle.program.Bundle;
+import heddle.program.Classes;
+import heddle.program.JavaClass;
+import heddle.program.Method;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+
+/** Writes the method with which each run begins: it makes the entry's inputs, and calls it as the main thread. */
+final class Start implements Opcodes {
+    /** The program's argument that picks one of its JUnit tests, as src/runner/java/java.hpp has it. */
+    static final String TEST_OPTION = "--heddle-test=";
+    private static final String NAME = "heddle/models/Start";
+    private static final String VM = "heddle/models/Vm";
+
+    private final Bundle bundle;
+    private final ClassNode node = Assembler.newClass(NAME);
+    private final Assembler out = Assembler.addMethod(node, 0, "run", "()V");
+    private int values;
+
+    private Start(Bundle bundle) {
+        this.bundle = bundle;
+    }
+
+    static Method write(Classes classes, Bundle bundle, List<String> arguments) {
+        Start start = new Start(bundle);
+        Entries entries = new Entries(classes);
+        String last = arguments.isEmpty() ? "" : arguments.get(arguments.size() - 1);
+        Entries.Entry entry = entries.find(last.startsWith(TEST_OPTION) ? last.substring(TEST_OPTION.length())
+                : bundle.entry);
+        if (Entries.isTest(entry.method())) {
+            start.runTest(entry);
+        } else {
+            start.call(entry, arguments);
+        }
+        start.out.finish(start.values);
+
+        start.node.interfaces.add("java/lang/Runnable");
+        Assembler main = Assembler.addMethod(start.node, ACC_STATIC, "start", "()V");
+        main.newInstance(Type.getObjectType(NAME));
+        main.callStatic("heddle/models/Threads", "main", "(Ljava/lang/Runnable;)V");
+        main.finish(1);
+        return classes.define(start.node, JavaClass.Origin.JDK).methods.get("start()V");
+    }
+
+    private void call(Entries.Entry entry, List<String> arguments) {
+        Method method = entry.method();
+        if (!method.is(ACC_STATIC)) {
+            pushReceiver(entry.type());
+        }
+        if (Entries.isMain(method)) {
+            pushStrings(arguments);
+        } else {
+            List<String> names = Entries.parameterNames(method);
+            for (int i = 0; i < names.size(); i++) {
+                pushInput(Type.getArgumentTypes(method.descriptor)[i], names.get(i));
+            }
+            values = names.size();
+        }
+        invoke(method);
+    }
+
+    private void invoke(Method method) {
+        out.visitMethodInsn(method.is(ACC_STATIC) ? INVOKESTATIC : INVOKEVIRTUAL, method.owner.name, method.name,
+                method.descriptor, false);
+        out.convert(Type.getReturnType(method.descriptor), Type.VOID_TYPE);
+    }
+
+    /** A new object if its class has a constructor that takes nothing, and else an input that is not null. */
+    private void pushReceiver(JavaClass type) {
+        Type receiver = Type.getObjectType(type.name);
+        if (type.methods.containsKey("<init>()V") && !type.is(ACC_ABSTRACT)) {
+            out.newInstance(receiver);
+            out.dup();
+            out.visitMethodInsn(INVOKESPECIAL, type.name, "<init>", "()V", false);
+            return;
+        }
+        pushInput(receiver, "this");
+        out.dup();
+        out.instanceOf(receiver);
+        out.callStatic("heddle/Heddle", "assume", "(Z)V");
+    }
+
+    private void pushStrings(List<String> strings) {
+        out.push(strings.size());
+        out.newArray(Assembler.STRING);
+        for (int i = 0; i < strings.size(); i++) {
+            out.dup();
+            out.push(i);
+            out.push(strings.get(i));
+            out.arrayStore(Assembler.STRING);
+        }
+    }
+
+    private void pushInput(Type type, String name) {
+        Integer length = bundle.arrays.get(name);
+        if (Assembler.isPrimitive(type)) {
+            out.push(type.getDescriptor().charAt(0));
+            out.push(name);
+            out.callStatic(VM, "input", "(CLjava/lang/String;)J");
+            if (type.getSize() == 1) {
+                out.pop();
+            }
+        } else if (length != null) {
+            boolean isString = type.equals(Assembler.STRING);
+            out.push(isString ? Type.getType("[C") : type);
+            out.push(length);
+            out.push(name);
+            out.callStatic(VM, "inputArray", "(Ljava/lang/Class;ILjava/lang/String;)Ljava/lang/Object;");
+            if (isString) {
+                out.callStatic("java/lang/String", "valueOf", "([C)Ljava/lang/String;");
+            }
+        } else {
+            out.push(type);
+            out.push(name);
+            out.callStatic(VM, "defer", "(Ljava/lang/Class;Ljava/lang/String;)Ljava/lang/Object;");
+            out.callStatic(VM, "resolve", "(Ljava/lang/Object;)Ljava/lang/Object;");
+        }
+    }
+
+    /** As JUnit would, and like its launcher it then exits, whatever threads are left. */
+    private void runTest(Entries.Entry test) {
+        String obstacle = Entries.obstacleTo(test);
+        if (obstacle != null) {
+            out.push("heddle cannot run a JUnit test that " + obstacle);
+            out.callStatic(VM, "cut", "(Ljava/lang/String;)V");
+            return;
+        }
+        pushReceiverAfter(Entries.hooks(test.type(), "BeforeAll"), test.type());
+        List<Method> calls = new ArrayList<>(Entries.hooks(test.type(), "BeforeEach"));
+        calls.add(test.method());
+        calls.addAll(Entries.hooks(test.type(), "AfterEach"));
+        calls.addAll(Entries.hooks(test.type(), "AfterAll"));
+        for (Method method : calls) {
+            if (!method.is(ACC_STATIC)) {
+                out.dup();
+            }
+            invoke(method);
+        }
+        out.push(0);
+        out.callStatic(VM, "exit", "(I)V");
+    }
+
+    private void pushReceiverAfter(List<Method> preparations, JavaClass type) {
+        preparations.forEach(this::invoke);
+        pushReceiver(type);
+    }
+}

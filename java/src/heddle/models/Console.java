@@ -1,0 +1,141 @@
+package heddle.models;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+
+/** {@code System.out} and {@code System.err}. Printing takes no lock, so it orders nothing and costs no step. */
+final class Console extends PrintStream {
+    /** It never runs, which saves loading the charsets. */
+    private Console() {
+        super(OutputStream.nullOutputStream());
+    }
+
+    @Override
+    public void write(int value) {
+        print((char) value);
+    }
+
+    @Override
+    public void write(byte[] bytes, int start, int length) {
+        print(new String(bytes, start, length, StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public void flush() {
+        // Nothing is buffered.
+    }
+
+    @Override
+    public void close() {
+        Vm.cut("heddle cannot follow the closing of standard output");
+    }
+
+    @Override
+    public void print(Object value) {
+        Vm.print(Text.append("", value));
+    }
+
+    @Override
+    public void print(String value) {
+        print((Object) value);
+    }
+
+    @Override
+    public void print(boolean value) {
+        print(String.valueOf(value));
+    }
+
+    @Override
+    public void print(char value) {
+        print(String.valueOf(value));
+    }
+
+    @Override
+    public void print(char[] value) {
+        print(String.valueOf(value));
+    }
+
+    @Override
+    public void print(int value) {
+        print(String.valueOf(value));
+    }
+
+    @Override
+    public void print(long value) {
+        print(String.valueOf(value));
+    }
+
+    @Override
+    public void print(float value) {
+        print(String.valueOf(value));
+    }
+
+    @Override
+    public void print(double value) {
+        print(String.valueOf(value));
+    }
+
+    @Override
+    public void println() {
+        print("\n");
+    }
+
+    @Override
+    public void println(Object value) {
+        print(value);
+        println();
+    }
+
+    @Override
+    public void println(String value) {
+        println((Object) value);
+    }
+
+    @Override
+    public void println(boolean value) {
+        println(String.valueOf(value));
+    }
+
+    @Override
+    public void println(char value) {
+        println(String.valueOf(value));
+    }
+
+    @Override
+    public void println(char[] value) {
+        println(String.valueOf(value));
+    }
+
+    @Override
+    public void println(int value) {
+        println(String.valueOf(value));
+    }
+
+    @Override
+    public void println(long value) {
+        println(String.valueOf(value));
+    }
+
+    @Override
+    public void println(float value) {
+        println(String.valueOf(value));
+    }
+
+    @Override
+    public void println(double value) {
+        println(String.valueOf(value));
+    }
+
+    @Override
+    public PrintStream format(String format, Object... arguments) {
+        return format(null, format, arguments);
+    }
+
+    @Override
+    public PrintStream format(Locale locale, String format, Object... arguments) {
+        print(Text.format(locale, format, arguments));
+        return this;
+    }
+}

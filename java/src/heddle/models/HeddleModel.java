@@ -1,0 +1,10 @@
+package heddle.models;
+
+/** The other methods of {@code heddle.Heddle} are intrinsics. */
+final class HeddleModel {
+    private HeddleModel() {}
+
+    public static Object inputObject(Class<?> type) {
+        return Vm.resolve(Vm.defer(type, null));
+    }
+}

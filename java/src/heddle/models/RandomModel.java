@@ -1,0 +1,9 @@
+package heddle.models;
+
+/** A generator with no seed gets the same one in every run, and that is a reason. */
+class RandomModel {
+    private static long seedUniquifier() {
+        Vm.noteRandom();
+        return Vm.freshNumber();
+    }
+}

@@ -1,0 +1,16 @@
+package heddle.models;
+
+/** Nothing is ever collected, so a reference is cleared only by the program. */
+class ReferenceModel {
+    private static Object processPendingLock = new Object();
+
+    private Object referent;
+
+    private boolean refersTo0(Object object) {
+        return referent == object;
+    }
+
+    private void clear0() {
+        referent = null;
+    }
+}

@@ -1,0 +1,24 @@
+package heddle.models;
+
+/** Exiting. Nothing is ever collected. */
+final class RuntimeModel {
+    private static Runtime currentRuntime = (Runtime) (Object) new RuntimeModel();
+
+    private native void construct();
+
+    public static Runtime getRuntime() {
+        return currentRuntime;
+    }
+
+    public void exit(int status) {
+        Vm.exit(status);
+    }
+
+    public void halt(int status) {
+        Vm.exit(status);
+    }
+
+    public void gc() {
+        // It is only a hint.
+    }
+}

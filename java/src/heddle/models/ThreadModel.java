@@ -1,0 +1,258 @@
+package heddle.models;
+
+import java.util.Objects;
+
+/** Threads. No counter or group is shared between them, so that making one conflicts with nothing. */
+class ThreadModel implements Runnable {
+    private static final int NAMES = 0;
+    private static final int IDS = 1;
+
+    private static volatile Thread.UncaughtExceptionHandler defaultUncaughtExceptionHandler = null;
+
+    /** Only its address is used: it is watched once some thread waits on this one's monitor. */
+    boolean isWaitedOn;
+    boolean hasNotified;
+    /** Its queue is this thread's parking permit. */
+    Object permit;
+
+    // The JDK's own.
+    private Runnable target;
+    private ThreadGroup group;
+    private boolean daemon;
+    private int priority;
+    private long tid;
+    private ClassLoader contextClassLoader;
+    private ThreadLocalModel.Values inheritableThreadLocals;
+
+    // The JDK's are volatile, so that each access would be a step.
+    private String plainName;
+    private boolean isStarted;
+    private Thread.UncaughtExceptionHandler handler;
+
+    @SuppressWarnings("removal")
+    private void construct(ThreadGroup wanted, Runnable body, String name, long stackSize,
+            java.security.AccessControlContext context, boolean inheritsLocals) {
+        ThreadModel parent = Vm.currentThread();
+        plainName = Objects.requireNonNull(name, "name cannot be null");
+        group = wanted != null ? wanted : parent.group;
+        target = body;
+        daemon = parent.daemon;
+        priority = parent.priority;
+        contextClassLoader = parent.contextClassLoader;
+        tid = Vm.nextThreadNumber(IDS) + 2;
+        permit = new Object();
+        if (inheritsLocals && parent.inheritableThreadLocals != null) {
+            inheritableThreadLocals = ThreadLocalModel.createInheritedMap(parent.inheritableThreadLocals);
+        }
+    }
+
+    // The public constructors, which all call the one above.
+    private native void construct();
+    private native void construct(Runnable body);
+    private native void construct(String name);
+    private native void construct(Runnable body, String name);
+    private native void construct(ThreadGroup wanted, Runnable body);
+    private native void construct(ThreadGroup wanted, String name);
+    private native void construct(ThreadGroup wanted, Runnable body, String name);
+    private native void construct(ThreadGroup wanted, Runnable body, String name, long stackSize);
+    private native void construct(ThreadGroup wanted, Runnable body, String name, long stackSize, boolean inherits);
+
+    @Override
+    public native void run();
+    public native long getId();
+    public native int getPriority();
+    public native boolean isDaemon();
+    public native ThreadGroup getThreadGroup();
+    @Override
+    public native String toString();
+
+    void becomeMain(Runnable program) {
+        plainName = "main";
+        group = ThreadGroupModel.MAIN;
+        target = program;
+        priority = Thread.NORM_PRIORITY;
+        contextClassLoader = ClassLoader.getSystemClassLoader();
+        tid = 1;
+        permit = new Object();
+        isStarted = true;
+    }
+
+    private static int nextThreadNum() {
+        return (int) Vm.nextThreadNumber(NAMES);
+    }
+
+    public static ThreadModel currentThread() {
+        return Vm.currentThread();
+    }
+
+    public static void yield() {
+        Vm.sleep(0);
+    }
+
+    public static void onSpinWait() {
+        Vm.sleep(0);
+    }
+
+    public static void sleep(long millis) throws InterruptedException {
+        long nanos = millis == 0 ? 0 : Threads.nanosOf(millis);
+        if (nanos == Vm.FOR_EVER) {
+            Vm.enqueue(new Object(), true);
+            Vm.resume(nanos);
+        }
+        Vm.sleep(nanos);
+        if (interrupted()) {
+            throw new InterruptedException("sleep interrupted");
+        }
+    }
+
+    public static native void sleep(long millis, int nanos) throws InterruptedException;
+
+    public static boolean holdsLock(Object object) {
+        return Vm.holds(object) > 0;
+    }
+
+    public static int activeCount() {
+        return Vm.countThreads(0);
+    }
+
+    public void start() {
+        if (isStarted) {
+            throw new IllegalThreadStateException();
+        }
+        Vm.countThreads(1);
+        isStarted = true;
+        Vm.start(this, daemon);
+    }
+
+    /** Whether it can be joined. */
+    private boolean hasStarted() {
+        if (isStarted && !Vm.isKnown(this)) {
+            Vm.cut("heddle cannot follow the use of a thread that another is just starting");
+        }
+        return isStarted;
+    }
+
+    public boolean isAlive() {
+        return hasStarted() && !(Vm.isWatched(this, "isWaitedOn") && hasNotified) && !Vm.tryJoin(this, 0);
+    }
+
+    public Thread.State getState() {
+        if (isAlive() && this != Vm.currentThread()) {
+            Vm.cut("heddle cannot follow Thread.getState of another thread that is alive");
+        }
+        return !isStarted ? Thread.State.NEW
+                : this == Vm.currentThread() ? Thread.State.RUNNABLE : Thread.State.TERMINATED;
+    }
+
+    public native void join() throws InterruptedException;
+
+    public void join(long millis, int nanos) throws InterruptedException {
+        join(nanos > 0 && millis < Long.MAX_VALUE ? millis + 1 : millis);
+    }
+
+    public void join(long millis) throws InterruptedException {
+        long nanos = Threads.nanosOf(millis);
+        if (!hasStarted()) {
+            return;
+        }
+        if (Vm.holds(this) > 0) {
+            joinOnMonitor(millis);
+        } else if (nanos != Vm.FOR_EVER) {
+            if (!Vm.tryJoin(this, nanos)) {
+                Threads.checkInterrupt();
+            }
+        } else if (Threads.mayBeInterrupted() || Vm.readFlag(Vm.currentThread())) {
+            while (!Vm.tryJoin(this, nanos)) {
+                Vm.resume(nanos);
+                Threads.checkInterrupt();
+            }
+        } else {
+            Vm.join(this);
+        }
+    }
+
+    /** As the JDK joins, which matters to a caller that holds the monitor. */
+    private void joinOnMonitor(long millis) throws InterruptedException {
+        Vm.requireWatched(this, "isWaitedOn");
+        while (isAlive()) {
+            wait(millis);
+            if (millis != 0) {
+                return;
+            }
+        }
+    }
+
+    public void interrupt() {
+        if (this == Vm.currentThread()) {
+            Vm.writeFlag(this, true);
+        } else {
+            Vm.interrupt(this);
+        }
+    }
+
+    public boolean isInterrupted() {
+        if (this != Vm.currentThread()) {
+            Vm.requireWatched(this, "interrupted");
+        }
+        return Vm.readFlag(this);
+    }
+
+    public static boolean interrupted() {
+        ThreadModel self = Vm.currentThread();
+        if (!Vm.readFlag(self)) {
+            return false;
+        }
+        Vm.writeFlag(self, false);
+        return true;
+    }
+
+    public String getName() {
+        return plainName;
+    }
+
+    public void setName(String name) {
+        plainName = Objects.requireNonNull(name, "name cannot be null");
+    }
+
+    public void setDaemon(boolean on) {
+        if (isAlive()) {
+            throw new IllegalThreadStateException();
+        }
+        daemon = on;
+    }
+
+    public void setPriority(int wanted) {
+        if (wanted < Thread.MIN_PRIORITY || wanted > Thread.MAX_PRIORITY) {
+            throw new IllegalArgumentException();
+        }
+        priority = wanted;
+    }
+
+    public void checkAccess() {
+        // There is no security manager.
+    }
+
+    public ClassLoader getContextClassLoader() {
+        return contextClassLoader;
+    }
+
+    public void setContextClassLoader(ClassLoader loader) {
+        contextClassLoader = loader;
+    }
+
+    public Thread.UncaughtExceptionHandler getUncaughtExceptionHandler() {
+        return handler != null ? handler : group;
+    }
+
+    public void setUncaughtExceptionHandler(Thread.UncaughtExceptionHandler wanted) {
+        handler = wanted;
+    }
+
+    public static Thread.UncaughtExceptionHandler getDefaultUncaughtExceptionHandler() {
+        return defaultUncaughtExceptionHandler;
+    }
+
+    public static void setDefaultUncaughtExceptionHandler(Thread.UncaughtExceptionHandler wanted) {
+        defaultUncaughtExceptionHandler = wanted;
+    }
+}

@@ -1,0 +1,83 @@
+package heddle.models;
+
+/** The life of a thread, and its waits. */
+final class Threads {
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
+    private Threads() {}
+
+    static void main(Runnable program) {
+        ThreadModel main = Vm.currentThread();
+        main.becomeMain(program);
+        live(main);
+    }
+
+    static void live(ThreadModel thread) {
+        try {
+            thread.run();
+        } catch (Throwable e) {
+            try {
+                thread.getUncaughtExceptionHandler().uncaughtException((Thread) (Object) thread, e);
+            } catch (Throwable again) {
+                Vm.uncaught(again);
+            }
+        }
+        Vm.countThreads(-1);
+        if (Vm.isWatched(thread, "isWaitedOn")) {
+            synchronized (thread) {
+                thread.hasNotified = true;
+                thread.notifyAll();
+            }
+        }
+    }
+
+    /** Whether another thread ever interrupts the running one. If not, waits take their simple form. */
+    static boolean mayBeInterrupted() {
+        return Vm.isWatched(Vm.currentThread(), "interrupted");
+    }
+
+    static void checkInterrupt() throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+    }
+
+    /** Lets go of a lock, waits in a queue, and takes the lock again. Returns why the wait ended. */
+    static int await(Object lock, Object queue, long nanos, boolean isInterruptible) {
+        int holds = Vm.holds(lock);
+        if (holds == 0) {
+            throw new IllegalMonitorStateException("current thread is not owner");
+        }
+        boolean isSpurious = Vm.chooseSpurious();
+        if (!Vm.enqueue(queue, isInterruptible)) {
+            return Vm.INTERRUPTED;
+        }
+        Vm.unlock(lock, holds);
+        int why = Vm.resume(isSpurious ? 0 : nanos);
+        Vm.lock(lock, holds);
+        return isSpurious && why == Vm.TIMED_OUT ? Vm.WOKEN : why;
+    }
+
+    /** Returns false if the time ran out. */
+    static boolean awaitInterruptibly(Object lock, Object queue, long nanos) throws InterruptedException {
+        int why = await(lock, queue, nanos, true);
+        if (why == Vm.INTERRUPTED) {
+            Thread.interrupted();
+            throw new InterruptedException();
+        }
+        return why == Vm.WOKEN;
+    }
+
+    /** A wait in milliseconds, where 0 is for ever. */
+    static long nanosOf(long millis) {
+        if (millis < 0) {
+            throw new IllegalArgumentException("timeout value is negative");
+        }
+        return millis == 0 || millis > Vm.FOR_EVER / NANOS_PER_MILLI ? Vm.FOR_EVER : millis * NANOS_PER_MILLI;
+    }
+
+    /** For a try that is timed, however long: {@code FOR_EVER} would make it join a queue. */
+    static long finite(long nanos) {
+        return Math.min(nanos, Vm.FOR_EVER - 1);
+    }
+}

@@ -1,0 +1,26 @@
+package heddle.models;
+
+/** Stack traces, from what the machine noted when the exception was made. */
+class ThrowableModel {
+    private StackTraceElement[] ownTrace;
+
+    private StackTraceElement[] getOurStackTrace() {
+        if (ownTrace != null) {
+            return ownTrace;
+        }
+        StackTraceElement[] trace = new StackTraceElement[Vm.frameCount(this)];
+        for (int i = 0; i < trace.length; i++) {
+            trace[i] = new StackTraceElement(Vm.frameName(this, i, 0), Vm.frameName(this, i, 1),
+                    Vm.frameName(this, i, 2), Vm.frameLine(this, i));
+        }
+        return trace;
+    }
+
+    public void setStackTrace(StackTraceElement[] trace) {
+        ownTrace = trace.clone();
+    }
+
+    public void printStackTrace() {
+        System.err.println(this);
+    }
+}

@@ -1,0 +1,88 @@
+package heddle.models;
+
+import java.lang.invoke.VarHandle;
+
+/** What the models can ask of the machine. Each takes at most one step; {@code vm.Sync} has the details. */
+final class Vm {
+    static final long FOR_EVER = Long.MAX_VALUE;
+    static final int WOKEN = 0;
+    static final int TIMED_OUT = 1;
+    static final int INTERRUPTED = 2;
+
+    private Vm() {}
+
+    // An object's monitor. A try that is to last for ever joins the lock's queue if it fails.
+    static native void lock(Object object, int times);
+    static native void unlock(Object object, int times);
+    static native boolean tryLock(Object object, long nanos);
+    static native int holds(Object object);
+    static native boolean isLocked(Object object);
+
+    // An object's queue, which serves as a wait set, a gate or a parking permit.
+    static native boolean enqueue(Object object, boolean isInterruptible);
+    static native int resume(long nanos);
+    static native void wake(Object object, boolean all, boolean inOrder);
+    static native boolean pass(Object gate, long count, long nanos);
+    static native void countDown(Object gate, long count);
+    static native long countedDown(Object gate);
+    static native boolean park(Object permit);
+    static native void unpark(Object permit);
+    static native boolean chooseSpurious();
+
+    // Threads and time.
+    static native ThreadModel currentThread();
+    static native void start(ThreadModel thread, boolean isDaemon);
+    static native boolean isKnown(ThreadModel thread);
+    static native void join(ThreadModel thread);
+    static native boolean tryJoin(ThreadModel thread, long nanos);
+    static native void interrupt(ThreadModel thread);
+    static native boolean readFlag(ThreadModel thread);
+    static native void writeFlag(ThreadModel thread, boolean isInterrupted);
+    static native int countThreads(int change);
+    static native long nextThreadNumber(int series);
+    static native void uncaught(Throwable exception);
+    static native void exit(int status);
+    static native void sleep(long nanos);
+    static native long readClock();
+
+    // What costs steps only once a run has shown that the program needs it; see Run.requireWatched.
+    static native boolean isWatched(Object object, String field);
+    static native void requireWatched(Object object, String field);
+    static native boolean areQueuesInspected();
+    static native void inspectQueues();
+
+    // Classes and objects. A slot's contents travel as a long, whatever they are.
+    static native int initializationState(Class<?> type);
+    static native void setInitializationState(Class<?> type, int state);
+    static native Object initializationLock(Class<?> type);
+    static native void initializeSupertypes(Class<?> type);
+    static native void runInitializer(Class<?> type);
+    static native void noteInitialized(Class<?> type, boolean succeeded);
+    static native Object[] enumValues(Object type);
+    static native VarHandle fieldHandle(Class<?> type, String name);
+    static native Object blank(Class<?> type);
+    static native Object blankCopy(Object object);
+    static native int slotCount(Object object);
+    static native long readSlot(Object object, int slot);
+    static native void writeSlot(Object object, int slot, long contents);
+    static native int frameCount(Object exception);
+    static native int frameLine(Object exception, int frame);
+    static native String frameName(Object exception, int frame, int part);
+
+    // Inputs.
+    static native long input(char type, String name);
+    static native Object inputArray(Class<?> type, int length, String name);
+    static native Object defer(Class<?> type, String name);
+    static native Object resolve(Object deferred);
+    static native long freshNumber();
+    static native void noteRandom();
+
+    // Text.
+    static native String concat(String left, String right);
+    static native String format(String format, Object[] arguments);
+    static native void print(String text);
+    static native String hostProperty(String name);
+    static native String hostVariable(String name);
+    static native void reason(String message);
+    static native void cut(String reason);
+}

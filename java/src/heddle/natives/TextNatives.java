@@ -1,0 +1,107 @@
+package heddle.natives;
+
+import heddle.program.Field;
+import heddle.program.Method;
+import heddle.program.NotFollowed;
+import heddle.vm.Call;
+import heddle.vm.Exceptions;
+import heddle.vm.Intrinsic;
+import heddle.vm.Obj;
+import heddle.vm.Strings;
+import java.util.IllegalFormatException;
+import java.util.Locale;
+
+/** Joins, formats and prints text without looking into it, so that logging an input costs no path and no reason. */
+final class TextNatives {
+    private static final int MAX_OUTPUT = 1 << 20;
+
+    private TextNatives() {}
+
+    static Intrinsic find(String name) {
+        return switch (name) {
+            case "concat" -> TextNatives::concat;
+            case "format" -> TextNatives::format;
+            case "print" -> TextNatives::print;
+            case "hostProperty" -> call -> call.give(System.getProperty(call.text(0)));
+            case "hostVariable" -> call -> call.give(System.getenv(call.text(0)));
+            case "reason" -> call -> call.run.addReason(call.text(0));
+            case "cut" -> call -> {
+                throw new NotFollowed(call.text(0));
+            };
+            case "frameCount" -> call -> call.give(call.object(0).peer instanceof Exceptions.Origin origin
+                    ? origin.methods().size() : 0);
+            case "frameLine" -> call -> call.give(originOf(call).lines().get((int) call.raw(1)));
+            case "frameName" -> call -> {
+                Method method = originOf(call).methods().get((int) call.raw(1));
+                String[] parts = {method.owner.toString(), method.name, method.owner.node.sourceFile};
+                call.give(parts[(int) call.raw(2)]);
+            };
+            default -> null;
+        };
+    }
+
+    private static Exceptions.Origin originOf(Call call) {
+        return (Exceptions.Origin) call.object(0).peer;
+    }
+
+    static void give(Call call, String text, boolean dependsOnInputs) {
+        Strings strings = call.run.machine.strings;
+        call.give(dependsOnInputs ? strings.makeOpaque(call.run, text) : strings.make(call.run, text));
+    }
+
+    private static void concat(Call call) {
+        Strings strings = call.run.machine.strings;
+        Obj left = call.object(0);
+        Obj right = call.object(1);
+        boolean isOpaque = strings.isOpaque(left) || strings.isOpaque(right);
+        if (!isOpaque && (strings.dependsOnInputs(left) || strings.dependsOnInputs(right))) {
+            call.passTo(left.type.methods.get("concat(Ljava/lang/String;)Ljava/lang/String;"));
+        } else {
+            give(call, strings.read(left) + strings.read(right), isOpaque);
+        }
+    }
+
+    private static void print(Call call) {
+        StringBuilder output = call.run.trace.output;
+        if (call.run.test.explain) {
+            output.append(call.run.machine.strings.read(call.object(0)));
+            // The end of the output says most about a failure.
+            output.delete(0, output.length() > 2 * MAX_OUTPUT ? output.length() - MAX_OUTPUT : 0);
+        }
+    }
+
+    /** Each argument is null, a string or a box. */
+    private static void format(Call call) {
+        Strings strings = call.run.machine.strings;
+        Object[] given = call.object(1).refs;
+        Object[] arguments = new Object[given.length];
+        boolean dependsOnInputs = false;
+        for (int i = 0; i < given.length; i++) {
+            if (given[i] instanceof Obj object) {
+                boolean isString = object.type.name.equals("java/lang/String");
+                arguments[i] = isString ? strings.read(object) : unbox(object);
+                dependsOnInputs |= isString ? strings.dependsOnInputs(object) : object.refs[object.slotOf("value")] != null;
+            }
+        }
+        try {
+            give(call, String.format(Locale.US, call.text(0), arguments), dependsOnInputs);
+        } catch (IllegalFormatException e) {
+            throw new NotFollowed("heddle cannot follow this use of a format: " + e);
+        }
+    }
+
+    private static Object unbox(Obj box) {
+        Field field = box.type.findField("value", null);
+        long bits = box.values[field.slot];
+        return switch (field.type) {
+            case 'Z' -> Boolean.valueOf(bits != 0);
+            case 'B' -> Byte.valueOf((byte) bits);
+            case 'C' -> Character.valueOf((char) bits);
+            case 'S' -> Short.valueOf((short) bits);
+            case 'I' -> Integer.valueOf((int) bits);
+            case 'F' -> Float.valueOf(Float.intBitsToFloat((int) bits));
+            case 'D' -> Double.valueOf(Double.longBitsToDouble(bits));
+            default -> Long.valueOf(bits);
+        };
+    }
+}

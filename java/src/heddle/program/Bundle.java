@@ -1,0 +1,114 @@
+package heddle.program;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+
+/**
+ * A built program: one jar with the user's classes and a list of what else a run needs. The same classes give
+ * the same bytes, so a witness can tell by its hash whether the program has changed.
+ */
+public final class Bundle {
+    private static final String DESCRIPTION = "META-INF/heddle.txt";
+    private static final String FORMAT = "1";
+    private static final int JAVA_17 = 61;
+
+    /** By internal name. */
+    public final Map<String, byte[]> classes = new TreeMap<>();
+    /** The path of each class's source, where that is known. */
+    public final Map<String, String> sources = new TreeMap<>();
+    public final List<String> classPath = new ArrayList<>();
+    /** {@code Class.method}, with the class's binary name; empty if JUnit tests are the entries. */
+    public String entry = "";
+    /** Lengths of the entry's array parameters, by name. */
+    public final Map<String, Integer> arrays = new TreeMap<>();
+
+    public static Bundle read(Path path) throws IOException {
+        Bundle bundle = new Bundle();
+        try (ZipFile zip = new ZipFile(path.toFile())) {
+            if (zip.getEntry(DESCRIPTION) == null) {
+                throw new UserError(path + " was not built by heddle");
+            }
+            for (ZipEntry entry : Collections.list(zip.entries())) {
+                byte[] bytes = zip.getInputStream(entry).readAllBytes();
+                if (entry.getName().equals(DESCRIPTION)) {
+                    new String(bytes, StandardCharsets.UTF_8).lines().forEach(bundle::take);
+                } else {
+                    bundle.classes.put(entry.getName().substring(0, entry.getName().lastIndexOf('.')), bytes);
+                }
+            }
+        }
+        return bundle;
+    }
+
+    private void take(String line) {
+        String[] words = line.split("\t", -1);
+        switch (words[0]) {
+            case "entry" -> entry = words[1];
+            case "class-path" -> classPath.add(words[1]);
+            case "source" -> sources.put(words[1], words[2]);
+            case "array" -> arrays.put(words[1], Integer.valueOf(words[2]));
+            default -> {
+                if (!line.equals("format\t" + FORMAT)) {
+                    throw new UserError("the program was built by another release of heddle; build it again");
+                }
+            }
+        }
+    }
+
+    public void write(Path path) throws IOException {
+        StringBuilder description = new StringBuilder("format\t" + FORMAT + "\nentry\t" + entry + "\n");
+        classPath.forEach(library -> description.append("class-path\t" + library + "\n"));
+        sources.forEach((name, source) -> description.append("source\t" + name + "\t" + source + "\n"));
+        arrays.forEach((name, length) -> description.append("array\t" + name + "\t" + length + "\n"));
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(path))) {
+            add(zip, DESCRIPTION, description.toString().getBytes(StandardCharsets.UTF_8));
+            for (Map.Entry<String, byte[]> each : classes.entrySet()) {
+                add(zip, each.getKey() + ".class", each.getValue());
+            }
+        }
+    }
+
+    private static void add(ZipOutputStream zip, String name, byte[] bytes) throws IOException {
+        ZipEntry entry = new ZipEntry(name);
+        entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+        zip.putNextEntry(entry);
+        zip.write(bytes);
+    }
+
+    /** Where no source was given, the path that its package and its class file suggest. */
+    String sourceOf(JavaClass type) {
+        String file = type.node.sourceFile != null ? type.node.sourceFile : type.simpleName() + ".class";
+        return sources.getOrDefault(type.name, type.packageName().isEmpty() ? file : type.packageName() + "/" + file);
+    }
+
+    public static ClassNode parse(String name, byte[] bytes) {
+        int version = bytes.length < Long.BYTES ? 0 : ByteBuffer.wrap(bytes).getChar(6);
+        if (version > JAVA_17 && ByteBuffer.wrap(bytes).getInt(0) == 0xCAFEBABE) {
+            throw new UserError(name + ".class is for a later Java than 17; compile it with --release 17");
+        }
+        ClassNode node = new ClassNode();
+        try {
+            new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | NegativeArraySizeException e) {
+            throw new UserError(name + ".class is damaged");
+        }
+        if (!name.equals(node.name)) {
+            throw new UserError(name + ".class holds the class " + node.name + "; name the folder of its root package");
+        }
+        return node;
+    }
+}

@@ -1,0 +1,193 @@
+package heddle.program;
+
+import heddle.wire.ProgramMap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+
+/** Loads classes: the JDK's with their models, then the user's, then those of the class path. */
+public final class Classes {
+    private static final String PRIMITIVE_LETTERS = "ZBCSIJFDV";
+
+    private final Bundle bundle;
+    private final List<ClassSource> libraries = new ArrayList<>();
+    private final Overlays overlays = new Overlays();
+    private final Map<String, JavaClass> loaded = new HashMap<>();
+    private final List<JavaClass> users = new ArrayList<>();
+    private final Map<Character, JavaClass> primitives = new HashMap<>();
+    private int count;
+
+    public Classes(Bundle bundle) {
+        this.bundle = bundle;
+        for (String path : bundle.classPath) {
+            libraries.add(new ClassSource(Path.of(path)));
+        }
+        for (char letter : PRIMITIVE_LETTERS.toCharArray()) {
+            ClassNode node = bareNode(Type.getType(String.valueOf(letter)).getClassName());
+            primitives.put(letter, new JavaClass(node, count++, JavaClass.Origin.JDK, null, List.of(), null, letter));
+        }
+    }
+
+    /** One that lacks a supertype is left out until a run needs it. */
+    public void loadUserClasses() {
+        for (String name : bundle.classes.keySet()) {
+            try {
+                JavaClass type = named(name);
+                if (type.origin == JavaClass.Origin.USER) {
+                    users.add(type);
+                }
+            } catch (NotFollowed expected) {
+                loaded.remove(name);
+            }
+        }
+    }
+
+    public ProgramMap mapUserCode() {
+        loadUserClasses();
+        ProgramMap map = new ProgramMap();
+        Map<String, Integer> fieldSites = new HashMap<>();
+        for (JavaClass type : users) {
+            for (Method method : type.methods.values()) {
+                if (method.node.instructions.size() > 0 && !Decoder.onlySetsConstants(method)) {
+                    method.map(new Mapper(map, method, bundle.sourceOf(type), fieldSites));
+                    Facts.add(map, this, method);
+                }
+            }
+        }
+        return map;
+    }
+
+    /** Null unless it is one of the user's. */
+    JavaClass userClass(String name) {
+        JavaClass type = loaded.get(name);
+        return type != null && type.origin == JavaClass.Origin.USER ? type : null;
+    }
+
+    public List<JavaClass> userClasses() {
+        return users;
+    }
+
+    /** By its internal name, or an array type by its descriptor. */
+    public JavaClass named(String name) {
+        JavaClass type = find(name);
+        if (type == null) {
+            throw new NotFollowed("the class " + name.replace('/', '.') + " is missing; add it with --class-path");
+        }
+        return type;
+    }
+
+    /** Null if there is none. */
+    public JavaClass find(String name) {
+        JavaClass known = loaded.get(name);
+        return known != null ? known : name.startsWith("[") ? arrayOf(of(name.substring(1))) : load(name);
+    }
+
+    public JavaClass of(String descriptor) {
+        return switch (descriptor.charAt(0)) {
+            case 'L' -> named(descriptor.substring(1, descriptor.length() - 1));
+            case '[' -> named(descriptor);
+            default -> primitives.get(descriptor.charAt(0));
+        };
+    }
+
+    public JavaClass primitive(String name) {
+        return primitives.values().stream().filter(type -> type.name.equals(name)).findAny().orElseThrow();
+    }
+
+    public JavaClass arrayOf(JavaClass component) {
+        if (component.arrayType == null) {
+            JavaClass object = named("java/lang/Object");
+            List<JavaClass> interfaces = List.of(named("java/lang/Cloneable"), named("java/io/Serializable"));
+            component.arrayType = new JavaClass(bareNode("[" + component.descriptor()), count++, JavaClass.Origin.JDK,
+                    object, interfaces, component, 'L');
+            loaded.put(component.arrayType.name, component.arrayType);
+        }
+        return component.arrayType;
+    }
+
+    /** The only method of that name in a class of the models' package. */
+    public Method model(String type, String name) {
+        for (Method method : named("heddle/models/" + type).methods.values()) {
+            if (method.name.equals(name)) {
+                return method;
+            }
+        }
+        throw new IllegalStateException(type + " has no " + name);
+    }
+
+    /** Adds a class that heddle made. */
+    public JavaClass define(ClassNode node, JavaClass.Origin origin) {
+        JavaClass superclass = node.superName == null ? null : named(node.superName);
+        List<JavaClass> interfaces = new ArrayList<>();
+        for (String name : node.interfaces) {
+            interfaces.add(named(name));
+        }
+        JavaClass type = new JavaClass(node, count++, origin, superclass, interfaces, null, 'L');
+        loaded.put(node.name, type);
+        return type;
+    }
+
+    private static ClassNode bareNode(String name) {
+        ClassNode node = new ClassNode();
+        node.name = name;
+        node.access = Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_ABSTRACT;
+        return node;
+    }
+
+    private JavaClass load(String name) {
+        boolean isOurs = name.equals("heddle/Heddle") || name.startsWith("heddle/models/");
+        byte[] bytes = resource(isOurs ? Classes.class.getClassLoader() : ClassLoader.getPlatformClassLoader(), name);
+        if (bytes != null) {
+            return name.startsWith("heddle/models/") ? loadModel(bytes) : loadJdk(bytes);
+        }
+        bytes = bundle.classes.get(name);
+        JavaClass.Origin origin = bytes != null ? JavaClass.Origin.USER : JavaClass.Origin.LIBRARY;
+        for (int i = 0; bytes == null && i < libraries.size(); i++) {
+            bytes = libraries.get(i).read(name);
+        }
+        return bytes == null ? null : define(Bundle.parse(name, bytes), origin);
+    }
+
+    private JavaClass loadModel(byte[] bytes) {
+        JavaClass type = define(overlays.read(bytes), JavaClass.Origin.JDK);
+        for (Method method : type.methods.values()) {
+            method.isModel = !method.is(Opcodes.ACC_NATIVE);
+        }
+        return type;
+    }
+
+    private JavaClass loadJdk(byte[] bytes) {
+        ClassReader reader = new ClassReader(bytes);
+        ClassNode node = new ClassNode();
+        reader.accept(node, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
+        String model = Overlays.modelOf(node.name);
+        Set<String> named = model == null ? Set.of()
+                : Overlays.apply(overlays.read(resource(Classes.class.getClassLoader(), model)), node);
+        JavaClass type = define(node, JavaClass.Origin.JDK);
+        type.reader = reader;
+        boolean isForbidden = Overlays.isClosed(type.name) || !Jdk.canRun(type);
+        for (Method method : type.methods.values()) {
+            method.isModel = method.node.instructions.size() > 0;
+            method.isForbidden = isForbidden && !named.contains(method.key);
+        }
+        return type;
+    }
+
+    private static byte[] resource(ClassLoader loader, String name) {
+        try (InputStream in = loader.getResourceAsStream(name + ".class")) {
+            return in == null ? null : in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

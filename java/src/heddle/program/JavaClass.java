@@ -1,0 +1,253 @@
+package heddle.program;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.InnerClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** A loaded class, interface, array type or primitive type. */
+public final class JavaClass {
+    /** Whose it is. Only the user's code has sites, and only the JDK's statics outlive a run. */
+    public enum Origin { JDK, LIBRARY, USER }
+
+    public final String name;
+    /** Counts from zero, for the machine's own tables. */
+    public final int index;
+    public final Origin origin;
+    public final ClassNode node;
+    public final JavaClass superclass;
+    public final List<JavaClass> interfaces;
+    /** Null unless it is an array type. */
+    public final JavaClass component;
+    /** The descriptor's letter, and L for an array too. */
+    public final char type;
+    public final List<Field> fields = new ArrayList<>();
+    public final Map<String, Method> methods = new LinkedHashMap<>();
+    public final int instanceSlots;
+    /** The first holds the state of its initialisation. */
+    public final int staticSlots;
+    /** Whether races in its code are benign by design. */
+    public final boolean racesQuietly;
+
+    /** Where the bodies that {@link #node} lacks can be read. */
+    ClassReader reader;
+    JavaClass arrayType;
+    private final Map<Method, Method> overriders = new HashMap<>();
+
+    JavaClass(ClassNode node, int index, Origin origin, JavaClass superclass, List<JavaClass> interfaces,
+            JavaClass component, char type) {
+        this.name = node.name;
+        this.node = node;
+        this.index = index;
+        this.origin = origin;
+        this.superclass = superclass;
+        this.interfaces = interfaces;
+        this.component = component;
+        this.type = type;
+        racesQuietly = origin == Origin.JDK && Jdk.racesQuietly(name);
+        int instances = superclass == null ? 0 : superclass.instanceSlots;
+        int statics = 1;
+        for (FieldNode field : node.fields) {
+            fields.add(new Field(this, field, (field.access & Opcodes.ACC_STATIC) != 0 ? statics++ : instances++));
+        }
+        instanceSlots = instances;
+        staticSlots = statics;
+        for (MethodNode method : node.methods) {
+            methods.put(method.name + method.desc, new Method(this, method));
+        }
+    }
+
+    public boolean is(int flags) {
+        return (node.access & flags) != 0;
+    }
+
+    public boolean isJdk() {
+        return origin == Origin.JDK;
+    }
+
+    public String descriptor() {
+        return type != 'L' ? String.valueOf(type) : component != null ? name : "L" + name + ";";
+    }
+
+    public List<String> annotations() {
+        return Method.namesOf(node.visibleAnnotations);
+    }
+
+    public boolean isSubtypeOf(JavaClass other) {
+        if (this == other) {
+            return true;
+        }
+        if (component != null && other.component != null) {
+            return component.type == 'L' && component.isSubtypeOf(other.component);
+        }
+        if (other.is(Opcodes.ACC_INTERFACE)) {
+            for (JavaClass each : interfaces) {
+                if (each.isSubtypeOf(other)) {
+                    return true;
+                }
+            }
+        }
+        return superclass != null && superclass.isSubtypeOf(other);
+    }
+
+    public boolean extendsClass(String other) {
+        return name.equals(other) || superclass != null && superclass.extendsClass(other);
+    }
+
+    /** Resolves as JVMS 5.4.3.2 does; a null descriptor fits any. Null if there is none. */
+    public Field findField(String fieldName, String descriptor) {
+        for (Field field : fields) {
+            if (field.node.name.equals(fieldName) && (descriptor == null || field.node.desc.equals(descriptor))) {
+                return field;
+            }
+        }
+        for (JavaClass each : interfaces) {
+            Field field = each.findField(fieldName, descriptor);
+            if (field != null) {
+                return field;
+            }
+        }
+        return superclass == null ? null : superclass.findField(fieldName, descriptor);
+    }
+
+    /** Resolves as JVMS 5.4.3.3 does. Null if there is none. */
+    public Method findMethod(String key) {
+        for (JavaClass each = this; each != null; each = each.superclass) {
+            Method method = each.methods.get(key);
+            if (method != null) {
+                return method;
+            }
+        }
+        return findInInterfaces(key);
+    }
+
+    /** What a virtual call of {@code declared} runs on an object of this class (JVMS 5.4.6). */
+    public Method select(Method declared) {
+        Method chosen = overriders.get(declared);
+        if (chosen == null) {
+            chosen = findOverrider(declared);
+            chosen = chosen != null ? chosen : findInInterfaces(declared.key);
+            overriders.put(declared, chosen);
+        }
+        return chosen;
+    }
+
+    private Method findOverrider(Method declared) {
+        Method inherited = superclass == null ? null : superclass.findOverrider(declared);
+        Method own = methods.get(declared.key);
+        boolean overrides = own != null && !own.is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)
+                && (canOverride(declared) || inherited != null && canOverride(inherited));
+        return overrides ? own : inherited;
+    }
+
+    private boolean canOverride(Method method) {
+        return method.is(Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED) || packageName().equals(method.owner.packageName());
+    }
+
+    private Method findInInterfaces(String key) {
+        List<Method> candidates = new ArrayList<>();
+        collectFromInterfaces(key, candidates);
+        Method best = null;
+        for (Method method : candidates) {
+            boolean isHidden = false;
+            for (Method other : candidates) {
+                isHidden |= other != method && other.owner.isSubtypeOf(method.owner);
+            }
+            if (!isHidden && (best == null || best.is(Opcodes.ACC_ABSTRACT))) {
+                best = method;
+            }
+        }
+        return best;
+    }
+
+    private void collectFromInterfaces(String key, List<Method> found) {
+        for (JavaClass each : interfaces) {
+            Method method = each.methods.get(key);
+            if (method != null && !method.is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)) {
+                found.add(method);
+            }
+            each.collectFromInterfaces(key, found);
+        }
+        if (superclass != null) {
+            superclass.collectFromInterfaces(key, found);
+        }
+    }
+
+    /** A method such as {@code VarHandle.get}, with the descriptor that one call gives it. */
+    public Method polymorphic(String methodName, String descriptor) {
+        return new Method(this, new MethodNode(Opcodes.ACC_PRIVATE | Opcodes.ACC_NATIVE, methodName, descriptor, null,
+                null));
+    }
+
+    /** The classes that are initialised before this one (JVMS 5.5). */
+    public List<JavaClass> initializedFirst() {
+        List<JavaClass> first = new ArrayList<>();
+        if (superclass != null && !is(Opcodes.ACC_INTERFACE)) {
+            first.add(superclass);
+            collectInterfacesWithCode(first);
+        }
+        return first;
+    }
+
+    private void collectInterfacesWithCode(List<JavaClass> found) {
+        for (JavaClass each : interfaces) {
+            each.collectInterfacesWithCode(found);
+            for (Method method : each.methods.values()) {
+                if (!method.is(Opcodes.ACC_ABSTRACT | Opcodes.ACC_STATIC) && !found.contains(each)) {
+                    found.add(each);
+                }
+            }
+        }
+    }
+
+    /** Null if it has none. */
+    public Method initializer() {
+        return methods.get("<clinit>()V");
+    }
+
+    public String packageName() {
+        return name.substring(0, Math.max(name.lastIndexOf('/'), 0));
+    }
+
+    /** As {@code Class.getSimpleName} has it. */
+    public String simpleName() {
+        if (component != null) {
+            return component.simpleName() + "[]";
+        }
+        for (InnerClassNode inner : node.innerClasses) {
+            if (inner.name.equals(name)) {
+                return inner.innerName == null ? "" : inner.innerName;
+            }
+        }
+        return name.substring(name.lastIndexOf('/') + 1);
+    }
+
+    /** Most of the JDK's methods never run, so each is parsed only when it does. */
+    MethodNode bodyOf(Method method) {
+        if (method.node.instructions.size() > 0) {
+            return method.node;
+        }
+        String original = Overlays.originalName(method.name);
+        reader.accept(new ClassVisitor(Opcodes.ASM9) {
+            @Override
+            public MethodVisitor visitMethod(int access, String called, String desc, String signature, String[] e) {
+                return called.equals(original) && desc.equals(method.descriptor) ? method.node : null;
+            }
+        }, ClassReader.SKIP_FRAMES | ClassReader.SKIP_DEBUG);
+        return method.node;
+    }
+
+    @Override
+    public String toString() {
+        return name.replace('/', '.');
+    }
+}

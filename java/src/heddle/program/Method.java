@@ -1,0 +1,75 @@
+package heddle.program;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** A method. Its code is decoded when it is first needed. */
+public final class Method {
+    public final JavaClass owner;
+    public final String name;
+    public final String descriptor;
+    /** The name and descriptor, by which it overrides. */
+    public final String key;
+    public final int access;
+    /** Slots of the arguments, with the receiver. */
+    public final int argumentSlots;
+    public final int resultSlots;
+    /** Its annotations; its instructions only once it has been decoded. */
+    public final MethodNode node;
+    /** Whether it is one of heddle's models, wherever it has been put. */
+    public boolean isModel;
+    /** Whether it is the JDK's, and needs a part of the JVM that heddle lacks. */
+    public boolean isForbidden;
+    /** What the machine runs in its place, once the machine has looked. */
+    public Object intrinsic;
+    private Code code;
+
+    Method(JavaClass owner, MethodNode node) {
+        this.owner = owner;
+        this.node = node;
+        name = node.name;
+        descriptor = node.desc;
+        key = name + descriptor;
+        access = node.access;
+        int sizes = Type.getArgumentsAndReturnSizes(descriptor);
+        argumentSlots = (sizes >> 2) - (is(Opcodes.ACC_STATIC) ? 1 : 0);
+        resultSlots = sizes & 3;
+    }
+
+    public boolean is(int flags) {
+        return (access & flags) != 0;
+    }
+
+    public Code code() {
+        if (code == null) {
+            code = new Decoder(this, owner.bodyOf(this), null).decode();
+        }
+        return code;
+    }
+
+    void map(Mapper mapper) {
+        code = new Decoder(this, node, mapper).decode();
+    }
+
+    /** The annotations that are kept for run time, by the names of their classes. */
+    public List<String> annotations() {
+        return namesOf(node.visibleAnnotations);
+    }
+
+    public static List<String> namesOf(List<AnnotationNode> annotations) {
+        List<String> names = new ArrayList<>();
+        for (AnnotationNode annotation : annotations == null ? List.<AnnotationNode>of() : annotations) {
+            names.add(Type.getType(annotation.desc).getClassName());
+        }
+        return names;
+    }
+
+    @Override
+    public String toString() {
+        return owner + "." + name;
+    }
+}

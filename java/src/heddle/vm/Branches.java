@@ -1,0 +1,84 @@
+package heddle.vm;
+
+import heddle.program.Instruction;
+import heddle.wire.Expr;
+import heddle.wire.Op;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+
+/** The conditional instructions. A condition is recorded as the source has it: true where javac does not jump. */
+final class Branches implements Opcodes {
+    private final Symbols symbols;
+
+    Branches(Symbols symbols) {
+        this.symbols = symbols;
+    }
+
+    void compareNumbers(Frame frame, Instruction instruction) {
+        boolean isWithZero = instruction.opcode <= IFLE;
+        int at = frame.top - (isWithZero ? 1 : 2);
+        long left = frame.values[at];
+        long right = isWithZero ? 0 : frame.values[at + 1];
+        Object rightRef = isWithZero ? null : frame.refs[at + 1];
+        int test = isWithZero ? instruction.opcode : instruction.opcode - IF_ICMPEQ + IFEQ;
+        boolean jumps = switch (test) {
+            case IFEQ -> left == right;
+            case IFNE -> left != right;
+            case IFLT -> left < right;
+            case IFGE -> left >= right;
+            case IFGT -> left > right;
+            default -> left <= right;
+        };
+        if (frame.refs[at] != null || rightRef != null) {
+            symbols.decide(staying(test, symbols.of(left, frame.refs[at], Integer.SIZE),
+                    symbols.of(right, rightRef, Integer.SIZE)), 0);
+        }
+        frame.top = at;
+        frame.pc = jumps ? instruction.operand : frame.pc + 1;
+    }
+
+    private Expr staying(int test, Expr left, Expr right) {
+        return switch (test) {
+            case IFEQ -> symbols.apply(Op.NE, left, right);
+            case IFNE -> symbols.apply(Op.EQ, left, right);
+            case IFLT -> symbols.apply(Op.SLE, right, left);
+            case IFGE -> symbols.apply(Op.SLT, left, right);
+            case IFGT -> symbols.apply(Op.SLE, left, right);
+            default -> symbols.apply(Op.SLT, right, left);
+        };
+    }
+
+    void compareReferences(Frame frame, Instruction instruction) {
+        boolean isWithNull = instruction.opcode >= IFNULL;
+        boolean isSame = symbols.isSame(frame.object(1), isWithNull ? null : frame.object(2));
+        frame.top -= isWithNull ? 1 : 2;
+        boolean jumps = isSame == (instruction.opcode == IFNULL || instruction.opcode == IF_ACMPEQ);
+        frame.pc = jumps ? instruction.operand : frame.pc + 1;
+    }
+
+    void select(Frame frame, Instruction instruction) {
+        int found = Arrays.binarySearch(instruction.keys, (int) frame.values[frame.top - 1]);
+        if (frame.refs[frame.top - 1] instanceof Expr subject) {
+            decideEachTarget(instruction, subject);
+        }
+        frame.top--;
+        frame.pc = found >= 0 ? instruction.targets[found] : instruction.operand;
+    }
+
+    private void decideEachTarget(Instruction instruction, Expr subject) {
+        Map<Integer, Expr> conditions = new LinkedHashMap<>();
+        for (int i = 0; i < instruction.keys.length; i++) {
+            if (instruction.targets[i] != instruction.operand) {
+                conditions.merge(instruction.targets[i], symbols.apply(Op.EQ, subject, instruction.keys[i]),
+                        (one, other) -> symbols.apply(Op.BIT_OR, one, other));
+            }
+        }
+        for (Expr leadsThere : conditions.values()) {
+            if (symbols.decide(leadsThere, 0)) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package heddle.vm;
+
+import heddle.program.JavaClass;
+
+/** Stands in a slot for a reference whose first use heddle has to see. */
+public interface Deferred {
+    /** The bytes of a string that was made from inputs. Looking at them is a reason. */
+    record OpaqueText(Obj bytes) implements Deferred {}
+
+    /** An input reference. What it refers to is chosen when the program first loads it. */
+    final class Input implements Deferred {
+        final JavaClass type;
+        final String name;
+        boolean isChosen;
+        /** It was chosen before any other thread could have asked. */
+        boolean isSettled;
+        Obj target;
+
+        public Input(JavaClass type, String name) {
+            this.type = type;
+            this.name = name;
+        }
+    }
+}

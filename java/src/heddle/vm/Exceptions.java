@@ -1,0 +1,74 @@
+package heddle.vm;
+
+import heddle.program.Method;
+import heddle.wire.FindingKind;
+import heddle.wire.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+
+/** Makes a finding of an exception that nothing handles. */
+public final class Exceptions {
+    /** Where an exception was made: the user's sites, and every frame's method and line. */
+    public record Origin(int[] sites, List<Method> methods, List<Integer> lines) {}
+
+    private static final int MAX_FRAMES = 64;
+
+    private Exceptions() {}
+
+    public static void fillIn(VmThread thread, Obj exception) {
+        Origin origin = new Origin(thread.stack(), new ArrayList<>(), new ArrayList<>());
+        Frame frame = thread.frame;
+        while (frame != null && exception.type.isSubtypeOf(frame.method.owner)) {
+            frame = frame.caller;
+        }
+        for (; frame != null && origin.methods().size() < MAX_FRAMES; frame = frame.caller) {
+            if (!frame.method.owner.name.startsWith("heddle/") && !frame.method.owner.is(Opcodes.ACC_SYNTHETIC)) {
+                origin.methods().add(frame.method);
+                origin.lines().add(frame.instruction().line);
+            }
+        }
+        exception.peer = origin;
+    }
+
+    static boolean isFailedAssertion(Obj exception) {
+        return exception.type.extendsClass("java/lang/AssertionError");
+    }
+
+    public static void fail(Run run, Obj exception) {
+        // An assumption of JUnit's.
+        if (exception.type.extendsClass("org/opentest4j/TestAbortedException")) {
+            run.scheduler.stop(VmThread.Stop.ASSUMPTION);
+            return;
+        }
+        int[] stack = sitesOf(exception, run.current);
+        String message = messageOf(run, exception);
+        if (exception.type.name.startsWith("org/opentest4j/")) {
+            run.fail(FindingKind.TEST_FAILURE, message != null ? message : "a test failed", stack);
+        } else if (isFailedAssertion(exception)) {
+            run.fail(FindingKind.ASSERTION, message != null ? message : "this assertion does not hold", stack);
+        } else {
+            Trace.Failure failure =
+                    run.report(FindingKind.UNCAUGHT_EXCEPTION, "nothing catches this " + describe(run, exception), stack);
+            if (exception.refs[exception.slotOf("cause")] instanceof Obj cause && cause != exception) {
+                int[] sites = sitesOf(cause, run.current);
+                failure.otherSite = sites.length > 0 && sites[0] != failure.site ? sites[0] : 0;
+            }
+            run.stopAfter(failure);
+        }
+    }
+
+    private static int[] sitesOf(Obj exception, VmThread thread) {
+        return exception.peer instanceof Origin origin && origin.sites().length > 0 ? origin.sites() : thread.stack();
+    }
+
+    static String describe(Run run, Obj exception) {
+        String message = messageOf(run, exception);
+        return exception.type + (message == null ? "" : ": " + message);
+    }
+
+    private static String messageOf(Run run, Obj exception) {
+        int slot = run.machine.classes.named("java/lang/Throwable").findField("detailMessage", null).slot;
+        return run.machine.strings.read((Obj) exception.refs[slot]);
+    }
+}

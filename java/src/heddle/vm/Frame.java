@@ -1,0 +1,96 @@
+package heddle.vm;
+
+import heddle.program.Code;
+import heddle.program.Instruction;
+import heddle.program.Method;
+import org.objectweb.asm.Opcodes;
+
+/** One activation: its locals, then its operand stack. A long or double lies in the lower of its two slots. */
+public final class Frame {
+    public final Method method;
+    public final Frame caller;
+    public final long[] values;
+    public final Object[] refs;
+    /** It stays at an instruction until that is complete, and so at a call until the callee returns. */
+    public int pc;
+    public int top;
+    final Instruction[] code;
+    final int depth;
+    /** When it returns, the caller's instruction is tried again. */
+    boolean isPrelude;
+    Spinning.Loop loops;
+
+    Frame(Method method, Frame caller) {
+        Code body = method.code();
+        this.method = method;
+        this.caller = caller;
+        code = body.instructions();
+        values = new long[body.slots()];
+        refs = new Object[body.slots()];
+        top = body.locals();
+        depth = caller == null ? 0 : caller.depth + 1;
+    }
+
+    public Instruction instruction() {
+        return code[pc];
+    }
+
+    void push(long value, Object ref, int slots) {
+        if (slots > 0) {
+            values[top] = value;
+            refs[top++] = ref;
+        }
+        if (slots > 1) {
+            values[top] = 0;
+            refs[top++] = null;
+        }
+    }
+
+    /** Completes an instruction that takes {@code taken} slots and leaves one value. */
+    void yieldValue(int taken, long value, Object ref, int slots) {
+        top -= taken;
+        push(value, ref, slots);
+        pc++;
+    }
+
+    void complete(int taken) {
+        top -= taken;
+        pc++;
+    }
+
+    /** The object that many slots down, counting from 1. */
+    Obj object(int down) {
+        return (Obj) refs[top - down];
+    }
+
+    /** The pop, dup and swap instructions. */
+    void shuffle(int opcode) {
+        switch (opcode) {
+            case Opcodes.POP -> top--;
+            case Opcodes.POP2 -> top -= 2;
+            case Opcodes.DUP -> push(values[top - 1], refs[top - 1], 1);
+            case Opcodes.DUP_X1 -> duplicate(1, 1);
+            case Opcodes.DUP_X2 -> duplicate(1, 2);
+            case Opcodes.DUP2 -> duplicate(2, 0);
+            case Opcodes.DUP2_X1 -> duplicate(2, 1);
+            case Opcodes.DUP2_X2 -> duplicate(2, 2);
+            default -> {
+                duplicate(1, 1);
+                top--;
+            }
+        }
+        pc++;
+    }
+
+    private void duplicate(int count, int under) {
+        int bottom = top - count - under;
+        move(bottom, bottom + count, count + under);
+        move(top, bottom, count);
+        top += count;
+    }
+
+    private void move(int from, int to, int count) {
+        System.arraycopy(values, from, values, to, count);
+        System.arraycopy(refs, from, refs, to, count);
+    }
+}

@@ -1,0 +1,225 @@
+package heddle.vm;
+
+import heddle.program.Classes;
+import heddle.program.Field;
+import heddle.program.Instruction;
+import heddle.program.JavaClass;
+import heddle.program.Method;
+import heddle.program.NotFollowed;
+import heddle.wire.Expr;
+import heddle.wire.MemoryOrder;
+import heddle.wire.Op;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MultiANewArrayInsnNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+
+/** The instructions that make, test and access objects and arrays. */
+final class Heap implements Opcodes {
+    private static final String PRIMITIVE_ARRAYS = "ZCFDBSIJ";
+
+    private final Run run;
+    private final Machine machine;
+    private final Memory memory;
+    private final Calls calls;
+
+    Heap(Run run, Calls calls) {
+        this.run = run;
+        this.calls = calls;
+        machine = run.machine;
+        memory = run.memory;
+    }
+
+    Object constant(Instruction instruction) {
+        if (instruction.link == null) {
+            Object constant = ((LdcInsnNode) instruction.node).cst;
+            if (constant instanceof Type type && type.getSort() != Type.METHOD) {
+                instruction.link = machine.mirrorOf(machine.classes.of(type.getDescriptor()));
+            } else if (constant instanceof String text) {
+                instruction.link = machine.strings.intern(text);
+            } else {
+                throw new NotFollowed("heddle cannot follow method handles");
+            }
+        }
+        return instruction.link;
+    }
+
+    void get(Frame frame, Instruction instruction) {
+        Field field = fieldOf(instruction);
+        Obj object = holder(frame, field, 1);
+        if (object == null) {
+            return;
+        }
+        int taken = field.isStatic ? 0 : 1;
+        if (field.isUntracked) {
+            frame.yieldValue(taken, object.values[field.slot], object.refs[field.slot], 1);
+        } else if (memory.read(object, field.slot, field.type, orderOf(field), isQuiet(frame, field))) {
+            deliver(frame, taken, Field.slotsOf(field.type));
+        }
+    }
+
+    void put(Frame frame, Instruction instruction) {
+        Field field = fieldOf(instruction);
+        int slots = Field.slotsOf(field.type);
+        int at = frame.top - slots;
+        Obj object = holder(frame, field, slots + 1);
+        if (object == null) {
+            return;
+        }
+        if (field.isUntracked) {
+            // A cached symbolic hash would make one thread's branches depend on what another had computed.
+            object.values[field.slot] = frame.refs[at] == null && !machine.strings.dependsOnInputs(object)
+                    ? frame.values[at] : 0;
+        } else if (!memory.write(object, field.slot, field.type, orderOf(field), isQuiet(frame, field),
+                frame.values[at], frame.refs[at])) {
+            return;
+        }
+        frame.complete(field.isStatic ? slots : slots + 1);
+    }
+
+    /** Null if the field's class has to be initialised first. */
+    private Obj holder(Frame frame, Field field, int down) {
+        if (!field.isStatic) {
+            return Fault.nonNull(frame.object(down));
+        }
+        return calls.isUsable(field.owner) ? machine.staticsOf(field.owner) : null;
+    }
+
+    private static MemoryOrder orderOf(Field field) {
+        return field.isVolatile ? MemoryOrder.SEQ_CST : MemoryOrder.PLAIN;
+    }
+
+    private static boolean isQuiet(Frame frame, Field field) {
+        return field.racesQuietly || frame.method.owner.racesQuietly;
+    }
+
+    private Field fieldOf(Instruction instruction) {
+        if (instruction.link == null) {
+            FieldInsnNode node = (FieldInsnNode) instruction.node;
+            JavaClass owner = machine.classes.named(node.owner);
+            Field field = owner.findField(node.name, owner.isJdk() ? null : node.desc);
+            if (field == null) {
+                throw new NotFollowed("the field " + owner + "." + node.name + " is missing");
+            }
+            Method initializer = field.owner.initializer();
+            if (field.isStatic && initializer != null && initializer.isForbidden) {
+                throw new NotFollowed("heddle cannot follow " + field.owner + "." + node.name);
+            }
+            instruction.link = field;
+        }
+        return (Field) instruction.link;
+    }
+
+    void load(Frame frame, int slots) {
+        Obj array = Fault.nonNull(frame.object(2));
+        if (memory.read(array, index(frame, array, frame.top - 1), array.type.component.type, MemoryOrder.PLAIN,
+                frame.method.owner.racesQuietly)) {
+            deliver(frame, 2, slots);
+        }
+    }
+
+    void store(Frame frame, int slots) {
+        int at = frame.top - slots;
+        Obj array = Fault.nonNull(frame.object(slots + 2));
+        int index = index(frame, array, at - 1);
+        if (frame.refs[at] instanceof Obj element && !element.type.isSubtypeOf(array.type.component)) {
+            throw new Fault("arrayStore", element.type.toString());
+        }
+        if (memory.write(array, index, array.type.component.type, MemoryOrder.PLAIN, frame.method.owner.racesQuietly,
+                frame.values[at], frame.refs[at])) {
+            frame.complete(slots + 2);
+        }
+    }
+
+    private int index(Frame frame, Obj array, int at) {
+        long index = frame.values[at];
+        if (!run.symbols.check(Op.ULT, Integer.SIZE, index, frame.refs[at], array.length(), null)) {
+            throw new Fault("arrayIndex", "Index " + index + " out of bounds for length " + array.length());
+        }
+        run.symbols.pin((Expr) frame.refs[at]);
+        return (int) index;
+    }
+
+    /** Completes a read. A deferred reference is resolved by a call, since that may be another step. */
+    private void deliver(Frame frame, int taken, int slots) {
+        if (memory.ref instanceof Deferred) {
+            frame.top -= taken;
+            frame.push(0, memory.ref, 1);
+            calls.enter(machine.classes.model("Support", "resolve"));
+        } else {
+            frame.yieldValue(taken, memory.value, memory.ref, slots);
+        }
+    }
+
+    void other(Frame frame, Instruction instruction) {
+        switch (instruction.opcode) {
+            case NEW -> {
+                if (calls.isUsable(typeOf(instruction))) {
+                    frame.yieldValue(0, 0, run.allocate(typeOf(instruction)), 1);
+                }
+            }
+            case NEWARRAY, ANEWARRAY, MULTIANEWARRAY -> newArray(frame, instruction);
+            case ARRAYLENGTH -> frame.yieldValue(1, Fault.nonNull(frame.object(1)).length(), null, 1);
+            case INSTANCEOF -> frame.yieldValue(1, isInstance(frame.object(1), instruction) ? 1 : 0, null, 1);
+            case CHECKCAST -> {
+                if (frame.object(1) != null && !isInstance(frame.object(1), instruction)) {
+                    throw new Fault("classCast",
+                            "class " + frame.object(1).type + " cannot be cast to class " + typeOf(instruction));
+                }
+                frame.pc++;
+            }
+            case ATHROW -> calls.unwind(Fault.nonNull(frame.object(1)));
+            default -> {
+                Point monitor = run.sync.monitorOf(Fault.nonNull(frame.object(1)));
+                if (instruction.opcode == MONITORENTER ? run.sync.lock(monitor, 1) : run.sync.unlock(monitor, 1)) {
+                    frame.complete(1);
+                }
+            }
+        }
+    }
+
+    private boolean isInstance(Obj object, Instruction instruction) {
+        if (object == null || object.type != instruction.seen && !object.type.isSubtypeOf(typeOf(instruction))) {
+            return false;
+        }
+        instruction.seen = object.type;
+        return true;
+    }
+
+    /** The class that it makes or tests for. */
+    private JavaClass typeOf(Instruction instruction) {
+        if (instruction.link == null) {
+            Classes classes = machine.classes;
+            instruction.link = switch (instruction.opcode) {
+                case NEWARRAY ->
+                        classes.named("[" + PRIMITIVE_ARRAYS.charAt(((IntInsnNode) instruction.node).operand - T_BOOLEAN));
+                case ANEWARRAY -> classes.arrayOf(classes.named(((TypeInsnNode) instruction.node).desc));
+                case MULTIANEWARRAY -> classes.named(((MultiANewArrayInsnNode) instruction.node).desc);
+                default -> classes.named(((TypeInsnNode) instruction.node).desc);
+            };
+        }
+        return (JavaClass) instruction.link;
+    }
+
+    private void newArray(Frame frame, Instruction instruction) {
+        int dimensions = instruction.node instanceof MultiANewArrayInsnNode node ? node.dims : 1;
+        for (int at = frame.top - dimensions; at < frame.top; at++) {
+            if (!run.symbols.check(Op.SLE, Integer.SIZE, 0, null, frame.values[at], frame.refs[at])) {
+                throw new Fault("negativeSize", String.valueOf(frame.values[at]));
+            }
+            run.symbols.pin((Expr) frame.refs[at]);
+        }
+        frame.yieldValue(dimensions, 0, newArray(typeOf(instruction), frame, frame.top - dimensions), 1);
+    }
+
+    private Obj newArray(JavaClass type, Frame frame, int at) {
+        Obj array = run.allocate(type, (int) frame.values[at]);
+        for (int i = 0; at + 1 < frame.top && i < array.length(); i++) {
+            array.refs[i] = newArray(type.component, frame, at + 1);
+        }
+        return array;
+    }
+}

@@ -1,0 +1,188 @@
+package heddle.vm;
+
+import heddle.program.Field;
+import heddle.program.JavaClass;
+import heddle.wire.Event;
+import heddle.wire.Expr;
+import heddle.wire.Op;
+import heddle.wire.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+
+/** Makes inputs: primitives, and graphs of objects that grow as the program looks into them (CUTE's way). */
+public final class Inputs {
+    private static final int CHOICE_WIDTH = 16;
+
+    private final Run run;
+    private final List<Obj> objects = new ArrayList<>();
+
+    Inputs(Run run) {
+        this.run = run;
+    }
+
+    /** An input of a primitive type, as wide as the JVM holds that type. */
+    public Expr primitive(char type, String name) {
+        return switch (type) {
+            case 'Z' -> widened(Op.ZEXT, next(1, Trace.Style.BOOLEAN, name));
+            case 'B' -> widened(Op.SEXT, next(Byte.SIZE, Trace.Style.SIGNED_INTEGER, name));
+            case 'C' -> widened(Op.ZEXT, next(Character.SIZE, Trace.Style.UNSIGNED_INTEGER, name));
+            case 'S' -> widened(Op.SEXT, next(Short.SIZE, Trace.Style.SIGNED_INTEGER, name));
+            case 'F', 'D' -> next(Integer.SIZE * Field.slotsOf(type), Trace.Style.FLOATING, name);
+            default -> next(Integer.SIZE * Field.slotsOf(type), Trace.Style.SIGNED_INTEGER, name);
+        };
+    }
+
+    /** Null if the range is empty: the thread has then stopped. */
+    public Expr between(long low, Expr lowExpr, long high, Expr highExpr, String name) {
+        Symbols symbols = run.symbols;
+        Expr lowest = symbols.of(low, lowExpr, Integer.SIZE);
+        Expr highest = symbols.of(high, highExpr, Integer.SIZE);
+        if (!symbols.decide(symbols.apply(Op.SLE, lowest, highest), Event.ASSUMPTION)) {
+            run.scheduler.stop(VmThread.Stop.ASSUMPTION);
+            return null;
+        }
+        return between(lowest, highest, name);
+    }
+
+    private Expr between(Expr low, Expr high, String name) {
+        long given = given(low.width) << -low.width >> -low.width;
+        Expr input = add(low.width, given < low.value || given > high.value ? low.value : given,
+                Trace.Style.SIGNED_INTEGER, name);
+        run.symbols.give(run.symbols.apply(Op.SLE, low, input));
+        run.symbols.give(run.symbols.apply(Op.SLE, input, high));
+        return input;
+    }
+
+    Expr sharedRead(Event step) {
+        return run.trace.addInput(new Trace.Variable(step.thread, step.ordinal, true), Byte.SIZE * step.size,
+                step.before, step.site, "", Trace.Style.SIGNED_INTEGER);
+    }
+
+    private Expr widened(Op op, Expr input) {
+        return run.symbols.convert(op, Integer.SIZE, input);
+    }
+
+    private Expr next(int width, Trace.Style style, String name) {
+        return add(width, given(width), style, name);
+    }
+
+    private long given(int width) {
+        return run.test.input(run.current.id, run.current.inputCount, width);
+    }
+
+    private Expr add(int width, long value, Trace.Style style, String name) {
+        VmThread self = run.current;
+        self.journal.noteProgress();
+        return run.trace.addInput(new Trace.Variable(self.id, self.inputCount++, false), width, value,
+                self.userSite(), run.test.explain ? name : "", style);
+    }
+
+    /** An array of inputs. */
+    public Obj array(JavaClass type, int length, String name) {
+        Obj array = run.allocate(type, length);
+        for (int i = 0; i < length; i++) {
+            fill(array, i, type.component, name + "[" + i + "]");
+        }
+        return array;
+    }
+
+    /**
+     * What a deferred reference refers to. Which thread looks first decides what there is to choose from, so
+     * with others about it is a step, and may have to wait.
+     */
+    public Obj resolve(Deferred deferred) {
+        if (deferred instanceof Deferred.OpaqueText text) {
+            run.symbols.concretize("a string that the program looks into");
+            return text.bytes();
+        }
+        Deferred.Input input = (Deferred.Input) deferred;
+        if (!input.isSettled && run.scheduler.touch(Run.Pseudo.INPUT_GRAPH) && !input.isChosen) {
+            input.isChosen = true;
+            input.isSettled = run.scheduler.isAlone();
+            input.target = choose(input.type, input.name);
+        }
+        return input.target;
+    }
+
+    /** Null, then a new object of each class that fits, then each earlier object that fits. */
+    private Obj choose(JavaClass type, String name) {
+        List<JavaClass> classes = instantiable(type);
+        int limit = run.machine.channel.maxInputObjects();
+        if (objects.size() >= limit) {
+            run.addReason("an input's graph was cut at " + limit + " objects; raise --objects");
+            classes = List.of();
+        }
+        List<Obj> earlier = objects.stream().filter(object -> object.type.isSubtypeOf(type)).toList();
+        Symbols symbols = run.symbols;
+        Expr choice = between(symbols.constant(0, CHOICE_WIDTH),
+                symbols.constant(classes.size() + earlier.size(), CHOICE_WIDTH), name + legend(classes, earlier));
+        symbols.pin(choice);
+        int chosen = (int) choice.value - 1;
+        return chosen < 0 ? null : chosen < classes.size() ? create(classes.get(chosen), name)
+                : earlier.get(chosen - classes.size());
+    }
+
+    /** Says in the input's name what its number means. */
+    private String legend(List<JavaClass> classes, List<Obj> earlier) {
+        if (!run.test.explain) {
+            return "";
+        }
+        List<String> meanings = new ArrayList<>(List.of("0: null"));
+        classes.forEach(type -> meanings.add(meanings.size() + ": new " + type.simpleName()));
+        earlier.forEach(object -> meanings.add(meanings.size() + ": " + object.peer));
+        return " (" + String.join(", ", meanings) + ")";
+    }
+
+    private List<JavaClass> instantiable(JavaClass type) {
+        List<JavaClass> classes = new ArrayList<>();
+        if (type.component != null || type.name.equals("java/lang/Object")) {
+            classes.add(type);
+        }
+        if (type.component != null) {
+            run.addReason("an input array was tried with one element only; for a parameter, use --array");
+        } else if (type.origin != JavaClass.Origin.USER) {
+            run.addReason("an input of the type " + type + " was tried only as null and as the program's own classes");
+        }
+        for (JavaClass candidate : run.machine.classes.userClasses()) {
+            if (!candidate.isSubtypeOf(type) || candidate.is(Opcodes.ACC_ABSTRACT | Opcodes.ACC_INTERFACE)) {
+                continue;
+            }
+            if (hasOnlyOwnFields(candidate)) {
+                classes.add(candidate);
+            } else {
+                run.addReason("heddle cannot make an input of the class " + candidate + ", which inherits private state");
+            }
+        }
+        return classes;
+    }
+
+    /** Arbitrary values in the fields of a library's class would break what that class takes for granted. */
+    private static boolean hasOnlyOwnFields(JavaClass type) {
+        return type.origin == JavaClass.Origin.USER ? hasOnlyOwnFields(type.superclass) : type.instanceSlots == 0;
+    }
+
+    private Obj create(JavaClass type, String name) {
+        Obj object = type.component != null ? array(type, 1, name) : run.allocate(type);
+        object.peer = name;
+        objects.add(object);
+        for (JavaClass each = type; each != null; each = each.superclass) {
+            for (Field field : each.fields) {
+                if (!field.isStatic) {
+                    fill(object, field.slot, run.machine.classes.of(field.node.desc), name + "." + field.node.name);
+                }
+            }
+        }
+        return object;
+    }
+
+    private void fill(Obj object, int slot, JavaClass type, String name) {
+        if (type.type == 'L') {
+            object.refs[slot] = new Deferred.Input(type, name);
+        } else {
+            Expr input = primitive(type.type, name);
+            object.values[slot] = input.value;
+            object.refs[slot] = input;
+        }
+    }
+}

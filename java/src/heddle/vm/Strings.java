@@ -1,0 +1,99 @@
+package heddle.vm;
+
+import heddle.program.JavaClass;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Carries strings between heddle and the program. */
+public final class Strings {
+    private static final int LATIN1 = 0;
+    private static final int UTF16 = 1;
+
+    private final Machine machine;
+    private final JavaClass type;
+    private final JavaClass byteArray;
+    private final int valueSlot;
+    private final int coderSlot;
+    private final Map<String, Obj> interned = new HashMap<>();
+
+    Strings(Machine machine) {
+        this.machine = machine;
+        type = machine.classes.named("java/lang/String");
+        byteArray = machine.classes.named("[B");
+        valueSlot = type.findField("value", null).slot;
+        coderSlot = type.findField("coder", null).slot;
+    }
+
+    public Obj intern(String text) {
+        Obj string = interned.get(text);
+        if (string == null) {
+            string = fill(machine.constant(type, type.instanceSlots, "string " + text),
+                    machine.constant(byteArray, sizeOf(text), "bytes " + text), text);
+            interned.put(text, string);
+        }
+        return string;
+    }
+
+    public Obj make(Run run, String text) {
+        return text == null ? null : fill(run.allocate(type), run.allocate(byteArray, sizeOf(text)), text);
+    }
+
+    /** A string that depends on inputs in a way that is not followed. It can be printed, but not looked into. */
+    public Obj makeOpaque(Run run, String text) {
+        Obj string = make(run, text);
+        string.refs[valueSlot] = new Deferred.OpaqueText((Obj) string.refs[valueSlot]);
+        return string;
+    }
+
+    public boolean isOpaque(Obj string) {
+        return string.refs[valueSlot] instanceof Deferred;
+    }
+
+    public boolean dependsOnInputs(Obj string) {
+        if (!(string.refs[valueSlot] instanceof Obj bytes) || string.refs[coderSlot] != null) {
+            return true;
+        }
+        for (Object ref : bytes.refs) {
+            if (ref != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Its text under this run's inputs. */
+    public String read(Obj string) {
+        if (string == null) {
+            return null;
+        }
+        Object value = string.refs[valueSlot];
+        long[] bytes = (value instanceof Deferred.OpaqueText opaque ? opaque.bytes() : (Obj) value).values;
+        boolean isWide = string.values[coderSlot] == UTF16;
+        char[] text = new char[isWide ? bytes.length / 2 : bytes.length];
+        for (int i = 0; i < text.length; i++) {
+            text[i] = (char) (isWide ? bytes[2 * i] & 0xff | bytes[2 * i + 1] << 8 : bytes[i] & 0xff);
+        }
+        return new String(text);
+    }
+
+    private static int sizeOf(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xff) {
+                return 2 * text.length();
+            }
+        }
+        return text.length();
+    }
+
+    private Obj fill(Obj string, Obj bytes, String text) {
+        boolean isWide = bytes.length() > text.length();
+        for (int i = 0; i < bytes.length(); i++) {
+            bytes.values[i] = (byte) (isWide ? text.charAt(i / 2) >> 8 * (i % 2) : text.charAt(i));
+        }
+        bytes.isFrozen = true;
+        string.isFrozen = true;
+        string.refs[valueSlot] = bytes;
+        string.values[coderSlot] = isWide ? UTF16 : LATIN1;
+        return string;
+    }
+}

@@ -1,0 +1,8 @@
+package heddle.wire;
+
+/** What a step does to its footprint. */
+public enum Access {
+    NONE, READ, WRITE, EVERYTHING;
+
+    final byte code = Layout.code("Access", this);
+}

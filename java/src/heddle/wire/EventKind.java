@@ -1,0 +1,9 @@
+package heddle.wire;
+
+/** As in src/trace/event.hpp. */
+public enum EventKind {
+    START, CREATE, JOIN, READ, WRITE, UPDATE, LOCK, UNLOCK, WAIT, NOTIFY, RESUME, CHOOSE, CALL,
+    BRANCH, GIVEN, PIN, VISIT;
+
+    final byte code = Layout.code("EventKind", this);
+}

@@ -1,0 +1,16 @@
+package heddle.wire;
+
+/** A volatile access is {@code SEQ_CST}, and an opaque one {@code RELAXED}. */
+public enum MemoryOrder {
+    PLAIN, RELAXED, ACQUIRE, RELEASE, SEQ_CST;
+
+    final byte code = Layout.code("MemoryOrder", this);
+
+    public boolean acquires() {
+        return this == ACQUIRE || this == SEQ_CST;
+    }
+
+    public boolean releases() {
+        return this == RELEASE || this == SEQ_CST;
+    }
+}

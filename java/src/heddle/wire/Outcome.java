@@ -1,0 +1,8 @@
+package heddle.wire;
+
+/** How a run ended, as in src/trace/trace.hpp. */
+public enum Outcome {
+    EXITED, FAILED, DISCARDED, REDUNDANT, ASLEEP, DIVERGED, CUT;
+
+    final byte code = Layout.code("Outcome", this);
+}

@@ -1,0 +1,66 @@
+#include "runner/java/java.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+
+#include "runner/command.hpp"
+#include "runner/java/jvm.hpp"
+#include "trace/check.hpp"
+
+namespace heddle {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> jvm_command() {
+  const fs::path runner = (own_folder() / "../lib/heddle/heddle-runner.jar").lexically_normal();
+  if (!fs::exists(runner))
+    throw UserError(
+        "this heddle was built without Java; install openjdk-17-jdk-headless and libasm-java, and build it "
+        "again");
+  if (access(HEDDLE_JAVA, X_OK) != 0)
+    throw UserError("checking Java needs a JDK; install openjdk-17-jdk-headless and libasm-java");
+  return {HEDDLE_JAVA, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xshare:auto", "-Xss16m", "-cp", runner};
+}
+
+bool is_java_input(const fs::path& input) {
+  std::error_code ignored;
+  return input.extension() == ".java" || input.extension() == ".jar" || fs::is_directory(input, ignored);
+}
+
+void build_java(const Recipe& recipe, const fs::path& program) {
+  std::vector<std::string> words = jvm_command();
+  words.insert(words.end(), {"-XX:TieredStopAtLevel=1", "heddle.Builder", fs::absolute(program)});
+  if (!recipe.entry.empty()) words.push_back("--entry=" + recipe.entry);
+  for (const std::string& array : recipe.arrays) words.push_back("--array=" + array);
+  for (const std::string& option : recipe.options) {
+    if (!option.starts_with("--class-path=")) throw UserError(option + " is not for Java");
+    words.push_back(option);
+  }
+  for (const std::string& file : recipe.files) {
+    if (!is_java_input(recipe.directory / file)) throw UserError(file + " cannot be part of a Java program");
+    words.push_back(file);
+  }
+  const Command::Result result = Command(words, recipe.directory).wait();
+  if (!result.succeeded) throw UserError(result.output.substr(0, result.output.find_last_not_of('\n') + 1));
+}
+
+bool is_java_program(const fs::path& program) {
+  std::string magic(4, '\0');
+  std::ifstream(program, std::ios::binary).read(magic.data(), 4);
+  return magic == "PK\3\4";
+}
+
+std::vector<std::string> java_tests(const ProgramMap& program) {
+  std::vector<std::string> tests;
+  for (const Function& function : program.functions)
+    if (function.symbol == "heddle.test") tests.push_back(function.name);
+  return tests;
+}
+
+Launch launch_for_java_test(Launch launch, const std::string& test) {
+  launch.arguments.push_back("--heddle-test=" + test);
+  return launch;
+}
+
+}  // namespace heddle

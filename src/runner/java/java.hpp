@@ -1,0 +1,30 @@
+// Java programs. They are built into one jar, which the JVM runner under java/ executes.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runner/build.hpp"
+#include "runner/runner.hpp"
+
+namespace heddle {
+
+/// A `.java` or `.jar` file, or a folder, which must then hold classes.
+bool is_java_input(const std::filesystem::path& input);
+
+/// Throws `UserError` if the program does not compile, or if this heddle has no Java.
+void build_java(const Recipe& recipe, const std::filesystem::path& program);
+
+/// Whether `build_java` made it.
+bool is_java_program(const std::filesystem::path& program);
+
+/// Under `BackEnd::plain`, each run has a new JVM.
+std::unique_ptr<Runner> start_java_runner(const Launch& launch, const RunnerOptions& options);
+
+/// The JUnit tests that are the program's entries, if it has no other.
+std::vector<std::string> java_tests(const ProgramMap& program);
+Launch launch_for_java_test(Launch launch, const std::string& test);
+
+}  // namespace heddle

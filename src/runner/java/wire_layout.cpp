@@ -1,0 +1,105 @@
+#include <cstddef>
+#include <utility>
+
+#include "runner/java/jvm.hpp"
+#include "trace/channel.hpp"
+#include "trace/guidance.hpp"
+#include "trace/program_map.hpp"
+
+// HEDDLE_EACH(M, a, x, y) is M(a, x), M(a, y), for up to 64 items.
+#define HEDDLE_EACH(macro, first, ...) HEDDLE_RESCAN(HEDDLE_RESCAN(HEDDLE_NEXT(macro, first, __VA_ARGS__)))
+#define HEDDLE_NEXT(macro, first, item, ...) \
+  macro(first, item) __VA_OPT__(, HEDDLE_AGAIN HEDDLE_PARENTHESES(macro, first, __VA_ARGS__))
+#define HEDDLE_AGAIN() HEDDLE_NEXT
+#define HEDDLE_PARENTHESES ()
+#define HEDDLE_RESCAN(...) HEDDLE_RESCAN_4(HEDDLE_RESCAN_4(HEDDLE_RESCAN_4(HEDDLE_RESCAN_4(__VA_ARGS__))))
+#define HEDDLE_RESCAN_4(...) HEDDLE_SAME(HEDDLE_SAME(HEDDLE_SAME(HEDDLE_SAME(__VA_ARGS__))))
+#define HEDDLE_SAME(...) __VA_ARGS__
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
+#define HEDDLE_FIELD(record, field) {#record "." #field, offsetof(record, field)}
+#define HEDDLE_CODE(type, name) {#type "." #name, index(type::name)}
+#define HEDDLE_LIST(record, list)                                                                        \
+  {#list, offsetof(record, list)}, {#list ".capacity", decltype(std::declval<record>().list)::capacity}, \
+      {#list ".items", offsetof(decltype(std::declval<record>().list), items)}, {                        \
+    #list ".stride", sizeof(std::declval<record>().list.items[0])                                        \
+  }
+#define HEDDLE_RECORD(record, ...) {#record, sizeof(record)}, HEDDLE_EACH(HEDDLE_FIELD, record, __VA_ARGS__)
+#define HEDDLE_ENUM(type, ...) HEDDLE_EACH(HEDDLE_CODE, type, __VA_ARGS__)
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace heddle {
+namespace {
+
+using wire::Channel;
+using wire::Turn;
+
+struct Entry {
+  const char* name;
+  std::uint64_t number;
+};
+
+constexpr Entry entries[] = {
+    {"max_events", wire::max_events},
+    {"max_threads", max_threads},
+    {"guidance::same_thread", guidance::same_thread},
+    HEDDLE_EACH(HEDDLE_LIST, Channel, threads, greeting.maps, test.inputs, test.watched, test.prefix,
+                test.asleep, test.targets, test.guidance, trace.events, trace.nodes, trace.inputs,
+                trace.pending, trace.failures, trace.caveats, trace.racing, trace.touches, trace.covered,
+                trace.frames, trace.text, trace.output),
+    HEDDLE_RECORD(Channel, turn, test, setup.max_input_objects, test.settings, trace.summary),
+    HEDDLE_RECORD(ThreadName, creator, ordinal),
+    HEDDLE_RECORD(RunSettings, policy, spinning, lenient, keep_going, fresh_reads, list_touches,
+                  full_coverage, explain, favourite, spurious, kinds, max_steps, depth, expected_steps, seed),
+    HEDDLE_RECORD(InputValue, variable.thread, variable.ordinal, variable.width, variable.kind, value),
+    HEDDLE_RECORD(Range, address, size),
+    HEDDLE_RECORD(Move, thread, choice, site),
+    HEDDLE_RECORD(TargetBlock, target, block, line),
+    HEDDLE_RECORD(RunSummary, outcome, exit_status, moves_followed),
+    HEDDLE_RECORD(Event, kind, intent, access, order, flags, thread, other, choice, alternatives, ordinal,
+                  site, source, object, expression, stored, symbol, footprint.address, footprint.size, before,
+                  after, expected),
+    HEDDLE_RECORD(Node, op, width, symbolic, operands, value),
+    HEDDLE_RECORD(Input, variable.thread, variable.ordinal, variable.width, variable.kind, node, site, value,
+                  name, style),
+    HEDDLE_RECORD(PendingThread, next, state, blocker, stack),
+    HEDDLE_RECORD(Failure, kind, thread, other_thread, site, other_site, object, stack, message, position,
+                  line),
+    HEDDLE_RECORD(Caveat, kind, site, message),
+    HEDDLE_RECORD(Stack, first, size),
+    HEDDLE_RECORD(Touch, range, site, thread, writes),
+    HEDDLE_RECORD(guidance::Header, patience, legs, marks),
+    HEDDLE_RECORD(guidance::Leg, block, aim, thread, rounds, table, stretches),
+    HEDDLE_ENUM(Turn, runner),
+    HEDDLE_ENUM(Spinning, stops),
+    HEDDLE_ENUM(Policy, standard, alone, priorities, partial_order, guided),
+    HEDDLE_ENUM(Variable::Kind, input, shared_read),
+    HEDDLE_ENUM(EventKind, start, create, join, read, write, update, lock, unlock, wait, notify, resume,
+                choose, call, branch, given, pin, visit),
+    HEDDLE_ENUM(Event, attempt, failed, preempts, check, assumption, expects_symbol),
+    HEDDLE_ENUM(Access, none, read, write, everything),
+    HEDDLE_ENUM(MemoryOrder, plain, relaxed, acquire, release, seq_cst),
+    HEDDLE_ENUM(Outcome, exited, failed, discarded, redundant, asleep, diverged, cut),
+    HEDDLE_ENUM(FindingKind, assertion, deadlock, hang, uncaught_exception, target, test_failure, data_race,
+                exit_status, step_limit),
+    HEDDLE_ENUM(Op, constant, variable, add, sub, mul, sdiv, srem, bit_and, bit_or, bit_xor, shl, lshr, ashr,
+                eq, ne, ult, slt, sle, zext, sext, extract, ite, fadd, fsub, fmul, fdiv, fsqrt, feq, flt,
+                funordered, fconvert, from_signed, to_signed),
+    HEDDLE_ENUM(Input::Style, signed_integer, unsigned_integer, boolean, floating),
+    HEDDLE_ENUM(PendingThread::State, enabled, blocked, spinning, stopped),
+    HEDDLE_ENUM(Caveat::Kind, reason, assumption),
+    HEDDLE_ENUM(SiteKind, block, branch, call, load, store, atomic, arithmetic, object),
+    HEDDLE_ENUM(Fact::Kind, read, write, side, lock, unlock, dispatch, offer, start),
+    HEDDLE_ENUM(guidance::Aim, arrive),
+};
+
+}  // namespace
+
+std::string wire_layout() {
+  std::string layout;
+  for (const Entry& entry : entries)
+    layout += (layout.empty() ? "" : ",") + std::string(entry.name) + "=" + std::to_string(entry.number);
+  return layout;
+}
+
+}  // namespace heddle
