@@ -211,6 +211,8 @@ void declare_replay(Declarer& add, ReplayOptions& options, std::string& witness)
   add.flag("--gdb", options.gdb, "Stop in gdb at the failure");
   add.text("--break", "PLACE", "With --gdb: stop at this breakpoint too", options.breakpoints);
   add.text("--ex", "COMMAND", "With --gdb: run this command at the first stop", options.gdb_commands);
+  add.number("--jdwp", 0, UINT16_MAX, "Wait for a Java debugger on this local port; 0 for any",
+             [&options](std::uint64_t port) { options.jdwp = port; });
   add.app().footer("Example:\n  heddle replay heddle-out/witnesses/assertion-1.json --gdb");
 }
 

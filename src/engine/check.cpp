@@ -49,7 +49,8 @@ std::vector<std::string> standing_assumptions(const CheckOptions& options) {
       "sequential consistency",
       spurious == 0 ? "no spurious wake-ups"
                     : "at most " + counted(spurious, "spurious wake-up") + " in a run",
-      "malloc succeeds and reuses no address"};
+      is_java_input(options.inputs.front()) ? "memory never runs out, and no object is collected"
+                                            : "malloc succeeds and reuses no address"};
   for (const FindingKind kind : options.ignored)
     assumptions.push_back(fmt::format("{} is ignored", name_of(kind)));
   for (const InputStream& stream : options.launch.streams) {

@@ -11,6 +11,7 @@
 #include "engine/witness.hpp"
 #include "report/describe.hpp"
 #include "runner/command.hpp"
+#include "runner/java/java.hpp"
 #include "trace/check.hpp"
 
 namespace heddle {
@@ -92,6 +93,11 @@ class Replay {
   void debug() {
     const InDirectory home(witness_.origin.recipe.directory);
     start_runner(witness_.launch, under_gdb(options_))->run(shown_);
+  }
+
+  [[nodiscard]] bool is_java() const { return is_java_program(witness_.launch.executable); }
+  void await_java_debugger(std::uint16_t port) {
+    start_runner(witness_.launch, under_java_debugger(port))->run(shown_);
   }
 
  private:
@@ -199,6 +205,9 @@ class Replay {
 void replay(const ReplayOptions& options, const std::function<void(const Replayed&)>& show) {
   Replay exact(options);
   show(exact.run());
+  if (exact.is_java() ? options.gdb : options.jdwp.has_value())
+    throw UserError("--gdb is for C and C++, and --jdwp for Java");
+  if (options.jdwp) exact.await_java_debugger(*options.jdwp);
   if (!options.gdb) return;
   Replay unoptimised(options);
   (unoptimised.fails_unoptimised() ? unoptimised : exact).debug();

@@ -12,6 +12,8 @@ struct ReplayOptions {
   std::filesystem::path witness;
   /// Stop in gdb at the failure.
   bool gdb = false;
+  /// Wait for a Java debugger on this port.
+  std::optional<std::uint16_t> jdwp;
   /// For gdb to run when it has stopped there, or when a breakpoint has stopped it sooner.
   std::vector<std::string> gdb_commands;
   /// For gdb to run before it starts the program.

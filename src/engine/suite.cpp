@@ -4,6 +4,7 @@
 
 #include "report/test_source.hpp"
 #include "runner/command.hpp"
+#include "runner/java/java.hpp"
 
 namespace heddle {
 namespace {
@@ -85,6 +86,13 @@ std::vector<NamedTest> minimal_suite(std::vector<NamedTest> tests, const Coverag
 std::optional<TestSource> suite_as_source(const std::vector<NamedTest>& suite, const Recipe& recipe,
                                           Subject& subject) {
   if (recipe.entry.empty() || suite.empty()) return std::nullopt;
+  if (is_java_program(subject.launch().executable)) {
+    std::vector<Test> runs;
+    runs.reserve(suite.size());
+    for (const NamedTest& run : suite) runs.push_back(run.test);
+    std::optional<std::string> source = junit_source(subject.launch(), runs);
+    return source ? std::optional(TestSource{".java", std::move(*source)}) : std::nullopt;
+  }
   const TestedFunction function = tested_function(recipe, subject.program());
   std::vector<std::string> tests;
   for (NamedTest run : suite) {

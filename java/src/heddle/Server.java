@@ -1,5 +1,6 @@
 package heddle;
 
+import heddle.debug.Debugger;
 import heddle.natives.Intrinsics;
 import heddle.program.Bundle;
 import heddle.program.Classes;
@@ -9,6 +10,7 @@ import heddle.vm.Machine;
 import heddle.wire.Channel;
 import heddle.wire.ProgramMap;
 import heddle.wire.Test;
+import heddle.wire.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +19,9 @@ import java.util.List;
 public final class Server {
     /** The symbol under which the map lists each test, as src/runner/java/java.hpp has it. */
     private static final String TEST_SYMBOL = "heddle.test";
+    /** Tells the engine that the entry was found. */
+    private static final String ENTRY_SYMBOL = "__heddle_entry";
+    private static final String WRITE_TEST = "--heddle-write-test";
 
     private Server() {}
 
@@ -38,12 +43,23 @@ public final class Server {
             for (Entries.Entry test : new Entries(classes).tests()) {
                 map.addFunction(test.toString(), TEST_SYMBOL, test.method().code().instructions()[0].site);
             }
+        } else {
+            map.addFunction(bundle.entry, ENTRY_SYMBOL,
+                    new Entries(classes).find(bundle.entry).method().code().instructions()[0].site);
         }
         Method start = Start.write(classes, bundle, arguments);
         Machine machine = new Machine(classes, channel, Intrinsics::find);
+        machine.testedCall = arguments.contains(WRITE_TEST) ? Start.testedCall(classes, bundle) : null;
+        Integer port = Integer.getInteger("heddle.debug");
+        Debugger debugger = port == null ? null : new Debugger(machine, port);
+        machine.observer = debugger;
         channel.greet(map.encode());
         for (Test test = channel.awaitTest(); test != null; test = channel.awaitTest()) {
-            channel.answer(machine.run(test, start));
+            Trace trace = machine.run(test, start);
+            if (debugger != null) {
+                debugger.close();
+            }
+            channel.answer(trace);
         }
     }
 }

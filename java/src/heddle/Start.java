@@ -62,19 +62,48 @@ final class Start implements Opcodes {
             }
             values = names.size();
         }
-        invoke(method);
+        Type result = Type.getReturnType(method.descriptor);
+        if (result.getSort() == Type.VOID || !Assembler.isPrimitive(result)) {
+            invoke(method);
+            return;
+        }
+        emitCall(method);
+        if (result.getSize() == 1) {
+            out.push(0);
+        }
+        out.push(result.getDescriptor().charAt(0));
+        out.callStatic(VM, "result", "(JC)V");
+    }
+
+    /** How a generated test calls the entry, or null if it cannot. */
+    static String testedCall(Classes classes, Bundle bundle) {
+        Entries.Entry entry = new Entries(classes).find(bundle.entry);
+        if (Entries.isMain(entry.method()) || Entries.isTest(entry.method())) {
+            return null;
+        }
+        boolean isConstructed = !entry.method().is(ACC_STATIC) && canConstruct(entry.type());
+        return "call(\"" + entry.type() + "\", \"" + entry.method().name + "\", "
+                + (isConstructed ? "construct(\"" + entry.type() + "\")" : "null") + ", arguments)";
+    }
+
+    private static boolean canConstruct(JavaClass type) {
+        return type.methods.containsKey("<init>()V") && !type.is(ACC_ABSTRACT);
+    }
+
+    private void emitCall(Method method) {
+        out.visitMethodInsn(method.is(ACC_STATIC) ? INVOKESTATIC : INVOKEVIRTUAL, method.owner.name, method.name,
+                method.descriptor, false);
     }
 
     private void invoke(Method method) {
-        out.visitMethodInsn(method.is(ACC_STATIC) ? INVOKESTATIC : INVOKEVIRTUAL, method.owner.name, method.name,
-                method.descriptor, false);
+        emitCall(method);
         out.convert(Type.getReturnType(method.descriptor), Type.VOID_TYPE);
     }
 
     /** A new object if its class has a constructor that takes nothing, and else an input that is not null. */
     private void pushReceiver(JavaClass type) {
         Type receiver = Type.getObjectType(type.name);
-        if (type.methods.containsKey("<init>()V") && !type.is(ACC_ABSTRACT)) {
+        if (canConstruct(type)) {
             out.newInstance(receiver);
             out.dup();
             out.visitMethodInsn(INVOKESPECIAL, type.name, "<init>", "()V", false);
@@ -111,7 +140,8 @@ final class Start implements Opcodes {
             out.push(isString ? Type.getType("[C") : type);
             out.push(length);
             out.push(name);
-            out.callStatic(VM, "inputArray", "(Ljava/lang/Class;ILjava/lang/String;)Ljava/lang/Object;");
+            out.push(isString);
+            out.callStatic(VM, "inputArray", "(Ljava/lang/Class;ILjava/lang/String;Z)Ljava/lang/Object;");
             if (isString) {
                 out.callStatic("java/lang/String", "valueOf", "([C)Ljava/lang/String;");
             }

@@ -51,6 +51,12 @@ bool is_java_program(const fs::path& program) {
   return magic == "PK\3\4";
 }
 
+RunnerOptions under_java_debugger(std::uint16_t port) {
+  return {.back_end = BackEnd::plain,
+          .patience = std::chrono::hours(24 * 365),
+          .wrapper = {"-Dheddle.debug=" + std::to_string(port)}};
+}
+
 std::vector<std::string> java_tests(const ProgramMap& program) {
   std::vector<std::string> tests;
   for (const Function& function : program.functions)

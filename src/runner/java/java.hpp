@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,13 @@ bool is_java_program(const std::filesystem::path& program);
 
 /// Under `BackEnd::plain`, each run has a new JVM.
 std::unique_ptr<Runner> start_java_runner(const Launch& launch, const RunnerOptions& options);
+
+/// The runner waits for a Java debugger on that loopback port, or on any free one for 0.
+RunnerOptions under_java_debugger(std::uint16_t port);
+
+/// A JUnit 5 class that repeats these runs of an entry method. None if source cannot repeat one of them: it
+/// has threads, or inputs besides the parameters.
+std::optional<std::string> junit_source(Launch launch, const std::vector<Test>& tests);
 
 /// The JUnit tests that are the program's entries, if it has no other.
 std::vector<std::string> java_tests(const ProgramMap& program);

@@ -71,7 +71,8 @@ final class Vm {
 
     // Inputs.
     static native long input(char type, String name);
-    static native Object inputArray(Class<?> type, int length, String name);
+    static native Object inputArray(Class<?> type, int length, String name, boolean isForString);
+    static native void result(long contents, char type);
     static native Object defer(Class<?> type, String name);
     static native Object resolve(Object deferred);
     static native long freshNumber();

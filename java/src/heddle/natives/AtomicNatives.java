@@ -41,8 +41,10 @@ final class AtomicNatives {
             return call -> perform(call, mode, call.object(1), slotAt(call.object(1), call.pinned(2), type), type, 4);
         }
         return switch (method.name) {
-            case "objectFieldOffset" -> method.argumentSlots != 3 ? null
-                    : call -> call.give(FIRST_OFFSET + (long) Long.BYTES * ClassNatives.field(call, 1, 2).slot);
+            case "objectFieldOffset" -> call -> {
+                Field field = call.object(1).peer instanceof Field given ? given : ClassNatives.field(call, 1, 2);
+                call.give(FIRST_OFFSET + (long) Long.BYTES * field.slot);
+            };
             case "arrayBaseOffset0" -> call -> call.give(FIRST_OFFSET);
             case "arrayIndexScale0" -> call -> call.give(scaleOf(call.type(1).component.type));
             case "ensureClassInitialized0" -> call -> ClassNatives.initialize(call, call.type(1));

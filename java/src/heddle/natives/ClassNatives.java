@@ -29,6 +29,8 @@ final class ClassNatives implements Opcodes {
             case "getSuperclass" -> call -> call.give(call.type(0).is(ACC_INTERFACE) ? null : call.type(0).superclass);
             case "desiredAssertionStatus" -> call -> call.give(!call.type(0).isJdk());
             case "getPrimitiveClass" -> call -> call.give(call.run.machine.classes.primitive(call.text(0)));
+            case "getDeclaredField" ->
+                    call -> call.give(ObjectNatives.opaque(call, "java/lang/reflect/Field", field(call, 0, 1)));
             case "getClassLoader" -> ClassNatives::classLoader;
             default -> null;
         };

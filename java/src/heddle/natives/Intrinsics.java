@@ -70,7 +70,9 @@ public final class Intrinsics {
             // Null, false, zero or nothing at all is the right answer to these.
             case "CDS.initializeFromArchive", "CDS.getRandomSeedForDumping", "CDS.isDumpingClassList",
                     "CDS.isDumpingArchive", "CDS.isSharingEnabled", "VM.getSavedProperty", "StringUTF16.isBigEndian",
-                    "NullPointerException.getExtendedNPEMessage", "ForkJoinPool.contextWithPermissions" -> call -> {};
+                    "NullPointerException.getExtendedNPEMessage", "ForkJoinPool.contextWithPermissions",
+                    "ProtectionDomain.<init>", "AccessControlContext.<init>", "Permissions.<init>", "Permissions.add" ->
+                    call -> {};
             default -> null;
         };
     }

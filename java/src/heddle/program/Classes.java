@@ -73,6 +73,10 @@ public final class Classes {
         return type != null && type.origin == JavaClass.Origin.USER ? type : null;
     }
 
+    public List<JavaClass> loaded() {
+        return List.copyOf(loaded.values());
+    }
+
     public List<JavaClass> userClasses() {
         return users;
     }

@@ -25,7 +25,7 @@ final class Jdk {
             "java/util/Calendar", "java/util/Currency", "java/util/TimeZone");
 
     /** Classes of other packages that are harmless. */
-    private static final Set<String> HARMLESS = Set.of("java/lang/reflect/Array", "java/security/AccessControlContext",
+    private static final Set<String> HARMLESS = Set.of("java/lang/reflect/Array",
             "jdk/internal/misc/Unsafe", "jdk/internal/misc/UnsafeConstants", "jdk/internal/misc/ScopedMemoryAccess",
             "jdk/internal/misc/ScopedMemoryAccess$Scope", "jdk/internal/misc/TerminatingThreadLocal");
 

@@ -156,6 +156,9 @@ public final class Calls implements Opcodes {
 
     void unwind(Obj exception) {
         VmThread self = run.current;
+        if (machine.observer != null && !isExpected(exception)) {
+            run.showFailure(exception);
+        }
         if (!run.isInitializer && Exceptions.isFailedAssertion(exception) && !isExpected(exception)) {
             Exceptions.fail(run, exception);
             return;

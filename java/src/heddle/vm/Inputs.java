@@ -14,11 +14,14 @@ import org.objectweb.asm.Opcodes;
 public final class Inputs {
     private static final int CHOICE_WIDTH = 16;
 
+    /** Null unless the machine writes tests. */
+    public final TestScript script;
     private final Run run;
     private final List<Obj> objects = new ArrayList<>();
 
     Inputs(Run run) {
         this.run = run;
+        script = run.machine.testedCall == null ? null : new TestScript();
     }
 
     /** An input of a primitive type, as wide as the JVM holds that type. */
@@ -81,8 +84,11 @@ public final class Inputs {
     /** An array of inputs. */
     public Obj array(JavaClass type, int length, String name) {
         Obj array = run.allocate(type, length);
+        if (script != null) {
+            script.declare(array);
+        }
         for (int i = 0; i < length; i++) {
-            fill(array, i, type.component, name + "[" + i + "]");
+            fill(array, i, type.component, name + "[" + i + "]", script == null ? null : script.placeOf(array, i));
         }
         return array;
     }
@@ -101,6 +107,9 @@ public final class Inputs {
             input.isChosen = true;
             input.isSettled = run.scheduler.isAlone();
             input.target = choose(input.type, input.name);
+            if (script != null) {
+                script.assign(input.place, input.target);
+            }
         }
         return input.target;
     }
@@ -166,23 +175,30 @@ public final class Inputs {
         Obj object = type.component != null ? array(type, 1, name) : run.allocate(type);
         object.peer = name;
         objects.add(object);
+        if (script != null && type.component == null) {
+            script.declare(object);
+        }
         for (JavaClass each = type; each != null; each = each.superclass) {
             for (Field field : each.fields) {
                 if (!field.isStatic) {
-                    fill(object, field.slot, run.machine.classes.of(field.node.desc), name + "." + field.node.name);
+                    fill(object, field.slot, run.machine.classes.of(field.node.desc), name + "." + field.node.name,
+                            script == null ? null : script.placeOf(object, field));
                 }
             }
         }
         return object;
     }
 
-    private void fill(Obj object, int slot, JavaClass type, String name) {
+    private void fill(Obj object, int slot, JavaClass type, String name, String place) {
         if (type.type == 'L') {
-            object.refs[slot] = new Deferred.Input(type, name);
+            object.refs[slot] = new Deferred.Input(type, name, place);
         } else {
             Expr input = primitive(type.type, name);
             object.values[slot] = input.value;
             object.refs[slot] = input;
+            if (script != null) {
+                script.assign(place, type.type, input.value);
+            }
         }
     }
 }

@@ -50,6 +50,8 @@ public final class Machine {
     public final Strings strings;
     /** Told of each instruction of the user's before it runs, and of the failure. */
     public Observer observer;
+    /** If it is set, a run's output is instead a {@link TestScript} that ends in this call. */
+    public String testedCall;
     final Function<Method, Intrinsic> intrinsics;
     /** The blocks that the engine has been told of. */
     final BitSet covered = new BitSet();
@@ -139,7 +141,8 @@ public final class Machine {
 
     /** The one object of a class whose own code never runs. */
     public Obj singleton(String type) {
-        return singletons.computeIfAbsent(type, name -> constant(classes.named(name), 0, "the " + name));
+        return singletons.computeIfAbsent(type,
+                name -> constant(classes.named(name), classes.named(name).instanceSlots, "the " + name));
     }
 
     /** A lasting object whose address depends on its name alone. */

@@ -5,6 +5,6 @@ public interface Observer {
     /** The running thread is about to execute an instruction of the user's. */
     void beforeInstruction(Run run);
 
-    /** The running thread has thrown what nothing handles, or the run has ended in another fatal finding. */
-    void onFailure(Run run);
+    /** The running thread has thrown what nothing will catch, or with null, has met another fatal finding. */
+    void onFailure(Run run, Obj exception);
 }

@@ -8,6 +8,7 @@ import heddle.wire.FindingKind;
 import heddle.wire.Outcome;
 import heddle.wire.Test;
 import heddle.wire.Trace;
+import java.util.Objects;
 
 /** One run of the program, or of one of the JDK's static initialisers: its parts, its trace and its limits. */
 public final class Run {
@@ -55,6 +56,7 @@ public final class Run {
     private int stepsLeft;
     private int rounds;
     private boolean isLimitedByExit;
+    private boolean hasShownFailure;
 
     Run(Machine machine, Test test, boolean isInitializer) {
         this.machine = machine;
@@ -91,16 +93,28 @@ public final class Run {
         } catch (Over expected) {
             new Ending(this).listPendingThreads();
         }
+        if (inputs.script != null) {
+            trace.output.setLength(0);
+            trace.output.append(Objects.requireNonNullElse(inputs.script.finish(machine.testedCall, this), ""));
+        }
         return trace;
     }
 
     /** Never returns. */
     public void end(Outcome outcome) {
         trace.outcome = outcome;
-        if (outcome == Outcome.FAILED && machine.observer != null && !isInitializer) {
-            machine.observer.onFailure(this);
+        if (outcome == Outcome.FAILED) {
+            showFailure(null);
         }
         throw new Over();
+    }
+
+    /** Lets a debugger see the first failure, while the frames are still there. */
+    void showFailure(Obj exception) {
+        if (machine.observer != null && !isInitializer && !hasShownFailure) {
+            hasShownFailure = true;
+            machine.observer.onFailure(this, exception);
+        }
     }
 
     private void cut(String reason) {

@@ -1,0 +1,13 @@
+if(NOT TARGET heddle-java)
+  return()
+endif()
+
+find_package(fmt REQUIRED)
+heddle_unit_tests(java oracle_judge)
+target_sources(java_tests PRIVATE java_source.cpp)
+add_dependencies(java_tests heddle-java)
+
+# The interpreter is held to a real JVM: the case's assertions must pass on both.
+add_test(NAME java/real-jvm COMMAND ${HEDDLE_JAVA} -ea ${PROJECT_SOURCE_DIR}/tests/cases/java/Language.java)
+add_test(NAME java/inputs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/inputs.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heddle
+                                  ${HEDDLE_JAVA})

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "generator.hpp"
+
+namespace oracle {
+
+/// The features that Java has with the same meaning.
+inline constexpr std::uint32_t java_features = plain_memory | inputs | indices | early_ends | updates |
+                                               retry_loops | spin_loops | mutexes | conditions | attempts |
+                                               nested_threads;
+
+/// A timed `Object.wait` does not say whether it was woken.
+bool can_be_java(const Program& program);
+
+/// The class `Batch`, whose first argument says which of the programs to run.
+std::string to_java(std::span<const Program> programs);
+
+}  // namespace oracle
