@@ -147,8 +147,32 @@ def peers(scratch: Path) -> None:
         print(line, flush=True)
 
 
+def java_run_cost(scratch: Path) -> None:
+    """Runs of a three-thread Java program, against starting it with java."""
+    classes = scratch / "classes"
+    measure(["javac", "--release", "17", "-g", "-d", classes, WORKLOADS / "ThreeThreads.java"], 1)
+    java = measure(["java", "-ea", "-cp", classes, "ThreeThreads", "5"], 15)
+    whole = measure([HEDDLE, "check", classes, "--strategy", "dpor", "--max-runs", "200000", "--time", "10m",
+                     "-j", "1", "--out", scratch / "out", "--", "5"], 1)
+    runs = json.loads((scratch / "out/report.json").read_text())["stats"]["runs"]
+    print(f"ThreeThreads.java: java takes {java.cpu * 1e3:.0f} ms; all of heddle check takes {whole.cpu:.1f} s for"
+          f" {runs} runs, which is {runs * java.cpu / whole.cpu:.0f} runs for each start")
+
+
+def java_collections(scratch: Path) -> None:
+    """jCUTE's study of the synchronized collections, with its limit of 20,000 runs."""
+    for kind in ("Vector", "ArrayList", "LinkedList", "LinkedHashSet", "TreeSet", "HashSet"):
+        cost = measure([HEDDLE, "check", ROOT / "examples/java/SynchronizedCollections.java", "--keep-going", "-j", "1",
+                        "--max-runs", "20000", "--time", "10m", "--out", scratch / "out", "--", kind], 1, (0, 1))
+        report = json.loads((scratch / "out/report.json").read_text())
+        found = [finding["kind"] for finding in report["findings"]]
+        counts = ", ".join(f"{found.count(name)} {name}" for name in sorted(set(found)))
+        print(f"{kind}: {report['stats']['runs']} runs in {cost.cpu:.0f} s: {counts}", flush=True)
+
+
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
-    "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers}
+    "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers,
+    "java-run-cost": java_run_cost, "java-collections": java_collections}
 
 
 def main() -> None:

@@ -52,11 +52,13 @@ public final class Server {
         machine.testedCall = arguments.contains(WRITE_TEST) ? Start.testedCall(classes, bundle) : null;
         Integer port = Integer.getInteger("heddle.debug");
         Debugger debugger = port == null ? null : new Debugger(machine, port);
-        machine.observer = debugger;
         channel.greet(map.encode());
         for (Test test = channel.awaitTest(); test != null; test = channel.awaitTest()) {
             Trace trace = machine.run(test, start);
             if (debugger != null) {
+                // The first run has initialised the JDK's classes, so this one never has to start over.
+                machine.observer = debugger;
+                trace = machine.run(test, start);
                 debugger.close();
             }
             channel.answer(trace);

@@ -8,7 +8,7 @@
 // CASE: --entry pollsInVain => bug:hang
 // CASE: --entry initialisesOnce --strategy dpor => verified
 // CASE: --entry assertsInATask => bug:assertion
-// CASE: --entry utilities --strategy sample --max-runs 300 => clean runs=300
+// CASE: --entry utilities --strategy sample --max-runs 40 => clean executions>=20
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.*;

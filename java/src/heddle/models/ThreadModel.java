@@ -137,11 +137,15 @@ class ThreadModel implements Runnable {
     }
 
     public Thread.State getState() {
-        if (isAlive() && this != Vm.currentThread()) {
-            Vm.cut("heddle cannot follow Thread.getState of another thread that is alive");
+        if (this == Vm.currentThread()) {
+            return Thread.State.RUNNABLE;
         }
-        return !isStarted ? Thread.State.NEW
-                : this == Vm.currentThread() ? Thread.State.RUNNABLE : Thread.State.TERMINATED;
+        if (!isAlive()) {
+            return isStarted ? Thread.State.TERMINATED : Thread.State.NEW;
+        }
+        Vm.reason("heddle does not try every moment at which Thread.getState could look");
+        Thread.yield();
+        return Thread.State.valueOf(Vm.stateOf(this));
     }
 
     public native void join() throws InterruptedException;

@@ -35,6 +35,7 @@ final class Vm {
     static native boolean isKnown(ThreadModel thread);
     static native void join(ThreadModel thread);
     static native boolean tryJoin(ThreadModel thread, long nanos);
+    static native String stateOf(ThreadModel thread);
     static native void interrupt(ThreadModel thread);
     static native boolean readFlag(ThreadModel thread);
     static native void writeFlag(ThreadModel thread, boolean isInterrupted);

@@ -6,6 +6,10 @@ import heddle.vm.Intrinsic;
 
 /** The methods that heddle runs itself: what is native in a JVM, and the primitives of the models. */
 public final class Intrinsics {
+    /** When each run begins, as {@code models.SystemModel} has it. */
+    private static final long EPOCH_SECONDS = 1_700_000_000;
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+
     private Intrinsics() {}
 
     /** Null if the method's own code is to run. */
@@ -57,6 +61,8 @@ public final class Intrinsics {
             case "HashMap.comparableClassFor", "ConcurrentHashMap.comparableClassFor" ->
                     call -> call.give(call.nullable(0) != null && ClassNatives.comparesWithItself(call.object(0).type)
                             ? call.object(0).type : null);
+            case "VM.getNanoTimeAdjustment" -> call -> call.give(
+                    (EPOCH_SECONDS - call.raw(0)) * NANOS_PER_SECOND + call.run.sync.readClock());
             case "String.intern" -> call -> call.give(call.run.machine.strings.intern(call.text(0)));
             case "Runtime.availableProcessors" -> ThreadNatives::countProcessors;
             case "MethodHandles.lookup", "MethodHandles.privateLookupIn" ->

@@ -29,6 +29,8 @@ final class ObjectNatives {
         if (object != null && object.isSymbolicBox) {
             call.run.symbols.concretize("the identity of a boxed value");
         }
+        // Each new object has another code, so a loop that asks for them is not idle.
+        call.run.current.noteProgress();
         call.run.addAssumption("one set of identity hash codes");
         call.give(object == null ? 0 : Machine.mix(object.address) >>> Integer.SIZE + 1 | 1);
     }

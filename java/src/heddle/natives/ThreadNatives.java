@@ -25,6 +25,7 @@ final class ThreadNatives {
             case "isKnown" -> call -> call.give(call.object(0).peer != null);
             case "join" -> call -> call.run.lifetimes.join((VmThread) call.object(0).peer);
             case "tryJoin" -> call -> call.give(call.run.lifetimes.tryJoin((VmThread) call.object(0).peer, call.raw(1)));
+            case "stateOf" -> call -> call.give(call.run.lifetimes.stateOf((VmThread) call.object(0).peer));
             case "countThreads" -> call -> call.give(call.run.lifetimes.count((int) call.raw(0)));
             case "exit" -> call -> {
                 if (call.run.test.looksFor(FindingKind.EXIT_STATUS)) {
@@ -33,8 +34,11 @@ final class ThreadNatives {
                 call.run.lifetimes.exit((int) call.raw(0));
             };
             case "uncaught" -> call -> Exceptions.fail(call.run, call.object(0));
-            case "nextThreadNumber" -> call -> call.give(
-                    (long) NAMES_PER_THREAD * call.run.current.id + call.run.current.threadsNamed[(int) call.raw(0)]++);
+            case "nextThreadNumber" -> call -> {
+                VmThread self = call.run.current;
+                self.noteProgress();
+                call.give((long) NAMES_PER_THREAD * self.id + self.threadsNamed[(int) call.raw(0)]++);
+            };
             case "interrupt" -> call -> call.run.sync.interrupt(call.object(0));
             case "isWatched" -> call -> call.give(call.run.test.watches(addressOf(call)));
             case "requireWatched" -> call -> call.run.requireWatched(addressOf(call));

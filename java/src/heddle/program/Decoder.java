@@ -197,7 +197,7 @@ public final class Decoder implements Opcodes {
         };
     }
 
-    private static Instruction.Kind kindOf(int opcode) {
+    static Instruction.Kind kindOf(int opcode) {
         return switch (opcode) {
             case NOP -> Instruction.Kind.NOTHING;
             case LDC -> Instruction.Kind.OBJECT_CONSTANT;

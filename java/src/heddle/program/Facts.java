@@ -159,7 +159,7 @@ final class Facts implements Opcodes {
                 uses.add(key);
             } else if (opcode >= DUP && opcode <= DCMPG || opcode == CHECKCAST || opcode == INSTANCEOF) {
                 uses.addAll(usesOf(maker, 0, depth + 1));
-                if (opcode >= IADD && opcode <= DREM || opcode >= ISHL && opcode <= LXOR || opcode >= LCMP && opcode <= DCMPG) {
+                if (Decoder.kindOf(opcode) == Instruction.Kind.BINARY) {
                     uses.addAll(usesOf(maker, 1, depth + 1));
                 }
             }

@@ -10,7 +10,8 @@ final class Jdk {
      * real JVM sets up as it starts, and might fail here in ways that it never does there.
      */
     private static final Set<String> SELF_CONTAINED = Set.of("java/io", "java/lang", "java/lang/ref", "java/math",
-            "java/nio", "java/nio/charset", "java/nio/charset/spi", "java/time", "java/time/chrono", "java/time/temporal", "java/util",
+            "java/nio", "java/nio/charset",
+            "java/nio/charset/spi", "java/time", "java/time/chrono", "java/time/temporal", "java/util",
             "java/util/concurrent", "java/util/concurrent/atomic", "java/util/concurrent/locks",
             "java/util/function", "java/util/random", "java/util/regex", "java/util/stream", "jdk/internal/access",
             "jdk/internal/math", "jdk/internal/util", "jdk/internal/util/random", "sun/nio/cs", "sun/security/action",

@@ -42,7 +42,6 @@ public final class Lifetimes {
         userThreads += isDaemon ? 0 : 1;
         child.time = self.time;
         child.origin = step.site;
-        child.createdAt = step.id;
         child.initialized.or(self.initialized);
         child.usable.or(self.initialized);
         child.frame = new Frame(run.machine.classes.model("Threads", "live"), null);
@@ -104,6 +103,17 @@ public final class Lifetimes {
             ended.isJoined = true;
             run.scheduler.unjoined--;
         }
+    }
+
+    /** The name of a {@code Thread.State} that a live thread could be in now. */
+    public String stateOf(VmThread thread) {
+        run.current.noteProgress();
+        VmThread.Readiness readiness = thread.readiness();
+        if (readiness == VmThread.Readiness.READY || thread.stop != null || thread.isSpinning) {
+            return "RUNNABLE";
+        }
+        boolean wantsMonitor = thread.next.intent == EventKind.LOCK && !thread.wantedLock.parks;
+        return wantsMonitor ? "BLOCKED" : readiness == VmThread.Readiness.RELUCTANT ? "TIMED_WAITING" : "WAITING";
     }
 
     /** Adds to the number of live threads, and returns it. Only a program that asks for it pays with steps. */

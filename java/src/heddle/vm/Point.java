@@ -12,6 +12,8 @@ public final class Point {
     long state;
     VmThread owner;
     int holds;
+    /** It stands for a lock of {@code java.util.concurrent}, whose waiters park. */
+    boolean parks;
     final Clock clock = new Clock();
     /** In the order in which they came. */
     final List<VmThread> waiters = new ArrayList<>();

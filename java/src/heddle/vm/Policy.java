@@ -91,16 +91,25 @@ class Policy {
         Decision choose() {
             VmThread favourite = run.scheduler.named(run.test.favourite);
             if (favourite == null || favourite.readiness() == VmThread.Readiness.BLOCKED
-                    || run.test.depth != 0 && readsForeignWrite(favourite) && ++foreignReads >= run.test.depth) {
+                    || run.test.depth != 0 && readsForeignWrite(favourite) && ++foreignReads == run.test.depth) {
                 return null;
             }
             return new Decision(favourite, 0);
         }
 
+        /** One that is neither its own nor a creator's from before the creation. */
         private boolean readsForeignWrite(VmThread thread) {
-            int write = run.scheduler.lastWriteTo(thread.next.address);
-            return (thread.next.kind == EventKind.READ || thread.next.kind == EventKind.UPDATE)
-                    && write > thread.createdAt && run.trace.events.get(write).thread != thread.id;
+            boolean reads = thread.next.intent == EventKind.READ || thread.next.intent == EventKind.UPDATE;
+            int ancestor = thread.id;
+            for (int i = run.trace.events.size() - 1; reads && i >= 0; i--) {
+                Event event = run.trace.events.get(i);
+                ancestor = event.kind == EventKind.CREATE && event.other == ancestor ? event.thread : ancestor;
+                if ((event.kind == EventKind.WRITE || event.kind == EventKind.UPDATE)
+                        && event.address == thread.next.address) {
+                    return event.thread != ancestor;
+                }
+            }
+            return false;
         }
     }
 }

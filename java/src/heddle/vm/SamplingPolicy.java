@@ -12,6 +12,7 @@ final class SamplingPolicy extends Policy {
     private long[] priorities = new long[8];
     /** Below every drawn priority, and falling. */
     private long lowest;
+    private int choices;
 
     SamplingPolicy(Run run, boolean followsConflicts) {
         super(run);
@@ -27,17 +28,30 @@ final class SamplingPolicy extends Policy {
         // In most steps nothing times out while something else can happen.
         boolean isPatient = random.nextInt(16) != 0;
         VmThread best = null;
-        boolean bestIsEager = false;
+        int bestClass = -1;
+        choices++;
         for (VmThread thread : run.scheduler.live) {
             VmThread.Readiness state = thread.readiness();
-            boolean isEager = !isPatient || state == VmThread.Readiness.READY;
-            if (state != VmThread.Readiness.BLOCKED && (best == null
-                    || (isEager == bestIsEager ? priorityOf(thread) > priorityOf(best) : isEager))) {
+            int ownClass = (!isPatient || state == VmThread.Readiness.READY ? 2 : 0) + (isHeld(thread) ? 0 : 1);
+            if (state != VmThread.Readiness.BLOCKED
+                    && (ownClass == bestClass ? priorityOf(thread) > priorityOf(best) : ownClass > bestClass)) {
                 best = thread;
-                bestIsEager = isEager;
+                bestClass = ownClass;
             }
         }
         return best == null ? null : new Decision(best, random.nextInt(best.next.alternatives));
+    }
+
+    /** The guidance lists sites where threads wait while any other can go on. The holds lapse after a while. */
+    private boolean isHeld(VmThread thread) {
+        if (run.test.policy != Test.Policy.GUIDED && choices <= 2L * run.test.expectedSteps) {
+            for (int site : run.test.guidance) {
+                if (site == thread.next.site) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     @Override

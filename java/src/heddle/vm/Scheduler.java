@@ -195,12 +195,6 @@ public final class Scheduler {
         }
     }
 
-    /** The last step that wrote there, or {@link Event#NONE}. */
-    int lastWriteTo(long address) {
-        LastWrite last = lastWrites.get(address);
-        return last == null ? Event.NONE : last.step();
-    }
-
     /** Links the step to the last write of its footprint, and carries time along that link. */
     private void linkToLastWrite(VmThread thread, Event step) {
         LastWrite last = lastWrites.get(step.address);

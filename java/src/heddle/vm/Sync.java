@@ -37,6 +37,7 @@ public final class Sync {
                 run.symbols.concretize("the identity of a boxed value");
             }
             object.monitor = new Point(object.address);
+            object.monitor.parks = object.type.extendsClass("java/util/concurrent/locks/AbstractQueuedSynchronizer");
             run.machine.touch(object);
         }
         return object.monitor;

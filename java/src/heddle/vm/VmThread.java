@@ -79,7 +79,6 @@ public final class VmThread {
     int inputCount;
     int childCount;
     int lastStep = Event.NONE;
-    int createdAt = Event.NONE;
 
     VmThread(int id, int rank, long region) {
         this.id = id;
@@ -91,6 +90,11 @@ public final class VmThread {
 
     public boolean isWaiting() {
         return isWaiting;
+    }
+
+    /** It did something that an idle iteration of a loop does not. */
+    public void noteProgress() {
+        journal.noteProgress();
     }
 
     Readiness readiness() {
