@@ -1,6 +1,7 @@
 package heddle.vm;
 
 import heddle.wire.Event;
+import heddle.wire.Test;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
