@@ -22,8 +22,10 @@ std::string installation_prefix() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  const bool keeps_unused_functions =
+      std::getenv("HEDDLE_ENTRY") != nullptr && std::getenv("HEDDLE_USED_FUNCTIONS_ONLY") == nullptr;
   heddle::CompilerCommand command = heddle::compiler_command(
-      {HEDDLE_CLANG, installation_prefix(), std::getenv("HEDDLE_ENTRY") != nullptr}, {argv + 1, argv + argc});
+      {HEDDLE_CLANG, installation_prefix(), keeps_unused_functions}, {argv + 1, argv + argc});
   std::vector<char*> arguments;
   arguments.reserve(command.arguments.size() + 1);
   for (std::string& argument : command.arguments) arguments.push_back(argument.data());

@@ -39,7 +39,13 @@ class Builder {
   }
 
   void build() {
-    const Command::Result first = attempt({});
+    Command::Result first = attempt({});
+    // So that an unused static function can be the entry, every function is compiled. Some in system
+    // headers, such as <immintrin.h>, cannot be.
+    if (!first.succeeded && !recipe_.entry.empty() && !mentions(first.output, "error: heddle:")) {
+      environment_.emplace_back("HEDDLE_USED_FUNCTIONS_ONLY=1");
+      first = attempt({});
+    }
     if (first.succeeded) return;
     if (!failed_to_link(first)) fail("the program does not compile", first);
     if (mentions(first.output, "undefined reference to `main'") ||
