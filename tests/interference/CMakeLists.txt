@@ -1,0 +1,3 @@
+heddle_unit_tests(interference oracle_judge)
+target_sources(interference_tests PRIVATE least_interferences.cpp)
+set_source_files_properties(least_interferences.cpp PROPERTIES COMPILE_OPTIONS -O2)
