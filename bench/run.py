@@ -110,6 +110,21 @@ def units(scratch: Path) -> None:
     subprocess.run(["/usr/bin/python3", ROOT / "bench/dask_cost.py"], check=True)
 
 
+def solver(scratch: Path) -> None:
+    """Which stage of the solver chain answers the queries."""
+    for workload, size in ("bits", 15), ("bst", 7), ("insertion_sort", 7):
+        stats = search(scratch, f"{workload}.c", size, "--strategy", "dpor")[1]["stats"]
+        stages = [f"{name.removeprefix('solver_by_')} {count}" for name, count in stats.items()
+                  if name.startswith("solver_by_") and count]
+        print(f"{workload}.c, N = {size}: {stats['runs']} runs, {stats['solver_queries']} queries: "
+              f"{', '.join(stages)}, Z3 {stats['smt_calls']}", flush=True)
+
+
+def interference(_: Path) -> None:
+    """What each optimisation of con2colic testing saves."""
+    subprocess.run([ROOT / "bench/interference.py"], check=True)
+
+
 def peer_commands(scratch: Path, workload: str, size: int, has_inputs: bool) -> dict[str, Command]:
     source, define = WORKLOADS / workload, f"-DN={size}"
     if not has_inputs:
@@ -172,6 +187,7 @@ def java_collections(scratch: Path) -> None:
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers,
+    "solver": solver, "interference": interference,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
 
 
