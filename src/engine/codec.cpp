@@ -1,9 +1,12 @@
 #include "engine/codec.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "engine/files.hpp"
 #include "engine/state.hpp"
+#include "search/unit_codec.hpp"
 #include "trace/check.hpp"
 
 namespace nlohmann {
@@ -106,12 +109,32 @@ namespace {
 
 constexpr std::string_view header = "heddle record 1\n";
 
+void for_each_unit(auto& /*record*/, const auto& /*action*/) {}
+void for_each_unit(Job& job, const auto& action) {
+  if (job.unit) action(*job.unit);
+}
+void for_each_unit(Yield& yield, const auto& action) {
+  if (yield.rest) std::ranges::for_each(*yield.rest, action);
+}
+void for_each_unit(State& state, const auto& action) {
+  for (Ledger& ledger : state.ledgers) std::ranges::for_each(ledger.units, action);
+}
+
 }  // namespace
 
 template <class Record>
 std::string encode(const Record& record) {
-  std::string body;
-  Json::to_cbor(Json(record), body);
+  // The units' work is most of the bytes, and the CBOR library would read it one by one, so it goes ahead.
+  Record hollow = record;
+  std::vector<std::string> works;
+  for_each_unit(hollow, [&](Unit& unit) {
+    if (unit.work) works.push_back(std::exchange(*unit.work, ""));
+  });
+  std::string rest;
+  Json::to_cbor(Json(hollow), rest);
+  UnitWriter out;
+  out(works, rest);
+  const std::string body = out.take();
   return std::string(header) + hash_of(body) + body;
 }
 
@@ -123,7 +146,16 @@ Record decode(std::string_view bytes) {
   bytes.remove_prefix(checksum.size());
   if (hash_of(bytes) != checksum) throw UserError("it is damaged");
   try {
-    return Json::from_cbor(bytes).get<Record>();
+    UnitReader in(bytes);
+    auto works = in.read<std::vector<std::string>>();
+    auto record = Json::from_cbor(in.read<std::string>()).get<Record>();
+    std::size_t taken = 0;
+    for_each_unit(record, [&](Unit& unit) {
+      if (!unit.work) return;
+      UnitReader::require(taken < works.size());
+      unit.work = std::move(works[taken++]);
+    });
+    return record;
   } catch (const Json::exception&) {
     throw UserError("it is damaged");
   }
