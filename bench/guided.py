@@ -6,8 +6,12 @@ include starting the program, and shrinking and confirming the finding.
 """
 
 import argparse
+import contextlib
+import ctypes
 import json
+import os
 import random
+import statistics
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,8 +58,16 @@ def build(source: Path, program: Path, options: str = "") -> None:
 
 def check(program: Path, *options: str, tries: int = 1) -> tuple[float, dict[str, Any]]:
     out = program.with_name("out")
-    cost = measure([HEDDLE, "check", program, "-j", "1", "--out", out, *options], tries, statuses=(0, 1))
-    return cost.cpu, json.loads((out / "report.json").read_text())
+    # heddle ends the tested process without waiting for it, and its time counts only once someone has.
+    set_child_subreaper = 36
+    ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
+    times = []
+    for _ in range(tries):
+        times.append(measure([HEDDLE, "check", program, "-j", "1", "--out", out, *options], 1, statuses=(0, 1)).cpu)
+        with contextlib.suppress(ChildProcessError):
+            while usage := os.wait3(0)[2]:
+                times[-1] += usage.ru_utime + usage.ru_stime
+    return statistics.median(times), json.loads((out / "report.json").read_text())
 
 
 def compare(scratch: Path, max_runs: int) -> None:
@@ -65,12 +77,11 @@ def compare(scratch: Path, max_runs: int) -> None:
         cells = [subject.name]
         for strategy in ("guided", "dpor", "sample"):
             options = ["--strategy", strategy, "--time", "10m", *subject.target()]
-            _, report = check(scratch / "program", *options, "--max-runs", str(max_runs)) \
-                if subject.kind == "data-race" else (0, {})
-            # A race does not end the search, so it is timed up to the run that found it.
-            limit = min((finding["run"] for finding in report.get("findings", [])), default=max_runs)
-            seconds, report = check(scratch / "program", *options, "--max-runs", str(limit))
+            seconds, report = check(scratch / "program", *options, "--max-runs", str(max_runs))
             runs = [finding["run"] for finding in report["findings"] if finding["kind"] == subject.kind]
+            # A race does not end the search, so it is timed up to the run that found it.
+            if runs and subject.kind == "data-race":
+                seconds, report = check(scratch / "program", *options, "--max-runs", str(min(runs)))
             cells.append(f"{min(runs):,}" if runs else f"> {max_runs:,}")
             if strategy == "guided":
                 cells.append(str(report["stats"]["refinements"]))
@@ -121,7 +132,7 @@ def abstraction(scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=("compare", "abstraction"), help="both by default")
-    parser.add_argument("--max-runs", type=int, default=10_000, help="where each strategy gives up")
+    parser.add_argument("--max-runs", type=int, default=2000, help="where each strategy gives up")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.part != "abstraction":

@@ -185,9 +185,14 @@ def java_collections(scratch: Path) -> None:
         print(f"{kind}: {report['stats']['runs']} runs in {cost.cpu:.0f} s: {counts}", flush=True)
 
 
+def guided(_scratch: Path) -> None:
+    """Guided search beside dpor and sample, and the abstraction of 10,000 lines."""
+    subprocess.run([ROOT / "bench/guided.py"], check=True)
+
+
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers,
-    "solver": solver, "interference": interference,
+    "solver": solver, "interference": interference, "guided": guided,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
 
 

@@ -54,7 +54,7 @@ class Reports(InFolder):
     def test_a_bad_target_gets_the_nearest_lines(self) -> None:
         self.copy(PAPER / "reset_element.c")
         self.refuses("check", "reset_element.c", "--target", "reset_element.c:24",
-                     saying="reset_element.c:21, reset_element.c:26")
+                     saying="reset_element.c:19, reset_element.c:26")
         self.refuses("check", "reset_element.c", "--target", "reset_elements.c:18",
                      saying="is not part of the program; the nearest lines that would do: reset_element.c:18")
 

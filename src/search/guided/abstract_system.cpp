@@ -126,7 +126,7 @@ void AbstractSystem::find_chains() {
   // The cost, whether the chain is still open at its outer end, and its outermost link.
   using Entry = std::tuple<unsigned, bool, std::size_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  std::unordered_map<FunctionId, unsigned> expansions;
+  std::unordered_map<FunctionId, unsigned> ways_from;
   for (queue.emplace(0, true, 0); !queue.empty() && chains_.size() < max_chains;) {
     const auto [cost, is_open, link] = queue.top();
     queue.pop();
@@ -135,11 +135,14 @@ void AbstractSystem::find_chains() {
       chains_.push_back(chain_from(link));
     } else if (graph.is_main(function) || graph.calls_to(function).empty()) {
       queue.emplace(cost + (graph.is_main(function) ? 0 : cost_of_unknown_start), false, link);
-    } else if (expansions[function]++ < max_chains) {
+    } else {
       const CallChain chain = chain_from(link);
       for (const Call& call : graph.calls_to(function)) {
         const FunctionId caller = graph.function_of(call.from.block);
-        if (caller == function || std::ranges::count(chain, caller, &Call::callee) != 0) continue;
+        unsigned& ways = ways_from[caller];
+        if (ways == max_chains || caller == function || std::ranges::count(chain, caller, &Call::callee) != 0)
+          continue;
+        ways++;
         links.push_back({caller, &call, link});
         queue.emplace(cost + cost_of(call), true, links.size() - 1);
       }

@@ -59,16 +59,25 @@ Waypoint describe_obstacle(const Record& best, const FlowGraph& graph) {
   return {"this call did not lead to " + graph.function(graph.function_of(best.wanted)).name, place};
 }
 
+/// The call before an entry says it all, as does a branch for a definition on its own line. A release goes on
+/// from its definition.
+bool goes_without_saying(const std::vector<Location>& trace, std::size_t position, const Leg& leg,
+                         const ProgramMap& map) {
+  if (position + 1 == trace.size()) return false;
+  const auto line_at = [&](std::size_t at) { return map.lines[trace[at].spot.line].line; };
+  return leg.purpose == Leg::Purpose::release ||
+         (trace[position].role == Location::Role::entry && position > 0) ||
+         (trace[position].role == Location::Role::definition && line_at(position) == line_at(position + 1));
+}
+
 void add_leg(const Leg& leg, Workshop& workshop, Pursuit& pursuit) {
   const FlowGraph& graph = workshop.analyses.graph;
   const ProgramMap& map = graph.map();
   const std::shared_ptr<const Route> route = workshop.routes.to(leg.spot, leg.chain);
-  for (const Location& location : route->trace) {
-    // The call before an entry says it all, and a release goes on from its definition.
-    const bool is_implied = leg.purpose == Leg::Purpose::release ? &location != &route->trace.back()
-                                                                 : location.role == Location::Role::entry &&
-                                                                       &location != &route->trace.front();
-    if (!is_implied) pursuit.trace.push_back({describe(location, leg, graph), map.lines[location.spot.line]});
+  for (std::size_t position = 0; position < route->trace.size(); position++) {
+    const Location& location = route->trace[position];
+    if (!goes_without_saying(route->trace, position, leg, map))
+      pursuit.trace.push_back({describe(location, leg, graph), map.lines[location.spot.line]});
   }
   if (leg.purpose != Leg::Purpose::target)
     pursuit.refinements.push_back(
