@@ -89,6 +89,40 @@ def start_up(scratch: Path) -> None:
               f" {ours / theirs:.1f} times as long")
 
 
+def peak_megabytes(command: Command) -> float:
+    """Of the command's own process. The kernel's figure for a child would count this script's memory too."""
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    peak = 0
+    while child.poll() is None:
+        lines = Path(f"/proc/{child.pid}/status").read_text().splitlines()
+        peak = next((int(line.split()[1]) for line in lines if line.startswith("VmHWM:")), peak)
+        time.sleep(0.005)
+    return peak / 1024
+
+
+def growth(scratch: Path) -> None:
+    """dpor's time and memory for ten times the executions."""
+    for workload, size in (("lock_order.c", 10), ("inputs_and_locks.c", 8)):
+        program = instrument(scratch, workload, size)
+        figures = []
+        for runs in (20_000, 200_000):
+            command: Command = [HEDDLE, "check", program, "--strategy", "dpor", "-j", "1", "--time", "10m",
+                                "--max-runs", str(runs), "--out", scratch / "out"]
+            figures.append((measure(command, 1).cpu, peak_megabytes(command)))
+            if json.loads((scratch / "out/report.json").read_text())["stats"]["executions"] != runs:
+                raise RuntimeError(f"{workload}: the search did not make {runs} executions")
+        (short, small), (long, large) = figures
+        print(f"{workload}, N = {size}: {short:.2f} s and {small:.1f} MB, then {long:.2f} s and {large:.1f} MB;"
+              f" {long / short:.1f} times the time, {large / small:.2f} times the memory", flush=True)
+
+
+def portfolio(scratch: Path) -> None:
+    """auto against dpor alone, on programs that can be exhausted."""
+    for workload, size in (("lock_order.c", 8), ("readers.c", 14), ("inputs_and_locks.c", 6), ("bits.c", 15)):
+        dpor, auto = (search(scratch, workload, size, "--strategy", name)[0].cpu for name in ("dpor", "auto"))
+        print(f"{workload}, N = {size}: dpor {dpor:.2f} s, auto {auto:.2f} s, {auto / dpor:.2f} times", flush=True)
+
+
 def workers(scratch: Path) -> None:
     """-j 2 against -j 1, in wall time. It needs two idle cores."""
     for workload, size in SCALING_WORKLOADS:
@@ -191,6 +225,7 @@ def guided(_scratch: Path) -> None:
 
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
+    "growth": growth, "portfolio": portfolio,
     "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers,
     "solver": solver, "interference": interference, "guided": guided,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
