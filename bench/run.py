@@ -6,7 +6,10 @@ line says otherwise.
 """
 
 import argparse
+import contextlib
+import ctypes
 import json
+import os
 import resource
 import shutil
 import statistics
@@ -68,15 +71,32 @@ def native_start(scratch: Path, workload: str, size: int) -> Cost:
     return measure([scratch / "native"], 200)
 
 
+def cpu_with_orphans(command: Command, tries: int) -> float:
+    """The median CPU time, with the processes that the command ended and did not wait for."""
+    set_child_subreaper = 36
+    ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
+    times = []
+    for _ in range(tries):
+        cpu = measure(command, 1).cpu
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                usage = os.wait3(0)[2]
+                cpu += usage.ru_utime + usage.ru_stime
+        times.append(cpu)
+    return statistics.median(times)
+
+
 def run_cost(scratch: Path) -> None:
     """One run inside the search, against starting the native program."""
-    native = native_start(scratch, "lock_order.c", 6)
-    print(f"lock_order.c, N = 6: the native program takes {native.cpu * 1e6:.0f} us")
+    native = native_start(scratch, "lock_order.c", 6).cpu
+    print(f"lock_order.c, N = 6: the native program takes {native * 1e6:.0f} us")
+    check: Command = [HEDDLE, "check", instrument(scratch, "lock_order.c", 6), "-j", "1", "--out", scratch / "out"]
     for strategy in ("flip", "dpor"):
-        stats = search(scratch, "lock_order.c", 6, "--strategy", strategy)[1]["stats"]
-        each = stats["search_seconds"] / stats["runs"]
-        print(f"  {strategy}: {each * 1e6:.1f} us of search time for each of {stats['runs']} runs,"
-              f" 1/{native.cpu / each:.0f} of that")
+        first_run = cpu_with_orphans([*check, "--strategy", strategy, "--max-runs", "1"], 15)
+        all_runs = cpu_with_orphans([*check, "--strategy", strategy], 15)
+        runs = json.loads((scratch / "out/report.json").read_text())["stats"]["runs"]
+        each = (all_runs - first_run) / (runs - 1)
+        print(f"  {strategy}: {each * 1e6:.1f} us for each of {runs} runs, 1/{native / each:.0f} of that")
 
 
 def start_up(scratch: Path) -> None:

@@ -24,25 +24,31 @@ std::vector<std::uint32_t> branches_of(NamedTest run, const CoverageMap& map, Su
   return branches;
 }
 
-/// The source that defines the entry; the first if that is in a header.
-std::filesystem::path file_of_entry(const Recipe& recipe, const ProgramMap& program) {
-  const std::string name = recipe.entry.substr(0, recipe.entry.find('('));
-  for (const Function& function : program.functions) {
+/// Null if it has no line. The user may have given only the tail of its name, or a signature too.
+const Function* find_entry(const std::string& entry, const ProgramMap& program) {
+  const std::string tail = "::" + entry.substr(0, entry.find('('));
+  const auto found = std::ranges::find_if(program.functions, [&](const Function& function) {
     const SourceLine* place = program.line_of(function.entry);
-    if (place == nullptr || function.name.substr(0, function.name.find('(')) != name) continue;
-    std::error_code ignored;
-    for (const std::string& file : recipe.files)
-      if (equivalent(recipe.directory / file, place->file, ignored)) return recipe.directory / file;
-  }
-  return recipe.directory / recipe.files.front();
+    return ("::" + function.name).ends_with(tail) && place != nullptr && place->in_user_code;
+  });
+  return found == program.functions.end() ? nullptr : &*found;
 }
 
-TestedFunction tested_function(const Recipe& recipe, const ProgramMap& program) {
+TestedFunction tested_function(const Function& entry, const Recipe& recipe, const ProgramMap& program) {
   const auto whole = [&](const std::filesystem::path& path) {
     return (recipe.directory / path).lexically_normal().string();
   };
-  const std::string file = whole(file_of_entry(recipe, program));
-  TestedFunction function{.name = recipe.entry, .is_cxx = kind_of_file(file) == FileKind::cxx, .file = file};
+  // If a header defines it, the first source will do.
+  std::string file = whole(recipe.files.front());
+  std::error_code ignored;
+  for (const std::string& source : recipe.files)
+    if (std::filesystem::equivalent(whole(source), program.line_of(entry.entry)->file, ignored))
+      file = whole(source);
+
+  TestedFunction function{.name = entry.name, .is_cxx = kind_of_file(file) == FileKind::cxx, .file = file};
+  constexpr std::string_view unnamed = "(anonymous namespace)::";
+  for (std::size_t at = 0; (at = function.name.find(unnamed)) != std::string::npos;)
+    function.name.erase(at, unnamed.size());
   function.compiler_arguments.push_back("-I" + (own_folder().parent_path() / "include").string());
   for (const std::string& other : recipe.files)
     if (whole(other) != file) function.compiler_arguments.push_back(whole(other));
@@ -93,7 +99,9 @@ std::optional<TestSource> suite_as_source(const std::vector<NamedTest>& suite, c
     std::optional<std::string> source = junit_source(subject.launch(), runs);
     return source ? std::optional(TestSource{".java", std::move(*source)}) : std::nullopt;
   }
-  const TestedFunction function = tested_function(recipe, subject.program());
+  const Function* entry = find_entry(recipe.entry, subject.program());
+  if (entry == nullptr) return std::nullopt;
+  const TestedFunction function = tested_function(*entry, recipe, subject.program());
   std::vector<std::string> tests;
   for (NamedTest run : suite) {
     run.test.explain = true;

@@ -245,9 +245,12 @@ std::string finding_text(const Finding& finding, TerminalStyle style) {
   Page page(style);
   SourceText sources;
   const std::string kind(name_of(finding.kind));
-  page.line(fmt::format(
-      "{}{}{}", page.inked(Ink::red, kind), finding.test.empty() ? "" : " in " + printable(finding.test),
-      finding.message == kind ? "" : ": " + page.inked(Ink::bold, printable(finding.message))));
+  std::string message;
+  for (const char c : printable(trimmed(finding.message)))
+    message += c == '\n' ? "\n    " : std::string(1, c);
+  page.line(fmt::format("{}{}{}", page.inked(Ink::red, kind),
+                        finding.test.empty() ? "" : " in " + printable(finding.test),
+                        message == kind ? "" : ": " + page.inked(Ink::bold, message)));
   page.abridged(finding.stacks.size(), max_stacks, 0, 2, "more thread",
                 [&](std::size_t i) { show_stack(page, finding.stacks[i], sources); });
   show_inputs(page, finding);

@@ -125,7 +125,7 @@ class StatementWriter {
       if (input.target.role != Role::none) declare(input.target);
       assign(input);
     }
-    std::string callee = function_.name.substr(0, function_.name.find('('));
+    std::string callee = function_.name;
     if (declared_.contains("this")) callee = "self->" + callee;
     return fmt::format("{}{}  {}({});\n", declarations_, assignments_, callee, fmt::join(arguments_, ", "));
   }

@@ -10,7 +10,7 @@
 namespace heddle {
 
 struct TestedFunction {
-  /// As after `--entry`.
+  /// With its classes and namespaces.
   std::string name;
   bool is_cxx = false;
   /// The source file that defines it. The tests include that, so they see its types and static functions.

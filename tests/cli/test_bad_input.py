@@ -31,7 +31,7 @@ class BadCommandLine(InFolder):
             "check a.c --entry main --array n": "NAME=N",
             "check a.c --property unreach-call": "SV-COMP",
             "check a.c --target a.c": "FILE:LINE",
-            "check a.c --target a.c:99": "no code on that line",
+            "check a.c --target a.c:99": "has no code",
             "check a.c --gtest_filter=A.*": "GoogleTest",
             "check a.c -I": "-I needs a value",
             "check a.c --out a.c": "cannot write a.c",

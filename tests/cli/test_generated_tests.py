@@ -28,7 +28,7 @@ class GeneratedTests(InFolder):
         self.assertEqual((coverage["branches_covered"], coverage["branches"]), (21, 22))
 
     def test_cxx(self) -> None:
-        coverage = self.assert_gcov_agrees("shapes.cpp", "g++", "--entry", "shop::Till::charge")
+        coverage = self.assert_gcov_agrees("shapes.cpp", "g++", "--entry", "charge")
         self.assertEqual((coverage["branches_covered"], coverage["branches"]), (6, 6))
 
     def test_threads_get_witnesses(self) -> None:
