@@ -39,14 +39,21 @@ class Cost:
 
 def measure(command: Command, tries: int, statuses: tuple[int, ...] = (0,), timeout: float | None = None) -> Cost:
     def cpu_so_far() -> float:
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.wait()
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
+    # heddle ends the tested program's processes without waiting for each, so they become our children.
+    set_child_subreaper = 36
+    ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
     costs = []
     for _ in range(tries):
         cpu, wall = cpu_so_far(), time.perf_counter()
         done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=timeout)
-        costs.append(Cost(cpu_so_far() - cpu, time.perf_counter() - wall))
+        wall = time.perf_counter() - wall
+        costs.append(Cost(cpu_so_far() - cpu, wall))
         if done.returncode not in statuses:
             raise subprocess.CalledProcessError(done.returncode, command, stderr=done.stderr)
     return Cost(statistics.median(cost.cpu for cost in costs), statistics.median(cost.wall for cost in costs))
@@ -71,29 +78,14 @@ def native_start(scratch: Path, workload: str, size: int) -> Cost:
     return measure([scratch / "native"], 200)
 
 
-def cpu_with_orphans(command: Command, tries: int) -> float:
-    """The median CPU time, with the processes that the command ended and did not wait for."""
-    set_child_subreaper = 36
-    ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
-    times = []
-    for _ in range(tries):
-        cpu = measure(command, 1).cpu
-        with contextlib.suppress(ChildProcessError):
-            while True:
-                usage = os.wait3(0)[2]
-                cpu += usage.ru_utime + usage.ru_stime
-        times.append(cpu)
-    return statistics.median(times)
-
-
 def run_cost(scratch: Path) -> None:
     """One run inside the search, against starting the native program."""
     native = native_start(scratch, "lock_order.c", 6).cpu
     print(f"lock_order.c, N = 6: the native program takes {native * 1e6:.0f} us")
     check: Command = [HEDDLE, "check", instrument(scratch, "lock_order.c", 6), "-j", "1", "--out", scratch / "out"]
     for strategy in ("flip", "dpor"):
-        first_run = cpu_with_orphans([*check, "--strategy", strategy, "--max-runs", "1"], 15)
-        all_runs = cpu_with_orphans([*check, "--strategy", strategy], 15)
+        first_run = measure([*check, "--strategy", strategy, "--max-runs", "1"], 15).cpu
+        all_runs = measure([*check, "--strategy", strategy], 15).cpu
         runs = json.loads((scratch / "out/report.json").read_text())["stats"]["runs"]
         each = (all_runs - first_run) / (runs - 1)
         print(f"  {strategy}: {each * 1e6:.1f} us for each of {runs} runs, 1/{native / each:.0f} of that")

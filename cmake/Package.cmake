@@ -26,5 +26,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What heddle runs, which no library dependency shows.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-19)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libasm-java, openjdk-17-jdk-headless")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gdb, lcov, libgtest-dev, python3-distributed")
 include(CPack)

@@ -51,6 +51,9 @@ std::vector<std::string> standing_assumptions(const CheckOptions& options) {
                     : "at most " + counted(spurious, "spurious wake-up") + " in a run",
       is_java_input(options.inputs.front()) ? "memory never runs out, and no object is collected"
                                             : "malloc succeeds and reuses no address"};
+  const bool checks_reads = std::ranges::count(options.checked, FindingKind::uninitialized_read) != 0;
+  if (!checks_reads && !is_java_input(options.inputs.front()))
+    assumptions.emplace_back("uninitialised memory holds one fixed pattern");
   for (const FindingKind kind : options.ignored)
     assumptions.push_back(fmt::format("{} is ignored", name_of(kind)));
   for (const InputStream& stream : options.launch.streams) {

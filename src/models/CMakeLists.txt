@@ -17,3 +17,8 @@ endforeach()
 add_library(heddle-models STATIC ${objects})
 set_target_properties(heddle-models PROPERTIES LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${HEDDLE_LIBRARY_DIR})
 install(TARGETS heddle-models ARCHIVE DESTINATION lib/heddle)
+
+# Never built. It tells clang-tidy and editors how to read the models.
+add_library(heddle-models-for-tools OBJECT EXCLUDE_FROM_ALL ${sources})
+target_compile_definitions(heddle-models-for-tools PRIVATE _GNU_SOURCE __NO_INLINE__ __NO_CTYPE)
+target_compile_options(heddle-models-for-tools PRIVATE -fno-builtin)
