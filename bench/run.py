@@ -26,6 +26,7 @@ WORKLOADS = ROOT / "bench/workloads"
 HEDDLE = ROOT / "build/bin/heddle"
 CLANG = "clang-19"
 PEER_PATIENCE_SECONDS = 120
+PR_SET_CHILD_SUBREAPER = 36
 SCALING_WORKLOADS = (("lock_order.c", 9), ("bits.c", 20))
 
 Command = list[str | Path]
@@ -38,6 +39,9 @@ class Cost:
 
 
 def measure(command: Command, tries: int, statuses: tuple[int, ...] = (0,), timeout: float | None = None) -> Cost:
+    # The process that runs the tests can outlive its parent, and its time counts only for whoever reaps it.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
     def cpu_so_far() -> float:
         with contextlib.suppress(ChildProcessError):
             while True:
@@ -171,6 +175,19 @@ def interference(_: Path) -> None:
     subprocess.run([ROOT / "bench/interference.py"], check=True)
 
 
+def concrete(scratch: Path) -> None:
+    """One run of code that no input reaches, against the native program."""
+    zero = scratch / "zero.c"
+    zero.write_text("int __VERIFIER_nondet_int(void) { return 0; }\n")
+    for workload, size in (("long_concrete.c", 5_000_000), ("busy_threads.c", 15_000_000)):
+        measure([CLANG, "-O2", "-pthread", f"-DN={size}", WORKLOADS / workload, zero, "-o", scratch / "native"], 1)
+        native = measure([scratch / "native"], 3)
+        cost, report = search(scratch, workload, size, "--strategy", "dpor", "--max-runs", "2")
+        each = cost.cpu / report["stats"]["runs"]
+        print(f"{workload}, N = {size}: native {native.cpu * 1e3:.0f} ms, heddle {each * 1e3:.0f} ms for each run,"
+              f" {each / native.cpu:.1f} times as long")
+
+
 def peer_commands(scratch: Path, workload: str, size: int, has_inputs: bool) -> dict[str, Command]:
     source, define = WORKLOADS / workload, f"-DN={size}"
     if not has_inputs:
@@ -237,7 +254,7 @@ def guided(_scratch: Path) -> None:
 
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
-    "growth": growth, "portfolio": portfolio,
+    "growth": growth, "portfolio": portfolio, "concrete": concrete,
     "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers,
     "solver": solver, "interference": interference, "guided": guided,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
