@@ -8,7 +8,6 @@ With no arguments it uses programs of the tests. It prints a Markdown table.
 
 import argparse
 import json
-import resource
 import subprocess
 import tempfile
 from pathlib import Path
@@ -21,11 +20,7 @@ PROGRAMS = [
     [str(CASES / "add_all.c"), "-DFIXED"],
 ]
 OPTIMISATIONS = ["cores", "deduplication", "priority"]
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+VARIANTS: list[list[str]] = [[], *([name] for name in OPTIMISATIONS), OPTIMISATIONS]
 
 
 def measure(program: list[str], without: list[str], seconds: str) -> str:
@@ -34,9 +29,7 @@ def measure(program: list[str], without: list[str], seconds: str) -> str:
                    "--ignore", "data-race", "--time", seconds, "--out", out]
         for name in without:
             command += ["--without", name]
-        start = cpu_seconds()
         done = subprocess.run(command, capture_output=True, text=True)
-        spent = cpu_seconds() - start
         if done.returncode > 1:
             raise SystemExit(done.stderr)
         report = json.loads((Path(out) / "report.json").read_text())
@@ -44,8 +37,7 @@ def measure(program: list[str], without: list[str], seconds: str) -> str:
     timed_out = any("ran out of time" in reason for reason in report["reasons"])
     ending = "time" if timed_out else "bug" if report["findings"] else "finished"
     name = " ".join([Path(program[0]).name, *program[1:]])
-    cells = [name, ", ".join(without) or "nothing", ending,
-             stats["k"], stats["scenarios"], stats["runs"], f"{spent:.2f}"]
+    cells = [name, ", ".join(without) or "nothing", ending, stats["k"], stats["scenarios"], stats["runs"]]
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
@@ -54,10 +46,10 @@ def main() -> None:
     parser.add_argument("--time", default="10", help="search time for each row")
     parser.add_argument("program", nargs="*", help="a source file, then its options")
     arguments = parser.parse_args()
-    print("| program | without | end | k | scenarios | runs | CPU seconds |")
-    print("| --- | --- | --- | --: | --: | --: | --: |")
+    print("| program | without | end | k | scenarios | runs |")
+    print("| --- | --- | --- | --: | --: | --: |")
     for program in [arguments.program] if arguments.program else PROGRAMS:
-        for without in [[], *([name] for name in OPTIMISATIONS), OPTIMISATIONS]:
+        for without in VARIANTS:
             print(measure(program, without, arguments.time), flush=True)
 
 

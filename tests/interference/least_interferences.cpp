@@ -54,9 +54,10 @@ class Search {
   }
 
   std::optional<std::map<Side, unsigned>> run() {
-    for (Byte first = 0; first < (program_.inputs > 0 ? value_count : 1); first++) {
-      for (Byte second = 0; second < (program_.inputs > 1 ? value_count : 1); second++)
-        start({first, second});
+    const Byte first_values = program_.inputs > 0 ? value_count : 1;
+    const Byte second_values = program_.inputs > 1 ? value_count : 1;
+    for (Byte first = 0; first < first_values; first++) {
+      for (Byte second = 0; second < second_values; second++) start({first, second});
     }
     for (unsigned k = 0; k < buckets_.size(); k++) {
       while (!buckets_[k].empty()) {

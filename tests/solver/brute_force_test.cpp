@@ -80,8 +80,8 @@ TEST_P(OneStage, NeverRefutesWideConstraintsThatHaveAModel) {
     const std::unique_ptr<Stage> stage = GetParam().make();
     for (unsigned round = 0; round < 1000; ++round) {
       const Model hidden = generator.model();
-      std::vector<ExprId> constraints;
-      for (unsigned i = 0; i < 6; ++i) constraints.push_back(true_condition(pool, generator, hidden));
+      std::vector<ExprId> constraints(6);
+      for (ExprId& constraint : constraints) constraint = true_condition(pool, generator, hidden);
       const ExprId pinned = generator.expression(width, 2);
       constraints.push_back(pool.equals(pinned, pool.evaluate(pinned, hidden)));
       ASSERT_NE(ask(*stage, query, constraints, generator.model()), Answer::unsat)
@@ -139,10 +139,10 @@ TEST(Orderings, DecideEveryQueryOverOffsetsOfVariables) {
     return generator.below(5) == 0 ? offset : pool.binary(Op::add, generator.any_variable(), offset);
   };
   for (unsigned round = 0; round < 5000; ++round) {
-    std::vector<ExprId> constraints;
-    for (unsigned i = 0; i < 4; ++i) {
-      constraints.push_back(pool.binary(
-          generator.one_of({Op::eq, Op::ne, Op::ult, Op::ule, Op::slt, Op::sle}), term(), term()));
+    std::vector<ExprId> constraints(4);
+    for (ExprId& constraint : constraints) {
+      constraint =
+          pool.binary(generator.one_of({Op::eq, Op::ne, Op::ult, Op::ule, Op::slt, Op::sle}), term(), term());
     }
     ASSERT_EQ(ask(*stage, query, constraints, generator.model()),
               has_model(pool, constraints) ? Answer::sat : Answer::unsat)
