@@ -16,7 +16,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -116,12 +116,24 @@ def peak_megabytes(command: Command) -> float:
     return peak / 1024
 
 
+@contextlib.contextmanager
+def one_core() -> Iterator[None]:
+    """On a busy machine, what a round trip to the runner costs depends on where the two processes land."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+@one_core()
 def growth(scratch: Path) -> None:
     """dpor's time and memory for ten times the executions."""
     for workload, size in (("lock_order.c", 10), ("inputs_and_locks.c", 8)):
         program = instrument(scratch, workload, size)
         figures = []
-        for runs in (20_000, 200_000):
+        for runs in (5_000, 50_000):
             command: Command = [HEDDLE, "check", program, "--strategy", "dpor", "-j", "1", "--time", "10m",
                                 "--max-runs", str(runs), "--out", scratch / "out"]
             figures.append((measure(command, 1).cpu, peak_megabytes(command)))
@@ -132,9 +144,10 @@ def growth(scratch: Path) -> None:
               f" {long / short:.1f} times the time, {large / small:.2f} times the memory", flush=True)
 
 
+@one_core()
 def portfolio(scratch: Path) -> None:
     """auto against dpor alone, on programs that can be exhausted."""
-    for workload, size in (("lock_order.c", 8), ("readers.c", 14), ("inputs_and_locks.c", 6), ("bits.c", 15)):
+    for workload, size in (("lock_order.c", 7), ("readers.c", 13), ("inputs_and_locks.c", 5), ("bits.c", 13)):
         dpor, auto = (search(scratch, workload, size, "--strategy", name)[0].cpu for name in ("dpor", "auto"))
         print(f"{workload}, N = {size}: dpor {dpor:.2f} s, auto {auto:.2f} s, {auto / dpor:.2f} times", flush=True)
 

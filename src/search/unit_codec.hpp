@@ -39,6 +39,9 @@ class UnitCodec {
   }
 
  private:
+  friend Codec;
+  UnitCodec() = default;
+
   Codec& self() { return static_cast<Codec&>(*this); }
 };
 
