@@ -56,7 +56,7 @@ struct Action {
   bool is_in_section = false;
   /// For a decision, which way it goes.
   bool side = false;
-  /// How many a `notify` wakes or a barrier takes, or a semaphore's count at the start.
+  /// How many a `notify` wakes or a barrier takes, or the state of a lock or a semaphore at the start.
   std::uint32_t amount = 0;
   std::uint32_t first_access = 0;
   std::uint32_t access_count = 0;

@@ -1,6 +1,7 @@
 #include "search/interference/timeline.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace heddle::interference {
 namespace {
@@ -120,8 +121,14 @@ void TimelineBuilder::add_join(const Action& action) {
 }
 
 void TimelineBuilder::add_synchronisation(const Action& action) {
+  const bool is_first_use = sync_numbers_.find(action.object) == nullptr;
   SyncObject& object = sync_object(action.object);
   const Slot slot = slot_of(action.object);
+  if (is_first_use && action.kind <= give) {
+    // What `main` does before its first `create` is no step, and it may still hold a lock from then.
+    timeline_.state[slot] = static_cast<std::int32_t>(action.amount);
+    if (action.kind < take) object.holders.assign(std::abs(timeline_.state[slot]), ThreadId::main);
+  }
   object.wanted |= services_for(action);
   timeline_.state[slot + Timeline::failed_attempts] += action.fails;
   if ((action.kind == lock || action.kind == lock_shared) && !action.fails)
@@ -130,7 +137,7 @@ void TimelineBuilder::add_synchronisation(const Action& action) {
     const auto holder = std::ranges::find(object.holders, action.thread);
     if (holder != object.holders.end()) object.holders.erase(holder);
   }
-  if (action.kind == take || action.kind == give) timeline_.state[slot] = action.amount;
+
   timeline_.operations.push_back({action.kind, action.fails, object.rule, slot, 0, action.amount});
 }
 

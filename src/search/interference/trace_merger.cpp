@@ -169,7 +169,7 @@ void TraceMerger::merge_synchronisation(const Event& event, Role role) {
     action.object = forest_.sync_object_at(event.footprint.address);
   if (action.kind == notify || action.kind == arrive)
     action.amount = std::min<std::uint64_t>(event.expected, UINT32_MAX);
-  if (action.kind == take || action.kind == give) {
+  if (action.kind >= lock && action.kind <= give) {
     if (first_counts_.find(action.object) == nullptr) first_counts_.set(action.object, event.before);
     action.amount = *first_counts_.find(action.object);
   }
@@ -215,6 +215,9 @@ void TraceMerger::merge_ends(const Trace& trace) {
 void TraceMerger::merge_pending(const PendingThread& pending) {
   if (pending.state != PendingThread::State::enabled && pending.state != PendingThread::State::blocked)
     return;
+  // Before the first `create`, nothing can let a blocked thread go on, and what blocks it is not in the
+  // trace.
+  if (tips_.size() == 1 && pending.state == PendingThread::State::blocked) return;
   const Event& next = pending.next;
   const ActionId parent = tip(next.thread);
   for (ActionId child = forest_[parent].first_child; child != ActionId::none;
