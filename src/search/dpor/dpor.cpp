@@ -180,9 +180,9 @@ bool Dpor::is_in_thread_order(const Trace& trace, const Race& race, Access acces
 }
 
 Position Dpor::step_before(Position position) const {
-  while (position-- > 0 && !path_[position].is_step()) {
-  }
-  return position;
+  while (position-- > 0)
+    if (path_[position].is_step()) return position;
+  return nowhere;
 }
 
 Position Dpor::rival_of(Position position) const {
