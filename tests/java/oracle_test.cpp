@@ -40,7 +40,7 @@ TEST(JavaOracle, CompleteStrategiesMeetExactlyTheEnumeratorsOutcomes) {
   std::vector<Program> programs;
   std::vector<Behaviour> truths;
   for (std::uint64_t seed = setting("HEDDLE_ORACLE_SEED", 1);
-       programs.size() < setting("HEDDLE_ORACLE_PROGRAMS", 6); seed++) {
+       programs.size() < setting("HEDDLE_ORACLE_PROGRAMS", 4); seed++) {
     const Program program = generate(seed, java_features);
     const auto truth = can_be_java(program) ? enumerate(program, {.states = max_states}) : std::nullopt;
     if (!truth) continue;

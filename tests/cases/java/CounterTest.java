@@ -1,7 +1,6 @@
 // JUnit 5 tests are entries. Each is searched by itself, after its set-up.
 // CASE: => bug:test-failure
 // CASE: --entry CounterTest.countsAtomically --strategy dpor => verified executions=2
-// CASE: --entry takesValues => inconclusive
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 

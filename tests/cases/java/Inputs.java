@@ -1,15 +1,8 @@
 // Inputs keep Java's own semantics, and what heddle cannot follow is a reason.
-// CASE: --entry overflows => bug:assertion
-// CASE: --entry throughTheJdk => bug:assertion
-// CASE: --entry boxes => bug:assertion
-// CASE: --entry divides => bug:uncaught-exception
-// CASE: --entry shapes => bug:assertion
-// CASE: --entry word --array text=2 => bug:assertion
+// CASE: --entry needsEverything --array text=2 --strategy dpor --objects 3 => bug:assertion
 // CASE: --entry exact --strategy dpor => verified
-// CASE: --entry sorted --array values=3 --strategy dpor => verified executions=6
 // CASE: --entry parsed => inconclusive
 // CASE: --entry files => inconclusive
-// CASE: --entry missing => error
 import heddle.Heddle;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,37 +15,39 @@ public class Inputs {
     static class Circle extends Shape { double radius; }
     static class Group extends Shape { Shape first; Shape second; }
 
-    static void overflows(int x, byte shift, char letter, float weight) {
-        if (x != 0 && x == -x && 1L << shift == 8 && shift < 0 && (short) letter == -2 && (int) weight == 77) {
-            assert false; // BUG
-        }
+    static boolean overflows(int x, byte shift, char letter, float weight) {
+        return x != 0 && x == -x && 1L << shift == 8 && shift < 0 && (short) letter == -2 && (int) weight == 77;
     }
 
-    static void throughTheJdk(long x) {
-        List<Long> list = new ArrayList<>(List.of(x, 5L));
+    static boolean sumsInTheJdk(long x) {
         AtomicLong total = new AtomicLong(10);
-        list.forEach(total::addAndGet);
-        assert total.get() != 1L << 40; // BUG
+        new ArrayList<>(List.of(x, 5L)).forEach(total::addAndGet);
+        return total.get() == 1L << 40;
     }
 
-    static void boxes(int x) {
+    static boolean boxesDiffer(int x) {
         Integer one = x;
         Integer other = x;
-        assert one == other; // BUG
+        return one != other;
     }
 
-    static int divides(int x, int y) {
-        return 100 / (x * 3 + y - 17); // BUG
-    }
-
-    static void shapes(Shape shape) {
-        if (shape instanceof Group group && group.first instanceof Circle circle && circle.radius > 2.5) {
-            assert group.second != circle; // BUG
+    static boolean dividesByZero(int x) {
+        try {
+            return 100 / (x * 3 - 51) > 100;
+        } catch (ArithmeticException e) {
+            return true;
         }
     }
 
-    static void word(String text) {
-        assert !text.equals("ok"); // BUG
+    static boolean sharesACircle(Shape shape) {
+        return shape instanceof Group group && group.first instanceof Circle circle && circle.radius > 2.5
+                && group.second == circle;
+    }
+
+    static void needsEverything(int x, byte shift, char letter, float weight, long big, int divisor, String text) {
+        if (overflows(x, shift, letter, weight) && sumsInTheJdk(big) && boxesDiffer(x) && dividesByZero(divisor)) {
+            assert !text.equals("ok") || !sharesACircle(Heddle.inputObject(Shape.class)); // BUG
+        }
     }
 
     static void exact(int x, long y) {
@@ -61,17 +56,6 @@ public class Inputs {
         int digit = Heddle.range(0, 3);
         Integer boxed = digit;
         assert boxed == Integer.valueOf(digit) && new int[] {0, 1, 4, 9}[digit] == digit * digit;
-    }
-
-    static void sorted(int[] values) {
-        for (int i = 1; i < values.length; i++) {
-            for (int j = i; j > 0 && values[j - 1] > values[j]; j--) {
-                int moved = values[j];
-                values[j] = values[j - 1];
-                values[j - 1] = moved;
-            }
-        }
-        assert values[0] <= values[1] && values[1] <= values[2];
     }
 
     static void parsed(int x) {

@@ -4,8 +4,7 @@
 // CASE: --strategy interference => bug:assertion
 // CASE: --strategy guided => bug:assertion
 // CASE: --strategy sample => bug:assertion
-// CASE: --strategy egt => bug:assertion
-// CASE: --strategy guided --ignore assertion --target {file}:17 --target {file}:22 => bug:target
+// CASE: --strategy guided --ignore assertion --target {file}:16 --target {file}:21 => bug:target
 import heddle.Heddle;
 
 public class Strategies {

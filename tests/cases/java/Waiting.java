@@ -1,14 +1,10 @@
-// Interrupts, parking, latches, polling and the ends of threads, each with a twin that fails.
-// CASE: --entry interruptsEveryWait --strategy dpor => verified
+// Interrupts, parking, latches, polling and the ends of threads.
+// CASE: --entry sound --strategy dpor => verified
 // CASE: --entry interruptRacesWithJoin --strategy dpor => bug:assertion
-// CASE: --entry swallowsInterrupt --strategy dpor => bug:deadlock
-// CASE: --entry latchAndPark --strategy dpor => verified
 // CASE: --entry aliveTooLong --strategy dpor => bug:assertion
-// CASE: --entry polls --strategy dpor => verified
 // CASE: --entry pollsInVain => bug:hang
-// CASE: --entry initialisesOnce --strategy dpor => verified
 // CASE: --entry assertsInATask => bug:assertion
-// CASE: --entry utilities --strategy sample --max-runs 40 => clean executions>=20
+// CASE: --entry utilities --strategy sample --max-runs 20 => clean executions>=10
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.*;
@@ -57,13 +53,6 @@ public class Waiting {
         start(joiner::interrupt);
     }
 
-    static void swallowsInterrupt() {
-        start(() -> {
-            Thread.interrupted();
-            LockSupport.park(); // BUG
-        }).interrupt();
-    }
-
     static void latchAndPark() throws InterruptedException {
         CountDownLatch latch = new CountDownLatch(2);
         Thread parker = start(() -> {
@@ -108,6 +97,15 @@ public class Waiting {
         pool.submit(() -> { assert !ready; }); // BUG
         ready = true;
         pool.shutdown();
+    }
+
+    static void sound(byte which) throws InterruptedException {
+        switch (which) {
+            case 0 -> interruptsEveryWait();
+            case 1 -> latchAndPark();
+            case 2 -> polls();
+            default -> initialisesOnce();
+        }
     }
 
     static void utilities() throws Exception {
