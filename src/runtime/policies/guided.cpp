@@ -205,7 +205,11 @@ Thread* any_other() {
 
 /// A thread that cannot be ranked until it has gone a little further.
 Thread* unplaced_thread() {
+  // Otherwise the first thread to be made would always go first, and no tie would ever be broken.
+  const bool gathers = settings.depth != 0 && (settings.seed & 8) != 0;
   for (Thread* thread : live_threads()) {
+    if (gathers && thread->next.kind == EventKind::create && readiness(*thread) == Readiness::ready)
+      return thread;
     const bool is_unplaced = thread->next.kind == EventKind::start || is_about_to_arrive(*thread) ||
                              !in_user_code(site_switch(thread->next.site));
     if (is_unplaced && walker(*thread).steps < fair_share && readiness(*thread) == Readiness::ready)

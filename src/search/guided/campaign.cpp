@@ -70,6 +70,10 @@ Trial Campaign::backtrack() {
   Trial trial = random() % 4 == 0 ? best_.trial : past_[random() % past_.size()];
   trial.detours = 1 + random() % 4;
   trial.seed = random();
+  // One definition may write a different element of an array in each thread.
+  Leg& leg = trial.legs[random() % trial.legs.size()];
+  if (leg.purpose == Leg::Purpose::definition && random() % 2 == 0)
+    leg.rounds = 1 + random() % (2U << random() % 6);
   trial.is_refinement = false;
   return trial;
 }
