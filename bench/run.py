@@ -49,9 +49,6 @@ def measure(command: Command, tries: int, statuses: tuple[int, ...] = (0,), time
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
-    # heddle ends the tested program's processes without waiting for each, so they become our children.
-    set_child_subreaper = 36
-    ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
     costs = []
     for _ in range(tries):
         cpu, wall = cpu_so_far(), time.perf_counter()
