@@ -17,9 +17,9 @@ class Enumerator {
   }
 
   std::optional<Behaviour> run() {
-    for (Byte first = 0; first < (program_.inputs > 0 ? value_count : 1); first++)
-      for (Byte second = 0; second < (program_.inputs > 1 ? value_count : 1); second++)
-        start({first, second});
+    const auto values_of = [&](unsigned input) -> Byte { return program_.inputs > input ? value_count : 1; };
+    for (Byte first = 0; first < values_of(0); first++)
+      for (Byte second = 0; second < values_of(1); second++) start({first, second});
     while (!open_.empty()) {
       if (seen_.size() > limits_.states) return std::nullopt;
       State state = open_.back();
