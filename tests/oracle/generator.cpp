@@ -207,7 +207,7 @@ class Generator {
 
   std::mt19937_64 random_;
   std::uint32_t features_ = 0;
-  unsigned cells_ = 0;
+  std::uint8_t cells_ = 0;
   unsigned objects_ = 0;
   unsigned inputs_ = 0;
   /// For the thread being written: statements left, and loads so far.

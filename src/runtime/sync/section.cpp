@@ -70,6 +70,6 @@ HEDDLE_EXPORT void __VERIFIER_atomic_begin() {
 }
 
 HEDDLE_EXPORT void __VERIFIER_atomic_end() {
-  if (running() && current->atomic_depth > 0 && --current->atomic_depth == 0)
-    release_into(all_sections().clock);
+  if (!running() || current->atomic_depth == 0) return;
+  if (--current->atomic_depth == 0) release_into(all_sections().clock);
 }
