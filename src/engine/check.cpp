@@ -144,7 +144,7 @@ class Check {
       state.ledgers.back().units.front().threads = state.ledgers.back().launch.threads;
       shape += test + "\n";
     }
-    state.options = hash_of(shape);
+    state.options = digest_of(shape);
     return state;
   }
 

@@ -135,16 +135,16 @@ std::string encode(const Record& record) {
   UnitWriter out;
   out(works, rest);
   const std::string body = out.take();
-  return std::string(header) + hash_of(body) + body;
+  return std::string(header) + digest_of(body) + body;
 }
 
 template <class Record>
 Record decode(std::string_view bytes) {
   if (!bytes.starts_with(header)) throw UserError("it is damaged, or from another release of heddle");
   bytes.remove_prefix(header.size());
-  const std::string_view checksum = bytes.substr(0, hash_of("").size());
+  const std::string_view checksum = bytes.substr(0, digest_of("").size());
   bytes.remove_prefix(checksum.size());
-  if (hash_of(bytes) != checksum) throw UserError("it is damaged");
+  if (digest_of(bytes) != checksum) throw UserError("it is damaged");
   try {
     UnitReader in(bytes);
     auto works = in.read<std::vector<std::string>>();

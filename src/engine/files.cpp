@@ -30,7 +30,7 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   return bytes;
 }
 
-std::string hash_of(std::string_view bytes) {
+std::string digest_of(std::string_view bytes) {
   std::uint64_t hash = 0xcbf2'9ce4'8422'2325;
   for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100'0000'01b3;
   return fmt::format("fnv1a64:{:016x}", hash);
@@ -38,7 +38,7 @@ std::string hash_of(std::string_view bytes) {
 
 std::optional<std::string> hash_of_file(const fs::path& path) {
   if (access(path.c_str(), R_OK) != 0 || !fs::is_regular_file(path)) return std::nullopt;
-  return hash_of(read_file(path));
+  return digest_of(read_file(path));
 }
 
 ScratchFolder::ScratchFolder() {

@@ -14,7 +14,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit = SIZ
 void require_file(const std::filesystem::path& path);
 
 /// Tells versions apart; it is no defence against forgery.
-std::string hash_of(std::string_view bytes);
+std::string digest_of(std::string_view bytes);
 /// None if the file cannot be read.
 std::optional<std::string> hash_of_file(const std::filesystem::path& path);
 

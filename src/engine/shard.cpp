@@ -112,7 +112,7 @@ class Divider {
       out(unit.work.value_or(""), unit.watched, unit.threads.size());
       for (const ThreadName& name : unit.threads) out(name.creator, name.ordinal);
     }
-    return hash_of(std::string_view(out.take()));
+    return digest_of(out.take());
   }
 
   Explorer& explorer_;

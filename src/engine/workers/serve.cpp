@@ -147,7 +147,7 @@ std::string hash_of_first_run(const Assignment& assignment) {
   UnitWriter out;
   out(trace.outcome, trace.exit_status, trace.covered);
   for (const Event& event : trace.events) out(event.thread, event.site, event.kind);
-  return hash_of(std::string_view(out.take()));
+  return digest_of(out.take());
 }
 
 }  // namespace heddle
