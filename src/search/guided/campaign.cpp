@@ -54,7 +54,8 @@ std::optional<Trial> Campaign::next() {
   if (tried_.size() > share_of(max_remembered)) tried_.clear();
   if (features_.size() > share_of(max_remembered)) features_.clear();
   const bool can_backtrack = can_vary_ && !past_.empty();
-  if (++runs_ > runs_before_backtracking && runs_ % backtracking_period == 0 && can_backtrack)
+  runs_++;
+  if (runs_ > runs_before_backtracking && runs_ % backtracking_period == 0 && can_backtrack)
     return backtrack();
   while (!waiting_.empty()) {
     Trial trial = std::move(waiting_.extract(waiting_.begin()).mapped());

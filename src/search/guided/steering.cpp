@@ -30,7 +30,9 @@ std::uint64_t outcome_of(const Event& decision, bool other) {
 void add_decisions_at(const Obstacle& obstacle, const Trace& trace, std::uint32_t cost,
                       std::map<std::size_t, std::uint32_t>& turns) {
   const bool is_call = obstacle.fork->callee != FunctionId::none;
-  for (std::size_t position = obstacle.position; (is_call ? ++position : --position) < trace.events.size();) {
+  const std::ptrdiff_t stride = is_call ? 1 : -1;
+  for (std::size_t position = obstacle.position + stride; position < trace.events.size();
+       position += stride) {
     const Event& event = trace.events[position];
     if (event.thread != obstacle.thread) continue;
     const bool is_its_own = event.site == obstacle.fork->decision && can_turn(event);
