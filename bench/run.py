@@ -198,6 +198,12 @@ def concrete(scratch: Path) -> None:
               f" {each / native.cpu:.1f} times as long")
 
 
+def checkpoints(scratch: Path) -> None:
+    """egt against flip, on a program whose runs are long."""
+    flip, egt = (search(scratch, "long_concrete.c", 200_000, "--strategy", name)[0].cpu for name in ("flip", "egt"))
+    print(f"long_concrete.c, N = 200000: flip {flip:.2f} s, egt {egt:.2f} s, {egt / flip:.2f} of that")
+
+
 def peer_commands(scratch: Path, workload: str, size: int, has_inputs: bool) -> dict[str, Command]:
     source, define = WORKLOADS / workload, f"-DN={size}"
     if not has_inputs:
@@ -264,7 +270,7 @@ def guided(_scratch: Path) -> None:
 
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
-    "growth": growth, "portfolio": portfolio, "concrete": concrete,
+    "growth": growth, "portfolio": portfolio, "concrete": concrete, "checkpoints": checkpoints,
     "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers,
     "solver": solver, "interference": interference, "guided": guided,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
