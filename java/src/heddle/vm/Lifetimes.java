@@ -8,7 +8,7 @@ import heddle.wire.FindingKind;
 
 /** Starts, ends and joins threads. An operation may have to wait, as those of {@link Sync} do. */
 public final class Lifetimes {
-    private static final int REGION_BITS = 40;
+    static final int REGION_BITS = 33;
 
     private final Run run;
     private int census = 1;

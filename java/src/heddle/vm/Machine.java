@@ -41,8 +41,9 @@ public final class Machine {
         NotFollowed failure;
     }
 
-    private static final long CLASS_REGIONS = 1L << 62;
-    private static final long CONSTANTS = 1L << 61;
+    // A witness holds addresses of 47 bits. The threads' regions lie below these.
+    private static final long CLASS_REGIONS = 1L << 46;
+    private static final long CONSTANTS = 1L << 45;
     private static final int INITIALIZER_STEPS = 1 << 20;
 
     public final Classes classes;
@@ -77,7 +78,7 @@ public final class Machine {
     public Trace run(Test test, Method start) {
         while (true) {
             try {
-                Trace trace = new Run(this, test, false).perform(start, 1L << 40);
+                Trace trace = new Run(this, test, false).perform(start, 1L << Lifetimes.REGION_BITS);
                 if (!test.fullCoverage) {
                     trace.covered.andNot(covered);
                 }
@@ -147,13 +148,13 @@ public final class Machine {
 
     /** A lasting object whose address depends on its name alone. */
     Obj constant(JavaClass type, int slots, String name) {
-        Obj object = new Obj(type, slots, CONSTANTS | hashOf(name) >>> 20 << 17, constants);
+        Obj object = new Obj(type, slots, CONSTANTS | hashOf(name) >>> 32 << 13, constants);
         object.isFrozen = true;
         return object;
     }
 
     private static long regionOf(JavaClass type) {
-        return CLASS_REGIONS | hashOf(type.name) >>> 32 << 30;
+        return CLASS_REGIONS | hashOf(type.name) >>> 38 << 20;
     }
 
     private static long hashOf(String name) {

@@ -130,6 +130,9 @@ public final class Run {
         if (slots > MAX_SLOTS) {
             throw new NotFollowed("heddle cannot hold an array of more than " + MAX_SLOTS + " elements");
         }
+        if (!isInitializer && current.nextAddress + Obj.sizeOf(slots) >> Lifetimes.REGION_BITS > current.id + 1) {
+            throw new NotFollowed("a thread allocated more in one run than heddle can name");
+        }
         Obj object = new Obj(type, slots, current.nextAddress, isInitializer ? this : null);
         current.nextAddress += Obj.sizeOf(slots);
         return object;
