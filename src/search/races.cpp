@@ -97,6 +97,13 @@ void RaceFinder::report(const Trace& trace, Position first, Position second, con
   visit({.first = first, .second = later, .past = past, .shown_by = second, .second_at = second});
 }
 
+bool RaceFinder::harden_attempt(const Trace& trace, const Race& race) {
+  const Event& first = trace.events[race.first];
+  const Range wanted = race.second.footprint;
+  const bool is_partly_written = first.access == Access::write && !covers(first.footprint, wanted);
+  return race.second.has(Event::attempt) && is_partly_written && order_.harden(wanted);
+}
+
 bool RaceFinder::harden_locks(const Trace& trace) {
   if (std::ranges::none_of(trace.events, is_shared)) return false;
   const std::vector<Range> long_held = long_held_locks(trace);

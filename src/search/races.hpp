@@ -50,6 +50,9 @@ class RaceFinder {
 
   /// Call it before `find`. Returns whether it hardened a lock; then all races found so far are void.
   bool harden_locks(const Trace& trace);
+  /// An attempt that overtakes a write to only part of its memory could turn into a write, and then conflict
+  /// with reads that the race knows nothing of. Returns whether it hardened that memory, as above.
+  bool harden_attempt(const Trace& trace, const Race& race);
 
   [[nodiscard]] HappensBefore& order() { return order_; }
 

@@ -57,11 +57,17 @@ void put_to_sleep() {
     }
 }
 
+/// An attempt that fails here may succeed in another order, so for sleep sets it counts as a write.
+Event at_its_strongest(Event step) {
+  if (step.has(Event::attempt) && step.access == Access::read) step.access = Access::write;
+  return step;
+}
+
 void wake_sleepers(const Event& step) {
   for (Thread* thread : live_threads()) {
     if (!thread->asleep) continue;
     readiness(*thread);
-    if (!conflict(step, thread->next)) continue;
+    if (!conflict(at_its_strongest(step), at_its_strongest(thread->next))) continue;
     thread->asleep = false;
     schedule.sleepers--;
   }

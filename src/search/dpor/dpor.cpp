@@ -120,10 +120,7 @@ void Dpor::consider(const Trace& trace, const Race& race) {
   const Event& second = race.second;
   if (path_[race.first].role != Mark::Role::chosen || departs_needlessly(race)) return;
 
-  // Such an attempt could turn into a write and then conflict with reads that this race knows nothing of.
-  const bool is_partly_written = first.access == Access::write && !covers(first.footprint, second.footprint);
-  if (second.has(Event::attempt) && is_partly_written && races_.order().harden(second.footprint))
-    start_over_hardened();
+  if (races_.harden_attempt(trace, race)) start_over_hardened();
 
   Access access = access_ahead_of(trace, race);
   if (access == Access::read) {

@@ -30,7 +30,10 @@ bool wakes(const Sibling& step, const Sibling& sleeper) {
 
 void Flip::study(const Trace& trace, Novelty novelty) {
   update_sleep_sets(trace, novelty.unchanged);
-  races_.find(trace, novelty, [this, &trace](const Race& race) { flip(trace, race); });
+  races_.find(trace, novelty, [this, &trace](const Race& race) {
+    if (races_.harden_attempt(trace, race)) start_over_hardened();
+    flip(trace, race);
+  });
 }
 
 std::span<const Sibling> Flip::asleep_before(Position position) const {
