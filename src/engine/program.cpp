@@ -48,7 +48,7 @@ Program identify_program(const CheckOptions& options) {
   Program program{.origin = {.recipe = options.recipe}, .launch = options.launch};
   program.origin.recipe.directory = fs::current_path();
   for (const std::string& input : options.inputs) {
-    if (!fs::is_directory(input)) require_file(input);
+    if (!fs::is_directory(input) || !is_java_input(input)) require_file(input);
     if (kind_of_file(input) != FileKind::other || is_java_input(input)) continue;
     if (!is_task(input) && !is_executable(input))
       throw UserError(input +

@@ -25,7 +25,8 @@ std::vector<std::string> jvm_command() {
 
 bool is_java_input(const fs::path& input) {
   std::error_code ignored;
-  return input.extension() == ".java" || input.extension() == ".jar" || fs::is_directory(input, ignored);
+  return input.extension() == ".java" || input.extension() == ".jar" ||
+         (kind_of_file(input) == FileKind::other && fs::is_directory(input, ignored));
 }
 
 void build_java(const Recipe& recipe, const fs::path& program) {

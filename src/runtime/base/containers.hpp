@@ -14,7 +14,7 @@ template <class T, Word Capacity>
 class Buffer {
  public:
   T& push(const T& item) {
-    if (items_ == nullptr) items_ = static_cast<T*>(reserve(Capacity * sizeof(T)));
+    if (items_ == nullptr) items_ = static_cast<T*>(reserve(sizeof(T[Capacity])));
     if (full()) die("a table is full");
     return items_[size_++] = item;
   }

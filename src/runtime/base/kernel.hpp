@@ -16,7 +16,10 @@ inline constexpr Word page_size = 4096;
 constexpr Word round_up(Word value, Word unit) { return (value + unit - 1) & ~(unit - 1); }
 constexpr Word round_down(Word value, Word unit) { return value & ~(unit - 1); }
 
-inline Word address_of(const volatile void* pointer) { return reinterpret_cast<Word>(pointer); }
+template <class T>
+Word address_of(T* pointer) {
+  return reinterpret_cast<Word>(pointer);
+}
 
 template <class T = std::uint8_t>
 T* pointer_to(Word address) {

@@ -71,10 +71,13 @@ constexpr Family families[] = {
      "pthread_getschedparam pthread_setschedparam pthread_setaffinity_np prctl _ZN7testing* _ZNK7testing* "},
 };
 
+/// `substr` could throw, which needs the C++ library.
+std::string_view head(std::string_view text, std::size_t size) { return {text.begin(), text.begin() + size}; }
+
 bool matches(std::string_view pattern, std::string_view symbol) {
   const std::size_t star = pattern.find('*');
   if (star == std::string_view::npos) return pattern == symbol;
-  if (!symbol.starts_with(std::string_view(pattern.data(), star))) return false;
+  if (!symbol.starts_with(head(pattern, star))) return false;
   pattern.remove_prefix(star + 1);
   // A star inside a pattern stands for the length in a mangled name.
   for (symbol.remove_prefix(star);
@@ -85,7 +88,7 @@ bool matches(std::string_view pattern, std::string_view symbol) {
 
 bool lists(std::string_view symbols, std::string_view symbol) {
   for (std::size_t end; (end = symbols.find(' ')) != std::string_view::npos; symbols.remove_prefix(end + 1))
-    if (matches({symbols.data(), end}, symbol)) return true;
+    if (matches(head(symbols, end), symbol)) return true;
   return false;
 }
 

@@ -77,10 +77,11 @@ std::uint32_t repeated_events() {
     const auto low_word = [](NodeId id) { return static_cast<Word>(value_of(id)); };
     const bool repeats = event.is_step()
                              ? moves < prefix.size && prefix[moves].thread == event.thread &&
-                                   prefix[moves++].choice == event.choice
+                                   prefix[moves].choice == event.choice
                              : event.expression == NodeId::none || low_word(event.expression) == event.before;
     if (!repeats) return index(id_of(event));
     if (!event.is_step()) continue;
+    moves++;
     if (event.expression != NodeId::none) event.before = low_word(event.expression);
     if (event.stored != NodeId::none) event.after = low_word(event.stored);
     if (event.kind == EventKind::read) event.after = event.before;

@@ -63,7 +63,10 @@ Failure& report(FindingKind kind, abi::Site site, const char* format, ...) {
 
 void stop_after(const Failure& failure) {
   const bool ignored = !settings.kinds.has(failure.kind);
-  if (ignored) add_assumption("a thread goes no further than an ignored %s", name_of(failure.kind).data());
+  const std::string_view name = name_of(failure.kind);
+  if (ignored)
+    add_assumption("a thread goes no further than an ignored %.*s", static_cast<int>(name.size()),
+                   name.data());
   if (ignored || settings.keep_going) stop_thread(Stop::failure);
   end_run(Outcome::failed);
 }

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <threads.h>
 
+#include <bit>
 #include <cerrno>
 
 #include "runtime/base/interpose.hpp"
@@ -34,8 +35,7 @@ HEDDLE_EXPORT int thrd_create(thrd_t* handle, thrd_start_t routine, void* argume
   __heddle_calls.arguments[3] = argument_shadow(thrd_create, 2);
   __heddle_calls.callee = reinterpret_cast<const void*>(pthread_create);
   // The result is in the low half of the same register.
-  return status(pthread_create(
-      handle, nullptr, reinterpret_cast<void* (*)(void*)>(reinterpret_cast<void*>(routine)), argument));
+  return status(pthread_create(handle, nullptr, std::bit_cast<void* (*)(void*)>(routine), argument));
 }
 
 HEDDLE_EXPORT int thrd_join(thrd_t handle, int* result) {

@@ -276,7 +276,8 @@ Word abi::__heddle_loop(Site site, const void* activation, std::uint32_t flags, 
   }
   known_quiet = site;
   constexpr Word first_quiet_sample = 16;
-  if (++loop.quiet_calls >= first_quiet_sample && std::has_single_bit(loop.quiet_calls))
+  loop.quiet_calls++;
+  if (loop.quiet_calls >= first_quiet_sample && std::has_single_bit(loop.quiet_calls))
     sample(self, loop, hash);
   return loop.skipped = std::min(loop.quiet_calls, longest_skip);
 }
