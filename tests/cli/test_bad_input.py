@@ -15,7 +15,7 @@ class BadCommandLine(InFolder):
             "chek a.c": "chek",
             "check": "name the program",
             "check missing.c": "missing.c: No such file",
-            "check folder.c": "folder.c holds no Java classes",
+            "check folder.c": "not a file",
             "check notes.txt": "notes.txt is neither",
             "check a.c --no-such-option": "--no-such-option",
             "check a.c --strategy best": "flip",

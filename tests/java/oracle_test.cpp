@@ -27,7 +27,7 @@ bool has_attempts(const Program& program) {
   return any_statement(program, [](const Statement& each) { return each.patience != Patience::blocking; });
 }
 
-void expect_agreement(const Program& program, Behaviour truth, Observation seen) {
+void expect_agreement(const Program& program, const Behaviour& truth, Observation seen) {
   EXPECT_TRUE(seen.account.exhaustive);
   for (const heddle::Reason& reason : seen.account.reasons) ADD_FAILURE() << reason.message;
   EXPECT_EQ(seen.behaviour.lines, truth.lines);
