@@ -12,6 +12,7 @@ Test test_to_repeat(const Test& test, const Trace& trace, std::size_t events) {
   again.kinds = test.kinds;
   again.max_steps = test.max_steps;
   again.watched = test.watched;
+  std::erase_if(again.watched, [](Range range) { return range.address >= memory_end; });
   again.targets = test.targets;
   for (const Input& input : trace.inputs)
     if (input.variable.kind == Variable::Kind::input) again.inputs.push_back({input.variable, input.value});

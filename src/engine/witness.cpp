@@ -214,7 +214,7 @@ void parse_run(const Field& document, std::size_t threads, Test& test) {
     const Variable variable{input["ordinal"].number<std::uint32_t>(), thread_of(input["thread"]), width};
     test.inputs.push_back({variable, input["value"].bits(width)});
   }
-  constexpr std::uint64_t highest_address = (std::uint64_t{1} << 47) - 1;
+  constexpr std::uint64_t highest_address = memory_end - 1;
   std::vector<Range> watched;
   for (const Field& range : document["watched"].items()) {
     const std::vector<Field> parts = range.items(2);

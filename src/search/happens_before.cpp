@@ -1,6 +1,8 @@
 #include "search/happens_before.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <functional>
 #include <utility>
 
@@ -91,7 +93,7 @@ Clock HappensBefore::past_in_place_of(Position rival, const Event& step, Clock o
 HappensBefore::Entry HappensBefore::entry_for(const Event& step) {
   Entry entry{.thread = step.thread, .access = step.access};
   if (step.access != Access::read && step.access != Access::write) return entry;
-  entry.place = place_of(step.footprint);
+  entry.place = is_bounded_section(step) ? place_of_section(step) : place_of(step.footprint);
   if (places_[entry.place].hardened && (step.has(Event::attempt) || is_shared(step)))
     entry.access = Access::write;
   return entry;
@@ -157,27 +159,32 @@ bool HappensBefore::harden(Range footprint) {
 std::vector<Range> HappensBefore::hardened() const {
   std::vector<Range> footprints;
   for (const Place& place : places_)
-    if (place.hardened) footprints.push_back(place.range);
+    if (place.hardened) footprints.push_back(place.step.footprint);
   return footprints;
 }
 
 HappensBefore::PlaceId HappensBefore::place_of(Range footprint) {
-  const auto low = [](std::uint64_t word) { return static_cast<std::uint32_t>(word); };
-  const Key<4> key{low(footprint.address), low(footprint.address >> 32), low(footprint.size),
-                   low(footprint.size >> 32)};
+  const auto key = std::bit_cast<Key<4>>(footprint);
   PlaceId id = place_ids_.find(key);
-  if (id == 0) {
-    id = add_place(footprint);
-    place_ids_.set(key, id);
-  }
+  if (id == 0) place_ids_.set(key, id = add_place({.footprint = footprint}));
   return id;
 }
 
-HappensBefore::PlaceId HappensBefore::add_place(Range footprint) {
+HappensBefore::PlaceId HappensBefore::place_of_section(const Event& section) {
+  const auto key = std::bit_cast<Key<8>>(
+      std::array{section.footprint.address, section.footprint.size, section.before, section.after});
+  PlaceId id = section_ids_.find(key);
+  if (id == 0) section_ids_.set(key, id = add_place(section));
+  return id;
+}
+
+HappensBefore::PlaceId HappensBefore::add_place(const Event& step) {
   const auto id = static_cast<PlaceId>(places_.size());
-  places_.push_back({.range = footprint, .overlapping = {id}});
+  const Range footprint = step.footprint;
+  places_.push_back({.step = step, .overlapping = {id}});
   const auto link = [&](PlaceId other) {
-    if (!places_[other].range.overlaps(footprint)) return;
+    const Event& rival = places_[other].step;
+    if (!rival.footprint.overlaps(footprint) || are_unrelated_sections(rival, step)) return;
     places_[other].overlapping.push_back(id);
     places_[id].overlapping.push_back(other);
   };

@@ -99,7 +99,8 @@ class HappensBefore {
 
   /// One footprint, kept from run to run.
   struct Place {
-    Range range;
+    /// Its footprint, and for a section what else decides its conflicts.
+    Event step;
     /// Itself too.
     std::vector<PlaceId> overlapping;
     std::vector<Position> reads;
@@ -116,7 +117,8 @@ class HappensBefore {
 
   void remove_last();
   PlaceId place_of(Range footprint);
-  PlaceId add_place(Range footprint);
+  PlaceId place_of_section(const Event& section);
+  PlaceId add_place(const Event& step);
   [[nodiscard]] Entry entry_for(const Event& step);
   void start_clock(Position step, Position* clock) const;
   void join(Position* clock, Position step) const;
@@ -134,6 +136,7 @@ class HappensBefore {
   /// The first is a placeholder.
   std::vector<Place> places_{1};
   FlatMap<Key<4>, PlaceId> place_ids_;
+  FlatMap<Key<8>, PlaceId> section_ids_;
   std::multimap<std::uint64_t, PlaceId> small_places_;
   std::vector<PlaceId> large_places_;
 

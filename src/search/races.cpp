@@ -100,7 +100,8 @@ void RaceFinder::report(const Trace& trace, Position first, Position second, con
 bool RaceFinder::harden_attempt(const Trace& trace, const Race& race) {
   const Event& first = trace.events[race.first];
   const Range wanted = race.second.footprint;
-  const bool is_partly_written = first.access == Access::write && !covers(first.footprint, wanted);
+  const bool is_partly_written =
+      first.access == Access::write && (is_bounded_section(first) || !covers(first.footprint, wanted));
   return race.second.has(Event::attempt) && is_partly_written && order_.harden(wanted);
 }
 
@@ -115,11 +116,11 @@ bool RaceFinder::harden_locks(const Trace& trace) {
   bool is_changed = false;
   const auto check = [&](const Event& step) {
     // An attempt or an atomic section can come between a lock and its unlock.
-    const bool may_intrude =
-        step.access == Access::everything || (step.has(Event::attempt) && step.intent == EventKind::lock);
+    const bool may_intrude = step.access == Access::everything || is_bounded_section(step) ||
+                             (step.has(Event::attempt) && step.intent == EventKind::lock);
     if (!may_intrude && !(acquires(step) && step.kind == EventKind::lock)) return;
     for (const Range lock : may_intrude ? read_locks : long_held)
-      if (step.access == Access::everything || step.footprint == lock)
+      if (step.access == Access::everything || step.footprint.overlaps(lock))
         is_changed = order_.harden(lock) || is_changed;
   };
   std::ranges::for_each(trace.events, check);

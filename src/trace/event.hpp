@@ -35,10 +35,12 @@ enum class EventKind : std::uint8_t {
   /// Leaves a queue or a barrier. Without `attempt`, it blocks until `source` has woken it and touches
   /// nothing. With it, it is always enabled, writes the queue, and expires unless it has been woken.
   resume,
-  arrive,     ///< at a barrier; all but the last to come `resume` later
-  choose,     ///< whether the next wait or weak compare-exchange fails spuriously
-  exclusive,  ///< a whole atomic section
-  call,       ///< into a binary library, which stands for its footprint
+  arrive,  ///< at a barrier; all but the last to come `resume` later
+  choose,  ///< whether the next wait or weak compare-exchange fails spuriously
+  /// A whole atomic section. Unless its access is `everything`, its footprint spans all that it may touch,
+  /// `before` is a bit that stands for it, and `after` has the bits of the sections that it may conflict with.
+  exclusive,
+  call,  ///< into a binary library, which stands for its footprint
 
   // Decisions.
   branch,  ///< the truth value `expression` was `before`
@@ -113,11 +115,22 @@ struct Event {
   [[nodiscard]] constexpr bool is_step() const { return kind < EventKind::branch; }
 };
 
+constexpr bool is_bounded_section(const Event& step) {
+  return step.kind == EventKind::exclusive && step.access != Access::everything;
+}
+
+/// Whether both are sections, and have nothing to do with each other even if their footprints overlap.
+constexpr bool are_unrelated_sections(const Event& a, const Event& b) {
+  return is_bounded_section(a) && is_bounded_section(b) &&
+         ((a.before & b.after) == 0 || (b.before & a.after) == 0);
+}
+
 /// Whether the order of two steps of different threads matters.
 constexpr bool conflict(const Event& a, const Event& b) {
   if (a.access == Access::none || b.access == Access::none) return false;
   if (a.access == Access::everything || b.access == Access::everything) return true;
-  return (a.access == Access::write || b.access == Access::write) && a.footprint.overlaps(b.footprint);
+  return (a.access == Access::write || b.access == Access::write) && a.footprint.overlaps(b.footprint) &&
+         !are_unrelated_sections(a, b);
 }
 
 /// Whether an operation gets through when its lock or semaphore is in `state`.

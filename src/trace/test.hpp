@@ -44,6 +44,7 @@ struct TargetBlock {
 };
 
 inline constexpr std::uint32_t max_targets = 64;
+inline constexpr std::uint64_t memory_end = std::uint64_t{1} << 47;
 
 /// Who schedules once the prefix is used up. Policies run inside the runner.
 enum class Policy : std::uint8_t {
@@ -108,7 +109,8 @@ struct RunSettings {
 struct Test : RunSettings {
   /// An input that is not listed is 0. One outside its range takes the range's lowest value.
   std::vector<InputValue> inputs;
-  /// Plain accesses to these bytes are steps. Sorted and disjoint.
+  /// Plain accesses to these bytes are steps. Sorted and disjoint. Above `memory_end`, a runner keeps what
+  /// else it has learnt about which steps conflict; that changes no step.
   std::vector<Range> watched;
   std::vector<Move> prefix;
   /// The sleep set as the prefix ends. A thread wakes when a step conflicts with its pending one.

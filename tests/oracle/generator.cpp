@@ -43,11 +43,12 @@ constexpr Recipe recipes[] = {
 
 class Generator {
  public:
-  Generator(std::uint64_t seed, std::uint32_t allowed) : random_(seed) {
+  Generator(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) : random_(seed) {
     for (std::uint32_t feature = 1; feature < all_features; feature <<= 1) {
       const bool is_common = feature == inputs || feature == attempts || feature == plain_memory;
       if (one_in(is_common ? 2 : 5)) features_ |= feature & allowed;
     }
+    features_ |= required;
     cells_ = 1 + below(3);
     objects_ = 1 + below(pair);
   }
@@ -217,6 +218,6 @@ class Generator {
 
 }  // namespace
 
-Program generate(std::uint64_t seed, std::uint32_t allowed) { return Generator(seed, allowed).program(); }
+Program generate(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) { return Generator(seed, allowed, required).program(); }
 
 }  // namespace oracle

@@ -32,6 +32,6 @@ enum Feature : std::uint32_t {
 /// A valid program of 2 to 4 threads beside `main`, the same for one seed on every machine. Each program
 /// draws a few of the `allowed` features and few objects, so that they meet often (swarm testing, Groce et
 /// al. 2012).
-Program generate(std::uint64_t seed, std::uint32_t allowed = all_features);
+Program generate(std::uint64_t seed, std::uint32_t allowed = all_features, std::uint32_t required = 0);
 
 }  // namespace oracle

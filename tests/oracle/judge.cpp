@@ -42,6 +42,14 @@ bool has_subtler_races(const Program& program) {
   });
 }
 
+bool seeks_races(const Contender& contender) {
+  return contender.options.settings.kinds.has(heddle::FindingKind::data_race);
+}
+
+bool has_sections(const Program& program) {
+  return any_statement(program, [](const Statement& statement) { return statement.kind == Kind::section; });
+}
+
 std::string compare(const Program& program, Behaviour truth, const Contender& contender,
                     const Observation& seen) {
   if (!seen.ended) return "did not end";
@@ -51,8 +59,8 @@ std::string compare(const Program& program, Behaviour truth, const Contender& co
     return "is inconclusive: " +
            (seen.account.reasons.empty() ? "no reason" : seen.account.reasons[0].message);
 
-  const Behaviour required =
-      is_verified ? truth : enumerate(program, {.preemptions = bound}).value_or(Behaviour{});
+  Behaviour required = is_verified ? truth : enumerate(program, {.preemptions = bound}).value_or(Behaviour{});
+  if (!seeks_races(contender)) required.findings.erase("data-race");
   if (const std::string item = excess(required, seen.behaviour); !item.empty())
     return "missed '" + item + "'";
   if (has_subtler_races(program)) truth.findings.insert("data-race");
@@ -72,9 +80,14 @@ std::set<std::uint64_t> distinct(const Observation& seen) {
 
 std::vector<Contender> all_contenders() {
   const auto make = [](std::string_view name) { return heddle::strategy_named(name).make; };
+  // Only then do atomic sections commute.
+  heddle::SearchOptions no_races;
+  no_races.settings.kinds.remove(heddle::FindingKind::data_race);
   return {
       {.name = "dpor", .make = make("dpor"), .is_optimal = true},
       {.name = "flip", .make = make("flip")},
+      {"dpor --ignore data-race", make("dpor"), no_races, true, 1},
+      {"flip --ignore data-race", make("flip"), no_races, false, 2},
       {"egt", make("egt"), {}, true, 4},
       {"dpor --order random", make("dpor"), {.order = Order::random}, true, 8},
       {"flip --order bfs", make("flip"), {.order = Order::bfs}, false, 8},
@@ -122,6 +135,7 @@ std::optional<Disagreement> Judge::examine(const Program& program, const Behavio
   std::optional<Observation> first;
   for (const Contender& contender : contenders_) {
     if ((lot + heddle::hash_of(contender.name)) % contender.rarity != 0) continue;
+    if (!seeks_races(contender) && !has_sections(program)) continue;
     heddle::SearchOptions options = contender.options;
     options.settings.spurious = program.spurious;
     Observation seen = observe(runner, solver_, contender.make, options, first ? patience : max_runs);
@@ -134,7 +148,7 @@ std::optional<Disagreement> Judge::examine(const Program& program, const Behavio
 
     std::string what = compare(program, truth, contender, seen);
     if (what.empty() && first && first->watched == seen.watched && !options.preemptions &&
-        !contender.samples && distinct(*first) != distinct(seen)) {
+        !contender.samples && seeks_races(contender) && distinct(*first) != distinct(seen)) {
       what = fmt::format("met {} classes, and {} met {}", distinct(seen).size(), contenders_[0].name,
                          distinct(*first).size());
     }

@@ -20,6 +20,7 @@ struct Options {
   double seconds = 60;
   std::size_t failures = 1;
   std::uint32_t features = all_features;
+  std::uint32_t required = 0;
   std::filesystem::path out = "oracle-failures";
   std::vector<std::string> only;
   std::vector<std::filesystem::path> files;
@@ -40,7 +41,7 @@ std::size_t fuzz(Judge& judge, const Options& options) {
   while (judge.compared() < options.programs && failures < options.failures &&
          std::chrono::steady_clock::now() < deadline) {
     std::vector<Program> programs;
-    while (programs.size() < batch_size) programs.push_back(generate(seed++, options.features));
+    while (programs.size() < batch_size) programs.push_back(generate(seed++, options.features, options.required));
     for (const Disagreement& found : judge.examine(programs, options.failures - failures)) {
       save(judge.shrink(found), options.out);
       failures++;
@@ -93,6 +94,7 @@ int main(int count, char** arguments) try {
   app.add_option("--seed", options.seed, "Of the first program");
   app.add_option("--failures", options.failures, "Stop after this many disagreements");
   app.add_option("--features", options.features, "A mask of those in generator.hpp");
+  app.add_option("--require", options.required, "A mask of the features that every program draws");
   app.add_option("--only", options.only, "Contenders to try, as the summary names them");
   app.add_option("--out", options.out, "Where shrunk programs go");
   app.add_option("files", options.files, "Check these saved programs instead");

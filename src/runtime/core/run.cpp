@@ -13,6 +13,7 @@
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/symbolic/input_graph.hpp"
 #include "runtime/symbolic/inputs.hpp"
+#include "runtime/sync/section.hpp"
 #include "runtime/sync/sync_point.hpp"
 #include "runtime/system/signals.hpp"
 #include "runtime/system/streams.hpp"
@@ -41,6 +42,7 @@ void run_test() {
   reset_inputs();
   reset_input_graphs();
   reset_sync_points();
+  reset_sections();
   reset_keys();
   reset_signals();
   reset_streams();

@@ -7,6 +7,7 @@
 #include "runtime/core/modules.hpp"
 #include "runtime/memory/lines.hpp"
 #include "runtime/memory/tags.hpp"
+#include "runtime/sync/section.hpp"
 #include "runtime/threads/scheduler.hpp"
 
 namespace heddle::rt {
@@ -59,7 +60,10 @@ struct Check {
   void on_race(const AccessRecord& earlier, Word word_address, unsigned bytes) const {
     const unsigned first = std::countr_zero(bytes);
     const Range contended = {word_address + first, Word(std::bit_width(bytes) - first)};
-    if (!is_watched(contended)) add_racing({stable_name(contended.address), contended.size});
+    if (!is_watched(contended)) {
+      add_racing({stable_name(contended.address), contended.size});
+      if (in_section()) order_all_sections();
+    }
 
     if (how == Touching::synchronisation || earlier.how == Touching::synchronisation) return;
     // A library may order its `free` by means that heddle cannot see.

@@ -10,6 +10,14 @@ namespace heddle::rt {
 
 inline bool in_section() { return current != nullptr && current->atomic_depth > 0; }
 
+void reset_sections();
+
+/// For a step that the running thread's section takes inside itself.
+void note_step_in_section(const Event& step);
+/// The section has met something that no reach foretold, so the search will start over. Until then sections
+/// order each other, lest memory that they protect come to be watched.
+void order_all_sections();
+
 /// As a section, or the next part of one that blocked, begins.
 void begin_section_log();
 /// Before the section writes to `range`.

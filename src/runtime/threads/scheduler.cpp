@@ -161,9 +161,9 @@ Event& record_chosen_step() {
   self.poll = nullptr;
   self.waiting = self.yielded = false;
   self.step_count++;
-  if (step.access != Access::none) link_to_last_write(step, self.last_step);
+  if (step.access != Access::none && !is_bounded_section(step)) link_to_last_write(step, self.last_step);
   if (settings.explain) step.object = object_behind(step.footprint);
-  if (step.access == Access::everything) begin_section_log();
+  if (step.access == Access::everything || step.kind == EventKind::exclusive) begin_section_log();
   note_step(step);
   return step;
 }
@@ -173,6 +173,7 @@ Event& take_step(abi::Site site, const Event& step, Poll poll, void* subject) {
   self.next = step;
   self.poll = poll;
   self.subject = subject;
+  if (self.atomic_depth > 0 && !alone()) note_step_in_section(step);
   if (can_pass_unnoticed(self)) {
     if (settings.fresh_reads && !alone()) return take_step_in_section(site);
     self.poll = nullptr;

@@ -7,6 +7,7 @@
 
 namespace heddle::rt {
 
+struct Section;
 struct SyncPoint;
 struct Thread;
 
@@ -93,6 +94,8 @@ struct Thread {
   bool cancel_asynchronous = false;
   EventId cancelled_by = EventId::none;
 
+  /// The outermost atomic section that it is in, if `atomic_depth` is not 0.
+  Section* section = nullptr;
   std::uint32_t atomic_depth = 0;
   std::uint32_t shared_locks = 0;
   /// The robust mutexes that it holds, linked through the points.

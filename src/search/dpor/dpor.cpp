@@ -28,30 +28,38 @@ struct Contents {
 /// Just before the step at `position`, if the trace tells.
 std::optional<Contents> contents_before(const Trace& trace, Position position, Range footprint) {
   const Event& step = trace.events[position];
-  if (step.access != Access::everything && step.footprint == footprint)
+  if (step.access != Access::everything && !is_bounded_section(step) && step.footprint == footprint)
     return Contents{step.before, step.expression != NodeId::none};
   for (const Event& earlier : std::views::reverse(trace.events.first(position))) {
     if (earlier.access == Access::everything) break;
     if (earlier.access == Access::none || !earlier.footprint.overlaps(footprint)) continue;
-    if (earlier.footprint != footprint) break;
+    if (earlier.footprint != footprint || is_bounded_section(earlier)) break;
     return Contents{earlier.after,
                     (earlier.kind == EventKind::read ? earlier.expression : earlier.stored) != NodeId::none};
   }
   return std::nullopt;
 }
 
-/// What the race's second step would do to its footprint ahead of the first. When in doubt, a write.
-Access access_ahead_of(const Trace& trace, const Race& race) {
+/// What the race's second step would do to its footprint ahead of the first, if the trace tells.
+std::optional<Access> access_ahead_of(const Trace& trace, const Race& race) {
   const Event& second = race.second;
   if (!second.has(Event::attempt) || trace.events[race.first].access == Access::read) return second.access;
   if (second.intent == EventKind::lock_shared) return Access::read;
   const std::optional<Contents> found = contents_before(trace, race.first, second.footprint);
-  if (!found) return Access::write;
+  if (!found) return std::nullopt;
   if (second.intent != EventKind::update)
     return admits(second.intent, found->value) ? Access::write : Access::read;
 
   const bool succeeds = found->value == second.expected && !second.has(Event::spurious);
   return succeeds || found->is_symbolic || second.has(Event::expects_symbol) ? Access::write : Access::read;
+}
+
+/// Whether all that conflicts with `first` also conflicts with `second`, given that `second` writes.
+bool hides(const Event& second, const Event& first) {
+  if (second.has(Event::attempt) || first.access == Access::everything) return false;
+  if (!is_bounded_section(second)) return covers(second.footprint, first.footprint);
+  return is_bounded_section(first) && first.footprint == second.footprint && first.before == second.before &&
+         first.after == second.after;
 }
 
 /// Optimal dynamic partial-order reduction, joined with concolic search.
@@ -86,6 +94,7 @@ class Dpor final : public SystematicSearch {
   void finish(const Task& task, Test& test) override;
 
   void consider(const Trace& trace, const Race& race);
+  Access access_as_read(Event step);
   [[nodiscard]] bool departs_needlessly(const Race& race) const;
   bool is_in_thread_order(const Trace& trace, const Race& race, Access access);
   bool had_other_way(const Task& race);
@@ -122,19 +131,19 @@ void Dpor::consider(const Trace& trace, const Race& race) {
 
   if (races_.harden_attempt(trace, race)) start_over_hardened();
 
-  Access access = access_ahead_of(trace, race);
-  if (access == Access::read) {
-    Event moved = second;
-    moved.access = access;
-    access = races_.order().access_of(moved);
-  }
+  const std::optional<Access> known_access = access_ahead_of(trace, race);
+  Access access = known_access.value_or(Access::write);
+  if (access == Access::read) access = access_as_read(second);
   if (!is_in_thread_order(trace, race, access)) return;
+  // If the attempt should fail, it would be out of order, and its run would repeat another.
+  if (!known_access && access_as_read(second) == Access::read && !is_in_thread_order(trace, race, Access::read) &&
+      races_.order().harden(second.footprint))
+    start_over_hardened();
 
   // After a write to all that `first` touches, later overtakers come after this one in any case.
-  const bool hides_first = !second.has(Event::attempt) && first.access != Access::everything &&
-                           covers(second.footprint, first.footprint);
+  const bool may_block_first = acquires(first) && !is_bounded_section(second);
   const bool ends_chain =
-      access == Access::everything || (access == Access::write && (hides_first || acquires(first)));
+      access == Access::everything || (access == Access::write && (hides(second, first) || may_block_first));
   Task task{
       .kind = Task::Kind::race,
       .doubtful = race.doubtful,
@@ -148,6 +157,12 @@ void Dpor::consider(const Trace& trace, const Race& race) {
     task.detail = last_past_;
   }
   add(std::move(task), race.shown_by);
+}
+
+/// A write, if its footprint has been hardened.
+Access Dpor::access_as_read(Event step) {
+  step.access = Access::read;
+  return races_.order().access_of(step);
 }
 
 /// Rule 2, as far as it needs no solver.
