@@ -175,6 +175,8 @@ void declare_search(Declarer& add, CheckOptions& options) {
   add.text("--time", "DURATION", "Search time: 30, 30s, 5m, 2h (60s)",
            [&options](Text text) { options.time = parse_duration(text); });
   add.number("--max-runs", 1, UINT64_MAX, options.max_runs, "Runs in all");
+  add.text("--memory", "SIZE", "Memory for the search, shared among the workers: 500, 500M, 2G (no cap)",
+           [&options](Text text) { options.max_megabytes = parse_megabytes(text); });
   add.number("--max-steps", 1, INT32_MAX, search.settings.max_steps, "Steps in one run (100000)");
   add.number("--depth", 0, INT32_MAX, search.depth, "Symbolic branches on a path");
   add.number("--preemptions", 0, INT32_MAX, search.preemptions,

@@ -60,6 +60,16 @@ Seconds parse_duration(const std::string& text) {
   return Seconds(count * unit->second);
 }
 
+std::uint64_t parse_megabytes(const std::string& text) {
+  std::uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const std::string_view unit = end;
+  const bool is_gigabytes = unit == "G" || unit == "GB";
+  if (error != std::errc() || number == 0 || !(is_gigabytes || unit.empty() || unit == "M" || unit == "MB"))
+    throw UserError("--memory takes a size such as 500, 500M or 2G, not '" + text + "'");
+  return std::uint64_t{number} << (is_gigabytes ? 10 : 0);
+}
+
 Shard parse_shard(const std::string& text) {
   constexpr unsigned max_shards = 1000;
   Shard shard{0, 0};

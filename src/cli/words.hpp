@@ -17,6 +17,9 @@ std::vector<std::string> take_compiler_options(std::vector<std::string>& words);
 /// `30`, `0.5s`, `5m` or `2h`. Throws `UserError`.
 Seconds parse_duration(const std::string& text);
 
+/// `500`, `500M` or `2G`. Throws `UserError`.
+std::uint64_t parse_megabytes(const std::string& text);
+
 /// `I/N`. Throws `UserError`.
 Shard parse_shard(const std::string& text);
 

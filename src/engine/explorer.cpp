@@ -6,6 +6,7 @@
 
 #include "engine/shrink.hpp"
 #include "engine/watch_set.hpp"
+#include "runner/core_lease.hpp"
 #include "search/figures.hpp"
 #include "trace/check.hpp"
 
@@ -22,6 +23,7 @@ Explorer::Explorer(Subject& subject, const Assignment& assignment)
 
 void Explorer::begin(const Job& job) {
   subject_.deadline().set(after(Seconds(job.seconds_left)));
+  memory_.set_cap(job.max_bytes);
   settled_ = job.settled;
   // Shrinking may have covered more.
   context_.covered = subject_.covered();
@@ -44,6 +46,17 @@ void Explorer::take_up(const Unit& unit) {
   if (!unit.work) return;
   strategy_->take_over(*unit.work);
   baseline_.merge(strategy_->account().figures);
+}
+
+void Explorer::shed(const std::optional<Unit>& unit) {
+  if (unit) {
+    strategy_.reset();
+    solver_.start_afresh();
+    take_up(*unit);
+  } else {
+    solver_.shed_caches();
+  }
+  yield_.is_out_of_memory = !memory_.has_room();
 }
 
 const Trace& Explorer::execute(const Test& test) {
@@ -81,6 +94,7 @@ void Explorer::screen(const Test& test, const Trace& trace) {
 Explorer::Stop Explorer::advance(const Job& job) {
   const Deadline& deadline = subject_.deadline();
   const Clock::time_point pause = std::min(after(Seconds(job.seconds)), deadline.when());
+  CoreLease lease;
   for (std::uint64_t runs = 0; runs < job.max_runs; runs++) {
     const Test* test = strategy_->propose();
     // Past the deadline, the solver gives up on everything.
@@ -88,9 +102,11 @@ Explorer::Stop Explorer::advance(const Job& job) {
     const Trace& trace = execute(*test);
     const Clock::time_point now = Clock::now();
     if (deadline.is_overdue(now)) return Stop::cut;
+    lease.renew(now);
     yield_.caveats.add_all(trace);
     strategy_->learn(trace);
-    if (now >= pause || interrupted() || parts_asked_ != 0 || !yield_.suspects.empty()) break;
+    must_shed_ = memory_.should_shed(now);
+    if (now >= pause || must_shed_ || interrupted() || parts_asked_ != 0 || !yield_.suspects.empty()) break;
   }
   return Stop::paused;
 }
@@ -111,13 +127,19 @@ void Explorer::describe_rest(Stop stop, std::size_t parts) {
   for (std::string& work : remainder->units)
     rest.push_back({std::move(work), context_.watched, subject_.launch().threads,
                     yield_.weight_left / remainder->units.size()});
+  if (must_shed_ && rest.size() == 1) unit_left_ = rest.front();
 }
 
 Yield Explorer::explore(const Job& job) {
   begin(job);
-  if (job.unit) take_up(*job.unit);
+  const std::optional<Unit> unit_left = std::exchange(unit_left_, std::nullopt);
+  if (std::exchange(must_shed_, false)) {
+    shed(job.unit ? job.unit : unit_left);
+  } else if (job.unit) {
+    take_up(*job.unit);
+  }
   HEDDLE_CHECK(strategy_ != nullptr);
-  const Stop stop = advance(job);
+  const Stop stop = yield_.is_out_of_memory ? Stop::paused : advance(job);
   if (stop != Stop::cut) describe_rest(stop, std::max<std::size_t>(job.parts, parts_asked_));
   Account account = strategy_->account();
   yield_.tally.reasons = {account.reasons.begin(), account.reasons.end()};

@@ -4,6 +4,7 @@
 #include <memory>
 #include <unordered_set>
 
+#include "engine/memory_guard.hpp"
 #include "engine/subject.hpp"
 #include "engine/work.hpp"
 #include "search/table.hpp"
@@ -31,6 +32,8 @@ class Explorer {
 
   void begin(const Job& job);
   void take_up(const Unit& unit);
+  /// Gives up the solver's caches, and if `unit` says what is left, its expressions.
+  void shed(const std::optional<Unit>& unit);
   Stop advance(const Job& job);
   const Trace& execute(const Test& test);
   void screen(const Test& test, const Trace& trace);
@@ -42,11 +45,15 @@ class Explorer {
   const StrategyEntry& entry_;
   /// It stays from unit to unit, with its caches.
   Solver solver_;
+  MemoryGuard memory_{solver_};
   SearchContext context_;
   std::unique_ptr<Strategy> strategy_;
   /// Of the unit that the strategy took up.
   double weight_ = 1;
   bool is_from_start_ = true;
+  /// The last job ended to shed memory; with all that the strategy has left, if that is one unit.
+  bool must_shed_ = false;
+  std::optional<Unit> unit_left_;
   std::atomic<std::size_t> parts_asked_ = 0;
 
   std::uint64_t runs_ = 0;

@@ -39,6 +39,8 @@ struct CheckOptions {
   std::vector<std::string> witnesses;
   Seconds time{60};
   std::uint64_t max_runs = UINT64_MAX;
+  /// 0 for no cap.
+  std::uint64_t max_megabytes = 0;
   bool keep_going = false;
 
   unsigned jobs = 1;

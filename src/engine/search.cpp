@@ -43,6 +43,9 @@ std::string Search::limit_reached() const {
   if (interrupted()) return "the search was interrupted";
   if (const std::uint64_t runs = ledger_.tally.runs() + unsaved_.runs(); runs >= budget_.max_runs)
     return fmt::format("the search stopped after {}, as --max-runs says", counted(runs, "run"));
+  if (is_out_of_memory_)
+    return fmt::format("the search needs more than {} MB even without its caches; raise --memory",
+                       options_.max_megabytes);
   if (Clock::now() >= end_)
     return fmt::format("the search ran out of time after {:.4g} s; give it more with --time",
                        budget_.time.count());
@@ -53,6 +56,7 @@ Job Search::terms() const {
   return {.seconds = budget_.time.count(),
           .seconds_left = Seconds(end_ - Clock::now()).count(),
           .max_runs = budget_.max_runs - ledger_.tally.runs() - unsaved_.runs(),
+          .max_bytes = (options_.max_megabytes << 20) / (options_.cluster.empty() ? options_.jobs : 1),
           .settled = ledger_.settled_failures(),
           .covered = coverage_.blocks()};
 }
@@ -149,6 +153,7 @@ void Search::examine(const Suspect& suspect, std::uint64_t run) {
 
 void Search::take_results(Yield& yield, std::uint64_t runs_before) {
   ledger_.seconds += Seconds(Clock::now() - counted_).count();
+  is_out_of_memory_ = is_out_of_memory_ || yield.is_out_of_memory;
   ledger_.caveats.add_all(yield.caveats);
   record_examples(std::move(yield.examples));
   const std::size_t findings_before = ledger_.findings.size();

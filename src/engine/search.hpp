@@ -81,6 +81,7 @@ class Search {
 
   /// Work that the ledger's units do not reflect.
   Tally unsaved_;
+  bool is_out_of_memory_ = false;
   const std::uint64_t runs_at_start_ = ledger_.tally.runs();
   const Clock::time_point start_ = Clock::now();
   const Clock::time_point end_ = after(budget_.time);

@@ -57,6 +57,8 @@ struct Job {
   /// Until the whole search ends. A run that goes past that is cut.
   double seconds_left = 0;
   std::uint64_t max_runs = UINT64_MAX;
+  /// For the worker's own process; 0 for no cap.
+  std::uint64_t max_bytes = 0;
   /// Into how many units to divide what is left.
   std::size_t parts = 1;
   /// The failures that have been confirmed or given up, and the blocks that are known to be covered. A worker
@@ -111,6 +113,8 @@ struct Yield {
   std::optional<std::vector<Unit>> rest;
   /// As in `Remainder`.
   bool is_whole_search = false;
+  /// The worker has shed all that it can, and is still at `Job::max_bytes`.
+  bool is_out_of_memory = false;
   /// The sum of the weights in `rest`, which is known even when that is not.
   double weight_left = 1;
   CaveatLog caveats;

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "runner/core_lease.hpp"
 #include "runner/java/java.hpp"
 #include "runner/program_process.hpp"
 #include "runner/shared_channel.hpp"
@@ -94,6 +95,7 @@ class NativeRunner final : public Runner {
   enum class Ending : std::uint8_t { answered, died, timed_out };
 
   void start() {
+    CoreLease::let_go();
     channel_.put_setup(launch_, options_, scratch_.path());
     channel_.put_threads(launch_.threads);
     channel_->greeting.version = 0;
@@ -130,7 +132,7 @@ class NativeRunner final : public Runner {
     process_.reset();
   }
 
-  /// The two sides take turns, and a turn passes several times faster within one core than between two.
+  /// For why, see `CoreLease`.
   void share_core() {
     const std::pair<pid_t, int> wanted = {channel_->worker.load(), sched_getcpu()};
     if (wanted == placement_ || wanted.second < 0 || !process_->owns(wanted.first)) return;

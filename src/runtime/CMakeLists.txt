@@ -15,4 +15,9 @@ target_compile_options(heddle-rt PRIVATE
 # glibc would otherwise define some of the stdio functions inline.
 set_source_files_properties(system/stdio_input.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)
 target_link_options(heddle-rt PRIVATE -nostdlib++ LINKER:-z,now,-z,defs,-Bsymbolic-functions)
+# A step passes through a dozen small files.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+  target_compile_options(heddle-rt PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-flto>")
+  target_link_options(heddle-rt PRIVATE -flto -fuse-ld=lld)
+endif()
 target_link_libraries(heddle-rt PRIVATE heddle_trace_headers m)

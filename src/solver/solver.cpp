@@ -68,6 +68,8 @@ class Solver::Chain {
 
   [[nodiscard]] bool is_stopped() const { return options_.should_stop && options_.should_stop(); }
 
+  [[nodiscard]] const SolverOptions& options() const { return options_; }
+
   void renew_stages() {
     for (Link& link : links_) link.stage = link.make();
   }
@@ -137,5 +139,12 @@ bool Solver::is_stopped() const { return chain_->is_stopped(); }
 SolverStatistics Solver::statistics() const { return chain_->statistics(); }
 std::size_t Solver::bytes_used() const { return pool_.bytes_used() + chain_->bytes_used(); }
 void Solver::shed_caches() { chain_->renew_stages(); }
+
+void Solver::start_afresh() {
+  SolverOptions options = chain_->options();
+  chain_.reset();
+  pool_ = ExpressionPool();
+  chain_ = std::make_unique<Chain>(pool_, std::move(options));
+}
 
 }  // namespace heddle

@@ -77,6 +77,8 @@ class Solver {
   [[nodiscard]] std::size_t bytes_used() const;
   /// Forgets all answers and closes Z3. Every `ExprId` stays valid.
   void shed_caches();
+  /// Forgets the expressions and the statistics too.
+  void start_afresh();
 
  private:
   class Chain;

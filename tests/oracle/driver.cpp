@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "c_source.hpp"
+#include "runner/core_lease.hpp"
 #include "solver/flat_map.hpp"
 
 namespace oracle {
@@ -89,10 +90,12 @@ Observation observe(Runner& runner, Solver& solver, const MakeStrategy& make, Se
   const std::unique_ptr<Strategy> strategy = make(context);
 
   Observation seen;
+  CoreLease lease;
   for (; seen.runs < max_runs; seen.runs++) {
     const Test* test = strategy->propose();
     if (test == nullptr) break;
     const Trace& trace = runner.run(*test);
+    lease.renew(std::chrono::steady_clock::now());
     record(trace, seen);
     for (const SiteId block : trace.covered) context.covered[index(block)] = true;
     if (!trace.racing.empty()) watch(context.watched, trace.racing);

@@ -13,6 +13,7 @@
 #include <optional>
 #include <system_error>
 
+#include "runner/core_lease.hpp"
 #include "runner/java/java.hpp"
 #include "runner/java/jvm.hpp"
 #include "runner/shared_channel.hpp"
@@ -133,6 +134,7 @@ class JavaRunner final : public Runner {
 
  private:
   void start() {
+    CoreLease::let_go();
     channel_.put_setup(launch_, options_, {});
     channel_.put_threads(launch_.threads);
     channel_->greeting.maps.size = 0;

@@ -1,0 +1,40 @@
+#include "engine/memory_guard.hpp"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace heddle {
+namespace {
+
+constexpr std::uint64_t runs_between_counts = 16;
+constexpr std::chrono::milliseconds time_between_looks(20);
+
+/// Resident, and neither a file's nor shared with the program.
+std::uint64_t private_bytes() {
+  std::uint64_t mapped = 0;
+  std::uint64_t resident = 0;
+  std::uint64_t shared = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident >> shared;
+  return (resident - std::min(resident, shared)) * sysconf(_SC_PAGESIZE);
+}
+
+}  // namespace
+
+bool MemoryGuard::should_shed(Clock::time_point now) {
+  if (++runs_ % runs_between_counts == 0 && solver_.bytes_used() > solver_limit_) return true;
+  if (cap_ == 0 || now < next_look_) return false;
+  next_look_ = now + time_between_looks;
+  return private_bytes() > cap_;
+}
+
+bool MemoryGuard::has_room() {
+  malloc_trim(0);
+  // With less to spare, the search would do little but shed.
+  solver_limit_ = std::max(usual_solver_bytes, 2 * solver_.bytes_used());
+  return cap_ == 0 || private_bytes() < cap_ - cap_ / 8;
+}
+
+}  // namespace heddle
