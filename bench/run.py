@@ -6,77 +6,16 @@ line says otherwise.
 """
 
 import argparse
-import contextlib
-import ctypes
 import json
-import os
-import resource
-import shutil
-import statistics
 import subprocess
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
-WORKLOADS = ROOT / "bench/workloads"
-HEDDLE = ROOT / "build/bin/heddle"
-CLANG = "clang-19"
-PEER_PATIENCE_SECONDS = 120
-PR_SET_CHILD_SUBREAPER = 36
+from measuring import CLANG, HEDDLE, ROOT, WORKLOADS, Command, instrument, measure, native_start, peak_megabytes, search
+from peers import memory, peers
+
 SCALING_WORKLOADS = (("lock_order.c", 9), ("bits.c", 20))
-
-Command = list[str | Path]
-
-
-@dataclass
-class Cost:
-    cpu: float
-    wall: float
-
-
-def measure(command: Command, tries: int, statuses: tuple[int, ...] = (0,), timeout: float | None = None) -> Cost:
-    # The process that runs the tests can outlive its parent, and its time counts only for whoever reaps it.
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
-    def cpu_so_far() -> float:
-        with contextlib.suppress(ChildProcessError):
-            while True:
-                os.wait()
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    costs = []
-    for _ in range(tries):
-        cpu, wall = cpu_so_far(), time.perf_counter()
-        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=timeout)
-        wall = time.perf_counter() - wall
-        costs.append(Cost(cpu_so_far() - cpu, wall))
-        if done.returncode not in statuses:
-            raise subprocess.CalledProcessError(done.returncode, command, stderr=done.stderr)
-    return Cost(statistics.median(cost.cpu for cost in costs), statistics.median(cost.wall for cost in costs))
-
-
-def instrument(scratch: Path, workload: str, size: int) -> Path:
-    program = scratch / "instrumented"
-    measure([HEDDLE.with_name("heddle-cc"), "-O2", f"-DN={size}", WORKLOADS / workload, "-o", program], 1)
-    return program
-
-
-def search(scratch: Path, workload: str, size: int, *options: str) -> tuple[Cost, dict[str, Any]]:
-    """The cost of a whole search, without compilation, and its report."""
-    program = instrument(scratch, workload, size)
-    jobs = [] if "-j" in options else ["-j", "1"]
-    cost = measure([HEDDLE, "check", program, "--time", "10m", "--out", scratch / "out", *jobs, *options], 3)
-    return cost, json.loads((scratch / "out/report.json").read_text())
-
-
-def native_start(scratch: Path, workload: str, size: int) -> Cost:
-    measure([CLANG, "-O2", "-pthread", f"-DN={size}", WORKLOADS / workload, "-o", scratch / "native"], 1)
-    return measure([scratch / "native"], 200)
 
 
 def run_cost(scratch: Path) -> None:
@@ -102,29 +41,6 @@ def start_up(scratch: Path) -> None:
               f" {ours / theirs:.1f} times as long")
 
 
-def peak_megabytes(command: Command) -> float:
-    """Of the command's own process. The kernel's figure for a child would count this script's memory too."""
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    peak = 0
-    while child.poll() is None:
-        lines = Path(f"/proc/{child.pid}/status").read_text().splitlines()
-        peak = next((int(line.split()[1]) for line in lines if line.startswith("VmHWM:")), peak)
-        time.sleep(0.005)
-    return peak / 1024
-
-
-@contextlib.contextmanager
-def one_core() -> Iterator[None]:
-    """On a busy machine, what a round trip to the runner costs depends on where the two processes land."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
-
-
-@one_core()
 def growth(scratch: Path) -> None:
     """dpor's time and memory for ten times the executions."""
     for workload, size in (("lock_order.c", 10), ("inputs_and_locks.c", 8)):
@@ -141,12 +57,25 @@ def growth(scratch: Path) -> None:
               f" {long / short:.1f} times the time, {large / small:.2f} times the memory", flush=True)
 
 
-@one_core()
 def portfolio(scratch: Path) -> None:
     """auto against dpor alone, on programs that can be exhausted."""
     for workload, size in (("lock_order.c", 7), ("readers.c", 13), ("inputs_and_locks.c", 5), ("bits.c", 13)):
         dpor, auto = (search(scratch, workload, size, "--strategy", name)[0].cpu for name in ("dpor", "auto"))
         print(f"{workload}, N = {size}: dpor {dpor:.2f} s, auto {auto:.2f} s, {auto / dpor:.2f} times", flush=True)
+
+
+def both(scratch: Path) -> None:
+    """An execution of a search of inputs and schedules, against one of schedules alone."""
+    costs = []
+    for workload in ("lock_order.c", "inputs_and_locks.c"):
+        check: Command = [HEDDLE, "check", instrument(scratch, workload, 6), "--strategy", "dpor", "-j", "1",
+                          "--out", scratch / "out"]
+        first_run, all_runs = measure([*check, "--max-runs", "1"], 9).cpu, measure(check, 9).cpu
+        report = json.loads((scratch / "out/report.json").read_text())
+        executions = report["stats"]["executions"]
+        costs.append((all_runs - first_run) / (executions - 1))
+        print(f"{workload}, N = 6: {report['verdict']}; {costs[-1] * 1e6:.1f} us for each of {executions} executions")
+    print(f"{costs[1] / costs[0]:.2f} times as long")
 
 
 def workers(scratch: Path) -> None:
@@ -204,43 +133,6 @@ def checkpoints(scratch: Path) -> None:
     print(f"long_concrete.c, N = 200000: flip {flip:.2f} s, egt {egt:.2f} s, {egt / flip:.2f} of that")
 
 
-def peer_commands(scratch: Path, workload: str, size: int, has_inputs: bool) -> dict[str, Command]:
-    source, define = WORKLOADS / workload, f"-DN={size}"
-    if not has_inputs:
-        return {"genmc": ["genmc", "--sc", "--disable-estimation", "--", define, source],
-                "nidhuggc": ["nidhuggc", "-O1", define, "--", "--sc", "--no-check-mutex-init", "--optimal", source]}
-    if not shutil.which("klee"):
-        return {}
-    # The `clang` on PATH must be the one that KLEE was built with.
-    harness = scratch / "harness.c"
-    harness.write_text(f'#include "{source}"\n'
-                       "void klee_make_symbolic(void *, unsigned long, const char *);\n"
-                       'int __VERIFIER_nondet_int(void) { int x; klee_make_symbolic(&x, sizeof x, "x"); return x; }\n')
-    measure(["clang", "-O1", "-g", "-emit-llvm", "-c", define, harness, "-o", scratch / "harness.bc"], 1)
-    return {"klee": ["klee", "--search=dfs", "--write-no-tests", scratch / "harness.bc"]}
-
-
-def peers(scratch: Path) -> None:
-    """Whole searches, beside native runs and beside GenMC, Nidhugg and KLEE where they are on PATH."""
-    for workload, size, has_inputs in (
-            ("readers.c", 16, False), ("lock_order.c", 8, False), ("atomic_counter.c", 5, False),
-            ("last_writer.c", 9, False), ("cas_stack.c", 4, False), ("busy_threads.c", 10000, False),
-            ("bits.c", 15, True), ("insertion_sort.c", 5, True), ("bst.c", 5, True), ("long_concrete.c", 200000, True)):
-        cost, report = search(scratch, workload, size)
-        executions = report["stats"]["executions"]
-        line = f"{workload}, N = {size}: {report['verdict']} after {executions} executions in {cost.cpu:.2f} s"
-        if not has_inputs:
-            line += f"; as many native runs {native_start(scratch, workload, size).cpu * executions:.2f} s"
-        for name, command in peer_commands(scratch, workload, size, has_inputs).items():
-            if shutil.which(name):
-                try:
-                    line += f"; {name} {measure(command, 1, timeout=PEER_PATIENCE_SECONDS).cpu:.2f} s"
-                except subprocess.SubprocessError as error:
-                    is_late = isinstance(error, subprocess.TimeoutExpired)
-                    line += f"; {name} {'ran out of time' if is_late else 'failed'}"
-        print(line, flush=True)
-
-
 def java_run_cost(scratch: Path) -> None:
     """Runs of a three-thread Java program, against starting it with java."""
     classes = scratch / "classes"
@@ -272,7 +164,7 @@ def guided(_scratch: Path) -> None:
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "growth": growth, "portfolio": portfolio, "concrete": concrete, "checkpoints": checkpoints,
     "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers,
-    "solver": solver, "interference": interference, "guided": guided,
+    "memory": memory, "both": both, "solver": solver, "interference": interference, "guided": guided,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
 
 

@@ -27,14 +27,16 @@ bool MemoryGuard::should_shed(Clock::time_point now) {
   if (++runs_ % runs_between_counts == 0 && solver_.bytes_used() > solver_limit_) return true;
   if (cap_ == 0 || now < next_look_) return false;
   next_look_ = now + time_between_looks;
-  return private_bytes() > cap_;
+  // Tables grow by doubling, so half of the room is all that can be used safely.
+  return private_bytes() > (needed_ + cap_) / 2;
 }
 
 bool MemoryGuard::has_room() {
   malloc_trim(0);
-  // With less to spare, the search would do little but shed.
   solver_limit_ = std::max(usual_solver_bytes, 2 * solver_.bytes_used());
-  return cap_ == 0 || private_bytes() < cap_ - cap_ / 8;
+  needed_ = private_bytes();
+  // With less to spare, the search would do little but shed.
+  return cap_ == 0 || needed_ < cap_ - cap_ / 8;
 }
 
 }  // namespace heddle

@@ -22,11 +22,13 @@ class MemoryGuard {
   [[nodiscard]] bool has_room();
 
  private:
-  static constexpr std::size_t usual_solver_bytes = 192 << 20;
+  static constexpr std::size_t usual_solver_bytes = 96 << 20;
 
   const Solver& solver_;
   std::size_t solver_limit_ = usual_solver_bytes;
   std::uint64_t cap_ = 0;
+  /// What the last shedding left.
+  std::uint64_t needed_ = 0;
   std::uint64_t runs_ = 0;
   Clock::time_point next_look_;
 };

@@ -130,6 +130,8 @@ enum LoopFlag : std::uint32_t {
   /// on entry an atomic load of the same place made just before and used for nothing else, and after
   /// that what the failed compare-exchange saw.
   loop_retries_exchange = 4,
+  /// Beside one compare-exchange, a round writes only what the next is sure to overwrite before reading it.
+  loop_redoes_stores = 8,
 };
 inline constexpr std::uint32_t iterations_per_step = 4096;
 

@@ -38,7 +38,8 @@ enum class EventKind : std::uint8_t {
   arrive,  ///< at a barrier; all but the last to come `resume` later
   choose,  ///< whether the next wait or weak compare-exchange fails spuriously
   /// A whole atomic section. Unless its access is `everything`, its footprint spans all that it may touch,
-  /// `before` is a bit that stands for it, and `after` has the bits of the sections that it may conflict with.
+  /// `before` is a bit that stands for it, and `after` has the bits of the sections that it may conflict
+  /// with.
   exclusive,
   call,  ///< into a binary library, which stands for its footprint
 

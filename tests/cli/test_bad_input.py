@@ -24,6 +24,8 @@ class BadCommandLine(InFolder):
             "check a.c --time soon": "30s",
             "check a.c --time 0": "30s",
             "check a.c --time": "--time",
+            "check a.c --memory 0": "--memory",
+            "check a.c --memory 2T": "500M or 2G",
             "check a.c --max-runs -1": "--max-runs takes",
             "check a.c --max-runs 99999999999999999999": "--max-runs takes",
             "check a.c -j 0": "-j takes",

@@ -218,6 +218,8 @@ class Generator {
 
 }  // namespace
 
-Program generate(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) { return Generator(seed, allowed, required).program(); }
+Program generate(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) {
+  return Generator(seed, allowed, required).program();
+}
 
 }  // namespace oracle

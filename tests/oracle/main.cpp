@@ -41,7 +41,8 @@ std::size_t fuzz(Judge& judge, const Options& options) {
   while (judge.compared() < options.programs && failures < options.failures &&
          std::chrono::steady_clock::now() < deadline) {
     std::vector<Program> programs;
-    while (programs.size() < batch_size) programs.push_back(generate(seed++, options.features, options.required));
+    while (programs.size() < batch_size)
+      programs.push_back(generate(seed++, options.features, options.required));
     for (const Disagreement& found : judge.examine(programs, options.failures - failures)) {
       save(judge.shrink(found), options.out);
       failures++;

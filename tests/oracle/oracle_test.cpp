@@ -61,6 +61,14 @@ TEST(Oracle, AgreesWithEveryCompleteStrategy) {
   EXPECT_GE(judge.compared(), 160U);
 }
 
+TEST(Oracle, AgreesWhereAtomicSectionsCommute) {
+  std::vector<Program> all;
+  for (std::uint64_t seed = 1; seed <= 60; seed++) all.push_back(generate(seed, all_features, sections));
+  Judge judge;
+  for (const Disagreement& found : judge.examine(all)) ADD_FAILURE() << judge.shrink(found).to_file();
+  EXPECT_GT(judge.tallies().at("dpor --ignore data-race").programs, 20U);
+}
+
 TEST(Oracle, AgreesOnProgramsThatOnceFailed) {
   std::vector<Program> saved;
   for (const auto& file : std::filesystem::directory_iterator(ORACLE_REGRESSIONS))

@@ -74,6 +74,47 @@ bool is_fresh_load(Value* value, const BasicBlock& before_loop, const AtomicCmpX
          is_same_place(load->getPointerOperand(), exchange.getPointerOperand(), load->getDataLayout());
 }
 
+SmallVector<AtomicCmpXchgInst*> exchanges_in(const Loop& loop) {
+  SmallVector<AtomicCmpXchgInst*> exchanges;
+  for (BasicBlock* block : loop.blocks()) {
+    for (Instruction& instruction : *block) {
+      if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction)) exchanges.push_back(exchange);
+    }
+  }
+  return exchanges;
+}
+
+/// The plain stores to fixed places with which every round begins, before it reads anything but what
+/// `exchange` is about.
+SmallVector<const Instruction*> opening_stores(const Loop& loop, const AtomicCmpXchgInst& exchange) {
+  const auto is_fixed = [&](const Value* place) {
+    APInt offset(64, 0);
+    return loop.isLoopInvariant(
+        place->stripAndAccumulateConstantOffsets(exchange.getDataLayout(), offset, true));
+  };
+  SmallVector<const Instruction*> stores;
+  if (!is_fixed(exchange.getPointerOperand())) return stores;
+  const BasicBlock* block = loop.getHeader();
+  do {
+    for (const Instruction& at : *block) {
+      const auto* store = dyn_cast<StoreInst>(&at);
+      const auto* load = dyn_cast<LoadInst>(&at);
+      if (store != nullptr && store->isSimple() && is_fixed(store->getPointerOperand())) {
+        stores.push_back(store);
+      } else if (load != nullptr) {
+        if (load->getType() != exchange.getCompareOperand()->getType() ||
+            !is_same_place(load->getPointerOperand(), exchange.getPointerOperand(), at.getDataLayout()))
+          return stores;
+      } else if (!is_marker(&at) && (at.mayReadOrWriteMemory() || at.isIntDivRem() || isa<CallBase>(at))) {
+        return stores;
+      }
+    }
+    block = block->getSingleSuccessor();
+  } while (block != nullptr && block != loop.getHeader() && loop.contains(block) &&
+           block->getSinglePredecessor() != nullptr);
+  return stores;
+}
+
 /// Follows each path from a compare-exchange with a given outcome, to see what it brings back to the head.
 class ExchangeWalk {
  public:
@@ -152,12 +193,7 @@ bool counts(const PHINode& phi, const Loop& loop) {
 }
 
 bool is_retried_expectation(PHINode& phi, const Loop& loop, const DominatorTree& dominators) {
-  SmallVector<AtomicCmpXchgInst*> exchanges;
-  for (BasicBlock* block : loop.blocks()) {
-    for (Instruction& instruction : *block) {
-      if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction)) exchanges.push_back(exchange);
-    }
-  }
+  const SmallVector<AtomicCmpXchgInst*> exchanges = exchanges_in(loop);
   BasicBlock* before = loop.getLoopPreheader();
   if (exchanges.size() != 1 || before == nullptr) return false;
   AtomicCmpXchgInst& exchange = *exchanges.front();
@@ -169,6 +205,17 @@ bool is_retried_expectation(PHINode& phi, const Loop& loop, const DominatorTree&
                 [&](BasicBlock* latch) { return dominators.dominates(exchange.getParent(), latch); }) &&
          ExchangeWalk(phi, loop, exchange, true).is_retry() &&
          ExchangeWalk(phi, loop, exchange, false).is_retry();
+}
+
+bool redoes_stores(const Loop& loop) {
+  const SmallVector<AtomicCmpXchgInst*> exchanges = exchanges_in(loop);
+  if (exchanges.size() != 1) return false;
+  const SmallVector<const Instruction*> redone = opening_stores(loop, *exchanges.front());
+  const auto leaves_nothing = [&](const Instruction& at) {
+    if (is_marker(&at) || &at == exchanges.front() || is_contained(redone, &at)) return true;
+    return isa<LoadInst>(at) || !(at.mayWriteToMemory() || isa<CallBase>(at));
+  };
+  return all_of(loop.blocks(), [&](const BasicBlock* block) { return all_of(*block, leaves_nothing); });
 }
 
 }  // namespace heddle::instrument

@@ -45,6 +45,7 @@ LoopPlan plan(const Loop& loop, const DominatorTree& dominators, const SmallPtrS
     result.flags |= abi::loop_retries_exchange;
     result.carried.clear();
   }
+  if (redoes_stores(loop)) result.flags |= abi::loop_redoes_stores;
   Builder builder(&head, head.begin());
   result.is_entry = builder.CreatePHI(builder.getInt1Ty(), 2);
   for (BasicBlock* from : predecessors(&head))

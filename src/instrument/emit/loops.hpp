@@ -37,5 +37,7 @@ class Loops {
 bool counts(const PHINode& phi, const Loop& loop);
 /// Whether `phi` is what `abi::loop_retries_exchange` describes.
 bool is_retried_expectation(PHINode& phi, const Loop& loop, const DominatorTree& dominators);
+/// As `abi::loop_redoes_stores` describes.
+bool redoes_stores(const Loop& loop);
 
 }  // namespace heddle::instrument

@@ -60,7 +60,8 @@ void follow_rivals(Event& step) {
     if (other->last_step == EventId::none || !conflict(other->step, step)) continue;
     acquire_from(other->clock);
     current->time = std::max(current->time, other->time);
-    if (other->step.access != Access::read && (step.source == EventId::none || other->last_step > step.source))
+    if (other->step.access != Access::read &&
+        (step.source == EventId::none || other->last_step > step.source))
       step.source = other->last_step;
   }
 }

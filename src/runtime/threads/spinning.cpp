@@ -130,6 +130,7 @@ void judge_iteration(Spinner& self, const Loop& loop, std::uint32_t flags) {
   const unsigned changes = self.journal.net_changes(loop.journal_start, self.doomed);
   if (changes > 0) {
     const bool spoiled = self.spoiled_exchanges != loop.spoiled_exchanges;
+    if (spoiled && (flags & abi::loop_redoes_stores) != 0) return abandon_retry();
     if (spoiled && changes <= max_doomed) self.doomed_count = changes;
     return;
   }

@@ -136,8 +136,8 @@ void Dpor::consider(const Trace& trace, const Race& race) {
   if (access == Access::read) access = access_as_read(second);
   if (!is_in_thread_order(trace, race, access)) return;
   // If the attempt should fail, it would be out of order, and its run would repeat another.
-  if (!known_access && access_as_read(second) == Access::read && !is_in_thread_order(trace, race, Access::read) &&
-      races_.order().harden(second.footprint))
+  if (!known_access && access_as_read(second) == Access::read &&
+      !is_in_thread_order(trace, race, Access::read) && races_.order().harden(second.footprint))
     start_over_hardened();
 
   // After a write to all that `first` touches, later overtakers come after this one in any case.
