@@ -119,8 +119,14 @@ class Narrator {
 std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, const Failure& failure) {
   Narrator narrator(program);
   const std::size_t end = std::min<std::size_t>(failure.position, trace.events.size());
-  for (std::size_t i = 0; i < end; i++)
-    if (trace.events[i].is_step()) narrator.tell(trace.events[i], i);
+  for (std::size_t i = 0; i < end; i++) {
+    const Event& event = trace.events[i];
+    if (event.is_step()) narrator.tell(event, i);
+    // An access to memory that is not yet watched is no step.
+    const bool is_other_access = event.thread == failure.other_thread && event.site == failure.other_site;
+    if (i + 1 == failure.other_position && !is_other_access)
+      narrator.add(failure.other_thread, failure.other_site, "earlier access");
+  }
 
   if (is_standstill(failure.kind) && std::ranges::any_of(trace.pending, is_stuck)) {
     for (const PendingThread& thread : trace.pending)

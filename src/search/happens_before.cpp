@@ -11,6 +11,8 @@ namespace {
 
 /// Footprints up to this size are found by address, and the few larger ones by a scan.
 constexpr std::uint64_t small_place = 64;
+/// The most entries in all the clocks of a run that was cut.
+constexpr std::size_t max_cut_ticks = 24 << 20;
 
 /// The last of `steps` that is before `limit` and is not `skipped`.
 Position last_before(const std::vector<Position>& steps, Position limit, Position skipped = nowhere) {
@@ -28,7 +30,10 @@ void HappensBefore::begin(const Trace& trace, Position unchanged) {
     threads_ = (trace.threads.size() | 3) + 1;
     steps_.resize(threads_);
   }
-  while (size() > unchanged) remove_last();
+  // No search that has a cut run is exhaustive, and endless creation of threads would take gigabytes.
+  if (trace.outcome == Outcome::cut)
+    events_ = events_.first(std::min(events_.size(), max_cut_ticks / threads_));
+  while (size() > std::min<std::size_t>(unchanged, events_.size())) remove_last();
   if (clocks_.size() < events_.size() * threads_) clocks_.resize(events_.size() * threads_);
 }
 

@@ -53,6 +53,8 @@ class HappensBefore {
   void begin(const Trace& trace, Position unchanged);
   /// How many events are in the order.
   [[nodiscard]] Position size() const { return static_cast<Position>(entries_.size()); }
+  /// Whether there is another to add. Of a huge run that was cut, only the first part is taken.
+  [[nodiscard]] bool has_next() const { return size() < events_.size(); }
   /// Adds the next event of the trace. Returns the steps that it races with, latest first: they conflict with
   /// it, and nothing else orders the two.
   std::span<const Position> add_next();

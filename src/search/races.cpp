@@ -65,7 +65,7 @@ Position first_new_step(Novelty novelty) { return novelty.first + (novelty.is_ou
 
 void RaceFinder::find(const Trace& trace, Novelty novelty, const Visit& visit) {
   order_.begin(trace, novelty.unchanged);
-  while (order_.size() < trace.events.size()) {
+  while (order_.has_next()) {
     const Position position = order_.size();
     const Event& event = trace.events[position];
     const bool is_new = position >= first_new_step(novelty);
@@ -73,6 +73,7 @@ void RaceFinder::find(const Trace& trace, Novelty novelty, const Visit& visit) {
     for (const Position first : order_.add_next())
       if (is_new) report(trace, first, position, visit);
   }
+  if (order_.size() < trace.events.size()) return;
   for (const PendingThread& thread : trace.pending) {
     if (has_next(thread) && acquires(thread.next)) find_for_acquire(trace, thread.next, novelty, visit);
   }

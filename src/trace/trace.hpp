@@ -44,6 +44,8 @@ struct Failure {
   TextId message = TextId::empty;
   /// How many events came before it.
   std::uint32_t position = 0;
+  /// How many came before the other access of a race; 0 if the runner does not say.
+  std::uint32_t other_position = 0;
   /// For `target`, the line that was meant among those of the block `site`.
   std::uint32_t line = 0;
 };

@@ -117,9 +117,10 @@ abi::Loaded load(abi::Site site, Range range, Word base) {
     step->expression = static_cast<NodeId>(shadow);
     if (settings.fresh_reads && is_recorded(*step))
       shadow = index(step->symbol = new_shared_read(*step, value, 8 * range.size));
-  } else if (shadow == 0) {
-    allow_repeats(range, object, abi::tag_readable);
   }
+  // Until a section ends, nothing else can change what it has read.
+  if (shadow == 0 && (step == nullptr || (in_section() && !is_recorded(*step))))
+    allow_repeats(range, object, abi::tag_readable);
   return {value, shadow};
 }
 

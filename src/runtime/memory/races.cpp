@@ -16,6 +16,8 @@ struct AccessRecord {
   AccessRecord* next;
   std::uint32_t tick;
   SiteId site;
+  /// How many events came before it.
+  std::uint32_t position;
   std::uint16_t rank;
   /// Which of the 8 bytes.
   std::uint8_t bytes;
@@ -83,6 +85,7 @@ struct Check {
                               word_for(how), word_for(earlier.how));
     failure.other_thread = threads_of_run()[earlier.rank]->id;
     failure.other_site = earlier.site;
+    failure.other_position = earlier.position;
     if (object != nullptr) failure.object = object->site;
   }
 
@@ -108,8 +111,9 @@ struct Check {
   }
 
   void remember(AccessRecord*& head, std::uint8_t bytes) const {
-    const AccessRecord record = {head,      current->clock[current->rank], user, current->rank, bytes, how,
-                                 optimistic};
+    const AccessRecord record = {
+        head,      current->clock[current->rank], user, trace().events.size, current->rank, bytes, how,
+        optimistic};
     if (head != nullptr && head->rank == record.rank && head->tick == record.tick && head->how == how &&
         head->site == user && head->optimistic == optimistic) {
       head->bytes |= bytes;

@@ -95,7 +95,10 @@ class Bounded final : public Flip {
   }
 
   [[nodiscard]] bool sleeps(Position position, const Sibling& elder) const override {
-    return elder.thread == turns_[position].running && !may_unblock(elder.kind);
+    // A spinning thread may have been tried in vain, and no step would wake it, since `resume` touches
+    // nothing.
+    const bool spins = elder.kind == EventKind::resume && elder.footprint.size == 0;
+    return elder.thread == turns_[position].running && !may_unblock(elder.kind) && !spins;
   }
 
   [[nodiscard]] bool may_unblock(EventKind kind) const {
