@@ -1,6 +1,7 @@
 #include "report/describe.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace heddle {
 namespace {
@@ -51,6 +52,28 @@ std::string other_side_title(const Failure& failure) {
   }
 }
 
+/// The steps with which they arrived.
+std::map<ThreadId, const Event*> others_at_targets(const ProgramMap& program, const Trace& trace,
+                                                   const Failure& failure) {
+  std::map<ThreadId, const Event*> arrivals;
+  for (const Event& event : trace.events.first(failure.position)) {
+    if (!is_at_target(program, event) || event.thread == failure.thread) continue;
+    if (event.expected == 1)
+      arrivals[event.thread] = &event;
+    else
+      arrivals.erase(event.thread);
+  }
+  return arrivals;
+}
+
+/// Empty if the thread has gone on, as it does under `Test::keep_going`.
+Stack stack_after(const Trace& trace, const Event& step) {
+  const auto thread = std::ranges::find_if(trace.pending, [&](const PendingThread& each) {
+    return each.next.thread == step.thread && each.next.ordinal == step.ordinal + 1;
+  });
+  return thread != trace.pending.end() ? thread->stack : Stack{};
+}
+
 std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, const Failure& failure) {
   std::vector<CallStack> stacks;
   const auto add = [&](std::string title, SiteId site, Stack calls = {}) {
@@ -71,10 +94,9 @@ std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, 
   if (failure.kind == FindingKind::target && !stacks.empty()) {
     // A block starts before the line that was asked for.
     stacks.back().frames.front().line = failure.line;
-    for (const PendingThread& thread : trace.pending) {
-      if (!is_at_target(program, thread.next) || thread.next.expected != 0) continue;
-      add(name_of(thread.next.thread), thread.next.site, thread.stack);
-      stacks.back().frames.front().line = thread.next.after;
+    for (const auto& [thread, arrival] : others_at_targets(program, trace, failure)) {
+      add(name_of(thread), arrival->site, stack_after(trace, *arrival));
+      stacks.back().frames.front().line = arrival->after;
     }
   }
   add(other_side_title(failure), failure.other_site);

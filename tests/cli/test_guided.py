@@ -51,6 +51,13 @@ class Reports(InFolder):
                             "--target", "at_once.c:30", verdict="bug")
         self.assertEqual(sorted(lines(report["findings"][0]["locations"])), [29, 30])
 
+    def test_targets_are_located_though_their_threads_go_on(self) -> None:
+        self.copy(OWN / "at_once.c")
+        report = self.check("at_once.c", "-DTHREADS=5", "--strategy", "guided", "--target", "at_once.c:29",
+                            "--target", "at_once.c:30", "--ignore", "deadlock", verdict="bug")
+        self.assertEqual(sorted(lines(report["findings"][0]["locations"])), [29, 30])
+        self.assertEqual(report["targets"][0]["state"], "confirmed")
+
     def test_a_bad_target_gets_the_nearest_lines(self) -> None:
         self.copy(PAPER / "reset_element.c")
         self.refuses("check", "reset_element.c", "--target", "reset_element.c:24",
