@@ -127,9 +127,8 @@ void Dpor::study(const Trace& trace, Novelty novelty) {
 void Dpor::consider(const Trace& trace, const Race& race) {
   const Event& first = trace.events[race.first];
   const Event& second = race.second;
-  if (path_[race.first].role != Mark::Role::chosen || departs_needlessly(race)) return;
-
   if (races_.harden_attempt(trace, race)) start_over_hardened();
+  if (path_[race.first].role != Mark::Role::chosen || departs_needlessly(race)) return;
 
   const std::optional<Access> known_access = access_ahead_of(trace, race);
   Access access = known_access.value_or(Access::write);

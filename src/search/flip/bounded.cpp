@@ -10,6 +10,12 @@
 namespace heddle {
 namespace {
 
+bool ends_spin(EventKind kind, Range footprint) { return kind == EventKind::resume && footprint.size == 0; }
+
+bool could_be_next(const Event& step, Position position) {
+  return !waits_for_source(step) || index(step.source) < position;
+}
+
 std::string preemptions(unsigned count) {
   return std::to_string(count) + (count == 1 ? " preemption" : " preemptions");
 }
@@ -21,8 +27,10 @@ std::string preemptions(unsigned count) {
 ///  - A race is also flipped where the first step's thread began its turn, since a switch there costs no more
 ///    than the one that is there already.
 ///  - It is also flipped before each step of that turn that may unblock another thread. That thread would
-///  still
-///    block there, which makes the switch back free. The paper leaves this out.
+///    still block there, which makes the switch back free. The paper leaves this out.
+///  - If the bound forbids a flip, both threads are tried at each earlier switch. There they may block, and
+///    so come to the race's other order for free.
+///  - A thread that spins is tried before each write that may hide an earlier one from it.
 ///  - Every thread on the way to the second step is tried, not just one.
 ///  - Only a thread that is preempted sleeps, and not before such a step: to take any other step before the
 ///    switch would cost nothing more.
@@ -50,13 +58,59 @@ class Bounded final : public Flip {
     turns_.resize(novelty.unchanged + 1);
     for (Position position = novelty.unchanged; position < trace.events.size(); position++) {
       const Event& event = trace.events[position];
-      has_spun_ = has_spun_ || (event.kind == EventKind::resume && event.footprint.size == 0);
+      has_spun_ = has_spun_ || ends_spin(event.kind, event.footprint);
       Turn turn = turns_.back();
       if (event.is_step() && (event.thread != turn.running || !trace.events[turn.start].is_step()))
         turn = {event.thread, position, turn.preemptions + (event.has(Event::preempts) ? 1 : 0)};
       turns_.push_back(turn);
     }
+    cut_at_.assign(trace.threads.size(), 0);
     Flip::study(trace, novelty);
+    if (races_.order().size() < trace.events.size()) return;
+    for (const Event& event : trace.events.subspan(novelty.first))
+      if (ends_spin(event.kind, event.footprint)) wake_sooner(trace, event, &event - trace.events.data());
+    for (const PendingThread& thread : trace.pending)
+      if (thread.state == PendingThread::State::spinning &&
+          ends_spin(thread.next.kind, thread.next.footprint))
+        wake_sooner(trace, thread.next, trace.events.size());
+    for (std::size_t thread = 0; thread < cut_at_.size(); thread++)
+      try_at_switches(trace, static_cast<ThreadId>(thread), cut_at_[thread]);
+  }
+
+  /// `resume` came at `end`, or never.
+  void wake_sooner(const Trace& trace, const Event& resume, Position end) {
+    const std::span<const Position> steps = races_.order().steps_of(resume.thread);
+    const auto next = std::ranges::lower_bound(steps, end);
+    if (next == steps.begin()) return;
+    const auto is_polled = [&](const Event& write) {
+      return std::any_of(steps.begin(), next,
+                         [&](Position own) { return conflict(trace.events[own], write); });
+    };
+    Position changed = nowhere;
+    for (Position position = next[-1] + 1; position < end; position++) {
+      const Event& event = trace.events[position];
+      if (!event.is_step() || event.access < Access::write || !is_polled(event)) continue;
+      for (const Position place : {position, turns_[position + 1].start})
+        if (changed < place) try_within_bound(trace, place, resume, resume.thread);
+      changed = std::min(changed, position);
+    }
+  }
+
+  void try_at_switches(const Trace& trace, ThreadId thread, Position end) {
+    while (end > 0) {
+      end = turns_[end].start;
+      const Event* step = step_toward(trace, thread, end);
+      if (step != nullptr && trace.events[end].is_step()) try_within_bound(trace, end, *step, thread);
+    }
+  }
+
+  /// The thread's first step from `position` on, or that of the thread that it has to wait for.
+  const Event* step_toward(const Trace& trace, ThreadId thread, Position position) {
+    const std::span<const Position> steps = races_.order().steps_of(thread);
+    const auto next = std::ranges::lower_bound(steps, position);
+    if (next == steps.end()) return nullptr;
+    const Event& step = trace.events[*next];
+    return could_be_next(step, position) ? &step : step_toward(trace, trace[step.source].thread, position);
   }
 
   void flip(const Trace& trace, const Race& race) override {
@@ -69,19 +123,23 @@ class Bounded final : public Flip {
   }
 
   void flip_at(const Trace& trace, const Race& race) {
-    const Turn& turn = turns_[race.first];
-    const Event& taken = trace.events[race.first];
-    const bool could_go_on = taken.thread == turn.running || taken.has(Event::preempts);
     for (std::size_t number = 0; number < race.past.size(); number++) {
       const Event* step = next_step(trace, race, static_cast<ThreadId>(number));
-      if (step == nullptr || is_settled(trace, race.first, step->thread)) continue;
-      if (could_go_on && turn.preemptions >= bound_) {
-        give_reason(cut_);
-      } else {
-        // It may be spinning, or waiting for a lock.
-        try_instead(trace, race.first, *step, true);
-      }
+      if (step != nullptr) try_within_bound(trace, race.first, *step, race.second.thread);
     }
+  }
+
+  /// Tries `step` at `position`, for the sake of `racer`.
+  void try_within_bound(const Trace& trace, Position position, const Event& step, ThreadId racer) {
+    if (is_settled(trace, position, step.thread)) return;
+    const Turn& turn = turns_[position];
+    const Event& taken = trace.events[position];
+    const bool could_go_on = taken.thread == turn.running || taken.has(Event::preempts);
+    // It may be spinning, or waiting for a lock.
+    if (!could_go_on || turn.preemptions < bound_) return try_instead(trace, position, step, true);
+    give_reason(cut_);
+    for (const ThreadId thread : {taken.thread, step.thread, racer})
+      cut_at_[index(thread)] = std::max(cut_at_[index(thread)], position);
   }
 
   /// What `thread` would do in place of the race's first step, if it is on the way to the second and might be
@@ -91,14 +149,14 @@ class Bounded final : public Flip {
     const std::span<const Position> steps = races_.order().steps_of(thread);
     const auto next = std::ranges::lower_bound(steps, race.first);
     const Event& step = next == steps.end() ? race.second : trace.events[*next];
-    return waits_for_source(step) && index(step.source) >= race.first ? nullptr : &step;
+    return could_be_next(step, race.first) ? &step : nullptr;
   }
 
   [[nodiscard]] bool sleeps(Position position, const Sibling& elder) const override {
     // A spinning thread may have been tried in vain, and no step would wake it, since `resume` touches
     // nothing.
-    const bool spins = elder.kind == EventKind::resume && elder.footprint.size == 0;
-    return elder.thread == turns_[position].running && !may_unblock(elder.kind) && !spins;
+    return elder.thread == turns_[position].running && !may_unblock(elder.kind) &&
+           !ends_spin(elder.kind, elder.footprint);
   }
 
   [[nodiscard]] bool may_unblock(EventKind kind) const {
@@ -112,6 +170,8 @@ class Bounded final : public Flip {
   Reason cut_;
   bool has_spun_ = false;
   std::vector<Turn> turns_;
+  /// For each thread, the last position of this run at which the bound stood in its way.
+  std::vector<Position> cut_at_;
 };
 
 /// Iterative context bounding (Musuvathi and Qadeer, PLDI 2007).
