@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from run import HEDDLE, ROOT, measure
+from measuring import HEDDLE, ROOT, measure
 
 CASES = ROOT / "tests/cases"
 

@@ -16,8 +16,8 @@ class Cap(InFolder):
         return usage.ru_maxrss / 1024
 
     def test_shedding_keeps_the_search_whole_and_small(self) -> None:
-        program = self.folder / "program"
-        self.run_command(BUILD / "bin/heddle-cc", "-O1", "-DBITS=11", PROGRAMS / "ever_new_expressions.c", "-o", program)
+        source, program = PROGRAMS / "ever_new_expressions.c", self.folder / "program"
+        self.run_command(BUILD / "bin/heddle-cc", "-O1", "-DBITS=11", source, "-o", program)
         peaks = []
         for cap in ((), ("--memory", "20M")):
             peaks.append(self.peak_megabytes(program, *DPOR, "-j", "1", "--time", "10m", *cap))
