@@ -1,5 +1,8 @@
 heddle_unit_tests(engine heddle_engine)
-target_compile_definitions(engine_tests PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+target_compile_definitions(engine_tests PRIVATE
+  HEDDLE_CC="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heddle-cc"
+  PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/programs"
+  SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
 # For `./dev fuzz-readers`. The readers are compiled again, for coverage and with the sanitizers.
 find_package(fmt REQUIRED)

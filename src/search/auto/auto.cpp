@@ -35,6 +35,9 @@ constexpr Effort out_of_reach = 2e9;
 /// With more, even the schedules with no preemption are too many.
 constexpr std::size_t max_few_threads = 12;
 
+/// A search is divided again and again as it nears its end, and a larger load would slow each division.
+constexpr std::size_t max_bytes_carried = 128 << 10;
+
 /// How many times its usual share new coverage can win a member, and how much of that is left after each
 /// turn.
 constexpr double max_favour = 8;
@@ -44,6 +47,10 @@ Effort effort_of(const Solver& solver) {
   const SolverStatistics work = solver.statistics();
   return effort_per_query * work.queries + effort_per_smt_call * work.smt_calls +
          effort_per_timeout * work.timeouts;
+}
+
+bool is_too_large_to_carry(const std::optional<Remainder>& left) {
+  return left && !left->units.empty() && left->units.front().size() > max_bytes_carried;
 }
 
 struct Member {
@@ -213,7 +220,7 @@ void Portfolio::transfer(auto& codec) {
 }
 
 /// A unit for each part of `dpor`'s work, since the search is over when that is done. The other members go
-/// along; one that cannot write its work down starts again.
+/// along; one that cannot write its work down, or has too much to carry, starts again.
 std::optional<Remainder> Portfolio::hand_over(std::size_t parts) {
   if (finisher_ != nullptr && finisher_ != &head()) return Remainder{.is_whole_search = true};
   std::vector<std::optional<Remainder>> remainders;
@@ -223,6 +230,10 @@ std::optional<Remainder> Portfolio::hand_over(std::size_t parts) {
   }
 
   Remainder all = *remainders.front();
+  if (all.units.size() > 1 && !is_out_of_reach_) {
+    for (std::size_t number = 0; number < members_.size(); number++)
+      if (!members_[number].divides && is_too_large_to_carry(remainders[number])) remainders[number].reset();
+  }
   for (std::size_t part = 0; part < all.units.size(); part++) {
     UnitWriter out;
     transfer(out);

@@ -1,0 +1,30 @@
+#include "engine/explorer.hpp"
+
+#include <gtest/gtest.h>
+
+#include "runner/command.hpp"
+
+namespace heddle {
+namespace {
+
+TEST(Explorer, DividesAutoWithoutItsLargeQueues) {
+  const std::filesystem::path program = std::filesystem::current_path() / "many_paths";
+  const Command::Result built = Command({HEDDLE_CC, "-O1", "many_paths.c", "-o", program}, PROGRAMS).wait();
+  ASSERT_TRUE(built.succeeded) << built.output;
+  const Assignment assignment{.launch = {.executable = program}, .strategy = "auto"};
+  Subject subject(assignment.launch);
+  Explorer explorer(subject, assignment);
+
+  Job job{.unit = Unit{}, .seconds = 1e3, .seconds_left = 1e3, .max_runs = 60'000};
+  job.unit = explorer.explore(job).rest.value().at(0);
+  const std::size_t whole = job.unit->work.value().size();
+
+  job.max_runs = 0;
+  job.parts = 2;
+  const std::vector<Unit> halves = explorer.explore(job).rest.value();
+  ASSERT_EQ(halves.size(), 2);
+  for (const Unit& half : halves) EXPECT_LT(half.work.value().size(), whole / 4);
+}
+
+}  // namespace
+}  // namespace heddle
