@@ -5,6 +5,7 @@ import ctypes
 import json
 import os
 import resource
+import signal
 import statistics
 import subprocess
 import time
@@ -27,6 +28,18 @@ class Cost:
     wall: float
 
 
+def run_to_end(command: Command, statuses: tuple[int, ...], timeout: float | None) -> None:
+    """A command that is given up is ended with all its children, which `measure` would otherwise wait for."""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, process_group=0) as process:
+        try:
+            errors = process.communicate(timeout=timeout)[1]
+        except (subprocess.TimeoutExpired, KeyboardInterrupt):
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+    if process.returncode not in statuses:
+        raise subprocess.CalledProcessError(process.returncode, command, stderr=errors)
+
+
 def measure(command: Command, tries: int, statuses: tuple[int, ...] = (0,), timeout: float | None = None) -> Cost:
     # The process that runs the tests can outlive its parent, and its time counts only for whoever reaps it.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
@@ -41,11 +54,9 @@ def measure(command: Command, tries: int, statuses: tuple[int, ...] = (0,), time
     costs = []
     for _ in range(tries):
         cpu, wall = cpu_so_far(), time.perf_counter()
-        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=timeout)
+        run_to_end(command, statuses, timeout)
         wall = time.perf_counter() - wall
         costs.append(Cost(cpu_so_far() - cpu, wall))
-        if done.returncode not in statuses:
-            raise subprocess.CalledProcessError(done.returncode, command, stderr=done.stderr)
     return Cost(statistics.median(cost.cpu for cost in costs), statistics.median(cost.wall for cost in costs))
 
 
