@@ -1,6 +1,9 @@
 #include "search/egt/egt.hpp"
 
+#include <chrono>
+
 #include "search/dpor/dpor.hpp"
+#include "search/egt/checkpoint_tuner.hpp"
 
 namespace heddle {
 namespace {
@@ -8,17 +11,22 @@ namespace {
 class Egt final : public Strategy {
  public:
   explicit Egt(SearchContext& context)
-      : budget_(context.options.checkpoint_megabytes), search_(make_dpor(context)) {}
+      : budget_(context.options.checkpoint_megabytes),
+        tuner_(CheckpointTuner::Duration(context.options.settings.checkpoint_after_microseconds)),
+        search_(make_dpor(context)) {}
 
   [[nodiscard]] const Test* propose() override {
     const Test* next = search_->propose();
     if (next == nullptr) return nullptr;
     test_ = *next;
-    test_.checkpoint_megabytes = budget_;
+    test_.checkpoint_megabytes = tuner_.wants_trial() ? 0 : budget_;
+    test_.checkpoint_after_microseconds = tuner_.threshold().count();
+    proposed_at_ = Clock::now();
     return &test_;
   }
 
   void learn(const Trace& trace) override {
+    tuner_.record(duration_cast<CheckpointTuner::Duration>(Clock::now() - proposed_at_), trace.resumed);
     (trace.resumed ? resumed_ : started_over_)++;
     search_->learn(trace);
   }
@@ -38,9 +46,13 @@ class Egt final : public Strategy {
   void take_over(std::string_view unit) override { search_->take_over(unit); }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   std::uint32_t budget_;
+  CheckpointTuner tuner_;
   std::unique_ptr<Strategy> search_;
   Test test_;
+  Clock::time_point proposed_at_;
   std::uint64_t resumed_ = 0;
   std::uint64_t started_over_ = 0;
 };
