@@ -2,16 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include "runner/command.hpp"
+#include "../compiled.hpp"
 
 namespace heddle {
 namespace {
 
 TEST(Explorer, DividesAutoWithoutItsLargeQueues) {
-  const std::filesystem::path program = std::filesystem::current_path() / "many_paths";
-  const Command::Result built = Command({HEDDLE_CC, "-O1", "many_paths.c", "-o", program}, PROGRAMS).wait();
-  ASSERT_TRUE(built.succeeded) << built.output;
-  const Assignment assignment{.launch = {.executable = program}, .strategy = "auto"};
+  const Assignment assignment{.launch = {.executable = compiled("many_paths")}, .strategy = "auto"};
   Subject subject(assignment.launch);
   Explorer explorer(subject, assignment);
 

@@ -6,18 +6,11 @@
 #include <set>
 #include <sstream>
 
-#include "runner/command.hpp"
+#include "../compiled.hpp"
 #include "runner/validation.hpp"
 
 namespace heddle {
 namespace {
-
-std::filesystem::path compiled(const std::string& name) {
-  const std::filesystem::path executable = std::filesystem::current_path() / name;
-  const Command::Result result = Command({HEDDLE_CC, "-O1", name + ".c", "-o", executable}, PROGRAMS).wait();
-  EXPECT_TRUE(result.succeeded) << result.output;
-  return executable;
-}
 
 const Launch& mixed() {
   static const Launch launch = {.executable = compiled("mixed"),
