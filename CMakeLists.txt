@@ -7,7 +7,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-designated-field-initializers)
+add_compile_options(-Wall -Wextra -Wshadow -Wcomma -Werror -Wno-error=comma -Wno-missing-designated-field-initializers)
 
 # The build tree is laid out as an installation is, so the tools find their parts in one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -15,6 +15,10 @@ set(HEDDLE_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/heddle)
 
 include(cmake/Layers.cmake)
 include(CTest)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
 
 file(GLOB layers CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 list(PREPEND layers ${PROJECT_SOURCE_DIR}/java/CMakeLists.txt)

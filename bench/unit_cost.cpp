@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <ctime>
 
-#include "engine/codec.hpp"
-#include "engine/explorer.hpp"
+#include "workers/codec.hpp"
+#include "workers/explorer.hpp"
 
 namespace heddle {
 namespace {

@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 
-heddle_layer(cli USES heddle_engine PRIVATE CLI11::CLI11 fmt::fmt)
+heddle_layer(cli USES heddle_commands PRIVATE CLI11::CLI11 fmt::fmt)
 # CLI11 is slow to optimise, and parses one line.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -10,9 +10,9 @@
 #include "cli/words.hpp"
 #include "runner/command.hpp"
 #include "search/table.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::cli {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -317,4 +317,4 @@ Request parse_command_line(Words words) {
   return check;
 }
 
-}  // namespace heddle
+}  // namespace heddle::cli

@@ -4,11 +4,11 @@
 #include <variant>
 #include <vector>
 
-#include "engine/merge.hpp"
-#include "engine/options.hpp"
-#include "engine/replay.hpp"
+#include "commands/merge.hpp"
+#include "commands/options.hpp"
+#include "commands/replay.hpp"
 
-namespace heddle {
+namespace heddle::cli {
 
 struct CheckRequest {
   CheckOptions options;
@@ -28,4 +28,4 @@ using Request = std::variant<CheckRequest, ReplayOptions, MergeOptions, WorkRequ
 /// `words` are without the program's name. Throws `UserError` for wrong use.
 Request parse_command_line(std::vector<std::string> words);
 
-}  // namespace heddle
+}  // namespace heddle::cli

@@ -9,7 +9,7 @@
 
 #include "report/text.hpp"
 
-namespace heddle {
+namespace heddle::cli {
 namespace {
 
 constexpr std::chrono::seconds log_interval{10};
@@ -67,4 +67,4 @@ std::string progress_text(const Progress& progress) {
   return text + fmt::format(", {}:{:02} left", left / 60, left % 60);
 }
 
-}  // namespace heddle
+}  // namespace heddle::cli

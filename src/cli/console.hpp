@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <string>
 
-#include "engine/search.hpp"
+#include "workers/search.hpp"
 #include "report/terminal.hpp"
 
-namespace heddle {
+namespace heddle::cli {
 
 /// Reports go to standard output, and progress to standard error: as one live line on a terminal, and as a
 /// plain line now and then in a log.
@@ -32,4 +32,4 @@ class Console {
 
 std::string progress_text(const Progress& progress);
 
-}  // namespace heddle
+}  // namespace heddle::cli

@@ -3,10 +3,10 @@
 
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
-#include "engine/check.hpp"
-#include "engine/workers/serve.hpp"
+#include "commands/check.hpp"
+#include "workers/serve.hpp"
 #include "report/text.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
 namespace heddle {
 namespace {

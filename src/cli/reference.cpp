@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace heddle {
+namespace heddle::cli {
 namespace {
 
 std::string roff(std::string_view text) {
@@ -68,4 +68,4 @@ complete -o default -F _heddle heddle
                      fmt::join(command_names, " "), cases);
 }
 
-}  // namespace heddle
+}  // namespace heddle::cli

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace heddle {
+namespace heddle::cli {
 
 struct OptionReference {
   /// With their dashes.
@@ -26,4 +26,4 @@ std::string manual_page(const std::vector<CommandReference>& commands);
 /// For bash, and for zsh after `bashcompinit`.
 std::string completion_script(const std::vector<CommandReference>& commands);
 
-}  // namespace heddle
+}  // namespace heddle::cli

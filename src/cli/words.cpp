@@ -6,9 +6,9 @@
 #include <charconv>
 #include <map>
 
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::cli {
 namespace {
 
 constexpr std::string_view options_with_value[] = {"-D", "-U",       "-I",      "-L",
@@ -93,4 +93,4 @@ std::pair<std::string, std::uint32_t> parse_sized_name(const std::string& option
   return {text.substr(0, equals), size};
 }
 
-}  // namespace heddle
+}  // namespace heddle::cli

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/options.hpp"
+#include "commands/options.hpp"
 
-namespace heddle {
+namespace heddle::cli {
 
 /// Removes the first `--`, and returns what followed it.
 std::vector<std::string> take_program_arguments(std::vector<std::string>& words);
@@ -27,4 +27,4 @@ Shard parse_shard(const std::string& text);
 std::pair<std::string, std::uint32_t> parse_sized_name(const std::string& option, const std::string& text,
                                                        std::uint32_t highest);
 
-}  // namespace heddle
+}  // namespace heddle::cli

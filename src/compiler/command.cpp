@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
-namespace heddle {
+namespace heddle::compiler {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
@@ -102,4 +102,4 @@ CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<s
   return command;
 }
 
-}  // namespace heddle
+}  // namespace heddle::compiler

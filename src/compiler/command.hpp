@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace heddle {
+namespace heddle::compiler {
 
 /// Where the parts that a program is built with are.
 struct Toolchain {
@@ -23,4 +23,4 @@ struct CompilerCommand {
 /// The clang command that does what `arguments` ask of a compiler, and makes the result testable.
 CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<std::string>& arguments);
 
-}  // namespace heddle
+}  // namespace heddle::compiler

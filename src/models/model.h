@@ -1,6 +1,6 @@
 /* Every model includes this.
  *
- * A model is an ordinary definition of a library function that is named in models.def. heddle-cc compiles
+ * A model is an ordinary definition of a library function that is named in runtime/library.def. heddle-cc compiles
  * it like the program itself, so inputs stay symbolic through it and its accesses are checked. Each branch
  * on an input is one more path for the search, so models choose with `heddle_choose`, `&` and `|` wherever
  * both ways are safe to compute. They behave as glibc and libstdc++ do in the "C" locale. */

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 const SourceLine* own_user_line(const ProgramMap& program, const Site& site) {
@@ -61,4 +61,4 @@ Coverage CoverageMap::summarise(const std::vector<bool>& covered) const {
   return coverage;
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -5,7 +5,7 @@
 
 #include "report/report.hpp"
 
-namespace heddle {
+namespace heddle::report {
 
 /// Knows which blocks stand for the branches and lines of the user's code. The copies of an inline function
 /// in several files count once; the conditionals of one macro, which share a place, count each.
@@ -33,4 +33,4 @@ class CoverageMap {
   std::uint32_t branch_count_ = 0;
 };
 
-}  // namespace heddle
+}  // namespace heddle::report

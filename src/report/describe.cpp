@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 /// Enough for any real call chain. A stack overflow has thousands.
@@ -129,4 +129,4 @@ Finding describe_failure(const ProgramMap& program, const Trace& trace, const Fa
           .output = {trace.output.begin(), trace.output.end()}};
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -4,7 +4,7 @@
 #include "report/report.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::report {
 
 /// Leaves `test`, `witness` and `run` for the caller.
 Finding describe_failure(const ProgramMap& program, const Trace& trace, const Failure& failure);
@@ -41,4 +41,4 @@ constexpr bool is_behind_pointer(const InputHolder& holder) {
   return holder.role != InputHolder::Role::variable && holder.role != InputHolder::Role::parameter;
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

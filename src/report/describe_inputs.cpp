@@ -6,7 +6,7 @@
 #include "report/text.hpp"
 #include "trace/evaluate.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 using Role = InputHolder::Role;
@@ -105,4 +105,4 @@ DescribedInputs describe_inputs(const ProgramMap& program, const Trace& trace) {
   return InputDescriber(program, trace).describe();
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -4,7 +4,7 @@
 
 #include "report/describe.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 /// Turns events into rows, and keeps track of the names and the locks that they mention.
@@ -91,7 +91,7 @@ class Narrator {
       case EventKind::resume: return "wake up";
       case EventKind::arrive: return on("arrive at", "barrier");
       case EventKind::choose: return event.choice == 0 ? "no spurious failure" : "fail spuriously";
-      case EventKind::exclusive: return "atomic section";
+      case EventKind::section: return "atomic section";
       default: return "call a library";
     }
   }
@@ -143,4 +143,4 @@ std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, 
   return narrator.finish();
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

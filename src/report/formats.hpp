@@ -5,7 +5,7 @@
 
 #include "report/report.hpp"
 
-namespace heddle {
+namespace heddle::report {
 
 std::string to_json(const Report& report);
 std::string to_html(const Report& report);
@@ -13,4 +13,4 @@ std::string to_sarif(const Report& report);
 std::string to_junit(const Report& report);
 std::string to_lcov(const Coverage& coverage);
 
-}  // namespace heddle
+}  // namespace heddle::report

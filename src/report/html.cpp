@@ -6,7 +6,7 @@
 #include "report/formats.hpp"
 #include "report/text.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 using Json = nlohmann::json;
@@ -41,7 +41,7 @@ class PageData {
     for (const TestResult& test : report.tests)
       data_["tests"].push_back(
           {{"name", printable(test.name)}, {"verdict", name_of(test.verdict)}, {"runs", test.runs}});
-    for (const Pursuit& pursuit : report.pursuits)
+    for (const TargetStatus& pursuit : report.pursuits)
       data_["targets"].push_back({{"summary", pursuit_text(pursuit)},
                                   {"trace", waypoints(pursuit.trace)},
                                   {"refinements", waypoints(pursuit.refinements)}});
@@ -169,4 +169,4 @@ std::string to_html(const Report& report) {
   return page;
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -3,7 +3,7 @@
 #include "report/formats.hpp"
 #include "report/text.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -46,7 +46,7 @@ Json waypoint_json(const Waypoint& waypoint) {
   return result;
 }
 
-Json pursuit_json(const Pursuit& pursuit) {
+Json pursuit_json(const TargetStatus& pursuit) {
   Json result = {{"title", printable(pursuit.title)}, {"kind", name_of(pursuit.kind)},
                  {"state", name_of(pursuit.state)},   {"locations", Json::array()},
                  {"abstract_trace", Json::array()},   {"refinements", Json::array()}};
@@ -86,7 +86,7 @@ std::string to_json(const Report& report) {
                {"generated_tests", report.generated_tests}};
   json["stats"]["search_seconds"] = report.search_seconds;
   for (const Finding& finding : report.findings) json["findings"].push_back(finding_json(finding));
-  for (const Pursuit& pursuit : report.pursuits) json["targets"].push_back(pursuit_json(pursuit));
+  for (const TargetStatus& pursuit : report.pursuits) json["targets"].push_back(pursuit_json(pursuit));
   for (const TestResult& test : report.tests)
     json["tests"].push_back({{"name", test.name},
                              {"verdict", name_of(test.verdict)},
@@ -95,4 +95,4 @@ std::string to_json(const Report& report) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -4,7 +4,7 @@
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 /// Many readers show only a test's first failure, so all its findings go in one.
@@ -58,4 +58,4 @@ std::string to_junit(const Report& report) {
       totals, escape_markup(report.subject), cases);
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

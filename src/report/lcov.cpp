@@ -7,7 +7,7 @@
 
 #include "report/formats.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 std::string branch_records(const FileCoverage& coverage) {
@@ -49,4 +49,4 @@ std::string to_lcov(const Coverage& coverage) {
   return text;
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

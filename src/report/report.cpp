@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::report {
 
 std::string_view name_of(Verdict verdict) {
   switch (verdict) {
@@ -44,4 +44,4 @@ std::uint64_t Report::stat(const std::string& name) const {
   return found == stats.end() ? 0 : found->second;
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

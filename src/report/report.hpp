@@ -9,9 +9,9 @@
 
 #include "trace/finding_kind.hpp"
 #include "trace/program_map.hpp"
-#include "trace/pursuit.hpp"
+#include "trace/target_status.hpp"
 
-namespace heddle {
+namespace heddle::report {
 
 enum class Verdict : std::uint8_t { verified, inconclusive, bug };
 
@@ -131,7 +131,7 @@ struct Report {
   /// What the strategy and the runner have to say besides.
   std::vector<std::string> notes;
   /// The targets of guided search.
-  std::vector<Pursuit> pursuits;
+  std::vector<TargetStatus> pursuits;
   /// Empty unless the program is a GoogleTest binary.
   std::vector<TestResult> tests;
   std::map<std::string, std::uint64_t> stats;
@@ -147,4 +147,4 @@ struct Report {
   [[nodiscard]] std::uint64_t stat(const std::string& name) const;
 };
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -8,7 +8,7 @@
 #include "report/formats.hpp"
 #include "report/text.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -108,4 +108,4 @@ std::string to_sarif(const Report& report) {
   return log.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

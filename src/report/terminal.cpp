@@ -8,7 +8,7 @@
 
 #include "report/text.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 // A report has to fit a screen or two. report.html and report.json leave nothing out.
@@ -193,11 +193,11 @@ void show_waypoints(Page& page, std::string_view title, const std::vector<Waypoi
   });
 }
 
-void show_pursuits(Page& page, const std::vector<Pursuit>& pursuits) {
+void show_pursuits(Page& page, const std::vector<TargetStatus>& pursuits) {
   std::vector<std::string> open;
   std::size_t traces_shown = 0;
-  for (const Pursuit& pursuit : pursuits) {
-    if (pursuit.state != Pursuit::State::confirmed) {
+  for (const TargetStatus& pursuit : pursuits) {
+    if (pursuit.state != TargetStatus::State::confirmed) {
       open.push_back(pursuit_text(pursuit));
     } else if (pursuit.is_given || !pursuit.trace.empty()) {
       page.line("  " + pursuit_text(pursuit));
@@ -281,4 +281,4 @@ std::string verdict_text(const Report& report, TerminalStyle style) {
   return page.take();
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -4,7 +4,7 @@
 
 #include "report/report.hpp"
 
-namespace heddle {
+namespace heddle::report {
 
 struct TerminalStyle {
   bool colour = false;
@@ -18,4 +18,4 @@ std::string finding_text(const Finding& finding, TerminalStyle style);
 /// The verdict, with its reasons or assumptions and the figures.
 std::string verdict_text(const Report& report, TerminalStyle style);
 
-}  // namespace heddle
+}  // namespace heddle::report

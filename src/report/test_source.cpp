@@ -11,7 +11,7 @@
 #include "report/text.hpp"
 #include "trace/evaluate.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 using Role = InputHolder::Role;
@@ -217,4 +217,4 @@ std::string test_file(const TestedFunction& function, const std::vector<std::str
                      fmt::arg("calls", calls));
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -7,7 +7,7 @@
 
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::report {
 
 struct TestedFunction {
   /// With its classes and namespaces.
@@ -25,4 +25,4 @@ std::optional<std::string> test_statements(const TestedFunction& function, const
 
 std::string test_file(const TestedFunction& function, const std::vector<std::string>& tests);
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 /// The length of the character beyond ASCII that starts `text`, or 0 if XML would not take it.
@@ -132,4 +132,4 @@ std::string_view SourceText::line(const SourceLine& place) {
   return text[place.line - 1];
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

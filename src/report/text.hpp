@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "trace/pursuit.hpp"
+#include "trace/target_status.hpp"
 
-namespace heddle {
+namespace heddle::report {
 
 /// Valid UTF-8 with no control character but tab and newline. Other bytes are taken for Latin-1.
 std::string printable(std::string_view bytes);
@@ -29,9 +29,9 @@ std::string short_path(const std::string& path);
 std::string place_text(const SourceLine& place);
 
 /// "not reached", and so on.
-std::string_view name_of(Pursuit::State state);
+std::string_view name_of(TargetStatus::State state);
 /// Its title, lines and state, with what stood in the way.
-std::string pursuit_text(const Pursuit& pursuit);
+std::string pursuit_text(const TargetStatus& pursuit);
 
 /// Reads each source file once.
 class SourceText {
@@ -45,4 +45,4 @@ class SourceText {
   std::map<std::string, std::vector<std::string>> files_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -5,9 +5,9 @@
 
 #include "runner/command.hpp"
 #include "runner/java/java.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 namespace fs = std::filesystem;
@@ -163,4 +163,4 @@ void build(const Recipe& recipe, const fs::path& executable) {
   Builder(recipe, executable).build();
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace heddle {
+namespace heddle::runner {
 
 /// How to make a program from source. A witness records it.
 struct Recipe {
@@ -31,4 +31,4 @@ FileKind kind_of_file(const std::filesystem::path& file);
 /// `executable` for a moment. Throws `UserError`, with the compiler's own words, if that fails.
 void build(const Recipe& recipe, const std::filesystem::path& executable);
 
-}  // namespace heddle
+}  // namespace heddle::runner

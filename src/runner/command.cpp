@@ -10,9 +10,9 @@
 #include <cstring>
 #include <utility>
 
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 std::vector<char*> pointers_to(const std::vector<std::string>& words) {
@@ -76,4 +76,4 @@ unsigned usable_cores() {
 
 std::filesystem::path own_folder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
 
-}  // namespace heddle
+}  // namespace heddle::runner

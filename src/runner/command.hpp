@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace heddle {
+namespace heddle::runner {
 
 /// A tool, such as a compiler, that runs while we do something else.
 class Command {
@@ -37,4 +37,4 @@ unsigned usable_cores();
 /// The folder of the running executable.
 std::filesystem::path own_folder();
 
-}  // namespace heddle
+}  // namespace heddle::runner

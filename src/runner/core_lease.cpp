@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 constexpr std::chrono::milliseconds term(20);
@@ -38,4 +38,4 @@ void CoreLease::let_go() {
   own_cores.reset();
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace heddle {
+namespace heddle::runner {
 
 /// Keeps the calling thread on one core while it lives, for a loop that makes run after run.
 ///
@@ -25,4 +25,4 @@ class CoreLease {
   std::chrono::steady_clock::time_point end_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -13,9 +13,9 @@
 #include "runner/program_process.hpp"
 #include "runner/shared_channel.hpp"
 #include "runner/validation.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 using namespace std::chrono_literals;
@@ -215,4 +215,4 @@ std::unique_ptr<Runner> start_runner(const Launch& launch, const RunnerOptions& 
   return std::make_unique<NativeRunner>(launch, options);
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

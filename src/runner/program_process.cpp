@@ -14,9 +14,9 @@
 #include <system_error>
 
 #include "trace/channel.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 constexpr unsigned long query_persona = 0xffffffff;
@@ -132,4 +132,4 @@ std::string ProgramProcess::complaints() const {
   return text;
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

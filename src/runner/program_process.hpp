@@ -8,7 +8,7 @@
 
 #include "runner/runner.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 
 /// The tested program's process. It dies with this object, and with heddle.
 class ProgramProcess {
@@ -36,4 +36,4 @@ class ProgramProcess {
   int error_log_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -11,7 +11,7 @@
 #include "trace/test.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 
 /// Bytes that reach the program from outside and are inputs.
 struct InputStream {
@@ -72,4 +72,4 @@ class Runner {
 /// Throws `UserError` if the program cannot be started or was not built by heddle's compilers.
 std::unique_ptr<Runner> start_runner(const Launch& launch, const RunnerOptions& options = {});
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -8,9 +8,9 @@
 #include <cstring>
 #include <system_error>
 
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 template <class T, std::uint32_t N, class Items>
@@ -116,4 +116,4 @@ Trace SharedChannel::view_trace() const {
   return trace;
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

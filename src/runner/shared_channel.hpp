@@ -3,7 +3,7 @@
 #include "runner/runner.hpp"
 #include "trace/channel.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 
 /// The engine's side of a channel: its memory, and the translation to and from the wire form.
 class SharedChannel {
@@ -29,4 +29,4 @@ class SharedChannel {
   wire::Channel* channel_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 class Validator {
@@ -87,8 +87,8 @@ class Validator {
 
   [[nodiscard]] bool ok(const Event& event) const {
     if (!has_sound_fields(event, &event - trace_.events.data())) return false;
-    if (event.kind == EventKind::pin) return event.expression != NodeId::none;
-    return (event.kind != EventKind::branch && event.kind != EventKind::given) ||
+    if (event.kind == EventKind::concretise) return event.expression != NodeId::none;
+    return (event.kind != EventKind::branch && event.kind != EventKind::assume) ||
            trace_[event.expression].width == 1;
   }
 
@@ -121,4 +121,4 @@ bool is_well_formed(const Trace& trace, const ProgramMap& program) {
   return Validator(trace, program).accepts_all();
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

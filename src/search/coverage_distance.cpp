@@ -4,7 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace heddle {
+namespace heddle::search {
 
 CoverageDistance::CoverageDistance(const ProgramMap& program, const std::vector<bool>& covered)
     : program_(program), covered_(covered), predecessors_(program.sites.size()) {
@@ -49,4 +49,4 @@ unsigned CoverageDistance::from(SiteId decision, bool side) const {
   return distances_[index(site.successors[side ? 0 : 1])];
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

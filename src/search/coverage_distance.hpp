@@ -5,7 +5,7 @@
 
 #include "trace/program_map.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// How many blocks lie between each place in the program and the nearest side of a branch that no run has
 /// taken, along control flow and direct calls. Burnim and Sen's CREST orders its search in this way.
@@ -33,4 +33,4 @@ class CoverageDistance {
   std::vector<SiteId> goals_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace heddle {
+namespace heddle::search {
 
 /// A complete strategy's executions since it last started over. Unlike the number of all executions, it does
 /// not depend on the order of the work, nor on what else ran beside it.
@@ -14,4 +14,4 @@ constexpr bool is_level(std::string_view figure) {
   return figure == "k" || figure == "k_covered" || figure == "reads_from_pairs";
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

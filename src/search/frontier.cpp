@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 bool is_deeper(const Task& a, const Task& b) { return a.position > b.position; }
@@ -107,4 +107,4 @@ Task Frontier::pop_by_coverage() {
   }
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -12,7 +12,7 @@
 #include "search/strategy.hpp"
 #include "solver/model.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// A way off a known path that is still to be tried.
 struct Task {
@@ -92,4 +92,4 @@ class Frontier {
   std::vector<Turn> turns_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

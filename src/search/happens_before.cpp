@@ -6,7 +6,7 @@
 #include <functional>
 #include <utility>
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 /// Footprints up to this size are found by address, and the few larger ones by a scan.
@@ -204,4 +204,4 @@ HappensBefore::PlaceId HappensBefore::add_place(const Event& step) {
   return id;
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -8,7 +8,7 @@
 #include "solver/flat_map.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// An index into `Trace::events`.
 using Position = std::uint32_t;
@@ -147,4 +147,4 @@ class HappensBefore {
   std::vector<Position> other_past_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

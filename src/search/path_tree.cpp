@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-namespace heddle {
+namespace heddle::search {
 
 void PathTree::push(const Mark& mark) {
   marks_.push_back(mark);
@@ -77,4 +77,4 @@ void PathTree::go_to(PathId path) {
 
 Position PathTree::take_unchanged() { return std::exchange(unchanged_, size()); }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -8,7 +8,7 @@
 #include "solver/expression_pool.hpp"
 #include "trace/test.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// What a search remembers of one event: enough to bring it about again, and how the search came to it.
 struct Mark {
@@ -119,4 +119,4 @@ class PathTree {
   std::vector<PathId> descent_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

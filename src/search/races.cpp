@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 enum class Admission : std::uint8_t { no, yes, unknown };
@@ -148,4 +148,4 @@ void RaceFinder::find_for_acquire(const Trace& trace, const Event& acquire, Nove
   });
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -4,7 +4,7 @@
 
 #include "search/happens_before.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// Two steps that could have come in the other order.
 struct Race {
@@ -65,4 +65,4 @@ class RaceFinder {
   std::vector<Position> past_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -7,13 +7,15 @@
 #include <vector>
 
 #include "trace/program_map.hpp"
-#include "trace/pursuit.hpp"
+#include "trace/target_status.hpp"
 #include "trace/test.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle {
-
+namespace heddle::solver {
 class Solver;
+}
+
+namespace heddle::search {
 
 /// Which open branch is next.
 enum class Order : std::uint8_t { dfs, bfs, random, coverage };
@@ -26,8 +28,10 @@ struct InterferenceOptions {
 };
 
 struct SearchOptions {
-  /// What every test starts from: the kinds of finding, `keep_going`, `spurious`, `max_steps` and `seed`.
-  RunSettings settings;
+  /// What every test starts from.
+  Semantics semantics;
+  Limits limits;
+  std::uint64_t seed = 0;
   std::optional<Order> order;
   std::optional<unsigned> depth;
   std::optional<unsigned> preemptions;
@@ -45,39 +49,29 @@ constexpr bool counts_toward_depth(const Event& event) {
   return event.kind == EventKind::branch && !event.has(Event::check) && !event.has(Event::assumption);
 }
 
-/// Something that stands between a search and `verified`.
-struct Reason {
-  /// A whole clause, without the place.
-  std::string message;
-  SiteId site = SiteId::none;
-
-  auto operator<=>(const Reason&) const = default;
-};
-
 /// What the strategies of one search share. The engine owns it, and adds each trace's coverage and racing
 /// memory before the strategy sees that trace.
 struct SearchContext {
   const ProgramMap& program;
-  Solver& solver;
+  solver::Solver& solver;
   SearchOptions options;
-  /// Sorted and disjoint.
-  std::vector<Range> watched;
+  WatchSet watched;
   /// By the `SiteId` of a block.
   std::vector<bool> covered;
 };
 
 /// What a strategy has to say for itself.
-struct Account {
-  /// It has nothing left to try, and would have met every behaviour but for `reasons` and the traces'
-  /// caveats.
+struct Summary {
+  /// It has nothing left to try, and would have met every behaviour but for `gaps` and those of the
+  /// traces.
   bool exhaustive = false;
   /// Bounds that cut something, solver time-outs, runs that left their predicted path.
-  std::vector<Reason> reasons;
+  std::vector<Gap> gaps;
   /// For `stats` in the report.
   std::map<std::string, std::uint64_t> figures;
   /// Sentences for the report, such as what has been ruled out.
   std::vector<std::string> remarks;
-  std::vector<Pursuit> pursuits;
+  std::vector<TargetStatus> targets;
 };
 
 /// What is left of a search, as *work units*: pieces that need nothing of each other or of this process. A
@@ -98,13 +92,13 @@ class Strategy {
 
   /// Null when there is nothing left to try. The test lasts until `learn` returns.
   [[nodiscard]] virtual const Test* propose() = 0;
-  /// Takes the trace of the test last proposed. If `Trace::racing` is not empty, `SearchContext::watched` has
+  /// Takes the trace of the test last proposed. If it outgrew its watch set, `SearchContext::watched` has
   /// grown, schedules have more steps from now on, and a complete strategy must start over.
   virtual void learn(const Trace& trace) = 0;
   /// Under `auto`, takes the trace of another strategy's run that covered new code or showed a new race. Its
   /// inputs and its `Trace::failures` may be a good place to start from.
-  virtual void overhear(const Trace& /*trace*/) {}
-  [[nodiscard]] virtual Account account() const = 0;
+  virtual void observe(const Trace& /*trace*/) {}
+  [[nodiscard]] virtual Summary summary() const = 0;
   /// For the progress line: a guess at how much of its space it has been through, from 0 to 1.
   [[nodiscard]] virtual std::optional<double> share_explored() const { return std::nullopt; }
 
@@ -116,4 +110,4 @@ class Strategy {
   virtual void take_over(std::string_view /*unit*/) {}
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -6,7 +6,7 @@
 #include "search/figures.hpp"
 #include "search/task_codec.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 /// How many values of one symbolic address, size or callee are tried after one prefix.
@@ -171,9 +171,9 @@ bool SystematicSearch::solve_next_outcome(const Task& task) {
          decision.move.site});
     return false;
   }
-  if (decision.kind != EventKind::pin) decision.value = task.side ? 1 : 0;
+  if (decision.kind != EventKind::concretise) decision.value = task.side ? 1 : 0;
   // Nothing lies beyond the false side of a `given`, so its true side stands as the first.
-  if (decision.kind != EventKind::given) {
+  if (decision.kind != EventKind::assume) {
     decision.earlier = tried;
     decision.outcome++;
   }
@@ -208,9 +208,9 @@ Position SystematicSearch::followed_part(const Trace& trace) const {
     if (event.thread != mark.move.thread || event.is_step() != mark.is_step()) return position;
     if (event.site != mark.move.site) return position;
     if (mark.is_step()) continue;
-    const bool wants_new_value = mark.kind == EventKind::pin && position == novelty_.first;
+    const bool wants_new_value = mark.kind == EventKind::concretise && position == novelty_.first;
     // An assumption that holds may be a `given`, where one that fails is a branch.
-    if ((event.kind == EventKind::pin) != (mark.kind == EventKind::pin)) return position;
+    if ((event.kind == EventKind::concretise) != (mark.kind == EventKind::concretise)) return position;
     if (event.before != mark.value && !wants_new_value) return position;
   }
   return limit;
@@ -234,7 +234,7 @@ bool SystematicSearch::recover(const Trace& trace, Position followed) {
 void SystematicSearch::extend_path(const Trace& trace) {
   ExpressionPool& pool = context_.solver.pool();
   pool.begin_trace(trace);
-  if (novelty_.is_outcome && path_[novelty_.first].kind == EventKind::pin) {
+  if (novelty_.is_outcome && path_[novelty_.first].kind == EventKind::concretise) {
     Mark pin = path_.pop();
     pin.condition = pool.condition_of(trace.events[novelty_.first]);
     pin.value = trace.events[novelty_.first].before;
@@ -279,13 +279,13 @@ void SystematicSearch::add_decision(const Event& decision, Position position) {
   const Mark& mark = path_[position];
   if (mark.condition == ExprId::always) return;
   if (decision.kind == EventKind::branch && mark.outcome > 0) return;
-  if (decision.kind == EventKind::given && decision.before != 0) return;
+  if (decision.kind == EventKind::assume && decision.before != 0) return;
   Task task{.kind = Task::Kind::decision,
-            .side = decision.kind != EventKind::pin && decision.before == 0,
+            .side = decision.kind != EventKind::concretise && decision.before == 0,
             .position = position,
             .move = mark.move};
   annotate(task);
   add(std::move(task), position + 1);
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

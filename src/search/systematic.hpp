@@ -9,7 +9,7 @@
 #include "search/strategy.hpp"
 #include "solver/solver.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// What the complete strategies have in common: the concolic search of CUTE (Sen, Marinov and Agha), with
 /// every other way off a path left to the subclass.
@@ -95,4 +95,4 @@ class SystematicSearch : public Strategy {
   std::uint64_t hardenings_ = 0;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

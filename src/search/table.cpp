@@ -10,9 +10,9 @@
 #include "search/guided/guided.hpp"
 #include "search/interference/interference.hpp"
 #include "search/sample/sample.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 std::span<const StrategyEntry> strategies() {
   static const std::vector<StrategyEntry> table = {
@@ -36,4 +36,4 @@ const StrategyEntry& strategy_named(std::string_view name) {
   throw UserError("there is no strategy '" + std::string(name) + "'; choose one of " + known);
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -6,7 +6,7 @@
 
 #include "search/strategy.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 struct StrategyEntry {
   /// As after `--strategy`.
@@ -25,4 +25,4 @@ std::span<const StrategyEntry> strategies();
 /// Throws `UserError`, which lists the names, if there is none of that name.
 const StrategyEntry& strategy_named(std::string_view name);
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 /// Gives things numbers in the order in which they are written.
@@ -149,4 +149,4 @@ std::vector<Task> read_tasks(UnitReader& in, PathTree& tree, ExpressionPool& poo
   return tasks;
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -6,7 +6,7 @@
 
 #include "trace/expression.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 constexpr Bits top_bit(unsigned width) { return Bits{1} << (width - 1); }
 constexpr bool is_power_of_two(Bits value) { return value != 0 && (value & (value - 1)) == 0; }
@@ -36,4 +36,4 @@ constexpr Op ordering(bool is_signed, bool is_strict) {
 /// What to xor with the operands of an ordering so that they compare as unsigned numbers.
 constexpr Bits bias_of(Op op, unsigned width) { return is_signed_ordering(op) ? top_bit(width) : 0; }
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::solver {
 
 void Circuit::build(ExpressionPool& pool, std::span<const ExprId> constraints, const Model& model) {
   pool.list_below(constraints, order_);
@@ -62,4 +62,4 @@ void Circuit::undo_needless_changes() {
   }
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -7,7 +7,7 @@
 #include "solver/expression_pool.hpp"
 #include "solver/model.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 /// A position in a `Circuit`.
 using GateIndex = std::uint32_t;
@@ -59,4 +59,4 @@ class Circuit {
   GateIndex first_stale_ = 0;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -4,9 +4,9 @@
 
 #include "solver/model.hpp"
 #include "solver/rules/rule.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 /// Rules build through the pool, and so call each other. Past this depth an expression stays as it is.
@@ -75,8 +75,8 @@ ExprId ExpressionPool::condition_of(const Event& decision) {
   const ExprId subject = import(decision.expression);
   switch (decision.kind) {
     case EventKind::branch: return decision.before != 0 ? subject : negate(subject);
-    case EventKind::pin: return equals(subject, nodes_[index(decision.expression)].value);
-    default: HEDDLE_CHECK(decision.kind == EventKind::given); return subject;
+    case EventKind::concretise: return equals(subject, nodes_[index(decision.expression)].value);
+    default: HEDDLE_CHECK(decision.kind == EventKind::assume); return subject;
   }
 }
 
@@ -209,4 +209,4 @@ std::size_t ExpressionPool::bytes_used() const {
          bytes_of(variable_lists_) + bytes_of(imported_) + operations_.bytes_used() + leaves_.bytes_used();
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

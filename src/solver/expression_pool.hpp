@@ -9,7 +9,7 @@
 #include "trace/evaluate.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 class Model;
 
@@ -143,4 +143,4 @@ class ExpressionPool {
   std::vector<Bits> values_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

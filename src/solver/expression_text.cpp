@@ -4,7 +4,7 @@
 
 #include "solver/expression_pool.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 constexpr auto op_names = std::to_array<std::string_view>(
@@ -48,4 +48,4 @@ std::string text_of(const ExpressionPool& pool, ExprId id, unsigned depth) {
 
 std::string ExpressionPool::to_string(ExprId id) const { return text_of(*this, id, 0); }
 
-}  // namespace heddle
+}  // namespace heddle::solver

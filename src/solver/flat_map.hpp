@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace heddle {
+namespace heddle::solver {
 
 template <std::size_t words>
 using Key = std::array<std::uint32_t, words>;
@@ -62,4 +62,4 @@ class FlatMap {
   std::size_t size_ = 0;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

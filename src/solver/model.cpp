@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 constexpr auto key_of = [](const InputValue& entry) { return entry.variable.key(); };
@@ -45,4 +45,4 @@ void Model::write_inputs(std::vector<InputValue>& inputs) const {
   }
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -6,7 +6,7 @@
 #include "trace/test.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 /// A value for every variable. One that is not listed is 0, as in `Test::inputs`.
 class Model {
@@ -35,4 +35,4 @@ class Model {
   std::vector<InputValue> values_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 bool Query::gather(std::span<const ExprId> path, std::span<const ExprId> goals, const Model& model) {
   if (++number_ == 0) {
@@ -101,4 +101,4 @@ void Query::restore() {
   core.clear();
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -6,7 +6,7 @@
 
 #include "solver/circuit.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 /// One question on its way down the chain. Preparing it applies the three optimisations of CUTE (Sen,
 /// Marinov and Agha, ESEC/FSE 2005): a goal whose negation is on the path is unsatisfiable, a constraint
@@ -72,4 +72,4 @@ class Query {
   bool has_circuit_ = false;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

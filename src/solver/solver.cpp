@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "solver/stages/stage.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 class Solver::Chain {
  public:
@@ -147,4 +147,4 @@ void Solver::start_afresh() {
   chain_ = std::make_unique<Chain>(pool_, std::move(options));
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

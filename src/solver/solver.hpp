@@ -11,7 +11,7 @@
 #include "solver/expression_pool.hpp"
 #include "solver/model.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 enum class Answer : std::uint8_t {
   sat,
@@ -87,4 +87,4 @@ class Solver {
   std::unique_ptr<Chain> chain_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -2,4 +2,4 @@
 add_library(heddle_trace_headers INTERFACE)
 heddle_expose_headers(heddle_trace_headers INTERFACE)
 
-heddle_layer(trace)
+heddle_layer(trace USES heddle_support)

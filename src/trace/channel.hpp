@@ -8,9 +8,9 @@
 #include "trace/test.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle::wire {
+namespace heddle::inline trace::wire {
 
-inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint32_t version = 2;
 
 /// Its presence tells the runtime that heddle started the program. It holds the channel's file descriptor.
 inline constexpr char channel_variable[] = "HEDDLE_CHANNEL";
@@ -74,14 +74,36 @@ struct Greeting {
   List<char, 1U << 30> maps;
 };
 
-struct TestBlock {
-  RunSettings settings;
-  List<InputValue, max_inputs> inputs;  ///< sorted by key
-  List<Range, 1 << 20> watched;
-  List<Move, max_events> prefix;
+/// A `Policy`. Only the members of the alternative `kind` mean anything.
+struct PolicyBlock {
+  /// In the order of `Policy`.
+  enum class Kind : std::uint32_t { keep_running, solo, pct, pos, guided };
+
+  Kind kind;
+  Solo solo;
+  std::uint64_t seed;
+  std::uint32_t expected_steps;
+  std::uint32_t priority_changes;
+  std::uint32_t patience;
+  std::uint32_t detours;
   List<ThreadId, max_threads> asleep;
+  List<SiteId, 1 << 10> holds;
+  List<Segment, 1 << 16> segments;
+  List<Stretch, 1 << 23> stretches;
+  List<SiteId, 1 << 22> marks;
+};
+
+struct TestBlock {
+  bool lenient;
+  Semantics semantics;
+  Limits limits;
+  Recording recording;
+  List<InputValue, max_inputs> inputs;  ///< sorted by key
+  List<Move, max_events> prefix;
+  List<Range, 1 << 20> watched;
+  List<SectionAccess, 1 << 20> sections;
   List<TargetBlock, 1 << 16> targets;
-  List<std::uint32_t, 1 << 24> guidance;
+  PolicyBlock policy;
 };
 
 struct TraceBlock {
@@ -92,8 +114,10 @@ struct TraceBlock {
   List<Input, max_inputs> inputs;
   List<PendingThread, max_threads> pending;
   List<Failure, 1 << 13> failures;
-  List<Caveat, 1 << 10> caveats;
+  List<GapRecord, 1 << 10> gaps;
+  List<AssumptionRecord, 1 << 10> assumptions;
   List<Range, 1 << 12> racing;
+  List<SectionAccess, 1 << 12> section_overruns;
   List<Touch, 1 << 20> touches;
   List<SiteId, 1 << 22> covered;
   List<SiteId, 1 << 20> frames;
@@ -102,7 +126,7 @@ struct TraceBlock {
 
   template <class Visit>
   void for_each_list(Visit visit) {
-    [&](auto&... lists) { (visit(lists), ...); }(events, nodes, inputs, pending, failures, caveats, racing,
+    [&](auto&... lists) { (visit(lists), ...); }(events, nodes, inputs, pending, failures, gaps, assumptions, racing, section_overruns,
                                                  touches, covered, frames, text, output);
   }
 };
@@ -125,4 +149,4 @@ struct Channel {
 /// Sent to the worker to end a run that takes too long: Linux's last real-time signal.
 inline constexpr int interrupt_signal = 64;
 
-}  // namespace heddle::wire
+}  // namespace heddle::inline trace::wire

@@ -6,7 +6,7 @@
 
 #include "trace/expression.hpp"
 
-namespace heddle {
+namespace heddle::inline trace {
 
 /// An operation without its operands' values.
 struct Shape {
@@ -133,4 +133,4 @@ inline Bits evaluate(Shape shape, Bits a, Bits b = 0, Bits c = 0) {
   return unmasked() & mask_of(shape.width);
 }
 
-}  // namespace heddle
+}  // namespace heddle::inline trace

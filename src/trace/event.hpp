@@ -4,7 +4,7 @@
 
 #include "trace/ids.hpp"
 
-namespace heddle {
+namespace heddle::inline trace {
 
 /// A *step* is what the scheduler picks: one operation that other threads can tell apart, and the
 /// thread's private work up to its next step. The *decisions* that it meets in that work follow it
@@ -40,13 +40,13 @@ enum class EventKind : std::uint8_t {
   /// A whole atomic section. Unless its access is `everything`, its footprint spans all that it may touch,
   /// `before` is a bit that stands for it, and `after` has the bits of the sections that it may conflict
   /// with.
-  exclusive,
+  section,
   call,  ///< into a binary library, which stands for its footprint
 
   // Decisions.
-  branch,  ///< the truth value `expression` was `before`
-  given,   ///< `expression` is true, and runs in which it is false are of no interest
-  pin,     ///< `expression` was `before`, and each other value of it is another path
+  branch, ///< the truth value `expression` was `before`
+  assume, ///< `expression` is true, and runs in which it is false are of no interest
+  concretise, ///< `expression` was `before`, and each other value of it is another path
   visit,   ///< a guided run passed `site`
 };
 
@@ -72,7 +72,7 @@ struct Event {
     /// A branch that stops the thread when false.
     assumption = 16,
     /// A step inside an atomic section, which no other thread can come before. Only under
-    /// `Test::fresh_reads`.
+    /// `Semantics::fresh_reads`.
     in_section = 32,
     /// A compare-exchange whose `expected` depends on inputs.
     expects_symbol = 64,
@@ -97,13 +97,13 @@ struct Event {
   SiteId site = SiteId::none;
   /// The step that enabled a `start`, `join` or `resume`; for others, the last step that wrote the footprint.
   EventId source = EventId::none;
-  /// Where the footprint's object was declared or allocated. Only under `Test::explain`.
+  /// Where the footprint's object was declared or allocated. Only under `Recording::explain`.
   SiteId object = SiteId::none;
   /// A decision's subject, or what the footprint held before the step.
   NodeId expression = NodeId::none;
   /// What the step stored.
   NodeId stored = NodeId::none;
-  /// The fresh variable that stands for what it read. Only under `Test::fresh_reads`.
+  /// The fresh variable that stands for what it read. Only under `Semantics::fresh_reads`.
   NodeId symbol = NodeId::none;
   Range footprint;
   /// The footprint's low 64 bits, or a synchronisation object's state, before and after the step.
@@ -116,8 +116,12 @@ struct Event {
   [[nodiscard]] constexpr bool is_step() const { return kind < EventKind::branch; }
 };
 
+constexpr bool is_memory_access(EventKind kind) {
+  return kind == EventKind::read || kind == EventKind::write || kind == EventKind::update;
+}
+
 constexpr bool is_bounded_section(const Event& step) {
-  return step.kind == EventKind::exclusive && step.access != Access::everything;
+  return step.kind == EventKind::section && step.access != Access::everything;
 }
 
 /// Whether both are sections, and have nothing to do with each other even if their footprints overlap.
@@ -144,4 +148,4 @@ constexpr bool admits(EventKind kind, std::uint64_t state) {
   }
 }
 
-}  // namespace heddle
+}  // namespace heddle::inline trace

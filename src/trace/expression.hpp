@@ -4,7 +4,7 @@
 
 #include "trace/ids.hpp"
 
-namespace heddle {
+namespace heddle::inline trace {
 
 /// A bit-vector of 1 to 128 bits, zero above its width.
 using Bits = unsigned __int128;
@@ -131,4 +131,4 @@ struct Node {
 };
 static_assert(sizeof(Node) == 32);
 
-}  // namespace heddle
+}  // namespace heddle::inline trace

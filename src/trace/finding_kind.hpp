@@ -7,7 +7,7 @@
 
 #include "trace/ids.hpp"
 
-namespace heddle {
+namespace heddle::inline trace {
 
 enum class FindingKind : std::uint8_t {
   assertion,
@@ -77,4 +77,4 @@ struct FindingKinds {
   bool operator==(const FindingKinds&) const = default;
 };
 
-}  // namespace heddle
+}  // namespace heddle::inline trace

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace heddle {
+namespace heddle::inline trace {
 
 /// A place in the program: an index into `ProgramMap::sites`.
 enum class SiteId : std::uint32_t { none = 0 };
@@ -49,4 +49,4 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-}  // namespace heddle
+}  // namespace heddle::inline trace

@@ -13,9 +13,9 @@
 #include <span>
 #include <unordered_map>
 
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::inline trace {
 namespace {
 
 constexpr std::uint32_t format = 1;
@@ -191,4 +191,4 @@ std::string ProgramMap::encode() const {
   return encoder.finish();
 }
 
-}  // namespace heddle
+}  // namespace heddle::inline trace

@@ -7,7 +7,7 @@
 
 #include "trace/ids.hpp"
 
-namespace heddle {
+namespace heddle::inline trace {
 
 struct SourceLine {
   /// An absolute path, where the compiler knew one.
@@ -130,4 +130,4 @@ struct ProgramMap {
   [[nodiscard]] std::string encode() const;
 };
 
-}  // namespace heddle
+}  // namespace heddle::inline trace

@@ -6,8 +6,10 @@
 #include "trace/event.hpp"
 #include "trace/expression.hpp"
 #include "trace/finding_kind.hpp"
+#include "trace/policy.hpp"
+#include "trace/watch_set.hpp"
 
-namespace heddle {
+namespace heddle::inline trace {
 
 struct InputValue {
   Variable variable;
@@ -44,82 +46,71 @@ struct TargetBlock {
 };
 
 inline constexpr std::uint32_t max_targets = 64;
-inline constexpr std::uint64_t memory_end = std::uint64_t{1} << 47;
-
-/// Who schedules once the prefix is used up. Policies run inside the runner.
-enum class Policy : std::uint8_t {
-  /// The running thread goes on while it can, then the lowest that can; never one in `Test::asleep`.
-  /// Time-outs come last, and a thread that yields or has run very long lets the others go first.
-  standard,
-  /// `favourite` alone, until it ends or blocks. Unless `depth` is 0, it also stops before its `depth`-th
-  /// read
-  /// of what another thread wrote after this one was created.
-  alone,
-  /// Seeded thread priorities with `depth` changes among `expected_steps` (PCT).
-  priorities,
-  /// Seeded step priorities, drawn again after each conflict (partial-order sampling).
-  partial_order,
-  /// Follows `Test::guidance`.
-  guided,
-};
 
 /// What becomes of a thread after a loop iteration that changed nothing.
 enum class Spinning : std::uint8_t {
-  /// It takes no further step. If what it read is then overwritten, the run is `Outcome::redundant`: it
-  /// is the same as one in which the thread came later, and reversing its reads' races reaches that one.
+  /// The thread takes no further step. If what it read is then overwritten, the run is
+  /// `Outcome::redundant`: it is the same as a run in which the thread came later, and reversing the races
+  /// of its reads reaches that run.
   stops,
-  /// It is blocked until what it read has changed.
+  /// The thread is blocked until what it read has changed.
   waits,
 };
 
-/// The parts of a `Test` that have a fixed size.
-struct RunSettings {
-  Policy policy = Policy::standard;
+/// What the program's operations mean in a run, and what counts as a failure.
+struct Semantics {
+  FindingKinds kinds;
+  /// How many waits or weak compare-exchanges may fail spuriously.
+  std::uint16_t spurious = 0;
   Spinning spinning = Spinning::waits;
-  /// Pass over moves that do not fit, where otherwise the run would end as `diverged`.
-  bool lenient = false;
   /// A fatal failure stops only its own thread, so that it hides nothing that the others could do.
   bool keep_going = false;
   /// Each atomic or watched read yields a fresh variable, and nothing passes between threads but through
   /// steps: there are steps inside atomic sections, after the last join, and for a thread's result.
   bool fresh_reads = false;
-  /// Fill `Trace::touches`.
-  bool list_touches = false;
-  /// `Trace::covered` has every block of this run, not only those that are new to the runner.
-  bool full_coverage = false;
-  /// Keep what only people need: names, objects and the program's output.
-  bool explain = false;
-  ThreadId favourite = ThreadId::none;
-  std::uint16_t spurious = 0;
-  FindingKinds kinds;
+
+  bool operator==(const Semantics&) const = default;
+};
+
+/// What a run may spend.
+struct Limits {
   /// Events, with each 4,096 loop iterations counting as one more.
   std::uint32_t max_steps = 100'000;
-  std::uint32_t depth = 0;
-  std::uint32_t expected_steps = 0;
-  std::uint64_t seed = 0;
   /// Memory for checkpoints at symbolic branches, from which later tests may go on. They change no trace.
   std::uint32_t checkpoint_megabytes = 0;
   /// The least work that is worth a checkpoint: about what taking and resuming one costs.
   std::uint32_t checkpoint_after_microseconds = 300;
 
-  bool operator==(const RunSettings&) const = default;
+  bool operator==(const Limits&) const = default;
+};
+
+/// What the trace holds beyond what every strategy needs.
+struct Recording {
+  /// Fill `Trace::touches`.
+  bool touches = false;
+  /// `Trace::covered` has every block of this run, not only those that are new to the runner.
+  bool full_coverage = false;
+  /// Keep what only people need: names, objects and the program's output.
+  bool explain = false;
+
+  bool operator==(const Recording&) const = default;
 };
 
 /// All that decides one run of a program.
-struct Test : RunSettings {
+struct Test {
   /// An input that is not listed is 0. One outside its range takes the range's lowest value.
   std::vector<InputValue> inputs;
-  /// Plain accesses to these bytes are steps. Sorted and disjoint. Above `memory_end`, a runner keeps what
-  /// else it has learnt about which steps conflict; that changes no step.
-  std::vector<Range> watched;
   std::vector<Move> prefix;
-  /// The sleep set as the prefix ends. A thread wakes when a step conflicts with its pending one.
-  std::vector<ThreadId> asleep;
+  /// Pass over moves of the prefix that do not fit, where otherwise the run would end as `diverged`.
+  bool lenient = false;
+  Policy policy;
+  Semantics semantics;
+  WatchSet watched;
   std::vector<TargetBlock> targets;
-  /// For `Policy::guided`; see guidance.hpp.
-  std::vector<std::uint32_t> guidance;
+  Limits limits;
+  Recording recording;
 
   bool operator==(const Test&) const = default;
 };
 
-}  // namespace heddle
+}  // namespace heddle::inline trace

@@ -7,8 +7,10 @@
 #include "trace/event.hpp"
 #include "trace/expression.hpp"
 #include "trace/finding_kind.hpp"
+#include "trace/gap.hpp"
+#include "trace/watch_set.hpp"
 
-namespace heddle {
+namespace heddle::inline trace {
 
 /// How a run ended. A thread that exits the program, fails an assumption or spins only stops: the
 /// others run on as far as they can, so that nothing they might have done first is hidden.
@@ -19,7 +21,7 @@ enum class Outcome : std::uint8_t {
   redundant,  ///< see `Spinning::stops`
   asleep,     ///< the policy allowed none of the threads that could go on
   diverged,   ///< the move `Trace::moves_followed` of the prefix did not fit
-  cut,        ///< heddle could not go on; a caveat says why
+  cut,        ///< heddle could not go on; a gap says why
 };
 
 /// Part of `Trace::frames`: call sites, innermost first.
@@ -50,20 +52,7 @@ struct Failure {
   std::uint32_t line = 0;
 };
 
-/// Something that the run did not follow exactly, or took for granted.
-struct Caveat {
-  enum class Kind : std::uint8_t {
-    reason,      ///< rules out `verified`
-    assumption,  ///< is listed beside `verified`
-  };
-
-  Kind kind = Kind::reason;
-  SiteId site = SiteId::none;
-  /// A whole clause for the user, with what to do about it and without the place.
-  TextId message = TextId::empty;
-};
-
-/// A variable or a heap object whose parts are inputs. Only under `Test::explain`.
+/// A variable or a heap object whose parts are inputs. Only under `Recording::explain`.
 struct InputHolder {
   enum class Role : std::uint8_t {
     none,
@@ -89,7 +78,7 @@ struct Input {
   NodeId node = NodeId::none;
   SiteId site = SiteId::none;
   Bits value = 0;
-  /// As in the source, such as `sizes[1]` or `line[3]`; may be empty. Only under `Test::explain`.
+  /// As in the source, such as `sizes[1]` or `line[3]`; may be empty. Only under `Recording::explain`.
   TextId name = TextId::empty;
   enum class Style : std::uint8_t { signed_integer, unsigned_integer, character, boolean, floating, pointer };
   Style style = Style::signed_integer;
@@ -142,9 +131,12 @@ struct Trace : RunSummary {
   std::span<const Input> inputs;
   std::span<const PendingThread> pending;
   std::span<const Failure> failures;
-  std::span<const Caveat> caveats;
+  std::span<const GapRecord> gaps;
+  std::span<const AssumptionRecord> assumptions;
   /// Memory that raced and was not watched. The run says nothing about other orders of those accesses.
   std::span<const Range> racing;
+  /// What atomic sections did beyond their footprints in `WatchSet::sections`.
+  std::span<const SectionAccess> section_overruns;
   std::span<const Touch> touches;
   /// Sites of blocks.
   std::span<const SiteId> covered;
@@ -152,16 +144,22 @@ struct Trace : RunSummary {
   /// Every thread that this runner has met, by `ThreadId`.
   std::span<const ThreadName> threads;
   std::span<const char> text;
-  /// Standard output and standard error. Only under `Test::explain`.
+  /// Standard output and standard error. Only under `Recording::explain`.
   std::span<const char> output;
 
   const Event& operator[](EventId id) const { return events[index(id)]; }
   const Node& operator[](NodeId id) const { return nodes[index(id)]; }
   std::string_view operator[](TextId id) const { return text.data() + index(id); }
   std::span<const SiteId> operator[](Stack stack) const { return frames.subspan(stack.first, stack.size); }
+  template <class Kind>
+  Qualification<Kind, std::string> operator[](const Qualification<Kind, TextId>& record) const {
+    return {record.kind, record.site, std::string((*this)[record.subject]), std::string((*this)[record.detail]), record.number};
+  }
 
+  /// Whether the run met something that its watch set lacks, so that its steps do not account for all of it.
+  [[nodiscard]] bool outgrows_watch_set() const { return !racing.empty() || !section_overruns.empty(); }
   /// Whether it counts as an execution: it reached the program's end or a fatal failure.
   [[nodiscard]] bool is_execution() const { return outcome == Outcome::exited || outcome == Outcome::failed; }
 };
 
-}  // namespace heddle
+}  // namespace heddle::inline trace

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
 namespace heddle {
 namespace {

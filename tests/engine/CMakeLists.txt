@@ -1,4 +1,4 @@
-heddle_unit_tests(engine heddle_engine)
+heddle_unit_tests(engine heddle_commands)
 target_compile_definitions(engine_tests PRIVATE
   HEDDLE_CC="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heddle-cc"
   PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/programs"
@@ -11,4 +11,4 @@ add_executable(fuzz-readers EXCLUDE_FROM_ALL fuzz_readers.cpp
 set_target_properties(fuzz-readers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzz-readers PRIVATE -O1 ${sanitizers})
-target_link_libraries(fuzz-readers PRIVATE heddle_engine fmt::fmt ${sanitizers})
+target_link_libraries(fuzz-readers PRIVATE heddle_commands fmt::fmt ${sanitizers})

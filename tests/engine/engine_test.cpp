@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "engine/google_test.hpp"
-#include "engine/rerun.hpp"
-#include "engine/task.hpp"
-#include "engine/watch_set.hpp"
-#include "engine/witness.hpp"
+#include "project/google_test.hpp"
+#include "findings/rerun.hpp"
+#include "project/verification_task.hpp"
+#include "trace/watch_set.hpp"
+#include "findings/witness.hpp"
 #include "report/text.hpp"
 
 namespace heddle {

@@ -1,4 +1,4 @@
-#include "engine/explorer.hpp"
+#include "workers/explorer.hpp"
 
 #include <gtest/gtest.h>
 

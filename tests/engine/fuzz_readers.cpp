@@ -1,9 +1,9 @@
 // Whatever the bytes, a reader returns or throws `UserError`, and what it accepts can be written and read
 // again.
-#include "engine/task.hpp"
-#include "engine/witness.hpp"
+#include "project/verification_task.hpp"
+#include "findings/witness.hpp"
 #include "report/text.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
 namespace heddle {
 namespace {

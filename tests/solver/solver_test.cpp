@@ -149,7 +149,7 @@ TEST(Import, TwoRunsOfOneComputationGiveOneExpression) {
     conditions.push_back(
         pool.condition_of({.kind = EventKind::branch, .expression = NodeId{3}, .before = value < 100}));
     EXPECT_TRUE(pool.evaluate(conditions.back(), Model(trace)) == 1);
-    EXPECT_EQ(pool.condition_of({.kind = EventKind::pin, .expression = NodeId{1}}),
+    EXPECT_EQ(pool.condition_of({.kind = EventKind::concretise, .expression = NodeId{1}}),
               pool.equals(pool.variable(input(4, 32)), value));
   }
   EXPECT_EQ(pool.to_string(conditions[0]), "(slt in0.4 100)");

@@ -5,7 +5,7 @@ namespace {
 
 constexpr StringLiteral modelled[] = {
 #define HEDDLE_MODEL(name) #name,
-#include "models/models.def"
+#include "runtime/library.def"
 };
 
 std::string model_name(StringRef name) { return "__heddle_model_" + name.str(); }

@@ -6,9 +6,9 @@
 
 #include "runner/command.hpp"
 #include "runner/java/jvm.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 
 namespace fs = std::filesystem;
 
@@ -70,4 +70,4 @@ Launch launch_for_java_test(Launch launch, const std::string& test) {
   return launch;
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

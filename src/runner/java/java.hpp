@@ -10,7 +10,7 @@
 #include "runner/build.hpp"
 #include "runner/runner.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 
 /// A `.java` or `.jar` file, or a folder, which must then hold classes.
 bool is_java_input(const std::filesystem::path& input);
@@ -35,4 +35,4 @@ std::optional<std::string> junit_source(Launch launch, const std::vector<Test>& 
 std::vector<std::string> java_tests(const ProgramMap& program);
 Launch launch_for_java_test(Launch launch, const std::string& test);
 
-}  // namespace heddle
+}  // namespace heddle::runner

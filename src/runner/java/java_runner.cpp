@@ -18,9 +18,9 @@
 #include "runner/java/jvm.hpp"
 #include "runner/shared_channel.hpp"
 #include "runner/validation.hpp"
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 using namespace std::chrono_literals;
@@ -199,4 +199,4 @@ std::unique_ptr<Runner> start_java_runner(const Launch& launch, const RunnerOpti
   return std::make_unique<JavaRunner>(launch, options);
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

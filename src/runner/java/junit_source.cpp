@@ -2,7 +2,7 @@
 
 #include "runner/java/java.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 constexpr std::string_view head =
@@ -73,4 +73,4 @@ std::optional<std::string> junit_source(Launch launch, const std::vector<Test>& 
   return source + std::string(helpers);
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace heddle {
+namespace heddle::runner {
 
 /// The start of a command that runs a JVM with the runner on its class path. Throws `UserError`, saying what
 /// to install, if either is missing.
@@ -12,4 +12,4 @@ std::vector<std::string> jvm_command();
 /// The offsets, sizes and codes of the wire form, as `name=number,...`. The runner has none of its own.
 std::string wire_layout();
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -28,7 +28,7 @@
 #define HEDDLE_ENUM(type, ...) HEDDLE_EACH(HEDDLE_CODE, type, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 using wire::Channel;
@@ -102,4 +102,4 @@ std::string wire_layout() {
   return layout;
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -61,11 +61,11 @@ Bits pin(abi::Site site, NodeId value) {
 void pin_only(abi::Site site, NodeId value) {
   require_defined(site, value, "an address or a size");
   const unsigned width = width_of(value);
-  if (width > 64) record(EventKind::pin, site, extract(value, 64, width - 64));
-  record(EventKind::pin, site, width > 64 ? extract(value, 0, 64) : value);
+  if (width > 64) record(EventKind::concretise, site, extract(value, 64, width - 64));
+  record(EventKind::concretise, site, width > 64 ? extract(value, 0, 64) : value);
 }
 
-void give(abi::Site site, NodeId condition) { record(EventKind::given, site, condition); }
+void give(abi::Site site, NodeId condition) { record(EventKind::assume, site, condition); }
 
 void assume(abi::Site site, NodeId condition) {
   // With others about, the inputs that fail it still matter: those threads may use them first.

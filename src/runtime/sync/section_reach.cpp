@@ -90,7 +90,7 @@ bool add_part(Word slot, Access access, Range name) {
 void reset_reaches() { is_up_to_date = false; }
 
 Event unbounded_section_step() {
-  return step_on_name(layout::pseudo_object(layout::Pseudo::atomic_sections), EventKind::exclusive,
+  return step_on_name(layout::pseudo_object(layout::Pseudo::atomic_sections), EventKind::section,
                       Access::everything);
 }
 

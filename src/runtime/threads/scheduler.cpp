@@ -163,7 +163,7 @@ Event& record_chosen_step() {
   self.step_count++;
   if (step.access != Access::none && !is_bounded_section(step)) link_to_last_write(step, self.last_step);
   if (settings.explain) step.object = object_behind(step.footprint);
-  if (step.access == Access::everything || step.kind == EventKind::exclusive) begin_section_log();
+  if (step.access == Access::everything || step.kind == EventKind::section) begin_section_log();
   note_step(step);
   return step;
 }

@@ -11,10 +11,10 @@
 #include "search/flip/bounded.hpp"
 #include "search/sample/sample.hpp"
 #include "search/table.hpp"
-#include "search/unit_codec.hpp"
+#include "support/codec.hpp"
 #include "solver/solver.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 /// Work is counted, not timed, so that a search repeats. The unit is one event of a run.
@@ -280,4 +280,4 @@ Account Portfolio::account() const {
 
 std::unique_ptr<Strategy> make_auto(SearchContext& context) { return std::make_unique<Portfolio>(context); }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -4,9 +4,9 @@
 
 #include "search/strategy.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// Shares the runs among the other strategies; auto.cpp says how.
 std::unique_ptr<Strategy> make_auto(SearchContext& context);
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -8,7 +8,7 @@
 
 #include "solver/flat_map.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 constexpr std::size_t max_recent = 4096;
@@ -57,4 +57,4 @@ double SpaceEstimate::classes() const {
   return std::max(by_repeats, std::exp2(std::min(choices, 64.0)));
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

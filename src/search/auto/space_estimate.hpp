@@ -5,7 +5,7 @@
 
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// Guesses how many classes of execution a program has from how seldom random runs repeat one, as in the
 /// birthday problem. Runs that favour some classes repeat sooner, so the guess errs on the low side.
@@ -34,4 +34,4 @@ class SpaceEstimate {
   std::uint64_t differences_ = 0;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

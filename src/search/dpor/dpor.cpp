@@ -7,7 +7,7 @@
 #include "search/flip/bounded.hpp"
 #include "search/systematic.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 /// By their names, because two workers may number the same threads differently.
@@ -288,4 +288,4 @@ std::unique_ptr<Strategy> make_dpor(SearchContext& context, Order order) {
   return std::make_unique<Dpor>(context, order);
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 /// A trial and the run after it start over, so trials take about a tenth of the time.
@@ -28,4 +28,4 @@ void CheckpointTuner::record(Duration run, bool was_resumed) {
   whole_run_ = run;
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

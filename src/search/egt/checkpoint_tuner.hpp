@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdint>
 
-namespace heddle {
+namespace heddle::search {
 
 /// Finds out whether checkpoints pay, for this program on this machine.
 ///
@@ -31,4 +31,4 @@ class CheckpointTuner {
   std::int64_t resumed_runs_ = 0;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -5,7 +5,7 @@
 #include "search/dpor/dpor.hpp"
 #include "search/egt/checkpoint_tuner.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 class Egt final : public Strategy {
@@ -61,4 +61,4 @@ class Egt final : public Strategy {
 
 std::unique_ptr<Strategy> make_egt(SearchContext& context) { return std::make_unique<Egt>(context); }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -4,7 +4,7 @@
 
 #include "search/strategy.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// Execution-generated testing (Cadar and Sen, "Symbolic Execution for Software Testing: Three Decades
 /// Later", sections 2 and 3.2): at a symbolic branch both sides are checked, and each feasible one goes on
@@ -15,4 +15,4 @@ namespace heddle {
 /// executions.
 std::unique_ptr<Strategy> make_egt(SearchContext& context);
 
-}  // namespace heddle
+}  // namespace heddle::search

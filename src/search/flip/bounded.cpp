@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "search/flip/flip.hpp"
-#include "search/unit_codec.hpp"
+#include "support/codec.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 bool ends_spin(EventKind kind, Range footprint) { return kind == EventKind::resume && footprint.size == 0; }
@@ -242,4 +242,4 @@ std::unique_ptr<Strategy> make_rising_bound(SearchContext& context) {
   return std::make_unique<RisingBound>(context);
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -4,7 +4,7 @@
 
 #include "search/flip/bounded.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 /// An attempt may succeed in its new place, so it counts as a write.
@@ -132,4 +132,4 @@ std::unique_ptr<Strategy> make_flip(SearchContext& context) {
   return std::make_unique<Flip>(context, order, Spinning::stops);
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

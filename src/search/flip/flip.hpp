@@ -5,7 +5,7 @@
 
 #include "search/systematic.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// Concolic search with race detection and flipping: Sen and Agha, "Concolic Testing of Sequential and
 /// Concurrent Programs", sections 5.1 to 5.4. Where a step races with a later one, its thread is postponed at
@@ -55,4 +55,4 @@ class Flip : public SystematicSearch {
 
 std::unique_ptr<Strategy> make_flip(SearchContext& context);
 
-}  // namespace heddle
+}  // namespace heddle::search

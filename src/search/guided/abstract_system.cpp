@@ -4,7 +4,7 @@
 #include <queue>
 #include <ranges>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 constexpr unsigned max_chains = 8;
@@ -199,4 +199,4 @@ const Fact* release_after(const Analyses& analyses, Spot from, Cell lock) {
   return nullptr;
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

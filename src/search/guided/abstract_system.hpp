@@ -4,7 +4,7 @@
 
 #include "search/guided/analyses.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// One location of an abstract trace.
 struct Location {
@@ -67,4 +67,4 @@ class AbstractSystem {
 /// The first release of a lock that can follow `from` in its function; null if there is none.
 const Fact* release_after(const Analyses& analyses, Spot from, Cell lock);
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -1,6 +1,6 @@
 #include "search/guided/aliases.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 /// All that is ever passed to `free` or returned by `malloc` would otherwise become one cell.
@@ -76,4 +76,4 @@ void Aliases::unify(Cell a, Cell b) {
   }
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -2,7 +2,7 @@
 
 #include "search/guided/flow_graph.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// A set of keys that may name the same memory.
 enum class Cell : std::uint32_t { none = UINT32_MAX };
@@ -47,4 +47,4 @@ class Aliases {
   std::vector<FactNotes> facts_;
 };
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

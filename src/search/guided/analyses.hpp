@@ -4,7 +4,7 @@
 #include "search/guided/control_dependence.hpp"
 #include "search/guided/flow_graph.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// What is known of a program without running it, whatever the target.
 struct Analyses {
@@ -19,4 +19,4 @@ struct Analyses {
   ControlDependence control;
 };
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

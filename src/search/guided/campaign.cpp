@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 // For all campaigns together.
@@ -189,4 +189,4 @@ void Campaign::read(UnitReader& in) {
   for (Trial& trial : trials) add(std::move(trial));
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

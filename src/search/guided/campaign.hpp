@@ -2,9 +2,9 @@
 
 #include "search/guided/refinement.hpp"
 #include "search/guided/steering.hpp"
-#include "search/unit_codec.hpp"
+#include "support/codec.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// What the campaigns of one search share.
 struct Workshop {
@@ -23,7 +23,7 @@ struct Workshop {
 /// The trial that has got nearest to a goal.
 struct Record {
   Trial trial;
-  /// As in `Pursuit`.
+  /// As in `TargetStatus`.
   std::uint32_t remoteness = UINT32_MAX;
   /// The fork that stood in its way, if any.
   SiteId decision = SiteId::none;
@@ -90,4 +90,4 @@ class Campaign {
   bool is_over_ = false;
 };
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 using Node = std::uint32_t;
@@ -117,4 +117,4 @@ void ControlDependence::analyse(FunctionId function) {
         controllers_[blocks[node]].push_back({blocks[from], blocks[to]});
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -2,7 +2,7 @@
 
 #include "search/guided/flow_graph.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// Which branches decide whether a block runs, within its function. Worked out for a function when it is
 /// first asked about.
@@ -28,4 +28,4 @@ class ControlDependence {
   std::unordered_map<SiteId, std::vector<Edge>> controllers_;
 };
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 constexpr std::size_t max_definitions = 24;
@@ -141,4 +141,4 @@ std::vector<Definition> definitions_for(const Fork& fork, const Analyses& analys
   return definitions;
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

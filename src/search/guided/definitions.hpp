@@ -2,7 +2,7 @@
 
 #include "search/guided/route.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// A statement that may change which way a fork goes.
 struct Definition {
@@ -23,4 +23,4 @@ struct Definition {
 /// by how directly they feed the fork and whether they store a value that it wants.
 std::vector<Definition> definitions_for(const Fork& fork, const Analyses& analyses);
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <set>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 /// How much of a library is searched for the ways into one function.
@@ -160,4 +160,4 @@ const std::vector<Call>& FlowGraph::calls_to(FunctionId id) {
   return *calls;
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

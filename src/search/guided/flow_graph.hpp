@@ -8,7 +8,7 @@
 
 #include "trace/program_map.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// An index into `ProgramMap::functions`.
 enum class FunctionId : std::uint32_t { none = UINT32_MAX };
@@ -115,4 +115,4 @@ class FlowGraph {
   ByKey<const Fact*> offers_;
 };
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -6,7 +6,7 @@
 
 #include "search/guided/lock_analysis.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 Spot spot_of(const TargetBlock& place, const FlowGraph& graph) {
@@ -113,4 +113,4 @@ bool is_met_by(const Goal& goal, const Trace& trace, const ProgramMap& map) {
   });
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -3,7 +3,7 @@
 #include "search/guided/analyses.hpp"
 #include "search/strategy.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// A finding to look for, and where.
 struct Goal {
@@ -25,4 +25,4 @@ bool is_on_line_of(const Goal& goal, SiteId site, const ProgramMap& map);
 /// Whether the run failed in the way and at the place that the goal says.
 bool is_met_by(const Goal& goal, const Trace& trace, const ProgramMap& map);
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

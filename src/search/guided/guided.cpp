@@ -4,7 +4,7 @@
 
 #include "search/guided/narration.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 using namespace guided;
@@ -135,4 +135,4 @@ void Guided::take_over(std::string_view unit) {
 
 std::unique_ptr<Strategy> make_guided(SearchContext& context) { return std::make_unique<Guided>(context); }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 // Bounds that keep the walk linear in the size of the program, and the list of suspicions short.
@@ -238,4 +238,4 @@ Suspicions analyse_locks(Analyses& analyses) {
   return {find_races(walk, analyses.map), CycleFinder(walk.order).cycles};
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

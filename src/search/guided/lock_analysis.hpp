@@ -2,7 +2,7 @@
 
 #include "search/guided/analyses.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// What might go wrong, the likeliest first. Nothing here is a finding until a run confirms it.
 struct Suspicions {
@@ -17,4 +17,4 @@ struct Suspicions {
 /// Ashcraft's RacerX (SOSP 2003).
 Suspicions analyse_locks(Analyses& analyses);
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

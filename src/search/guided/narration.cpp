@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 std::string line_number(SiteId site, const ProgramMap& map) {
@@ -70,7 +70,7 @@ bool goes_without_saying(const std::vector<Location>& trace, std::size_t positio
          (trace[position].role == Location::Role::definition && line_at(position) == line_at(position + 1));
 }
 
-void add_leg(const Leg& leg, Workshop& workshop, Pursuit& pursuit) {
+void add_leg(const Leg& leg, Workshop& workshop, TargetStatus& pursuit) {
   const FlowGraph& graph = workshop.analyses.graph;
   const ProgramMap& map = graph.map();
   const std::shared_ptr<const Route> route = workshop.routes.to(leg.spot, leg.chain);
@@ -86,16 +86,16 @@ void add_leg(const Leg& leg, Workshop& workshop, Pursuit& pursuit) {
 
 }  // namespace
 
-Pursuit narrate(const Goal& goal, const Record& best, Workshop& workshop) {
-  Pursuit pursuit{
+TargetStatus narrate(const Goal& goal, const Record& best, Workshop& workshop) {
+  TargetStatus pursuit{
       .title = goal.title,
       .kind = goal.kind,
       .is_given = goal.is_given,
-      .state = best.remoteness <= Record::reached ? Pursuit::State::reached : Pursuit::State::not_reached,
+      .state = best.remoteness <= Record::reached ? TargetStatus::State::reached : TargetStatus::State::not_reached,
       .remoteness = best.remoteness};
   // Threads that were at the targets one after the other have not reached them.
   if (goal.kind == FindingKind::target && best.remoteness != Record::met)
-    pursuit.state = Pursuit::State::not_reached;
+    pursuit.state = TargetStatus::State::not_reached;
   for (const std::vector<Spot>& spots : goal.places)
     pursuit.places.push_back(workshop.analyses.map.lines[spots.front().line]);
   if (best.decision != SiteId::none) pursuit.obstacle = describe_obstacle(best, workshop.analyses.graph);
@@ -104,4 +104,4 @@ Pursuit narrate(const Goal& goal, const Record& best, Workshop& workshop) {
   return pursuit;
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

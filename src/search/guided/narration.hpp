@@ -2,9 +2,9 @@
 
 #include "search/guided/campaign.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// For the report: how near a goal came, what stood in the way, and the trace and refinements that led there.
-Pursuit narrate(const Goal& goal, const Record& best, Workshop& workshop);
+TargetStatus narrate(const Goal& goal, const Record& best, Workshop& workshop);
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -4,7 +4,7 @@
 #include <bit>
 #include <ranges>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 constexpr std::size_t max_legs = 48;
@@ -200,4 +200,4 @@ std::vector<Trial> with_fewer_rounds(const Trial& trial, const Setback& setback)
   return trials;
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

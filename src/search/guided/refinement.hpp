@@ -3,7 +3,7 @@
 #include "search/guided/definitions.hpp"
 #include "search/guided/setback.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// Refinement, the paper's section 6: when a thread cannot take the wanted side of a fork, a trace to a
 /// definition of what the fork reads goes before its own, with the release of any lock that both take.
@@ -37,4 +37,4 @@ class Refiner {
 /// For a leg that got through some of its rounds and not all: the same with fewer.
 std::vector<Trial> with_fewer_rounds(const Trial& trial, const Setback& setback);
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

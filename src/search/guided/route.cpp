@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 using guidance::hopeless;
@@ -145,4 +145,4 @@ std::shared_ptr<const Route> Routes::to(Spot target, std::size_t chain) {
   return routes_[{target, chain}] = std::make_shared<const Route>(std::move(route));
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -6,7 +6,7 @@
 #include "search/guided/abstract_system.hpp"
 #include "trace/guidance.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// A branch or an indirect call at which a thread can leave an abstract trace.
 struct Fork {
@@ -50,4 +50,4 @@ class Routes {
   std::map<std::pair<Spot, std::size_t>, std::shared_ptr<const Route>> routes_;
 };
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 constexpr std::size_t max_obstacles = 4;
@@ -107,4 +107,4 @@ std::optional<std::uint64_t> values_before(const Obstacle& obstacle, const Trace
   return reads > 0 ? std::optional(hash) : std::nullopt;
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

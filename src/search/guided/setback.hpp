@@ -2,7 +2,7 @@
 
 #include "search/guided/trial.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// A wrong turn that a thread did not make up for, or that made it wait.
 struct Obstacle {
@@ -33,4 +33,4 @@ Setback find_setback(const Trial& trial, const Itinerary& itinerary, const Trace
 /// Sums up the values that the thread read last before an obstacle; none if those reads were not steps.
 std::optional<std::uint64_t> values_before(const Obstacle& obstacle, const Trace& trace);
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 constexpr std::uint32_t cost_of_wanted_turn = 1;
@@ -16,13 +16,13 @@ constexpr std::size_t max_exclusions = 256;
 bool is_decision(const Event& event) { return !event.is_step() && event.kind != EventKind::visit; }
 
 bool can_turn(const Event& event) {
-  return event.kind == EventKind::pin ||
+  return event.kind == EventKind::concretise ||
          (event.kind == EventKind::branch && !(event.has(Event::assumption) && event.before != 0));
 }
 
 std::uint64_t outcome_of(const Event& decision, bool other) {
   const std::uint64_t site = hash_with(index(decision.site), index(decision.kind));
-  return decision.kind == EventKind::pin ? hash_with(hash_with(site, decision.before), other ? 1 : 2)
+  return decision.kind == EventKind::concretise ? hash_with(hash_with(site, decision.before), other ? 1 : 2)
                                          : hash_with(site, (decision.before != 0) != other ? 1 : 2);
 }
 
@@ -124,7 +124,7 @@ std::vector<Trial> Steering::solve(const Run& run, const Turns& turns, Solver& s
     const ExprId condition = pool.condition_of(event);
     if (const auto turn = turns.find(position); turn != turns.end()) {
       std::vector<ExprId> goals = {pool.negate(condition)};
-      if (event.kind == EventKind::pin) {
+      if (event.kind == EventKind::concretise) {
         std::vector<ExprId>& tried = exclusions_[pool.import(event.expression)];
         if (tried.size() < max_exclusions && std::ranges::count(tried, goals.front()) == 0)
           tried.push_back(goals.front());
@@ -142,4 +142,4 @@ std::vector<Trial> Steering::solve(const Run& run, const Turns& turns, Solver& s
   return trials;
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -5,7 +5,7 @@
 #include "search/guided/setback.hpp"
 #include "solver/solver.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// Data non-determinism. The paper's executor simply takes the wanted side of a symbolic branch; a concolic
 /// one runs again with solved inputs. As the policy repeats its choices, the new run gets to the same branch.
@@ -39,4 +39,4 @@ class Steering {
   std::unordered_map<ExprId, std::vector<ExprId>> exclusions_;
 };
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

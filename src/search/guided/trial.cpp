@@ -4,7 +4,7 @@
 #include <cstring>
 #include <numeric>
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 constexpr std::size_t max_trace_sets = 32;
@@ -118,4 +118,4 @@ Itinerary prepare_test(const Trial& trial, Routes& routes, Test& test) {
   return itinerary;
 }
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

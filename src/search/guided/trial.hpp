@@ -3,7 +3,7 @@
 #include "search/guided/goal.hpp"
 #include "search/guided/route.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// One abstract trace among those that a run is to follow.
 struct Leg {
@@ -69,4 +69,4 @@ using Itinerary = std::vector<std::shared_ptr<const Route>>;
 /// Fills in the policy, the inputs and the guidance of a test.
 Itinerary prepare_test(const Trial& trial, Routes& routes, Test& test);
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 namespace {
 
 /// Each false condition is a core. A choice among a few is enough to find one with few extensions.
@@ -136,4 +136,4 @@ ExprId DataConstraints::rebuild(ExprId expression) {
   return whole;
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

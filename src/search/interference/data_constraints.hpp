@@ -6,7 +6,7 @@
 #include "search/interference/scenario.hpp"
 #include "solver/solver.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// The paper's DC(I): are there inputs under which each decision of a scenario holds, given which write each
 /// read takes?
@@ -58,4 +58,4 @@ class DataConstraints {
   std::vector<ExprId> parts_;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 namespace {
 
 /// A degree may have no end, as when an input bounds a loop. After this many candidates it shares its time.
@@ -266,4 +266,4 @@ void Exploration::check_prediction(const Trace& trace, const TraceMerger::Result
   reasons_.insert({"a run did not follow its scenario", forest_[tested_.sink].site});
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

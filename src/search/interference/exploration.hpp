@@ -15,7 +15,7 @@
 #include "search/interference/worklist.hpp"
 #include "search/strategy.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// The paper's Algorithm 1 and Algorithm 3, for one set of shared variables.
 ///
@@ -111,4 +111,4 @@ class Exploration {
   std::uint64_t mispredictions_ = 0;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

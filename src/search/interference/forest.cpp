@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 ActionId Forest::add(ActionId parent, Action action, std::span<const CellAccess> accesses) {
   const auto id = static_cast<ActionId>(actions_.size());
@@ -59,4 +59,4 @@ ObjectId Forest::object(std::uint64_t name, std::uint32_t space) {
   return id;
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

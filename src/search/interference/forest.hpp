@@ -9,7 +9,7 @@
 #include "solver/flat_map.hpp"
 #include "trace/event.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// An index into a `Forest`. The origin stands for the start of `main`.
 enum class ActionId : std::uint32_t { origin = 0, none = UINT32_MAX };
@@ -143,4 +143,4 @@ class Forest {
   std::vector<std::vector<ActionId>> offers_;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 Goals::Goals(const ProgramMap& program)
     : outcomes_(program.sites.size()), is_uncovered_(program.sites.size()) {
@@ -24,4 +24,4 @@ void Goals::cover(std::span<const SiteId> blocks, unsigned degree) {
   }
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

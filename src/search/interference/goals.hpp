@@ -7,7 +7,7 @@
 #include "search/interference/forest.hpp"
 #include "trace/program_map.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// What the search has covered of the program's text, as opposed to its paths.
 class Goals {
@@ -39,4 +39,4 @@ class Goals {
   std::vector<std::uint64_t> new_branches_;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

@@ -6,7 +6,7 @@
 
 #include "search/interference/exploration.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace interference {
 namespace {
 
@@ -232,4 +232,4 @@ std::unique_ptr<Strategy> make_interference(SearchContext& context) {
   return std::make_unique<interference::InterferenceSearch>(context);
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 std::uint64_t Scenario::hash_of(Extension extension) {
   // SplitMix64's finaliser. Hashes are added up, so each must look random in all its bits.
@@ -83,4 +83,4 @@ bool Scenario::widens_interference(Extension extension) const {
   });
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

@@ -8,7 +8,7 @@
 #include "search/interference/forest.hpp"
 #include "search/interference/stamped.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// What turns one scenario into a larger one: `action`, with all its ancestors.
 struct Extension {
@@ -119,4 +119,4 @@ class Scenario {
   std::vector<ActionId> actions_;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

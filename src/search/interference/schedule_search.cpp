@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 namespace {
 
 using enum EventKind;
@@ -221,4 +221,4 @@ void ScheduleSearch::go_back(Checkpoint checkpoint) {
   schedule_.resize(checkpoint.moves);
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

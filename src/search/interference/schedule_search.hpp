@@ -8,7 +8,7 @@
 #include "search/interference/timeline.hpp"
 #include "solver/solver.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// Looks for an order of a timeline's steps that keeps a given set of its rules, with the sink's step last.
 ///
@@ -77,4 +77,4 @@ class ScheduleSearch {
   std::vector<std::uint32_t> waiters_;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 bool SharedMemory::add(const Trace& trace) {
   bool grew = add(trace.racing);
@@ -83,4 +83,4 @@ std::span<const Range> Cells::of(Range footprint) {
   return found_;
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

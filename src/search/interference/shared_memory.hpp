@@ -8,7 +8,7 @@
 #include "solver/flat_map.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// Finds the shared variables, which the paper has the user declare. Memory is shared once one thread has
 /// written it and another has used it, in the same run or in two: addresses do not depend on the schedule.
@@ -56,4 +56,4 @@ class Cells {
   std::vector<Range> found_;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

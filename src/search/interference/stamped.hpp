@@ -5,7 +5,7 @@
 
 #include "trace/ids.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// A map from dense ids that is emptied in constant time, as it must be for each of millions of scenarios.
 template <class Id, class Value>
@@ -42,4 +42,4 @@ class Stamped {
   std::uint32_t stamp_ = 1;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

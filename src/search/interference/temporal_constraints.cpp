@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 Answer TemporalConstraints::check(const Scenario& scenario) {
   timeline_ = &builder_.build(scenario);
@@ -48,4 +48,4 @@ std::vector<Need> TemporalConstraints::core() {
   return needs;
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

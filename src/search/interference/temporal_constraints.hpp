@@ -5,7 +5,7 @@
 #include "search/interference/schedule_search.hpp"
 #include "search/interference/timeline.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// The paper's TC(I): is there a schedule in which each read of a scenario takes the write that it should?
 /// Beyond the paper's forks and locks, it knows joins, read-write locks, semaphores, condition variables,
@@ -35,4 +35,4 @@ class TemporalConstraints {
   std::vector<std::uint8_t> is_kept_;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 namespace {
 
 using enum EventKind;
@@ -207,4 +207,4 @@ RuleId TimelineBuilder::add_rule(Need need, bool is_unmet) {
   return static_cast<RuleId>(timeline_.rules.size() - 1);
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

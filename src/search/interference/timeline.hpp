@@ -7,7 +7,7 @@
 #include "search/interference/scenario.hpp"
 #include "trace/test.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// A constraint of a `Timeline` that extending the scenario could lift: that nothing comes between a local
 /// read and its source, or that a synchronisation object behaves as it does without further operations.
@@ -136,4 +136,4 @@ class TimelineBuilder {
   std::vector<std::int32_t> own_changes_;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

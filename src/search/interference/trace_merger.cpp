@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 namespace {
 
 using Role = Action::Role;
@@ -311,4 +311,4 @@ void TraceMerger::open_other_outcome(ActionId attempt) {
   if (forest_.find_child(other.parent, other) == ActionId::none) open(other.parent, other);
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

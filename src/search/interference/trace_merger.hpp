@@ -9,7 +9,7 @@
 #include "search/interference/shared_memory.hpp"
 #include "solver/expression_pool.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// Whether the step reads or writes cells, as opposed to a synchronisation object or a whole allocation.
 bool is_memory_access(const Event& step);
@@ -89,4 +89,4 @@ class TraceMerger {
   std::vector<CellAccess> accesses_;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 void Worklist::push(const Candidate& candidate, unsigned rank, bool is_urgent) {
   if (rank >= ranks_.size()) ranks_.resize(rank + 1);
@@ -42,4 +42,4 @@ std::optional<Candidate> Worklist::pop_ahead() {
   return std::nullopt;
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

@@ -7,7 +7,7 @@
 
 #include "search/interference/scenario.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// The paper's W: candidates by degree, and within a degree first those that aim at code not yet covered.
 class Worklist {
@@ -29,4 +29,4 @@ class Worklist {
   unsigned turn_ = 0;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

@@ -3,7 +3,7 @@
 #include <functional>
 #include <utility>
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 constexpr std::size_t max_bytes = 32 << 20;
@@ -52,4 +52,4 @@ void Corpus::forget_schedules() {
   for (Seed& seed : seeds_) bytes_ -= std::exchange(seed.schedule, {}).size() * sizeof(Move);
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -7,7 +7,7 @@
 
 #include "trace/test.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// A run that did something new, kept to be varied.
 struct Seed {
@@ -38,4 +38,4 @@ class Corpus {
   std::size_t bytes_ = 0;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -7,7 +7,7 @@
 
 #include "solver/flat_map.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 enum Family : std::uint64_t { pair, decision, value, sequence };
@@ -43,7 +43,7 @@ unsigned FeatureMap::add(const Trace& trace) {
   last_pairs_.assign(trace.threads.size(), Feature{});
   for (const Event& event : trace.events) {
     if (event.kind == EventKind::branch) news += mark(turns(event, event.before != 0));
-    if (event.kind == EventKind::pin) news += mark(feature(value, index(event.site), event.before % 256));
+    if (event.kind == EventKind::concretise) news += mark(feature(value, index(event.site), event.before % 256));
     if (!event.is_step() || event.access == Access::none) continue;
 
     const Event* writer = writer_of(trace, event);
@@ -80,4 +80,4 @@ bool FeatureMap::is_worth_a_try(Feature feature, std::uint64_t random) {
   return true;
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

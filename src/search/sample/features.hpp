@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "search/unit_codec.hpp"
+#include "support/codec.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// A hash of something that a run can do.
 enum class Feature : std::uint64_t {};
@@ -51,4 +51,4 @@ class FeatureMap {
   std::vector<Feature> last_pairs_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

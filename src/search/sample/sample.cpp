@@ -10,7 +10,7 @@
 #include "search/sample/features.hpp"
 #include "solver/solver.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 /// The most tests that one run may suggest of each sort, and that may wait.
@@ -262,7 +262,7 @@ void Sample::lead_from_decisions(const Trace& trace) {
     const ExprId condition = pool.condition_of(event);
     const bool is_wanted = event.kind == EventKind::branch && tries < max_leads_per_run &&
                            features_.is_worth_a_try(turns(event, event.before == 0), random_());
-    const bool is_lucky = path_.size() == lucky && event.kind != EventKind::given;
+    const bool is_lucky = path_.size() == lucky && event.kind != EventKind::assume;
     tries += is_wanted ? 1 : 0;
     if ((is_wanted || is_lucky) &&
         context_.solver.solve(path_, pool.negate(condition), model, solution) == Answer::sat) {
@@ -311,4 +311,4 @@ Account Sample::account() const {
 
 std::unique_ptr<Strategy> make_sample(SearchContext& context) { return std::make_unique<Sample>(context); }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -4,9 +4,9 @@
 
 #include "search/strategy.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// Random schedules with feedback, for programs too large to exhaust; sample.cpp has the algorithm.
 std::unique_ptr<Strategy> make_sample(SearchContext& context);
 
-}  // namespace heddle
+}  // namespace heddle::search

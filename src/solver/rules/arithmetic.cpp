@@ -2,7 +2,7 @@
 #include "solver/bits.hpp"
 #include "solver/rules/rule.hpp"
 
-namespace heddle::rules {
+namespace heddle::solver::rules {
 namespace {
 
 using enum Op;
@@ -131,4 +131,4 @@ std::vector<Rule> arithmetic_rules() {
   };
 }
 
-}  // namespace heddle::rules
+}  // namespace heddle::solver::rules

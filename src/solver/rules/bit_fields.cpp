@@ -2,7 +2,7 @@
 // must come back as the expression that it was.
 #include "solver/rules/rule.hpp"
 
-namespace heddle::rules {
+namespace heddle::solver::rules {
 namespace {
 
 using enum Op;
@@ -91,4 +91,4 @@ std::vector<Rule> bit_rules() {
   };
 }
 
-}  // namespace heddle::rules
+}  // namespace heddle::solver::rules

@@ -3,7 +3,7 @@
 
 #include "solver/rules/rule.hpp"
 
-namespace heddle::rules {
+namespace heddle::solver::rules {
 namespace {
 
 using enum Op;
@@ -119,4 +119,4 @@ std::vector<Rule> choice_rules() {
   };
 }
 
-}  // namespace heddle::rules
+}  // namespace heddle::solver::rules

@@ -5,7 +5,7 @@
 #include "solver/bits.hpp"
 #include "solver/rules/rule.hpp"
 
-namespace heddle::rules {
+namespace heddle::solver::rules {
 namespace {
 
 using enum Op;
@@ -148,4 +148,4 @@ std::vector<Rule> comparison_rules() {
   };
 }
 
-}  // namespace heddle::rules
+}  // namespace heddle::solver::rules

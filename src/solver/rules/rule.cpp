@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace heddle::rules {
+namespace heddle::solver::rules {
 namespace {
 
 Term fold_constants(const Term& term) {
@@ -60,4 +60,4 @@ Rewrite rewrite(ExpressionPool& pool, const Expr& expr) {
   return {};
 }
 
-}  // namespace heddle::rules
+}  // namespace heddle::solver::rules

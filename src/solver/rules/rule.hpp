@@ -7,7 +7,7 @@
 
 #include "solver/rules/term.hpp"
 
-namespace heddle::rules {
+namespace heddle::solver::rules {
 
 /// Turns an operation on simplified operands into an equal expression that is simpler or more canonical.
 /// The tests have Z3 confirm each rule, and fail if one never fires.
@@ -38,4 +38,4 @@ struct Rewrite {
 /// Applies the first rule that fits, if any does.
 Rewrite rewrite(ExpressionPool& pool, const Expr& expr);
 
-}  // namespace heddle::rules
+}  // namespace heddle::solver::rules

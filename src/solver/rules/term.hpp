@@ -2,7 +2,7 @@
 
 #include "solver/expression_pool.hpp"
 
-namespace heddle::rules {
+namespace heddle::solver::rules {
 
 /// An expression together with its pool, so that a rule can match and build in few words.
 class Term {
@@ -64,4 +64,4 @@ class Term {
   Expr expr_;
 };
 
-}  // namespace heddle::rules
+}  // namespace heddle::solver::rules

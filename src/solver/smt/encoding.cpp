@@ -2,7 +2,7 @@
 
 #include "solver/bits.hpp"
 
-namespace heddle::smt {
+namespace heddle::solver::smt {
 namespace {
 
 using z3::expr;
@@ -182,4 +182,4 @@ expr encode(Shape shape, const expr& a, const expr& b, const expr& c) {
   }
 }
 
-}  // namespace heddle::smt
+}  // namespace heddle::solver::smt

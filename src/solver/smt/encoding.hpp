@@ -4,7 +4,7 @@
 
 #include "trace/evaluate.hpp"
 
-namespace heddle::smt {
+namespace heddle::solver::smt {
 
 z3::expr encode_constant(z3::context& context, Bits value, unsigned width);
 Bits decode_constant(const z3::expr& numeral);
@@ -16,4 +16,4 @@ z3::expr encode(Shape shape, const z3::expr& a, const z3::expr& b, const z3::exp
 /// Between a truth value of one bit and Z3's Booleans.
 z3::expr is_set(const z3::expr& bit);
 
-}  // namespace heddle::smt
+}  // namespace heddle::solver::smt

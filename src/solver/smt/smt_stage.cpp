@@ -7,7 +7,7 @@
 #include "solver/smt/watchdog.hpp"
 #include "solver/stages/stage.hpp"
 
-namespace heddle::smt {
+namespace heddle::solver::smt {
 namespace {
 
 enum class Difficulty : std::uint8_t { linear, non_linear, floating };
@@ -162,12 +162,12 @@ class SmtStage final : public Stage {
 };
 
 }  // namespace
-}  // namespace heddle::smt
+}  // namespace heddle::solver::smt
 
-namespace heddle {
+namespace heddle::solver {
 
 std::unique_ptr<Stage> make_smt_stage(const SolverOptions& options) {
   return std::make_unique<smt::SmtStage>(options);
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

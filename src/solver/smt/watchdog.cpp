@@ -1,6 +1,6 @@
 #include "solver/smt/watchdog.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 Watchdog::Watchdog(std::function<bool()> should_stop, std::function<void()> interrupt)
     : should_stop_(std::move(should_stop)),
@@ -31,4 +31,4 @@ void Watchdog::watch(const std::stop_token& stop) {
   }
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

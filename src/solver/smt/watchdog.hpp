@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-namespace heddle {
+namespace heddle::solver {
 
 /// Interrupts a long computation from a thread of its own. Z3's own time limit knows nothing of Ctrl-C or
 /// the search's deadline, and wakes a thread for each query; this one only looks in now and then.
@@ -32,4 +32,4 @@ class Watchdog {
   std::jthread thread_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-namespace heddle {
+namespace heddle::solver {
 
 /// How much work a searching stage may spend on one query. Queries of one program resemble each other, so
 /// the allowance grows with each success and shrinks with each failure. It counts gates and not time, so
@@ -31,4 +31,4 @@ class Allowance {
   std::size_t left_ = 0;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -4,7 +4,7 @@
 #include "solver/stages/narrowing.hpp"
 #include "solver/stages/stage.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 /// Halves a variable's range, narrows the domains in each half, and goes on in the halves that are left.
@@ -78,4 +78,4 @@ class Bisection final : public Stage {
 
 std::unique_ptr<Stage> make_bisection() { return std::make_unique<Bisection>(); }
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -6,7 +6,7 @@
 
 #include "solver/stages/stage.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 constexpr std::size_t max_cache_bytes = std::size_t{16} << 20;
@@ -176,4 +176,4 @@ std::unique_ptr<Stage> make_core_cache() { return std::make_unique<CoreCache>();
 std::unique_ptr<Stage> make_model_cache() { return std::make_unique<ModelCache>(); }
 std::unique_ptr<Stage> make_answer_cache() { return std::make_unique<AnswerCache>(); }
 
-}  // namespace heddle
+}  // namespace heddle::solver

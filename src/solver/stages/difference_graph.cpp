@@ -1,8 +1,8 @@
 #include "solver/stages/difference_graph.hpp"
 
-#include "trace/check.hpp"
+#include "support/check.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 void DifferenceGraph::clear() {
   vertices_.assign(1, {});
@@ -80,4 +80,4 @@ void DifferenceGraph::undo_push() {
   for (; !moves_.empty(); moves_.pop_back()) vertices_[moves_.back().first].value = moves_.back().second;
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

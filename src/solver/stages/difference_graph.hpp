@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-namespace heddle {
+namespace heddle::solver {
 
 /// Constraints of the form `to >= from + weight` over integers, together with a solution of them.
 ///
@@ -69,4 +69,4 @@ class DifferenceGraph {
   std::vector<std::pair<Vertex, Number>> moves_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -4,7 +4,7 @@
 #include <bit>
 #include <optional>
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 using Word = Domain::Word;
@@ -126,4 +126,4 @@ Domain Domain::hull(const Domain& a, const Domain& b) {
   return both;
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

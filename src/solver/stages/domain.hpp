@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace heddle {
+namespace heddle::solver {
 
 /// A set that holds every value which a bit-vector of up to 64 bits may still take: those that lie in an
 /// unsigned range and in a signed range, and have certain bits. Each of the three tightens the others.
@@ -72,4 +72,4 @@ class Domain {
   bool is_empty_ = false;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

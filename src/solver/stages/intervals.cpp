@@ -1,7 +1,7 @@
 #include "solver/stages/narrowing.hpp"
 #include "solver/stages/stage.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 /// Works out which ranges and bits the constraints leave to each gate. If they leave none the query is
@@ -24,4 +24,4 @@ class Intervals final : public Stage {
 
 std::unique_ptr<Stage> make_intervals() { return std::make_unique<Intervals>(); }
 
-}  // namespace heddle
+}  // namespace heddle::solver

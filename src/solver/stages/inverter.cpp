@@ -4,7 +4,7 @@
 
 #include "solver/bits.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 void Inverter::drive(Circuit& circuit, GateIndex gate, Bits target) {
   wanted_.assign(1, {gate, target});
@@ -195,4 +195,4 @@ Bits Inverter::any_float(unsigned width) {
   }
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

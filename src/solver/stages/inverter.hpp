@@ -8,7 +8,7 @@
 
 #include "solver/circuit.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 /// Pushes a wanted value from a gate down to the variables, undoing one operation at a time while its other
 /// operands keep their values. It is the move of propagation-based local search (Niemetz, Preiner and
@@ -45,4 +45,4 @@ class Inverter {
   std::vector<std::pair<GateIndex, Bits>> wanted_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -3,7 +3,7 @@
 #include "solver/stages/narrowing.hpp"
 #include "solver/stages/stage.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 /// Starts from the last model, and again and again mends one violated constraint by inverting the
@@ -47,4 +47,4 @@ class LocalSearch final : public Stage {
 
 std::unique_ptr<Stage> make_local_search() { return std::make_unique<LocalSearch>(); }
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -5,7 +5,7 @@
 
 #include "solver/bits.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 using Word = Domain::Word;
@@ -293,4 +293,4 @@ void move_into_domains(Circuit& circuit, const Domains& domains) {
   }
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

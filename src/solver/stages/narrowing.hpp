@@ -6,7 +6,7 @@
 #include "solver/circuit.hpp"
 #include "solver/stages/domain.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 /// A domain for each gate of a circuit. That of a gate wider than `Domain::widest` means nothing.
 using Domains = std::vector<Domain>;
@@ -21,4 +21,4 @@ bool narrow_domains(const Circuit& circuit, Domains& domains);
 /// Moves each variable's value into its domain.
 void move_into_domains(Circuit& circuit, const Domains& domains);
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -6,7 +6,7 @@
 #include "solver/stages/inverter.hpp"
 #include "solver/stages/stage.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 namespace {
 
 using Number = DifferenceGraph::Number;
@@ -234,4 +234,4 @@ class Orderings final : public Stage {
 
 std::unique_ptr<Stage> make_orderings() { return std::make_unique<Orderings>(); }
 
-}  // namespace heddle
+}  // namespace heddle::solver

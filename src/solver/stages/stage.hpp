@@ -6,7 +6,7 @@
 #include "solver/query.hpp"
 #include "solver/solver.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 /// One link of the solver chain.
 class Stage {
@@ -30,4 +30,4 @@ std::unique_ptr<Stage> make_local_search();
 std::unique_ptr<Stage> make_bisection();
 std::unique_ptr<Stage> make_smt_stage(const SolverOptions& options);
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -1,0 +1,3 @@
+heddle_layer(findings USES heddle_runner heddle_report PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+# The JSON library is slow to optimise.
+set_source_files_properties(witness.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

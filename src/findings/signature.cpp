@@ -1,0 +1,56 @@
+#include "findings/signature.hpp"
+
+#include <filesystem>
+
+#include "report/describe.hpp"
+
+namespace heddle::findings {
+namespace {
+
+template <class Visit>
+void for_each_site(const Trace& trace, const Failure& failure, Visit visit) {
+  bool any_stuck = false;
+  if (is_standstill(failure.kind)) {
+    for (const PendingThread& thread : trace.pending) {
+      // Who else waits for the culprits to end makes it no other deadlock.
+      if (!is_stuck(thread) || thread.next.kind == EventKind::join) continue;
+      visit(thread.next.site);
+      any_stuck = true;
+    }
+  }
+  if (any_stuck) return;
+  visit(failure.site);
+  visit(failure.other_site);
+}
+
+std::uint64_t scramble(std::uint64_t x) {
+  x = (x ^ x >> 30) * 0xbf58'476d'1ce4'e5b9;
+  x = (x ^ x >> 27) * 0x94d0'49bb'1331'11eb;
+  return x ^ x >> 31;
+}
+
+}  // namespace
+
+Signature signature_of(const ProgramMap& program, const Trace& trace, const Failure& failure) {
+  Signature signature{.kind = failure.kind};
+  for_each_site(trace, failure, [&](SiteId site) {
+    if (const SourceLine* place = program.line_of(site))
+      signature.lines.insert(std::filesystem::path(place->file).filename().string() + ":" +
+                             std::to_string(place->line));
+  });
+  return signature;
+}
+
+std::uint64_t fingerprint_of(const Trace& trace, const Failure& failure) {
+  std::uint64_t sum = index(failure.kind);
+  for_each_site(trace, failure, [&](SiteId site) { sum += scramble(index(site)); });
+  return sum;
+}
+
+const Failure* find_failure(const ProgramMap& program, const Trace& trace, const Signature& signature) {
+  for (const Failure& failure : trace.failures)
+    if (failure.kind == signature.kind && signature_of(program, trace, failure) == signature) return &failure;
+  return nullptr;
+}
+
+}  // namespace heddle::findings

@@ -1,0 +1,325 @@
+#include "findings/witness.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "support/files.hpp"
+#include "trace/watch_set.hpp"
+#include "report/text.hpp"
+#include "support/check.hpp"
+
+namespace heddle::findings {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr unsigned format = 1;
+constexpr std::array<std::string_view, 4> stream_names = {"stdin", "argument", "file", "fuzzer"};
+
+/// JSON strings are UTF-8, and paths and arguments need not be.
+Json text_json(const std::string& text) {
+  if (printable(text) == text) return text;
+  return std::vector<unsigned char>(text.begin(), text.end());
+}
+
+template <class Items, class Convert>
+Json list_json(const Items& items, Convert convert) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+Json program_json(const Witness& witness) {
+  const Recipe& recipe = witness.origin.recipe;
+  const auto source = [](const auto& each) {
+    return Json{{"file", text_json(each.first)}, {"hash", each.second}};
+  };
+  return {{"path", text_json(witness.launch.executable)},
+          {"hash", witness.origin.hash},
+          {"directory", text_json(recipe.directory)},
+          {"files", list_json(recipe.files, text_json)},
+          {"options", list_json(recipe.options, text_json)},
+          {"entry", text_json(recipe.entry)},
+          {"arrays", list_json(recipe.arrays, text_json)},
+          {"sources", list_json(witness.origin.sources, source)}};
+}
+
+Json settings_json(const Witness& witness) {
+  const auto stream = [](const InputStream& each) {
+    return Json{
+        {"kind", stream_names[index(each.kind)]}, {"size", each.size}, {"path", text_json(each.path)}};
+  };
+  Json kinds = Json::array();
+  for (const std::string_view name : finding_kind_names)
+    if (witness.test.kinds.has(*finding_kind_named(name))) kinds.push_back(name);
+  const auto target = [](const TargetBlock& place) {
+    return Json{{"target", place.target}, {"block", place.block}, {"line", place.line}};
+  };
+  return {{"arguments", list_json(witness.launch.arguments, text_json)},
+          {"streams", list_json(witness.launch.streams, stream)},
+          {"allow_side_effects", witness.launch.allow_side_effects},
+          {"abort_discards", witness.launch.abort_discards},
+          {"objects", witness.launch.max_input_objects},
+          {"kinds", kinds},
+          {"keep_going", witness.test.keep_going},
+          {"lenient", witness.test.lenient},
+          {"spinners_stop", witness.test.spinning == Spinning::stops},
+          {"spurious", witness.test.spurious},
+          {"max_steps", witness.test.max_steps},
+          {"targets", list_json(witness.test.targets, target)}};
+}
+
+/// One member or element to a line, two levels deep, so that a change to a committed witness is easy to read.
+std::string layout(const Json& document) {
+  std::string text;
+  for (const auto& member : document.items()) {
+    const Json& value = member.value();
+    std::string inner;
+    if (value.is_structured())
+      for (const auto& item : value.items())
+        inner += fmt::format("{}\n    {}{}", inner.empty() ? "" : ",",
+                             value.is_object() ? '"' + item.key() + "\": " : "", item.value().dump());
+    const char* brackets = value.is_object() ? "{}" : "[]";
+    text += fmt::format("{}\n  \"{}\": {}", text.empty() ? "" : ",", member.key(),
+                        inner.empty() ? value.dump() : brackets[0] + inner + "\n  " + brackets[1]);
+  }
+  return "{" + text + "\n}\n";
+}
+
+/// A value of the document, which knows its name for error messages.
+class Field {
+ public:
+  Field(const Json& value, std::string_view name) : value_(value), name_(name) {}
+
+  [[noreturn]] void reject(std::string_view why) const {
+    throw UserError(fmt::format("its '{}' {}", name_, why));
+  }
+  [[nodiscard]] bool has(const char* key) const { return value_.contains(key) && !value_[key].is_null(); }
+
+  Field operator[](const char* key) const {
+    if (!has(key)) Field(value_, key).reject("is missing");
+    return {value_[key], key};
+  }
+
+  [[nodiscard]] std::vector<Field> items(std::optional<std::size_t> count = {}) const {
+    if (!value_.is_array()) reject("is not a list");
+    if (count && value_.size() != *count) reject("has an entry of the wrong length");
+    std::vector<Field> fields;
+    for (const Json& item : value_) fields.emplace_back(item, name_);
+    return fields;
+  }
+
+  template <class Number>
+  [[nodiscard]] Number number(std::uint64_t highest = std::numeric_limits<Number>::max()) const {
+    if (!value_.is_number_unsigned() || value_.get<std::uint64_t>() > highest)
+      reject(fmt::format("has something other than a whole number from 0 to {}", highest));
+    return value_.get<Number>();
+  }
+
+  [[nodiscard]] bool flag() const {
+    if (!value_.is_boolean()) reject("is neither true nor false");
+    return value_.get<bool>();
+  }
+
+  [[nodiscard]] std::string text() const {
+    if (value_.is_string()) return value_.get<std::string>();
+    if (!value_.is_array()) reject("is not a string");
+    std::string bytes;
+    for (const Field& byte : items()) bytes += static_cast<char>(byte.number<unsigned char>());
+    return bytes;
+  }
+
+  [[nodiscard]] std::vector<std::string> texts() const {
+    std::vector<std::string> result;
+    for (const Field& item : items()) result.push_back(item.text());
+    return result;
+  }
+
+  /// A decimal string, since many readers of JSON round large numbers.
+  [[nodiscard]] Bits bits(unsigned width) const {
+    const std::string digits = text();
+    Bits value = 0;
+    bool fits = !digits.empty();
+    for (const char digit : digits)
+      fits = fits && digit >= '0' && digit <= '9' && !__builtin_mul_overflow(value, 10, &value) &&
+             !__builtin_add_overflow(value, digit - '0', &value);
+    if (!fits || value > mask_of(width)) reject(fmt::format("is not an unsigned number of {} bits", width));
+    return value;
+  }
+
+  [[nodiscard]] FindingKind kind() const {
+    const std::optional<FindingKind> known = finding_kind_named(text());
+    if (!known) reject("names an unknown kind of finding");
+    return *known;
+  }
+
+ private:
+  const Json& value_;
+  std::string_view name_;
+};
+
+void parse_program(const Field& program, Witness& witness) {
+  witness.launch.executable = program["path"].text();
+  witness.origin.hash = program["hash"].text();
+  witness.origin.recipe = {program["directory"].text(), program["files"].texts(), program["options"].texts(),
+                           program["entry"].text(), program["arrays"].texts()};
+  for (const Field& source : program["sources"].items())
+    witness.origin.sources[source["file"].text()] = source["hash"].text();
+}
+
+void parse_settings(const Field& settings, Launch& launch, Test& test) {
+  launch.arguments = settings["arguments"].texts();
+  for (const Field& stream : settings["streams"].items()) {
+    const auto* const kind = std::ranges::find(stream_names, stream["kind"].text());
+    if (kind == stream_names.end()) stream.reject("names an unknown kind of stream");
+    launch.streams.push_back({static_cast<InputStream::Kind>(kind - stream_names.begin()),
+                              stream["size"].number<std::uint32_t>(), stream["path"].text()});
+  }
+  launch.allow_side_effects = settings["allow_side_effects"].flag();
+  launch.abort_discards = settings["abort_discards"].flag();
+  launch.max_input_objects = settings["objects"].number<std::uint32_t>();
+  test.kinds = {0};
+  for (const Field& kind : settings["kinds"].items()) test.kinds.add(kind.kind());
+  test.keep_going = settings["keep_going"].flag();
+  test.lenient = settings["lenient"].flag();
+  test.spinning = settings["spinners_stop"].flag() ? Spinning::stops : Spinning::waits;
+  test.spurious = settings["spurious"].number<std::uint16_t>();
+  test.max_steps = settings["max_steps"].number<std::uint32_t>();
+  for (const Field& place : settings["targets"].items())
+    test.targets.push_back({place["target"].number<std::uint32_t>(),
+                            SiteId{place["block"].number<std::uint32_t>()},
+                            place["line"].number<std::uint32_t>()});
+}
+
+void parse_threads(const Field& list, std::vector<ThreadName>& threads) {
+  threads.emplace_back();
+  for (const Field& thread : list.items()) {
+    if (threads.size() == max_threads) list.reject("is too long");
+    const ThreadName name{ThreadId{thread["creator"].number<std::uint16_t>(threads.size() - 1)},
+                          thread["ordinal"].number<std::uint16_t>()};
+    if (std::ranges::find(threads, name) != threads.end()) list.reject("names one thread twice");
+    threads.push_back(name);
+  }
+}
+
+void parse_run(const Field& document, std::size_t threads, Test& test) {
+  const auto thread_of = [&](const Field& field) {
+    return ThreadId{field.number<std::uint16_t>(threads - 1)};
+  };
+  for (const Field& input : document["inputs"].items()) {
+    const auto width = input["bits"].number<std::uint8_t>(max_width);
+    if (width == 0) input.reject("has a value of no bits");
+    const Variable variable{input["ordinal"].number<std::uint32_t>(), thread_of(input["thread"]), width};
+    test.inputs.push_back({variable, input["value"].bits(width)});
+  }
+  constexpr std::uint64_t highest_address = memory_end - 1;
+  std::vector<Range> watched;
+  for (const Field& range : document["watched"].items()) {
+    const std::vector<Field> parts = range.items(2);
+    const auto address = parts[0].number<std::uint64_t>(highest_address);
+    watched.push_back({address, parts[1].number<std::uint64_t>(highest_address - address)});
+  }
+  watch(test.watched, watched);
+  for (const Field& move : document["schedule"].items()) {
+    const std::vector<Field> parts = move.items(3);
+    test.prefix.push_back(
+        {thread_of(parts[0]), parts[1].number<std::uint16_t>(), SiteId{parts[2].number<std::uint32_t>()}});
+  }
+}
+
+void limit_nesting(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); i++) {
+    if (text[i] == '"') in_string = !in_string;
+    if (in_string) {
+      i += text[i] == '\\';
+      continue;
+    }
+    depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
+    if (depth > max_witness_nesting)
+      throw UserError(fmt::format("it is nested more than {} deep", max_witness_nesting));
+  }
+}
+
+Json parse_json(std::string_view text) {
+  limit_nesting(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::parse_error& error) {
+    if (error.byte > text.size()) throw UserError(text.empty() ? "it is empty" : "it is cut off");
+    throw UserError(fmt::format("it is not JSON (see byte {})", error.byte));
+  } catch (const Json::out_of_range&) {
+    throw UserError("it has a number that is too large");
+  }
+}
+
+}  // namespace
+
+std::string to_json(const Witness& witness) {
+  Json finding;
+  if (witness.finding)
+    finding = {{"kind", name_of(witness.finding->kind)},
+               {"message", printable(witness.message)},
+               {"lines", list_json(witness.finding->lines, text_json)}};
+  const std::span<const ThreadName> threads = witness.launch.threads;
+  const auto thread = [](const ThreadName& name) {
+    return Json{{"creator", name.creator}, {"ordinal", name.ordinal}};
+  };
+  const auto input = [](const InputValue& each) {
+    return Json{{"thread", each.variable.thread},
+                {"ordinal", each.variable.ordinal},
+                {"bits", each.variable.width},
+                {"value", fmt::format("{}", each.value)}};
+  };
+  const auto range = [](const Range& each) { return Json::array({each.address, each.size}); };
+  const auto move = [](const Move& each) { return Json::array({each.thread, each.choice, each.site}); };
+  return layout({{"format", format},
+                 {"type", "heddle witness"},
+                 {"finding", finding},
+                 {"test", text_json(witness.test_name)},
+                 {"program", program_json(witness)},
+                 {"settings", settings_json(witness)},
+                 {"threads", list_json(threads.subspan(threads.empty() ? 0 : 1), thread)},
+                 {"inputs", list_json(witness.test.inputs, input)},
+                 {"watched", list_json(witness.test.watched, range)},
+                 {"schedule", list_json(witness.test.prefix, move)}});
+}
+
+Witness parse_witness(std::string_view text) {
+  const Json json = parse_json(text);
+  const Field document(json, "document");
+  if (!document.has("type") || json["type"] != "heddle witness")
+    throw UserError("it is some other kind of JSON file");
+  if (const auto version = document["format"].number<unsigned>(); version != format)
+    throw UserError(fmt::format("it has format {}, and this heddle reads format {}", version, format));
+
+  Witness witness{.test_name = document["test"].text()};
+  if (document.has("finding")) {
+    const Field finding = document["finding"];
+    const std::vector<std::string> lines = finding["lines"].texts();
+    witness.finding = {finding["kind"].kind(), {lines.begin(), lines.end()}};
+    witness.message = finding["message"].text();
+  }
+  parse_program(document["program"], witness);
+  parse_settings(document["settings"], witness.launch, witness.test);
+  parse_threads(document["threads"], witness.launch.threads);
+  parse_run(document, witness.launch.threads.size(), witness.test);
+  return witness;
+}
+
+Witness read_witness(const std::filesystem::path& file) {
+  const std::string text = read_file(file, max_witness_bytes);
+  try {
+    Witness witness = parse_witness(text);
+    witness.launch.executable =
+        (canonical(file).parent_path() / witness.launch.executable).lexically_normal();
+    return witness;
+  } catch (const UserError& error) {
+    throw UserError(fmt::format("{} is not a witness that heddle can use: {}", file.string(), error.what()));
+  }
+}
+
+}  // namespace heddle::findings

@@ -1,0 +1,68 @@
+#include "project/google_test.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "support/deadline.hpp"
+#include "runner/java/java.hpp"
+#include "support/check.hpp"
+
+namespace heddle::project {
+
+bool uses_google_test(const ProgramMap& program) {
+  return std::ranges::any_of(program.sites, [](const Site& site) {
+    return site.kind == SiteKind::call &&
+           site.name.starts_with("_ZN7testing8internal23MakeAndRegisterTestInfo");
+  });
+}
+
+std::vector<std::string> parse_test_list(std::string_view output) {
+  std::vector<std::string> tests;
+  std::istringstream lines{std::string(output)};
+  std::string suite;
+  for (std::string line; std::getline(lines, line);) {
+    const bool is_indented = line.starts_with("  ");
+    std::string name;
+    std::string comment;
+    std::istringstream(line) >> name >> comment;
+    // Anything else is the program's own output.
+    const bool is_entry = !name.empty() && (comment.empty() || comment == "#");
+    if (!is_indented) suite = is_entry && name.ends_with('.') ? name : "";
+    if (!is_indented || !is_entry || suite.empty()) continue;
+    const auto is_disabled = [](const std::string& part) {
+      return ("/" + part).find("/DISABLED_") != std::string::npos;
+    };
+    if (!is_disabled(suite) && !is_disabled(name)) tests.push_back(suite + name);
+  }
+  return tests;
+}
+
+std::vector<std::string> list_tests(Launch launch, const std::string& filter) {
+  if (!filter.empty()) launch.arguments.push_back("--gtest_filter=" + filter);
+  launch.arguments.emplace_back("--gtest_list_tests");
+  const std::unique_ptr<Runner> runner =
+      start_runner(launch, {.back_end = BackEnd::plain, .should_stop = interrupted});
+  Test test;
+  test.explain = true;
+  test.max_steps = 10'000'000;
+  const Trace& trace = runner->run(test);
+  std::vector<std::string> tests = parse_test_list({trace.output.data(), trace.output.size()});
+  if (trace.outcome != Outcome::exited)
+    throw UserError("the program fails when it is asked for --gtest_list_tests");
+  // The runner keeps only so much output, and no test may be left out unsaid.
+  constexpr std::size_t surely_whole = 400'000;
+  if (trace.output.size() > surely_whole)
+    throw UserError("the program has too many tests; pick some with --gtest_filter");
+  if (tests.empty()) throw UserError("the program has no test to run; does --gtest_filter match any?");
+  return tests;
+}
+
+Launch launch_for_test(Launch launch, const std::string& test) {
+  if (is_java_program(launch.executable)) return launch_for_java_test(std::move(launch), test);
+  launch.arguments.insert(launch.arguments.end(),
+                          {"--gtest_filter=" + test, "--gtest_brief=1", "--gtest_color=no",
+                           "--gtest_catch_exceptions=0", "--gtest_print_time=0"});
+  return launch;
+}
+
+}  // namespace heddle::project

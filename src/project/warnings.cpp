@@ -1,0 +1,181 @@
+#include "project/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <optional>
+
+#include "support/files.hpp"
+#include "project/targets.hpp"
+#include "report/text.hpp"
+#include "support/check.hpp"
+
+namespace heddle::project {
+namespace {
+
+using Frame = ForeignWarning::Frame;
+
+constexpr std::string_view sanitizer_headline = "WARNING: ThreadSanitizer: ";
+
+std::optional<unsigned> number_in(std::string_view digits) {
+  unsigned number = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return error == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;
+}
+
+/// `#1 worker(void*) /src/pool.cpp:31:5 (pool+0xd0f2) (BuildId: 4f2c)`, with or without the column.
+std::optional<Frame> parse_frame(std::string_view text) {
+  for (std::size_t space = text.rfind(' '); space != std::string_view::npos; space = text.rfind(' ')) {
+    std::string_view word = text.substr(space + 1);
+    text = text.substr(0, space);
+    std::optional<unsigned> line;
+    for (std::size_t colon = word.rfind(':'); colon != std::string_view::npos; colon = word.rfind(':')) {
+      const std::optional<unsigned> number = number_in(word.substr(colon + 1));
+      if (!number) break;
+      line = number;
+      word = word.substr(0, colon);
+    }
+    if (line) return Frame{std::string(word), *line};
+  }
+  return std::nullopt;
+}
+
+/// A report also has the stacks that made its threads, memory and mutexes.
+bool heads_a_culprit(std::string_view heading, FindingKind kind) {
+  const auto has = [&](std::string_view words) { return heading.find(words) != std::string_view::npos; };
+  return kind == FindingKind::deadlock ? has("acquired here while holding")
+                                       : has(" of size ") && !has("Location");
+}
+
+class Resolver {
+ public:
+  explicit Resolver(const ProgramMap& map) : map_(map) {}
+
+  /// Each stack counts for its innermost frame that is in the program.
+  Warning resolve(const ForeignWarning& foreign) {
+    Warning warning{foreign.title, foreign.kind, {}};
+    std::uint32_t target = 0;
+    for (const std::vector<Frame>& stack : foreign.stacks) {
+      for (const Frame& frame : stack) {
+        const auto [files, is_new] = files_.try_emplace(frame.file);
+        if (is_new) files->second = files_named(frame.file, map_, true);
+        const std::vector<TargetBlock> blocks = blocks_at(files->second, frame.line, target, map_);
+        if (blocks.empty()) continue;
+        warning.places.insert(warning.places.end(), blocks.begin(), blocks.end());
+        target++;
+        break;
+      }
+      // The other places are no use without the first.
+      if (target == 0 || target == max_targets) break;
+    }
+    return warning;
+  }
+
+ private:
+  const ProgramMap& map_;
+  std::map<std::string, std::vector<std::string>> files_;
+};
+
+std::vector<ForeignWarning> parse_file(const std::string& file) {
+  require_file(file);
+  const std::string text = read_file(file);
+  const bool is_log = text.find(sanitizer_headline) != std::string::npos;
+  const std::string_view start =
+      trimmed(std::string_view(text).substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  try {
+    if (start.starts_with('{') && (!is_log || start.ends_with('}'))) return parse_sarif(text);
+    return parse_sanitizer_log(text);
+  } catch (const UserError& error) {
+    throw UserError(fmt::format("--warnings {}: {}", file, error.what()));
+  }
+}
+
+}  // namespace
+
+FindingKind kind_described_by(std::string_view words) {
+  // Rules are spelled in every way: `core.NullDereference`, `cpp/use-after-free`, `zerodiv`.
+  std::string letters;
+  for (const unsigned char c : words)
+    if (std::isalpha(c) != 0) letters += static_cast<char>(std::tolower(c));
+  using enum FindingKind;
+  static constexpr std::pair<std::string_view, FindingKind> signs[] = {{"deadlock", deadlock},
+                                                                       {"lockorder", deadlock},
+                                                                       {"datarace", data_race},
+                                                                       {"racecondition", data_race},
+                                                                       {"threadsafety", data_race},
+                                                                       {"useafterfree", use_after_free},
+                                                                       {"afteritisfreed", use_after_free},
+                                                                       {"doublefree", invalid_free},
+                                                                       {"nullderef", null_dereference},
+                                                                       {"nullpointer", null_dereference},
+                                                                       {"dividezero", division_by_zero},
+                                                                       {"divisionbyzero", division_by_zero},
+                                                                       {"zerodiv", division_by_zero},
+                                                                       {"outofbound", out_of_bounds},
+                                                                       {"arraybound", out_of_bounds},
+                                                                       {"bufferoverflow", out_of_bounds},
+                                                                       {"bufferoverrun", out_of_bounds}};
+  for (const auto& [sign, kind] : signs)
+    if (letters.find(sign) != std::string::npos) return kind;
+  return target;
+}
+
+std::vector<ForeignWarning> parse_sanitizer_log(std::string_view text) {
+  std::vector<ForeignWarning> warnings;
+  bool in_report = false;
+  bool in_culprit = false;
+  while (!text.empty()) {
+    const std::string_view line = trimmed(text.substr(0, text.find('\n')));
+    text.remove_prefix(std::min(text.size() - 1, text.find('\n')) + 1);
+    if (const std::size_t start = line.find(sanitizer_headline); start != std::string_view::npos) {
+      std::string_view what = line.substr(start + sanitizer_headline.size());
+      what = what.substr(0, what.find(" (pid="));
+      warnings.push_back({"ThreadSanitizer: " + std::string(what), kind_described_by(what), {}});
+      in_report = true;
+      // Other reports start with the stack of the call that they are about.
+      in_culprit = warnings.back().kind == FindingKind::target;
+      if (in_culprit) warnings.back().stacks.emplace_back();
+    } else if (!in_report || line.starts_with("SUMMARY:")) {
+      in_report = false;
+    } else if (!line.starts_with('#')) {
+      in_culprit = warnings.back().kind != FindingKind::target && heads_a_culprit(line, warnings.back().kind);
+      if (in_culprit) warnings.back().stacks.emplace_back();
+    } else if (const std::optional<Frame> frame = parse_frame(line); frame && in_culprit) {
+      warnings.back().stacks.back().push_back(*frame);
+    }
+  }
+  if (warnings.empty()) throw UserError("it is not SARIF, and has no report of ThreadSanitizer's");
+  return warnings;
+}
+
+std::vector<Warning> read_warnings(const std::vector<std::string>& files, const ProgramMap& map,
+                                   std::vector<std::string>& notes) {
+  Resolver resolver(map);
+  std::vector<Warning> warnings;
+  for (const std::string& file : files) {
+    const std::vector<ForeignWarning> all = parse_file(file);
+    std::size_t left_out = 0;
+    for (const ForeignWarning& foreign : all) {
+      Warning warning = resolver.resolve(foreign);
+      const auto is_same = [&](const Warning& other) {
+        return other.kind == warning.kind && other.places == warning.places;
+      };
+      if (warning.places.empty())
+        left_out++;
+      else if (std::ranges::none_of(warnings, is_same))
+        warnings.push_back(std::move(warning));
+    }
+    if (left_out > 0 && left_out == all.size())
+      throw UserError(
+          fmt::format("--warnings {}: no warning in it is on a line of this program that has code", file));
+    if (all.empty()) notes.push_back(file + " has no warnings");
+    if (left_out > 0)
+      notes.push_back(fmt::format("{}: left out {} on no line of this program's code", file,
+                                  counted(left_out, "warning")));
+  }
+  return warnings;
+}
+
+}  // namespace heddle::project

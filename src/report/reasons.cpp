@@ -1,0 +1,204 @@
+#include "report/reasons.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "report/text.hpp"
+
+namespace heddle::report {
+namespace {
+
+constexpr std::size_t max_places = 8;
+constexpr double microseconds_per_second = 1e6;
+
+/// In a pattern, `{subject}`, `{detail}` and `{number}` are the gap's own.
+std::string pattern_for(const Gap& gap) {
+  switch (gap.kind) {
+    using enum GapKind;
+    case step_limit: return "a run took more than {number} steps; raise --max-steps, or bound the loop";
+    case busy_after_exit: return "a thread was still busy long after the program began to exit; join it";
+    case run_timed_out: return "a run had not ended when its time was up";
+    case thread_limit: return "the program makes more than {number} threads, heddle's limit";
+    case input_limit: return "a run asked for more than {number} inputs";
+    case expression_limit: return "a run computed more on its inputs than heddle can record";
+    case heap_limit: return "a thread allocated more in one run than heddle has room for; bound the size";
+    case local_limit: return "a thread has more locals than heddle has room for";
+    case race_memory_limit: return "a run used more than the 512 MB that heddle can check for races";
+
+    case process_destroyed: return "a run destroyed its process, perhaps by overwriting heddle's own memory";
+    case runtime_failed: return "a run could not go on: {subject}";
+    case jvm_failed: return "heddle's JVM failed: {subject}";
+    case input_file_not_made: return "cannot make the input file";
+    case run_cut: return "a run was cut short";
+
+    case input_concretised: return "an input reaches {subject}, which heddle follows only for the values tried";
+    case input_into_library:
+      return "an input goes into {subject} of {detail}, which ran only on the values tried; build that code with heddle to follow it";
+    case input_stream_read_by_library:
+      return "a library reads input bytes here, so they keep the values tried; read, fread, fgets, getline and getc are followed";
+    case input_union_member: return "only the member {subject} of {detail} is an input; set the others yourself";
+    case input_of_opaque_type: return "an input points to {subject}, which heddle cannot make; set that pointer yourself";
+    case input_object_limit: return "an input needs more than {number} objects; bound it with heddle_assume, or raise --objects";
+    case input_alias_limit: return "there are over {number} input pointers to {subject}, and not all their aliases were tried";
+    case input_object_overrun:
+      return "the program goes past the one {subject} behind an input pointer; give the length with --array or heddle_input_array";
+    case input_array_limit: return "an array of inputs has too many elements; bound its length";
+
+    case not_followed: return "heddle cannot follow {subject}";
+    case dangling_pointer_into_library:
+      return "a dangling pointer goes into {subject} of {detail}, whose accesses heddle cannot check";
+    case race_unless_library_orders:
+      return "this access races unless a binary library orders it; build that library with heddle to find out";
+    case thread_started_by_library: return "a binary library starts a thread here; build that library with heddle to follow it";
+    case thread_started_before_main:
+      return "a shared library starts a thread as it is loaded; link it statically, or start the thread later";
+    case instrumented_library_loaded_late: return "an instrumented library was loaded with dlopen; link it instead";
+    case stop_inside_section: return "a thread stopped inside an atomic section whose effects heddle cannot take back";
+    case choice_inside_section: return "a choice inside an atomic section was not explored";
+    case asynchronous_cancellation: return "heddle does not follow asynchronous cancellation";
+    case futex_operation: return "heddle follows only the plain wait and wake of a futex";
+    case wait_on_descriptor: return "a thread waits on a file descriptor, which heddle does not model";
+    case wait_on_descriptors: return "a thread waits on file descriptors, which heddle does not model";
+    case fixed_mapping: return "the program maps memory at a fixed address";
+    case remapping: return "heddle does not follow mremap";
+    case fault_handler: return "the program handles its own faults, which heddle does not follow";
+    case pending_signal: return "heddle does not follow a signal that is left pending";
+    case signal_between_threads: return "heddle does not follow signals between threads";
+    case timer_signal: return "heddle does not follow the signal of a timer";
+    case wait_for_signal: return "a thread waits for a signal, which heddle does not model";
+    case unknown_system_call:
+      return "the program makes system call {number}, which heddle does not model; --allow-side-effects lets it through";
+    case write_refused: return "the program would write to {subject}; --allow-side-effects lets it";
+    case process_refused: return "the program would start a process; --allow-side-effects lets it";
+    case socket_refused: return "the program would open a socket; --allow-side-effects lets it";
+    case side_effect: return "the program deals with the world outside it, which heddle does not control";
+
+    case not_exhaustive: return "the strategy does not try every behaviour";
+    case branch_undecided: return "the solver could not decide a branch in time";
+    case value_limit:
+      return "only {number} values of an address, size or callee that depends on inputs were tried; narrow its range";
+    case path_diverged:
+      return "a run left the path that was predicted for it, so the program depends on something that heddle does not follow";
+    case depth_bound: return "paths with more than {number} branches on inputs were not searched; raise --depth";
+    case preemption_bound:
+      return "schedules with more than " + counted(gap.number, "preemption") + " were not searched; raise --preemptions";
+    case only_sampled: return "sampling rules nothing out; --strategy dpor can";
+    case only_guided: return "guided search rules nothing out; --strategy dpor can";
+    case nothing_to_aim_at: return "guided search found no assertion, race or lock cycle to aim at; name a line with --target";
+    case scenario_undecided: return "the solver ran out of time on a scenario";
+    case scenario_schedule_limit: return "a scenario had too many schedules to search";
+    case scenario_outcome_limit: return "a run had too many outcomes or steps to follow them all";
+    case scenario_stopped_by_failure: return "a failure stopped a run before it had followed its scenario";
+    case scenario_diverged: return "a run did not follow its scenario";
+    case scenario_memory_limit: return "the search stopped with too many scenarios to keep in memory";
+    case scenarios_left: return "scenarios with " + counted(gap.number, "interference") + " were still to be tried";
+    case scenarios_used_up:
+      return "the search stopped with no scenario left to try, and 'interference' aims at branches, not at every schedule";
+    case branches_all_covered:
+      return "the search stopped with every branch covered, and 'interference' does not try every schedule";
+    case interference_bound:
+      return "the search stopped at " + counted(gap.number, "interference") + ", as --interferences says";
+
+    case interrupted: return "the search was interrupted";
+    case stopped_at_finding: return "the search stopped at its first fatal finding; --keep-going looks for more";
+    case run_limit: return "the search stopped after " + counted(gap.number, "run") + ", as --max-runs says";
+    case memory_limit: return "the search needs more than {number} MB even without its caches; raise --memory";
+    case time_limit:
+      return fmt::format("the search ran out of time after {:.4g} s; give it more with --time",
+                         static_cast<double>(gap.number) / microseconds_per_second);
+    case workers_died:
+      return "a part of the search was set aside, since each worker that took it died; --resume tries it again";
+    case one_shard: return "this is shard {subject} of {number}; `heddle merge` gives the verdict of all";
+    case unreproduced_failure:
+      return "a run met a failure ({subject}) that did not happen again in a new process; the program may depend on something that heddle does not control";
+    case saved_sentence: return "{subject}";
+  }
+  __builtin_unreachable();
+}
+
+std::string pattern_for(const Assumption& assumption) {
+  const std::string bytes = counted(assumption.number, "byte");
+  switch (assumption.kind) {
+    using enum AssumptionKind;
+    case sequential_consistency: return "sequential consistency";
+    case spurious_wake_ups:
+      if (assumption.number == 0) return "no spurious wake-ups";
+      return "at most " + counted(assumption.number, "spurious wake-up") + " in a run";
+    case malloc_succeeds: return "malloc succeeds and reuses no address";
+    case no_garbage_collection: return "memory never runs out, and no object is collected";
+    case fixed_uninitialised_memory: return "uninitialised memory holds one fixed pattern";
+    case finding_ignored: return "{subject} is ignored";
+    case standard_input_size: return "standard input has " + bytes;
+    case argument_size: return "an argument has at most " + bytes;
+    case file_size: return "{subject} has " + bytes;
+    case fuzzer_data_size: return "the fuzzer's data has at most " + bytes;
+    case one_property: return "only the property {subject} is checked";
+    case task_widened_to_64_bits: return "long and pointers have 64 bits, though the task is for 32";
+    case source_for_preprocessed_file: return "{subject} stands for the 32-bit {detail}";
+    case saved_sentence: return "{subject}";
+
+    case stop_at_ignored_finding: return "a thread goes no further than an ignored {subject}";
+    case library_is_sound: return "what {subject} does to memory is in bounds and free of races";
+    case printed_input_is_terminated: return "a string of inputs that is only printed has its terminator";
+    case no_leak_at_early_exit: return "memory still allocated when exit() is called, or while threads still run, is no leak";
+    case optimistic_library_reads:
+      return "a library's compare-exchange loop may read memory that is being reused, if it then tries again";
+    case typed_input_pointers: return "an input pointer is null, or points to an input object of its own type";
+    case readers_pass_writers: return "a waiting writer does not hold readers back, even on a lock that prefers writers";
+    case files_unchanged: return "the files that the program reads stay as they are";
+    case processor_count: return "the machine has {number} processors";
+    case one_random_sequence: return "one sequence of random numbers";
+    case one_clock_sequence: return "one sequence of clock readings";
+    case no_timer_fires: return "no alarm or interval timer fires";
+    case wait_as_long_as_tried: return "a wait whose length is an input is as long as in the values tried";
+  }
+  __builtin_unreachable();
+}
+
+template <class Item>
+std::string fill_in(const Item& item) {
+  return fmt::format(fmt::runtime(pattern_for(item)), fmt::arg("subject", item.subject),
+                     fmt::arg("detail", item.detail), fmt::arg("number", item.number));
+}
+
+/// Such as " (queue.c:12, queue.c:30)"; empty for no places.
+std::string list_of(std::span<const std::string> places) {
+  if (places.empty()) return "";
+  const std::size_t shown = std::min(places.size(), max_places);
+  std::string list = fmt::to_string(fmt::join(places.first(shown), ", "));
+  if (places.size() > shown) list += " and " + counted(places.size() - shown, "more line");
+  return " (" + list + ")";
+}
+
+template <class Item>
+std::vector<std::string> with_places(std::span<const Item> items, const ProgramMap& program) {
+  std::map<std::string, std::vector<std::string>> places_by_sentence;
+  for (const Item& item : items) {
+    std::vector<std::string>& places = places_by_sentence[fill_in(item)];
+    const SourceLine* line = program.line_of(item.site);
+    if (line == nullptr || line->line == 0) continue;
+    const std::string place = place_text(*line);
+    if (std::ranges::find(places, place) == places.end()) places.push_back(place);
+  }
+  std::vector<std::string> sentences;
+  sentences.reserve(places_by_sentence.size());
+  for (const auto& [sentence, places] : places_by_sentence) sentences.push_back(sentence + list_of(places));
+  return sentences;
+}
+
+}  // namespace
+
+std::string sentence_for(const Gap& gap) { return fill_in(gap); }
+std::string sentence_for(const Assumption& assumption) { return fill_in(assumption); }
+
+std::vector<std::string> sentences_for(std::span<const Gap> gaps, const ProgramMap& program) {
+  return with_places(gaps, program);
+}
+
+std::vector<std::string> sentences_for(std::span<const Assumption> assumptions, const ProgramMap& program) {
+  return with_places(assumptions, program);
+}
+
+}  // namespace heddle::report

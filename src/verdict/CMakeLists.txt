@@ -1,0 +1,1 @@
+heddle_layer(verdict USES heddle_trace)
