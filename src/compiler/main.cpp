@@ -24,7 +24,7 @@ std::string installation_prefix() {
 int main(int argc, char** argv) {
   const bool keeps_unused_functions =
       std::getenv("HEDDLE_ENTRY") != nullptr && std::getenv("HEDDLE_USED_FUNCTIONS_ONLY") == nullptr;
-  heddle::CompilerCommand command = heddle::compiler_command(
+  heddle::compiler::CompilerCommand command = heddle::compiler::compiler_command(
       {HEDDLE_CLANG, installation_prefix(), keeps_unused_functions}, {argv + 1, argv + argc});
   std::vector<char*> arguments;
   arguments.reserve(command.arguments.size() + 1);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::compiler {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -50,4 +50,4 @@ TEST(CompilerCommand, TellsThePassOfSystemFolders) {
 }
 
 }  // namespace
-}  // namespace heddle
+}  // namespace heddle::compiler
