@@ -3,7 +3,6 @@
 
 #include "runner/java/jvm.hpp"
 #include "trace/channel.hpp"
-#include "trace/guidance.hpp"
 #include "trace/program_map.hpp"
 
 // HEDDLE_EACH(M, a, x, y) is M(a, x), M(a, y), for up to 64 items.
@@ -32,6 +31,7 @@ namespace heddle::runner {
 namespace {
 
 using wire::Channel;
+using wire::PolicyBlock;
 using wire::Turn;
 
 struct Entry {
@@ -42,15 +42,21 @@ struct Entry {
 constexpr Entry entries[] = {
     {"max_events", wire::max_events},
     {"max_threads", max_threads},
-    {"guidance::same_thread", guidance::same_thread},
     HEDDLE_EACH(HEDDLE_LIST, Channel, threads, greeting.maps, test.inputs, test.watched, test.prefix,
-                test.asleep, test.targets, test.guidance, trace.events, trace.nodes, trace.inputs,
-                trace.pending, trace.failures, trace.caveats, trace.racing, trace.touches, trace.covered,
-                trace.frames, trace.text, trace.output),
-    HEDDLE_RECORD(Channel, turn, test, setup.max_input_objects, test.settings, trace.summary),
+                test.targets, test.policy.asleep, test.policy.holds, test.policy.segments,
+                test.policy.stretches, test.policy.marks, trace.events, trace.nodes, trace.inputs,
+                trace.pending, trace.failures, trace.gaps, trace.assumptions, trace.racing, trace.touches,
+                trace.covered, trace.frames, trace.text, trace.output),
+    HEDDLE_RECORD(Channel, turn, test, setup.max_input_objects, test.lenient, test.semantics, test.limits,
+                  test.recording, test.policy, trace.summary),
     HEDDLE_RECORD(ThreadName, creator, ordinal),
-    HEDDLE_RECORD(RunSettings, policy, spinning, lenient, keep_going, fresh_reads, list_touches,
-                  full_coverage, explain, favourite, spurious, kinds, max_steps, depth, expected_steps, seed),
+    HEDDLE_RECORD(Semantics, kinds, spurious, spinning, keep_going, fresh_reads),
+    HEDDLE_RECORD(Limits, max_steps),
+    HEDDLE_RECORD(Recording, touches, full_coverage, explain),
+    HEDDLE_RECORD(PolicyBlock, kind, solo.thread, solo.stop_at_interference, seed, expected_steps,
+                  priority_changes, patience, detours, asleep),
+    HEDDLE_RECORD(Segment, block, aim, thread, same_thread, rounds, first_stretch, stretch_count),
+    HEDDLE_RECORD(Stretch, first, rank),
     HEDDLE_RECORD(InputValue, variable.thread, variable.ordinal, variable.width, variable.kind, value),
     HEDDLE_RECORD(Range, address, size),
     HEDDLE_RECORD(Move, thread, choice, site),
@@ -65,17 +71,16 @@ constexpr Entry entries[] = {
     HEDDLE_RECORD(PendingThread, next, state, blocker, stack),
     HEDDLE_RECORD(Failure, kind, thread, other_thread, site, other_site, object, stack, message, position,
                   line),
-    HEDDLE_RECORD(Caveat, kind, site, message),
+    HEDDLE_RECORD(GapRecord, kind, site, subject, detail, number),
+    HEDDLE_RECORD(AssumptionRecord, kind, site, subject, detail, number),
     HEDDLE_RECORD(Stack, first, size),
     HEDDLE_RECORD(Touch, range, site, thread, writes),
-    HEDDLE_RECORD(guidance::Header, patience, legs, marks),
-    HEDDLE_RECORD(guidance::Leg, block, aim, thread, rounds, table, stretches),
     HEDDLE_ENUM(Turn, runner),
     HEDDLE_ENUM(Spinning, stops),
-    HEDDLE_ENUM(Policy, standard, alone, priorities, partial_order, guided),
+    HEDDLE_ENUM(PolicyBlock::Kind, keep_running, solo, pct, pos, guided),
     HEDDLE_ENUM(Variable::Kind, input, shared_read),
     HEDDLE_ENUM(EventKind, start, create, join, read, write, update, lock, unlock, wait, notify, resume,
-                choose, call, branch, given, pin, visit),
+                choose, call, branch, assume, concretise, visit),
     HEDDLE_ENUM(Event, attempt, failed, preempts, check, assumption, expects_symbol),
     HEDDLE_ENUM(Access, none, read, write, everything),
     HEDDLE_ENUM(MemoryOrder, plain, relaxed, acquire, release, seq_cst),
@@ -87,10 +92,15 @@ constexpr Entry entries[] = {
                 funordered, fconvert, from_signed, to_signed),
     HEDDLE_ENUM(Input::Style, signed_integer, unsigned_integer, boolean, floating),
     HEDDLE_ENUM(PendingThread::State, enabled, blocked, spinning, stopped),
-    HEDDLE_ENUM(Caveat::Kind, reason, assumption),
     HEDDLE_ENUM(SiteKind, block, branch, call, load, store, atomic, arithmetic, object),
     HEDDLE_ENUM(Fact::Kind, read, write, side, lock, unlock, dispatch, offer, start),
-    HEDDLE_ENUM(guidance::Aim, arrive),
+    HEDDLE_ENUM(Aim, arrive, pass),
+#define HEDDLE_GAP(name) HEDDLE_CODE(GapKind, name),
+#include "trace/gaps.def"
+#undef HEDDLE_GAP
+#define HEDDLE_ASSUMPTION(name) HEDDLE_CODE(AssumptionKind, name),
+#include "trace/assumptions.def"
+#undef HEDDLE_ASSUMPTION
 };
 
 }  // namespace
