@@ -1,1 +1,1 @@
-heddle_layer(support)
+heddle_layer(support PRIVATE fmt::fmt)

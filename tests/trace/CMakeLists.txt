@@ -1,0 +1,1 @@
+heddle_unit_tests(trace heddle_trace)
