@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include "report/text.hpp"
 
@@ -12,6 +13,14 @@ namespace {
 
 constexpr std::size_t max_places = 8;
 constexpr double microseconds_per_second = 1e6;
+
+/// Such as " (to initialise java.util.Timer)", for each class in the gap's detail.
+std::string initialisers_of(const Gap& gap) {
+  std::string text;
+  std::istringstream classes(gap.detail);
+  for (std::string name; classes >> name;) text += " (to initialise " + name + ")";
+  return text;
+}
 
 /// In a pattern, `{subject}`, `{detail}` and `{number}` are the gap's own.
 std::string pattern_for(const Gap& gap) {
@@ -33,29 +42,42 @@ std::string pattern_for(const Gap& gap) {
     case input_file_not_made: return "cannot make the input file";
     case run_cut: return "a run was cut short";
 
-    case input_concretised: return "an input reaches {subject}, which heddle follows only for the values tried";
+    case input_concretised:
+      return "an input reaches {subject}, which heddle follows only for the values tried";
     case input_into_library:
-      return "an input goes into {subject} of {detail}, which ran only on the values tried; build that code with heddle to follow it";
+      return "an input goes into {subject} of {detail}, which ran only on the values tried; build that code "
+             "with heddle to follow it";
     case input_stream_read_by_library:
-      return "a library reads input bytes here, so they keep the values tried; read, fread, fgets, getline and getc are followed";
-    case input_union_member: return "only the member {subject} of {detail} is an input; set the others yourself";
-    case input_of_opaque_type: return "an input points to {subject}, which heddle cannot make; set that pointer yourself";
-    case input_object_limit: return "an input needs more than {number} objects; bound it with heddle_assume, or raise --objects";
-    case input_alias_limit: return "there are over {number} input pointers to {subject}, and not all their aliases were tried";
+      return "a library reads input bytes here, so they keep the values tried; read, fread, fgets, getline "
+             "and getc are followed";
+    case input_union_member:
+      return "only the member {subject} of {detail} is an input; set the others yourself";
+    case input_of_opaque_type:
+      return "an input points to {subject}, which heddle cannot make; set that pointer yourself";
+    case input_object_limit:
+      return "an input needs more than {number} objects; bound it with heddle_assume, or raise --objects";
+    case input_alias_limit:
+      return "there are over {number} input pointers to {subject}, and not all their aliases were tried";
     case input_object_overrun:
-      return "the program goes past the one {subject} behind an input pointer; give the length with --array or heddle_input_array";
+      return "the program goes past the one {subject} behind an input pointer; give the length with --array "
+             "or heddle_input_array";
     case input_array_limit: return "an array of inputs has too many elements; bound its length";
 
-    case not_followed: return "heddle cannot follow {subject}";
+    case not_followed: return "heddle cannot follow {subject}" + initialisers_of(gap);
     case dangling_pointer_into_library:
       return "a dangling pointer goes into {subject} of {detail}, whose accesses heddle cannot check";
     case race_unless_library_orders:
-      return "this access races unless a binary library orders it; build that library with heddle to find out";
-    case thread_started_by_library: return "a binary library starts a thread here; build that library with heddle to follow it";
+      return "this access races unless a binary library orders it; build that library with heddle to find "
+             "out";
+    case thread_started_by_library:
+      return "a binary library starts a thread here; build that library with heddle to follow it";
     case thread_started_before_main:
-      return "a shared library starts a thread as it is loaded; link it statically, or start the thread later";
-    case instrumented_library_loaded_late: return "an instrumented library was loaded with dlopen; link it instead";
-    case stop_inside_section: return "a thread stopped inside an atomic section whose effects heddle cannot take back";
+      return "a shared library starts a thread as it is loaded; link it statically, or start the thread "
+             "later";
+    case instrumented_library_loaded_late:
+      return "an instrumented library was loaded with dlopen; link it instead";
+    case stop_inside_section:
+      return "a thread stopped inside an atomic section whose effects heddle cannot take back";
     case choice_inside_section: return "a choice inside an atomic section was not explored";
     case asynchronous_cancellation: return "heddle does not follow asynchronous cancellation";
     case futex_operation: return "heddle follows only the plain wait and wake of a futex";
@@ -69,50 +91,94 @@ std::string pattern_for(const Gap& gap) {
     case timer_signal: return "heddle does not follow the signal of a timer";
     case wait_for_signal: return "a thread waits for a signal, which heddle does not model";
     case unknown_system_call:
-      return "the program makes system call {number}, which heddle does not model; --allow-side-effects lets it through";
+      return "the program makes system call {number}, which heddle does not model; --allow-side-effects lets "
+             "it through";
     case write_refused: return "the program would write to {subject}; --allow-side-effects lets it";
     case process_refused: return "the program would start a process; --allow-side-effects lets it";
     case socket_refused: return "the program would open a socket; --allow-side-effects lets it";
     case side_effect: return "the program deals with the world outside it, which heddle does not control";
 
+    case jvm_memory_limit: return "a run used up the memory of heddle's JVM";
+    case array_length_limit: return "heddle cannot hold an array of more than {number} elements";
+    case input_graph_limit: return "an input's graph was cut at {number} objects; raise --objects";
+    case input_array_of_one:
+      return "an input array was tried with one element only; for a parameter, use --array";
+    case input_of_library_type:
+      return "an input of the type {subject} was tried only as null and as the program's own classes";
+    case input_inherits_state:
+      return "heddle cannot make an input of the class {subject}, which inherits private state";
+    case class_missing: return "the class {subject} is missing; add it with --class-path";
+    case field_missing: return "the field {subject} is missing";
+    case method_missing: return "the method {subject} is missing";
+    case class_not_initialised: return "heddle cannot initialise {subject}";
+    case jsr_instruction: return "heddle cannot follow the jsr instruction; compile for a later Java";
+    case thread_started_by_jdk:
+      return "the JDK starts a thread of its own, which heddle cannot follow" + initialisers_of(gap);
+    case thread_state_read: return "heddle does not try every moment at which Thread.getState could look";
+    case polled_lock_is_tried:
+      return "one thread polls under a lock that another only tries; heddle leaves out the idle rounds";
+    case var_handle_converts: return "heddle cannot follow a VarHandle that has to convert a value; cast it";
+    case atomic_addition_type: return "heddle follows an atomic addition only on an int or a long";
+    case unseeded_random:
+      return "the program draws random numbers with no seed, and heddle tried one sequence; seed them, or "
+             "make them inputs";
+    case standard_input_read:
+      return "heddle cannot follow a read of standard input; use heddle.Heddle for inputs";
+    case format_locale: return "heddle formats text only in English";
+    case junit_annotation: return "heddle cannot run a JUnit test that uses @{subject}";
+    case junit_parameters: return "heddle cannot run a JUnit test that has parameters passed in";
+
     case not_exhaustive: return "the strategy does not try every behaviour";
     case branch_undecided: return "the solver could not decide a branch in time";
     case value_limit:
-      return "only {number} values of an address, size or callee that depends on inputs were tried; narrow its range";
+      return "only {number} values of an address, size or callee that depends on inputs were tried; narrow "
+             "its range";
     case path_diverged:
-      return "a run left the path that was predicted for it, so the program depends on something that heddle does not follow";
-    case depth_bound: return "paths with more than {number} branches on inputs were not searched; raise --depth";
+      return "a run left the path that was predicted for it, so the program depends on something that heddle "
+             "does not follow";
+    case depth_bound:
+      return "paths with more than {number} branches on inputs were not searched; raise --depth";
     case preemption_bound:
-      return "schedules with more than " + counted(gap.number, "preemption") + " were not searched; raise --preemptions";
+      return "schedules with more than " + counted(gap.number, "preemption") +
+             " were not searched; raise --preemptions";
     case only_sampled: return "sampling rules nothing out; --strategy dpor can";
     case only_guided: return "guided search rules nothing out; --strategy dpor can";
-    case nothing_to_aim_at: return "guided search found no assertion, race or lock cycle to aim at; name a line with --target";
+    case nothing_to_aim_at:
+      return "guided search found no assertion, race or lock cycle to aim at; name a line with --target";
     case scenario_undecided: return "the solver ran out of time on a scenario";
     case scenario_schedule_limit: return "a scenario had too many schedules to search";
     case scenario_outcome_limit: return "a run had too many outcomes or steps to follow them all";
     case scenario_stopped_by_failure: return "a failure stopped a run before it had followed its scenario";
     case scenario_diverged: return "a run did not follow its scenario";
     case scenario_memory_limit: return "the search stopped with too many scenarios to keep in memory";
-    case scenarios_left: return "scenarios with " + counted(gap.number, "interference") + " were still to be tried";
+    case scenarios_left:
+      return "scenarios with " + counted(gap.number, "interference") + " were still to be tried";
     case scenarios_used_up:
-      return "the search stopped with no scenario left to try, and 'interference' aims at branches, not at every schedule";
+      return "the search stopped with no scenario left to try, and 'interference' aims at branches, not at "
+             "every schedule";
     case branches_all_covered:
       return "the search stopped with every branch covered, and 'interference' does not try every schedule";
     case interference_bound:
       return "the search stopped at " + counted(gap.number, "interference") + ", as --interferences says";
 
     case interrupted: return "the search was interrupted";
-    case stopped_at_finding: return "the search stopped at its first fatal finding; --keep-going looks for more";
+    case stopped_at_finding:
+      return "the search stopped at its first fatal finding; --keep-going looks for more";
     case run_limit: return "the search stopped after " + counted(gap.number, "run") + ", as --max-runs says";
-    case memory_limit: return "the search needs more than {number} MB even without its caches; raise --memory";
+    case memory_limit:
+      return "the search needs more than {number} MB even without its caches; raise --memory";
     case time_limit:
       return fmt::format("the search ran out of time after {:.4g} s; give it more with --time",
                          static_cast<double>(gap.number) / microseconds_per_second);
     case workers_died:
-      return "a part of the search was set aside, since each worker that took it died; --resume tries it again";
+      return "a part of the search was set aside, since each worker that took it died; --resume tries it "
+             "again";
     case one_shard: return "this is shard {subject} of {number}; `heddle merge` gives the verdict of all";
+    case shard_missing: return "shard {subject} of {number} is missing";
+    case shards_disagree: return "the shards did not divide the search in the same way";
     case unreproduced_failure:
-      return "a run met a failure ({subject}) that did not happen again in a new process; the program may depend on something that heddle does not control";
+      return "a run met a failure ({subject}) that did not happen again in a new process; the program may "
+             "depend on something that heddle does not control";
     case saved_sentence: return "{subject}";
   }
   __builtin_unreachable();
@@ -142,17 +208,24 @@ std::string pattern_for(const Assumption& assumption) {
     case stop_at_ignored_finding: return "a thread goes no further than an ignored {subject}";
     case library_is_sound: return "what {subject} does to memory is in bounds and free of races";
     case printed_input_is_terminated: return "a string of inputs that is only printed has its terminator";
-    case no_leak_at_early_exit: return "memory still allocated when exit() is called, or while threads still run, is no leak";
+    case no_leak_at_early_exit:
+      return "memory still allocated when exit() is called, or while threads still run, is no leak";
     case optimistic_library_reads:
       return "a library's compare-exchange loop may read memory that is being reused, if it then tries again";
-    case typed_input_pointers: return "an input pointer is null, or points to an input object of its own type";
-    case readers_pass_writers: return "a waiting writer does not hold readers back, even on a lock that prefers writers";
+    case typed_input_pointers:
+      return "an input pointer is null, or points to an input object of its own type";
+    case readers_pass_writers:
+      return "a waiting writer does not hold readers back, even on a lock that prefers writers";
     case files_unchanged: return "the files that the program reads stay as they are";
     case processor_count: return "the machine has {number} processors";
     case one_random_sequence: return "one sequence of random numbers";
     case one_clock_sequence: return "one sequence of clock readings";
     case no_timer_fires: return "no alarm or interval timer fires";
     case wait_as_long_as_tried: return "a wait whose length is an input is as long as in the values tried";
+
+    case weak_compare_and_set_is_strong: return "a weak compareAndSet never fails spuriously";
+    case one_identity_hash_set: return "one set of identity hash codes";
+    case jdk_sees_one_processor: return "the JDK sizes its pools for one processor";
   }
   __builtin_unreachable();
 }
