@@ -18,8 +18,7 @@ T take_last(std::vector<T>& items) {
 
 }  // namespace
 
-Frontier::Frontier(const SearchContext& context, Order order)
-    : order_(order), random_(context.options.settings.seed) {
+Frontier::Frontier(const SearchContext& context, Order order) : order_(order), random_(context.options.seed) {
   if (order == Order::coverage) distance_.emplace(context.program, context.covered);
 }
 

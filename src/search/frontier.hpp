@@ -39,7 +39,7 @@ struct Task {
   /// The strategy's own, or null. Many tasks may have the same.
   std::shared_ptr<const std::vector<std::uint32_t>> detail;
   /// They lead along `path`.
-  std::shared_ptr<const Model> inputs;
+  std::shared_ptr<const solver::Model> inputs;
 };
 
 /// The open tasks of a search, handed out in an `Order`. Only the depth-first order needs no more memory as

@@ -9,6 +9,8 @@
 namespace heddle::search {
 namespace {
 
+using solver::Key;
+
 /// Footprints up to this size are found by address, and the few larger ones by a scan.
 constexpr std::uint64_t small_place = 64;
 /// The most entries in all the clocks of a run that was cut.

@@ -137,8 +137,8 @@ class HappensBefore {
 
   /// The first is a placeholder.
   std::vector<Place> places_{1};
-  FlatMap<Key<4>, PlaceId> place_ids_;
-  FlatMap<Key<8>, PlaceId> section_ids_;
+  solver::FlatMap<solver::Key<4>, PlaceId> place_ids_;
+  solver::FlatMap<solver::Key<8>, PlaceId> section_ids_;
   std::multimap<std::uint64_t, PlaceId> small_places_;
   std::vector<PlaceId> large_places_;
 

@@ -35,8 +35,8 @@ struct Mark {
   /// For an overtaker, the one before it that overtook the same step.
   Position rival = nowhere;
   /// For a decision, what held, and what held in any of the earlier outcomes.
-  ExprId condition = ExprId::none;
-  ExprId earlier = ExprId::never;
+  solver::ExprId condition = solver::ExprId::none;
+  solver::ExprId earlier = solver::ExprId::never;
   /// A decision's `Event::before`.
   std::uint64_t value = 0;
 
@@ -67,7 +67,7 @@ class PathTree {
   [[nodiscard]] std::span<const Mark> marks() const { return marks_; }
   /// The path's steps and its constraint.
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
-  [[nodiscard]] std::span<const ExprId> conditions() const { return conditions_; }
+  [[nodiscard]] std::span<const solver::ExprId> conditions() const { return conditions_; }
 
   void push(const Mark& mark);
   Mark pop();
@@ -109,7 +109,7 @@ class PathTree {
 
   std::vector<Mark> marks_;
   std::vector<Move> moves_;
-  std::vector<ExprId> conditions_;
+  std::vector<solver::ExprId> conditions_;
   /// The prefixes of the current path by their length, as far as anyone has asked for them.
   std::vector<PathId> prefixes_{PathId::empty};
   Position unchanged_ = 0;

@@ -58,6 +58,11 @@ struct SearchContext {
   WatchSet watched;
   /// By the `SiteId` of a block.
   std::vector<bool> covered;
+
+  /// A test with the options and the watch set of the search, no inputs and no prefix.
+  [[nodiscard]] Test blank_test() const {
+    return {.semantics = options.semantics, .watched = watched, .limits = options.limits};
+  }
 };
 
 /// What a strategy has to say for itself.

@@ -9,6 +9,11 @@
 namespace heddle::search {
 namespace {
 
+using solver::Answer;
+using solver::ExpressionPool;
+using solver::ExprId;
+using solver::Model;
+
 /// How many values of one symbolic address, size or callee are tried after one prefix.
 constexpr unsigned max_pinned_values = 256;
 /// Past either, new tasks are taken depth first.
@@ -26,10 +31,11 @@ bool ended_early(const Trace& trace) {
 }  // namespace
 
 SystematicSearch::SystematicSearch(SearchContext& context, Order order, Spinning spinning)
-    : context_(context), frontier_(context, order), inputs_(std::make_shared<Model>()) {
-  static_cast<RunSettings&>(test_) = context.options.settings;
-  test_.policy = Policy::standard;
-  test_.spinning = spinning;
+    : context_(context),
+      frontier_(context, order),
+      test_(context.blank_test()),
+      inputs_(std::make_shared<Model>()) {
+  test_.semantics.spinning = spinning;
   start_over();
 }
 
@@ -43,7 +49,7 @@ void SystematicSearch::drop_tasks() {
 void SystematicSearch::start_over() {
   drop_tasks();
   is_whole_search_ = true;
-  reasons_.clear();
+  gaps_.clear();
   executions_ = 0;
   must_start_over_ = has_gaps_ = false;
   test_.watched = context_.watched;
@@ -67,12 +73,12 @@ void SystematicSearch::queue_new_tasks() {
   new_tasks_.clear();
 }
 
-Account SystematicSearch::account() const {
-  Account account{.exhaustive = frontier_.empty() && !is_waiting_ && !is_stale() && !has_gaps_,
-                  .reasons = {reasons_.begin(), reasons_.end()},
+Summary SystematicSearch::summary() const {
+  Summary summary{.exhaustive = frontier_.empty() && !is_waiting_ && !is_stale() && !has_gaps_,
+                  .gaps = {gaps_.begin(), gaps_.end()},
                   .figures = {{exhaustive_executions, executions_}}};
-  if (hardenings_ > 0) account.figures["hardenings"] = hardenings_;
-  return account;
+  if (hardenings_ > 0) summary.figures["hardenings"] = hardenings_;
+  return summary;
 }
 
 /// Tasks are dealt out like cards, since the oldest tend to hold the most work. The first unit has the
@@ -88,9 +94,8 @@ std::optional<Remainder> SystematicSearch::hand_over(std::size_t parts) {
   Remainder remainder{.is_whole_search = is_whole_search_, .has_gaps = has_gaps_};
   for (const std::vector<const Task*>& hand : hands) {
     if (hand.empty()) continue;
-    UnitWriter out;
-    out(races_.order().hardened(), has_gaps_, reasons_.size());
-    for (const Reason& reason : reasons_) out(reason.message, reason.site);
+    Encoder out = begin_unit();
+    out(races_.order().hardened(), has_gaps_, gaps_);
     write_tasks(out, hand, path_, context_.solver.pool());
     remainder.units.push_back(out.take());
   }
@@ -101,11 +106,10 @@ void SystematicSearch::take_over(std::string_view unit) {
   drop_tasks();
   is_whole_search_ = false;
   test_.watched = context_.watched;
-  UnitReader in(unit);
+  UnitDecoder in(unit);
   for (const Range footprint : in.read<std::vector<Range>>()) races_.order().harden(footprint);
   in(has_gaps_);
-  for (std::size_t left = in.count(); left > 0; left--)
-    give_reason({in.read<std::string>(), in.read<SiteId>()});
+  gaps_ = in.read_gaps();
   for (Task& task : read_tasks(in, path_, context_.solver.pool())) frontier_.push(std::move(task), false);
 }
 
@@ -162,13 +166,10 @@ bool SystematicSearch::solve_next_outcome(const Task& task) {
   decision.condition = pool.negate(tried);
   const Answer answer = solve(path_.conditions(), decision.condition, *task.inputs);
   if (answer == Answer::unknown && !was_interrupted_)
-    give_reason({"the solver could not decide a branch in time", decision.move.site});
+    add_gap({GapKind::branch_undecided, decision.move.site});
   if (answer != Answer::sat) return false;
   if (decision.outcome + 1U >= max_pinned_values) {
-    give_reason(
-        {"only " + std::to_string(max_pinned_values) +
-             " values of an address, size or callee that depends on inputs were tried; narrow its range",
-         decision.move.site});
+    add_gap({.kind = GapKind::value_limit, .site = decision.move.site, .number = max_pinned_values});
     return false;
   }
   if (decision.kind != EventKind::concretise) decision.value = task.side ? 1 : 0;
@@ -185,7 +186,7 @@ void SystematicSearch::learn(const Trace& trace) {
   is_waiting_ = false;
   if (!trace.inputs.empty() || !inputs_->values().empty()) inputs_ = std::make_shared<Model>(trace);
   if (races_.harden_locks(trace)) start_over_hardened();
-  if (!trace.racing.empty()) must_start_over_ = true;
+  if (trace.outgrows_watch_set()) must_start_over_ = true;
   if (must_start_over_) return;
   executions_ += trace.is_execution() ? 1 : 0;
   if (ended_early(trace)) has_gaps_ = true;
@@ -220,10 +221,7 @@ Position SystematicSearch::followed_part(const Trace& trace) const {
 bool SystematicSearch::recover(const Trace& trace, Position followed) {
   const bool was_blocked = task_.doubtful && trace.outcome == Outcome::diverged && followed == novelty_.first;
   if (was_blocked || (followed == trace.events.size() && ended_early(trace))) return false;
-  give_reason(
-      {"a run left the path that was predicted for it, so the program depends on something that heddle "
-       "does not follow",
-       followed < path_.size() ? path_[followed].move.site : SiteId::none});
+  add_gap({GapKind::path_diverged, followed < path_.size() ? path_[followed].move.site : SiteId::none});
   // Searching on from every such run need not end, but there is only so much code to cover.
   if (trace.covered.empty() || trace.outcome == Outcome::diverged) return false;
   path_.truncate(followed);
@@ -256,9 +254,7 @@ void SystematicSearch::add_outcomes(const Trace& trace, Position from) {
   for (Position position = from; position < trace.events.size(); position++) {
     const Event& event = trace.events[position];
     if (bound && counts_toward_depth(event) && ++depth > *bound) {
-      give_reason({"paths with more than " + std::to_string(*bound) +
-                       " branches on inputs were not searched; raise --depth",
-                   event.site});
+      add_gap({.kind = GapKind::depth_bound, .site = event.site, .number = *bound});
       return;
     }
     if (!event.is_step()) {

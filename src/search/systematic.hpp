@@ -22,7 +22,7 @@ class SystematicSearch : public Strategy {
  public:
   [[nodiscard]] const Test* propose() final;
   void learn(const Trace& trace) final;
-  [[nodiscard]] Account account() const final;
+  [[nodiscard]] Summary summary() const final;
   [[nodiscard]] std::optional<Remainder> hand_over(std::size_t parts) final;
   void take_over(std::string_view unit) final;
 
@@ -48,10 +48,11 @@ class SystematicSearch : public Strategy {
     must_start_over_ = true;
     hardenings_++;
   }
-  void give_reason(const Reason& reason) { reasons_.insert(reason); }
-  [[nodiscard]] bool has_given(const Reason& reason) const { return reasons_.contains(reason); }
+  void add_gap(const Gap& gap) { gaps_.insert(gap); }
+  [[nodiscard]] const std::set<Gap>& gaps() const { return gaps_; }
   /// Under `inputs`, which satisfy `path`. A solution goes to `solution_`.
-  Answer solve(std::span<const ExprId> path, ExprId goal, const Model& inputs);
+  solver::Answer solve(std::span<const solver::ExprId> path, solver::ExprId goal,
+                       const solver::Model& inputs);
 
   SearchContext& context_;
   PathTree path_;
@@ -77,9 +78,9 @@ class SystematicSearch : public Strategy {
   /// What the last test came from.
   Task task_;
   Novelty novelty_;
-  Model solution_;
+  solver::Model solution_;
   /// Of the last run.
-  std::shared_ptr<const Model> inputs_;
+  std::shared_ptr<const solver::Model> inputs_;
   bool must_start_over_ = false;
   /// False for a part that was taken over.
   bool is_whole_search_ = true;
@@ -89,7 +90,7 @@ class SystematicSearch : public Strategy {
   bool was_interrupted_ = false;
   /// A run ended while threads could have gone on.
   bool has_gaps_ = false;
-  std::set<Reason> reasons_;
+  std::set<Gap> gaps_;
   /// Since it started over, or took over.
   std::uint64_t executions_ = 0;
   std::uint64_t hardenings_ = 0;

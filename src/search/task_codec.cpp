@@ -6,6 +6,11 @@
 namespace heddle::search {
 namespace {
 
+using solver::Expr;
+using solver::ExpressionPool;
+using solver::ExprId;
+using solver::Model;
+
 /// Gives things numbers in the order in which they are written.
 template <class Thing>
 class Numbering {
@@ -22,9 +27,9 @@ class Numbering {
 };
 
 template <class Thing>
-const Thing& read_reference(UnitReader& in, const std::vector<Thing>& things) {
+const Thing& read_reference(Decoder& in, const std::vector<Thing>& things) {
   const auto number = in.read<std::size_t>();
-  UnitReader::require(number < things.size());
+  in.require(number < things.size());
   return things[number];
 }
 
@@ -36,7 +41,7 @@ void transfer_task(auto& codec, auto& task) {
   codec(task.kind, task.doubtful, task.side, task.step, task.follower, task.elders, task.position, task.move);
 }
 
-Numbering<ExprId> write_expressions(UnitWriter& out, std::vector<ExprId> roots, ExpressionPool& pool) {
+Numbering<ExprId> write_expressions(Encoder& out, std::vector<ExprId> roots, ExpressionPool& pool) {
   Numbering<ExprId> numbers{ExprId::none};
   std::erase(roots, ExprId::none);
   std::vector<ExprId> order;
@@ -53,12 +58,12 @@ Numbering<ExprId> write_expressions(UnitWriter& out, std::vector<ExprId> roots, 
   return numbers;
 }
 
-std::vector<ExprId> read_expressions(UnitReader& in, ExpressionPool& pool) {
+std::vector<ExprId> read_expressions(Decoder& in, ExpressionPool& pool) {
   std::vector<ExprId> ids{ExprId::none};
   for (std::size_t left = in.count(); left > 0; left--) {
     Shape shape;
     in(shape.op, shape.width, shape.low);
-    UnitReader::require(index(shape.op) < op_count && shape.width > 0 && shape.width <= max_width);
+    in.require(index(shape.op) < op_count && shape.width > 0 && shape.width <= max_width);
     if (shape.op == Op::constant) {
       ids.push_back(pool.constant(in.read<Bits>(), shape.width));
     } else if (shape.op == Op::variable) {
@@ -88,7 +93,7 @@ std::vector<PathId> list_paths(std::span<const Task* const> tasks, PathTree& tre
 
 }  // namespace
 
-void write_tasks(UnitWriter& out, std::span<const Task* const> tasks, PathTree& tree, ExpressionPool& pool) {
+void write_tasks(Encoder& out, std::span<const Task* const> tasks, PathTree& tree, ExpressionPool& pool) {
   Numbering<PathId> path_numbers{PathId::empty};
   const std::vector<PathId> paths = list_paths(tasks, tree, path_numbers);
   std::vector<ExprId> roots;
@@ -120,7 +125,7 @@ void write_tasks(UnitWriter& out, std::span<const Task* const> tasks, PathTree& 
   }
 }
 
-std::vector<Task> read_tasks(UnitReader& in, PathTree& tree, ExpressionPool& pool) {
+std::vector<Task> read_tasks(Decoder& in, PathTree& tree, ExpressionPool& pool) {
   const std::vector<ExprId> expressions = read_expressions(in, pool);
   std::vector<PathId> paths{tree.hold(PathId::empty)};
   in(tree.tried_after(PathId::empty));

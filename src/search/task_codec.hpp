@@ -4,14 +4,15 @@
 #include <vector>
 
 #include "search/frontier.hpp"
-#include "support/codec.hpp"
+#include "search/work_unit.hpp"
 
 namespace heddle::search {
 
 /// Writes the tasks with their paths, expressions and inputs, each of those once.
-void write_tasks(UnitWriter& out, std::span<const Task* const> tasks, PathTree& tree, ExpressionPool& pool);
+void write_tasks(Encoder& out, std::span<const Task* const> tasks, PathTree& tree,
+                 solver::ExpressionPool& pool);
 
 /// Adds the paths to `tree`, and their expressions to `pool`.
-std::vector<Task> read_tasks(UnitReader& in, PathTree& tree, ExpressionPool& pool);
+std::vector<Task> read_tasks(Decoder& in, PathTree& tree, solver::ExpressionPool& pool);
 
 }  // namespace heddle::search

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 using namespace std::chrono_literals;
@@ -42,4 +42,4 @@ TEST(CheckpointTuner, OneStallOnlyDoublesTheThreshold) {
 }
 
 }  // namespace
-}  // namespace heddle
+}  // namespace heddle::search

@@ -7,7 +7,7 @@
 #include "search/guided/lock_analysis.hpp"
 #include "solver/solver.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 namespace {
 
 using Kind = Fact::Kind;
@@ -154,7 +154,7 @@ TEST_F(Written, TheClassWhoseMethodHasTheTargetIsTriedFirst) {
   fact(Kind::dispatch, main, "area()");
   const std::vector<Input> inputs = {{.variable = choice, .node = NodeId{1}}};
 
-  Solver solver;
+  solver::Solver solver;
   SearchContext context{.program = map, .solver = solver};
   context.options.targets = {{0, target, map.line_of(target)->line}};
   const std::unique_ptr<Strategy> strategy = make_guided(context);
@@ -164,4 +164,4 @@ TEST_F(Written, TheClassWhoseMethodHasTheTargetIsTriedFirst) {
 }
 
 }  // namespace
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

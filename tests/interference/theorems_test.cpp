@@ -18,6 +18,9 @@ namespace oracle {
 namespace {
 
 using namespace heddle;
+using namespace heddle::runner;
+using namespace heddle::search;
+using namespace heddle::solver;
 
 constexpr std::size_t batch_size = 40;
 constexpr std::uint64_t max_runs = 20'000;
@@ -45,7 +48,7 @@ class Spy final : public Strategy {
       : program_(context.program), inner_(make_interference(context)), sides_(sides), covered_(covered) {}
 
   const heddle::Test* propose() override { return inner_->propose(); }
-  [[nodiscard]] Account account() const override { return inner_->account(); }
+  [[nodiscard]] Summary summary() const override { return inner_->summary(); }
   void learn(const Trace& trace) override {
     for (const SiteId block : trace.covered) {
       const SourceLine* line = program_.line_of(block);
@@ -96,20 +99,20 @@ class Theorems : public ::testing::Test {
   void expect_both_theorems(Runner& runner, unsigned k, InterferenceOptions optimisations = {}) {
     SCOPED_TRACE("k = " + std::to_string(k));
     SearchOptions options{.interferences = k, .interference = optimisations};
-    options.settings.spurious = spurious_;
-    options.settings.full_coverage = true;
+    options.semantics.spurious = spurious_;
+
     std::set<Side> covered;
     const auto make = [&](SearchContext& context) { return std::make_unique<Spy>(context, sides_, covered); };
     const Observation seen = observe(runner, solver_, make, options, max_runs);
     ASSERT_TRUE(seen.ended);
 
     // 7.2: each scenario that was called realizable ran as predicted. The one reason is why it stopped.
-    EXPECT_EQ(seen.account.figures.at("scenarios_missed"), 0U);
-    EXPECT_EQ(seen.account.reasons.size(), 1U) << seen.account.reasons[0].message;
+    EXPECT_EQ(seen.summary.figures.at("scenarios_missed"), 0U);
+    EXPECT_EQ(seen.summary.gaps.size(), 1U) << describe(seen.summary.gaps[0]);
     // 7.3, which the account must claim, and for no more than the bound.
-    ASSERT_FALSE(seen.account.remarks.empty());
-    EXPECT_TRUE(seen.account.remarks.back().starts_with("every branch that"));
-    EXPECT_LE(seen.account.figures.at("k"), k);
+    ASSERT_FALSE(seen.summary.remarks.empty());
+    EXPECT_TRUE(seen.summary.remarks.back().starts_with("every branch that"));
+    EXPECT_LE(seen.summary.figures.at("k"), k);
     for (const auto& [side, needed] : least_) {
       if (needed > k) continue;
       EXPECT_TRUE(covered.contains(side))

@@ -15,6 +15,9 @@ namespace oracle {
 namespace {
 
 using namespace heddle;
+using namespace heddle::runner;
+using namespace heddle::search;
+using namespace heddle::solver;
 
 /// Straight from the definition: which events there are, and the order of each pair that conflicts.
 std::uint64_t class_of(std::span<const Event> events) {
@@ -35,29 +38,14 @@ std::uint64_t class_of(std::span<const Event> events) {
   return sum;
 }
 
-void watch(std::vector<Range>& watched, std::span<const Range> racing) {
-  std::vector<Range> all = std::exchange(watched, {});
-  all.insert(all.end(), racing.begin(), racing.end());
-  std::ranges::sort(all, {}, &Range::address);
-  for (const Range& range : all) {
-    if (watched.empty() || watched.back().end() < range.address) {
-      watched.push_back(range);
-    } else {
-      watched.back().size = std::max(watched.back().end(), range.end()) - watched.back().address;
-    }
-  }
-}
-
 void record(const Trace& trace, Observation& seen) {
   for (const auto line : std::views::split(trace.output, '\n'))
     if (!line.empty()) seen.behaviour.lines.emplace(line.begin(), line.end());
   for (const Failure& failure : trace.failures) seen.behaviour.findings.emplace(name_of(failure.kind));
-  for (const Caveat& caveat : trace.caveats) {
-    if (caveat.kind == Caveat::Kind::reason && seen.account.reasons.empty())
-      seen.account.reasons.push_back({std::string(trace[caveat.message]), caveat.site});
-  }
+  if (!trace.gaps.empty() && seen.summary.gaps.empty())
+    seen.summary.gaps.push_back(trace[trace.gaps.front()]);
   if (trace.is_execution()) seen.classes.insert(class_of(trace.events));
-  if (!trace.racing.empty()) seen.classes.clear();
+  if (trace.outgrows_watch_set()) seen.classes.clear();
 }
 
 }  // namespace
@@ -81,29 +69,36 @@ std::unique_ptr<Runner> Batch::start(std::size_t program) const {
   return start_runner({.executable = folder_ / "batch", .arguments = {std::to_string(program)}});
 }
 
+std::string describe(const Gap& gap) {
+  return fmt::format("{}({}, {}, {})", gap_names[index(gap.kind)], gap.subject, gap.detail, gap.number);
+}
+
 Observation observe(Runner& runner, Solver& solver, const MakeStrategy& make, SearchOptions options,
                     std::uint64_t max_runs) {
-  options.settings.keep_going = true;
-  options.settings.explain = true;
+  options.semantics.keep_going = true;
+
   SearchContext context{.program = runner.program(), .solver = solver, .options = options};
   context.covered.resize(context.program.sites.size());
   const std::unique_ptr<Strategy> strategy = make(context);
 
   Observation seen;
   CoreLease lease;
+  Test explained;
   for (; seen.runs < max_runs; seen.runs++) {
     const Test* test = strategy->propose();
     if (test == nullptr) break;
-    const Trace& trace = runner.run(*test);
+    explained = *test;
+    explained.recording.explain = true;
+    const Trace& trace = runner.run(explained);
     lease.renew(std::chrono::steady_clock::now());
     record(trace, seen);
     for (const SiteId block : trace.covered) context.covered[index(block)] = true;
-    if (!trace.racing.empty()) watch(context.watched, trace.racing);
+    context.watched.add(trace);
     strategy->learn(trace);
   }
   seen.ended = seen.runs < max_runs;
-  const std::vector<Reason> caveats = std::exchange(seen.account, strategy->account()).reasons;
-  seen.account.reasons.insert(seen.account.reasons.end(), caveats.begin(), caveats.end());
+  const std::vector<Gap> gaps_of_runs = std::exchange(seen.summary, strategy->summary()).gaps;
+  seen.summary.gaps.insert(seen.summary.gaps.end(), gaps_of_runs.begin(), gaps_of_runs.end());
   seen.watched = context.watched;
   return seen;
 }

@@ -22,29 +22,32 @@ class Batch {
   Batch& operator=(const Batch&) = delete;
   ~Batch();
 
-  [[nodiscard]] std::unique_ptr<heddle::Runner> start(std::size_t program) const;
+  [[nodiscard]] std::unique_ptr<heddle::runner::Runner> start(std::size_t program) const;
 
  private:
   std::filesystem::path folder_;
 };
 
-using MakeStrategy = std::function<std::unique_ptr<heddle::Strategy>(heddle::SearchContext&)>;
+using MakeStrategy = std::function<std::unique_ptr<heddle::search::Strategy>(heddle::search::SearchContext&)>;
 
 /// What a search met.
 struct Observation {
   Behaviour behaviour;
-  /// With the runs' own reasons added.
-  heddle::Account account;
+  /// With the runs' own gaps added.
+  heddle::search::Summary summary;
   /// False if it reached the limit on runs.
   bool ended = false;
   std::uint64_t runs = 0;
-  std::vector<heddle::Range> watched;
+  heddle::WatchSet watched;
   /// Since `watched` last grew: a hash of each execution's path and Mazurkiewicz class.
   std::multiset<std::uint64_t> classes;
 };
 
+/// For the message of a failed test.
+std::string describe(const heddle::Gap& gap);
+
 /// Drives a strategy as the engine does under `--keep-going`.
-Observation observe(heddle::Runner& runner, heddle::Solver& solver, const MakeStrategy& make,
-                    heddle::SearchOptions options, std::uint64_t max_runs);
+Observation observe(heddle::runner::Runner& runner, heddle::solver::Solver& solver, const MakeStrategy& make,
+                    heddle::search::SearchOptions options, std::uint64_t max_runs);
 
 }  // namespace oracle

@@ -13,7 +13,7 @@
 namespace oracle {
 namespace {
 
-using heddle::Order;
+using heddle::search::Order;
 
 /// A program is too large if the enumerator or the first contender needs more.
 constexpr std::size_t max_states = 50'000;
@@ -43,7 +43,7 @@ bool has_subtler_races(const Program& program) {
 }
 
 bool seeks_races(const Contender& contender) {
-  return contender.options.settings.kinds.has(heddle::FindingKind::data_race);
+  return contender.options.semantics.kinds.has(heddle::FindingKind::data_race);
 }
 
 bool has_sections(const Program& program) {
@@ -53,11 +53,10 @@ bool has_sections(const Program& program) {
 std::string compare(const Program& program, Behaviour truth, const Contender& contender,
                     const Observation& seen) {
   if (!seen.ended) return "did not end";
-  const bool is_verified = seen.account.exhaustive && seen.account.reasons.empty();
+  const bool is_verified = seen.summary.exhaustive && seen.summary.gaps.empty();
   const std::optional<unsigned> bound = contender.options.preemptions;
   if (!is_verified && !bound)
-    return "is inconclusive: " +
-           (seen.account.reasons.empty() ? "no reason" : seen.account.reasons[0].message);
+    return "is inconclusive: " + (seen.summary.gaps.empty() ? "no reason" : describe(seen.summary.gaps[0]));
 
   Behaviour required = is_verified ? truth : enumerate(program, {.preemptions = bound}).value_or(Behaviour{});
   if (!seeks_races(contender)) required.findings.erase("data-race");
@@ -66,7 +65,7 @@ std::string compare(const Program& program, Behaviour truth, const Contender& co
   if (has_subtler_races(program)) truth.findings.insert("data-race");
   if (const std::string item = excess(seen.behaviour, truth); !item.empty()) return "made up '" + item + "'";
 
-  if (contender.is_optimal && !seen.account.figures.contains("hardenings") &&
+  if (contender.is_optimal && !seen.summary.figures.contains("hardenings") &&
       std::ranges::adjacent_find(seen.classes) != seen.classes.end())
     return "ran a class twice";
   return "";
@@ -79,10 +78,10 @@ std::set<std::uint64_t> distinct(const Observation& seen) {
 }  // namespace
 
 std::vector<Contender> all_contenders() {
-  const auto make = [](std::string_view name) { return heddle::strategy_named(name).make; };
+  const auto make = [](std::string_view name) { return heddle::search::strategy_named(name).make; };
   // Only then do atomic sections commute.
-  heddle::SearchOptions no_races;
-  no_races.settings.kinds.remove(heddle::FindingKind::data_race);
+  heddle::search::SearchOptions no_races;
+  no_races.semantics.kinds.remove(heddle::FindingKind::data_race);
   return {
       {.name = "dpor", .make = make("dpor"), .is_optimal = true},
       {.name = "flip", .make = make("flip")},
@@ -130,14 +129,14 @@ std::vector<Disagreement> Judge::examine(std::span<const Program> programs, std:
 }
 
 std::optional<Disagreement> Judge::examine(const Program& program, const Behaviour& truth,
-                                           heddle::Runner& runner) {
-  const std::uint64_t lot = heddle::hash_of(encode(program));
+                                           heddle::runner::Runner& runner) {
+  const std::uint64_t lot = heddle::solver::hash_of(encode(program));
   std::optional<Observation> first;
   for (const Contender& contender : contenders_) {
-    if ((lot + heddle::hash_of(contender.name)) % contender.rarity != 0) continue;
+    if ((lot + heddle::solver::hash_of(contender.name)) % contender.rarity != 0) continue;
     if (!seeks_races(contender) && !has_sections(program)) continue;
-    heddle::SearchOptions options = contender.options;
-    options.settings.spurious = program.spurious;
+    heddle::search::SearchOptions options = contender.options;
+    options.semantics.spurious = program.spurious;
     Observation seen = observe(runner, solver_, contender.make, options, first ? patience : max_runs);
     if (!first && !seen.ended) {
       skipped_++;

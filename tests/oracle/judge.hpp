@@ -15,7 +15,7 @@ namespace oracle {
 struct Contender {
   std::string name;
   MakeStrategy make;
-  heddle::SearchOptions options;
+  heddle::search::SearchOptions options;
   /// It promises one execution for each class.
   bool is_optimal = false;
   /// It is tried on one program in this many.
@@ -63,10 +63,11 @@ class Judge {
   [[nodiscard]] const std::map<std::string, Tally>& tallies() const { return tallies_; }
 
  private:
-  std::optional<Disagreement> examine(const Program& program, const Behaviour& truth, heddle::Runner& runner);
+  std::optional<Disagreement> examine(const Program& program, const Behaviour& truth,
+                                      heddle::runner::Runner& runner);
 
   std::vector<Contender> contenders_;
-  heddle::Solver solver_;
+  heddle::solver::Solver solver_;
   std::uint64_t compared_ = 0;
   std::uint64_t skipped_ = 0;
   std::map<std::string, Tally> tallies_;

@@ -28,7 +28,7 @@ struct Options {
 
 void save(const Disagreement& found, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
-  const auto file = folder / fmt::format("{:08x}.c", heddle::hash_of(encode(found.program)) >> 32);
+  const auto file = folder / fmt::format("{:08x}.c", heddle::solver::hash_of(encode(found.program)) >> 32);
   std::ofstream(file) << found.to_file();
   fmt::print("{}: {} {}\n", file.string(), found.contender, found.what);
   std::fflush(stdout);

@@ -81,14 +81,14 @@ TEST(Oracle, AgreesOnProgramsThatOnceFailed) {
 }
 
 /// Breaks a strategy by altering what it is told of each run.
-class Misled final : public heddle::Strategy {
+class Misled final : public heddle::search::Strategy {
  public:
   using Lie = void (*)(Trace&, std::span<Event>);
 
   Misled(std::unique_ptr<Strategy> inner, Lie lie) : inner_(std::move(inner)), lie_(lie) {}
 
   const heddle::Test* propose() override { return inner_->propose(); }
-  [[nodiscard]] heddle::Account account() const override { return inner_->account(); }
+  [[nodiscard]] heddle::search::Summary summary() const override { return inner_->summary(); }
   void learn(const Trace& trace) override {
     std::vector<Event> events(trace.events.begin(), trace.events.end());
     Trace told = trace;
@@ -103,8 +103,8 @@ class Misled final : public heddle::Strategy {
 };
 
 Judge judge_of_broken(std::string_view name, Misled::Lie lie) {
-  const auto make = [name, lie](heddle::SearchContext& context) {
-    return std::make_unique<Misled>(heddle::strategy_named(name).make(context), lie);
+  const auto make = [name, lie](heddle::search::SearchContext& context) {
+    return std::make_unique<Misled>(heddle::search::strategy_named(name).make(context), lie);
   };
   return Judge({{.name = "broken", .make = make}});
 }

@@ -6,8 +6,9 @@ namespace oracle {
 namespace {
 
 using namespace heddle;
+using namespace heddle::search;
 
-constexpr unsigned runs_per_leg = 3;
+constexpr unsigned runs_per_turn = 3;
 constexpr std::size_t parts = 3;
 
 class Relay final : public Strategy {
@@ -17,7 +18,7 @@ class Relay final : public Strategy {
 
   const Test* propose() override {
     while (strategy_) {
-      if (const Test* test = runs_ < runs_per_leg ? strategy_->propose() : nullptr) return test;
+      if (const Test* test = runs_ < runs_per_turn ? strategy_->propose() : nullptr) return test;
       pass_on();
     }
     return nullptr;
@@ -28,20 +29,20 @@ class Relay final : public Strategy {
     strategy_->learn(trace);
   }
 
-  [[nodiscard]] Account account() const override { return account_; }
+  [[nodiscard]] Summary summary() const override { return summary_; }
 
  private:
   void pass_on() {
     const Remainder remainder = strategy_->hand_over(parts).value();
     if (remainder.is_whole_search) {
       units_.clear();
-      account_ = {.exhaustive = true, .figures = account_.figures};
+      summary_ = {.exhaustive = true, .figures = summary_.figures};
     }
     units_.insert(units_.end(), remainder.units.begin(), remainder.units.end());
-    Account account = strategy_->account();
-    account_.figures.merge(account.figures);
-    account_.exhaustive = account_.exhaustive && !remainder.has_gaps;
-    account_.reasons.insert(account_.reasons.end(), account.reasons.begin(), account.reasons.end());
+    Summary summary = strategy_->summary();
+    summary_.figures.merge(summary.figures);
+    summary_.exhaustive = summary_.exhaustive && !remainder.has_gaps;
+    summary_.gaps.insert(summary_.gaps.end(), summary.gaps.begin(), summary.gaps.end());
 
     runs_ = 0;
     strategy_ = units_.empty() ? nullptr : make_(context_);
@@ -54,7 +55,7 @@ class Relay final : public Strategy {
   SearchContext& context_;
   std::unique_ptr<Strategy> strategy_;
   std::vector<std::string> units_;
-  Account account_{.exhaustive = true};
+  Summary summary_{.exhaustive = true};
   unsigned runs_ = 0;
 };
 

@@ -1,7 +1,7 @@
 #include "search/auto/auto.hpp"
 
 #include <algorithm>
-#include <bit>
+
 #include <functional>
 #include <utility>
 #include <vector>
@@ -11,11 +11,14 @@
 #include "search/flip/bounded.hpp"
 #include "search/sample/sample.hpp"
 #include "search/table.hpp"
-#include "support/codec.hpp"
+#include "search/work_unit.hpp"
 #include "solver/solver.hpp"
 
 namespace heddle::search {
 namespace {
+
+using solver::Solver;
+using solver::SolverStatistics;
 
 /// Work is counted, not timed, so that a search repeats. The unit is one event of a run.
 using Effort = double;
@@ -85,7 +88,7 @@ class Portfolio final : public Strategy {
 
   [[nodiscard]] const Test* propose() override;
   void learn(const Trace& trace) override;
-  [[nodiscard]] Account account() const override;
+  [[nodiscard]] Summary summary() const override;
   [[nodiscard]] std::optional<Remainder> hand_over(std::size_t parts) override;
   void take_over(std::string_view unit) override;
 
@@ -154,8 +157,8 @@ const Test* Portfolio::propose() {
     test_ = current_->strategy->propose();
     if (test_ != nullptr || context_.solver.is_stopped()) return test_;
     current_->has_ended = true;
-    const Account account = current_->strategy->account();
-    if (current_ == &head() || (account.exhaustive && account.reasons.empty())) finisher_ = current_;
+    const Summary summary = current_->strategy->summary();
+    if (current_ == &head() || (summary.exhaustive && summary.gaps.empty())) finisher_ = current_;
   }
   return nullptr;
 }
@@ -189,8 +192,8 @@ Member& Portfolio::next_member() {
 }
 
 void Portfolio::learn(const Trace& trace) {
-  const bool is_random =
-      test_->policy == Policy::partial_order && test_->prefix.empty() && test_->guidance.empty();
+  const Pos* pos = std::get_if<Pos>(&test_->policy);
+  const bool is_random = pos != nullptr && pos->sampling.holds.empty() && test_->prefix.empty();
   if (is_random && !is_out_of_reach_) space_.add(trace);
   current_->strategy->learn(trace);
   current_->runs++;
@@ -199,24 +202,16 @@ void Portfolio::learn(const Trace& trace) {
   threads_ = std::max(threads_, trace.threads.size());
   has_decisions_ = has_decisions_ || !trace.inputs.empty();
 
-  if (trace.covered.empty() && trace.racing.empty()) return;
+  if (trace.covered.empty() && !trace.outgrows_watch_set()) return;
   current_->favour = std::min(current_->favour + 1, max_favour);
   for (const Member& member : members_)
-    if (&member != current_ && member.strategy && !member.has_ended) member.strategy->overhear(trace);
+    if (&member != current_ && member.strategy && !member.has_ended) member.strategy->observe(trace);
 }
 
 void Portfolio::transfer(auto& codec) {
   codec(threads_, has_decisions_, is_out_of_reach_, space_);
-  const auto real = [&](double& number) {
-    auto bits = std::bit_cast<std::uint64_t>(number);
-    codec(bits);
-    number = std::bit_cast<double>(bits);
-  };
-  for (double* number : {&head_effort_, &others_effort_, &head_runs_, &clock_}) real(*number);
-  for (Member& member : members_) {
-    real(member.clock);
-    real(member.favour);
-  }
+  codec(head_effort_, others_effort_, head_runs_, clock_);
+  for (Member& member : members_) codec(member.clock, member.favour);
 }
 
 /// A unit for each part of `dpor`'s work, since the search is over when that is done. The other members go
@@ -235,7 +230,7 @@ std::optional<Remainder> Portfolio::hand_over(std::size_t parts) {
       if (!members_[number].divides && is_too_large_to_carry(remainders[number])) remainders[number].reset();
   }
   for (std::size_t part = 0; part < all.units.size(); part++) {
-    UnitWriter out;
+    Encoder out = begin_unit();
     transfer(out);
     for (std::size_t number = 0; number < members_.size(); number++) {
       const std::optional<Remainder>& left = remainders[number];
@@ -249,7 +244,7 @@ std::optional<Remainder> Portfolio::hand_over(std::size_t parts) {
 }
 
 void Portfolio::take_over(std::string_view unit) {
-  UnitReader in(unit);
+  UnitDecoder in(unit);
   transfer(in);
   for (Member& member : members_) {
     in(member.has_ended);
@@ -261,17 +256,17 @@ void Portfolio::take_over(std::string_view unit) {
   current_ = &next_member();
 }
 
-Account Portfolio::account() const {
-  Account all = (finisher_ != nullptr ? *finisher_ : members_.front()).strategy->account();
+Summary Portfolio::summary() const {
+  Summary all = (finisher_ != nullptr ? *finisher_ : members_.front()).strategy->summary();
   for (const Member& member : members_) {
     if (member.runs == 0) continue;
-    Account account = member.strategy->account();
-    all.figures.merge(account.figures);
+    Summary summary = member.strategy->summary();
+    all.figures.merge(summary.figures);
     all.figures["runs_by_" + std::string(member.name)] = member.runs;
     if (&member != finisher_)
-      all.pursuits.insert(all.pursuits.end(), account.pursuits.begin(), account.pursuits.end());
+      all.targets.insert(all.targets.end(), summary.targets.begin(), summary.targets.end());
     if (finisher_ == nullptr && &member != &members_.front())
-      all.remarks.insert(all.remarks.end(), account.remarks.begin(), account.remarks.end());
+      all.remarks.insert(all.remarks.end(), summary.remarks.begin(), summary.remarks.end());
   }
   return all;
 }

@@ -11,6 +11,8 @@
 namespace heddle::search {
 namespace {
 
+using solver::hash_of;
+
 constexpr std::size_t max_recent = 4096;
 constexpr std::uint64_t least_comparisons = 32;
 constexpr double differences_per_choice = 3;

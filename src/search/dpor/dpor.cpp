@@ -10,6 +10,9 @@
 namespace heddle::search {
 namespace {
 
+using solver::Answer;
+using solver::ExprId;
+
 /// By their names, because two workers may number the same threads differently.
 bool precedes(std::span<const ThreadName> names, ThreadId a, ThreadId b) {
   if (a == ThreadId::main || b == ThreadId::main) return b != ThreadId::main;

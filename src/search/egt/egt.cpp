@@ -12,15 +12,15 @@ class Egt final : public Strategy {
  public:
   explicit Egt(SearchContext& context)
       : budget_(context.options.checkpoint_megabytes),
-        tuner_(CheckpointTuner::Duration(context.options.settings.checkpoint_after_microseconds)),
+        tuner_(CheckpointTuner::Duration(context.options.limits.checkpoint_after_microseconds)),
         search_(make_dpor(context)) {}
 
   [[nodiscard]] const Test* propose() override {
     const Test* next = search_->propose();
     if (next == nullptr) return nullptr;
     test_ = *next;
-    test_.checkpoint_megabytes = tuner_.wants_trial() ? 0 : budget_;
-    test_.checkpoint_after_microseconds = tuner_.threshold().count();
+    test_.limits.checkpoint_megabytes = tuner_.wants_trial() ? 0 : budget_;
+    test_.limits.checkpoint_after_microseconds = tuner_.threshold().count();
     proposed_at_ = Clock::now();
     return &test_;
   }
@@ -31,12 +31,12 @@ class Egt final : public Strategy {
     search_->learn(trace);
   }
 
-  [[nodiscard]] Account account() const override {
-    Account account = search_->account();
-    account.figures["resumed_runs"] = resumed_;
+  [[nodiscard]] Summary summary() const override {
+    Summary summary = search_->summary();
+    summary.figures["resumed_runs"] = resumed_;
     if (resumed_ == 0 && started_over_ > 1)
-      account.remarks.emplace_back("No run went on from a checkpoint: each ran its prefix again.");
-    return account;
+      summary.remarks.emplace_back("No run went on from a checkpoint: each ran its prefix again.");
+    return summary;
   }
 
   [[nodiscard]] std::optional<double> share_explored() const override { return search_->share_explored(); }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "search/flip/flip.hpp"
-#include "support/codec.hpp"
+#include "search/work_unit.hpp"
 
 namespace heddle::search {
 namespace {
@@ -18,6 +18,11 @@ bool could_be_next(const Event& step, Position position) {
 
 std::string preemptions(unsigned count) {
   return std::to_string(count) + (count == 1 ? " preemption" : " preemptions");
+}
+
+bool is_preemption_bound(const Gap& gap) {
+  return gap.kind == GapKind::preemption_bound ||
+         (gap.kind == GapKind::saved_sentence && gap.subject.ends_with("raise --preemptions"));
 }
 
 /// Bounded partial-order reduction (Coons, Musuvathi and McKinley, OOPSLA 2013).
@@ -39,11 +44,9 @@ std::string preemptions(unsigned count) {
 class Bounded final : public Flip {
  public:
   Bounded(SearchContext& context, Order order, unsigned bound)
-      : Flip(context, order, Spinning::waits),
-        bound_(bound),
-        cut_{"schedules with more than " + preemptions(bound) + " were not searched; raise --preemptions"} {}
+      : Flip(context, order, Spinning::waits), bound_(bound) {}
 
-  [[nodiscard]] bool has_cut() const { return has_given(cut_); }
+  [[nodiscard]] bool has_cut() const { return std::ranges::any_of(gaps(), is_preemption_bound); }
 
  private:
   /// How things stand before an event.
@@ -137,7 +140,7 @@ class Bounded final : public Flip {
     const bool could_go_on = taken.thread == turn.running || taken.has(Event::preempts);
     // It may be spinning, or waiting for a lock.
     if (!could_go_on || turn.preemptions < bound_) return try_instead(trace, position, step, true);
-    give_reason(cut_);
+    add_gap({.kind = GapKind::preemption_bound, .number = bound_});
     for (const ThreadId thread : {taken.thread, step.thread, racer})
       cut_at_[index(thread)] = std::max(cut_at_[index(thread)], position);
   }
@@ -163,11 +166,11 @@ class Bounded final : public Flip {
     using enum EventKind;
     if (kind == write || kind == update) return has_spun_;
     return kind == unlock || kind == unlock_shared || kind == give || kind == notify || kind == arrive ||
-           kind == exclusive;
+           kind == section;
   }
 
   unsigned bound_;
-  Reason cut_;
+
   bool has_spun_ = false;
   std::vector<Turn> turns_;
   /// For each thread, the last position of this run at which the bound stood in its way.
@@ -183,26 +186,26 @@ class RisingBound final : public Strategy {
     if (context_.watched != watched_) restart(0, 0);
     const Test* test = search_->propose();
     if (test != nullptr || !search_->has_cut() || context_.solver.is_stopped()) return test;
-    const Account account = search_->account();
-    const bool is_clean = account.exhaustive && account.reasons.size() == 1;
+    const Summary summary = search_->summary();
+    const bool is_clean = summary.exhaustive && std::ranges::all_of(summary.gaps, is_preemption_bound);
     restart(bound_ + 1, is_clean ? bound_ + 1 : bounds_done_);
     return search_->propose();
   }
 
   void learn(const Trace& trace) override { search_->learn(trace); }
 
-  [[nodiscard]] Account account() const override {
-    Account account = search_->account();
-    account.exhaustive = account.exhaustive && !search_->has_cut();
-    if (bounds_done_ > 0 && !account.exhaustive && context_.watched == watched_)
-      account.remarks.push_back("The search of schedules with at most " + preemptions(bounds_done_ - 1) +
+  [[nodiscard]] Summary summary() const override {
+    Summary summary = search_->summary();
+    summary.exhaustive = summary.exhaustive && !search_->has_cut();
+    if (bounds_done_ > 0 && !summary.exhaustive && context_.watched == watched_)
+      summary.remarks.push_back("The search of schedules with at most " + preemptions(bounds_done_ - 1) +
                                 " ended.");
-    return account;
+    return summary;
   }
 
   [[nodiscard]] std::optional<Remainder> hand_over(std::size_t /*parts*/) override {
     if (context_.watched != watched_) restart(0, 0);
-    UnitWriter out;
+    Encoder out = begin_unit();
     const bool is_cut = search_->has_cut();
     const std::vector<std::string> units = search_->hand_over(1)->units;
     if (units.empty() && !is_cut) return Remainder{};
@@ -211,7 +214,7 @@ class RisingBound final : public Strategy {
   }
 
   void take_over(std::string_view unit) override {
-    UnitReader in(unit);
+    UnitDecoder in(unit);
     const auto bound = in.read<unsigned>();
     restart(bound, in.read<unsigned>());
     for (const std::string& part : in.read<std::vector<std::string>>()) search_->take_over(part);
@@ -227,7 +230,7 @@ class RisingBound final : public Strategy {
 
   SearchContext& context_;
   std::optional<Bounded> search_;
-  std::vector<Range> watched_;
+  WatchSet watched_;
   unsigned bound_ = 0;
   unsigned bounds_done_ = 0;
 };

@@ -121,9 +121,10 @@ bool Flip::stands_alone(const Task& task) {
 }
 
 void Flip::finish(const Task& task, Test& test) {
-  test.asleep.clear();
+  std::vector<ThreadId>& asleep = std::get<Continue>(test.policy).asleep;
+  asleep.clear();
   if (!task.detail) return;
-  for (const std::uint32_t thread : *task.detail) test.asleep.push_back(static_cast<ThreadId>(thread));
+  for (const std::uint32_t thread : *task.detail) asleep.push_back(static_cast<ThreadId>(thread));
 }
 
 std::unique_ptr<Strategy> make_flip(SearchContext& context) {

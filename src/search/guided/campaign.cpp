@@ -117,7 +117,7 @@ void Campaign::learn(Trial trial, const Itinerary& itinerary, const Trace& trace
   const Setback setback = find_setback(trial, itinerary, trace);
   remember(trial, setback);
   // The run could not switch threads at the accesses that raced. Now it can.
-  if (!trace.racing.empty() && trial.reruns++ < max_reruns) {
+  if (trace.outgrows_watch_set() && trial.reruns++ < max_reruns) {
     const std::uint32_t cost = trial.cost;
     waiting_.emplace_hint(waiting_.lower_bound(cost), cost, std::move(trial));
     return;
@@ -172,7 +172,7 @@ void Campaign::refine_at_goal(const Trial& trial, const Setback& setback, const 
   for (Trial& next : workshop_->refiner.refine(trial, setback, obstacle, trace)) add(std::move(next));
 }
 
-void Campaign::write(UnitWriter& out, std::size_t share, std::size_t shares) {
+void Campaign::write(Encoder& out, std::size_t share, std::size_t shares) {
   if (shares > 1) start();
   std::vector<Trial> trials;
   std::size_t position = 0;
@@ -181,7 +181,7 @@ void Campaign::write(UnitWriter& out, std::size_t share, std::size_t shares) {
   out(has_started_, can_vary_, runs_, best_, past_, trials, tried_, features_);
 }
 
-void Campaign::read(UnitReader& in) {
+void Campaign::read(Decoder& in) {
   std::vector<Trial> trials;
   in(has_started_, can_vary_, runs_, best_, past_, trials);
   for (auto* hashes : {&tried_, &features_})

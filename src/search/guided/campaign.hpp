@@ -2,14 +2,14 @@
 
 #include "search/guided/refinement.hpp"
 #include "search/guided/steering.hpp"
-#include "support/codec.hpp"
+#include "search/work_unit.hpp"
 
 namespace heddle::search::guided {
 
 /// What the campaigns of one search share.
 struct Workshop {
   explicit Workshop(SearchContext& search)
-      : context(search), analyses(search.program), random(search.options.settings.seed) {}
+      : context(search), analyses(search.program), random(search.options.seed) {}
 
   SearchContext& context;
   Analyses analyses;
@@ -59,8 +59,8 @@ class Campaign {
   void succeed(const Trial* trial);
 
   /// One of `shares` independent parts of what is left.
-  void write(UnitWriter& out, std::size_t share, std::size_t shares);
-  void read(UnitReader& in);
+  void write(Encoder& out, std::size_t share, std::size_t shares);
+  void read(Decoder& in);
 
  private:
   [[nodiscard]] std::size_t share_of(std::size_t limit) const;

@@ -80,8 +80,9 @@ std::vector<Goal> choose_goals(Analyses& analyses, const SearchOptions& options)
       goals.push_back(suspected("accesses with no lock in common", FindingKind::data_race, {a, b}, graph));
     add_assertions(graph, goals);
   }
-  std::erase_if(
-      goals, [&](const Goal& goal) { return goal.places.empty() || !options.settings.kinds.has(goal.kind); });
+  std::erase_if(goals, [&](const Goal& goal) {
+    return goal.places.empty() || !options.semantics.kinds.has(goal.kind);
+  });
   return goals;
 }
 

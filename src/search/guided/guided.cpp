@@ -14,23 +14,23 @@ using namespace guided;
 ///
 /// Each goal has a `Campaign`, and they take turns. A run that meets another campaign's goal ends that one
 /// too.
-class Guided final : public Strategy {
+class GuidedSearch final : public Strategy {
  public:
-  explicit Guided(SearchContext& context) : workshop_(context) {
+  explicit GuidedSearch(SearchContext& context) : workshop_(context) {
     for (Goal& goal : choose_goals(workshop_.analyses, context.options)) {
       ours_.push_back(campaigns_.size());
       campaigns_.emplace_back(std::move(goal), workshop_);
     }
     workshop_.campaigns = campaigns_.size();
-    static_cast<RunSettings&>(test_) = context.options.settings;
-    test_.spinning = Spinning::waits;
+    test_ = context.blank_test();
+    test_.semantics.spinning = Spinning::waits;
     needs_plain_run_ = campaigns_.empty();
   }
 
   [[nodiscard]] const Test* propose() override;
   void learn(const Trace& trace) override;
-  void overhear(const Trace& trace) override { settle_goals(trace, nullptr); }
-  [[nodiscard]] Account account() const override;
+  void observe(const Trace& trace) override { settle_goals(trace, nullptr); }
+  [[nodiscard]] Summary summary() const override;
   [[nodiscard]] std::optional<Remainder> hand_over(std::size_t parts) override;
   void take_over(std::string_view unit) override;
 
@@ -54,7 +54,7 @@ class Guided final : public Strategy {
   std::uint64_t refinements_ = 0;
 };
 
-const Test* Guided::propose() {
+const Test* GuidedSearch::propose() {
   test_.watched = workshop_.context.watched;
   if (needs_plain_run_) return &test_;
   for (std::size_t asked = 0; asked < ours_.size(); asked++) {
@@ -69,32 +69,29 @@ const Test* Guided::propose() {
   return nullptr;
 }
 
-void Guided::learn(const Trace& trace) {
+void GuidedSearch::learn(const Trace& trace) {
   if (std::exchange(needs_plain_run_, false)) return;
   refinements_ += trial_.is_refinement ? 1 : 0;
   settle_goals(trace, current_);
   if (!current_->is_over()) current_->learn(std::move(trial_), itinerary_, trace);
 }
 
-void Guided::settle_goals(const Trace& trace, const Campaign* runner) {
+void GuidedSearch::settle_goals(const Trace& trace, const Campaign* runner) {
   if (trace.failures.empty()) return;
   for (Campaign& campaign : campaigns_)
     if (!campaign.is_over() && is_met_by(campaign.goal(), trace, workshop_.analyses.map))
       campaign.succeed(&campaign == runner ? &trial_ : nullptr);
 }
 
-Account Guided::account() const {
-  Account account{.figures = {{"refinements", refinements_}}};
-  account.reasons.push_back(
-      {campaigns_.empty()
-           ? "guided search found no assertion, race or lock cycle to aim at; name a line with --target"
-           : "guided search rules nothing out; --strategy dpor can"});
+Summary GuidedSearch::summary() const {
+  Summary summary{.figures = {{"refinements", refinements_}}};
+  summary.gaps.push_back({campaigns_.empty() ? GapKind::nothing_to_aim_at : GapKind::only_guided});
   for (const std::size_t number : ours_)
-    account.pursuits.push_back(narrate(campaigns_[number].goal(), campaigns_[number].best(), workshop_));
-  return account;
+    summary.targets.push_back(narrate(campaigns_[number].goal(), campaigns_[number].best(), workshop_));
+  return summary;
 }
 
-std::vector<std::size_t> Guided::open_campaigns() const {
+std::vector<std::size_t> GuidedSearch::open_campaigns() const {
   std::vector<std::size_t> open = ours_;
   std::erase_if(open, [&](std::size_t number) { return campaigns_[number].is_over(); });
   return open;
@@ -102,14 +99,14 @@ std::vector<std::size_t> Guided::open_campaigns() const {
 
 /// Whole campaigns if there are enough, and otherwise shares of their trials, which at first are the abstract
 /// trace sets.
-std::optional<Remainder> Guided::hand_over(std::size_t parts) {
+std::optional<Remainder> GuidedSearch::hand_over(std::size_t parts) {
   const std::vector<std::size_t> open = open_campaigns();
   Remainder remainder;
   for (std::size_t part = 0; part < (needs_plain_run_ ? 1 : open.empty() ? 0 : parts); part++) {
     std::vector<std::size_t> numbers;
     for (std::size_t i = open.empty() ? 0 : part % open.size(); i < open.size(); i += parts)
       numbers.push_back(open[i]);
-    UnitWriter out;
+    Encoder out = begin_unit();
     out(workshop_.random(), turn_, numbers);
     for (const std::size_t number : numbers) {
       const std::size_t shares = (parts - part % open.size() + open.size() - 1) / open.size();
@@ -120,19 +117,21 @@ std::optional<Remainder> Guided::hand_over(std::size_t parts) {
   return remainder;
 }
 
-void Guided::take_over(std::string_view unit) {
-  UnitReader in(unit);
+void GuidedSearch::take_over(std::string_view unit) {
+  UnitDecoder in(unit);
   workshop_.random.seed(in.read<std::uint64_t>());
   ours_.clear();
   in(turn_, ours_);
   for (const std::size_t number : ours_) {
-    UnitReader::require(number < campaigns_.size());
+    in.require(number < campaigns_.size());
     campaigns_[number].read(in);
   }
 }
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_guided(SearchContext& context) { return std::make_unique<Guided>(context); }
+std::unique_ptr<Strategy> make_guided(SearchContext& context) {
+  return std::make_unique<GuidedSearch>(context);
+}
 
 }  // namespace heddle::search

@@ -90,7 +90,7 @@ std::vector<Leg> Refiner::legs_to(const Definition& definition, std::uint32_t ch
   return {leg,
           {.spot = analyses_.graph.spot_of(*release),
            .purpose = Leg::Purpose::release,
-           .thread = guidance::same_thread,
+           .thread = same_thread,
            .cause = leg.cause}};
 }
 

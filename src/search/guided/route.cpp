@@ -6,9 +6,6 @@
 namespace heddle::search::guided {
 namespace {
 
-using guidance::hopeless;
-using guidance::Rank;
-
 constexpr Rank tier = 1 << 16;
 constexpr std::size_t max_remembered = 512;
 
@@ -24,8 +21,8 @@ class Ranker {
   /// At the start of a block, or at another site.
   [[nodiscard]] Rank operator[](SiteId site) const { return ranks_[index(site)]; }
 
-  [[nodiscard]] std::vector<guidance::Stretch> table() const {
-    std::vector<guidance::Stretch> stretches(1);
+  [[nodiscard]] std::vector<Stretch> table() const {
+    std::vector<Stretch> stretches(1);
     for (std::uint32_t site = 1; site < ranks_.size(); site++)
       if (ranks_[site] != stretches.back().rank) stretches.push_back({SiteId{site}, ranks_[site]});
     return stretches;

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "search/guided/abstract_system.hpp"
-#include "trace/guidance.hpp"
+#include "trace/guided_policy.hpp"
 
 namespace heddle::search::guided {
 
@@ -15,7 +15,7 @@ struct Fork {
   SiteId wanted = SiteId::none;
   /// The other sides. For a call, its own block, which is a wrong turn unless `wanted` comes next.
   std::vector<SiteId> wrong;
-  guidance::Rank rank = guidance::hopeless;
+  Rank rank = hopeless;
   /// What it depends on; may be null.
   const Fact* condition = nullptr;
   FunctionId callee = FunctionId::none;
@@ -30,7 +30,7 @@ struct Fork {
 /// calls that are not on the trace rank behind all others.
 struct Route {
   std::vector<Location> trace;
-  std::vector<guidance::Stretch> table;
+  std::vector<Stretch> table;
   std::vector<Fork> forks;
 };
 

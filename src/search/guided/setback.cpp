@@ -20,7 +20,7 @@ bool enters(SiteId mark, std::span<const Event> events) {
 /// A thread's private work runs ahead of the policy, and may have got through a leg before its turn.
 bool can_do_without(const Leg& leg, std::span<const Event> earlier) {
   return leg.purpose == Leg::Purpose::release ||
-         (leg.aim == guidance::Aim::pass && leg.rounds == 1 && enters(leg.spot.block, earlier));
+         (leg.aim == Aim::pass && leg.rounds == 1 && enters(leg.spot.block, earlier));
 }
 
 /// Each thread is judged by the furthest fork that it met since it was last at the leg's end.

@@ -5,6 +5,12 @@
 namespace heddle::search::guided {
 namespace {
 
+using solver::Answer;
+using solver::ExpressionPool;
+using solver::ExprId;
+using solver::Model;
+using solver::Solver;
+
 constexpr std::uint32_t cost_of_wanted_turn = 1;
 constexpr std::uint32_t cost_of_recent_turn = 2;
 constexpr std::uint32_t cost_of_other_turn = 12;
@@ -23,7 +29,7 @@ bool can_turn(const Event& event) {
 std::uint64_t outcome_of(const Event& decision, bool other) {
   const std::uint64_t site = hash_with(index(decision.site), index(decision.kind));
   return decision.kind == EventKind::concretise ? hash_with(hash_with(site, decision.before), other ? 1 : 2)
-                                         : hash_with(site, (decision.before != 0) != other ? 1 : 2);
+                                                : hash_with(site, (decision.before != 0) != other ? 1 : 2);
 }
 
 /// A branch is decided just before its side is entered, and a callee just after the call's block is.

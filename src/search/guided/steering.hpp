@@ -24,19 +24,20 @@ class Steering {
   };
 
   /// The same legs with other inputs.
-  std::vector<Trial> steer(const Run& run, const ProgramMap& map, Solver& solver, std::mt19937_64& random);
+  std::vector<Trial> steer(const Run& run, const ProgramMap& map, solver::Solver& solver,
+                           std::mt19937_64& random);
 
  private:
   /// By the position of a decision, what it costs to turn it.
   using Turns = std::map<std::size_t, std::uint32_t>;
 
   void add_new_outcomes(const Run& run, Turns& turns);
-  std::vector<Trial> solve(const Run& run, const Turns& turns, Solver& solver);
+  std::vector<Trial> solve(const Run& run, const Turns& turns, solver::Solver& solver);
 
   /// How often each outcome of a decision has been asked for, or more than enough if it has been seen.
   std::unordered_map<std::uint64_t, unsigned> outcomes_;
   /// For the subject of a `pin`, that it has none of the values that it has had.
-  std::unordered_map<ExprId, std::vector<ExprId>> exclusions_;
+  std::unordered_map<solver::ExprId, std::vector<solver::ExprId>> exclusions_;
 };
 
 }  // namespace heddle::search::guided

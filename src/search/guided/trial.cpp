@@ -1,8 +1,6 @@
 #include "search/guided/trial.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <numeric>
 
 namespace heddle::search::guided {
 namespace {
@@ -13,7 +11,7 @@ constexpr std::size_t max_spots_per_place = 8;
 constexpr std::uint32_t usual_patience = 4000;
 
 /// Adds a leg to each set, in each way that there is.
-std::vector<Trial> extended(const std::vector<Trial>& sets, std::span<const Spot> spots, guidance::Aim aim,
+std::vector<Trial> extended(const std::vector<Trial>& sets, std::span<const Spot> spots, Aim aim,
                             Routes& routes) {
   std::multimap<std::uint32_t, Trial> by_calls;
   for (const Spot spot : spots.first(std::min(spots.size(), max_spots_per_place))) {
@@ -30,13 +28,6 @@ std::vector<Trial> extended(const std::vector<Trial>& sets, std::span<const Spot
   for (auto& [calls, set] : by_calls)
     if (best.size() < max_trace_sets) best.push_back(std::move(set));
   return best;
-}
-
-template <class Record>
-void append(std::vector<std::uint32_t>& words, std::span<const Record> records) {
-  const std::size_t end = words.size();
-  words.resize(end + records.size_bytes() / sizeof(std::uint32_t));
-  if (!records.empty()) std::memcpy(&words[end], records.data(), records.size_bytes());
 }
 
 std::vector<SiteId> marks_of(const Itinerary& itinerary) {
@@ -68,7 +59,7 @@ std::vector<Trial> trace_sets_for(const Goal& goal, Routes& routes) {
   const bool parks = goal.kind == FindingKind::target || goal.kind == FindingKind::deadlock;
   std::vector<Trial> sets(1);
   for (const std::vector<Spot>& spots : goal.places)
-    sets = extended(sets, spots, parks ? guidance::Aim::arrive : guidance::Aim::pass, routes);
+    sets = extended(sets, spots, parks ? Aim::arrive : Aim::pass, routes);
 
   // A thread that waits at one place may hold what another needs on its way, so the order matters.
   std::vector<Trial> trials;
@@ -81,40 +72,35 @@ std::vector<Trial> trace_sets_for(const Goal& goal, Routes& routes) {
     if (set.legs.size() == 2 && is_fatal(goal.kind) && !parks) {
       // As for a use after free: the user gets past its tests, and then the other thread strikes.
       trials.push_back(trials[trials.size() - 2]);
-      trials.back().legs.front().aim = guidance::Aim::arrive;
+      trials.back().legs.front().aim = Aim::arrive;
     }
   }
   return trials;
 }
 
 Itinerary prepare_test(const Trial& trial, Routes& routes, Test& test) {
-  test.policy = Policy::guided;
-  test.inputs = trial.inputs;
-  test.depth = trial.detours;
-  test.expected_steps = trial.steps;
-  test.seed = trial.seed;
-
   Itinerary itinerary;
   for (const Leg& leg : trial.legs) itinerary.push_back(routes.to(leg.spot, leg.chain));
-  const std::vector<SiteId> marks = marks_of(itinerary);
   const bool is_patient = trial.detours != 0 && trial.seed % 8 == 0;
-  const guidance::Header header{.patience = is_patient ? test.max_steps : usual_patience,
-                                .legs = static_cast<std::uint32_t>(trial.legs.size()),
-                                .marks = static_cast<std::uint32_t>(marks.size())};
-  std::vector<guidance::Leg> legs;
-  std::uint32_t table =
-      (sizeof header + header.legs * sizeof(guidance::Leg)) / sizeof(std::uint32_t) + header.marks;
+  Guided policy{.marks = marks_of(itinerary),
+                .patience = is_patient ? test.limits.max_steps : usual_patience,
+                .detours = trial.detours,
+                .expected_steps = trial.steps,
+                .seed = trial.seed};
   for (const Leg& leg : trial.legs) {
-    const auto stretches = static_cast<std::uint32_t>(itinerary[legs.size()]->table.size());
-    legs.push_back({leg.spot.block, leg.aim, leg.thread, leg.rounds, table, stretches});
-    table += stretches * sizeof(guidance::Stretch) / sizeof(std::uint32_t);
+    const std::vector<Stretch>& table = itinerary[policy.segments.size()]->table;
+    const bool is_same_thread = leg.thread == same_thread;
+    policy.segments.push_back({.block = leg.spot.block,
+                               .aim = leg.aim,
+                               .thread = is_same_thread ? ThreadId::none : static_cast<ThreadId>(leg.thread),
+                               .same_thread = is_same_thread,
+                               .rounds = leg.rounds,
+                               .first_stretch = static_cast<std::uint32_t>(policy.stretches.size()),
+                               .stretch_count = static_cast<std::uint32_t>(table.size())});
+    policy.stretches.insert(policy.stretches.end(), table.begin(), table.end());
   }
-  test.guidance.clear();
-  append<guidance::Header>(test.guidance, {&header, 1});
-  append<guidance::Leg>(test.guidance, legs);
-  append<SiteId>(test.guidance, marks);
-  for (const std::shared_ptr<const Route>& route : itinerary)
-    append<guidance::Stretch>(test.guidance, route->table);
+  test.policy = std::move(policy);
+  test.inputs = trial.inputs;
   return itinerary;
 }
 

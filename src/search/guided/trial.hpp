@@ -5,6 +5,9 @@
 
 namespace heddle::search::guided {
 
+/// For `Leg::thread`: the thread that ended the last round of an earlier leg.
+inline constexpr std::uint32_t same_thread = 1 << 16;
+
 /// One abstract trace among those that a run is to follow.
 struct Leg {
   enum class Purpose : std::uint8_t {
@@ -17,10 +20,10 @@ struct Leg {
 
   Spot spot;
   Purpose purpose = Purpose::target;
-  guidance::Aim aim = guidance::Aim::pass;
+  Aim aim = Aim::pass;
   /// Among the chains of the spot's abstract system.
   std::uint32_t chain = 0;
-  /// As in `guidance::Leg`.
+  /// A `ThreadId` or `same_thread`, as in `Segment`.
   std::uint32_t thread = index(ThreadId::none);
   std::uint32_t rounds = 1;
   /// The decision that a refinement added it for.

@@ -5,6 +5,12 @@
 namespace heddle::search::interference {
 namespace {
 
+using solver::Answer;
+using solver::ExpressionPool;
+using solver::ExprId;
+using solver::Model;
+using solver::VariableId;
+
 /// Each false condition is a core. A choice among a few is enough to find one with few extensions.
 constexpr std::size_t max_cores = 4;
 

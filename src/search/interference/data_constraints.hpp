@@ -16,46 +16,46 @@ namespace heddle::search::interference {
 /// local matches of an unsat core are the reads that its conditions depend on.
 class DataConstraints {
  public:
-  DataConstraints(const Forest& forest, Solver& solver) : forest_(forest), solver_(solver) {}
+  DataConstraints(const Forest& forest, solver::Solver& solver) : forest_(forest), solver_(solver) {}
 
   /// The scenario's actions must be listed.
-  Answer check(const Scenario& scenario);
+  solver::Answer check(const Scenario& scenario);
   /// Whether the decisions above an open action contradict it whatever the reads take.
   bool is_hopeless(ActionId sink);
 
   /// After `sat`.
-  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] const solver::Model& model() const { return model_; }
   /// After `unsat`: one or more cores, each as the interferences that could lift it.
   [[nodiscard]] std::span<const std::vector<Need>> cores() const { return cores_; }
 
  private:
   struct Condition {
-    ExprId original;
-    ExprId resolved;
+    solver::ExprId original;
+    solver::ExprId resolved;
   };
 
-  Answer solve();
-  void add_core(std::span<const ExprId> conditions);
-  ExprId resolve(ExprId expression);
+  solver::Answer solve();
+  void add_core(std::span<const solver::ExprId> conditions);
+  solver::ExprId resolve(solver::ExprId expression);
   /// The operands of an expression, or the values of the cells that a read's variable stands for.
-  void list_parts(ExprId expression);
-  ExprId rebuild(ExprId expression);
-  [[nodiscard]] ExprId value_at(AccessId read) const;
+  void list_parts(solver::ExprId expression);
+  solver::ExprId rebuild(solver::ExprId expression);
+  [[nodiscard]] solver::ExprId value_at(AccessId read) const;
 
   const Forest& forest_;
-  Solver& solver_;
+  solver::Solver& solver_;
   const Scenario* scenario_ = nullptr;
-  Model model_;
+  solver::Model model_;
   std::vector<std::vector<Need>> cores_;
 
   std::vector<Condition> conditions_;
-  std::vector<ExprId> path_;
-  Stamped<VariableId, ActionId> reads_;
-  Stamped<VariableId, bool> is_in_core_;
+  std::vector<solver::ExprId> path_;
+  Stamped<solver::VariableId, ActionId> reads_;
+  Stamped<solver::VariableId, bool> is_in_core_;
   /// `none` while its parts are being resolved.
-  Stamped<ExprId, ExprId> resolved_;
-  std::vector<ExprId> pending_;
-  std::vector<ExprId> parts_;
+  Stamped<solver::ExprId, solver::ExprId> resolved_;
+  std::vector<solver::ExprId> pending_;
+  std::vector<solver::ExprId> parts_;
 };
 
 }  // namespace heddle::search::interference

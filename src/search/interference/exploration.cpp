@@ -5,6 +5,9 @@
 namespace heddle::search::interference {
 namespace {
 
+using solver::Answer;
+using solver::Key;
+
 /// A degree may have no end, as when an input bounds a loop. After this many candidates it shares its time.
 constexpr std::uint64_t patience_with_level = 20'000;
 /// Candidates and waiters. They take about 50 bytes each.
@@ -12,13 +15,13 @@ constexpr std::size_t max_stored = 10'000'000;
 
 }  // namespace
 
-Exploration::Exploration(SearchContext& context, Cells& cells, Goals& goals, std::set<Reason>& reasons)
+Exploration::Exploration(SearchContext& context, Cells& cells, Goals& goals, std::set<Gap>& gaps)
     : options_(context.options),
       goals_(goals),
-      reasons_(reasons),
+      gaps_(gaps),
       merger_(forest_, cells, context.solver.pool()),
       data_(forest_, context.solver),
-      temporal_(forest_, context.options.settings.spurious) {}
+      temporal_(forest_, context.options.semantics.spurious) {}
 
 bool Exploration::is_cut_by_bound() const {
   return std::ranges::any_of(
@@ -39,7 +42,7 @@ Exploration::Progress Exploration::advance(Test& test) {
   tested_ = *candidate;
   data_.model().write_inputs(test.inputs);
   test.prefix = temporal_.schedule();
-  test.favourite = forest_[candidate->sink].thread;
+  test.policy = Solo{forest_[candidate->sink].thread};
   return Progress::has_test;
 }
 
@@ -105,9 +108,8 @@ bool Exploration::is_realizable(const Candidate& candidate) {
   if (candidate.is_inherited) return false;
 
   if (timing != Answer::unsat && data != Answer::unsat) {
-    reasons_.insert({data == Answer::unknown ? "the solver ran out of time on a scenario"
-                                             : "a scenario had too many schedules to search",
-                     forest_[candidate.sink].site});
+    gaps_.insert({data == Answer::unknown ? GapKind::scenario_undecided : GapKind::scenario_schedule_limit,
+                  forest_[candidate.sink].site});
   } else if (!options_.interference.core_guidance) {
     extend(temporal_.all_needs());
   } else if (data != Answer::unsat) {
@@ -210,8 +212,7 @@ const TraceMerger::Result& Exploration::learn(const Trace& trace) {
   const TraceMerger::Result& result = merger_.merge(trace);
   has_new_offers_ |= !result.reached.empty();
   for (const ActionId action : result.reached) goals_.reach(forest_[action]);
-  if (result.given_up_at)
-    reasons_.insert({"a run had too many outcomes or steps to follow them all", *result.given_up_at});
+  if (result.given_up_at) gaps_.insert({GapKind::scenario_outcome_limit, *result.given_up_at});
   if (tested_.sink != ActionId::none) check_prediction(trace, result);
   add_candidates(result);
   return result;
@@ -257,13 +258,12 @@ void Exploration::check_prediction(const Trace& trace, const TraceMerger::Result
   const bool met_dead_object =
       std::ranges::count(trace.failures, FindingKind::use_after_free, &Failure::kind) > 0;
   if (met_dead_object ||
-      (trace.outcome == Outcome::failed && (!options_.settings.keep_going || trace.failures.empty()))) {
-    reasons_.insert(
-        {"a failure stopped a run before it had followed its scenario", forest_[tested_.sink].site});
+      (trace.outcome == Outcome::failed && (!options_.semantics.keep_going || trace.failures.empty()))) {
+    gaps_.insert({GapKind::scenario_stopped_by_failure, forest_[tested_.sink].site});
     return;
   }
   ++mispredictions_;
-  reasons_.insert({"a run did not follow its scenario", forest_[tested_.sink].site});
+  gaps_.insert({GapKind::scenario_diverged, forest_[tested_.sink].site});
 }
 
 }  // namespace heddle::search::interference

@@ -31,7 +31,7 @@ class Exploration {
  public:
   enum class Progress : std::uint8_t { has_test, working, exhausted };
 
-  Exploration(SearchContext& context, Cells& cells, Goals& goals, std::set<Reason>& reasons);
+  Exploration(SearchContext& context, Cells& cells, Goals& goals, std::set<Gap>& gaps);
 
   /// Checks one candidate. With `has_test`, it has filled in the inputs, the schedule and the favourite.
   Progress advance(Test& test);
@@ -84,7 +84,7 @@ class Exploration {
 
   const SearchOptions& options_;
   Goals& goals_;
-  std::set<Reason>& reasons_;
+  std::set<Gap>& gaps_;
 
   Forest forest_;
   Histories histories_;
@@ -97,7 +97,7 @@ class Exploration {
   std::map<std::size_t, WaitingList> waiting_;
   std::size_t waiter_count_ = 0;
   /// Hashes of the candidates so far. Among a million, two are alike with odds of one in thirty million.
-  FlatMap<Key<2>, bool> known_;
+  solver::FlatMap<solver::Key<2>, bool> known_;
   std::vector<ActionId> sinks_;
   Stamped<ActionId, bool> is_cut_;
 

@@ -6,6 +6,8 @@
 
 namespace heddle::search::interference {
 
+using solver::Key;
+
 ActionId Forest::add(ActionId parent, Action action, std::span<const CellAccess> accesses) {
   const auto id = static_cast<ActionId>(actions_.size());
   Action& above = actions_[index(parent)];

@@ -45,7 +45,7 @@ struct Action {
   SiteId site = SiteId::none;
   ObjectId object = ObjectId::none;
   /// A decision's condition, a read's variable or a write's value.
-  ExprId expression = ExprId::none;
+  solver::ExprId expression = solver::ExprId::none;
 
   /// The thread that it creates or joins.
   ThreadId other = ThreadId::none;
@@ -87,7 +87,7 @@ struct CellAccess {
   ActionId action = ActionId::none;
   ObjectId cell = ObjectId::none;
   /// What a write stores. For a read, what it finds if nothing interferes.
-  ExprId value = ExprId::none;
+  solver::ExprId value = solver::ExprId::none;
   /// The write that a read then finds: the last by its own thread, or by a creator before the creation.
   /// `none` if it is the cell's first content.
   AccessId local_source = AccessId::none;
@@ -139,7 +139,7 @@ class Forest {
 
   std::vector<Action> actions_;
   std::vector<CellAccess> accesses_;
-  FlatMap<Key<3>, ObjectId> objects_;
+  solver::FlatMap<solver::Key<3>, ObjectId> objects_;
   std::vector<std::vector<ActionId>> offers_;
 };
 

@@ -28,11 +28,12 @@ unsigned interferences_before(const TraceMerger::Result& run, std::uint32_t posi
 class InterferenceSearch final : public Strategy {
  public:
   explicit InterferenceSearch(SearchContext& context) : context_(context), goals_(context.program) {
-    static_cast<RunSettings&>(test_) = context.options.settings;
-    test_.policy = Policy::alone;
-    test_.spinning = Spinning::waits;
-    test_.fresh_reads = test_.list_touches = test_.full_coverage = true;
-    shared_.add(context.watched);
+    test_ = context.blank_test();
+    test_.policy = Solo{};
+    test_.semantics.spinning = Spinning::waits;
+    test_.semantics.fresh_reads = true;
+    test_.recording = {.touches = true, .full_coverage = true};
+    shared_.add(context.watched.memory);
   }
 
   const Test* propose() override {
@@ -51,7 +52,7 @@ class InterferenceSearch final : public Strategy {
 
   void learn(const Trace& trace) override {
     ++runs_;
-    has_caveats_ |= std::ranges::count(trace.caveats, Caveat::Kind::reason, &Caveat::kind) > 0;
+    has_caveats_ |= !trace.gaps.empty();
     if (shared_.add(trace)) make_void();
     if (!add_cells(trace)) {
       next_start_ = 0;
@@ -63,30 +64,30 @@ class InterferenceSearch final : public Strategy {
       ending_ = Ending::full_coverage;
   }
 
-  [[nodiscard]] Account account() const override {
-    Account account;
-    if (!exploration_) return account;
-    if (!is_void_) account.reasons.assign(reasons_.begin(), reasons_.end());
-    account.reasons.push_back({why_it_stopped()});
-    account.figures = {{"k", std::max(earlier_level_, exploration_->level())},
+  [[nodiscard]] Summary summary() const override {
+    Summary summary;
+    if (!exploration_) return summary;
+    if (!is_void_) summary.gaps.assign(gaps_.begin(), gaps_.end());
+    summary.gaps.push_back(why_it_stopped());
+    summary.figures = {{"k", std::max(earlier_level_, exploration_->level())},
                        {"scenarios", earlier_scenarios_ + exploration_->scenarios_checked()},
                        {"scenarios_missed", is_void_ ? 0 : exploration_->mispredictions()}};
     std::string table;
     for (unsigned k = 0; k < goals_.new_branches().size(); ++k) {
       const std::uint64_t count = goals_.new_branches()[k];
       if (count == 0) continue;
-      account.figures["new_branches_k" + std::to_string(k)] = count;
+      summary.figures["new_branches_k" + std::to_string(k)] = count;
       table += (table.empty() ? "" : ", ") + std::to_string(count) + " at k = " + std::to_string(k);
     }
-    if (!table.empty()) account.remarks.push_back("new branches by the number of interferences: " + table);
+    if (!table.empty()) summary.remarks.push_back("new branches by the number of interferences: " + table);
     for (const auto& [place, k] : failures_) {
       const SourceLine* line = context_.program.line_of(place.second);
       const std::string where = line != nullptr ? " at " + line->file + ":" + std::to_string(line->line) : "";
-      account.remarks.push_back(std::string(name_of(place.first)) + where + " was met with " +
+      summary.remarks.push_back(std::string(name_of(place.first)) + where + " was met with " +
                                 (k.is_lower_bound ? "at least " : "") + counted(k.count, "interference"));
     }
-    add_guarantee(account);
-    return account;
+    add_guarantee(summary);
+    return summary;
   }
 
  private:
@@ -105,21 +106,21 @@ class InterferenceSearch final : public Strategy {
       earlier_scenarios_ += exploration_->scenarios_checked();
       earlier_level_ = std::max(earlier_level_, is_void_ ? void_at_level_ : exploration_->level());
     }
-    reasons_.clear();
-    exploration_ = std::make_unique<Exploration>(context_, cells_, goals_, reasons_);
+    gaps_.clear();
+    exploration_ = std::make_unique<Exploration>(context_, cells_, goals_, gaps_);
     runs_ = 0;
     is_void_ = false;
-    test_.watched = shared_.ranges();
+    test_.watched.memory = shared_.ranges();
     test_.inputs.clear();
     test_.prefix.clear();
-    test_.favourite = ThreadId::main;
+    test_.policy = Solo{ThreadId::main};
     return limited_test();
   }
 
   /// Under a bound, the run stops before an unforeseen interference that would pass it (7.3).
   const Test* limited_test() {
     const std::optional<unsigned> bound = context_.options.interferences;
-    test_.depth = bound ? *bound - exploration_->degree() + 1 : 0;
+    std::get<Solo>(test_.policy).stop_at_interference = bound ? *bound - exploration_->degree() + 1 : 0;
     return &test_;
   }
 
@@ -145,7 +146,7 @@ class InterferenceSearch final : public Strategy {
   bool add_cells(const Trace& trace) {
     bool are_whole = true;
     for (const Event& event : trace.events) {
-      if (!is_memory_access(event)) continue;
+      if (!accesses_cells(event)) continue;
       are_whole &= cells_.add(event.footprint);
       // A read's value must follow from the steps, so all writes to its bytes have to be steps, shared or
       // not.
@@ -173,33 +174,28 @@ class InterferenceSearch final : public Strategy {
     }
   }
 
-  [[nodiscard]] std::string why_it_stopped() const {
+  [[nodiscard]] Gap why_it_stopped() const {
     switch (ending_) {
-      case Ending::full_coverage:
-        return "the search stopped with every branch covered, and 'interference' does not try every schedule";
-      case Ending::no_candidates:
-        return "the search stopped with no scenario left to try, and 'interference' aims at branches, not at "
-               "every schedule";
+      case Ending::full_coverage: return {GapKind::branches_all_covered};
+      case Ending::no_candidates: return {GapKind::scenarios_used_up};
       case Ending::bound:
-        return "the search stopped at " + counted(*context_.options.interferences, "interference") +
-               ", as --interferences says";
-      case Ending::memory: return "the search stopped with too many scenarios to keep in memory";
-      default:
-        return "scenarios with " + counted(exploration_->level(), "interference") + " were still to be tried";
+        return {.kind = GapKind::interference_bound, .number = *context_.options.interferences};
+      case Ending::memory: return {GapKind::scenario_memory_limit};
+      default: return {.kind = GapKind::scenarios_left, .number = exploration_->level()};
     }
   }
 
-  void add_guarantee(Account& account) const {
-    if (is_void_ || has_caveats_ || !reasons_.empty()) return;
+  void add_guarantee(Summary& summary) const {
+    if (is_void_ || has_caveats_ || !gaps_.empty()) return;
     if (ending_ == Ending::no_candidates) {
-      account.remarks.emplace_back("every branch that any inputs and any schedule can reach is covered");
+      summary.remarks.emplace_back("every branch that any inputs and any schedule can reach is covered");
       return;
     }
     const std::optional<unsigned> k =
         ending_ == Ending::bound ? context_.options.interferences : exploration_->finished_degree();
     if (!k || ending_ == Ending::full_coverage) return;
-    account.figures["k_covered"] = *k;
-    account.remarks.push_back("every branch that can be reached with at most " + counted(*k, "interference") +
+    summary.figures["k_covered"] = *k;
+    summary.remarks.push_back("every branch that can be reached with at most " + counted(*k, "interference") +
                               " (a read of what another thread wrote) is covered, whatever the inputs");
   }
 
@@ -207,7 +203,7 @@ class InterferenceSearch final : public Strategy {
   SharedMemory shared_;
   Cells cells_;
   Goals goals_;
-  std::set<Reason> reasons_;
+  std::set<Gap> gaps_;
   std::unique_ptr<Exploration> exploration_;
   Test test_;
   Ending ending_ = Ending::none;

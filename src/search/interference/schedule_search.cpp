@@ -6,6 +6,9 @@
 namespace heddle::search::interference {
 namespace {
 
+using solver::Answer;
+using solver::hash_of;
+
 using enum EventKind;
 
 constexpr std::size_t max_states = 50'000;
@@ -140,7 +143,7 @@ bool ScheduleSearch::apply(std::uint32_t strand, const Operation& operation, uns
       if (state_[last_write_of(operation)] != 0) return false;
       set(operation.object, operation.source);
       return true;
-    case exclusive: return false;
+    case section: return false;
     default:
       return operation.kind <= give ? apply_to_counter(operation) : apply_to_queue(strand, operation, choice);
   }

@@ -20,7 +20,7 @@ namespace heddle::search::interference {
 class ScheduleSearch {
  public:
   /// `is_kept` has a flag for each rule. `unknown` if there are too many states.
-  Answer run(const Timeline& timeline, std::span<const std::uint8_t> is_kept);
+  solver::Answer run(const Timeline& timeline, std::span<const std::uint8_t> is_kept);
 
   /// After `sat`.
   [[nodiscard]] const std::vector<Move>& schedule() const { return schedule_; }
@@ -39,7 +39,7 @@ class ScheduleSearch {
     std::size_t moves;
   };
 
-  Answer search();
+  solver::Answer search();
   void take_harmless_steps();
   [[nodiscard]] const Timeline::Step* next_step(std::uint32_t strand) const;
   [[nodiscard]] bool is_harmless(const Operation& operation) const;

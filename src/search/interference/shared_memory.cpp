@@ -5,6 +5,8 @@
 
 namespace heddle::search::interference {
 
+using solver::Key;
+
 bool SharedMemory::add(const Trace& trace) {
   bool grew = add(trace.racing);
   for (const Touch& touch : trace.touches) {

@@ -36,7 +36,7 @@ class SharedMemory {
 
   std::map<std::uint64_t, Segment> segments_{{0, {}}};
   /// Most touches are repeats, and this is quicker than the tree.
-  FlatMap<Key<4>, bool> noted_;
+  solver::FlatMap<solver::Key<4>, bool> noted_;
 };
 
 /// Cuts memory into cells, so that each access covers whole cells. A cell is the paper's shared variable: a

@@ -4,6 +4,8 @@
 
 namespace heddle::search::interference {
 
+using solver::Answer;
+
 Answer TemporalConstraints::check(const Scenario& scenario) {
   timeline_ = &builder_.build(scenario);
   const std::vector<Timeline::Rule>& rules = timeline_->rules;

@@ -15,7 +15,7 @@ class TemporalConstraints {
   TemporalConstraints(Forest& forest, unsigned spurious) : builder_(forest), spurious_(spurious) {}
 
   /// The scenario's actions must be listed.
-  Answer check(const Scenario& scenario);
+  solver::Answer check(const Scenario& scenario);
 
   /// After `sat`.
   [[nodiscard]] const std::vector<Move>& schedule() const { return search_.schedule(); }

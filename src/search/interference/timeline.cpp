@@ -58,7 +58,7 @@ void TimelineBuilder::add_strand(const Scenario::Strand& strand) {
   // The rest of an atomic section will run with it, so the scenario must say what that does.
   if (forest_[strand.tip].is_in_section && &strand != scenario_->strands().data()) {
     const Need end = {forest_.object_of(strand.thread), Service::finish_section};
-    timeline_.operations.push_back({.kind = exclusive, .rule = add_rule(end, true)});
+    timeline_.operations.push_back({.kind = section, .rule = add_rule(end, true)});
     timeline_.steps.back().end++;
   }
 }
@@ -116,7 +116,7 @@ void TimelineBuilder::add_join(const Action& action) {
     timeline_.operations.push_back({.kind = join, .source = index(action.other)});
   } else {
     const Need end = {forest_.object_of(action.other), Service::finish};
-    timeline_.operations.push_back({.kind = exclusive, .rule = add_rule(end, true)});
+    timeline_.operations.push_back({.kind = section, .rule = add_rule(end, true)});
   }
 }
 

@@ -6,6 +6,8 @@
 namespace heddle::search::interference {
 namespace {
 
+using solver::ExprId;
+
 using Role = Action::Role;
 using enum EventKind;
 
@@ -35,7 +37,7 @@ Action action_for(const Event& event, Role role, EventKind kind) {
 
 }  // namespace
 
-bool is_memory_access(const Event& step) {
+bool accesses_cells(const Event& step) {
   return step.symbol != NodeId::none ||
          (step.kind == write && (step.footprint.size <= sizeof step.after || step.stored != NodeId::none));
 }
@@ -73,7 +75,7 @@ ActionId& TraceMerger::tip(ThreadId thread) {
 void TraceMerger::merge_step(const Event& event) {
   undecided_ = nullptr;
   if (!event.has(Event::in_section)) leave_section(event.thread);
-  if (!is_memory_access(event)) return merge_synchronisation(event, Role::step);
+  if (!accesses_cells(event)) return merge_synchronisation(event, Role::step);
   note_first_content(event);
   if (event.kind == write) return merge_write(event, Role::step);
   merge_read(event);
@@ -88,7 +90,7 @@ void TraceMerger::merge_decision(const Event& event) {
   Action decision = action_for(event, Role::decision, event.kind);
   decision.expression = pool_.condition_of(event);
   decision.side = event.kind == branch && event.before != 0;
-  if (advance(decision) && event.kind != given)
+  if (advance(decision) && event.kind != assume)
     open_other_decisions(tip(event.thread), event.has(Event::assumption));
 
   const Event* step = std::exchange(undecided_, nullptr);
@@ -248,7 +250,7 @@ bool TraceMerger::advance(Action action, std::span<const CellAccess> accesses) {
   if (is_new) {
     const bool stays_in_section =
         forest_[parent].is_in_section && action.role != Role::section_end && action.kind != start;
-    action.is_in_section = action.kind == exclusive || stays_in_section;
+    action.is_in_section = action.kind == section || stays_in_section;
     id = forest_.add(parent, action, accesses);
     result_.reached.push_back(id);
     close_siblings(id);

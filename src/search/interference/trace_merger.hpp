@@ -12,7 +12,7 @@
 namespace heddle::search::interference {
 
 /// Whether the step reads or writes cells, as opposed to a synchronisation object or a whole allocation.
-bool is_memory_access(const Event& step);
+bool accesses_cells(const Event& step);
 
 /// The paper's ExtractISCs (Algorithm 2): merges the scenario of a trace into the forest, and adds an open
 /// action wherever a thread could have done something else. That is the other side of each decision, the
@@ -42,7 +42,7 @@ class TraceMerger {
     std::optional<SiteId> given_up_at;
   };
 
-  TraceMerger(Forest& forest, Cells& cells, ExpressionPool& pool)
+  TraceMerger(Forest& forest, Cells& cells, solver::ExpressionPool& pool)
       : forest_(forest), cells_(cells), pool_(pool) {}
 
   /// `cells` must have all the trace's footprints. The result lasts until the next call.
@@ -69,12 +69,12 @@ class TraceMerger {
 
   void list_read_accesses(const Event& event);
   void note_first_content(const Event& event);
-  ExprId slice(NodeId node, std::uint64_t concrete, Range whole, Range cell);
+  solver::ExprId slice(NodeId node, std::uint64_t concrete, Range whole, Range cell);
   ActionId& tip(ThreadId thread);
 
   Forest& forest_;
   Cells& cells_;
-  ExpressionPool& pool_;
+  solver::ExpressionPool& pool_;
   Result result_;
 
   // What the current trace has done so far.
@@ -82,7 +82,7 @@ class TraceMerger {
   std::vector<ActionId> tips_;
   /// By `Forest::slot_of`.
   std::unordered_map<std::size_t, std::vector<ActionId>> offers_;
-  Stamped<ObjectId, ExprId> first_contents_;
+  Stamped<ObjectId, solver::ExprId> first_contents_;
   Stamped<ObjectId, std::uint32_t> first_counts_;
   /// A step whose second half depends on the decision that follows it.
   const Event* undecided_ = nullptr;

@@ -10,6 +10,8 @@
 namespace heddle::search {
 namespace {
 
+using solver::hash_of;
+
 enum Family : std::uint64_t { pair, decision, value, sequence };
 
 Feature feature(Family family, std::uint64_t a, std::uint64_t b, std::uint64_t c = 0) {
@@ -43,7 +45,8 @@ unsigned FeatureMap::add(const Trace& trace) {
   last_pairs_.assign(trace.threads.size(), Feature{});
   for (const Event& event : trace.events) {
     if (event.kind == EventKind::branch) news += mark(turns(event, event.before != 0));
-    if (event.kind == EventKind::concretise) news += mark(feature(value, index(event.site), event.before % 256));
+    if (event.kind == EventKind::concretise)
+      news += mark(feature(value, index(event.site), event.before % 256));
     if (!event.is_step() || event.access == Access::none) continue;
 
     const Event* writer = writer_of(trace, event);
@@ -61,13 +64,13 @@ unsigned FeatureMap::add(const Trace& trace) {
   return news;
 }
 
-void FeatureMap::write(UnitWriter& out) const {
+void FeatureMap::write(Encoder& out) const {
   out(slot_count - std::ranges::count(slots_, 0));
   for (std::size_t slot = 0; slot < slot_count; slot++)
     if (slots_[slot] != 0) out(slot, slots_[slot]);
 }
 
-void FeatureMap::read(UnitReader& in) {
+void FeatureMap::read(Decoder& in) {
   for (std::size_t left = in.count(); left > 0; left--) in(slots_[in.read<std::size_t>() % slot_count]);
 }
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "support/codec.hpp"
+#include "search/work_unit.hpp"
 #include "trace/trace.hpp"
 
 namespace heddle::search {
@@ -34,8 +34,8 @@ class FeatureMap {
   /// How many reads-from pairs this map has been the first to see.
   [[nodiscard]] std::uint64_t pairs() const { return pairs_; }
 
-  void write(UnitWriter& out) const;
-  void read(UnitReader& in);
+  void write(Encoder& out) const;
+  void read(Decoder& in);
 
  private:
   static constexpr std::size_t slot_count = 1 << 18;

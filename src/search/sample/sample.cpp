@@ -13,6 +13,12 @@
 namespace heddle::search {
 namespace {
 
+using solver::Answer;
+using solver::ExpressionPool;
+using solver::ExprId;
+using solver::hash_of;
+using solver::Model;
+
 /// The most tests that one run may suggest of each sort, and that may wait.
 constexpr unsigned max_leads_per_run = 16;
 constexpr std::size_t max_leads = 256;
@@ -49,16 +55,16 @@ std::vector<Move> reversed(const Trace& trace, const Race& race) {
 /// first.
 class Sample final : public Strategy {
  public:
-  explicit Sample(SearchContext& context) : context_(context), random_(context.options.settings.seed) {
-    static_cast<RunSettings&>(test_) = context.options.settings;
-    test_.spinning = Spinning::waits;
+  explicit Sample(SearchContext& context)
+      : context_(context), random_(context.options.seed), test_(context.blank_test()) {
+    test_.semantics.spinning = Spinning::waits;
     test_.lenient = true;
   }
 
   [[nodiscard]] const Test* propose() override;
   void learn(const Trace& trace) override;
-  void overhear(const Trace& trace) override { study(trace, true); }
-  [[nodiscard]] Account account() const override;
+  void observe(const Trace& trace) override { study(trace, true); }
+  [[nodiscard]] Summary summary() const override;
   [[nodiscard]] std::optional<Remainder> hand_over(std::size_t parts) override;
   void take_over(std::string_view unit) override;
 
@@ -82,6 +88,7 @@ class Sample final : public Strategy {
   SearchContext& context_;
   std::mt19937_64 random_;
   Test test_;
+  std::vector<SiteId> holds_;
   FeatureMap features_;
   Corpus corpus_;
   std::deque<Seed> leads_;
@@ -109,7 +116,7 @@ void Sample::catch_up() {
 const Test* Sample::propose() {
   if (runs_ > 0 && !can_vary_) return nullptr;
   catch_up();
-  test_.guidance.clear();
+  holds_.clear();
   is_postponing_ = !postponed_.empty();
   if (is_postponing_) {
     test_.prefix = std::exchange(postponed_, {});
@@ -140,7 +147,7 @@ void Sample::hold_back(const Seed& seed) {
     const auto lot = [salt = random_()](const Move& move) {
       return hash_of(std::array<std::uint64_t, 3>{salt, index(move.site), salt});
     };
-    test_.guidance.push_back(index(std::ranges::min_element(seed.schedule, {}, lot)->site));
+    holds_.push_back(std::ranges::min_element(seed.schedule, {}, lot)->site);
   }
 }
 
@@ -154,12 +161,18 @@ void Sample::mutate(InputValue& input) {
 }
 
 void Sample::choose_policy() {
-  test_.seed = random_();
-  test_.policy = one_in(2) ? Policy::priorities : Policy::partial_order;
-  test_.depth = one_in(4) ? below(8) : below(3);
-  test_.expected_steps = std::max<std::size_t>(usual_steps_ - std::min(usual_steps_, test_.prefix.size()), 8);
+  Sampling sampling{.seed = random_(), .holds = holds_};
+  const bool is_pct = one_in(2);
+  std::uint32_t changes = one_in(4) ? below(8) : below(3);
+  sampling.expected_steps =
+      std::max<std::size_t>(usual_steps_ - std::min(usual_steps_, test_.prefix.size()), 8);
   // A change of priority at every step makes the threads take turns, which chance all but never does.
-  if (one_in(16)) test_.depth = test_.expected_steps;
+  if (one_in(16)) changes = sampling.expected_steps;
+  if (is_pct) {
+    test_.policy = Pct{std::move(sampling), changes};
+  } else {
+    test_.policy = Pos{std::move(sampling)};
+  }
 }
 
 void Sample::learn(const Trace& trace) {
@@ -189,18 +202,18 @@ void Sample::postpone_stops(const Trace& trace) {
   }
   std::ranges::reverse(postponed_);
   postponed_.insert(postponed_.end(), last_steps.rbegin(), last_steps.rend());
-  if (!changes_order || !trace.racing.empty()) postponed_.clear();
+  if (!changes_order || trace.outgrows_watch_set()) postponed_.clear();
 }
 
 void Sample::study(const Trace& trace, bool is_notable) {
   catch_up();
-  is_notable = (trace.racing.empty() && features_.add(trace) > 0) || is_notable;
+  is_notable = (!trace.outgrows_watch_set() && features_.add(trace) > 0) || is_notable;
   if (is_notable || one_in(16)) lead_from_decisions(trace);
   if (!is_notable && !one_in(2)) return;
 
   Seed seed;
   for (const Input& input : trace.inputs) seed.inputs.push_back({input.variable, input.value});
-  if (trace.racing.empty()) {
+  if (!trace.outgrows_watch_set()) {
     copy_schedule(trace.events, seed.schedule);
     lead_from_races(trace, seed);
   }
@@ -284,7 +297,7 @@ std::optional<Remainder> Sample::hand_over(std::size_t parts) {
   for (std::size_t part = 0; part < parts && (runs_ == 0 || can_vary_); part++) {
     std::vector<Seed> leads;
     for (std::size_t lead = part; lead < leads_.size(); lead += parts) leads.push_back(leads_[lead]);
-    UnitWriter out;
+    Encoder out = begin_unit();
     out(seeds(), runs_, smt_calls_, usual_steps_, can_vary_, leads, corpus_.latest());
     features_.write(out);
     remainder.units.push_back(out.take());
@@ -294,17 +307,17 @@ std::optional<Remainder> Sample::hand_over(std::size_t parts) {
 
 void Sample::take_over(std::string_view unit) {
   catch_up();
-  UnitReader in(unit);
+  UnitDecoder in(unit);
   random_.seed(in.read<std::uint64_t>());
   in(runs_, smt_calls_, usual_steps_, can_vary_, leads_);
   for (Seed& seed : in.read<std::vector<Seed>>()) corpus_.add(std::move(seed), random_);
   features_.read(in);
 }
 
-Account Sample::account() const {
-  Account account{.figures = {{"reads_from_pairs", features_.pairs()}}};
-  account.reasons.push_back({"sampling rules nothing out; --strategy dpor can"});
-  return account;
+Summary Sample::summary() const {
+  Summary summary{.figures = {{"reads_from_pairs", features_.pairs()}}};
+  summary.gaps.push_back({GapKind::only_sampled});
+  return summary;
 }
 
 }  // namespace
