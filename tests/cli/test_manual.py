@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from pathlib import Path
 
 from support import BUILD, ROOT, InFolder
 
@@ -12,6 +13,12 @@ def essentials(text: str) -> list[str]:
     text = re.sub(r"^Interleaving\n(  .*\n)+", "Interleaving\n", text, flags=re.MULTILINE)
     text = re.sub(r"[\d,]+ runs? in [\d.]+ s(, \d+)?", "N runs", text)
     return [line.rstrip() for line in re.sub(r"thread \d+", "thread N", text).splitlines() if line.strip()]
+
+
+def anchors(page: Path) -> set[str]:
+    """What may follow `#` in a link to this page, as GitHub names the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 class Manual(InFolder):
@@ -54,5 +61,13 @@ class Manual(InFolder):
 
     def test_links_lead_somewhere(self) -> None:
         for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-            for target in re.findall(r"\]\((?!https?:)([\w./-]+)(?:#[\w-]+)?\)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
+            for path, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists(), f"{page.name} links to {path}")
+                if anchor:
+                    self.assertIn(anchor, anchors(target), f"{page.name} links to {path}#{anchor}")
+
+    def test_the_readme_lists_each_page(self) -> None:
+        readme = (ROOT / "README.md").read_text()
+        for page in ROOT.glob("docs/*.md"):
+            self.assertIn(f"](docs/{page.name})", readme)
