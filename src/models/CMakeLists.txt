@@ -1,5 +1,11 @@
 # The models are compiled by heddle's own compilers, which CMake cannot use as a toolchain while it builds them.
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+set(options
+    -O2 -fPIC -fno-builtin -Wall -Wcomma -Werror
+    # glibc's headers would otherwise define some of the functions themselves.
+    -D__NO_INLINE__
+    # The models become part of checked programs, whose hashes must not depend on where heddle was built.
+    -ffile-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=/heddle/src/models -ffile-compilation-dir=/heddle)
 foreach(source IN LISTS sources)
   cmake_path(GET source FILENAME name)
   if(name MATCHES "\\.cpp$")
@@ -7,10 +13,9 @@ foreach(source IN LISTS sources)
   else()
     set(compiler heddle-cc -std=c17 -D_GNU_SOURCE)
   endif()
-  # glibc's headers would define some of the functions themselves, were it not for __NO_INLINE__.
   add_custom_command(OUTPUT ${name}.o
-                     COMMAND ${compiler} -O2 -fPIC -fno-builtin -D__NO_INLINE__ -Wall -Werror -c ${source} -o ${name}.o
-                     DEPENDS ${source} model.h heddle-cc heddle-c++ heddle-pass VERBATIM)
+                     COMMAND ${compiler} ${options} -c ${source} -o ${name}.o
+                     DEPENDS ${source} model.h ../runtime/library.def heddle-cc heddle-c++ heddle-pass VERBATIM)
   list(APPEND objects ${name}.o)
 endforeach()
 
