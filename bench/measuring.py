@@ -28,6 +28,10 @@ class Cost:
     wall: float
 
 
+def median_of(costs: list[Cost]) -> Cost:
+    return Cost(statistics.median(cost.cpu for cost in costs), statistics.median(cost.wall for cost in costs))
+
+
 def run_to_end(command: Command, statuses: tuple[int, ...], timeout: float | None) -> None:
     """A command that is given up is ended with all its children, which `measure` would otherwise wait for."""
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, process_group=0) as process:
@@ -57,12 +61,23 @@ def measure(command: Command, tries: int, statuses: tuple[int, ...] = (0,), time
         run_to_end(command, statuses, timeout)
         wall = time.perf_counter() - wall
         costs.append(Cost(cpu_so_far() - cpu, wall))
-    return Cost(statistics.median(cost.cpu for cost in costs), statistics.median(cost.wall for cost in costs))
+    return median_of(costs)
 
 
-def instrument(scratch: Path, workload: str, size: int) -> Path:
+def measure_in_turn(commands: list[Command], tries: int) -> list[Cost]:
+    """The commands take turns, in alternating order, so that a change in the machine's speed affects all alike."""
+    costs: list[list[Cost]] = [[] for _ in commands]
+    turns = list(zip(commands, costs))
+    for _ in range(tries):
+        for command, samples in turns:
+            samples.append(measure(command, 1))
+        turns.reverse()
+    return [median_of(samples) for samples in costs]
+
+
+def instrument(scratch: Path, workload: str, size: int, heddle: Path = HEDDLE) -> Path:
     program = scratch / "instrumented"
-    measure([HEDDLE.with_name("heddle-cc"), "-O2", f"-DN={size}", WORKLOADS / workload, "-o", program], 1)
+    measure([heddle.with_name("heddle-cc"), "-O2", f"-DN={size}", WORKLOADS / workload, "-o", program], 1)
     return program
 
 

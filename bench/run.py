@@ -10,25 +10,55 @@ import json
 import subprocess
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from measuring import CLANG, HEDDLE, ROOT, WORKLOADS, Command, instrument, measure, native_start, peak_megabytes, search
+from measuring import (CLANG, HEDDLE, ROOT, WORKLOADS, Command, instrument, measure, measure_in_turn, native_start,
+                       peak_megabytes, search)
 from peers import memory, peers
 
 SCALING_WORKLOADS = (("lock_order.c", 9), ("bits.c", 20))
 
 
-def run_cost(scratch: Path) -> None:
+@dataclass
+class Check:
+    """`heddle check` by one heddle, on a program that its own compiler has built."""
+    command: Command
+    out: Path
+
+    def runs(self) -> int:
+        return int(json.loads((self.out / "report.json").read_text())["stats"]["runs"])
+
+
+def prepare_checks(scratch: Path, workload: str, size: int, baseline: Path | None) -> list[Check]:
+    """The check by this heddle, then that by the baseline if there is one."""
+    checks = []
+    for number, heddle in enumerate([HEDDLE, baseline] if baseline else [HEDDLE]):
+        folder = scratch / str(number)
+        folder.mkdir(exist_ok=True)
+        program = instrument(folder, workload, size, heddle)
+        command: Command = [heddle, "check", program, "-j", "1", "--time", "10m", "--out", folder / "out"]
+        checks.append(Check(command, folder / "out"))
+    return checks
+
+
+def run_cost(scratch: Path, baseline: Path | None = None) -> None:
     """One run inside the search, against starting the native program."""
     native = native_start(scratch, "lock_order.c", 6).cpu
     print(f"lock_order.c, N = 6: the native program takes {native * 1e6:.0f} us")
-    check: Command = [HEDDLE, "check", instrument(scratch, "lock_order.c", 6), "-j", "1", "--out", scratch / "out"]
+    checks = prepare_checks(scratch, "lock_order.c", 6, baseline)
+    tries = 61 if baseline else 15
     for strategy in ("flip", "dpor"):
-        first_run = measure([*check, "--strategy", strategy, "--max-runs", "1"], 15).cpu
-        all_runs = measure([*check, "--strategy", strategy], 15).cpu
-        runs = json.loads((scratch / "out/report.json").read_text())["stats"]["runs"]
-        each = (all_runs - first_run) / (runs - 1)
-        print(f"  {strategy}: {each * 1e6:.1f} us for each of {runs} runs, 1/{native / each:.0f} of that")
+        commands: list[Command] = [[*check.command, "--strategy", strategy] for check in checks]
+        first_runs = measure_in_turn([[*command, "--max-runs", "1"] for command in commands], tries)
+        searches = measure_in_turn(commands, tries)
+        each = [(whole.cpu - first.cpu) / (check.runs() - 1)
+                for check, first, whole in zip(checks, first_runs, searches)]
+        print(f"  {strategy}: {each[0] * 1e6:.1f} us for each of {checks[0].runs()} runs,"
+              f" 1/{native / each[0]:.0f} of that")
+        if baseline:
+            print(f"    baseline: {each[1] * 1e6:.1f} us for each of {checks[1].runs()} runs;"
+                  f" this heddle takes {each[0] / each[1]:.2f} times as long")
 
 
 def start_up(scratch: Path) -> None:
@@ -114,17 +144,22 @@ def interference(_: Path) -> None:
     subprocess.run([ROOT / "bench/interference.py"], check=True)
 
 
-def concrete(scratch: Path) -> None:
+def concrete(scratch: Path, baseline: Path | None = None) -> None:
     """One run of code that no input reaches, against the native program."""
     zero = scratch / "zero.c"
     zero.write_text("int __VERIFIER_nondet_int(void) { return 0; }\n")
     for workload, size in (("long_concrete.c", 5_000_000), ("busy_threads.c", 15_000_000)):
         measure([CLANG, "-O2", "-pthread", f"-DN={size}", WORKLOADS / workload, zero, "-o", scratch / "native"], 1)
         native = measure([scratch / "native"], 3)
-        cost, report = search(scratch, workload, size, "--strategy", "dpor", "--max-runs", "2")
-        each = cost.cpu / report["stats"]["runs"]
-        print(f"{workload}, N = {size}: native {native.cpu * 1e3:.0f} ms, heddle {each * 1e3:.0f} ms for each run,"
-              f" {each / native.cpu:.1f} times as long")
+        checks = prepare_checks(scratch, workload, size, baseline)
+        commands: list[Command] = [[*check.command, "--strategy", "dpor", "--max-runs", "2"] for check in checks]
+        costs = measure_in_turn(commands, 9 if baseline else 3)
+        each = [cost.cpu / check.runs() for check, cost in zip(checks, costs)]
+        print(f"{workload}, N = {size}: native {native.cpu * 1e3:.0f} ms, heddle {each[0] * 1e3:.0f} ms for each run,"
+              f" {each[0] / native.cpu:.1f} times as long")
+        if baseline:
+            print(f"    baseline: {each[1] * 1e3:.0f} ms for each run;"
+                  f" this heddle takes {each[0] / each[1]:.2f} times as long")
 
 
 def checkpoints(scratch: Path) -> None:
@@ -166,6 +201,7 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers,
     "memory": memory, "both": both, "solver": solver, "interference": interference, "guided": guided,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
+COMPARISONS: dict[str, Callable[[Path, Path], None]] = {"run-cost": run_cost, "concrete": concrete}
 
 
 def main() -> None:
@@ -173,12 +209,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog=listing,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help="which benchmarks; all by default")
-    names = parser.parse_args().names or list(BENCHMARKS)
+    parser.add_argument("--baseline", type=Path, metavar="PREFIX",
+                        help=f"also measure the heddle installed there, in turns; for {' and '.join(COMPARISONS)}")
+    arguments = parser.parse_intermixed_args()
+    baseline = arguments.baseline.resolve() / "bin/heddle" if arguments.baseline else None
+    names = arguments.names or (list(COMPARISONS) if baseline else list(BENCHMARKS))
     if unknown := set(names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {unknown.pop()}")
+    if baseline and not baseline.exists():
+        parser.error(f"there is no {baseline}")
+    if baseline and (others := set(names) - set(COMPARISONS)):
+        parser.error(f"{others.pop()} takes no --baseline")
     for name in names:
         with tempfile.TemporaryDirectory() as scratch:
-            BENCHMARKS[name](Path(scratch))
+            if baseline:
+                COMPARISONS[name](Path(scratch), baseline)
+            else:
+                BENCHMARKS[name](Path(scratch))
 
 
 if __name__ == "__main__":
