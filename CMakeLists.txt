@@ -13,6 +13,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wcomma -Werror -Wno-error=comma -Wno
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(HEDDLE_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/heddle)
 
+set(HEDDLE_SANITIZE_WITH "" CACHE PATH "An ordinary build tree. If set, this tree is sanitized and uses that one's compilers")
+
 include(cmake/Layers.cmake)
 include(CTest)
 
@@ -22,6 +24,9 @@ find_package(yaml-cpp REQUIRED)
 
 file(GLOB layers CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 list(PREPEND layers ${PROJECT_SOURCE_DIR}/java/CMakeLists.txt)
+if(HEDDLE_SANITIZE_WITH)
+  include(cmake/Sanitize.cmake)
+endif()
 if(BUILD_TESTING)
   find_package(GTest REQUIRED)
   file(GLOB suites CONFIGURE_DEPENDS tests/*/CMakeLists.txt)
@@ -30,6 +35,10 @@ foreach(list_file IN LISTS layers suites)
   cmake_path(GET list_file PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+if(HEDDLE_SANITIZE_WITH)
+  return()
+endif()
 
 add_subdirectory(bench)
 

@@ -21,6 +21,9 @@ function(heddle_layer name)
   target_link_libraries(heddle_${name} PUBLIC ${layer_USES} PRIVATE ${layer_PRIVATE})
 endfunction()
 
+# Builds every program that heddle_unit_tests makes.
+add_custom_target(unit-tests)
+
 # heddle_unit_tests(NAME library...): one GoogleTest program from this folder's *_test.cpp.
 function(heddle_unit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
@@ -28,5 +31,6 @@ function(heddle_unit_tests name)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_compile_options(${name}_tests PRIVATE -O0)
   target_link_libraries(${name}_tests PRIVATE GTest::gtest_main ${ARGN})
+  add_dependencies(unit-tests ${name}_tests)
   add_test(NAME unit/${name} COMMAND ${name}_tests)
 endfunction()

@@ -21,11 +21,13 @@ install(DIRECTORY docs examples DESTINATION share/doc/heddle PATTERN heddle-out 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The heddle project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "heddle searches the inputs and the schedules of a C or C++ program together,\nand shows failures that replay.")
+    "heddle searches the inputs and the schedules of a C, C++ or Java program together,\nand shows failures that replay.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What heddle runs, which no library dependency shows.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-19)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libasm-java, openjdk-17-jdk-headless")
+if(TARGET heddle-java)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libasm-java, openjdk-17-jdk-headless")
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gdb, lcov, libgtest-dev, python3-distributed")
 include(CPack)

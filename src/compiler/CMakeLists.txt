@@ -1,4 +1,7 @@
 heddle_layer(compiler)
+if(HEDDLE_SANITIZE_WITH)
+  return()
+endif()
 
 function(heddle_compiler name clang)
   find_program(HEDDLE_PATH_OF_${clang} ${clang} REQUIRED)
