@@ -1,4 +1,4 @@
-// From a run, made with `Test::explain`, to what a person reads.
+// From a run, made with `Recording::explain`, to what a person reads.
 #pragma once
 
 #include "report/report.hpp"

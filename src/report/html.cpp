@@ -26,7 +26,7 @@ class PageData {
   explicit PageData(const Report& report) {
     data_ = {{"subject", printable(report.subject)},
              {"strategy", report.strategy},
-             {"verdict", name_of(report.verdict())},
+             {"verdict", name_of(report.verdict)},
              {"reasons", texts(report.reasons)},
              {"assumptions", texts(report.assumptions)},
              {"notes", texts(report.notes)},
@@ -41,10 +41,10 @@ class PageData {
     for (const TestResult& test : report.tests)
       data_["tests"].push_back(
           {{"name", printable(test.name)}, {"verdict", name_of(test.verdict)}, {"runs", test.runs}});
-    for (const TargetStatus& pursuit : report.pursuits)
-      data_["targets"].push_back({{"summary", pursuit_text(pursuit)},
-                                  {"trace", waypoints(pursuit.trace)},
-                                  {"refinements", waypoints(pursuit.refinements)}});
+    for (const TargetStatus& target : report.targets)
+      data_["targets"].push_back({{"summary", target_text(target)},
+                                  {"trace", waypoints(target.trace)},
+                                  {"refinements", waypoints(target.refinements)}});
     add_coverage(report.coverage);
   }
 

@@ -46,14 +46,14 @@ Json waypoint_json(const Waypoint& waypoint) {
   return result;
 }
 
-Json pursuit_json(const TargetStatus& pursuit) {
-  Json result = {{"title", printable(pursuit.title)}, {"kind", name_of(pursuit.kind)},
-                 {"state", name_of(pursuit.state)},   {"locations", Json::array()},
-                 {"abstract_trace", Json::array()},   {"refinements", Json::array()}};
-  for (const SourceLine& place : pursuit.places) result["locations"].push_back(place_json(place));
-  for (const Waypoint& each : pursuit.trace) result["abstract_trace"].push_back(waypoint_json(each));
-  for (const Waypoint& each : pursuit.refinements) result["refinements"].push_back(waypoint_json(each));
-  if (!pursuit.obstacle.what.empty()) result["obstacle"] = waypoint_json(pursuit.obstacle);
+Json target_json(const TargetStatus& target) {
+  Json result = {{"title", printable(target.title)}, {"kind", name_of(target.kind)},
+                 {"state", name_of(target.state)},   {"locations", Json::array()},
+                 {"abstract_trace", Json::array()},  {"refinements", Json::array()}};
+  for (const SourceLine& place : target.places) result["locations"].push_back(place_json(place));
+  for (const Waypoint& each : target.trace) result["abstract_trace"].push_back(waypoint_json(each));
+  for (const Waypoint& each : target.refinements) result["refinements"].push_back(waypoint_json(each));
+  if (!target.obstacle.what.empty()) result["obstacle"] = waypoint_json(target.obstacle);
   return result;
 }
 
@@ -75,7 +75,7 @@ Json coverage_json(const Coverage& coverage) {
 
 std::string to_json(const Report& report) {
   Json json = {{"format", 1},
-               {"verdict", name_of(report.verdict())},
+               {"verdict", name_of(report.verdict)},
                {"reasons", texts(report.reasons)},
                {"assumptions", texts(report.assumptions)},
                {"notes", texts(report.notes)},
@@ -86,7 +86,7 @@ std::string to_json(const Report& report) {
                {"generated_tests", report.generated_tests}};
   json["stats"]["search_seconds"] = report.search_seconds;
   for (const Finding& finding : report.findings) json["findings"].push_back(finding_json(finding));
-  for (const TargetStatus& pursuit : report.pursuits) json["targets"].push_back(pursuit_json(pursuit));
+  for (const TargetStatus& target : report.targets) json["targets"].push_back(target_json(target));
   for (const TestResult& test : report.tests)
     json["tests"].push_back({{"name", test.name},
                              {"verdict", name_of(test.verdict)},

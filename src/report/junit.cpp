@@ -35,7 +35,7 @@ std::string to_junit(const Report& report) {
   std::vector<TestResult> tests = report.tests;
   if (tests.empty())
     tests.push_back(
-        {report.subject, report.verdict(), report.reasons, report.stat("runs"), report.search_seconds});
+        {report.subject, report.verdict, report.reasons, report.stat("runs"), report.search_seconds});
 
   std::string cases;
   unsigned failures = 0;
@@ -44,11 +44,12 @@ std::string to_junit(const Report& report) {
     cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">\n",
                          escape_markup(dot == std::string::npos ? "heddle" : test.name.substr(0, dot)),
                          escape_markup(test.name.substr(dot + 1)), test.seconds);
-    if (test.verdict == Verdict::bug) cases += failure_element(report, test.name);
-    if (test.verdict == Verdict::inconclusive) cases += inconclusive_element(test, report.require_verified);
+    if (test.verdict == VerdictKind::bug) cases += failure_element(report, test.name);
+    if (test.verdict == VerdictKind::inconclusive)
+      cases += inconclusive_element(test, report.require_verified);
     cases += "    </testcase>\n";
-    failures +=
-        test.verdict == Verdict::bug || (test.verdict == Verdict::inconclusive && report.require_verified);
+    failures += test.verdict == VerdictKind::bug ||
+                (test.verdict == VerdictKind::inconclusive && report.require_verified);
   }
   const std::string totals = fmt::format(R"(tests="{}" failures="{}" errors="0" time="{:.3f}")", tests.size(),
                                          failures, report.search_seconds);

@@ -4,10 +4,10 @@
 
 namespace heddle::report {
 
-std::string_view name_of(Verdict verdict) {
+std::string_view name_of(VerdictKind verdict) {
   switch (verdict) {
-    case Verdict::verified: return "verified";
-    case Verdict::inconclusive: return "inconclusive";
+    case VerdictKind::verified: return "verified";
+    case VerdictKind::inconclusive: return "inconclusive";
     default: return "bug";
   }
 }
@@ -32,11 +32,6 @@ std::vector<SourceLine> Finding::locations() const {
     for (const SourceLine& frame : stack.frames) add(frame);
   }
   return result;
-}
-
-Verdict Report::verdict() const {
-  if (!findings.empty()) return Verdict::bug;
-  return reasons.empty() ? Verdict::verified : Verdict::inconclusive;
 }
 
 std::uint64_t Report::stat(const std::string& name) const {

@@ -13,9 +13,9 @@
 
 namespace heddle::report {
 
-enum class Verdict : std::uint8_t { verified, inconclusive, bug };
+enum class VerdictKind : std::uint8_t { verified, inconclusive, bug };
 
-std::string_view name_of(Verdict verdict);
+std::string_view name_of(VerdictKind verdict);
 /// "main", "thread 1" and so on.
 std::string name_of(ThreadId thread);
 
@@ -114,7 +114,7 @@ struct Coverage {
 /// How one GoogleTest test fared.
 struct TestResult {
   std::string name;
-  Verdict verdict = Verdict::inconclusive;
+  VerdictKind verdict = VerdictKind::inconclusive;
   std::vector<std::string> reasons;
   std::uint64_t runs = 0;
   double seconds = 0;
@@ -124,6 +124,8 @@ struct Report {
   /// What was checked, as the user named it.
   std::string subject;
   std::string strategy;
+  /// The caller decides it: `verified` needs a proof, which this layer knows nothing of.
+  VerdictKind verdict = VerdictKind::inconclusive;
   std::vector<Finding> findings;
   /// What stands between this and `verified`. Each ends with its source line, if it has one.
   std::vector<std::string> reasons;
@@ -131,7 +133,7 @@ struct Report {
   /// What the strategy and the runner have to say besides.
   std::vector<std::string> notes;
   /// The targets of guided search.
-  std::vector<TargetStatus> pursuits;
+  std::vector<TargetStatus> targets;
   /// Empty unless the program is a GoogleTest binary.
   std::vector<TestResult> tests;
   std::map<std::string, std::uint64_t> stats;
@@ -142,7 +144,6 @@ struct Report {
   /// Whether `inconclusive` fails the job.
   bool require_verified = false;
 
-  [[nodiscard]] Verdict verdict() const;
   /// 0 if there is none of that name.
   [[nodiscard]] std::uint64_t stat(const std::string& name) const;
 };

@@ -99,7 +99,7 @@ std::string to_sarif(const Report& report) {
 
   Json run = {{"tool", {{"driver", {{"name", "heddle"}, {"version", HEDDLE_VERSION}, {"rules", rules}}}}},
               {"results", results},
-              {"properties", {{"verdict", name_of(report.verdict())}}}};
+              {"properties", {{"verdict", name_of(report.verdict)}}}};
   run["invocations"].push_back(
       {{"executionSuccessful", true}, {"toolExecutionNotifications", notifications}});
   const Json log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},

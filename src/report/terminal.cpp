@@ -193,17 +193,17 @@ void show_waypoints(Page& page, std::string_view title, const std::vector<Waypoi
   });
 }
 
-void show_pursuits(Page& page, const std::vector<TargetStatus>& pursuits) {
+void show_targets(Page& page, const std::vector<TargetStatus>& targets) {
   std::vector<std::string> open;
   std::size_t traces_shown = 0;
-  for (const TargetStatus& pursuit : pursuits) {
-    if (pursuit.state != TargetStatus::State::confirmed) {
-      open.push_back(pursuit_text(pursuit));
-    } else if (pursuit.is_given || !pursuit.trace.empty()) {
-      page.line("  " + pursuit_text(pursuit));
+  for (const TargetStatus& target : targets) {
+    if (target.state != TargetStatus::State::confirmed) {
+      open.push_back(target_text(target));
+    } else if (target.is_given || !target.trace.empty()) {
+      page.line("  " + target_text(target));
       if (traces_shown++ >= max_traces) continue;
-      show_waypoints(page, "Abstract trace", pursuit.trace);
-      show_waypoints(page, "Refinements", pursuit.refinements);
+      show_waypoints(page, "Abstract trace", target.trace);
+      show_waypoints(page, "Refinements", target.refinements);
     }
   }
   page.list("Not confirmed", open);
@@ -228,15 +228,15 @@ std::vector<std::string> uncovered_branches(const Coverage& coverage) {
 }
 
 std::string headline(const Report& report) {
-  switch (report.verdict()) {
-    case Verdict::verified: return "no input and no schedule leads to a finding";
-    case Verdict::inconclusive: return "no finding, but not everything was ruled out";
+  switch (report.verdict) {
+    case VerdictKind::verified: return "no input and no schedule leads to a finding";
+    case VerdictKind::inconclusive: return "no finding, but not everything was ruled out";
     default: return counted(report.findings.size(), "finding");
   }
 }
 
-Ink ink_of(Verdict verdict) {
-  return verdict == Verdict::bug ? Ink::red : verdict == Verdict::verified ? Ink::green : Ink::yellow;
+Ink ink_of(VerdictKind verdict) {
+  return verdict == VerdictKind::bug ? Ink::red : verdict == VerdictKind::verified ? Ink::green : Ink::yellow;
 }
 
 }  // namespace
@@ -261,7 +261,7 @@ std::string finding_text(const Finding& finding, TerminalStyle style) {
 
 std::string verdict_text(const Report& report, TerminalStyle style) {
   Page page(style);
-  const Verdict verdict = report.verdict();
+  const VerdictKind verdict = report.verdict;
   for (const TestResult& test : report.tests)
     page.line(page.inked(ink_of(test.verdict), fmt::format("{:14}", name_of(test.verdict))) +
               printable(test.name));
@@ -273,10 +273,10 @@ std::string verdict_text(const Report& report, TerminalStyle style) {
     figures += fmt::format(", {} of {} covered", report.coverage.branches_covered,
                            counted(report.coverage.branches, "branch"));
   page.line(figures);
-  if (verdict == Verdict::inconclusive) page.list("Because", report.reasons);
-  if (verdict == Verdict::verified) page.list("Assuming", report.assumptions);
-  if (verdict != Verdict::bug) page.list("Branches never taken", uncovered_branches(report.coverage));
-  show_pursuits(page, report.pursuits);
+  if (verdict == VerdictKind::inconclusive) page.list("Because", report.reasons);
+  if (verdict == VerdictKind::verified) page.list("Assuming", report.assumptions);
+  if (verdict != VerdictKind::bug) page.list("Branches never taken", uncovered_branches(report.coverage));
+  show_targets(page, report.targets);
   page.list("Notes", report.notes);
   return page.take();
 }

@@ -19,7 +19,7 @@ struct TestedFunction {
   std::vector<std::string> compiler_arguments;
 };
 
-/// Statements that build the inputs of a run, made with `Test::explain`, and call the function. None if
+/// Statements that build the inputs of a run, made with `Recording::explain`, and call the function. None if
 /// source cannot repeat the run: it has threads, or inputs besides the parameters.
 std::optional<std::string> test_statements(const TestedFunction& function, const Trace& trace);
 

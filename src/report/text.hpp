@@ -31,7 +31,7 @@ std::string place_text(const SourceLine& place);
 /// "not reached", and so on.
 std::string_view name_of(TargetStatus::State state);
 /// Its title, lines and state, with what stood in the way.
-std::string pursuit_text(const TargetStatus& pursuit);
+std::string target_text(const TargetStatus& target);
 
 /// Reads each source file once.
 class SourceText {

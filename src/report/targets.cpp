@@ -1,0 +1,23 @@
+#include <fmt/core.h>
+
+#include "report/text.hpp"
+
+namespace heddle::report {
+
+std::string_view name_of(TargetStatus::State state) {
+  constexpr std::string_view names[] = {"not reached", "reached", "confirmed"};
+  return names[index(state)];
+}
+
+std::string target_text(const TargetStatus& target) {
+  std::string places;
+  for (const SourceLine& place : target.places) places += (places.empty() ? "" : ", ") + place_text(place);
+  std::string text = fmt::format("{} at {}: {}", printable(target.title), places, name_of(target.state));
+  if (target.state == TargetStatus::State::reached)
+    return fmt::format("{}, with no {} there", text, name_of(target.kind));
+  if (target.obstacle.what.empty()) return text;
+  return fmt::format("{}; at {}, {}", text, place_text(target.obstacle.place),
+                     printable(target.obstacle.what));
+}
+
+}  // namespace heddle::report
