@@ -13,18 +13,19 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
+constexpr std::string_view library_folder_flag = "-L";
+
 bool is_source(FileKind kind) { return kind == FileKind::c || kind == FileKind::cxx; }
 bool mentions(const std::string& text, const char* phrase) { return text.find(phrase) != std::string::npos; }
 
 bool is_for_linker(std::string_view option) {
-  return option.starts_with("-l") || option.starts_with("-L") || option.starts_with("-Wl,") ||
+  return option.starts_with("-l") || option.starts_with(library_folder_flag) || option.starts_with("-Wl,") ||
          option.starts_with("-fuse-ld");
 }
 
 /// A `-std=` is for one language only, so that a program can mix the two.
-bool applies_to(const std::string& option, FileKind language) {
-  if (option.starts_with("-std=")) return mentions(option, "++") == (language == FileKind::cxx);
-  return !is_for_linker(option);
+bool is_for_other_language(const std::string& option, FileKind language) {
+  return option.starts_with("-std=") && mentions(option, "++") != (language == FileKind::cxx);
 }
 
 class Builder {
@@ -48,23 +49,31 @@ class Builder {
     }
     if (first.succeeded) return;
     if (!failed_to_link(first)) fail("the program does not compile", first);
-    if (mentions(first.output, "undefined reference to `main'") ||
-        mentions(first.output, "undefined symbol: main\n"))
+    if (lacks_main(first))
       throw UserError("the program has no main(); name a function to start at with --entry");
     // Before C99 and GCC 10, `inline` and tentative definitions linked in other ways.
-    if (has(FileKind::c))
-      for (const Words& dialect : {Words{"-fcommon"}, Words{"-fcommon", "-fgnu89-inline"}})
-        if (attempt(dialect).succeeded) return;
+    if (has(FileKind::c)) {
+      for (const Words& dialect : {Words{"-fcommon"}, Words{"-fcommon", "-fgnu89-inline"}}) {
+        const Command::Result result = attempt(dialect);
+        if (result.succeeded) return;
+      }
+    }
     fail("the program does not link", first);
   }
 
  private:
   [[noreturn]] static void fail(const std::string& what, const Command::Result& result) {
-    throw UserError(what + ":\n" + result.output.substr(0, result.output.find_last_not_of('\n') + 1));
+    throw UserError(what + ":\n" + result.output);
   }
 
   static bool failed_to_link(const Command::Result& result) {
     return mentions(result.output, "linker command failed");
+  }
+
+  /// In the words of GNU ld, and of lld.
+  static bool lacks_main(const Command::Result& result) {
+    return mentions(result.output, "undefined reference to `main'") ||
+           mentions(result.output, "undefined symbol: main\n");
   }
 
   [[nodiscard]] bool has(FileKind kind) const {
@@ -80,9 +89,11 @@ class Builder {
     Words words = {driver(language), "-O2", "-pthread"};
     if (language == FileKind::c) words.insert(words.end(), c_dialect.begin(), c_dialect.end());
     // If no file is of the language that a `-std=` names, the compiler gets to say so.
-    const bool mixed = has(FileKind::c) && has(FileKind::cxx);
-    for (const std::string& option : recipe_.options)
-      if (mixed ? applies_to(option, language) : !is_for_linker(option)) words.push_back(option);
+    const bool is_mixed = has(FileKind::c) && has(FileKind::cxx);
+    for (const std::string& option : recipe_.options) {
+      if (is_for_linker(option) || (is_mixed && is_for_other_language(option, language))) continue;
+      words.push_back(option);
+    }
     return words;
   }
 
@@ -91,14 +102,15 @@ class Builder {
       words.insert(words.end(), {"-Xlinker", "-rpath", "-Xlinker", recipe_.directory / folder});
     };
     for (const std::string& file : files) {
-      const bool shared =
+      const bool is_shared =
           kind_of_file(file) == FileKind::linkable && !file.ends_with(".o") && !file.ends_with(".a");
-      words.push_back(shared ? (recipe_.directory / file).string() : file);
-      if (shared) find_at_run_time(fs::path(file).parent_path());
+      words.push_back(is_shared ? (recipe_.directory / file).string() : file);
+      if (is_shared) find_at_run_time(fs::path(file).parent_path());
     }
     for (const std::string& option : recipe_.options) {
       if (is_for_linker(option)) words.push_back(option);
-      if (option.starts_with("-L")) find_at_run_time(option.substr(2));
+      if (option.starts_with(library_folder_flag))
+        find_at_run_time(option.substr(library_folder_flag.size()));
     }
     words.insert(words.end(), {"-lm", "-o", executable_});
     return Command(words, recipe_.directory, environment_).wait();
@@ -118,7 +130,7 @@ class Builder {
     return result;
   }
 
-  /// Replaces each source in `files` with its object. The result is the first that failed.
+  /// Replaces each source in `files` with its object. Returns the first failure, if there is one.
   Command::Result compile_each(Words& files, const Words& c_dialect) const {
     Command::Result result{.succeeded = true};
     std::deque<Command> running;
@@ -153,14 +165,17 @@ FileKind kind_of_file(const fs::path& file) {
   if (suffix == ".c" || suffix == ".i") return FileKind::c;
   for (const char* cxx : {".cc", ".cpp", ".cxx", ".c++", ".C", ".ii"})
     if (suffix == cxx) return FileKind::cxx;
-  const bool shared = suffix == ".so" || mentions(file.filename(), ".so.");
-  return suffix == ".o" || suffix == ".a" || shared ? FileKind::linkable : FileKind::other;
+  const bool is_shared = suffix == ".so" || mentions(file.filename(), ".so.");
+  return suffix == ".o" || suffix == ".a" || is_shared ? FileKind::linkable : FileKind::other;
 }
 
 void build(const Recipe& recipe, const fs::path& executable) {
   const auto is_java = [&](const std::string& file) { return is_java_input(recipe.directory / file); };
-  if (std::ranges::any_of(recipe.files, is_java)) return build_java(recipe, executable);
-  Builder(recipe, executable).build();
+  if (std::ranges::any_of(recipe.files, is_java)) {
+    build_java(recipe, executable);
+  } else {
+    Builder(recipe, executable).build();
+  }
 }
 
 }  // namespace heddle::runner

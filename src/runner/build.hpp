@@ -24,7 +24,7 @@ struct Recipe {
 
 enum class FileKind : std::uint8_t { c, cxx, linkable, other };
 
-/// By its name alone.
+/// Judges by the file's name alone.
 FileKind kind_of_file(const std::filesystem::path& file);
 
 /// Compiles and links with heddle's compilers, which lie beside the running executable. Objects go beside

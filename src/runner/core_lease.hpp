@@ -1,10 +1,15 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 
 namespace heddle::runner {
 
-/// Keeps the calling thread on one core while it lives, for a loop that makes run after run.
+/// Process 0 is the calling thread.
+void bind_to_core(pid_t process, int core);
+
+/// Keeps the calling thread on one core while the lease lives, for a loop that makes run after run.
 ///
 /// The thread and the program take turns, and a turn passes several times faster within one core than between
 /// two. The runner keeps the program on the thread's core, but Linux would wake the thread on any idle one.
@@ -12,14 +17,15 @@ namespace heddle::runner {
 class CoreLease {
  public:
   CoreLease() = default;
-  ~CoreLease() { let_go(); }
+  ~CoreLease() { release(); }
   CoreLease(const CoreLease&) = delete;
   CoreLease& operator=(const CoreLease&) = delete;
 
-  /// After each run.
+  /// Call this after each run.
   void renew(std::chrono::steady_clock::time_point now);
-  /// Until the next renewal. A new process would inherit the one core.
-  static void let_go();
+  /// Frees the thread until the next renewal. Call this before starting a process, which would inherit the
+  /// binding.
+  static void release();
 
  private:
   std::chrono::steady_clock::time_point end_;

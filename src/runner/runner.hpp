@@ -18,9 +18,9 @@ struct InputStream {
   enum class Kind : std::uint8_t { standard_input, argument, file, fuzzer_data };
 
   Kind kind = Kind::standard_input;
-  /// For an argument or a fuzzer's data, the most that it may have.
+  /// In bytes. For an argument or a fuzzer's data, this is an upper bound.
   std::uint32_t size = 0;
-  /// Of a file, as the program spells it.
+  /// A file's path, as the program spells it.
   std::string path;
 
   bool operator==(const InputStream&) const = default;
@@ -49,7 +49,8 @@ enum class BackEnd : std::uint8_t {
 
 struct RunnerOptions {
   BackEnd back_end = BackEnd::fibers;
-  /// Asked several times a second during a long run. When it says true, the run ends as `cut`.
+  /// The runner calls this several times a second during a long run. When it returns true, the run ends as
+  /// `cut`.
   std::function<bool()> should_stop;
   /// A run that takes longer, as in an endless loop inside a binary library, ends as `cut`.
   std::chrono::seconds patience{20};

@@ -34,26 +34,8 @@ wire::Stream::Kind wire_kind(InputStream::Kind kind) {
   }
 }
 
-}  // namespace
-
-SharedChannel::SharedChannel() : descriptor_(memfd_create("heddle-channel", MFD_CLOEXEC)) {
-  void* memory = descriptor_ < 0 || ftruncate(descriptor_, sizeof *channel_) != 0
-                     ? MAP_FAILED
-                     : mmap(nullptr, sizeof *channel_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
-                            descriptor_, 0);
-  if (memory == MAP_FAILED)
-    throw std::system_error(errno, std::generic_category(), "cannot make shared memory");
-  channel_ = static_cast<wire::Channel*>(memory);
-}
-
-SharedChannel::~SharedChannel() {
-  munmap(channel_, sizeof *channel_);
-  close(descriptor_);
-}
-
-void SharedChannel::put_setup(const Launch& launch, const RunnerOptions& options,
-                              const std::filesystem::path& scratch) {
-  wire::Setup& setup = channel_->setup;
+void put_setup(wire::Setup& setup, const Launch& launch, const RunnerOptions& options,
+               const std::filesystem::path& scratch) {
   setup.plain = options.back_end == BackEnd::plain;
   setup.allow_side_effects = launch.allow_side_effects;
   setup.abort_discards = launch.abort_discards;
@@ -62,28 +44,100 @@ void SharedChannel::put_setup(const Launch& launch, const RunnerOptions& options
   put_path(setup.home, std::filesystem::current_path());
   put_path(setup.scratch, scratch);
   if (launch.streams.size() > setup.streams.capacity)
-    throw UserError("at most 64 files and arguments can be inputs");
+    throw UserError("at most " + std::to_string(setup.streams.capacity) +
+                    " files and arguments can be inputs");
   setup.streams.size = 0;
-  for (const InputStream& stream : launch.streams)
-    put_path(setup.streams.push({wire_kind(stream.kind), stream.size, {}}).path, stream.path);
+  for (const InputStream& stream : launch.streams) {
+    wire::Stream& entry = setup.streams.push({wire_kind(stream.kind), stream.size, {}});
+    put_path(entry.path, stream.path);
+  }
 }
 
-void SharedChannel::put_threads(std::span<const ThreadName> threads) { put(channel_->threads, threads); }
+// Each policy writes only its own members, since each list lies on a page of its own.
+
+void put_policy(wire::PolicyBlock& block, const Continue& policy) {
+  block.kind = wire::PolicyBlock::Kind::keep_running;
+  put(block.asleep, policy.asleep);
+}
+
+void put_policy(wire::PolicyBlock& block, const Solo& policy) {
+  block.kind = wire::PolicyBlock::Kind::solo;
+  block.solo = policy;
+}
+
+void put_sampling(wire::PolicyBlock& block, const Sampling& sampling) {
+  block.seed = sampling.seed;
+  block.expected_steps = sampling.expected_steps;
+  put(block.holds, sampling.holds);
+}
+
+void put_policy(wire::PolicyBlock& block, const Pct& policy) {
+  block.kind = wire::PolicyBlock::Kind::pct;
+  put_sampling(block, policy.sampling);
+  block.priority_changes = policy.priority_changes;
+}
+
+void put_policy(wire::PolicyBlock& block, const Pos& policy) {
+  block.kind = wire::PolicyBlock::Kind::pos;
+  put_sampling(block, policy.sampling);
+}
+
+void put_policy(wire::PolicyBlock& block, const Guided& policy) {
+  block.kind = wire::PolicyBlock::Kind::guided;
+  block.seed = policy.seed;
+  block.expected_steps = policy.expected_steps;
+  block.patience = policy.patience;
+  block.detours = policy.detours;
+  put(block.segments, policy.segments);
+  put(block.stretches, policy.stretches);
+  put(block.marks, policy.marks);
+}
+
+wire::Channel* map_channel(int descriptor) {
+  constexpr std::size_t size = sizeof(wire::Channel);
+  void* memory = MAP_FAILED;
+  if (descriptor >= 0 && ftruncate(descriptor, size) == 0)
+    memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, descriptor, 0);
+  if (memory == MAP_FAILED)
+    throw std::system_error(errno, std::generic_category(), "cannot make shared memory");
+  return static_cast<wire::Channel*>(memory);
+}
+
+}  // namespace
+
+SharedChannel::SharedChannel()
+    : descriptor_(memfd_create("heddle-channel", MFD_CLOEXEC)), channel_(map_channel(descriptor_.get())) {}
+
+SharedChannel::~SharedChannel() { munmap(channel_, sizeof *channel_); }
+
+void SharedChannel::prepare_start(const Launch& launch, const RunnerOptions& options,
+                                  const std::filesystem::path& scratch) {
+  put_setup(channel_->setup, launch, options, scratch);
+  put(channel_->threads, launch.threads);
+  channel_->greeting.version = 0;
+  channel_->greeting.maps.size = 0;
+  channel_->runner_sleeps.store(false);
+  channel_->worker.store(0);
+  channel_->turn.store(wire::Turn::starting);
+}
 
 void SharedChannel::put_test(const Test& test) {
   wire::TestBlock& block = channel_->test;
-  block.settings = test;
+  block.lenient = test.lenient;
+  block.semantics = test.semantics;
+  block.limits = test.limits;
+  block.recording = test.recording;
   put(block.inputs, test.inputs);
   const auto key = [](const InputValue& input) { return input.variable.key(); };
   if (!std::ranges::is_sorted(block.inputs, {}, key)) std::ranges::sort(block.inputs, {}, key);
-  put(block.watched, test.watched);
   put(block.prefix, test.prefix);
-  put(block.asleep, test.asleep);
+  put(block.watched, test.watched.memory);
+  put(block.sections, test.watched.sections);
   put(block.targets, test.targets);
-  put(block.guidance, test.guidance);
+  std::visit([&](const auto& policy) { put_policy(block.policy, policy); }, test.policy);
 }
 
-ProgramMap SharedChannel::take_program_map() const {
+ProgramMap SharedChannel::read_program_map() const {
   ProgramMap program;
   for (std::span<const char> rest = channel_->greeting.maps.view(); !rest.empty();) {
     std::uint32_t size = 0;
@@ -105,8 +159,10 @@ Trace SharedChannel::view_trace() const {
   trace.inputs = block.inputs.view();
   trace.pending = block.pending.view();
   trace.failures = block.failures.view();
-  trace.caveats = block.caveats.view();
+  trace.gaps = block.gaps.view();
+  trace.assumptions = block.assumptions.view();
   trace.racing = block.racing.view();
+  trace.section_overruns = block.section_overruns.view();
   trace.touches = block.touches.view();
   trace.covered = block.covered.view();
   trace.frames = block.frames.view();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/runner.hpp"
+#include "support/process.hpp"
 #include "trace/channel.hpp"
 
 namespace heddle::runner {
@@ -13,19 +14,20 @@ class SharedChannel {
   SharedChannel(const SharedChannel&) = delete;
   SharedChannel& operator=(const SharedChannel&) = delete;
 
-  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] int descriptor() const { return descriptor_.get(); }
   wire::Channel* operator->() const { return channel_; }
 
-  void put_setup(const Launch& launch, const RunnerOptions& options, const std::filesystem::path& scratch);
-  void put_threads(std::span<const ThreadName> threads);
+  /// Writes all that a new process reads as it starts, and clears what the last one left.
+  void prepare_start(const Launch& launch, const RunnerOptions& options,
+                     const std::filesystem::path& scratch);
   void put_test(const Test& test);
 
-  [[nodiscard]] ProgramMap take_program_map() const;
-  /// Not yet validated.
+  [[nodiscard]] ProgramMap read_program_map() const;
+  /// The caller must validate the trace.
   [[nodiscard]] Trace view_trace() const;
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
   wire::Channel* channel_;
 };
 

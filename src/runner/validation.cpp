@@ -11,12 +11,13 @@ class Validator {
       : trace_(trace), site_count_(program.sites.size()) {}
 
   [[nodiscard]] bool accepts_all() const {
-    if (trace_.outcome > Outcome::cut || trace_.nodes.empty() || trace_.text.empty() ||
-        trace_.text.back() != '\0')
-      return false;
+    const bool has_terminated_text = !trace_.text.empty() && trace_.text.back() == '\0';
+    if (trace_.outcome > Outcome::cut || trace_.nodes.empty() || !has_terminated_text) return false;
+    // The checks of an event read the nodes, so the nodes come first.
     return all(trace_.nodes.subspan(1)) && all(trace_.events) && all(trace_.inputs) && all(trace_.pending) &&
-           all(trace_.failures) && all(trace_.caveats) && all(trace_.touches) && all(trace_.covered) &&
-           all(trace_.frames) && all(trace_.racing) && all(trace_.threads);
+           all(trace_.failures) && all(trace_.gaps) && all(trace_.assumptions) && all(trace_.racing) &&
+           all(trace_.section_overruns) && all(trace_.touches) && all(trace_.covered) && all(trace_.frames) &&
+           all(trace_.threads);
   }
 
  private:
@@ -40,6 +41,7 @@ class Validator {
   }
   [[nodiscard]] static bool ok(Range range) { return range.end() >= range.address; }
 
+  /// Each thread but the main one comes after its creator.
   [[nodiscard]] bool ok(const ThreadName& name) const {
     const auto position = static_cast<std::size_t>(&name - trace_.threads.data());
     return position == 0 ? name.creator == ThreadId::none : index(name.creator) < position;
@@ -47,12 +49,13 @@ class Validator {
 
   [[nodiscard]] bool ok(const Node& node) const {
     if (index(node.op) >= op_count || node.width == 0 || node.width > max_width) return false;
-    if (node.op == Op::variable)
-      return index(node.operands[0]) < trace_.inputs.size() &&
-             trace_.inputs[index(node.operands[0])].variable.width == node.width;
-    for (unsigned i = 0; i < arity(node.op); i++)
-      if (node.operands[i] == NodeId::none || index(node.operands[i]) >= &node - trace_.nodes.data())
-        return false;
+    if (node.op == Op::variable) {
+      const std::size_t input = index(node.operands[0]);
+      return input < trace_.inputs.size() && trace_.inputs[input].variable.width == node.width;
+    }
+    const auto position = &node - trace_.nodes.data();
+    for (const NodeId operand : std::span(node.operands, arity(node.op)))
+      if (operand == NodeId::none || index(operand) >= position) return false;
     return node.op == Op::constant || has_fitting_widths(node);
   }
 
@@ -70,14 +73,15 @@ class Validator {
       case Op::from_unsigned: return is_float(node.width);
       case Op::to_signed:
       case Op::to_unsigned: return is_float(width(0));
-      default:
-        if (node.op >= Op::fadd && !is_float(width(0))) return false;
-        return node.width == (is_comparison(node.op) ? 1 : width(0)) &&
-               (arity(node.op) == 1 || width(1) == width(0));
+      default: break;
     }
+    const bool takes_floats = node.op >= Op::fadd;
+    if (takes_floats && !is_float(width(0))) return false;
+    if (arity(node.op) == 2 && width(1) != width(0)) return false;
+    return node.width == (is_comparison(node.op) ? 1 : width(0));
   }
 
-  [[nodiscard]] bool has_sound_fields(const Event& event, std::size_t events_before) const {
+  [[nodiscard]] bool has_valid_fields(const Event& event, std::size_t events_before) const {
     return event.kind <= EventKind::visit && event.intent <= EventKind::visit &&
            event.access <= Access::everything && event.order <= MemoryOrder::seq_cst &&
            event.choice < event.alternatives && ok_or_none(event.other) &&
@@ -86,21 +90,35 @@ class Validator {
   }
 
   [[nodiscard]] bool ok(const Event& event) const {
-    if (!has_sound_fields(event, &event - trace_.events.data())) return false;
+    if (!has_valid_fields(event, &event - trace_.events.data())) return false;
     if (event.kind == EventKind::concretise) return event.expression != NodeId::none;
-    return (event.kind != EventKind::branch && event.kind != EventKind::assume) ||
-           trace_[event.expression].width == 1;
+    const bool has_condition = event.kind == EventKind::branch || event.kind == EventKind::assume;
+    return !has_condition || trace_[event.expression].width == 1;
   }
 
   [[nodiscard]] bool ok(const Input& input) const {
-    return ok(input.variable.thread, input.node, input.site, input.name, input.holder, input.target);
+    return input.variable.kind <= Variable::Kind::shared_read && input.variable.width <= max_width &&
+           input.style <= Input::Style::pointer &&
+           ok(input.variable.thread, input.node, input.site, input.name, input.holder, input.target);
   }
-  [[nodiscard]] bool ok(const InputHolder& holder) const { return ok(holder.name, holder.type); }
-  [[nodiscard]] bool ok(const Caveat& caveat) const { return ok(caveat.site, caveat.message); }
+  [[nodiscard]] bool ok(const InputHolder& holder) const {
+    return holder.role <= InputHolder::Role::object && ok(holder.name, holder.type);
+  }
+
+  [[nodiscard]] static bool ok(GapKind kind) { return index(kind) < gap_names.size(); }
+  [[nodiscard]] static bool ok(AssumptionKind kind) { return index(kind) < assumption_names.size(); }
+  template <class Kind>
+  [[nodiscard]] bool ok(const Qualification<Kind, TextId>& record) const {
+    return ok(record.kind, record.site, record.subject, record.detail);
+  }
+
+  [[nodiscard]] bool ok(const SectionAccess& part) const {
+    return part.access <= Access::everything && ok(part.section, part.range);
+  }
   [[nodiscard]] bool ok(const Touch& touch) const { return ok(touch.range, touch.site, touch.thread); }
 
   [[nodiscard]] bool ok(const PendingThread& pending) const {
-    return has_sound_fields(pending.next, trace_.events.size()) &&
+    return has_valid_fields(pending.next, trace_.events.size()) &&
            pending.state <= PendingThread::State::stopped && ok_or_none(pending.blocker) && ok(pending.stack);
   }
 

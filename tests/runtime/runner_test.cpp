@@ -12,6 +12,8 @@
 namespace heddle {
 namespace {
 
+using namespace runner;
+
 const Launch& mixed() {
   static const Launch launch = {.executable = compiled("mixed"),
                                 .threads = {{}, {ThreadId::main, 0}, {ThreadId::main, 1}}};
@@ -49,9 +51,8 @@ TEST(BackEnds, GiveEqualTraces) {
   std::set<std::string> distinct;
   for (unsigned seed = 0; seed < 20; seed++) {
     heddle::Test test = with_inputs(seed * 5, 100 - seed);
-    test.policy = Policy::partial_order;
-    test.seed = seed;
-    test.watched = watched;
+    test.policy = Pos{{.seed = seed}};
+    test.watched.memory = watched;
     const std::string on_fibers = describe(fibers->run(test));
     EXPECT_EQ(on_fibers, describe(plain->run(test))) << "seed " << seed;
     distinct.insert(on_fibers);
@@ -71,8 +72,8 @@ TEST(Checkpoints, ChangeNoTrace) {
     heddle::Test test = with_inputs(first, second);
     test.prefix = prefix;
     const std::string expected = describe(rerunning->run(test));
-    test.checkpoint_megabytes = 256;
-    test.checkpoint_after_microseconds = 0;
+    test.limits.checkpoint_megabytes = 256;
+    test.limits.checkpoint_after_microseconds = 0;
     const Trace& trace = resuming->run(test);
     EXPECT_EQ(describe(trace), expected) << first << ", " << second;
     resumed += trace.resumed ? 1 : 0;
@@ -86,8 +87,8 @@ TEST(Checkpoints, KeepToTheirBudget) {
   heddle::Test test = with_inputs(1, 2);
   for (const Event& event : runner->run(test).events)
     if (event.is_step()) test.prefix.push_back(move_of(event));
-  test.checkpoint_megabytes = 1;
-  test.checkpoint_after_microseconds = 0;
+  test.limits.checkpoint_megabytes = 1;
+  test.limits.checkpoint_after_microseconds = 0;
   runner->run(test);
   EXPECT_FALSE(runner->run(test).resumed);
 }
@@ -123,7 +124,8 @@ TEST(Streams, StayInputsThroughStdio) {
     test.inputs.push_back({{static_cast<std::uint32_t>(test.inputs.size()), ThreadId::main, 8}, Bits(byte)});
   const Trace& trace = runner->run(test);
   EXPECT_EQ(trace.exit_status, 15);
-  EXPECT_TRUE(trace.caveats.empty());
+  EXPECT_TRUE(trace.gaps.empty());
+  EXPECT_TRUE(trace.assumptions.empty());
   // Three are the tests of `fgets` for the end of the line.
   EXPECT_EQ(std::ranges::count(trace.events, EventKind::branch, &Event::kind), 7);
 }

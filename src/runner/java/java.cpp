@@ -43,18 +43,19 @@ void build_java(const Recipe& recipe, const fs::path& program) {
     words.push_back(file);
   }
   const Command::Result result = Command(words, recipe.directory).wait();
-  if (!result.succeeded) throw UserError(result.output.substr(0, result.output.find_last_not_of('\n') + 1));
+  if (!result.succeeded) throw UserError(result.output);
 }
 
 bool is_java_program(const fs::path& program) {
-  std::string magic(4, '\0');
-  std::ifstream(program, std::ios::binary).read(magic.data(), 4);
-  return magic == "PK\3\4";
+  constexpr std::string_view zip_signature = "PK\3\4";
+  std::string start(zip_signature.size(), '\0');
+  std::ifstream(program, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == zip_signature;
 }
 
 RunnerOptions under_java_debugger(std::uint16_t port) {
   return {.back_end = BackEnd::plain,
-          .patience = std::chrono::hours(24 * 365),
+          .patience = std::chrono::years(1),
           .wrapper = {"-Dheddle.debug=" + std::to_string(port)}};
 }
 

@@ -18,7 +18,7 @@ bool is_java_input(const std::filesystem::path& input);
 /// Throws `UserError` if the program does not compile, or if this heddle has no Java.
 void build_java(const Recipe& recipe, const std::filesystem::path& program);
 
-/// Whether `build_java` made it.
+/// Whether `build_java` made the file.
 bool is_java_program(const std::filesystem::path& program);
 
 /// Under `BackEnd::plain`, each run has a new JVM.
@@ -27,8 +27,8 @@ std::unique_ptr<Runner> start_java_runner(const Launch& launch, const RunnerOpti
 /// The runner waits for a Java debugger on that loopback port, or on any free one for 0.
 RunnerOptions under_java_debugger(std::uint16_t port);
 
-/// A JUnit 5 class that repeats these runs of an entry method. None if source cannot repeat one of them: it
-/// has threads, or inputs besides the parameters.
+/// A JUnit 5 class that repeats these runs of an entry method. None if source cannot repeat one of the runs,
+/// because that run has threads, or inputs besides the parameters.
 std::optional<std::string> junit_source(Launch launch, const std::vector<Test>& tests);
 
 /// The JUnit tests that are the program's entries, if it has no other.

@@ -1,101 +1,31 @@
 // Runs Java programs: tests and traces go through the same shared memory as for C, and turns through a
 // socket.
-#include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <cstring>
 #include <optional>
-#include <system_error>
 
 #include "runner/core_lease.hpp"
 #include "runner/java/java.hpp"
 #include "runner/java/jvm.hpp"
+#include "runner/lost_run.hpp"
+#include "runner/run_timer.hpp"
 #include "runner/shared_channel.hpp"
 #include "runner/validation.hpp"
 #include "support/check.hpp"
+#include "support/process.hpp"
 
 namespace heddle::runner {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
-constexpr int channel_descriptor = 3;
-
-/// A JVM that serves tests. It dies with this object, and with heddle.
-class Jvm {
- public:
-  enum class Reply : std::uint8_t { none, done, died };
-
-  /// With `shares_errors`, its standard error is heddle's own.
-  Jvm(std::vector<std::string> command, int channel, bool shares_errors)
-      : error_log_(memfd_create("heddle-errors", MFD_CLOEXEC)) {
-    std::vector<char*> arguments;
-    arguments.reserve(command.size() + 1);
-    for (std::string& word : command) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    int ends[2];
-    id_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
-    if (id_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a JVM");
-    if (id_ == 0) become(arguments.data(), ends[1], channel, shares_errors ? STDERR_FILENO : error_log_);
-    turns_ = ends[0];
-    close(ends[1]);
-  }
-
-  ~Jvm() {
-    kill(id_, SIGKILL);
-    while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
-    }
-    close(turns_);
-    close(error_log_);
-  }
-
-  Jvm(const Jvm&) = delete;
-  Jvm& operator=(const Jvm&) = delete;
-
-  void pass_turn() const { send(turns_, "", 1, MSG_NOSIGNAL); }
-
-  /// Waits a twentieth of a second at most.
-  [[nodiscard]] Reply await_reply() const {
-    pollfd reply = {.fd = turns_, .events = POLLIN};
-    if (poll(&reply, 1, 50) <= 0) return Reply::none;
-    char byte = 0;
-    return read(turns_, &byte, 1) == 1 ? Reply::done : Reply::died;
-  }
-
-  [[nodiscard]] std::string complaints() const {
-    std::string text(2000, '\0');
-    text.resize(std::max<ssize_t>(pread(error_log_, text.data(), text.size(), 0), 0));
-    return text.erase(text.find_last_not_of('\n') + 1);
-  }
-
- private:
-  /// The JVM may write warnings to its standard output, so turns go by standard input both ways.
-  [[noreturn]] static void become(char** command, int turns, int channel, int errors) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    // Ctrl-C is for heddle.
-    setpgid(0, 0);
-    dup2(turns, STDIN_FILENO);
-    dup2(errors, STDOUT_FILENO);
-    dup2(errors, STDERR_FILENO);
-    dup2(channel, channel_descriptor);
-    fcntl(channel_descriptor, F_SETFD, 0);
-    closefrom(channel_descriptor + 1);
-    execv(command[0], command);
-    dprintf(STDERR_FILENO, "%s: %s\n", command[0], strerrordesc_np(errno));
-    _exit(127);
-  }
-
-  int error_log_;
-  pid_t id_ = 0;
-  int turns_ = -1;
-};
+constexpr int poll_milliseconds = 50;
+constexpr auto time_to_start = 5min;
+/// How long the JVM has to end a run after it has been interrupted.
+constexpr auto time_to_cut_run = 2s;
+constexpr std::size_t max_error_bytes = 2000;
 
 class JavaRunner final : public Runner {
  public:
@@ -105,19 +35,20 @@ class JavaRunner final : public Runner {
       throw UserError("a Java program takes its inputs from heddle.Heddle, not from streams or arguments");
     if (launch_.threads.empty()) launch_.threads.emplace_back();
     start();
-    program_ = channel_.take_program_map();
+    program_ = channel_.read_program_map();
   }
 
   [[nodiscard]] const ProgramMap& program() const override { return program_; }
 
   const Trace& run(const Test& test) override {
     if (!jvm_) start();
-    wants_checkpoints_ |= test.checkpoint_megabytes != 0;
+    wants_checkpoints_ |= test.limits.checkpoint_megabytes != 0;
     channel_.put_test(test);
     channel_->turn.store(wire::Turn::runner);
-    jvm_->pass_turn();
-    const Jvm::Reply reply = await_trace();
-    if (reply != Jvm::Reply::done) return give_up(reply);
+    // Any one byte passes the turn.
+    send(jvm_->socket(), "", 1, MSG_NOSIGNAL);
+    const Reply reply = await_trace();
+    if (reply != Reply::answered) return give_up(reply);
 
     trace_ = channel_.view_trace();
     HEDDLE_CHECK(is_well_formed(trace_, program_));
@@ -133,64 +64,71 @@ class JavaRunner final : public Runner {
   }
 
  private:
-  void start() {
-    CoreLease::let_go();
-    channel_.put_setup(launch_, options_, {});
-    channel_.put_threads(launch_.threads);
-    channel_->greeting.maps.size = 0;
-    std::vector<std::string> command = jvm_command();
+  [[nodiscard]] std::vector<std::string> command() const {
+    std::vector<std::string> words = jvm_command();
     // One run is over before the optimising compiler would pay.
-    if (options_.back_end == BackEnd::plain) command.emplace_back("-XX:TieredStopAtLevel=1");
-    command.insert(command.end(), options_.wrapper.begin(), options_.wrapper.end());
-    command.insert(command.end(),
-                   {"-Dheddle.layout=" + wire_layout(), "heddle.Server",
-                    "/proc/self/fd/" + std::to_string(channel_descriptor), launch_.executable});
-    command.insert(command.end(), launch_.arguments.begin(), launch_.arguments.end());
-    jvm_.emplace(std::move(command), channel_.descriptor(), !options_.wrapper.empty());
-
-    const Clock::time_point deadline = Clock::now() + 5min;
-    Jvm::Reply reply = Jvm::Reply::none;
-    while (reply == Jvm::Reply::none && Clock::now() < deadline) reply = jvm_->await_reply();
-    if (reply != Jvm::Reply::done) throw UserError("cannot start the program: " + jvm_->complaints());
+    if (options_.back_end == BackEnd::plain) words.emplace_back("-XX:TieredStopAtLevel=1");
+    words.insert(words.end(), options_.wrapper.begin(), options_.wrapper.end());
+    words.insert(words.end(),
+                 {"-Dheddle.layout=" + wire_layout(), "heddle.Server",
+                  "/proc/self/fd/" + std::to_string(Process::shared_descriptor), launch_.executable});
+    words.insert(words.end(), launch_.arguments.begin(), launch_.arguments.end());
+    return words;
   }
 
-  /// Taking the turn back asks the runner to cut its run.
-  Jvm::Reply await_trace() {
-    Clock::time_point deadline = Clock::now() + options_.patience;
-    bool is_recalled = false;
+  void start() {
+    CoreLease::release();
+    channel_.prepare_start(launch_, options_, {});
+    // The JVM may write warnings to its standard output, so turns go by standard input both ways.
+    const Connection messages = options_.wrapper.empty() ? Connection::log : Connection::our_errors;
+    jvm_.emplace(ProcessOptions{.command = command(),
+                                .input = Connection::socket,
+                                .output = messages,
+                                .errors = messages,
+                                .shared = channel_.descriptor(),
+                                .own_group = true,
+                                .dies_with_heddle = true});
+
+    const Clock::time_point deadline = Clock::now() + time_to_start;
+    std::optional<Reply> reply;
+    while (!reply && Clock::now() < deadline) reply = poll_reply();
+    if (reply != Reply::answered) throw UserError("cannot start the program: " + jvm_->log(max_error_bytes));
+  }
+
+  /// None if the JVM is alive and keeps its turn for `poll_milliseconds`.
+  [[nodiscard]] std::optional<Reply> poll_reply() const {
+    pollfd turns = {.fd = jvm_->socket(), .events = POLLIN};
+    if (poll(&turns, 1, poll_milliseconds) <= 0) return std::nullopt;
+    char byte = 0;
+    const ssize_t size = read(jvm_->socket(), &byte, 1);
+    return size == 1 ? Reply::answered : Reply::died;
+  }
+
+  Reply await_trace() {
+    RunTimer timer(options_, time_to_cut_run);
     while (true) {
-      if (const Jvm::Reply reply = jvm_->await_reply(); reply != Jvm::Reply::none) return reply;
-      const bool is_late = Clock::now() > deadline;
-      if (is_recalled && is_late) return Jvm::Reply::none;
-      if (is_recalled || !(is_late || (options_.should_stop && options_.should_stop()))) continue;
-      channel_->turn.store(wire::Turn::engine);
-      is_recalled = true;
-      deadline = Clock::now() + 2s;
+      if (const std::optional<Reply> reply = poll_reply()) return *reply;
+      const RunTimer::Action action = timer.check();
+      if (action == RunTimer::Action::give_up) return Reply::timed_out;
+      // Taking the turn back asks the JVM to cut its run.
+      if (action == RunTimer::Action::interrupt) channel_->turn.store(wire::Turn::engine);
     }
   }
 
-  const Trace& give_up(Jvm::Reply reply) {
-    text_ = std::string(1, '\0') + (reply == Jvm::Reply::none ? "a run had not ended when its time was up"
-                                                              : "heddle's JVM failed: " + jvm_->complaints());
+  const Trace& give_up(Reply reply) {
+    trace_ = lost_run_.trace(reply, GapKind::jvm_failed, jvm_->log(max_error_bytes), launch_.threads);
     jvm_.reset();
-    static constexpr Node placeholder[1] = {};
-    static constexpr Caveat caveat[1] = {{Caveat::Kind::reason, SiteId::none, TextId{1}}};
-    trace_ = {};
-    trace_.nodes = placeholder;
-    trace_.caveats = caveat;
-    trace_.threads = launch_.threads;
-    trace_.text = {text_.c_str(), text_.size() + 1};
     return trace_;
   }
 
   Launch launch_;
   RunnerOptions options_;
   SharedChannel channel_;
-  std::optional<Jvm> jvm_;
+  std::optional<Process> jvm_;
   ProgramMap program_;
   bool wants_checkpoints_ = false;
   Trace trace_;
-  std::string text_;
+  LostRun lost_run_;
 };
 
 }  // namespace

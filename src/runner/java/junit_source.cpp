@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class GeneratedTest {
 )";
 
-/// The statements that the runner writes rely on these.
+/// The statements that the runner writes call these methods.
 constexpr std::string_view helpers = R"(    /** An object on which no constructor has run. */
     private static Object blank(String type) throws Exception {
         Field unsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
@@ -65,7 +65,8 @@ std::optional<std::string> junit_source(Launch launch, const std::vector<Test>& 
   for (const Test& test : tests) {
     const Trace& trace = runner->run(test);
     if (!trace.is_execution() || trace.output.empty()) return std::nullopt;
-    source += "    @Test\n    void path" + std::to_string(++number) + "() throws Throwable {\n";
+    number++;
+    source += "    @Test\n    void path" + std::to_string(number) + "() throws Throwable {\n";
     std::istringstream statements(std::string(trace.output.begin(), trace.output.end()));
     for (std::string line; std::getline(statements, line);) source += "        " + line + "\n";
     source += "    }\n\n";
