@@ -107,10 +107,7 @@ bool reaches_input(Arguments arguments) {
 void check_for_inputs(const Callee& callee, Arguments arguments) {
   const bool by_value = std::ranges::any_of(arguments, is_symbolic_argument);
   if (reaches_input(arguments) || by_value)
-    add_reason(calling_site(),
-               "an input goes into %s of %s, which ran only on the values tried; build that code with heddle "
-               "to follow it",
-               callee.name, callee.library);
+    add_gap(calling_site(), GapKind::input_into_library, {.subject = callee.name, .detail = callee.library});
   const auto is_standard_input = [](const abi::Argument& argument) {
     return argument.value == address_of(stdin);
   };
@@ -125,10 +122,10 @@ void check_pointers(const Callee& callee, Arguments arguments) {
     const Object* object = argument.is_pointer != 0 ? object_meant_by(argument.value) : nullptr;
     has_effect |= object != nullptr && object->origin != Origin::constant;
     if (object != nullptr && object->life != Life::alive && callee.known.format < 0)
-      add_reason(calling_site(), "a dangling pointer goes into %s of %s, whose accesses heddle cannot check",
-                 callee.name, callee.library);
+      add_gap(calling_site(), GapKind::dangling_pointer_into_library,
+              {.subject = callee.name, .detail = callee.library});
   }
-  if (has_effect) add_assumption("what %s does to memory is in bounds and free of races", callee.library);
+  if (has_effect) add_assumption(AssumptionKind::library_is_sound, {.subject = callee.library});
 }
 
 void check_printed_strings(KnownFunction known, Arguments arguments) {

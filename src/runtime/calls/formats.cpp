@@ -44,7 +44,7 @@ void check_string(Word string, Word most) {
   const Range range = {string, std::min(strnlen(pointer_to<char>(string), std::min(room, most)) + 1, most)};
   // Where inputs decide its end, other values could leave it unterminated.
   if (most > room && has_symbolic_byte({range.end() - 1, 1}))
-    add_assumption("a string of inputs that is only printed has its terminator");
+    add_assumption(AssumptionKind::printed_input_is_terminated);
   check_use(range, Use::read);
 }
 

@@ -34,7 +34,7 @@ struct Directory {
   std::uint32_t last_ticket;
   std::uint32_t size;
   /// What a test must share with the last run, besides its first steps and decisions.
-  RunSettings settings;
+  Settings settings;
   Word watched;
   Slot slots[max_checkpoints];
 };
@@ -56,6 +56,9 @@ Time now() {
 Word hash_of_watched() {
   Word hash = 0;
   for (const Range range : channel->test.watched) hash = mix(mix(hash + range.address) + range.size);
+  for (const SectionAccess& part : channel->test.sections)
+    hash = mix(mix(mix(mix(hash + index(part.section)) + index(part.access)) + part.range.address) +
+               part.range.size);
   return hash;
 }
 
@@ -73,7 +76,7 @@ std::uint32_t repeated_events() {
   evaluate_under_test_inputs();
   auto& prefix = channel->test.prefix;
   std::uint32_t moves = 0;
-  for (Event& event : trace().events) {
+  for (Event& event : recorded().events) {
     const auto low_word = [](NodeId id) { return static_cast<Word>(value_of(id)); };
     const bool repeats = event.is_step()
                              ? moves < prefix.size && prefix[moves].thread == event.thread &&
@@ -86,7 +89,7 @@ std::uint32_t repeated_events() {
     if (event.stored != NodeId::none) event.after = low_word(event.stored);
     if (event.kind == EventKind::read) event.after = event.before;
   }
-  return trace().events.size;
+  return recorded().events.size;
 }
 
 /// The lengths of the trace's lists.
@@ -94,12 +97,12 @@ class TraceMark {
  public:
   TraceMark() {
     unsigned position = 0;
-    trace().for_each_list([&](const auto& list) { sizes_[position++] = list.size; });
+    recorded().for_each_list([&](const auto& list) { sizes_[position++] = list.size; });
   }
 
   void restore() const {
     unsigned position = 0;
-    trace().for_each_list([&](auto& list) { list.size = sizes_[position++]; });
+    recorded().for_each_list([&](auto& list) { list.size = sizes_[position++]; });
   }
 
  private:
@@ -121,7 +124,7 @@ bool fork_checkpoint(Word kilobytes) {
   Slot& slot = directory->slots[directory->size];
   const std::uint32_t ticket = directory->last_ticket = directory->last_ticket % (resume_bit - 1) + 1;
   slot.ticket.store(ticket);
-  slot.events = trace().events.size;
+  slot.events = recorded().events.size;
   slot.kilobytes = kilobytes;
   const TraceMark mark;
   // Its parent is the supervisor, since this process will exit first.
@@ -134,8 +137,8 @@ bool fork_checkpoint(Word kilobytes) {
 
   park(slot, ticket);
   mark.restore();
-  trace().summary = {.resumed = true};
-  trace().wrote_files = false;
+  recorded().summary = {.resumed = true};
+  recorded().wrote_files = false;
   reset_inputs();
   patch_shadowed_memory();
   rejoin_prefix();
@@ -148,15 +151,12 @@ Word room_for_one_more() {
   kernel(SYS_getrusage, RUSAGE_SELF, &usage);
   Word total = usage.ru_maxrss;
   for (const Slot& slot : std::span(directory->slots, directory->size)) total += slot.kilobytes;
-  return directory->size < max_checkpoints && total <= Word{settings.checkpoint_megabytes} * 1024
+  return directory->size < max_checkpoints && total <= Word{settings.limits.checkpoint_megabytes} * 1024
              ? usage.ru_maxrss
              : 0;
 }
 
-bool could_resume_here() {
-  const auto is_reason = [](const Caveat& caveat) { return caveat.kind == Caveat::Kind::reason; };
-  return !process_is_spoiled() && std::ranges::none_of(trace().caveats, is_reason) && settle_shadows();
-}
+bool could_resume_here() { return !process_is_spoiled() && recorded().gaps.size == 0 && settle_shadows(); }
 
 }  // namespace
 
@@ -168,9 +168,11 @@ void prepare_checkpoints() {
 void discard_checkpoints() { discard_from(0); }
 
 void hand_over_to_checkpoint() {
-  const RunSettings& wanted = channel->test.settings;
-  forbidden = wanted.checkpoint_megabytes == 0 || wanted.policy != Policy::standard || wanted.lenient ||
-              wanted.explain || wanted.fresh_reads || wanted.kinds.has(FindingKind::uninitialized_read) ||
+  const Settings wanted = settings_of_test();
+  forbidden = wanted.limits.checkpoint_megabytes == 0 ||
+              channel->test.policy.kind != PolicyKind::keep_running || wanted.lenient ||
+              wanted.recording.explain || wanted.semantics.fresh_reads ||
+              wanted.semantics.kinds.has(FindingKind::uninitialized_read) ||
               channel->test.targets.size != 0 || channel->setup.streams.size != 0;
   if (forbidden) return discard_checkpoints();
 
@@ -197,7 +199,7 @@ void hand_over_to_checkpoint() {
 void offer_checkpoint() {
   if (forbidden || directory == nullptr) return;
   const Time unsaved = now() - unsaved_since;
-  if (unsaved < Time{settings.checkpoint_after_microseconds} * 1000) return;
+  if (unsaved < Time{settings.limits.checkpoint_after_microseconds} * 1000) return;
   const Word kilobytes = could_resume_here() ? room_for_one_more() : 0;
   bool resumed = kilobytes != 0 && fork_checkpoint(kilobytes);
   while (resumed && directory->slots[directory->size].is_still_needed) resumed = fork_checkpoint(kilobytes);

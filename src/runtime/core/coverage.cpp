@@ -21,8 +21,8 @@ void cover(abi::Site site) {
   *site = 1;
   keep_across_runs({address_of(site), 1});
   const SiteId id = site_id(site);
-  if (id == SiteId::none) cut_run(nullptr, "an instrumented library was loaded with dlopen; link it instead");
-  if (!trace().covered.full()) trace().covered.push(id);
+  if (id == SiteId::none) cut_run(nullptr, GapKind::instrumented_library_loaded_late);
+  if (!recorded().covered.full()) recorded().covered.push(id);
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ void observe_block(SiteId block) {
 
 void begin_coverage() {
   observed.clear();
-  if (!settings.full_coverage) return;
+  if (!settings.recording.full_coverage) return;
   for (const abi::Module* module : modules()) std::memset(module->switches, 0, module->site_count);
 }
 

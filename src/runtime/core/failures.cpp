@@ -43,8 +43,8 @@ void note_termination() {
 
 Failure& report(FindingKind kind, abi::Site site, const char* format, ...) {
   static constinit Failure ignored;
-  auto& failures = trace().failures;
-  if (!settings.kinds.has(kind) || failures.full()) return ignored = {.kind = kind};
+  auto& failures = recorded().failures;
+  if (!settings.semantics.kinds.has(kind) || failures.full()) return ignored = {.kind = kind};
 
   char message[512];
   std::va_list arguments;
@@ -56,18 +56,16 @@ Failure& report(FindingKind kind, abi::Site site, const char* format, ...) {
                                     .site = user_site(site),
                                     .stack = add_stack(site, __heddle_calls.frame),
                                     .message = add_text("%s", message),
-                                    .position = trace().events.size});
+                                    .position = recorded().events.size});
   heddle_failure_breakpoint();
   return failure;
 }
 
 void stop_after(const Failure& failure) {
-  const bool ignored = !settings.kinds.has(failure.kind);
+  const bool ignored = !settings.semantics.kinds.has(failure.kind);
   const std::string_view name = name_of(failure.kind);
-  if (ignored)
-    add_assumption("a thread goes no further than an ignored %.*s", static_cast<int>(name.size()),
-                   name.data());
-  if (ignored || settings.keep_going) stop_thread(Stop::failure);
+  if (ignored) add_assumption(AssumptionKind::stop_at_ignored_finding, {.subject = name.data()});
+  if (ignored || settings.semantics.keep_going) stop_thread(Stop::failure);
   end_run(Outcome::failed);
 }
 
@@ -129,7 +127,7 @@ void abi::__heddle_fault(Site site, Fault fault, Shadow happens, Word happens_va
     kernel(SYS_kill, kernel(SYS_getpid), SIGFPE);
     return;
   }
-  if (fault == Fault::signed_overflow && !settings.kinds.has(FindingKind::signed_overflow)) return;
+  if (fault == Fault::signed_overflow && !settings.semantics.kinds.has(FindingKind::signed_overflow)) return;
   if (happens != 0 ? decide(site, negation(operand(happens, happens_value, 1)), Event::check)
                    : happens_value == 0)
     return;
@@ -147,5 +145,5 @@ void abi::__heddle_fault(Site site, Fault fault, Shadow happens, Word happens_va
 void abi::__heddle_unsupported(Site site, const char* what) {
   if (!running()) return;
   note_progress();
-  add_reason(site, "heddle cannot follow %s", what);
+  add_gap(site, GapKind::not_followed, {.subject = what});
 }

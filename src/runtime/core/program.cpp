@@ -67,14 +67,14 @@ void run_destructors_of(const LoadedFile& file) {
 void finish_exit() {
   for (const LoadedFile& file : loaded_files())
     if (file.instrumented) run_destructors_of(file);
-  if (settings.explain || trace().wrote_files) std::fflush(nullptr);
-  if (settings.kinds.has(FindingKind::leak)) find_leaks(main_has_returned);
-  exit_at_once(trace().summary.exit_status);
+  if (settings.recording.explain || recorded().wrote_files) std::fflush(nullptr);
+  if (settings.semantics.kinds.has(FindingKind::leak)) find_leaks(main_has_returned);
+  exit_at_once(recorded().summary.exit_status);
 }
 
 /// The status matters only if it is checked.
 int exit_status(int value, Shadow shadow) {
-  if (shadow == 0 || !settings.kinds.has(FindingKind::exit_status)) return value;
+  if (shadow == 0 || !settings.semantics.kinds.has(FindingKind::exit_status)) return value;
   const NodeId low_byte = resize(static_cast<NodeId>(shadow), 8);
   decide(calling_site(), make(Op::eq, low_byte, constant(0, 8)), Event::check);
   return static_cast<int>(value_of(low_byte));
@@ -83,7 +83,7 @@ int exit_status(int value, Shadow shadow) {
 [[noreturn]] void exit_program(int status) {
   if (exiting) stop_thread(Stop::exit);
   exiting = true;
-  trace().summary.exit_status = status;
+  recorded().summary.exit_status = status;
   run_thread_local_destructors();
   HEDDLE_REAL(exit)(status);
   __builtin_unreachable();
@@ -113,20 +113,17 @@ int call_main(int count, char** arguments, char** environment) {
 
 void run_program() {
   exiting = main_has_returned = false;
-  if (has_unscheduled_threads())
-    cut_run(
-        nullptr,
-        "a shared library starts a thread as it is loaded; link it statically, or start the thread later");
+  if (has_unscheduled_threads()) cut_run(nullptr, GapKind::thread_started_before_main);
   std::memcpy(static_cast<void*>(argument_values), pristine_arguments.data(), pristine_arguments.size());
   open_input_streams();
-  if (settings.explain) std::setvbuf(stdout, nullptr, _IONBF, 0);
+  if (settings.recording.explain) std::setvbuf(stdout, nullptr, _IONBF, 0);
   libc_start(call_main, argument_count, argument_values, nullptr, nullptr, finish_exit, nullptr);
   __builtin_unreachable();
 }
 
 void exit_at_once(int status) {
-  trace().summary.exit_status = status;
-  if ((status & 0xff) != 0 && settings.kinds.has(FindingKind::exit_status))
+  recorded().summary.exit_status = status;
+  if ((status & 0xff) != 0 && settings.semantics.kinds.has(FindingKind::exit_status))
     fail(FindingKind::exit_status, calling_site(), "the program exits with status %d", status & 0xff);
   limit_steps_after_exit(steps_after_exit);
   stop_thread(Stop::exit);

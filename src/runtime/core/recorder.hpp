@@ -7,7 +7,7 @@
 
 namespace heddle::rt {
 
-inline wire::TraceBlock& trace() { return channel->trace; }
+inline wire::TraceBlock& recorded() { return channel->trace; }
 
 void begin_trace();
 
@@ -25,12 +25,15 @@ void spend_step(abi::Site site);
 /// Lets the run have at most `steps` more, now that the program has asked to exit.
 void limit_steps_after_exit(std::uint32_t steps);
 
-/// Notes, once for each site, something that rules out `verified`.
-HEDDLE_PRINTF(2) void add_reason(abi::Site site, const char* format, ...);
-/// Notes, once, something that `verified` takes for granted.
-HEDDLE_PRINTF(1) void add_assumption(const char* format, ...);
-/// Gives up on the run.
-[[noreturn]] HEDDLE_PRINTF(2) void cut_run(abi::Site site, const char* format, ...);
+struct Particulars {
+  const char* subject = "";
+  const char* detail = "";
+  Word number = 0;
+};
+
+void add_gap(abi::Site site, GapKind kind, Particulars particulars = {});
+void add_assumption(AssumptionKind kind, Particulars particulars = {});
+[[noreturn]] void cut_run(abi::Site site, GapKind kind, Particulars particulars = {});
 
 /// Asks for a range, by its stable name, to be watched from now on.
 void add_racing(Range name);

@@ -30,7 +30,7 @@ constinit bool spoiled = false;
 }  // namespace
 
 void run_test() {
-  settings = channel->test.settings;
+  settings = settings_of_test();
   begin_trace();
   revoke_tags();
   reset_lines();
@@ -57,7 +57,7 @@ void run_test() {
 
 void end_run(Outcome outcome) {
   mode = Mode::starting;
-  trace().summary.outcome = outcome;
+  recorded().summary.outcome = outcome;
   list_pending_threads();
   watch_contended_polls();
   if (channel->setup.plain) finish_process();

@@ -19,7 +19,20 @@ enum class Mode : std::uint8_t {
 inline constinit Mode mode = Mode::unknown;
 inline constinit wire::Channel* channel = nullptr;
 /// The settings of the test being run.
-inline constinit RunSettings settings;
+struct Settings {
+  bool lenient = false;
+  Semantics semantics;
+  Limits limits;
+  Recording recording;
+
+  bool operator==(const Settings&) const = default;
+};
+inline constinit Settings settings;
+inline Settings settings_of_test() {
+  const auto& test = channel->test;
+  return {test.lenient, test.semantics, test.limits, test.recording};
+}
+using PolicyKind = wire::PolicyBlock::Kind;
 
 inline bool running() { return mode == Mode::running; }
 

@@ -70,7 +70,7 @@ void step_at_target(abi::Site block, std::uint32_t line, bool arrives) {
 void reset_targets() {
   all_targets = 0;
   present.clear();
-  if (!settings.kinds.has(FindingKind::target)) return;
+  if (!settings.semantics.kinds.has(FindingKind::target)) return;
   for (const TargetBlock& place : channel->test.targets) {
     all_targets |= Targets{1} << place.target;
     observe_block(place.block);

@@ -115,7 +115,7 @@ abi::Loaded load(abi::Site site, Range range, Word base) {
   if (step != nullptr) {
     step->before = step->after = value;
     step->expression = static_cast<NodeId>(shadow);
-    if (settings.fresh_reads && is_recorded(*step))
+    if (settings.semantics.fresh_reads && is_recorded(*step))
       shadow = index(step->symbol = new_shared_read(*step, value, 8 * range.size));
   }
   // Until a section ends, nothing else can change what it has read.

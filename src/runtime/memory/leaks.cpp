@@ -74,8 +74,7 @@ void find_leaks(bool main_has_returned) {
   if (Reachable aligned; reaches_all(aligned)) return;
   // What a live frame holds may be in a register, or gone if the optimiser saw no further use for it.
   if (!main_has_returned || live_threads().size() > 1)
-    return add_assumption(
-        "memory still allocated when exit() is called, or while threads still run, is no leak");
+    return add_assumption(AssumptionKind::no_leak_at_early_exit);
   if (Reachable packed(1); !reaches_all(packed)) report_unmarked();
 }
 

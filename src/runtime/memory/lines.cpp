@@ -32,8 +32,7 @@ Line* find_line(Word address) {
 Line& line_at(Word address) {
   std::uint32_t& entry = entry_for(address);
   if (entry == 0) {
-    if (lines.full())
-      cut_run(calling_site(), "a run used more than the 512 MB that heddle can check for races");
+    if (lines.full()) cut_run(calling_site(), GapKind::race_memory_limit);
     lines.push({.address = round_down(address, layout::line_size)});
     entry = lines.size();
   }

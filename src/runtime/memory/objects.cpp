@@ -160,8 +160,7 @@ Object& allocate(Word size, Word alignment, Origin origin, bool zeroed) {
                     std::max(alignment, page_size))
             : carve(region.small_blocks, layout::within(number, layout::small_blocks), size, alignment);
   if (block == nullptr && origin == Origin::startup) die("a library allocates too much as it is loaded");
-  if (block == nullptr)
-    cut_run(calling_site(), "a thread allocated more in one run than heddle has room for; bound the size");
+  if (block == nullptr) cut_run(calling_site(), GapKind::heap_limit);
   block->size = size;
   block->origin = origin;
   if (origin == Origin::startup) return *block;
@@ -193,7 +192,7 @@ Object& allocate_local(Word size, Word alignment, SiteId site) {
   else
     local =
         carve(region.locals, layout::within(number, layout::locals), Word{1} << size_class(size), alignment);
-  if (local == nullptr) cut_run(site_switch(site), "a thread has more locals than heddle has room for");
+  if (local == nullptr) cut_run(site_switch(site), GapKind::local_limit);
   *local = {.address = local->address, .size = size, .site = site, .origin = Origin::local, .padded = true};
   make_fresh(*local);
   return *local;

@@ -70,14 +70,10 @@ struct Check {
     if (how == Touching::synchronisation || earlier.how == Touching::synchronisation) return;
     // A library may order its `free` by means that heddle cannot see.
     if (how == Touching::destruction && current->in_library && object->on_heap()) return;
-    if (!settings.kinds.has(FindingKind::data_race)) return;
-    if (optimistic || earlier.optimistic)
-      return add_assumption(
-          "a library's compare-exchange loop may read memory that is being reused, if it then tries again");
+    if (!settings.semantics.kinds.has(FindingKind::data_race)) return;
+    if (optimistic || earlier.optimistic) return add_assumption(AssumptionKind::optimistic_library_reads);
     if (current->library_tick != 0 && earlier.tick <= threads_of_run()[earlier.rank]->library_tick)
-      return add_reason(
-          site,
-          "this access races unless a binary library orders it; build that library with heddle to find out");
+      return add_gap(site, GapKind::race_unless_library_orders);
     bool& reported = reported_pairs[Word{index(user)} << 32 | index(earlier.site)];
     if (reported) return;
     reported = true;
@@ -112,7 +108,7 @@ struct Check {
 
   void remember(AccessRecord*& head, std::uint8_t bytes) const {
     const AccessRecord record = {
-        head,      current->clock[current->rank], user, trace().events.size, current->rank, bytes, how,
+        head,      current->clock[current->rank], user, recorded().events.size, current->rank, bytes, how,
         optimistic};
     if (head != nullptr && head->rank == record.rank && head->tick == record.tick && head->how == how &&
         head->site == user && head->optimistic == optimistic) {
@@ -169,8 +165,8 @@ void check_for_race(abi::Site site, Range range, Touching how, const Object* obj
 
   for (Word at = round_down(range.address, layout::line_size); at < range.end(); at += layout::line_size)
     check.on_line(line_at(at), bytes_in_line(at, range));
-  if (settings.list_touches && how != Touching::synchronisation && !trace().touches.full())
-    trace().touches.push({{stable_name(range.address), range.size}, check.user, current->id, writes(how)});
+  if (settings.recording.touches && how != Touching::synchronisation && !recorded().touches.full())
+    recorded().touches.push({{stable_name(range.address), range.size}, check.user, current->id, writes(how)});
 }
 
 }  // namespace heddle::rt

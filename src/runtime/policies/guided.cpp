@@ -9,12 +9,11 @@
 #include "runtime/policies/policy.hpp"
 #include "runtime/threads/ending.hpp"
 #include "runtime/threads/scheduler.hpp"
-#include "trace/guidance.hpp"
 
 namespace heddle::rt {
 namespace {
 
-using namespace guidance;
+using Leg = Segment;
 
 /// A thread that takes this many steps in one round lets other candidates have as many.
 constexpr std::uint32_t fair_share = 256;
@@ -36,7 +35,6 @@ struct Walker {
 };
 
 struct Tour {
-  const Header* header = nullptr;
   std::span<const Leg> legs;
   std::uint32_t leg = 0;
   std::uint32_t rounds = 0;
@@ -58,9 +56,7 @@ constinit WordMap<std::uint32_t> visits;
 
 bool is_over() { return tour.leg == tour.legs.size(); }
 const Leg& leg() { return tour.legs[tour.leg]; }
-ThreadId wanted_thread() {
-  return leg().thread == same_thread ? tour.last_finisher : static_cast<ThreadId>(leg().thread);
-}
+ThreadId wanted_thread() { return leg().same_thread ? tour.last_finisher : leg().thread; }
 Word draw() { return mix(mix(tour.random += 0x9e37'79b9'7f4a'7c15)); }
 
 Walker& walker(const Thread& thread) {
@@ -69,26 +65,21 @@ Walker& walker(const Thread& thread) {
 }
 
 void reset() {
-  const std::uint32_t* words = channel->test.guidance.begin();
-  const auto* header = reinterpret_cast<const Header*>(words);
-  tour = {.header = header,
-          .legs = {reinterpret_cast<const Leg*>(header + 1), header->legs},
-          .visits_left = std::min(max_visits, settings.max_steps / 8),
-          .random = mix(settings.seed)};
+  tour = {.legs = channel->test.policy.segments.view(),
+          .visits_left = std::min(max_visits, settings.limits.max_steps / 8),
+          .random = mix(channel->test.policy.seed)};
   walkers.clear();
   visits.clear();
   for (const Leg& each : tour.legs) observe_block(each.block);
-  const auto* marks = reinterpret_cast<const SiteId*>(tour.legs.data() + tour.legs.size());
-  for (const SiteId mark : std::span(marks, header->marks)) observe_block(mark);
+  for (const SiteId mark : channel->test.policy.marks) observe_block(mark);
   partial_order_policy.reset();
 }
 
 Rank rank_at(SiteId site, const abi::Frame* frame) {
-  const std::span table(reinterpret_cast<const Stretch*>(channel->test.guidance.begin() + leg().table),
-                        leg().stretches);
-  Rank rank = guidance::rank_of(site, table);
-  for (; frame != nullptr; frame = frame->caller)
-    rank = std::min(rank, guidance::rank_of(site_id(frame->site), table));
+  const std::span table =
+      channel->test.policy.stretches.view().subspan(leg().first_stretch, leg().stretch_count);
+  Rank rank = rank_in(table, site);
+  for (; frame != nullptr; frame = frame->caller) rank = std::min(rank, rank_in(table, site_id(frame->site)));
   return rank;
 }
 
@@ -155,7 +146,8 @@ Thread* mover_for(Thread& waiting) {
 }
 
 Word tie_break(const Thread& thread) {
-  return settings.depth == 0 ? index(thread.id) : mix(mix(settings.seed + index(thread.id)));
+  return channel->test.policy.detours == 0 ? index(thread.id)
+                                           : mix(mix(channel->test.policy.seed + index(thread.id)));
 }
 
 auto standing_of(const Thread& thread, Rank rank) {
@@ -206,7 +198,7 @@ Thread* any_other() {
 /// A thread that cannot be ranked until it has gone a little further.
 Thread* unplaced_thread() {
   // Otherwise the first thread to be made would always go first, and no tie would ever be broken.
-  const bool gathers = settings.depth != 0 && (settings.seed & 8) != 0;
+  const bool gathers = channel->test.policy.detours != 0 && (channel->test.policy.seed & 8) != 0;
   for (Thread* thread : live_threads()) {
     if (gathers && thread->next.kind == EventKind::create && readiness(*thread) == Readiness::ready)
       return thread;
@@ -219,8 +211,8 @@ Thread* unplaced_thread() {
 }
 
 Thread* thread_on_detour() {
-  if (settings.depth == 0) return nullptr;
-  if (draw() % std::max(settings.expected_steps, 1U) < settings.depth) {
+  if (channel->test.policy.detours == 0) return nullptr;
+  if (draw() % std::max(channel->test.policy.expected_steps, 1U) < channel->test.policy.detours) {
     tour.on_detour = live_threads()[draw() % live_threads().size()];
     tour.detour_left = 1 + draw() % (Word{1} << draw() % 6);
   }
@@ -235,7 +227,7 @@ Thread* pursue() {
   if (tour.inside != nullptr && rank_of(*tour.inside) != at_goal) end_round(*tour.inside);
   if (Thread* thread = unplaced_thread()) return thread;
   while (!is_over()) {
-    Thread* best = tour.steps_in_round < tour.header->patience ? best_candidate() : nullptr;
+    Thread* best = tour.steps_in_round < channel->test.policy.patience ? best_candidate() : nullptr;
     if (best == nullptr) {
       end_leg();
       continue;
@@ -250,8 +242,10 @@ Thread* pursue() {
 
 Decision choose() {
   Thread* thread = live_threads().empty() ? nullptr : pursue();
-  if (thread == nullptr) return (settings.depth == 0 ? standard_policy : partial_order_policy).choose();
-  return {thread, static_cast<std::uint16_t>(settings.depth == 0 ? 0 : draw() % thread->next.alternatives)};
+  if (thread == nullptr)
+    return (channel->test.policy.detours == 0 ? standard_policy : partial_order_policy).choose();
+  return {thread, static_cast<std::uint16_t>(
+                      channel->test.policy.detours == 0 ? 0 : draw() % thread->next.alternatives)};
 }
 
 void observe(const Event& step) {
@@ -259,7 +253,7 @@ void observe(const Event& step) {
     tour.steps_in_round++;
     walker(*current).steps++;
   }
-  if (settings.depth != 0 && is_over()) partial_order_policy.observe(step);
+  if (channel->test.policy.detours != 0 && is_over()) partial_order_policy.observe(step);
 }
 
 }  // namespace
@@ -267,7 +261,7 @@ void observe(const Event& step) {
 const PolicyHooks guided_policy = {reset, choose, observe};
 
 void guide_at_block(SiteId block) {
-  if (settings.policy != Policy::guided) return;
+  if (channel->test.policy.kind != PolicyKind::guided) return;
   std::uint32_t& last_visit = visits[Word{index(current->id)} << 32 | index(block)];
   const std::uint32_t now = current->event_count - walker(*current).visits + 1;
   if (last_visit != now && tour.visits_left > 0) {

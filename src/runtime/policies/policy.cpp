@@ -9,12 +9,12 @@ constinit const PolicyHooks* hooks = nullptr;
 constinit ThreadId last_runner = ThreadId::none;
 constinit unsigned steps_in_a_row = 0;
 
-const PolicyHooks& hooks_for(Policy policy) {
+const PolicyHooks& hooks_for(PolicyKind policy) {
   switch (policy) {
-    case Policy::alone: return alone_policy;
-    case Policy::priorities: return priorities_policy;
-    case Policy::partial_order: return partial_order_policy;
-    case Policy::guided: return guided_policy;
+    case PolicyKind::solo: return alone_policy;
+    case PolicyKind::pct: return priorities_policy;
+    case PolicyKind::pos: return partial_order_policy;
+    case PolicyKind::guided: return guided_policy;
     default: return standard_policy;
   }
 }
@@ -22,7 +22,7 @@ const PolicyHooks& hooks_for(Policy policy) {
 }  // namespace
 
 void reset_policy() {
-  hooks = &hooks_for(settings.policy);
+  hooks = &hooks_for(channel->test.policy.kind);
   last_runner = ThreadId::none;
   steps_in_a_row = 0;
   if (hooks->reset != nullptr) hooks->reset();

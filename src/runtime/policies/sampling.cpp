@@ -19,7 +19,7 @@ constinit std::uint32_t choices_made = 0;
 Word draw() { return mix(mix(random_state += 0x9e37'79b9'7f4a'7c15)); }
 
 void reset_priorities() {
-  random_state = mix(settings.seed);
+  random_state = mix(channel->test.policy.seed);
   threads_seen = choices_made = 0;
   lowest_priority = Word{1} << 32;
 }
@@ -35,9 +35,10 @@ Word& priority_of(const Thread& thread) {
 /// threads in one window, which priorities alone seldom do. The holds lapse, in case the others are waiting
 /// in a loop.
 bool is_held(const Thread& thread) {
-  const auto& sites = channel->test.guidance;
-  return choices_made <= 2 * settings.expected_steps &&
-         std::find(sites.begin(), sites.end(), index(thread.next.site)) != sites.end();
+  const auto& sites = channel->test.policy.holds;
+  return channel->test.policy.kind != PolicyKind::guided &&
+         choices_made <= 2 * channel->test.policy.expected_steps &&
+         std::find(sites.begin(), sites.end(), thread.next.site) != sites.end();
 }
 
 Decision choose_highest() {
@@ -59,7 +60,7 @@ Decision choose_highest() {
 }
 
 void maybe_demote(const Event& /*step*/) {
-  if (draw() % std::max(settings.expected_steps, 1U) < settings.depth)
+  if (draw() % std::max(channel->test.policy.expected_steps, 1U) < channel->test.policy.priority_changes)
     priority_of(*current) = --lowest_priority;
 }
 

@@ -39,8 +39,8 @@ constinit std::uint32_t foreign_reads = 0;
 bool reads_foreign_write(const Thread& thread) {
   if (thread.next.intent != EventKind::read && thread.next.intent != EventKind::update) return false;
   ThreadId ancestor = thread.id;
-  for (std::uint32_t i = trace().events.size; i-- > 0;) {
-    const Event& event = trace().events[i];
+  for (std::uint32_t i = recorded().events.size; i-- > 0;) {
+    const Event& event = recorded().events[i];
     if (event.kind == EventKind::create && event.other == ancestor) ancestor = event.thread;
     if ((event.kind == EventKind::write || event.kind == EventKind::update) &&
         event.footprint.overlaps(thread.next.footprint))
@@ -50,9 +50,11 @@ bool reads_foreign_write(const Thread& thread) {
 }
 
 Decision choose_alone() {
-  Thread* favourite = thread_named(settings.favourite);
+  Thread* favourite = thread_named(channel->test.policy.solo.thread);
   if (favourite == nullptr || readiness(*favourite) == Readiness::blocked) return {};
-  if (settings.depth != 0 && reads_foreign_write(*favourite) && ++foreign_reads == settings.depth) return {};
+  if (channel->test.policy.solo.stop_at_interference != 0 && reads_foreign_write(*favourite) &&
+      ++foreign_reads == channel->test.policy.solo.stop_at_interference)
+    return {};
   return {favourite};
 }
 

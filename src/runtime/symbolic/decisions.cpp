@@ -102,8 +102,7 @@ abi::Wide abi::__heddle_pin(Site site, Shadow value) { return halves(pin(site, w
 
 abi::Wide abi::__heddle_concretize(Site site, Shadow value, const char* what) {
   const NodeId subject = whole(value);
-  if (is_symbolic(subject))
-    add_reason(site, "an input reaches %s, which heddle follows only for the values tried", what);
+  if (is_symbolic(subject)) add_gap(site, GapKind::input_concretised, {.subject = what});
   return halves(value_of(subject));
 }
 

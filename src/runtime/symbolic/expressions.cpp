@@ -40,8 +40,8 @@ NodeId intern(const Node& item, Bits undefined = 0) {
       if (same(node(id), item)) return id;
       continue;
     }
-    auto& nodes = trace().nodes;
-    if (nodes.full()) cut_run(calling_site(), "a run computed more on its inputs than heddle can record");
+    auto& nodes = recorded().nodes;
+    if (nodes.full()) cut_run(calling_site(), GapKind::expression_limit);
     id = static_cast<NodeId>(nodes.size);
     nodes.push(item);
     if (__heddle_undefined != 0) undefined_masks.push(undefined);
@@ -93,11 +93,11 @@ void reset_expressions() {
   interned.clear();
   undefined_masks.clear();
   __heddle_undefined = 0;
-  __heddle_checks_overflow = settings.kinds.has(FindingKind::signed_overflow) ? 1 : 0;
-  if (!settings.kinds.has(FindingKind::uninitialized_read)) return;
+  __heddle_checks_overflow = settings.semantics.kinds.has(FindingKind::signed_overflow) ? 1 : 0;
+  if (!settings.semantics.kinds.has(FindingKind::uninitialized_read)) return;
   // It stands for every width, so it is not interned.
-  __heddle_undefined = trace().nodes.size;
-  trace().nodes.push({.width = 8, .value = abi::fill});
+  __heddle_undefined = recorded().nodes.size;
+  recorded().nodes.push({.width = 8, .value = abi::fill});
   undefined_masks.push(0);
   undefined_masks.push(0xff);
 }
@@ -119,7 +119,7 @@ NodeId variable(std::uint32_t input, Bits value, unsigned width) {
 }
 
 NodeId operand(Shadow shadow, Bits value, unsigned width) {
-  if (shadow == 0 || shadow >= trace().nodes.size) return constant(value, width);
+  if (shadow == 0 || shadow >= recorded().nodes.size) return constant(value, width);
   if (shadow == __heddle_undefined) return undefined(width);
   // The widths differ where old C calls a function with other types than it was defined with.
   return resize(static_cast<NodeId>(shadow), width);

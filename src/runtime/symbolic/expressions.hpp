@@ -11,7 +11,7 @@ namespace heddle::rt {
 
 void reset_expressions();
 
-inline const Node& node(NodeId id) { return trace().nodes[index(id)]; }
+inline const Node& node(NodeId id) { return recorded().nodes[index(id)]; }
 inline Bits value_of(NodeId id) { return node(id).value; }
 inline unsigned width_of(NodeId id) { return node(id).width; }
 inline bool is_symbolic(NodeId id) { return node(id).symbolic; }

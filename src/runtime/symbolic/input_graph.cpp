@@ -94,11 +94,9 @@ Slot* slot_holding(Word address) {
 void start_using(abi::Site site, Slot& slot, NodeId identity, unsigned graph) {
   if (slot.identity != NodeId::none) return;
   if (slot.type->kind == Kind::opaque)
-    cut_run(site, "an input points to %s, which heddle cannot make; set that pointer yourself",
-            slot.type->name);
+    cut_run(site, GapKind::input_of_opaque_type, {.subject = slot.type->name});
   if (const unsigned most = channel->setup.max_input_objects; ++objects_in_graph[graph] > most)
-    cut_run(site, "an input needs more than %u objects; bound it with heddle_assume, or raise --objects",
-            most);
+    cut_run(site, GapKind::input_object_limit, {.number = most});
   slot.identity = identity;
   slot.is_contended = !alone();
   in_use.push(&slot);
@@ -135,7 +133,7 @@ unsigned new_graph() {
 NodeId new_pointer_input(abi::Site site, const abi::InputType& type, unsigned graph, const char* name,
                          InputHolder holder) {
   step_on_graphs(site);
-  add_assumption("an input pointer is null, or points to an input object of its own type");
+  add_assumption(AssumptionKind::typed_input_pointers);
   Slot& own = reserve_slot(*type.element, graph);
   const NodeId selector = new_input(selector_width, Input::Style::pointer, {name});
   const auto selects = [&](unsigned value) {
@@ -145,8 +143,7 @@ NodeId new_pointer_input(abi::Site site, const abi::InputType& type, unsigned gr
   unsigned aliases = 0;
   for (const Slot* other = own.earlier; other != nullptr; other = other->earlier) {
     if (aliases == most_aliases) {
-      add_reason(site, "there are over %u input pointers to %s, and not all their aliases were tried",
-                 most_aliases, own.type->name);
+      add_gap(site, GapKind::input_alias_limit, {.subject = own.type->name, .number = most_aliases});
       break;
     }
     pointer = choice(selects(first_alias + aliases++), constant(other->object->address, 64), pointer);
@@ -154,8 +151,8 @@ NodeId new_pointer_input(abi::Site site, const abi::InputType& type, unsigned gr
   if (type.kind == Kind::pointer) pointer = choice(selects(0), constant(0, 64), pointer);
 
   Slot* target = value_of(pointer) == 0 ? nullptr : *slot_at.find(static_cast<Word>(value_of(pointer)));
-  describe_latest_input(site, holder,
-                        target != nullptr && settings.explain ? holder_for(*target) : InputHolder{});
+  describe_latest_input(
+      site, holder, target != nullptr && settings.recording.explain ? holder_for(*target) : InputHolder{});
   pointers[index(pointer)] = {&own, target, false};
   // A reference with nothing to alias is a constant, so no later use of it would be noticed.
   if (!is_symbolic(pointer)) start_using(site, own, pointer, graph);
@@ -189,10 +186,7 @@ void note_pinned(abi::Site site, Word value) {
 
 void excuse_overrun(abi::Site site, const Object& object) {
   if (object.life == Life::alive && slot_at.find(object.address) != nullptr)
-    cut_run(site,
-            "the program goes past the one %s behind an input pointer; give the length with --array or "
-            "heddle_input_array",
-            (*slot_at.find(object.address))->type->name);
+    cut_run(site, GapKind::input_object_overrun, {.subject = (*slot_at.find(object.address))->type->name});
 }
 
 }  // namespace heddle::rt

@@ -29,13 +29,13 @@ Variable next_input(unsigned width) {
 }
 
 TextId text_of(InputName name) {
-  if (!settings.explain || name.text == nullptr) return TextId::empty;
+  if (!settings.recording.explain || name.text == nullptr) return TextId::empty;
   return name.element < 0 ? add_text("%s", name.text) : add_text("%s[%ld]", name.text, name.element);
 }
 
 NodeId add_input(Variable name, Bits value, SiteId site, Input::Style style, TextId text) {
-  auto& inputs = trace().inputs;
-  if (inputs.full()) cut_run(calling_site(), "a run asked for more than %u inputs", inputs.capacity);
+  auto& inputs = recorded().inputs;
+  if (inputs.full()) cut_run(calling_site(), GapKind::input_limit, {.number = inputs.capacity});
   const NodeId id = variable(inputs.size, value, name.width);
   inputs.push({.variable = name, .node = id, .site = site, .value = value, .name = text, .style = style});
   return id;
@@ -47,11 +47,11 @@ void reset_inputs() { likely_next = channel->test.inputs.begin(); }
 
 void evaluate_under_test_inputs() {
   reset_inputs();
-  for (Input& input : trace().inputs) input.value = given_value(input.variable);
-  for (Node& item : trace().nodes) {
+  for (Input& input : recorded().inputs) input.value = given_value(input.variable);
+  for (Node& item : recorded().nodes) {
     const auto& [a, b, c] = item.operands;
     if (item.op == Op::variable)
-      item.value = trace().inputs[index(a)].value;
+      item.value = recorded().inputs[index(a)].value;
     else if (item.symbolic)
       item.value =
           evaluate({item.op, item.width, node(a).width, item.low}, value_of(a), value_of(b), value_of(c));
@@ -75,7 +75,7 @@ NodeId new_input_between(unsigned width, std::int64_t low, std::int64_t high, In
 }
 
 void describe_latest_input(abi::Site site, InputHolder holder, InputHolder target) {
-  Input& input = trace().inputs[trace().inputs.size - 1];
+  Input& input = recorded().inputs[recorded().inputs.size - 1];
   input.site = user_site(site);
   input.holder = holder;
   input.target = target;

@@ -33,15 +33,14 @@ class Filler {
  public:
   Filler(abi::Site site, InputHolder holder, unsigned graph, bool is_access)
       : site_(site), holder_(holder), graph_(graph), is_access_(is_access) {
-    append("%s", &trace().text[index(holder.name)]);
+    append("%s", &recorded().text[index(holder.name)]);
   }
 
   void fill(Word address, const abi::InputType& type) {
     switch (type.kind) {
       case Kind::array: return fill_elements(address, *type.element, type.count);
       case Kind::partial_union:
-        add_reason(site_, "only the member %s of %s is an input; set the others yourself", type.fields->name,
-                   type.name);
+        add_gap(site_, GapKind::input_union_member, {.subject = type.fields->name, .detail = type.name});
         [[fallthrough]];
       case Kind::record:
         for (const abi::InputField& field : std::span(type.fields, type.count)) fill_field(address, field);
@@ -103,7 +102,7 @@ class Filler {
   /// Returns the length before.
   template <class Part>
   Word append(const char* format, Part part) {
-    if (!settings.explain) return 0;
+    if (!settings.recording.explain) return 0;
     const Word added = std::snprintf(path_ + length_, sizeof path_ - length_, format, part);
     return std::exchange(length_, std::min(length_ + added, sizeof path_ - 1));
   }
@@ -119,7 +118,7 @@ class Filler {
 };
 
 InputHolder holder_named(Role role, const char* name, const abi::InputType& type, Word count) {
-  if (!settings.explain) return {};
+  if (!settings.recording.explain) return {};
   return {role, add_text("%s", name), add_text("%s", type.name), static_cast<std::uint32_t>(count)};
 }
 
@@ -151,8 +150,7 @@ void abi::__heddle_input_value(void* place, Word size, const InputType* type, co
 void* abi::__heddle_input_array(const void* /*unused*/, Word count, const InputType* type, const char* name,
                                 Word is_parameter) {
   if (!running()) return std::calloc(count, type->size);
-  if (count > wire::max_inputs)
-    cut_run(calling_site(), "an array of inputs has too many elements; bound its length");
+  if (count > wire::max_inputs) cut_run(calling_site(), GapKind::input_array_limit);
   const Word address = allocate(count * type->size, 64, Origin::input, true).address;
   const InputHolder holder =
       holder_named(is_parameter != 0 ? Role::array_parameter : Role::array, name, *type, count);

@@ -113,7 +113,7 @@ struct Comparison {
 Readiness poll_comparison(Thread& thread) {
   const auto& comparison = *static_cast<const Comparison*>(thread.subject);
   const bool symbolic =
-      comparison.expected.shadow != 0 || has_shadow(comparison.range) || settings.fresh_reads;
+      comparison.expected.shadow != 0 || has_shadow(comparison.range) || settings.semantics.fresh_reads;
   const bool succeeds =
       !comparison.spurious && peek(nullptr, comparison.range) == comparison.expected.present_bits();
   thread.next.kind = succeeds ? EventKind::update : EventKind::read;
@@ -139,7 +139,7 @@ class AtomicOperation {
     step.expression = static_cast<NodeId>(held.shadow);
 
     Value old = held;
-    if (settings.fresh_reads && call_.operation != Atomic::store && is_recorded(step))
+    if (settings.semantics.fresh_reads && call_.operation != Atomic::store && is_recorded(step))
       old.shadow = index(step.symbol = new_shared_read(step, held.bits, width_));
     call_.old = {static_cast<Word>(old.bits), static_cast<Word>(old.bits >> 64)};
     call_.old_shadow = old.shadow;

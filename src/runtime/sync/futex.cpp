@@ -25,7 +25,7 @@ long wait(Range word, std::uint32_t expected, Time deadline) {
   const Shadow shadow = read_shadow(word);
   step.before = step.after = static_cast<Word>(found);
   NodeId value = operand(shadow, found, 32);
-  if (settings.fresh_reads && is_recorded(step)) {
+  if (settings.semantics.fresh_reads && is_recorded(step)) {
     step.expression = value;
     value = step.symbol = new_shared_read(step, found, 32);
   }
@@ -53,7 +53,7 @@ long futex(const SystemCall& call) {
     case FUTEX_WAIT_BITSET: return wait(word, value, when == nullptr ? for_ever : deadline_at(clock, when));
     case FUTEX_WAKE:
     case FUTEX_WAKE_BITSET: return notify(point_at(word.address), std::max(value, 1U), Liveness::optional);
-    default: cut_run(calling_site(), "heddle follows only the plain wait and wake of a futex");
+    default: cut_run(calling_site(), GapKind::futex_operation);
   }
 }
 

@@ -18,7 +18,7 @@ int take(pthread_rwlock_t* lock, EventKind kind, Time deadline) {
   SyncPoint& point = point_for(lock);
   point.shareable = true;
   if (lock->__data.__flags == PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP)
-    add_assumption("a waiting writer does not hold readers back, even on a lock that prefers writers");
+    add_assumption(AssumptionKind::readers_pass_writers);
   if (point.owner == current->id && deadline != no_wait) return EDEADLK;
   if (!acquire(point, kind, deadline)) return deadline == no_wait ? EBUSY : ETIMEDOUT;
   if (kind == EventKind::lock_shared) current->shared_locks++;

@@ -42,7 +42,9 @@ constinit Clock all_sections;
 constinit bool are_all_ordered = false;
 
 /// Data races are defined by that order. Under `Test::fresh_reads`, the steps inside say what is touched.
-bool learns_reaches() { return !settings.kinds.has(FindingKind::data_race) && !settings.fresh_reads; }
+bool learns_reaches() {
+  return !settings.semantics.kinds.has(FindingKind::data_race) && !settings.semantics.fresh_reads;
+}
 
 Section& section_at(SiteId site) {
   Section*& section = sections_by_site[index(site)];

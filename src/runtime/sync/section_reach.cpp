@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <span>
-#include <utility>
+#include <tuple>
 
 #include "runtime/base/containers.hpp"
 #include "runtime/threads/scheduler.hpp"
@@ -11,77 +11,74 @@
 namespace heddle::rt {
 namespace {
 
-// Above all memory, each site has two copies of the address space: one for what it touches, and one for what
-// it writes. Sites that share a slot share a reach.
-constexpr Word space_size = memory_end;
-constexpr Word slot_count = Word{1} << 14;
-constexpr Word first_space = Word{1} << 63;
-/// Stands for the effects that have no footprint.
-constexpr Range anything = {0, 1};
-
-constexpr Word slot_of(SiteId site) { return index(site) % slot_count; }
-constexpr Word space_of(Word slot, Access access) {
-  return first_space + (2 * slot + (access == Access::write ? 1 : 0)) * space_size;
-}
-constexpr Word slot_holding(Range part) { return (part.address - first_space) / (2 * space_size); }
-constexpr bool is_written(Range part) { return part.address / space_size % 2 == 1; }
-constexpr Range memory_of(Range part) { return {part.address % space_size, part.size}; }
-
-/// The reaches of an earlier test, and the steps that were worked out from them.
-constinit Buffer<Range, decltype(wire::TestBlock::watched)::capacity> known;
+/// The footprints of an earlier test, and the steps that were worked out from them.
+constinit Buffer<SectionAccess, decltype(wire::TestBlock::sections)::capacity> known;
 constinit WordMap<Event> steps;
 constinit bool is_up_to_date = false;
-
-std::span<const Range> parts_between(Word from, Word to) {
-  return {std::ranges::lower_bound(known, from, {}, &Range::address),
-          std::ranges::lower_bound(known, to, {}, &Range::address)};
-}
 
 void catch_up() {
   if (is_up_to_date) return;
   is_up_to_date = true;
-  const std::span<const Range> watched = channel->test.watched.view();
-  const std::span reaches(std::ranges::lower_bound(watched, first_space, {}, &Range::address), watched.end());
-  if (std::ranges::equal(reaches, known)) return;
+  if (std::ranges::equal(channel->test.sections, known)) return;
   steps.clear();
   known.clear();
-  for (const Range part : reaches) known.push(part);
+  for (const SectionAccess& part : channel->test.sections) known.push(part);
 }
 
-bool clash(Range a, Range b) {
-  return (is_written(a) || is_written(b)) && memory_of(a).overlaps(memory_of(b));
+std::span<const SectionAccess> footprint_of(SiteId site) {
+  const auto parts = std::ranges::equal_range(known, site, {}, &SectionAccess::section);
+  return {parts.begin(), parts.end()};
 }
 
-Event work_out_step(Word slot) {
-  const std::span own = parts_between(space_of(slot, Access::read), space_of(slot + 1, Access::read));
+bool is_written(const SectionAccess& part) { return part.access != Access::read; }
+
+bool clash(const SectionAccess& a, const SectionAccess& b) {
+  return (is_written(a) || is_written(b)) && a.range.overlaps(b.range);
+}
+
+Event work_out_step(SiteId site) {
+  const std::span own = footprint_of(site);
   Event step = unbounded_section_step();
-  if (std::ranges::any_of(own, [](Range part) { return memory_of(part).overlaps(anything); })) return step;
+  if (std::ranges::any_of(
+          own, [](const SectionAccess& part) { return part.range.overlaps(SectionAccess::whatever); }))
+    return step;
   step.access = std::ranges::any_of(own, is_written) ? Access::write : Access::read;
   if (own.empty()) return step;
 
-  Word start = space_size;
+  Word start = memory_end;
   Word end = 0;
-  for (const Range part : own) {
-    start = std::min(start, memory_of(part).address);
-    end = std::max(end, memory_of(part).end());
+  for (const SectionAccess& part : own) {
+    start = std::min(start, part.range.address);
+    end = std::max(end, part.range.end());
   }
   step.footprint = {start, end - start};
 
   Word bit = 1;
-  Word last_slot = slot_holding(known[0]);
-  for (const Range other : known) {
-    if (std::exchange(last_slot, slot_holding(other)) != slot_holding(other)) bit = std::rotl(bit, 1);
-    if (slot_holding(other) == slot) step.before = bit;
-    if (std::ranges::any_of(own, [&](Range part) { return clash(part, other); })) step.after |= bit;
+  SiteId last_section = known[0].section;
+  for (const SectionAccess& other : known) {
+    if (other.section != last_section) bit = std::rotl(bit, 1);
+    last_section = other.section;
+    if (other.section == site) step.before = bit;
+    if (std::ranges::any_of(own, [&](const SectionAccess& part) { return clash(part, other); }))
+      step.after |= bit;
   }
   return step;
 }
 
-bool add_part(Word slot, Access access, Range name) {
-  const Range part = {space_of(slot, access) + name.address, name.size};
-  const Range* around = std::ranges::upper_bound(known, part.address, {}, &Range::end);
-  if (around != known.end() && around->address <= part.address && part.end() <= around->end()) return false;
-  add_racing(part);
+/// Returns whether the footprint lacked it.
+bool add_part(const SectionAccess& part) {
+  const auto key_of_end = [](const SectionAccess& each) {
+    return std::tuple(each.section, each.access, each.range.end());
+  };
+  const SectionAccess* around = std::ranges::upper_bound(
+      known, std::tuple(part.section, part.access, part.range.address), {}, key_of_end);
+  const bool is_known = around != known.end() && around->section == part.section &&
+                        around->access == part.access && around->range.address <= part.range.address &&
+                        part.range.end() <= around->range.end();
+  if (is_known) return false;
+  auto& overruns = recorded().section_overruns;
+  // A later run reports what does not fit.
+  if (!overruns.full() && std::ranges::find(overruns, part) == overruns.end()) overruns.push(part);
   return true;
 }
 
@@ -96,20 +93,21 @@ Event unbounded_section_step() {
 
 Event section_step(SiteId site) {
   catch_up();
-  const Word slot = slot_of(site);
-  if (const Event* step = steps.find(slot)) return *step;
-  return steps[slot] = work_out_step(slot);
+  if (const Event* step = steps.find(index(site))) return *step;
+  const Event step = work_out_step(site);
+  steps[index(site)] = step;
+  return step;
 }
 
 bool extend_reach(SiteId site, const Event& step) {
-  const Word slot = slot_of(site);
-  const bool is_access = step.kind >= EventKind::read && step.kind <= EventKind::update &&
-                         step.access != Access::everything && step.footprint.address < space_size &&
-                         step.footprint.size < space_size - step.footprint.address;
-  if (!is_access) return add_part(slot, Access::write, anything);
+  const bool is_access = is_memory_access(step.kind) && step.access != Access::everything &&
+                         step.footprint.address < memory_end &&
+                         step.footprint.size < memory_end - step.footprint.address;
+  if (!is_access) return add_part({site, Access::everything, SectionAccess::whatever});
   if (step.footprint.size == 0) return false;
-  const bool writes_more = step.access == Access::write && add_part(slot, Access::write, step.footprint);
-  return add_part(slot, Access::read, step.footprint) || writes_more;
+  const bool writes_more = step.access == Access::write && add_part({site, Access::write, step.footprint});
+  const bool touches_more = add_part({site, Access::read, step.footprint});
+  return writes_more || touches_more;
 }
 
 }  // namespace heddle::rt

@@ -54,8 +54,8 @@ bool is_in_scratch(int folder, std::string_view path) {
 void before_change(int folder, Word path) {
   const char* name = pointer_to<const char>(path);
   if (std::string_view(name) == "/dev/null") return;
-  if (!is_in_scratch(folder, name)) require_side_effects("write to ", name);
-  trace().wrote_files = true;
+  if (!is_in_scratch(folder, name)) require_side_effects(GapKind::write_refused, name);
+  recorded().wrote_files = true;
 }
 
 /// Passes on a call that only reads the file whose path is argument `position`.
@@ -82,8 +82,8 @@ long open_file(int folder, Word path, Word flags, Word permissions) {
   const long descriptor = track(look_up(call, 1));
   if (name == "/dev/urandom" || name == "/dev/random")
     is_random[descriptor] = true;
-  else if (descriptor >= 0 && !trace().wrote_files)
-    add_assumption("the files that the program reads stay as they are");
+  else if (descriptor >= 0 && !recorded().wrote_files)
+    add_assumption(AssumptionKind::files_unchanged);
   return descriptor;
 }
 
@@ -103,7 +103,7 @@ long describe_file(const SystemCall& call, unsigned path_position) {
 void require_ready(int descriptor, short events) {
   pollfd wanted = {descriptor, events, 0};
   if (kernel(SYS_poll, &wanted, 1, 0) == 0 && (kernel(SYS_fcntl, descriptor, F_GETFL) & O_NONBLOCK) == 0)
-    cut_run(calling_site(), "a thread waits on a file descriptor, which heddle does not model");
+    cut_run(calling_site(), GapKind::wait_on_descriptor);
 }
 
 long read_file(const SystemCall& call) {
@@ -153,7 +153,7 @@ long make_pipe(const SystemCall& call) {
 long select_or_poll(const SystemCall& call) {
   const bool polls = call.number == SYS_poll;
   if (static_cast<int>(call[polls ? 1 : 0]) != 0 || (polls ? static_cast<int>(call[2]) < 0 : call[4] == 0))
-    cut_run(calling_site(), "a thread waits on file descriptors, which heddle does not model");
+    cut_run(calling_site(), GapKind::wait_on_descriptors);
   sleep_until(polls ? current->time + static_cast<Time>(static_cast<int>(call[2])) * 1'000'000
                     : deadline_after(pointer_to<const timespec>(call[4])));
   return 0;

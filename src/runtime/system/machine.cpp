@@ -19,7 +19,7 @@ namespace {
 constexpr int processors = 2;
 
 int processor_count() {
-  add_assumption("the machine has %d processors", processors);
+  add_assumption(AssumptionKind::processor_count, {.number = processors});
   return processors;
 }
 
@@ -31,7 +31,7 @@ long zeroed(Word address, Word size) {
 }  // namespace
 
 void fill_randomly(Range buffer) {
-  add_assumption("one sequence of random numbers");
+  add_assumption(AssumptionKind::one_random_sequence);
   note_progress();
   const ThreadName name = channel->threads[index(current->id)];
   for (Word i = 0; i < buffer.size; i++)

@@ -33,8 +33,7 @@ long map(SystemCall call) {
   if (!anonymous) note_unfollowed_read(static_cast<int>(call[4]));
   if ((call[2] & PROT_EXEC) != 0) spoil_process();
   if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) != 0) {
-    if (mapping_around({call[0], size}) == nullptr)
-      cut_run(calling_site(), "the program maps memory at a fixed address");
+    if (mapping_around({call[0], size}) == nullptr) cut_run(calling_site(), GapKind::fixed_mapping);
     return call.pass_on();
   }
   if (size + page_size <= part_size - current->mapped_bytes) {
@@ -67,7 +66,7 @@ std::optional<long> mapping_call(const SystemCall& call) {
     case SYS_mprotect: return change(call);
     case SYS_madvise: return call[2] == MADV_DONTNEED ? change(call) : 0;
     case SYS_msync: return 0;
-    case SYS_mremap: cut_run(calling_site(), "heddle does not follow mremap");
+    case SYS_mremap: cut_run(calling_site(), GapKind::remapping);
     case SYS_brk: return spoil_process(), call.pass_on();
     default: return std::nullopt;
   }

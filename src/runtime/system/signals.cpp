@@ -60,8 +60,7 @@ void on_fault(int signal, siginfo_t* details, void* /*context*/) {
   if (!running()) die("a fault outside a run");
   const abi::Site site = accessing_site != nullptr ? accessing_site : calling_site();
   accessing_site = nullptr;
-  if (action_for(signal).handler > ignored)
-    cut_run(site, "the program handles its own faults, which heddle does not follow");
+  if (action_for(signal).handler > ignored) cut_run(site, GapKind::fault_handler);
   if (signal == SIGFPE) fail(FindingKind::division_by_zero, site, "an arithmetic fault (SIGFPE)");
   if (signal != SIGSEGV) fail_on_signal(site, signal);
   if (details->si_code == SI_KERNEL)
@@ -77,7 +76,7 @@ void on_fault(int signal, siginfo_t* details, void* /*context*/) {
 void on_interruption(int /*signal*/, siginfo_t* /*details*/, void* /*context*/) {
   if (!running()) return;
   spoil_process();
-  cut_run(calling_site(), "a run had not ended when its time was up");
+  cut_run(calling_site(), GapKind::run_timed_out);
 }
 
 long deliver(int signal) {
@@ -85,7 +84,7 @@ long deliver(int signal) {
   const Action action = action_for(signal);
   if (signal == 0 || action.handler == ignored) return 0;
   if ((current->signal_mask >> (signal - 1) & 1) != 0 && signal != SIGABRT)
-    cut_run(calling_site(), "heddle does not follow a signal that is left pending");
+    cut_run(calling_site(), GapKind::pending_signal);
   if (action.handler == 0) {
     if (signal == SIGABRT) abort_program();
     if (signal == SIGCHLD || signal == SIGURG || signal == SIGWINCH || signal == SIGCONT) return 0;
@@ -98,14 +97,13 @@ long deliver(int signal) {
   return 0;
 }
 
-long deliver_to_other() { cut_run(calling_site(), "heddle does not follow signals between threads"); }
+long deliver_to_other() { cut_run(calling_site(), GapKind::signal_between_threads); }
 
 /// A timer with no handler is a watchdog, and may as well never fire.
 long set_timer() {
   for (const int signal : {SIGALRM, SIGVTALRM, SIGPROF})
-    if (action_for(signal).handler > ignored)
-      cut_run(calling_site(), "heddle does not follow the signal of a timer");
-  add_assumption("no alarm or interval timer fires");
+    if (action_for(signal).handler > ignored) cut_run(calling_site(), GapKind::timer_signal);
+  add_assumption(AssumptionKind::no_timer_fires);
   return 0;
 }
 
@@ -169,8 +167,7 @@ std::optional<long> signal_call(const SystemCall& call) {
     case SYS_setitimer: return set_timer();
     case SYS_pause:
     case SYS_rt_sigsuspend:
-    case SYS_rt_sigtimedwait:
-      cut_run(calling_site(), "a thread waits for a signal, which heddle does not model");
+    case SYS_rt_sigtimedwait: cut_run(calling_site(), GapKind::wait_for_signal);
     default: return std::nullopt;
   }
 }

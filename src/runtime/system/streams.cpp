@@ -34,7 +34,7 @@ long file_with(const Content& content) {
   for (Word i = 0; i < size; i++) values[i] = static_cast<std::uint8_t>(value_of(content.bytes[i]));
   const long descriptor = kernel(SYS_memfd_create, "heddle-input", 0);
   if (descriptor < 0 || kernel(SYS_pwrite64, descriptor, values, size, 0) < 0)
-    cut_run(nullptr, "cannot make the input file");
+    cut_run(nullptr, GapKind::input_file_not_made);
   return descriptor;
 }
 
@@ -109,10 +109,7 @@ void attach_stream_bytes(int descriptor, long offset, Range buffer) {
 }
 
 void note_unfollowed_read(int descriptor) {
-  if (is_stream(descriptor))
-    add_reason(calling_site(),
-               "a library reads input bytes here, so they keep the values tried; "
-               "read, fread, fgets, getline and getc are followed");
+  if (is_stream(descriptor)) add_gap(calling_site(), GapKind::input_stream_read_by_library);
 }
 
 FollowedRead::FollowedRead() { following = true; }

@@ -49,17 +49,14 @@ bool starts_process(long number) {
 
 long unmodelled_call(const SystemCall& call) {
   if (starts_process(call.number) || call.number == SYS_execve || call.number == SYS_execveat)
-    require_side_effects("start a process");
+    require_side_effects(GapKind::process_refused);
   else if (call.number == SYS_socket || call.number == SYS_socketpair)
-    require_side_effects("open a socket");
+    require_side_effects(GapKind::socket_refused);
   else if (!channel->setup.allow_side_effects)
-    cut_run(calling_site(),
-            "the program makes system call %ld, which heddle does not model; --allow-side-effects lets it "
-            "through",
-            call.number);
+    cut_run(calling_site(), GapKind::unknown_system_call, {.number = static_cast<Word>(call.number)});
   spoil_process();
   unprotect({0, UINT64_MAX});
-  add_reason(calling_site(), "the program deals with the world outside it, which heddle does not control");
+  add_gap(calling_site(), GapKind::side_effect);
   return starts_process(call.number) ? 0 : call.pass_on();
 }
 
@@ -111,9 +108,8 @@ void on_trapped_call(ucontext_t& context) {
   selector = SYSCALL_DISPATCH_FILTER_ALLOW;
 }
 
-void require_side_effects(const char* what, const char* detail) {
-  if (!channel->setup.allow_side_effects)
-    cut_run(calling_site(), "the program would %s%s; --allow-side-effects lets it", what, detail);
+void require_side_effects(GapKind refusal, const char* subject) {
+  if (!channel->setup.allow_side_effects) cut_run(calling_site(), refusal, {subject});
 }
 
 }  // namespace heddle::rt

@@ -43,6 +43,6 @@ void rearm_trap();
 void on_trapped_call(ucontext_t& context);
 
 /// Ends the run unless side effects are allowed. `what` completes "the program would ...".
-void require_side_effects(const char* what, const char* detail = "");
+void require_side_effects(GapKind refusal, const char* subject = "");
 
 }  // namespace heddle::rt

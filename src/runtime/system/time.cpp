@@ -35,7 +35,7 @@ Time origin_of(clockid_t clock) {
 
 /// How long a wait is changes only later readings, so the present value of an input will do.
 void note_symbolic_duration() {
-  add_assumption("a wait whose length is an input is as long as in the values tried");
+  add_assumption(AssumptionKind::wait_as_long_as_tried);
   forbid_checkpoints();
 }
 
@@ -67,7 +67,7 @@ void sleep_until(Time deadline) {
 }
 
 timespec read_clock(clockid_t clock) {
-  if (current->clock_readings == 0) add_assumption("one sequence of clock readings");
+  if (current->clock_readings == 0) add_assumption(AssumptionKind::one_clock_sequence);
   note_progress();
   // Readings draw apart, so that a loop which watches the clock comes to its end.
   current->time += microsecond << std::min(current->clock_readings++ / 8, 14U);

@@ -53,7 +53,7 @@ HEDDLE_EXPORT int pthread_cancel(pthread_t handle) {
   take_step(calling_site(), step_on_name(request, EventKind::write, Access::everything));
   note_progress();
   if (target.finished) return 0;
-  if (target.cancel_asynchronous) cut_run(calling_site(), "heddle does not follow asynchronous cancellation");
+  if (target.cancel_asynchronous) cut_run(calling_site(), GapKind::asynchronous_cancellation);
   target.cancel_requested = true;
   target.cancelled_by = current->last_step;
   release_into(point_at(request.address).clock);

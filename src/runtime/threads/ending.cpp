@@ -84,8 +84,7 @@ void conclude_run() {
 void conclude_inside_section() {
   const auto can_go_on = [](Thread& thread) { return readiness(thread) != Readiness::blocked; };
   if (current->stop != Stop::spin && find_live(can_go_on) != nullptr)
-    add_reason(current->site,
-               "a thread stopped inside an atomic section whose effects heddle cannot take back");
+    add_gap(current->site, GapKind::stop_inside_section);
   switch (current->stop) {
     case Stop::failure: end_run(Outcome::failed);
     case Stop::exit: end_run(Outcome::exited);
@@ -95,7 +94,7 @@ void conclude_inside_section() {
 }
 
 void list_pending_threads() {
-  const bool needs_stacks = settings.explain || trace().summary.outcome == Outcome::failed;
+  const bool needs_stacks = settings.recording.explain || recorded().summary.outcome == Outcome::failed;
   for (Thread* thread : live_threads()) {
     const bool was_running = thread->status == Status::active && !thread->waiting;
     PendingThread pending = {.state = state_of(*thread, was_running)};
@@ -104,7 +103,7 @@ void list_pending_threads() {
     pending.next.ordinal = thread->event_count;
     if (pending.state == PendingThread::State::blocked) pending.blocker = blocker_of(*thread);
     if (needs_stacks && !was_running) pending.stack = add_stack(thread->site, thread->frame);
-    trace().pending.push(pending);
+    recorded().pending.push(pending);
   }
 }
 

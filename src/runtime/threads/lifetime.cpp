@@ -35,7 +35,7 @@ Event step_on_result(const Thread& thread, EventKind kind, Access access) {
 
 /// Under fresh reads a result is a shared variable, which holds null until its thread writes it.
 void write_result() {
-  if (!settings.fresh_reads || (current->result == nullptr && current->result_shadow == 0)) return;
+  if (!settings.semantics.fresh_reads || (current->result == nullptr && current->result_shadow == 0)) return;
   const NodeId value = operand(current->result_shadow, address_of(current->result), 64);
   Event& step = take_step(nullptr, step_on_result(*current, EventKind::write, Access::write));
   step.after = static_cast<Word>(value_of(value));
@@ -44,7 +44,7 @@ void write_result() {
 
 NodeId read_result(const Thread& ended) {
   const NodeId value = operand(ended.result_shadow, address_of(ended.result), 64);
-  if (!settings.fresh_reads) return value;
+  if (!settings.semantics.fresh_reads) return value;
   Event& step = take_step(calling_site(), step_on_result(ended, EventKind::read, Access::read));
   step.before = step.after = static_cast<Word>(value_of(value));
   return step.symbol = new_shared_read(step, step.before, 64);
@@ -145,7 +145,7 @@ int join(pthread_t handle, void** result, Time deadline) {
   note_progress();
   learn_from(target);
   target.joined = true;
-  if (target.id != ThreadId::main && !settings.fresh_reads) unjoined_threads--;
+  if (target.id != ThreadId::main && !settings.semantics.fresh_reads) unjoined_threads--;
   if (result != nullptr) store_expression(calling_site(), address_of(result), read_result(target));
   return 0;
 }
@@ -220,8 +220,7 @@ HEDDLE_EXPORT int pthread_create(pthread_t* handle, const pthread_attr_t* attrib
   unjoined_threads++;
   release_into(child.clock);
   if (is_library_routine(routine)) {
-    add_reason(calling_site(),
-               "a binary library starts a thread here; build that library with heddle to follow it");
+    add_gap(calling_site(), GapKind::thread_started_by_library);
     note_unseen_ordering_throughout(*current);
     note_unseen_ordering_throughout(child);
   }

@@ -40,7 +40,7 @@ Thread* follow_prefix() {
     if (thread != nullptr && readiness(*thread) != Readiness::blocked &&
         move.choice < thread->next.alternatives &&
         (move.site == SiteId::none || move.site == thread->next.site)) {
-      trace().summary.moves_followed++;
+      recorded().summary.moves_followed++;
       schedule.choice = move.choice;
       return thread;
     }
@@ -50,7 +50,7 @@ Thread* follow_prefix() {
 }
 
 void put_to_sleep() {
-  for (const ThreadId id : channel->test.asleep)
+  for (const ThreadId id : channel->test.policy.asleep)
     if (Thread* thread = thread_named(id); thread != nullptr && !thread->asleep) {
       thread->asleep = true;
       schedule.sleepers++;
@@ -77,7 +77,7 @@ Thread* ask_policy() {
   if (!schedule.past_prefix)
     put_to_sleep();
   else if (schedule.sleepers > 0)
-    wake_sleepers(trace().events[index(schedule.last_step)]);
+    wake_sleepers(recorded().events[index(schedule.last_step)]);
   schedule.past_prefix = true;
   const Decision decision = choose_next();
   schedule.choice = decision.choice;
@@ -124,7 +124,7 @@ Event& take_step_in_section(abi::Site site) {
   if (schedule.next_move < prefix.size && prefix[schedule.next_move].thread == current->id) {
     const Move move = prefix[schedule.next_move++];
     if (move.choice < current->next.alternatives) schedule.choice = move.choice;
-    trace().summary.moves_followed++;
+    recorded().summary.moves_followed++;
   }
   current->next.site = user_site(site);
   Event& step = record_chosen_step();
@@ -148,7 +148,7 @@ void rejoin_prefix() {
     schedule.next_move += thread->step_count;
     thread->asleep = false;
   }
-  trace().summary.moves_followed = schedule.next_move;
+  recorded().summary.moves_followed = schedule.next_move;
 }
 
 Event& record_chosen_step() {
@@ -162,7 +162,7 @@ Event& record_chosen_step() {
   self.waiting = self.yielded = false;
   self.step_count++;
   if (step.access != Access::none && !is_bounded_section(step)) link_to_last_write(step, self.last_step);
-  if (settings.explain) step.object = object_behind(step.footprint);
+  if (settings.recording.explain) step.object = object_behind(step.footprint);
   if (step.access == Access::everything || step.kind == EventKind::section) begin_section_log();
   note_step(step);
   return step;
@@ -175,10 +175,10 @@ Event& take_step(abi::Site site, const Event& step, Poll poll, void* subject) {
   self.subject = subject;
   if (self.atomic_depth > 0 && !alone()) note_step_in_section(step);
   if (can_pass_unnoticed(self)) {
-    if (settings.fresh_reads && !alone()) return take_step_in_section(site);
+    if (settings.semantics.fresh_reads && !alone()) return take_step_in_section(site);
     self.poll = nullptr;
     if (step.kind < EventKind::read || step.kind > EventKind::update) forbid_section_undo();
-    if (self.next.alternatives > 1) add_reason(site, "a choice inside an atomic section was not explored");
+    if (self.next.alternatives > 1) add_gap(site, GapKind::choice_inside_section);
     return unrecorded = self.next;
   }
   // A section that blocks is split, and its second part is a section too.
@@ -200,7 +200,7 @@ void stop_thread(Stop why) {
   if (why != Stop::spin) self.site = calling_site();
   self.frame = __heddle_calls.frame;
   self.next = {.site = user_site(self.site)};
-  if (settings.fresh_reads && self.atomic_depth > 0) self.next.flags = Event::in_section;
+  if (settings.semantics.fresh_reads && self.atomic_depth > 0) self.next.flags = Event::in_section;
   // No other thread may see a section half done.
   if (self.atomic_depth > 0 && (why == Stop::spin || !undo_section())) conclude_inside_section();
   leave_for_good();
@@ -212,9 +212,9 @@ void leave_for_good() {
 }
 
 bool choose_spurious(abi::Site site) {
-  if (settings.spurious == 0) return false;
+  if (settings.semantics.spurious == 0) return false;
   const Poll offer = [](Thread& thread) {
-    thread.next.alternatives = schedule.spurious_used < settings.spurious ? 2 : 1;
+    thread.next.alternatives = schedule.spurious_used < settings.semantics.spurious ? 2 : 1;
     return Readiness::ready;
   };
   const Range budget = layout::pseudo_object(layout::Pseudo::spurious_budget);

@@ -77,7 +77,8 @@ void wait_for_change() {
   self.journal.keep_outside_reads(self.idle_from);
   if (self.journal.mark_polled_locks(self.idle_from)) return note_progress();
   current->site = self.idle_site;
-  if (settings.spinning == Spinning::stops || alone() || current->atomic_depth > 0) stop_thread(Stop::spin);
+  if (settings.semantics.spinning == Spinning::stops || alone() || current->atomic_depth > 0)
+    stop_thread(Stop::spin);
   current->spinning = true;
   const Poll changed = [](Thread& thread) {
     return would_see_change(thread) ? Readiness::ready : Readiness::blocked;
@@ -88,7 +89,7 @@ void wait_for_change() {
 }
 
 void abandon_retry() {
-  if (settings.spinning == Spinning::stops && current->atomic_depth == 0) stop_thread(Stop::retry);
+  if (settings.semantics.spinning == Spinning::stops && current->atomic_depth == 0) stop_thread(Stop::retry);
 }
 
 void hash_carried(std::span<const abi::Carried> carried, Word (&hash)[2]) {

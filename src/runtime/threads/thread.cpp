@@ -23,8 +23,7 @@ ThreadId id_for(ThreadName name) {
   for (; names_indexed < names.size; names_indexed++)
     ids_by_name[key_of(names[names_indexed])] = static_cast<ThreadId>(names_indexed);
   if (const ThreadId* known = ids_by_name.find(key_of(name))) return *known;
-  if (names.full())
-    cut_run(calling_site(), "the program makes more than %u threads, heddle's limit", max_threads);
+  if (names.full()) cut_run(calling_site(), GapKind::thread_limit, {.number = max_threads});
   names.push(name);
   return static_cast<ThreadId>(names.size - 1);
 }
