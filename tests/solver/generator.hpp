@@ -10,6 +10,8 @@
 
 namespace heddle::testing {
 
+using namespace solver;
+
 /// Makes random integer expressions from a seed. It repeats operands and favours the constants at which
 /// arithmetic changes its ways, since that is where rules fire and reasoning goes wrong.
 class Generator {

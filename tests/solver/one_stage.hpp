@@ -4,6 +4,8 @@
 
 namespace heddle::testing {
 
+using namespace solver;
+
 /// Puts constraints to a single stage, with nothing before it.
 inline std::optional<Answer> ask(Stage& stage, Query& query, std::span<const ExprId> constraints,
                                  const Model& model = {}) {
