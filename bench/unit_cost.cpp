@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <ctime>
 
-#include "workers/codec.hpp"
 #include "workers/explorer.hpp"
+#include "workers/records.hpp"
 
-namespace heddle {
+namespace heddle::workers {
 namespace {
 
 constexpr int samples = 100;
@@ -21,35 +21,35 @@ auto timed(double& microseconds, auto action) {
 }
 
 void measure(const char* program, const char* strategy) {
-  const Assignment assignment{.launch = {.executable = program}, .strategy = strategy};
-  Subject subject(assignment.launch);
-  Explorer explorer(subject, assignment);
-  Job job{.unit = Unit{}, .seconds = 1e3, .seconds_left = 1e3};
+  const SearchConfiguration configuration{.launch = {.executable = program}, .strategy = strategy};
+  findings::ProgramUnderTest tested(configuration.launch);
+  Explorer explorer(tested, configuration);
+  Job job{.unit = WorkUnit{}, .seconds = 1e3, .seconds_left = 1e3};
   double at_worker = 0;
   double at_home = 0;
   std::size_t bytes = 0;
   for (int sample = 0; sample < samples; sample++) {
     job.max_runs = runs_between_samples;
-    job.unit = explorer.explore(job).rest.value().at(0);
-    job.covered = subject.covered();
+    job.unit = explorer.explore(job).remaining.value().at(0);
+    job.covered = tested.covered();
     // A job without runs is all overhead.
     job.max_runs = 0;
     const std::string request = timed(at_home, [&] { return encode(job); });
     const std::string answer =
         timed(at_worker, [&] { return encode(explorer.explore(decode<Job>(request))); });
-    bytes += timed(at_home, [&] { return decode<Yield>(answer); }).rest->at(0).work->size();
+    bytes += timed(at_home, [&] { return decode<JobResult>(answer); }).remaining->at(0).work->size();
   }
   std::printf("  %s: %zu bytes; %.0f us at the worker, %.0f us in heddle check\n", strategy, bytes / samples,
               at_worker, at_home);
 }
 
 }  // namespace
-}  // namespace heddle
+}  // namespace heddle::workers
 
 int main(int argc, char** argv) {
   try {
     if (argc != 2) throw std::invalid_argument("usage: unit-cost PROGRAM");
-    for (const char* strategy : {"dpor", "auto"}) heddle::measure(argv[1], strategy);
+    for (const char* strategy : {"dpor", "auto"}) heddle::workers::measure(argv[1], strategy);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "unit-cost: %s\n", error.what());
     return 1;

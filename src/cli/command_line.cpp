@@ -15,6 +15,9 @@
 namespace heddle::cli {
 namespace {
 
+using commands::CheckOptions;
+using commands::MergeOptions;
+using commands::ReplayOptions;
 using Words = std::vector<std::string>;
 using Text = const std::string&;
 
@@ -103,20 +106,20 @@ class Declarer {
 };
 
 void declare_program(Declarer& add, CheckOptions& options) {
-  using Kind = InputStream::Kind;
+  using Kind = runner::InputStream::Kind;
   const auto stream = [&options](Kind kind) {
     return [&options, kind](std::uint64_t size) {
-      options.launch.streams.push_back({kind, static_cast<std::uint32_t>(size), ""});
+      options.program.launch.streams.push_back({kind, static_cast<std::uint32_t>(size), ""});
     };
   };
   add.group("Program and inputs");
   add.text("--entry", "FUNCTION", "Start there, not at main; its parameters are inputs",
-           options.recipe.entry);
+           options.program.recipe.entry);
   add.text("--array", "NAME=N", "That parameter of the entry points to N elements", [&options](Text text) {
     parse_sized_name("--array", text, max_stream_bytes);
-    options.recipe.arrays.push_back(text);
+    options.program.recipe.arrays.push_back(text);
   });
-  add.number("--objects", 1, 1000, options.launch.max_input_objects,
+  add.number("--objects", 1, 1000, options.program.launch.max_input_objects,
              "Most objects in an input heap graph (8)");
   add.number("--stdin", 1, max_stream_bytes, "Standard input is N bytes of input",
              stream(Kind::standard_input));
@@ -125,35 +128,35 @@ void declare_program(Declarer& add, CheckOptions& options) {
   add.text("--file", "NAME=N", "The file that the program opens as NAME is N bytes of input",
            [&options](Text text) {
              const auto [path, size] = parse_sized_name("--file", text, max_stream_bytes);
-             options.launch.streams.push_back({Kind::file, size, path});
+             options.program.launch.streams.push_back({Kind::file, size, path});
            });
   add.number("--fuzzer-size", 1, max_stream_bytes, "Most bytes for LLVMFuzzerTestOneInput",
              stream(Kind::fuzzer_data));
-  add.text("--gtest_filter", "PATTERN", "Which GoogleTest tests to search", options.gtest_filter);
+  add.text("--gtest_filter", "PATTERN", "Which GoogleTest tests to search", options.program.gtest_filter);
   add.text("--property", "NAME", "Which property of an SV-COMP task (the first that heddle can check)",
-           options.property);
-  add.flag("--allow-side-effects", options.launch.allow_side_effects,
+           options.program.property);
+  add.flag("--allow-side-effects", options.program.launch.allow_side_effects,
            "Let runs write files, open sockets and start processes");
 }
 
 void declare_search(Declarer& add, CheckOptions& options) {
   Words names;
   std::string help = "How to search";
-  for (const StrategyEntry& entry : strategies()) {
+  for (const search::StrategyEntry& entry : search::strategies()) {
     names.emplace_back(entry.name);
     help += "\n  " + names.back() + ": " + std::string(entry.summary);
   }
-  SearchOptions& search = options.search;
+  search::SearchOptions& search = options.search;
   add.group("Search");
   add.choice("--strategy", "NAME", names, help,
              [&options, names](std::size_t i) { options.strategy = names[i]; });
   add.choice("--order", "NAME", {"dfs", "bfs", "random", "coverage"},
              "Which open branch is next: dfs, bfs, random, coverage",
-             [&search](std::size_t i) { search.order = static_cast<Order>(i); });
+             [&search](std::size_t i) { search.order = static_cast<search::Order>(i); });
   add.choice("--without", "NAME", {"cores", "deduplication", "priority"},
              "Turn off an optimisation of 'interference': cores, deduplication, priority",
              [&search](std::size_t i) {
-               InterferenceOptions& all = search.interference;
+               search::InterferenceOptions& all = search.interference;
                *std::array{&all.core_guidance, &all.deduplication, &all.priority}[i] = false;
              });
   add.text("--target", "FILE:LINE", "A line to reach; given several times, one thread at each at once",
@@ -161,29 +164,35 @@ void declare_search(Declarer& add, CheckOptions& options) {
   add.text("--warnings", "FILE", "Confirm those of a SARIF file or a ThreadSanitizer log, by guided search",
            options.warnings);
   add.text("--witness", "PATH", "Try this witness, or each in this folder, first", options.witnesses);
-  add.number("--seed", 0, UINT64_MAX, search.settings.seed, "Random seed (0)");
+  add.number("--seed", 0, UINT64_MAX, search.seed, "Random seed (0)");
 
   add.group("Long searches");
-  options.jobs = 0;
-  add.number("-j,--jobs", 1, 1024, options.jobs, "Workers (all cores; one with --allow-side-effects)");
+  options.work.jobs = 0;
+  add.number("-j,--jobs", 1, 1024, options.work.jobs, "Workers (all cores; one with --allow-side-effects)");
   add.flag("--resume", options.resume, "Go on from what the output folder holds");
   add.text("--shard", "I/N", "Do the I-th of N parts of the search, for heddle merge",
-           [&options](Text text) { options.shard = parse_shard(text); });
-  add.text("--cluster", "ADDRESS", "Use the workers of this Dask scheduler", options.cluster);
+           [&options](Text text) { options.work.shard = parse_shard(text); });
+  add.text("--cluster", "ADDRESS", "Use the workers of this Dask scheduler", options.work.cluster);
 
   add.group("Bounds");
   add.text("--time", "DURATION", "Search time: 30, 30s, 5m, 2h (60s)",
-           [&options](Text text) { options.time = parse_duration(text); });
-  add.number("--max-runs", 1, UINT64_MAX, options.max_runs, "Runs in all");
+           [&options](Text text) { options.budget.time = parse_duration(text); });
+  add.number("--max-runs", 1, UINT64_MAX, options.budget.max_runs, "Runs in all");
   add.text("--memory", "SIZE", "Memory for the search, shared among the workers: 500, 500M, 2G (no cap)",
-           [&options](Text text) { options.max_megabytes = parse_megabytes(text); });
-  add.number("--max-steps", 1, INT32_MAX, search.settings.max_steps, "Steps in one run (100000)");
+           [&options](Text text) { options.work.max_megabytes = parse_megabytes(text); });
+  add.number("--max-steps", 1, INT32_MAX, search.limits.max_steps, "Steps in one run (100000)");
   add.number("--depth", 0, INT32_MAX, search.depth, "Symbolic branches on a path");
   add.number("--preemptions", 0, INT32_MAX, search.preemptions,
              "Switches away from a thread that could go on");
   add.number("--interferences", 0, INT32_MAX, search.interferences, "Reads of another thread's write");
-  add.number("--spurious", 0, 64, search.settings.spurious,
+  add.number("--spurious", 0, 64, search.semantics.spurious,
              "Spurious wake-ups and weak compare-exchange failures in a run (0)");
+}
+
+void declare_output(Declarer& add, commands::OutputOptions& options) {
+  add.flag("--require-verified", options.require_verified,
+           "Exit with status 1 if the verdict is inconclusive");
+  add.text("--out", "DIR", "Where results go (heddle-out)", [&options](Text path) { options.folder = path; });
 }
 
 void declare_results(Declarer& add, CheckRequest& request) {
@@ -195,13 +204,11 @@ void declare_results(Declarer& add, CheckRequest& request) {
   add.group("Results");
   add.choice("--check", "KIND", kinds,
              "Also look for uninitialized-read, signed-overflow, exit-status or step-limit",
-             into(options.checked));
+             into(options.program.checked));
   add.choice("--ignore", "KIND", kinds, "Turn off one kind of finding, such as data-race or leak",
-             into(options.ignored));
-  add.flag("--keep-going", options.keep_going, "Go on after a fatal finding");
-  add.flag("--require-verified", options.require_verified,
-           "Exit with status 1 if the verdict is inconclusive");
-  add.text("--out", "DIR", "Where results go (heddle-out)", [&options](Text path) { options.out = path; });
+             into(options.program.ignored));
+  add.flag("--keep-going", options.work.keep_going, "Go on after a fatal finding");
+  declare_output(add, options.output);
   add.flag("-q,--quiet", request.quiet, "Print findings only");
 }
 
@@ -210,6 +217,7 @@ void declare_replay(Declarer& add, ReplayOptions& options, std::string& witness)
       .add_option("WITNESS", witness, "A file from witnesses/ or tests/ of the output folder")
       ->required()
       ->option_text(" ");
+  add.flag("--trace", options.trace, "Print the run's whole trace, for developers of heddle");
   add.flag("--gdb", options.gdb, "Stop in gdb at the failure");
   add.text("--break", "PLACE", "With --gdb: stop at this breakpoint too", options.breakpoints);
   add.text("--ex", "COMMAND", "With --gdb: run this command at the first stop", options.gdb_commands);
@@ -223,20 +231,18 @@ void declare_merge(Declarer& add, MergeOptions& options) {
       .add_option("FOLDER", options.folders, "The output folder of each shard")
       ->required()
       ->option_text(" ");
-  add.flag("--require-verified", options.require_verified,
-           "Exit with status 1 if the verdict is inconclusive");
-  add.text("--out", "DIR", "Where results go (heddle-out)", [&options](Text path) { options.out = path; });
+  declare_output(add, options.output);
 }
 
 void validate(const CheckOptions& options) {
   if (!options.warnings.empty() && (options.strategy != "guided" || !options.targets.empty()))
     throw UserError("--warnings goes with neither --target nor any strategy but guided");
-  if (!options.targets.empty() && std::ranges::count(options.ignored, FindingKind::target) != 0)
+  if (!options.targets.empty() && std::ranges::count(options.program.ignored, FindingKind::target) != 0)
     throw UserError("--target has no effect with --ignore target");
-  if (!options.recipe.arrays.empty() && options.recipe.entry.empty())
+  if (!options.program.recipe.arrays.empty() && options.program.recipe.entry.empty())
     throw UserError("--array needs --entry");
-  for (const FindingKind kind : options.checked)
-    if (std::ranges::count(options.ignored, kind) != 0)
+  for (const FindingKind kind : options.program.checked)
+    if (std::ranges::count(options.program.ignored, kind) != 0)
       throw UserError("--check and --ignore both name " + std::string(name_of(kind)));
 }
 
@@ -267,7 +273,7 @@ Request parse_command_line(Words words) {
   Declarer checker(app, commands[0]);
   checker.app().footer(check_examples);
   checker.app()
-      .add_option("INPUT", check.options.inputs,
+      .add_option("INPUT", check.options.program.inputs,
                   "Sources, objects and libraries; or an executable; or an SV-COMP task")
       ->option_text(" ");
   declare_program(checker, check.options);
@@ -282,8 +288,8 @@ Request parse_command_line(Words words) {
   app.require_subcommand(0, 1);
 
   if (!words.empty() && words.front() == "check") {
-    check.options.launch.arguments = take_program_arguments(words);
-    check.options.recipe.options = take_compiler_options(words);
+    check.options.program.launch.arguments = take_program_arguments(words);
+    check.options.program.recipe.options = take_compiler_options(words);
   }
   std::ranges::reverse(words);
   try {
@@ -307,13 +313,13 @@ Request parse_command_line(Words words) {
   }
   if (!checker.app().parsed())
     throw UserError("say what to do: 'heddle check FILE' or 'heddle replay WITNESS'; see --help");
-  if (check.options.inputs.empty())
+  if (check.options.program.inputs.empty())
     throw UserError("name the program to check, as in 'heddle check queue.c'");
   if (!check.options.warnings.empty() && check.options.strategy.empty()) check.options.strategy = "guided";
   validate(check.options);
   // The side effects of several workers' runs would meet.
-  if (check.options.jobs == 0)
-    check.options.jobs = check.options.launch.allow_side_effects ? 1 : usable_cores();
+  if (check.options.work.jobs == 0)
+    check.options.work.jobs = check.options.program.launch.allow_side_effects ? 1 : runner::usable_cores();
   return check;
 }
 

@@ -11,7 +11,7 @@
 namespace heddle::cli {
 
 struct CheckRequest {
-  CheckOptions options;
+  commands::CheckOptions options;
   bool quiet = false;
 };
 
@@ -23,7 +23,8 @@ struct PrintRequest {
 /// From another heddle, which wants this one as a worker.
 struct WorkRequest {};
 
-using Request = std::variant<CheckRequest, ReplayOptions, MergeOptions, WorkRequest, PrintRequest>;
+using Request =
+    std::variant<CheckRequest, commands::ReplayOptions, commands::MergeOptions, WorkRequest, PrintRequest>;
 
 /// `words` are without the program's name. Throws `UserError` for wrong use.
 Request parse_command_line(std::vector<std::string> words);

@@ -23,7 +23,8 @@ bool is_terminal(int file) { return isatty(file) != 0 && environment("TERM") != 
 
 unsigned columns_of(int file) {
   winsize size = {};
-  return ioctl(file, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : TerminalStyle{}.columns;
+  return ioctl(file, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col
+                                                                 : report::TerminalStyle{}.columns;
 }
 
 }  // namespace
@@ -44,8 +45,8 @@ void Console::erase_progress() {
   progress_is_showing_ = false;
 }
 
-void Console::show_progress(const Progress& progress, const std::string& test) {
-  const std::string line = progress_text(progress) + (test.empty() ? "" : ", in " + printable(test));
+void Console::show_progress(const workers::Progress& progress, const std::string& test) {
+  const std::string line = progress_text(progress) + (test.empty() ? "" : ", in " + report::printable(test));
   if (live_) {
     std::fprintf(stderr, "\r%s\033[K", line.substr(0, columns_of(STDERR_FILENO) - 1).c_str());
     progress_is_showing_ = true;
@@ -55,8 +56,9 @@ void Console::show_progress(const Progress& progress, const std::string& test) {
   }
 }
 
-std::string progress_text(const Progress& progress) {
-  std::string text = fmt::format("{}, {:.0f}/s", counted(progress.runs, "run"), progress.runs_per_second);
+std::string progress_text(const workers::Progress& progress) {
+  std::string text =
+      fmt::format("{}, {:.0f}/s", report::counted(progress.runs, "run"), progress.runs_per_second);
   if (progress.branches > 0)
     text += fmt::format(", {}/{} branches", progress.branches_covered, progress.branches);
   if (progress.share)

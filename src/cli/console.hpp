@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <string>
 
-#include "workers/search.hpp"
 #include "report/terminal.hpp"
+#include "workers/search.hpp"
 
 namespace heddle::cli {
 
@@ -17,19 +17,19 @@ class Console {
   Console& operator=(const Console&) = delete;
   ~Console() { erase_progress(); }
 
-  [[nodiscard]] TerminalStyle style() const { return style_; }
+  [[nodiscard]] report::TerminalStyle style() const { return style_; }
   void print(const std::string& text);
-  void show_progress(const Progress& progress, const std::string& test);
+  void show_progress(const workers::Progress& progress, const std::string& test);
 
  private:
   void erase_progress();
 
-  TerminalStyle style_;
+  report::TerminalStyle style_;
   bool live_ = false;
   bool progress_is_showing_ = false;
   Clock::time_point last_logged_ = Clock::now();
 };
 
-std::string progress_text(const Progress& progress);
+std::string progress_text(const workers::Progress& progress);
 
 }  // namespace heddle::cli

@@ -4,14 +4,17 @@
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "commands/check.hpp"
-#include "workers/serve.hpp"
 #include "report/text.hpp"
 #include "support/check.hpp"
+#include "workers/worker.hpp"
 
-namespace heddle {
+namespace heddle::cli {
 namespace {
 
-enum ExitStatus : std::uint8_t { no_finding = 0, finding = 1, wrong_use = 2, own_fault = 3 };
+using report::printable;
+using report::VerdictKind;
+
+enum ExitStatus : std::uint8_t { no_finding = 0, finding = 1, wrong_use = 2, internal_error = 3 };
 
 ExitStatus serve(const PrintRequest& request) {
   Console().print(request.text);
@@ -19,40 +22,43 @@ ExitStatus serve(const PrintRequest& request) {
 }
 
 ExitStatus serve(const WorkRequest& /*request*/) {
-  serve_jobs();
+  workers::serve_jobs();
   return no_finding;
 }
 
-void show_finding(Console& console, const Finding& found, const std::filesystem::path& out) {
-  const std::string witness = printable(shell_word((out / found.witness).string()));
+void show_finding(Console& console, const report::Finding& found, const std::filesystem::path& out) {
+  const std::string witness = printable(report::shell_word((out / found.witness).string()));
   console.print(finding_text(found, console.style()) + "\nReplay it: heddle replay " + witness + "\n\n");
 }
 
-ExitStatus conclude(Console& console, const Report& report, bool quiet) {
-  const bool lacks_proof = report.require_verified && report.verdict() == Verdict::inconclusive;
+ExitStatus conclude(Console& console, const report::Report& report, bool quiet) {
+  const bool lacks_proof = report.require_verified && report.verdict == VerdictKind::inconclusive;
   if (!quiet || lacks_proof) console.print(verdict_text(report, console.style()));
-  return report.verdict() == Verdict::bug || lacks_proof ? finding : no_finding;
+  return report.verdict == VerdictKind::bug || lacks_proof ? finding : no_finding;
 }
 
 ExitStatus serve(const CheckRequest& request) {
   Console console;
-  const auto on_finding = [&](const Finding& found) { show_finding(console, found, request.options.out); };
-  const auto on_progress = [&](const Progress& progress, const std::string& test) {
+  const auto on_finding = [&](const report::Finding& found) {
+    show_finding(console, found, request.options.output.folder);
+  };
+  const auto on_progress = [&](const workers::Progress& progress, const std::string& test) {
     if (!request.quiet) console.show_progress(progress, test);
   };
   return conclude(console, check(request.options, {on_finding, on_progress}), request.quiet);
 }
 
-ExitStatus serve(const MergeOptions& options) {
+ExitStatus serve(const commands::MergeOptions& options) {
   Console console;
-  const Report report = merge(options);
-  for (const Finding& found : report.findings) show_finding(console, found, options.out);
+  const report::Report report = merge(options);
+  for (const report::Finding& found : report.findings) show_finding(console, found, options.output.folder);
   return conclude(console, report, false);
 }
 
-ExitStatus show_replay(const Replayed& replayed) {
+ExitStatus show_replay(const commands::Replayed& replayed) {
   Console console;
   for (const std::string& note : replayed.notes) console.print("note: " + note + "\n");
+  console.print(printable(replayed.trace));
   if (!replayed.finding) {
     console.print(printable(replayed.output) + "The run ended with no finding.\n");
     return no_finding;
@@ -63,33 +69,34 @@ ExitStatus show_replay(const Replayed& replayed) {
   return finding;
 }
 
-ExitStatus serve(const ReplayOptions& options) {
+ExitStatus serve(const commands::ReplayOptions& options) {
   ExitStatus status = no_finding;
-  replay(options, [&](const Replayed& replayed) { status = show_replay(replayed); });
+  replay(options, [&](const commands::Replayed& replayed) { status = show_replay(replayed); });
   return status;
 }
 
 ExitStatus complain(ExitStatus status, const std::exception& error) {
-  std::fprintf(stderr, "heddle: %s%s\n", status == own_fault ? "internal error: " : "",
+  std::fprintf(stderr, "heddle: %s%s\n", status == internal_error ? "internal error: " : "",
                printable(error.what()).c_str());
   return status;
 }
 
-}  // namespace
-}  // namespace heddle
-
-int main(int argc, char** argv) {
-  using namespace heddle;
+ExitStatus run(std::vector<std::string> words) {
   // The files must get written even if nobody reads our output any more.
   std::signal(SIGPIPE, [](int) {});
   try {
     return std::visit([](const auto& request) { return serve(request); },
-                      parse_command_line({argv + 1, argv + argc}));
+                      parse_command_line(std::move(words)));
   } catch (const UserError& error) {
     return complain(wrong_use, error);
   } catch (const std::filesystem::filesystem_error& error) {
     return complain(wrong_use, error);
   } catch (const std::exception& error) {
-    return complain(own_fault, error);
+    return complain(internal_error, error);
   }
 }
+
+}  // namespace
+}  // namespace heddle::cli
+
+int main(int argc, char** argv) { return heddle::cli::run({argv + 1, argv + argc}); }

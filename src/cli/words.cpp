@@ -70,9 +70,9 @@ std::uint64_t parse_megabytes(const std::string& text) {
   return std::uint64_t{number} << (is_gigabytes ? 10 : 0);
 }
 
-Shard parse_shard(const std::string& text) {
+verdict::Shard parse_shard(const std::string& text) {
   constexpr unsigned max_shards = 1000;
-  Shard shard{0, 0};
+  verdict::Shard shard{0, 0};
   const char* const end = text.data() + text.size();
   const char* const slash = std::from_chars(text.data(), end, shard.number).ptr;
   if (*slash != '/' || std::from_chars(slash + 1, end, shard.count).ptr != end || shard.number == 0 ||

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "commands/options.hpp"
+#include "support/deadline.hpp"
+#include "verdict/evidence.hpp"
 
 namespace heddle::cli {
 
@@ -21,7 +22,7 @@ Seconds parse_duration(const std::string& text);
 std::uint64_t parse_megabytes(const std::string& text);
 
 /// `I/N`. Throws `UserError`.
-Shard parse_shard(const std::string& text);
+verdict::Shard parse_shard(const std::string& text);
 
 /// Splits `NAME=N`, the value of `option`. Throws `UserError` unless N is from 1 to `highest`.
 std::pair<std::string, std::uint32_t> parse_sized_name(const std::string& option, const std::string& text,

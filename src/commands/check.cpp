@@ -4,28 +4,36 @@
 
 #include <algorithm>
 
-#include "workers/codec.hpp"
-#include "project/entry.hpp"
-#include "support/files.hpp"
-#include "project/google_test.hpp"
-#include "project/program.hpp"
-#include "findings/rerun.hpp"
+#include "commands/check_report.hpp"
 #include "commands/results.hpp"
 #include "commands/suite.hpp"
+#include "findings/rerun.hpp"
+#include "project/entry.hpp"
+#include "project/google_test.hpp"
 #include "project/targets.hpp"
 #include "project/warnings.hpp"
-#include "workers/cluster.hpp"
-#include "report/text.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
+#include "support/files.hpp"
+#include "workers/cluster.hpp"
+#include "workers/resume.hpp"
 
 namespace heddle::commands {
 namespace {
 
 namespace fs = std::filesystem;
+using findings::ProgramUnderTest;
+using findings::Witness;
+using workers::CheckState;
+using workers::SearchState;
 
-constexpr Seconds suite_time{2};
-constexpr Seconds save_interval{0.1};
+constexpr Seconds time_to_choose_tests{2};
+constexpr Seconds time_to_write_tests{10};
+constexpr Seconds shortest_save_interval{0.1};
+/// The search goes on for this many times as long as a save took, before it is saved again.
+constexpr int search_time_per_save_time = 50;
+/// However much time the earlier tests of a framework took, the later ones share at least this part of all.
+constexpr double least_share_of_time = 0.1;
 
 std::vector<Witness> read_witnesses(const std::vector<std::string>& paths) {
   std::set<fs::path> files;
@@ -39,47 +47,23 @@ std::vector<Witness> read_witnesses(const std::vector<std::string>& paths) {
   }
   std::vector<Witness> witnesses;
   witnesses.reserve(files.size());
-  for (const fs::path& file : files) witnesses.push_back(read_witness(file));
+  for (const fs::path& file : files) witnesses.push_back(findings::read_witness(file));
   return witnesses;
 }
 
-std::vector<std::string> standing_assumptions(const CheckOptions& options) {
-  const unsigned spurious = options.search.settings.spurious;
-  std::vector<std::string> assumptions = {
-      "sequential consistency",
-      spurious == 0 ? "no spurious wake-ups"
-                    : "at most " + counted(spurious, "spurious wake-up") + " in a run",
-      is_java_input(options.inputs.front()) ? "memory never runs out, and no object is collected"
-                                            : "malloc succeeds and reuses no address"};
-  const bool checks_reads = std::ranges::count(options.checked, FindingKind::uninitialized_read) != 0;
-  if (!checks_reads && !is_java_input(options.inputs.front()))
-    assumptions.emplace_back("uninitialised memory holds one fixed pattern");
-  for (const FindingKind kind : options.ignored)
-    assumptions.push_back(fmt::format("{} is ignored", name_of(kind)));
-  for (const InputStream& stream : options.launch.streams) {
-    const std::string bytes = counted(stream.size, "byte");
-    switch (stream.kind) {
-      case InputStream::Kind::standard_input: assumptions.push_back("standard input has " + bytes); break;
-      case InputStream::Kind::argument: assumptions.push_back("an argument has at most " + bytes); break;
-      case InputStream::Kind::file: assumptions.push_back(stream.path + " has " + bytes); break;
-      case InputStream::Kind::fuzzer_data:
-        assumptions.push_back("the fuzzer's data has at most " + bytes);
-        break;
-    }
-  }
-  return assumptions;
-}
-
-SearchOptions search_options(const CheckOptions& options, FindingKinds kinds, const ProgramMap& program) {
-  SearchOptions search = options.search;
-  search.targets = resolve_targets(options.targets, program);
-  search.settings.kinds = kinds;
+search::SearchOptions search_options(const CheckOptions& options, FindingKinds kinds, const ProgramMap& map,
+                                     std::vector<std::string>& notes) {
+  search::SearchOptions search = options.search;
+  search.targets = project::resolve_targets(options.targets, map);
+  search.warnings = project::read_warnings(options.warnings, map, notes);
+  search.semantics.kinds = kinds;
   // An ignored failure must not hide what the other threads would have done.
-  const auto is_ignored = [&](std::string_view name) {
+  const auto is_fatal_and_ignored = [&](std::string_view name) {
     const FindingKind kind = *finding_kind_named(name);
     return is_fatal(kind) && FindingKinds{}.has(kind) && !kinds.has(kind);
   };
-  search.settings.keep_going = options.keep_going || std::ranges::any_of(finding_kind_names, is_ignored);
+  search.semantics.keep_going =
+      options.work.keep_going || std::ranges::any_of(finding_kind_names, is_fatal_and_ignored);
   return search;
 }
 
@@ -88,172 +72,185 @@ class Check {
   Check(const CheckOptions& options, const CheckObserver& observer)
       : options_(options),
         observer_(observer),
-        program_(identify_program(options)),
+        program_(project::identify_program(options.program)),
         old_witnesses_(read_witnesses(options.witnesses)),
-        results_(options.out) {}
+        results_(options.output.folder) {}
 
-  Report run() {
+  report::Report run() {
     // What an earlier check left stays until nothing more can be wrong with this one's input.
-    if (program_.needs_building()) program_.launch.executable = results_.build(program_.origin.recipe);
-    Subject first(launch_for(""));
-    const ProgramMap& map = first.program();
-    require_entry(program_.origin.recipe.entry, map);
-    record_versions(program_, map);
-    assignment_ = {
-        .strategy = options_.strategy.empty() ? std::string(strategies().front().name) : options_.strategy,
-        .options = search_options(options_, program_.kinds, map)};
-    std::vector<std::string> notes;
-    assignment_.options.warnings = read_warnings(options_.warnings, map, notes);
+    if (program_.needs_building()) program_.launch.executable = results_.build(program_.recipe);
+    ProgramUnderTest whole_program(launch_for(""));
+    const ProgramMap& map = whole_program.map();
+    project::require_entry(program_.recipe.entry, map);
     state_ = first_state(map);
-    add_distinct(state_.notes, notes);
-    const bool resumed = options_.resume && resume();
-    if (!options_.cluster.empty()) cluster_.emplace(options_.cluster);
-    results_.start(state_, resumed);
+    std::optional<CheckState> saved;
+    if (options_.resume) saved = load_state(options_.output.folder);
+    if (saved) resume(std::move(*saved), map);
+    if (!options_.work.cluster.empty()) cluster_.emplace(options_.work.cluster);
+    results_.start(state_, saved.has_value());
 
     catch_interrupts();
-    Report report = search_all(first);
-    report.require_verified = options_.require_verified;
+    report::Report report = search_all(whole_program);
+    report.require_verified = options_.output.require_verified;
     results_.store_report(report);
     return report;
   }
 
  private:
-  State first_state(const ProgramMap& map) {
-    State state{.subject = options_.inputs.front(),
-                .strategy = assignment_.strategy,
-                .origin = program_.origin,
-                .shard = options_.shard,
-                .assumptions = standing_assumptions(options_),
-                .map = options_.shard ? map.encode() : ""};
-    add_distinct(state.assumptions, program_.assumptions);
-    if (std::ranges::count(options_.recipe.options, "-DNDEBUG") != 0)
+  CheckState first_state(const ProgramMap& map) {
+    CheckState state{
+        .subject = options_.program.inputs.front(),
+        .origin = {.recipe = program_.recipe,
+                   .hash = hash_of_file(program_.launch.executable).value_or(""),
+                   .sources = project::hash_sources(program_.recipe, map)},
+        .installation = workers::this_installation(),
+        .keep_going = options_.work.keep_going,
+        .shard = options_.work.shard,
+        .assumptions = project::standing_assumptions(options_.program, options_.search.semantics),
+        .map = options_.work.shard ? map.encode() : ""};
+    for (const Assumption& assumption : program_.assumptions)
+      if (std::ranges::count(state.assumptions, assumption) == 0) state.assumptions.push_back(assumption);
+    if (std::ranges::count(program_.recipe.options, "-DNDEBUG") != 0)
       state.notes.emplace_back("NDEBUG has removed the program's assertions");
 
-    const bool has_tests = uses_google_test(map) && options_.recipe.entry.empty();
-    if (!has_tests && !options_.gtest_filter.empty())
-      throw UserError("--gtest_filter needs a program with GoogleTest tests");
-    Assignment shaping = assignment_;
-    shaping.launch = program_.launch;
-    shaping.launch.executable.clear();
-    std::string shape = encode(shaping) + (options_.keep_going ? "+" : "-");
-    std::vector<std::string> tests =
-        has_tests ? list_tests(program_.launch, options_.gtest_filter) : java_tests(map);
-    if (tests.empty()) tests.emplace_back();
-    for (const std::string& test : tests) {
-      state.ledgers.push_back({.test = test, .launch = launch_for(test)});
-      state.ledgers.back().units.front().threads = state.ledgers.back().launch.threads;
-      shape += test + "\n";
+    std::vector<std::string> notes;
+    state.configuration = {.launch = program_.launch,
+                           .strategy = options_.strategy.empty()
+                                           ? std::string(search::strategies().front().name)
+                                           : options_.strategy,
+                           .options = search_options(options_, program_.kinds, map, notes)};
+    state.configuration.launch.executable.clear();
+    workers::add_distinct(state.notes, notes);
+
+    for (const std::string& test : test_names(map)) {
+      SearchState search{.test = test, .launch = launch_for(test)};
+      search.units.front().threads = search.launch.threads;
+      state.searches.push_back(std::move(search));
     }
-    state.options = digest_of(shape);
     return state;
   }
 
-  bool resume() {
-    std::optional<State> saved = load_state(options_.out);
-    if (!saved) return false;
+  /// One empty name if the program has no tests of a framework.
+  [[nodiscard]] std::vector<std::string> test_names(const ProgramMap& map) const {
+    const std::string& filter = options_.program.gtest_filter;
+    if (project::uses_google_test(map) && program_.recipe.entry.empty())
+      return project::list_tests(program_.launch, filter);
+    if (!filter.empty()) throw UserError("--gtest_filter needs a program with GoogleTest tests");
+    std::vector<std::string> tests = runner::java_tests(map);
+    if (tests.empty()) tests.emplace_back();
+    return tests;
+  }
+
+  void resume(CheckState saved, const ProgramMap& map) {
     const auto refuse = [&](const char* what) {
       throw UserError(
           fmt::format("cannot resume the search in {}: {} changed. Leave out --resume to start over",
-                      options_.out.string(), what));
+                      options_.output.folder.string(), what));
     };
-    if (saved->origin.hash != state_.origin.hash) refuse("the program has");
-    if (saved->options != state_.options || saved->shard != state_.shard) refuse("the options have");
-    state_ = std::move(*saved);
-    for (Ledger& ledger : state_.ledgers) {
-      ledger.launch.executable = program_.launch.executable;
-      for (const Confirmed& each : ledger.findings) observer_.on_finding(each.finding);
-    }
+    if (!is_same_program(saved, state_)) refuse("the program has");
+    if (!have_same_options(saved, state_) || saved.shard != state_.shard) refuse("the options have");
+    state_ = resumed(std::move(saved), std::move(state_), map);
+    for (const SearchState& search : state_.searches)
+      for (const findings::ConfirmedFinding& each : search.findings) observer_.on_finding(each.finding);
     old_witnesses_.clear();
-    return true;
   }
 
   /// An old witness's threads are named first, so that its schedule keeps its meaning.
-  Launch launch_for(const std::string& test) {
-    Launch launch = test.empty() ? program_.launch : launch_for_test(program_.launch, test);
+  runner::Launch launch_for(const std::string& test) {
+    runner::Launch launch = test.empty() ? program_.launch : project::launch_for_test(program_.launch, test);
     for (Witness& witness : old_witnesses_) {
       if (witness.test_name != test) continue;
-      rename_threads(witness.test, witness.launch.threads, launch.threads);
+      findings::rename_threads(witness.test, witness.launch.threads, launch.threads);
       witness.launch.threads = launch.threads;
     }
     return launch;
   }
 
-  Report search_all(Subject& first) {
+  report::Report search_all(ProgramUnderTest& whole_program) {
     double earlier_seconds = 0;
-    for (const Ledger& ledger : state_.ledgers) earlier_seconds += ledger.seconds;
-    CoverageLog coverage(first.program(), state_.coverage, earlier_seconds);
-    std::vector<Tally> tallies;
-    std::vector<std::string> tests;
-    SearchBudget rest{options_.time, options_.max_runs};
-    for (Ledger& ledger : state_.ledgers) {
+    for (const SearchState& search : state_.searches) earlier_seconds += search.seconds;
+    workers::CoverageLog coverage(whole_program.map(), state_.coverage, earlier_seconds);
+    std::vector<workers::Statistics> statistics;
+    std::vector<std::string> generated_tests;
+    workers::SearchBudget left = options_.budget;
+    for (SearchState& search : state_.searches) {
       if (interrupted()) break;
-      std::optional<Subject> own;
-      Subject& subject = ledger.test.empty() ? first : own.emplace(ledger.launch);
-      // Each GoogleTest test gets an equal share of what the tests before it have left.
-      const std::size_t sharers = state_.ledgers.size() - tallies.size();
+      std::optional<ProgramUnderTest> one_test;
+      if (!search.test.empty()) one_test.emplace(search.launch);
+      ProgramUnderTest& program = one_test ? *one_test : whole_program;
+      // Each test of a framework gets an equal share of what the tests before it have left.
+      const std::size_t searches_left = state_.searches.size() - statistics.size();
+      const Seconds time_left = std::max(left.time, options_.budget.time * least_share_of_time);
+      const workers::SearchBudget share{time_left / searches_left, left.max_runs / searches_left};
       const Clock::time_point start = Clock::now();
-      tallies.push_back(search(subject, ledger, coverage,
-                               {std::max(rest.time, options_.time / 10) / sharers, rest.max_runs / sharers}));
-      rest.time -= Clock::now() - start;
-      rest.max_runs -= std::min(rest.max_runs, tallies.back().runs());
-      generate_tests(subject, ledger, coverage.map(), tests);
+      statistics.push_back(run_search(program, search, coverage, share));
+      left.time -= Clock::now() - start;
+      left.max_runs -= std::min(left.max_runs, statistics.back().runs());
+      generate_tests(program, search, coverage.map(), generated_tests);
     }
     results_.store_state(state_);
 
-    for (std::size_t i = 0; i < tallies.size(); i++) state_.ledgers[i].tally = tallies[i];
-    Report report = report_of(state_, first.program());
-    report.generated_tests = std::move(tests);
+    // The report also counts the runs that the saved state leaves to be made again.
+    for (std::size_t i = 0; i < statistics.size(); i++) state_.searches[i].statistics = statistics[i];
+    report::Report report = report_of(state_, whole_program.map());
+    report.generated_tests = std::move(generated_tests);
     return report;
   }
 
-  Tally search(Subject& subject, Ledger& ledger, CoverageLog& coverage, SearchBudget budget) {
-    const auto on_finding = [&](Confirmed& confirmed) {
+  workers::Statistics run_search(ProgramUnderTest& program, SearchState& state,
+                                 workers::CoverageLog& coverage, workers::SearchBudget budget) {
+    const auto on_finding = [&](findings::ConfirmedFinding& confirmed) {
       results_.store_finding(confirmed);
       observer_.on_finding(confirmed.finding);
     };
-    const auto on_progress = [&](const Progress& progress) { observer_.on_progress(progress, ledger.test); };
-    assignment_.launch = ledger.launch;
-    Search search(subject, assignment_, options_, budget, ledger, coverage,
-                  {on_finding, on_progress, [this](bool is_urgent) { save(is_urgent); }});
+    const auto on_progress = [&](const workers::Progress& progress) {
+      observer_.on_progress(progress, state.test);
+    };
+    const auto on_safe_point = [this](bool is_urgent) { save(is_urgent); };
+    workers::SearchConfiguration configuration = state_.configuration;
+    configuration.launch = state.launch;
+    workers::Search search(program, std::move(configuration), options_.work, budget, state, coverage,
+                           {on_finding, on_progress, on_safe_point});
     for (const Witness& witness : old_witnesses_)
-      if (witness.test_name == ledger.test) search.revisit(witness.test);
+      if (witness.test_name == state.test) search.retry(witness.test);
     search.run(cluster_ ? &*cluster_ : nullptr);
-    return search.whole_tally();
+    return search.all_statistics();
   }
 
-  /// Saving takes a fiftieth of the time at most.
   void save(bool is_urgent) {
     const Clock::time_point start = Clock::now();
     if (start < next_save_ && !is_urgent) return;
     results_.store_state(state_);
-    next_save_ = after(std::max<Seconds>(save_interval, 50 * (Clock::now() - start)));
+    const Seconds time_taken = Clock::now() - start;
+    next_save_ = after(std::max(shortest_save_interval, search_time_per_save_time * time_taken));
   }
 
-  void generate_tests(Subject& subject, Ledger& ledger, const CoverageMap& map,
+  void generate_tests(ProgramUnderTest& program, const SearchState& search, const report::CoverageMap& map,
                       std::vector<std::string>& names) {
-    subject.deadline().set(after(suite_time));
-    const std::vector<NamedTest> suite = minimal_suite(ledger.examples, map, subject);
-    subject.deadline().set(after(5 * suite_time));
-    if (const std::optional<TestSource> source = suite_as_source(suite, state_.origin.recipe, subject))
+    program.deadline().set(after(time_to_choose_tests));
+    const std::vector<findings::RecordedRun> suite = minimal_suite(search.covering_runs, map, program);
+    program.deadline().set(after(time_to_write_tests));
+    if (const std::optional<TestSource> source = suite_as_source(suite, state_.origin.recipe, program)) {
       names.push_back(results_.store_test_source(source->suffix, source->text));
-    else
-      for (const NamedTest& test : suite) names.push_back(results_.store_test(ledger.witness_of(test)));
+      return;
+    }
+    for (const findings::RecordedRun& run : suite)
+      names.push_back(results_.store_test(search.witness_of(run)));
   }
 
   const CheckOptions& options_;
   const CheckObserver& observer_;
-  Program program_;
+  project::Program program_;
   std::vector<Witness> old_witnesses_;
   Results results_;
-  Assignment assignment_;
-  State state_;
-  std::optional<Cluster> cluster_;
-  Clock::time_point next_save_ = after(save_interval);
+  CheckState state_;
+  std::optional<workers::Cluster> cluster_;
+  Clock::time_point next_save_ = after(shortest_save_interval);
 };
 
 }  // namespace
 
-Report check(const CheckOptions& options, const CheckObserver& observer) {
+report::Report check(const CheckOptions& options, const CheckObserver& observer) {
   return Check(options, observer).run();
 }
 

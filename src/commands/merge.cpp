@@ -2,74 +2,83 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <set>
+#include <span>
 
+#include "commands/check_report.hpp"
 #include "commands/results.hpp"
 #include "support/check.hpp"
+#include "workers/resume.hpp"
 
 namespace heddle::commands {
 namespace {
 
 namespace fs = std::filesystem;
+using workers::CheckState;
 
-State load_shard(const std::string& folder, const fs::path& out) {
-  std::optional<State> state = load_state(folder);
+CheckState load_shard(const std::string& folder, const fs::path& out) {
+  std::optional<CheckState> state = load_state(folder);
   if (!state || !state->shard) throw UserError(folder + " is not the output folder of a check with --shard");
   std::error_code ignored;
   if (fs::equivalent(folder, out, ignored)) throw UserError(folder + " holds a shard; choose another --out");
   return std::move(*state);
 }
 
-void add_shard(State& total, const State& shard) {
-  for (std::size_t i = 0; i < total.ledgers.size(); i++) {
-    Ledger& ledger = total.ledgers[i];
-    const Ledger& part = shard.ledgers.at(i);
-    ledger.add(part);
-    if (part.split != ledger.split)
-      ledger.caveats.add(Caveat::Kind::reason, "the shards did not divide the search in the same way");
-  }
+void add_shard(CheckState& total, CheckState shard) {
+  for (std::size_t i = 0; i < total.searches.size(); i++)
+    total.searches[i].add_shard(std::move(shard.searches.at(i)));
   for (std::size_t id = 0; id < total.coverage.blocks.size(); id++)
-    total.coverage.blocks[id] = total.coverage.blocks[id] || shard.coverage.blocks.at(id);
+    if (shard.coverage.blocks.at(id)) total.coverage.blocks[id] = true;
+}
+
+CheckState add_up(const MergeOptions& options) {
+  const std::string& first = options.folders.at(0);
+  CheckState total = load_shard(first, options.output.folder);
+  const unsigned count = total.shard->count;
+  std::set<unsigned> present = {total.shard->number};
+  for (const std::string& folder : std::span(options.folders).subspan(1)) {
+    CheckState shard = load_shard(folder, options.output.folder);
+    const unsigned number = shard.shard->number;
+    if (shard.origin.hash != total.origin.hash) {
+      const bool has_other_heddle = shard.installation != total.installation;
+      throw UserError(
+          fmt::format("{} and {} are of different programs{}", first, folder,
+                      has_other_heddle ? "; if only heddle differs, --resume each with one heddle" : ""));
+    }
+    if (!have_same_options(shard, total) || shard.shard->count != count)
+      throw UserError(fmt::format("{} and {} were searched with different options", first, folder));
+    if (present.contains(number))
+      throw UserError(fmt::format("shard {} is there twice, the second time in {}", number, folder));
+    present.insert(number);
+    add_shard(total, std::move(shard));
+  }
+  total.shard.reset();
+  for (unsigned number = 1; number <= count; number++)
+    if (!present.contains(number)) total.missing_shards.push_back({number, count});
+  // Each shard had a clock of its own.
+  total.coverage.history.clear();
+  return total;
 }
 
 }  // namespace
 
-Report merge(const MergeOptions& options) {
-  const std::string& first = options.folders.at(0);
-  State total = load_shard(first, options.out);
-  const unsigned count = total.shard->count;
-  std::set<unsigned> present = {total.shard->number};
-  for (const std::string& folder : std::span(options.folders).subspan(1)) {
-    const State shard = load_shard(folder, options.out);
-    if (shard.origin.hash != total.origin.hash)
-      throw UserError(fmt::format("{} and {} are of different programs", first, folder));
-    if (shard.options != total.options || shard.shard->count != count)
-      throw UserError(fmt::format("{} and {} were searched with different options", first, folder));
-    if (!present.insert(shard.shard->number).second)
-      throw UserError(
-          fmt::format("shard {} is there twice, the second time in {}", shard.shard->number, folder));
-    add_shard(total, shard);
-  }
-  total.shard.reset();
-  total.coverage.history.clear();
+report::Report merge(const MergeOptions& options) {
+  CheckState total = add_up(options);
   ProgramMap program;
   program.add_module(total.map);
 
-  Results results(options.out);
-  results.copy_program(first, total.origin);
+  Results results(options.output.folder);
+  results.copy_program(options.folders.front(), total.origin);
   results.start(total, false);
   std::vector<std::string> tests;
-  for (Ledger& ledger : total.ledgers) {
-    for (unsigned number = 1; number <= count; number++)
-      if (!present.contains(number))
-        ledger.caveats.add(Caveat::Kind::reason, fmt::format("shard {} of {} is missing", number, count));
-    for (Confirmed& finding : ledger.findings) results.store_finding(finding);
-    for (const NamedTest& example : ledger.examples)
-      tests.push_back(results.store_test(ledger.witness_of(example)));
+  for (workers::SearchState& search : total.searches) {
+    for (findings::ConfirmedFinding& finding : search.findings) results.store_finding(finding);
+    for (const findings::RecordedRun& run : search.covering_runs)
+      tests.push_back(results.store_test(search.witness_of(run)));
   }
-  Report report = report_of(total, program);
+  report::Report report = report_of(total, program);
   report.generated_tests = std::move(tests);
-  report.require_verified = options.require_verified;
+  report.require_verified = options.output.require_verified;
   results.store_report(report);
   return report;
 }

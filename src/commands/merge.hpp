@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "commands/options.hpp"
 #include "report/report.hpp"
 
 namespace heddle::commands {
@@ -11,11 +11,10 @@ namespace heddle::commands {
 struct MergeOptions {
   /// The output folders of the shards.
   std::vector<std::string> folders;
-  std::filesystem::path out = "heddle-out";
-  bool require_verified = false;
+  OutputOptions output;
 };
 
 /// All of `heddle merge`. It runs nothing, and says `verified` only if all shards are there and complete.
-Report merge(const MergeOptions& options);
+report::Report merge(const MergeOptions& options);
 
 }  // namespace heddle::commands

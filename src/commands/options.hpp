@@ -1,55 +1,37 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "support/deadline.hpp"
-#include "runner/build.hpp"
-#include "runner/runner.hpp"
+#include "project/program.hpp"
 #include "search/strategy.hpp"
+#include "workers/search.hpp"
 
 namespace heddle::commands {
 
-/// The `number`-th of `count` parts of a search, from 1.
-struct Shard {
-  unsigned number = 1;
-  unsigned count = 1;
-
-  bool operator==(const Shard&) const = default;
+struct OutputOptions {
+  std::filesystem::path folder = "heddle-out";
+  bool require_verified = false;
 };
 
-/// All that the user said to `heddle check`. src/cli/command_line.cpp describes each.
+/// All that the user said to `heddle check`, in one part for each layer that needs it.
+/// src/cli/command_line.cpp describes each option.
 struct CheckOptions {
-  std::vector<std::string> inputs;
-  /// Without its files, which come from `inputs`.
-  Recipe recipe;
-  /// Without its executable.
-  Launch launch;
-  std::string property;
-  std::string gtest_filter;
+  project::ProgramOptions program;
 
+  /// Empty for the default.
   std::string strategy;
-  SearchOptions search;
+  /// Without what depends on the program: the kinds of finding, the targets and the warnings.
+  search::SearchOptions search;
   std::vector<std::string> targets;
   std::vector<std::string> warnings;
-  std::vector<FindingKind> ignored;
-  std::vector<FindingKind> checked;
   std::vector<std::string> witnesses;
-  Seconds time{60};
-  std::uint64_t max_runs = UINT64_MAX;
-  /// 0 for no cap.
-  std::uint64_t max_megabytes = 0;
-  bool keep_going = false;
 
-  unsigned jobs = 1;
-  std::string cluster;
-  std::optional<Shard> shard;
+  workers::WorkOptions work;
+  workers::SearchBudget budget;
   bool resume = false;
-
-  std::filesystem::path out = "heddle-out";
-  bool require_verified = false;
+  OutputOptions output;
 };
 
 }  // namespace heddle::commands

@@ -4,20 +4,24 @@
 
 #include <algorithm>
 
-#include "support/files.hpp"
 #include "findings/rerun.hpp"
-#include "project/targets.hpp"
-#include "trace/watch_set.hpp"
 #include "findings/witness.hpp"
+#include "project/targets.hpp"
 #include "report/describe.hpp"
+#include "report/reasons.hpp"
 #include "runner/command.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
+#include "support/files.hpp"
+#include "trace/dump.hpp"
 
 namespace heddle::commands {
 namespace {
 
 namespace fs = std::filesystem;
+using findings::Origin;
+using findings::Witness;
+using runner::Recipe;
 
 bool has_files(const Recipe& recipe, const fs::path& directory) {
   std::error_code ignored;
@@ -32,25 +36,36 @@ bool sources_differ(const Origin& origin) {
   });
 }
 
-/// The recorded finding if it is there, or else one of its kind, or else the gravest.
+/// The recorded finding if it is there, or else one of its kind, or else a fatal one, or else any.
 const Failure* most_alike(const Witness& witness, const ProgramMap& program, const Trace& trace) {
   const auto rank = [&](const Failure& failure) {
     const bool same_kind = witness.finding && failure.kind == witness.finding->kind;
-    return std::tuple(witness.test.kinds.has(failure.kind),
-                      same_kind && signature_of(program, trace, failure) == witness.finding, same_kind,
-                      is_fatal(failure.kind));
+    return std::tuple(witness.test.semantics.kinds.has(failure.kind),
+                      same_kind && findings::signature_of(program, trace, failure) == witness.finding,
+                      same_kind, is_fatal(failure.kind));
   };
   const auto best = std::ranges::max_element(trace.failures, {}, rank);
-  return best != trace.failures.end() && witness.test.kinds.has(best->kind) ? &*best : nullptr;
+  return best != trace.failures.end() && witness.test.semantics.kinds.has(best->kind) ? &*best : nullptr;
 }
 
-RunnerOptions under_gdb(const ReplayOptions& options) {
-  std::vector<std::string> words = {"gdb", "-q", "-x", own_folder().parent_path() / "lib/heddle/replay.gdb"};
+/// None if the run followed the test to its end.
+std::optional<std::string> why_not_followed(const Test& test, const Trace& trace) {
+  if (trace.outcome == Outcome::cut)
+    return trace.gaps.empty() ? "the run was cut short" : report::sentence_for(trace[trace.gaps.back()]);
+  const bool made_all_moves = test.lenient || trace.moves_followed >= test.prefix.size();
+  if (trace.outcome != Outcome::diverged && made_all_moves) return std::nullopt;
+  return fmt::format("step {} of its {} cannot be made", trace.moves_followed + 1, test.prefix.size());
+}
+
+runner::RunnerOptions under_gdb(const ReplayOptions& options) {
+  std::vector<std::string> words = {"gdb", "-q", "-x",
+                                    runner::own_folder().parent_path() / "lib/heddle/replay.gdb"};
   for (const std::string& place : options.breakpoints) words.insert(words.end(), {"-ex", "break " + place});
   words.insert(words.end(), {"-ex", "run"});
   for (const std::string& command : options.gdb_commands) words.insert(words.end(), {"-ex", command});
   words.emplace_back("--args");
-  return {.back_end = BackEnd::plain, .patience = std::chrono::hours(24 * 365), .wrapper = std::move(words)};
+  constexpr std::chrono::years without_limit{1};
+  return {.back_end = runner::BackEnd::plain, .patience = without_limit, .wrapper = std::move(words)};
 }
 
 /// A program finds its files from the folder that it was checked in, if that is still there.
@@ -69,14 +84,14 @@ class InDirectory {
 class Replay {
  public:
   explicit Replay(const ReplayOptions& options)
-      : options_(options), witness_(read_witness(options.witness)) {}
+      : options_(options), witness_(findings::read_witness(options.witness)) {}
 
   const Replayed& run() {
     locate_program();
     return run_program();
   }
 
-  /// A debugger shows more of an unoptimised build. Whether there is one in which the finding happens too.
+  /// A debugger shows more of an unoptimised build. Returns whether the finding happens in that build too.
   bool fails_unoptimised() {
     Recipe recipe = witness_.origin.recipe;
     if (recipe.files.empty() || !has_files(recipe, recipe.directory)) return false;
@@ -92,33 +107,38 @@ class Replay {
 
   void debug() {
     const InDirectory home(witness_.origin.recipe.directory);
-    start_runner(witness_.launch, under_gdb(options_))->run(shown_);
+    start_runner(witness_.launch, under_gdb(options_))->run(*shown_);
   }
 
-  [[nodiscard]] bool is_java() const { return is_java_program(witness_.launch.executable); }
+  [[nodiscard]] bool is_java() const { return runner::is_java_program(witness_.launch.executable); }
   void await_java_debugger(std::uint16_t port) {
-    start_runner(witness_.launch, under_java_debugger(port))->run(shown_);
+    start_runner(witness_.launch, runner::under_java_debugger(port))->run(*shown_);
   }
 
  private:
   void rebuild(const Recipe& recipe) {
-    witness_.launch.executable = scratch_.emplace().path() / "program";
+    scratch_.emplace();
+    witness_.launch.executable = scratch_->path() / "program";
     build(recipe, witness_.launch.executable);
   }
 
   const Replayed& run_program() {
     const InDirectory home(witness_.origin.recipe.directory);
-    runner_ = start_runner(witness_.launch, {.back_end = BackEnd::plain});
+    runner_ = start_runner(witness_.launch, {.back_end = runner::BackEnd::plain});
     Test test = witness_.test;
-    test.explain = true;
+    test.recording.explain = true;
     const bool same_program = hash_of_file(witness_.launch.executable) == witness_.origin.hash;
     // Sites are numbered anew in each build.
     if (!same_program && changed_)
       for (Move& move : test.prefix) move.site = SiteId::none;
-    if (!targets_fit(test.targets, runner_->program())) misfit("its target is gone");
+    if (!project::targets_fit(test.targets, runner_->program())) misfit("its target is gone");
 
-    const std::optional<std::string> trouble = attempt(test);
-    if (!same_program && witness_.finding && !result_.as_recorded) adapt(test);
+    const Trace& trace = attempt(test);
+    const std::optional<std::string> trouble = why_not_followed(test, trace);
+    if (!same_program && witness_.finding && !result_.as_recorded) {
+      const auto run = [this](const Test& adapted) -> const Trace& { return attempt(adapted); };
+      findings::run_in_other_build(test, run, [this] { return result_.as_recorded; });
+    }
     if (trouble && !result_.finding) misfit(*trouble);
     return result_;
   }
@@ -153,50 +173,33 @@ class Replay {
           "the sources have changed since the witness was made, so they were built again");
   }
 
-  /// Keeps the result if it is the first, or is the recorded finding. Says what went wrong if the run did not
-  /// follow the test to its end.
-  std::optional<std::string> attempt(const Test& test) {
+  /// Keeps the result if it is the first, or is the recorded finding.
+  const Trace& attempt(const Test& test) {
     const Trace& trace = runner_->run(test);
-    const Failure* failure = most_alike(witness_, runner_->program(), trace);
+    const ProgramMap& map = runner_->program();
+    const Failure* failure = most_alike(witness_, map, trace);
     const bool as_recorded =
         failure != nullptr && witness_.finding && failure->kind == witness_.finding->kind;
-    if (as_recorded || !shown_.explain) {
-      shown_ = test;
-      result_.as_recorded = as_recorded;
-      result_.output.assign(trace.output.begin(), trace.output.end());
-      if (failure != nullptr) result_.finding = describe_failure(runner_->program(), trace, *failure);
-      if (failure != nullptr) result_.finding->test = witness_.test_name;
+    if (shown_ && !as_recorded) return trace;
+    shown_ = test;
+    result_.as_recorded = as_recorded;
+    result_.output.assign(trace.output.begin(), trace.output.end());
+    if (options_.trace) result_.trace = dump(trace, map);
+    if (failure != nullptr) {
+      result_.finding = report::describe_failure(map, trace, *failure);
+      result_.finding->test = witness_.test_name;
     }
-    racing_.assign(trace.racing.begin(), trace.racing.end());
-    if (trace.outcome == Outcome::cut)
-      return trace.caveats.empty() ? "the run was cut short"
-                                   : std::string(trace[trace.caveats.back().message]);
-    if (trace.outcome != Outcome::diverged && (test.lenient || trace.moves_followed >= test.prefix.size()))
-      return {};
-    return fmt::format("step {} of its {} cannot be made", trace.moves_followed + 1, test.prefix.size());
-  }
-
-  /// In a changed program, steps come and go, and the variables that race are at other addresses.
-  void adapt(Test test) {
-    test = loosened(std::move(test));
-    attempt(test);
-    if (test.watched.empty()) return;
-    test.watched.clear();
-    constexpr unsigned rounds = 8;
-    for (unsigned round = 0; round < rounds && !result_.as_recorded; round++) {
-      attempt(test);
-      if (!watch(test.watched, racing_)) break;
-    }
+    return trace;
   }
 
   const ReplayOptions& options_;
   Witness witness_;
   std::optional<ScratchFolder> scratch_;
+  /// The program is not the one that the witness was made with.
   bool changed_ = false;
-  std::unique_ptr<Runner> runner_;
+  std::unique_ptr<runner::Runner> runner_;
   /// The test that `result_` came from.
-  Test shown_;
-  std::vector<Range> racing_;
+  std::optional<Test> shown_;
   Replayed result_;
 };
 
@@ -205,12 +208,16 @@ class Replay {
 void replay(const ReplayOptions& options, const std::function<void(const Replayed&)>& show) {
   Replay exact(options);
   show(exact.run());
-  if (exact.is_java() ? options.gdb : options.jdwp.has_value())
-    throw UserError("--gdb is for C and C++, and --jdwp for Java");
+  const bool is_wrong_debugger = exact.is_java() ? options.gdb : options.jdwp.has_value();
+  if (is_wrong_debugger) throw UserError("--gdb is for C and C++, and --jdwp for Java");
   if (options.jdwp) exact.await_java_debugger(*options.jdwp);
   if (!options.gdb) return;
   Replay unoptimised(options);
-  (unoptimised.fails_unoptimised() ? unoptimised : exact).debug();
+  if (unoptimised.fails_unoptimised()) {
+    unoptimised.debug();
+  } else {
+    exact.debug();
+  }
 }
 
 }  // namespace heddle::commands

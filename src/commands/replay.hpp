@@ -10,6 +10,8 @@ namespace heddle::commands {
 
 struct ReplayOptions {
   std::filesystem::path witness;
+  /// Fill `Replayed::trace`.
+  bool trace = false;
   /// Stop in gdb at the failure.
   bool gdb = false;
   /// Wait for a Java debugger on this port.
@@ -22,10 +24,12 @@ struct ReplayOptions {
 
 struct Replayed {
   /// None if the run ended with no finding.
-  std::optional<Finding> finding;
+  std::optional<report::Finding> finding;
   /// Whether it is the finding that the witness records.
   bool as_recorded = false;
   std::string output;
+  /// As text, for developers.
+  std::string trace;
   std::vector<std::string> notes;
 };
 

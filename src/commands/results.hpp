@@ -3,7 +3,8 @@
 #include <map>
 
 #include "commands/output_folder.hpp"
-#include "commands/state.hpp"
+#include "report/report.hpp"
+#include "workers/check_state.hpp"
 
 namespace heddle::commands {
 
@@ -13,31 +14,33 @@ class Results {
   explicit Results(const std::filesystem::path& path);
 
   /// Returns the executable. Each version of a program has a name of its own, so earlier results stay whole.
-  std::filesystem::path build(const Recipe& recipe);
+  std::filesystem::path build(const runner::Recipe& recipe);
   /// Takes the executable that another output folder holds, if it does.
-  void copy_program(const std::filesystem::path& folder, const Origin& origin);
+  void copy_program(const std::filesystem::path& folder, const findings::Origin& origin);
   /// Removes the results of earlier checks, but for the state and the witnesses of one that is `resumed`.
-  void start(const State& state, bool resumed);
+  void start(const workers::CheckState& state, bool resumed);
 
-  void store_finding(Confirmed& confirmed);
-  std::string store_test(Witness witness);
+  void store_finding(findings::ConfirmedFinding& confirmed);
+  std::string store_test(findings::Witness witness);
   std::string store_test_source(const std::string& suffix, const std::string& text);
-  void store_state(const State& state);
-  void store_report(const Report& report);
+  void store_state(const workers::CheckState& state);
+  void store_report(const report::Report& report);
 
  private:
   std::string next_name(const std::string& stem, const std::string& suffix);
-  std::string store(Witness witness, const std::string& stem);
+  std::string store(findings::Witness witness, const std::string& stem);
 
   OutputFolder folder_;
-  Origin origin_;
-  /// Empty unless heddle built it.
+  findings::Origin origin_;
+  /// The executable's name; empty unless heddle built it.
   std::string executable_;
+  /// The files that `start` did not remove.
   std::set<std::string> kept_;
-  std::map<std::string, unsigned> stored_;
+  /// The last number that each stem of a name was given.
+  std::map<std::string, unsigned> last_numbers_;
 };
 
 /// None if the folder has none. Throws `UserError` if it is damaged.
-std::optional<State> load_state(const std::filesystem::path& folder);
+std::optional<workers::CheckState> load_state(const std::filesystem::path& folder);
 
 }  // namespace heddle::commands

@@ -5,23 +5,21 @@
 
 namespace heddle::findings {
 
-std::optional<Confirmed> confirm(Subject& subject, const Suspect& suspect, Seconds shrinking) {
-  const ProgramMap& program = subject.program();
-  subject.use_threads(suspect.run.threads);
-  subject.deadline().set(after(shrinking));
-  const RunFunction run = [&](const Test& test) -> const Trace& { return subject.run(test); };
-  const std::vector<Test> candidates =
-      shrink(suspect.run.test, suspect.signature, program, run, subject.deadline());
+std::optional<ConfirmedFinding> confirm(ProgramUnderTest& program, const UnconfirmedFailure& failure,
+                                        Seconds shrinking_time) {
+  program.use_threads(failure.run.threads);
+  program.deadline().set(after(shrinking_time));
+  const std::vector<Test> candidates = shrink(program, failure.run.test, failure.signature);
 
-  const std::unique_ptr<Runner> runner = start_runner(subject.launch(), {.back_end = BackEnd::plain});
+  const auto plain = runner::start_runner(program.launch(), {.back_end = runner::BackEnd::plain});
   for (const Test& candidate : candidates) {
     Test explained = candidate;
-    explained.explain = true;
-    const Trace& trace = runner->run(explained);
-    const Failure* failure = find_failure(program, trace, suspect.signature);
-    if (failure == nullptr) continue;
-    Confirmed confirmed{describe_failure(program, trace, *failure),
-                        {.launch = subject.launch(), .test = candidate, .finding = suspect.signature}};
+    explained.recording.explain = true;
+    const Trace& trace = plain->run(explained);
+    const Failure* repeated = find_failure(program.map(), trace, failure.signature);
+    if (repeated == nullptr) continue;
+    ConfirmedFinding confirmed{report::describe_failure(program.map(), trace, *repeated),
+                               {.launch = program.launch(), .test = candidate, .finding = failure.signature}};
     confirmed.witness.message = confirmed.finding.message;
     return confirmed;
   }

@@ -2,20 +2,29 @@
 
 #include <optional>
 
-#include "findings/subject.hpp"
+#include "findings/program_under_test.hpp"
 #include "findings/witness.hpp"
 #include "report/report.hpp"
 
 namespace heddle::findings {
 
-struct Confirmed {
-  Finding finding;
-  /// Without its origin.
+struct UnconfirmedFailure {
+  Signature signature;
+  SiteId site = SiteId::none;
+  RecordedRun run;
+  /// Which run of its job met the failure, from 1.
+  std::uint64_t ordinal = 0;
+};
+
+struct ConfirmedFinding {
+  report::Finding finding;
+  /// Its origin is empty, except that it has a hash if the finding is from an earlier build of the program.
   Witness witness;
 };
 
-/// Shrinks the suspect's run for at most `shrinking`, and then repeats it in a new process with real threads.
-/// Only a failure that happens again there is a finding.
-std::optional<Confirmed> confirm(Subject& subject, const Suspect& suspect, Seconds shrinking);
+/// Shrinks the failing run for at most `shrinking_time`, and then repeats it in a new process with real
+/// threads. Only a failure that happens again there is a finding.
+std::optional<ConfirmedFinding> confirm(ProgramUnderTest& program, const UnconfirmedFailure& failure,
+                                        Seconds shrinking_time);
 
 }  // namespace heddle::findings

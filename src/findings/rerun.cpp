@@ -6,13 +6,11 @@ namespace heddle::findings {
 
 Test test_to_repeat(const Test& test, const Trace& trace, std::size_t events) {
   Test again;
-  again.spinning = test.spinning;
-  again.keep_going = test.keep_going;
-  again.spurious = test.spurious;
-  again.kinds = test.kinds;
-  again.max_steps = test.max_steps;
-  again.watched = test.watched;
-  std::erase_if(again.watched, [](Range range) { return range.address >= memory_end; });
+  again.semantics = test.semantics;
+  again.semantics.fresh_reads = false;
+  again.limits.max_steps = test.limits.max_steps;
+  // The footprints of sections only say which steps conflict, and change no step.
+  again.watched.memory = test.watched.memory;
   again.targets = test.targets;
   for (const Input& input : trace.inputs)
     if (input.variable.kind == Variable::Kind::input) again.inputs.push_back({input.variable, input.value});
@@ -21,10 +19,32 @@ Test test_to_repeat(const Test& test, const Trace& trace, std::size_t events) {
   return again;
 }
 
+Test test_to_reach(const Test& test, const Trace& trace, const Failure& failure) {
+  Test again = test_to_repeat(test, trace, failure.position);
+  // A step that fails may be missing from the trace. If there was none, this move is passed over.
+  if (is_fatal(failure.kind)) again.prefix.push_back({failure.thread});
+  again.lenient = true;
+  return again;
+}
+
 Test loosened(Test test) {
   test.lenient = true;
   for (Move& move : test.prefix) move.site = SiteId::none;
   return test;
+}
+
+void run_in_other_build(Test test, const std::function<const Trace&(const Test&)>& run,
+                        const std::function<bool()>& is_done) {
+  constexpr unsigned max_rounds = 8;
+  test = loosened(std::move(test));
+  run(test);
+  if (test.watched.memory.empty()) return;
+  test.watched = {};
+  for (unsigned round = 0; round < max_rounds && !is_done(); round++) {
+    const Trace& trace = run(test);
+    const bool has_grown = test.watched.add(trace);
+    if (!has_grown) break;
+  }
 }
 
 void rename_threads(Test& test, const std::vector<ThreadName>& from, std::vector<ThreadName>& to) {

@@ -1,7 +1,9 @@
 #include "findings/shrink.hpp"
 
 #include <algorithm>
+#include <optional>
 
+#include "findings/rerun.hpp"
 #include "trace/evaluate.hpp"
 
 namespace heddle::findings {
@@ -9,6 +11,8 @@ namespace {
 
 constexpr unsigned max_trials = 4000;
 constexpr std::size_t max_moves_brought_forward = 16;
+/// Each magnitude below this is tried; larger ones are bisected.
+constexpr Bits small_magnitudes = 4;
 
 struct ScheduleCost {
   std::size_t preemptions = 0;
@@ -43,7 +47,7 @@ std::vector<Turn> turns_of(const std::vector<Move>& moves) {
   return turns;
 }
 
-/// Until it blocks or ends, since a lenient run passes over the moves that are too many.
+/// Lets the thread run until it blocks or ends. A lenient run passes over the moves that are too many.
 void let_run_on(Turn& turn) {
   constexpr std::size_t many = 100;
   turn.insert(turn.end(), many, Move{turn.front().thread});
@@ -57,36 +61,35 @@ Bits magnitude(const Input& input) {
   return is_negative(input) ? -input.value & mask_of(input.variable.width) : input.value;
 }
 
+bool is_printable(Bits character) { return character >= ' ' && character <= '~'; }
+
 class Shrinker {
  public:
-  Shrinker(const Signature& signature, const ProgramMap& program, const RunFunction& run,
-           const Deadline& deadline)
-      : signature_(signature), program_(program), run_(run), deadline_(deadline) {}
+  Shrinker(ProgramUnderTest& program, const Signature& signature)
+      : program_(program), signature_(signature) {}
 
-  /// False if the test does not fail in the first place.
-  bool start(const Test& test) {
-    return attempt(test, [](const Trace&, ScheduleCost) { return true; });
-  }
-
-  void shrink() {
+  /// None if the test does not fail in the first place.
+  std::optional<Test> shrink(const Test& test) {
+    if (!attempt(test, [](const Trace&, ScheduleCost) { return true; })) return std::nullopt;
     // Smaller inputs often make a shorter run, and a shorter run frees inputs.
-    for (bool changed = true; changed && !is_spent();) {
-      changed = shrink_inputs();
-      changed = shrink_schedule() || changed;
+    while (!is_spent()) {
+      const bool inputs_shrank = shrink_inputs();
+      const bool schedule_shrank = shrink_schedule();
+      if (!inputs_shrank && !schedule_shrank) break;
     }
+    return best_;
   }
-
-  [[nodiscard]] const Test& best() const { return best_; }
 
  private:
-  [[nodiscard]] bool is_spent() const { return trials_ >= max_trials || deadline_.passed(); }
+  [[nodiscard]] bool is_spent() const { return trials_ >= max_trials || program_.deadline().passed(); }
 
+  /// Keeps the run as the best if it fails in the same way and `is_better` accepts it.
   template <class IsBetter>
   bool attempt(const Test& test, IsBetter is_better) {
     if (is_spent()) return false;
     trials_++;
-    const Trace& trace = run_(test);
-    const Failure* failure = find_failure(program_, trace, signature_);
+    const Trace& trace = program_.run(test);
+    const Failure* failure = find_failure(program_.map(), trace, signature_);
     if (failure == nullptr) return false;
     const ScheduleCost cost =
         cost_of(trace.events.first(std::min<std::size_t>(failure->position, trace.events.size())));
@@ -104,33 +107,41 @@ class Shrinker {
     return attempt(loosened(std::move(test)), [&](const Trace&, ScheduleCost cost) { return cost < cost_; });
   }
 
+  /// Tries one edit of the turn `at` after another, until one gives a better run.
   bool simplify_turn(const std::vector<Turn>& turns, std::size_t at) {
-    const auto edited = [&](auto edit) {
+    const auto try_edit = [&](auto edit) {
       if (is_spent()) return false;
       std::vector<Turn> copy = turns;
       edit(copy, copy.begin() + at);
       return try_schedule(copy);
     };
+    // The thread's next turn is `distance` turns later.
     const ThreadId thread = turns[at].front().thread;
-    std::size_t gap = 1;
-    while (at + gap < turns.size() && turns[at + gap].front().thread != thread) gap++;
-    if (edited([](auto& all, auto turn) { all.erase(turn, all.end()); })) return true;
-    if (at + gap == turns.size())
-      return edited([](auto& all, auto turn) { all.erase(turn); }) ||
-             edited([](auto&, auto turn) { let_run_on(*turn); });
-    if (edited([&](auto&, auto turn) { std::rotate(turn, turn + 1, turn + gap); }) ||
-        edited([&](auto&, auto turn) { std::rotate(turn + 1, turn + gap, turn + gap + 1); }))
-      return true;
+    std::size_t distance = 1;
+    while (at + distance < turns.size() && turns[at + distance].front().thread != thread) distance++;
+    const bool is_last_turn = at + distance == turns.size();
+
+    const auto drop_all_from_here = [](auto& all, auto turn) { all.erase(turn, all.end()); };
+    const auto drop = [](auto& all, auto turn) { all.erase(turn); };
+    const auto prolong = [](auto&, auto turn) { let_run_on(*turn); };
+    const auto delay = [&](auto&, auto turn) { std::rotate(turn, turn + 1, turn + distance); };
+    const auto bring_next_forward = [&](auto&, auto turn) {
+      std::rotate(turn + 1, turn + distance, turn + distance + 1);
+    };
+    if (try_edit(drop_all_from_here)) return true;
+    if (is_last_turn) return try_edit(drop) || try_edit(prolong);
+    if (try_edit(delay) || try_edit(bring_next_forward)) return true;
+
     // If this thread is stopped a little later, the next may not have to be stopped at all.
-    for (std::size_t moved = 1; moved < std::min(turns[at + gap].size(), max_moves_brought_forward);
-         moved++) {
+    const std::size_t limit = std::min(turns[at + distance].size(), max_moves_brought_forward);
+    for (std::size_t moved = 1; moved < limit; moved++) {
       const auto stop_later = [&](auto&, auto turn) {
-        Turn& later = turn[gap];
+        Turn& later = turn[distance];
         turn->insert(turn->end(), later.begin(), later.begin() + moved);
         later.erase(later.begin(), later.begin() + moved);
         let_run_on(turn[1]);
       };
-      if (edited(stop_later)) return true;
+      if (try_edit(stop_later)) return true;
     }
     return false;
   }
@@ -169,67 +180,69 @@ class Shrinker {
     const auto with_sign = [&](Bits size) {
       return (negative ? -size : size) & mask_of(input.variable.width);
     };
-    constexpr Bits tiny = 4;
-    Bits fails = magnitude(input);
-    for (Bits size = 1; size < std::min(fails, tiny); size++)
+    const Bits original = magnitude(input);
+    for (Bits size = 1; size < std::min(original, small_magnitudes); size++)
       if (try_value(input, with_sign(size))) return true;
-    if (negative && try_value(input, fails)) return true;
-    const Bits original = fails;
-    for (Bits passes = tiny - 1; fails > passes + 1 && !is_spent();) {
+    if (negative && try_value(input, original)) return true;
+
+    Bits passes = small_magnitudes - 1;
+    Bits fails = original;
+    while (fails > passes + 1 && !is_spent()) {
       const Bits middle = passes + (fails - passes) / 2;
-      (try_value(input, with_sign(middle)) ? fails : passes) = middle;
-      input.value = with_sign(fails);
+      if (try_value(input, with_sign(middle))) {
+        fails = middle;
+        input.value = with_sign(fails);
+      } else {
+        passes = middle;
+      }
     }
     return fails != original;
+  }
+
+  /// Tries 1, and then the value without its fraction.
+  bool shrink_floating(const Input& input) {
+    const unsigned width = input.variable.width;
+    if (try_value(input, ieee::encode(1, width))) return true;
+    if (ieee::is_nan(input.value, width)) return false;
+    return try_value(input, ieee::encode(__builtin_trunc(ieee::decode(input.value, width)), width));
   }
 
   bool shrink_input(const Input& input) {
     if (input.value == 0) return false;
     if (try_value(input, 0)) return true;
-    const unsigned width = input.variable.width;
     switch (input.style) {
-      case Input::Style::character: return (input.value < ' ' || input.value > '~') && try_value(input, 'a');
-      case Input::Style::floating:
-        return try_value(input, ieee::encode(1, width)) ||
-               (!ieee::is_nan(input.value, width) &&
-                try_value(input, ieee::encode(__builtin_trunc(ieee::decode(input.value, width)), width)));
+      case Input::Style::character: return !is_printable(input.value) && try_value(input, 'a');
+      case Input::Style::floating: return shrink_floating(input);
       default: return shrink_integer(input);
     }
   }
 
   bool shrink_inputs() {
     bool changed = false;
-    for (std::size_t i = 0; i < inputs_.size() && !is_spent(); i++)
-      changed = shrink_input(Input(inputs_[i])) || changed;
+    for (std::size_t i = 0; i < inputs_.size() && !is_spent(); i++) {
+      // A copy, since a better run replaces `inputs_`.
+      const Input input = inputs_[i];
+      if (shrink_input(input)) changed = true;
+    }
     return changed;
   }
 
+  ProgramUnderTest& program_;
   const Signature& signature_;
-  const ProgramMap& program_;
-  const RunFunction& run_;
-  const Deadline& deadline_;
+  // Of the best run so far:
   Test best_;
   ScheduleCost cost_;
   std::vector<Input> inputs_;
+
   unsigned trials_ = 0;
 };
 
 }  // namespace
 
-Test test_to_reach(const Test& test, const Trace& trace, const Failure& failure) {
-  Test again = test_to_repeat(test, trace, failure.position);
-  // A step that fails may be missing from the trace. If there was none, this move is passed over.
-  if (is_fatal(failure.kind)) again.prefix.push_back({failure.thread});
-  again.lenient = true;
-  return again;
-}
-
-std::vector<Test> shrink(const Test& test, const Signature& signature, const ProgramMap& program,
-                         const RunFunction& run, const Deadline& deadline) {
-  Shrinker shrinker(signature, program, run, deadline);
-  if (shrinker.start(test)) shrinker.shrink();
+std::vector<Test> shrink(ProgramUnderTest& program, const Test& test, const Signature& signature) {
   std::vector<Test> candidates;
-  if (shrinker.best() != Test{}) candidates.push_back(shrinker.best());
+  if (std::optional<Test> shrunk = Shrinker(program, signature).shrink(test))
+    candidates.push_back(std::move(*shrunk));
   candidates.push_back(test);
 
   // A strict witness is the better one, since its replay checks each step.

@@ -7,13 +7,14 @@
 namespace heddle::findings {
 namespace {
 
+/// Visits the sites that identify the failure.
 template <class Visit>
 void for_each_site(const Trace& trace, const Failure& failure, Visit visit) {
   bool any_stuck = false;
-  if (is_standstill(failure.kind)) {
+  if (report::is_standstill(failure.kind)) {
     for (const PendingThread& thread : trace.pending) {
-      // Who else waits for the culprits to end makes it no other deadlock.
-      if (!is_stuck(thread) || thread.next.kind == EventKind::join) continue;
+      // A thread that only joins the stuck ones does not make it another deadlock.
+      if (!report::is_stuck(thread) || thread.next.kind == EventKind::join) continue;
       visit(thread.next.site);
       any_stuck = true;
     }
@@ -23,6 +24,7 @@ void for_each_site(const Trace& trace, const Failure& failure, Visit visit) {
   visit(failure.other_site);
 }
 
+/// The output function of SplitMix64.
 std::uint64_t scramble(std::uint64_t x) {
   x = (x ^ x >> 30) * 0xbf58'476d'1ce4'e5b9;
   x = (x ^ x >> 27) * 0x94d0'49bb'1331'11eb;

@@ -5,15 +5,16 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "support/files.hpp"
-#include "trace/watch_set.hpp"
 #include "report/text.hpp"
 #include "support/check.hpp"
+#include "support/files.hpp"
 
 namespace heddle::findings {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using report::printable;
+using runner::InputStream;
 
 constexpr unsigned format = 1;
 constexpr std::array<std::string_view, 4> stream_names = {"stdin", "argument", "file", "fuzzer"};
@@ -32,7 +33,7 @@ Json list_json(const Items& items, Convert convert) {
 }
 
 Json program_json(const Witness& witness) {
-  const Recipe& recipe = witness.origin.recipe;
+  const runner::Recipe& recipe = witness.origin.recipe;
   const auto source = [](const auto& each) {
     return Json{{"file", text_json(each.first)}, {"hash", each.second}};
   };
@@ -53,7 +54,7 @@ Json settings_json(const Witness& witness) {
   };
   Json kinds = Json::array();
   for (const std::string_view name : finding_kind_names)
-    if (witness.test.kinds.has(*finding_kind_named(name))) kinds.push_back(name);
+    if (witness.test.semantics.kinds.has(*finding_kind_named(name))) kinds.push_back(name);
   const auto target = [](const TargetBlock& place) {
     return Json{{"target", place.target}, {"block", place.block}, {"line", place.line}};
   };
@@ -63,11 +64,11 @@ Json settings_json(const Witness& witness) {
           {"abort_discards", witness.launch.abort_discards},
           {"objects", witness.launch.max_input_objects},
           {"kinds", kinds},
-          {"keep_going", witness.test.keep_going},
+          {"keep_going", witness.test.semantics.keep_going},
           {"lenient", witness.test.lenient},
-          {"spinners_stop", witness.test.spinning == Spinning::stops},
-          {"spurious", witness.test.spurious},
-          {"max_steps", witness.test.max_steps},
+          {"spinners_stop", witness.test.semantics.spinning == Spinning::stops},
+          {"spurious", witness.test.semantics.spurious},
+          {"max_steps", witness.test.limits.max_steps},
           {"targets", list_json(witness.test.targets, target)}};
 }
 
@@ -169,7 +170,7 @@ void parse_program(const Field& program, Witness& witness) {
     witness.origin.sources[source["file"].text()] = source["hash"].text();
 }
 
-void parse_settings(const Field& settings, Launch& launch, Test& test) {
+void parse_settings(const Field& settings, runner::Launch& launch, Test& test) {
   launch.arguments = settings["arguments"].texts();
   for (const Field& stream : settings["streams"].items()) {
     const auto* const kind = std::ranges::find(stream_names, stream["kind"].text());
@@ -180,13 +181,13 @@ void parse_settings(const Field& settings, Launch& launch, Test& test) {
   launch.allow_side_effects = settings["allow_side_effects"].flag();
   launch.abort_discards = settings["abort_discards"].flag();
   launch.max_input_objects = settings["objects"].number<std::uint32_t>();
-  test.kinds = {0};
-  for (const Field& kind : settings["kinds"].items()) test.kinds.add(kind.kind());
-  test.keep_going = settings["keep_going"].flag();
+  test.semantics.kinds = {0};
+  for (const Field& kind : settings["kinds"].items()) test.semantics.kinds.add(kind.kind());
+  test.semantics.keep_going = settings["keep_going"].flag();
   test.lenient = settings["lenient"].flag();
-  test.spinning = settings["spinners_stop"].flag() ? Spinning::stops : Spinning::waits;
-  test.spurious = settings["spurious"].number<std::uint16_t>();
-  test.max_steps = settings["max_steps"].number<std::uint32_t>();
+  test.semantics.spinning = settings["spinners_stop"].flag() ? Spinning::stops : Spinning::waits;
+  test.semantics.spurious = settings["spurious"].number<std::uint16_t>();
+  test.limits.max_steps = settings["max_steps"].number<std::uint32_t>();
   for (const Field& place : settings["targets"].items())
     test.targets.push_back({place["target"].number<std::uint32_t>(),
                             SiteId{place["block"].number<std::uint32_t>()},
@@ -221,7 +222,7 @@ void parse_run(const Field& document, std::size_t threads, Test& test) {
     const auto address = parts[0].number<std::uint64_t>(highest_address);
     watched.push_back({address, parts[1].number<std::uint64_t>(highest_address - address)});
   }
-  watch(test.watched, watched);
+  test.watched.add(watched);
   for (const Field& move : document["schedule"].items()) {
     const std::vector<Field> parts = move.items(3);
     test.prefix.push_back(
@@ -284,7 +285,7 @@ std::string to_json(const Witness& witness) {
                  {"settings", settings_json(witness)},
                  {"threads", list_json(threads.subspan(threads.empty() ? 0 : 1), thread)},
                  {"inputs", list_json(witness.test.inputs, input)},
-                 {"watched", list_json(witness.test.watched, range)},
+                 {"watched", list_json(witness.test.watched.memory, range)},
                  {"schedule", list_json(witness.test.prefix, move)}});
 }
 

@@ -14,7 +14,7 @@ namespace heddle::findings {
 /// Which program a check was about, and how to make it again.
 struct Origin {
   /// It has no files if the user brought an executable.
-  Recipe recipe;
+  runner::Recipe recipe;
   /// Of the executable.
   std::string hash;
   /// The hash of each of the user's sources and headers, by its path from the recipe's directory.
@@ -27,7 +27,7 @@ struct Origin {
 struct Witness {
   Origin origin;
   /// In a file, a relative path to the executable starts at the file's folder.
-  Launch launch;
+  runner::Launch launch;
   Test test;
   /// None for a generated test that passes.
   std::optional<Signature> finding;

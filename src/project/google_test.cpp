@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "support/deadline.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
+#include "support/deadline.hpp"
 
 namespace heddle::project {
 
@@ -37,15 +37,13 @@ std::vector<std::string> parse_test_list(std::string_view output) {
   return tests;
 }
 
-std::vector<std::string> list_tests(Launch launch, const std::string& filter) {
+std::vector<std::string> list_tests(runner::Launch launch, const std::string& filter) {
   if (!filter.empty()) launch.arguments.push_back("--gtest_filter=" + filter);
   launch.arguments.emplace_back("--gtest_list_tests");
-  const std::unique_ptr<Runner> runner =
-      start_runner(launch, {.back_end = BackEnd::plain, .should_stop = interrupted});
-  Test test;
-  test.explain = true;
-  test.max_steps = 10'000'000;
-  const Trace& trace = runner->run(test);
+  const auto program =
+      runner::start_runner(launch, {.back_end = runner::BackEnd::plain, .should_stop = interrupted});
+  constexpr std::uint32_t ample_steps = 10'000'000;
+  const Trace& trace = program->run({.limits = {.max_steps = ample_steps}, .recording = {.explain = true}});
   std::vector<std::string> tests = parse_test_list({trace.output.data(), trace.output.size()});
   if (trace.outcome != Outcome::exited)
     throw UserError("the program fails when it is asked for --gtest_list_tests");
@@ -57,8 +55,9 @@ std::vector<std::string> list_tests(Launch launch, const std::string& filter) {
   return tests;
 }
 
-Launch launch_for_test(Launch launch, const std::string& test) {
-  if (is_java_program(launch.executable)) return launch_for_java_test(std::move(launch), test);
+runner::Launch launch_for_test(runner::Launch launch, const std::string& test) {
+  if (runner::is_java_program(launch.executable))
+    return runner::launch_for_java_test(std::move(launch), test);
   launch.arguments.insert(launch.arguments.end(),
                           {"--gtest_filter=" + test, "--gtest_brief=1", "--gtest_color=no",
                            "--gtest_catch_exceptions=0", "--gtest_print_time=0"});

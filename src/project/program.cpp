@@ -1,40 +1,44 @@
 #include "project/program.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
-#include "support/files.hpp"
 #include "project/verification_task.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
+#include "support/files.hpp"
 
 namespace heddle::project {
 namespace {
 
 namespace fs = std::filesystem;
+using runner::FileKind;
+using runner::is_java_input;
+using runner::kind_of_file;
 
 bool is_task(const fs::path& file) { return file.extension() == ".yml" || file.extension() == ".yaml"; }
 
 bool is_executable(const fs::path& file) {
-  std::string magic(4, '\0');
-  std::ifstream(file, std::ios::binary).read(magic.data(), 4);
-  return magic == "\177ELF" && kind_of_file(file) == FileKind::other;
+  constexpr std::string_view elf_magic = "\177ELF";
+  std::string start(elf_magic.size(), '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), elf_magic.size());
+  return start == elf_magic && kind_of_file(file) == FileKind::other;
 }
 
-void take_task(const CheckOptions& options, Program& program) {
+void take_task(const ProgramOptions& options, Program& program) {
   VerificationTask task = read_task(options.inputs.front(), options.property);
   for (const std::string& file : task.files) require_file(file);
-  program.origin.recipe.files = std::move(task.files);
+  program.recipe.files = std::move(task.files);
   program.kinds = task.kinds;
   program.assumptions = std::move(task.assumptions);
   program.launch.abort_discards = true;
 }
 
-void take_executable(const CheckOptions& options, Program& program) {
-  const Recipe& recipe = options.recipe;
+void take_executable(const ProgramOptions& options, Program& program) {
+  const runner::Recipe& recipe = options.recipe;
   if (!recipe.options.empty() || !recipe.entry.empty())
     throw UserError(fmt::format("{} needs source, and {} is built already",
                                 recipe.entry.empty() ? recipe.options.front() : "--entry",
@@ -42,13 +46,25 @@ void take_executable(const CheckOptions& options, Program& program) {
   program.launch.executable = fs::absolute(options.inputs.front()).lexically_normal();
 }
 
+Assumption assumption_about(const runner::InputStream& stream) {
+  switch (stream.kind) {
+    using enum runner::InputStream::Kind;
+    case standard_input: return {.kind = AssumptionKind::standard_input_size, .number = stream.size};
+    case argument: return {.kind = AssumptionKind::argument_size, .number = stream.size};
+    case file: return {.kind = AssumptionKind::file_size, .subject = stream.path, .number = stream.size};
+    case fuzzer_data: return {.kind = AssumptionKind::fuzzer_data_size, .number = stream.size};
+  }
+  __builtin_unreachable();
+}
+
 }  // namespace
 
-Program identify_program(const CheckOptions& options) {
-  Program program{.origin = {.recipe = options.recipe}, .launch = options.launch};
-  program.origin.recipe.directory = fs::current_path();
+Program identify_program(const ProgramOptions& options) {
+  Program program{.recipe = options.recipe, .launch = options.launch};
+  program.recipe.directory = fs::current_path();
   for (const std::string& input : options.inputs) {
-    if (!fs::is_directory(input) || !is_java_input(input)) require_file(input);
+    const bool is_class_folder = fs::is_directory(input) && is_java_input(input);
+    if (!is_class_folder) require_file(input);
     if (kind_of_file(input) != FileKind::other || is_java_input(input)) continue;
     if (!is_task(input) && !is_executable(input))
       throw UserError(input +
@@ -66,24 +82,40 @@ Program identify_program(const CheckOptions& options) {
   else if (is_executable(first))
     take_executable(options, program);
   else
-    program.origin.recipe.files = options.inputs;
+    program.recipe.files = options.inputs;
 
   for (const FindingKind kind : options.checked) program.kinds.add(kind);
   for (const FindingKind kind : options.ignored) program.kinds.remove(kind);
   return program;
 }
 
-void record_versions(Program& program, const ProgramMap& map) {
-  Origin& origin = program.origin;
-  origin.hash = hash_of_file(program.launch.executable).value_or("");
-  if (!program.needs_building()) return;
-  const fs::path& directory = origin.recipe.directory;
-  std::set<std::string> files(origin.recipe.files.begin(), origin.recipe.files.end());
+std::vector<Assumption> standing_assumptions(const ProgramOptions& options, const Semantics& semantics) {
+  using enum AssumptionKind;
+  const bool is_java = is_java_input(options.inputs.front());
+  std::vector<Assumption> assumptions = {{sequential_consistency},
+                                         {.kind = spurious_wake_ups, .number = semantics.spurious},
+                                         {is_java ? no_garbage_collection : malloc_succeeds}};
+  const bool checks_reads = std::ranges::count(options.checked, FindingKind::uninitialized_read) != 0;
+  if (!checks_reads && !is_java) assumptions.push_back({fixed_uninitialised_memory});
+  for (const FindingKind kind : options.ignored)
+    assumptions.push_back({.kind = finding_ignored, .subject = std::string(name_of(kind))});
+  for (const runner::InputStream& stream : options.launch.streams)
+    assumptions.push_back(assumption_about(stream));
+  return assumptions;
+}
+
+std::map<std::string, std::string> hash_sources(const runner::Recipe& recipe, const ProgramMap& map) {
+  if (recipe.files.empty()) return {};
+  std::set<std::string> files(recipe.files.begin(), recipe.files.end());
   for (const SourceLine& line : map.lines)
     if (line.in_user_code) files.insert(line.file);
-  for (const std::string& file : files)
-    if (const std::optional<std::string> hash = hash_of_file(directory / file))
-      origin.sources[(directory / file).lexically_normal().lexically_proximate(directory)] = *hash;
+  std::map<std::string, std::string> hashes;
+  for (const std::string& file : files) {
+    const fs::path path = recipe.directory / file;
+    if (const std::optional<std::string> hash = hash_of_file(path))
+      hashes[path.lexically_normal().lexically_proximate(recipe.directory)] = *hash;
+  }
+  return hashes;
 }
 
 }  // namespace heddle::project

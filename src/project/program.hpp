@@ -1,25 +1,47 @@
 // From what the user named on the command line to an executable.
 #pragma once
 
-#include "commands/options.hpp"
-#include "findings/witness.hpp"
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runner/build.hpp"
+#include "runner/runner.hpp"
 
 namespace heddle::project {
 
-struct Program {
-  Origin origin;
-  /// It has no executable yet if the recipe has files.
-  Launch launch;
-  FindingKinds kinds;
-  std::vector<std::string> assumptions;
+/// What the user said about the program.
+struct ProgramOptions {
+  std::vector<std::string> inputs;
+  /// Without its files, which come from `inputs`.
+  runner::Recipe recipe;
+  /// Without its executable.
+  runner::Launch launch;
+  std::string property;
+  std::string gtest_filter;
+  std::vector<FindingKind> ignored;
+  std::vector<FindingKind> checked;
+};
 
-  [[nodiscard]] bool needs_building() const { return !origin.recipe.files.empty(); }
+struct Program {
+  /// The recipe has no files if the user brought an executable.
+  runner::Recipe recipe;
+  /// The launch has no executable yet if the recipe has files.
+  runner::Launch launch;
+  FindingKinds kinds;
+  std::vector<Assumption> assumptions;
+
+  [[nodiscard]] bool needs_building() const { return !recipe.files.empty(); }
 };
 
 /// Reads only what it takes to tell what the inputs are. Throws `UserError` if they make no program.
-Program identify_program(const CheckOptions& options);
+Program identify_program(const ProgramOptions& options);
 
-/// Fills in the hashes, once the program has been built and started.
-void record_versions(Program& program, const ProgramMap& map);
+/// What any check with these options takes for granted.
+std::vector<Assumption> standing_assumptions(const ProgramOptions& options, const Semantics& semantics);
+
+/// The hash of each of the recipe's files and of each header with code, by its path from the recipe's
+/// directory. Empty if the recipe has no files.
+std::map<std::string, std::string> hash_sources(const runner::Recipe& recipe, const ProgramMap& map);
 
 }  // namespace heddle::project

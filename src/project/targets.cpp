@@ -54,7 +54,9 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
 void suggest(const std::string& file, const std::set<unsigned>& lines, unsigned line,
              std::vector<std::string>& places) {
   const auto after = lines.lower_bound(line);
-  const auto add = [&](unsigned number) { places.push_back(fmt::format("{}:{}", short_path(file), number)); };
+  const auto add = [&](unsigned number) {
+    places.push_back(fmt::format("{}:{}", report::short_path(file), number));
+  };
   if (after != lines.begin() && !lines.contains(line)) add(*std::prev(after));
   if (after != lines.end()) add(*after);
 }

@@ -6,8 +6,8 @@
 
 #include <map>
 
-#include "support/files.hpp"
 #include "support/check.hpp"
+#include "support/files.hpp"
 
 namespace heddle::project {
 namespace {
@@ -59,19 +59,21 @@ VerificationTask task_of(const YAML::Node& document, const fs::path& folder, con
     throw UserError("its language is " + language + ", and heddle reads only tasks in C");
 
   const std::string property = choose_property(document["properties"], wanted);
-  VerificationTask task{.kinds = {0}, .assumptions = {"only the property " + property + " is checked"}};
+  VerificationTask task{.kinds = {0},
+                        .assumptions = {{.kind = AssumptionKind::one_property, .subject = property}}};
   for (const FindingKind kind : checkable_properties().at(property)) task.kinds.add(kind);
 
   const bool is_32_bit = option(document, "data_model") == "ILP32";
-  if (is_32_bit) task.assumptions.emplace_back("long and pointers have 64 bits, though the task is for 32");
+  if (is_32_bit) task.assumptions.push_back({AssumptionKind::task_widened_to_64_bits});
   for (const std::string& name : input_files(document["input_files"])) {
     fs::path file = folder / name;
     const fs::path source = fs::path(file).replace_extension(".c");
     std::error_code ignored;
     // Its 32-bit system headers have been expanded, and give types such as pthread_mutex_t the wrong size.
     if (is_32_bit && file.extension() == ".i" && fs::exists(source, ignored)) {
-      task.assumptions.push_back(
-          fmt::format("{} stands for the 32-bit {}", source.filename().string(), name));
+      task.assumptions.push_back({.kind = AssumptionKind::source_for_preprocessed_file,
+                                  .subject = source.filename(),
+                                  .detail = name});
       file = source;
     }
     task.files.push_back(file);

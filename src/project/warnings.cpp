@@ -7,10 +7,10 @@
 #include <map>
 #include <optional>
 
-#include "support/files.hpp"
 #include "project/targets.hpp"
 #include "report/text.hpp"
 #include "support/check.hpp"
+#include "support/files.hpp"
 
 namespace heddle::project {
 namespace {
@@ -83,7 +83,7 @@ std::vector<ForeignWarning> parse_file(const std::string& file) {
   const std::string text = read_file(file);
   const bool is_log = text.find(sanitizer_headline) != std::string::npos;
   const std::string_view start =
-      trimmed(std::string_view(text).substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+      report::trimmed(std::string_view(text).substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
   try {
     if (start.starts_with('{') && (!is_log || start.ends_with('}'))) return parse_sarif(text);
     return parse_sanitizer_log(text);
@@ -127,7 +127,7 @@ std::vector<ForeignWarning> parse_sanitizer_log(std::string_view text) {
   bool in_report = false;
   bool in_culprit = false;
   while (!text.empty()) {
-    const std::string_view line = trimmed(text.substr(0, text.find('\n')));
+    const std::string_view line = report::trimmed(text.substr(0, text.find('\n')));
     text.remove_prefix(std::min(text.size() - 1, text.find('\n')) + 1);
     if (const std::size_t start = line.find(sanitizer_headline); start != std::string_view::npos) {
       std::string_view what = line.substr(start + sanitizer_headline.size());
@@ -173,7 +173,7 @@ std::vector<Warning> read_warnings(const std::vector<std::string>& files, const 
     if (all.empty()) notes.push_back(file + " has no warnings");
     if (left_out > 0)
       notes.push_back(fmt::format("{}: left out {} on no line of this program's code", file,
-                                  counted(left_out, "warning")));
+                                  report::counted(left_out, "warning")));
   }
   return warnings;
 }

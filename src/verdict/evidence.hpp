@@ -1,29 +1,50 @@
 #pragma once
 
-#include <set>
-#include <string>
-#include <tuple>
+#include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "trace/program_map.hpp"
-#include "trace/trace.hpp"
+#include "trace/finding_kind.hpp"
+#include "trace/gap.hpp"
 
 namespace heddle::verdict {
 
-/// The reasons and assumptions of a search, each once.
-struct CaveatLog {
-  std::set<std::tuple<Caveat::Kind, std::string, SiteId>, std::less<>> entries;
+/// The `number`-th of `count` parts of a search, from 1.
+struct Shard {
+  unsigned number = 1;
+  unsigned count = 1;
 
-  /// Allocates nothing for one that it knows, since a program may raise the same in every run.
-  void add(Caveat::Kind kind, std::string_view message, SiteId site = SiteId::none);
-  void add_all(const Trace& trace);
-  void add_all(const CaveatLog& other) { entries.insert(other.entries.begin(), other.entries.end()); }
-
-  /// One for each message, followed by its places.
-  [[nodiscard]] std::vector<std::string> sentences(Caveat::Kind kind, const ProgramMap& program) const;
+  bool operator==(const Shard&) const = default;
 };
 
-/// Appends those that `list` lacks.
-void add_distinct(std::vector<std::string>& list, const std::vector<std::string>& more);
+/// A failure that a run met, and that did not happen again in a new process.
+struct UnreproducedFailure {
+  FindingKind kind = FindingKind::crash;
+  SiteId site = SiteId::none;
+};
+
+/// What the search of one program, or of one test of a framework, has established.
+struct Evidence {
+  /// How many failures were confirmed.
+  std::size_t findings = 0;
+  std::vector<UnreproducedFailure> unreproduced_failures;
+  std::uint64_t executions = 0;
+
+  std::size_t units_left = 0;
+  /// Has a meaning only while units are left.
+  Gap stopped_because = {GapKind::interrupted};
+  /// The strategy left nothing out of the units that it finished.
+  bool strategy_is_exhaustive = false;
+  std::vector<Gap> strategy_gaps;
+  std::vector<Gap> run_gaps;
+  /// Those that the runs relied on.
+  std::vector<Assumption> assumptions;
+
+  /// Set if the search did only this part of the work.
+  std::optional<Shard> shard;
+  // For shards that were merged:
+  std::vector<Shard> missing_shards;
+  bool shards_disagree = false;
+};
 
 }  // namespace heddle::verdict

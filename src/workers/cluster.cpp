@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "workers/codec.hpp"
-#include "support/files.hpp"
-#include "workers/frames.hpp"
-#include "workers/serve.hpp"
 #include "runner/command.hpp"
 #include "support/check.hpp"
+#include "support/files.hpp"
+#include "workers/messages.hpp"
+#include "workers/records.hpp"
+#include "workers/worker.hpp"
 
 namespace heddle::workers {
 namespace {
@@ -16,7 +16,8 @@ namespace {
 std::vector<std::string> driver_command(const std::string& address) {
   const char* python = std::getenv("HEDDLE_PYTHON");
   return {python != nullptr ? python : "/usr/bin/python3",
-          own_folder().parent_path() / "lib/heddle/cluster.py", address, own_folder() / "heddle"};
+          runner::own_folder().parent_path() / "lib/heddle/cluster.py", address,
+          runner::own_folder() / "heddle"};
 }
 
 }  // namespace
@@ -26,50 +27,51 @@ Cluster::Cluster(std::string address) : address_(std::move(address)), driver_(dr
 }
 
 /// Dask spends milliseconds on each task.
-Pool::Manner Cluster::manner() const {
-  return {.is_near = false,
+Pool::Traits Cluster::traits() const {
+  return {.is_local = false,
           .shortest_slice = Seconds(0.05),
           .usual_slice = Seconds(1),
-          .slice_per_seat = Seconds(0.02)};
+          .slice_per_slot = Seconds(0.02)};
 }
 
-Cluster& Cluster::brief(const Assignment& assignment) {
-  const Briefing briefing{.assignment = assignment,
-                          .program = read_file(assignment.launch.executable),
-                          .directory = std::filesystem::current_path(),
-                          .first_run = hash_of_first_run(assignment)};
-  send_frame(driver_.socket(), {Frame::Kind::briefing, 0, encode(briefing)});
-  return *this;
+void Cluster::configure(const SearchConfiguration& search) {
+  const WorkerConfiguration configuration{.search = search,
+                                          .program = read_file(search.launch.executable),
+                                          .directory = std::filesystem::current_path(),
+                                          .first_run = hash_of_first_run(search)};
+  send_message(driver_.socket(), {Message::Kind::configuration, 0, encode(configuration)});
 }
 
 void Cluster::cancel_jobs() {
   jobs_.clear();
-  send_frame(driver_.socket(), {Frame::Kind::cancel, 0, ""});
+  send_message(driver_.socket(), {Message::Kind::cancel, 0, ""});
 }
 
-void Cluster::submit(std::size_t seat, const Job& job) {
-  jobs_[++last_job_] = seat;
-  send_frame(driver_.socket(), {Frame::Kind::job, last_job_, encode(job)});
+void Cluster::submit(std::size_t slot, const Job& job) {
+  last_job_++;
+  jobs_[last_job_] = slot;
+  send_message(driver_.socket(), {Message::Kind::job, last_job_, encode(job)});
 }
 
-std::optional<Pool::Result> Cluster::wait(Seconds patience) {
+std::optional<Pool::Reply> Cluster::wait(Seconds timeout) {
   const int socket = driver_.socket();
-  return await_sockets({&socket, 1}, patience).empty() ? std::nullopt : receive();
+  if (await_sockets({&socket, 1}, timeout).empty()) return std::nullopt;
+  return receive();
 }
 
-std::optional<Pool::Result> Cluster::receive() {
-  const std::optional<Frame> frame = receive_frame(driver_.socket());
-  if (!frame) throw UserError("the driver for the cluster at " + address_ + " has ended");
-  frame->rethrow();
-  if (frame->kind == Frame::Kind::seats) {
+std::optional<Pool::Reply> Cluster::receive() {
+  const std::optional<Message> message = receive_message(driver_.socket());
+  if (!message) throw UserError("the driver for the cluster at " + address_ + " has ended");
+  message->rethrow();
+  if (message->kind == Message::Kind::slots) {
     // A cluster that grows on demand needs a task before it starts a worker.
-    seats_ = std::max(frame->number, 1U);
+    slots_ = std::max(message->number, 1U);
     return std::nullopt;
   }
-  const auto job = jobs_.extract(frame->number);
+  const auto job = jobs_.extract(message->number);
   if (!job) return std::nullopt;
-  if (frame->kind == Frame::Kind::loss) return Result{.seat = job.mapped()};
-  return Result{job.mapped(), decode<Yield>(frame->bytes)};
+  if (message->kind == Message::Kind::loss) return Reply{.slot = job.mapped()};
+  return Reply{job.mapped(), decode<JobResult>(message->bytes)};
 }
 
 }  // namespace heddle::workers

@@ -7,7 +7,7 @@
 
 namespace heddle::workers {
 
-/// A Dask cluster, reached through cluster.py. It has a seat for each thread of its workers, but Dask alone
+/// A Dask cluster, reached through cluster.py. It has a slot for each thread of its workers, but Dask alone
 /// decides where a job runs, and runs it again if that worker is lost.
 class Cluster final : public Pool {
  public:
@@ -15,21 +15,21 @@ class Cluster final : public Pool {
   explicit Cluster(std::string address);
 
   /// Sends the program, for the jobs that follow.
-  Cluster& brief(const Assignment& assignment);
+  void configure(const SearchConfiguration& search);
   void cancel_jobs();
 
-  [[nodiscard]] Manner manner() const override;
-  [[nodiscard]] std::size_t seats() const override { return seats_; }
-  void submit(std::size_t seat, const Job& job) override;
-  std::optional<Result> wait(Seconds patience) override;
+  [[nodiscard]] Traits traits() const override;
+  [[nodiscard]] std::size_t slots() const override { return slots_; }
+  void submit(std::size_t slot, const Job& job) override;
+  std::optional<Reply> wait(Seconds timeout) override;
 
  private:
-  std::optional<Result> receive();
+  std::optional<Reply> receive();
 
   std::string address_;
   Child driver_;
-  std::size_t seats_ = 1;
-  /// The seats of the jobs that are out, by their numbers.
+  std::size_t slots_ = 1;
+  /// The slots of the jobs that are out, by their numbers.
   std::map<std::uint32_t, std::size_t> jobs_;
   std::uint32_t last_job_ = 0;
 };

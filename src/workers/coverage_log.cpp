@@ -11,7 +11,7 @@ CoverageLog::CoverageLog(const ProgramMap& program, CoverageRecord& record, doub
 
 void CoverageLog::count(SiteId block) {
   for (const std::uint32_t branch : map_.branches_into(block)) {
-    branches_covered_ += !branches_[branch];
+    if (!branches_[branch]) branches_covered_++;
     branches_[branch] = true;
   }
 }

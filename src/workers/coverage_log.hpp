@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "support/deadline.hpp"
 #include "report/coverage.hpp"
+#include "support/deadline.hpp"
 
 namespace heddle::workers {
 
@@ -11,7 +11,7 @@ namespace heddle::workers {
 struct CoverageRecord {
   /// By `SiteId`.
   std::vector<bool> blocks;
-  std::vector<Coverage::Moment> history;
+  std::vector<report::Coverage::Moment> history;
 };
 
 /// Keeps a record up to date.
@@ -23,14 +23,14 @@ class CoverageLog {
   /// Returns whether a branch was new.
   bool add(std::span<const SiteId> blocks);
 
-  [[nodiscard]] const CoverageMap& map() const { return map_; }
+  [[nodiscard]] const report::CoverageMap& map() const { return map_; }
   [[nodiscard]] const std::vector<bool>& blocks() const { return record_.blocks; }
   [[nodiscard]] std::size_t branches_covered() const { return branches_covered_; }
 
  private:
   void count(SiteId block);
 
-  CoverageMap map_;
+  report::CoverageMap map_;
   CoverageRecord& record_;
   std::vector<bool> branches_;
   std::size_t branches_covered_ = 0;

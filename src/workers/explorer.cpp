@@ -4,59 +4,64 @@
 #include <iterator>
 #include <utility>
 
-#include "findings/shrink.hpp"
-#include "trace/watch_set.hpp"
+#include "findings/rerun.hpp"
 #include "runner/core_lease.hpp"
 #include "search/figures.hpp"
 #include "support/check.hpp"
 
 namespace heddle::workers {
 
-Explorer::Explorer(Subject& subject, const Assignment& assignment)
-    : subject_(subject),
-      entry_(strategy_named(assignment.strategy)),
-      solver_({.should_stop = [this] { return subject_.deadline().is_overdue(); }}),
-      context_{.program = subject.program(),
+using findings::UnconfirmedFailure;
+
+Explorer::Explorer(findings::ProgramUnderTest& program, const SearchConfiguration& configuration)
+    : program_(program),
+      strategy_entry_(search::strategy_named(configuration.strategy)),
+      solver_({.should_stop = [this] { return program_.deadline().is_overdue(); }}),
+      context_{.program = program.map(),
                .solver = solver_,
-               .options = assignment.options,
-               .covered = subject.covered()} {}
+               .options = configuration.options,
+               .covered = program.covered()} {}
 
 void Explorer::begin(const Job& job) {
-  subject_.deadline().set(after(Seconds(job.seconds_left)));
+  program_.deadline().set(after(Seconds(job.seconds_left)));
   memory_.set_cap(job.max_bytes);
-  settled_ = job.settled;
+  known_failures_ = job.known_failures;
   // Shrinking may have covered more.
-  context_.covered = subject_.covered();
+  context_.covered = program_.covered();
   if (job.covered.empty()) return;
-  // A search from the start learns nothing of earlier ones, so that it goes as they went.
+  HEDDLE_CHECK(job.covered.size() == context_.covered.size());
+
+  // A search from the start is not told what earlier ones covered, so that it repeats them.
   if (job.unit) is_from_start_ = !job.unit->work;
-  for (std::size_t id = 0; id < job.covered.size() && !is_from_start_; id++)
-    if (job.covered[id]) context_.covered.at(id) = true;
+  if (!is_from_start_)
+    for (std::size_t id = 0; id < job.covered.size(); id++)
+      if (job.covered[id]) context_.covered[id] = true;
   const auto is_known = [&](SiteId block) { return job.covered[index(block)]; };
-  std::erase_if(examples_, [&](const Example& each) { return std::ranges::all_of(each.blocks, is_known); });
+  std::erase_if(covering_runs_,
+                [&](const findings::CoveringRun& run) { return std::ranges::all_of(run.blocks, is_known); });
 }
 
-void Explorer::take_up(const Unit& unit) {
+void Explorer::start_unit(const WorkUnit& unit) {
   strategy_.reset();
   weight_ = unit.work ? unit.weight : 1;
-  subject_.use_threads(unit.threads);
+  program_.use_threads(unit.threads);
   context_.watched = unit.watched;
   baseline_ = own_figures();
-  strategy_ = entry_.make(context_);
+  strategy_ = strategy_entry_.make(context_);
   if (!unit.work) return;
   strategy_->take_over(*unit.work);
-  baseline_.merge(strategy_->account().figures);
+  baseline_.merge(strategy_->summary().figures);
 }
 
-void Explorer::shed(const std::optional<Unit>& unit) {
+void Explorer::free_memory(const std::optional<WorkUnit>& unit) {
   if (unit) {
     strategy_.reset();
     solver_.start_afresh();
-    take_up(*unit);
+    start_unit(*unit);
   } else {
     solver_.shed_caches();
   }
-  yield_.is_out_of_memory = !memory_.has_room();
+  result_.is_out_of_memory = !memory_.has_room();
 }
 
 const Trace& Explorer::execute(const Test& test) {
@@ -65,135 +70,148 @@ const Trace& Explorer::execute(const Test& test) {
     with_targets_.targets = context_.options.targets;
     return execute(with_targets_);
   }
-  const Trace& trace = subject_.run(test);
+  const Trace& trace = program_.run(test);
   runs_++;
-  executions_ += trace.is_execution();
+  if (trace.is_execution()) executions_++;
   for (const SiteId block : trace.covered) context_.covered[index(block)] = true;
-  if (!trace.racing.empty()) watch(context_.watched, trace.racing);
-  if (!trace.failures.empty()) screen(test, trace);
+  if (trace.outgrows_watch_set()) context_.watched.add(trace);
+  if (!trace.failures.empty()) collect_failures(test, trace);
   return trace;
 }
 
-void Explorer::screen(const Test& test, const Trace& trace) {
+void Explorer::collect_failures(const Test& test, const Trace& trace) {
   for (const Failure& failure : trace.failures) {
-    if (!context_.options.settings.kinds.has(failure.kind)) continue;
-    const std::uint64_t fingerprint = fingerprint_of(trace, failure);
-    if (dismissed_.contains(fingerprint)) continue;
-    Signature signature = signature_of(context_.program, trace, failure);
-    if (settled_.contains(signature)) {
-      dismissed_.insert(fingerprint);
-    } else if (std::ranges::count(yield_.suspects, signature, &Suspect::signature) == 0) {
-      yield_.suspects.push_back({std::move(signature),
-                                 failure.site,
-                                 {test_to_reach(test, trace, failure), subject_.launch().threads},
-                                 runs_ - baseline_["runs"]});
+    if (!context_.options.semantics.kinds.has(failure.kind)) continue;
+    const std::uint64_t fingerprint = findings::fingerprint_of(trace, failure);
+    if (known_fingerprints_.contains(fingerprint)) continue;
+    findings::Signature signature = findings::signature_of(context_.program, trace, failure);
+    if (known_failures_.contains(signature)) {
+      known_fingerprints_.insert(fingerprint);
+    } else if (std::ranges::count(result_.failures, signature, &UnconfirmedFailure::signature) == 0) {
+      result_.failures.push_back(
+          {.signature = std::move(signature),
+           .site = failure.site,
+           .run = {findings::test_to_reach(test, trace, failure), program_.launch().threads},
+           .ordinal = runs_ - baseline_["runs"]});
     }
   }
 }
 
-Explorer::Stop Explorer::advance(const Job& job) {
-  const Deadline& deadline = subject_.deadline();
-  const Clock::time_point pause = std::min(after(Seconds(job.seconds)), deadline.when());
-  CoreLease lease;
+Explorer::JobEnd Explorer::run_slice(const Job& job) {
+  const Deadline& deadline = program_.deadline();
+  const Clock::time_point slice_end = std::min(after(Seconds(job.seconds)), deadline.when());
+  runner::CoreLease lease;
   for (std::uint64_t runs = 0; runs < job.max_runs; runs++) {
     const Test* test = strategy_->propose();
-    // Past the deadline, the solver gives up on everything.
-    if (test == nullptr) return deadline.is_overdue() ? Stop::cut : Stop::finished;
+    // Past the deadline the solver gives up on everything, so the strategy only seems to have finished.
+    if (test == nullptr) return deadline.is_overdue() ? JobEnd::cut : JobEnd::finished;
     const Trace& trace = execute(*test);
     const Clock::time_point now = Clock::now();
-    if (deadline.is_overdue(now)) return Stop::cut;
+    if (deadline.is_overdue(now)) return JobEnd::cut;
     lease.renew(now);
-    yield_.caveats.add_all(trace);
+    result_.qualifications.add(trace);
     strategy_->learn(trace);
-    must_shed_ = memory_.should_shed(now);
-    if (now >= pause || must_shed_ || interrupted() || parts_asked_ != 0 || !yield_.suspects.empty()) break;
+    must_free_memory_ = memory_.should_free(now);
+    const bool is_asked_to_stop = interrupted() || parts_asked_ != 0;
+    if (now >= slice_end || must_free_memory_ || is_asked_to_stop || !result_.failures.empty()) break;
   }
-  return Stop::paused;
+  return JobEnd::paused;
 }
 
-void Explorer::describe_rest(Stop stop, std::size_t parts) {
-  std::optional<Remainder> remainder = strategy_->hand_over(parts);
-  // Even one that has finished is asked, since it may have started over and done the whole search.
-  yield_.is_whole_search = remainder && remainder->is_whole_search;
-  if (yield_.is_whole_search) weight_ = 1;
-  if (stop == Stop::finished) {
-    yield_.rest.emplace();
+void Explorer::describe_remaining(JobEnd end, std::size_t parts) {
+  // Even a strategy that has finished is asked, since it may have started over and done the whole search.
+  std::optional<search::Remainder> remainder = strategy_->hand_over(parts);
+  result_.is_whole_search = remainder && remainder->is_whole_search;
+  if (result_.is_whole_search) weight_ = 1;
+  if (end == JobEnd::finished) {
+    result_.remaining.emplace();
     return;
   }
-  yield_.weight_left = weight_ * (1 - strategy_->share_explored().value_or(0));
+  result_.weight_left = weight_ * (1 - strategy_->share_explored().value_or(0));
   if (!remainder) return;
-  yield_.tally.has_gaps = remainder->has_gaps;
-  std::vector<Unit>& rest = yield_.rest.emplace();
+  result_.statistics.is_incomplete = remainder->has_gaps;
+  std::vector<WorkUnit>& units = result_.remaining.emplace();
   for (std::string& work : remainder->units)
-    rest.push_back({std::move(work), context_.watched, subject_.launch().threads,
-                    yield_.weight_left / remainder->units.size()});
-  if (must_shed_ && rest.size() == 1) unit_left_ = rest.front();
+    units.push_back({.work = std::move(work),
+                     .watched = context_.watched,
+                     .threads = program_.launch().threads,
+                     .weight = result_.weight_left / remainder->units.size()});
+  if (must_free_memory_ && units.size() == 1) unit_left_ = units.front();
 }
 
-Yield Explorer::explore(const Job& job) {
+JobResult Explorer::explore(const Job& job) {
   begin(job);
-  const std::optional<Unit> unit_left = std::exchange(unit_left_, std::nullopt);
-  if (std::exchange(must_shed_, false)) {
-    shed(job.unit ? job.unit : unit_left);
+  if (must_free_memory_) {
+    free_memory(job.unit ? job.unit : unit_left_);
   } else if (job.unit) {
-    take_up(*job.unit);
+    start_unit(*job.unit);
   }
+  must_free_memory_ = false;
+  unit_left_.reset();
   HEDDLE_CHECK(strategy_ != nullptr);
-  const Stop stop = yield_.is_out_of_memory ? Stop::paused : advance(job);
-  if (stop != Stop::cut) describe_rest(stop, std::max<std::size_t>(job.parts, parts_asked_));
-  Account account = strategy_->account();
-  yield_.tally.reasons = {account.reasons.begin(), account.reasons.end()};
-  yield_.tally.remarks = std::move(account.remarks);
-  yield_.tally.pursuits = std::move(account.pursuits);
-  if (stop == Stop::finished) yield_.tally.has_gaps = !account.exhaustive;
-  return finish_yield(std::move(account.figures));
+
+  const JobEnd end = result_.is_out_of_memory ? JobEnd::paused : run_slice(job);
+  if (end != JobEnd::cut) describe_remaining(end, std::max<std::size_t>(job.parts, parts_asked_));
+  search::Summary summary = strategy_->summary();
+  Statistics& statistics = result_.statistics;
+  statistics.gaps = {summary.gaps.begin(), summary.gaps.end()};
+  statistics.remarks = std::move(summary.remarks);
+  statistics.targets = std::move(summary.targets);
+  if (end == JobEnd::finished) statistics.is_incomplete = !summary.exhaustive;
+  return take_result(std::move(summary.figures));
 }
 
-Explorer::Figures Explorer::own_figures() const {
+Figures Explorer::own_figures() const {
   Figures figures = solver_.statistics().figures;
   figures["runs"] = runs_;
   figures["executions"] = executions_;
   return figures;
 }
 
-Yield Explorer::finish_yield(Figures figures) {
+JobResult Explorer::take_result(Figures strategy_figures) {
+  Figures figures = std::move(strategy_figures);
   figures.merge(own_figures());
-  if (yield_.is_whole_search) baseline_.erase(exhaustive_executions);
-  for (const auto& [name, figure] : figures)
-    yield_.tally.figures[name] = is_level(name) ? figure : figure - std::min(figure, baseline_[name]);
-  if (yield_.rest) baseline_ = std::move(figures);
-  std::ranges::move(subject_.take_examples(), std::back_inserter(examples_));
-  yield_.examples = examples_;
-  return std::exchange(yield_, {});
+  if (result_.is_whole_search) baseline_.erase(search::exhaustive_executions);
+  for (const auto& [name, value] : figures) {
+    const std::uint64_t reported_before = search::is_level(name) ? 0 : std::min(value, baseline_[name]);
+    result_.statistics.figures[name] = value - reported_before;
+  }
+  if (result_.remaining) baseline_ = std::move(figures);
+  std::ranges::move(program_.take_covering_runs(), std::back_inserter(covering_runs_));
+  result_.covering_runs = covering_runs_;
+  return std::exchange(result_, {});
 }
 
-Yield Explorer::revisit(const Test& old, const Job& job) {
-  constexpr std::uint64_t neighbours = 256;
+JobResult Explorer::retry(const Test& old, const Job& job) {
+  constexpr std::uint64_t max_tries = 256;
   begin(job);
   strategy_.reset();
   baseline_ = own_figures();
-  context_.watched.clear();
-  Test test = loosened(old);
-  static_cast<RunSettings&>(test) = context_.options.settings;
-  test.spinning = old.spinning;
-  test.lenient = true;
+  context_.watched = {};
+
+  Test test = findings::loosened(old);
+  test.semantics = context_.options.semantics;
+  test.semantics.spinning = old.semantics.spinning;
+  test.limits = context_.options.limits;
   test.targets.clear();
   const std::vector<Move> schedule = test.prefix;
-  const auto is_grave = [](const Suspect& suspect) { return is_fatal(suspect.signature.kind); };
-  for (std::uint64_t runs = 1; runs <= std::min(neighbours, job.max_runs); runs++) {
-    if (subject_.deadline().passed() || std::ranges::any_of(yield_.suspects, is_grave)) break;
+  const auto ends_the_tries = [](const UnconfirmedFailure& each) { return is_fatal(each.signature.kind); };
+  for (std::uint64_t tries = 1; tries <= std::min(max_tries, job.max_runs); tries++) {
+    if (program_.deadline().passed() || std::ranges::any_of(result_.failures, ends_the_tries)) break;
     execute(test);
-    // Addresses move when the code changes, so from here on, what races now is watched. Once that has
-    // settled, each run keeps less of the old schedule and goes on at random.
-    const bool has_settled = test.watched == context_.watched;
-    test.watched = context_.watched;
-    test.policy = has_settled ? Policy::partial_order : Policy::standard;
-    test.seed++;
-    const std::size_t kept =
-        has_settled ? schedule.size() * (neighbours - runs) / neighbours : schedule.size();
-    test.prefix.assign(schedule.begin(), schedule.begin() + kept);
+    // Addresses move when the code changes, so the watch set is learnt anew. Once it has stopped growing,
+    // each run keeps less of the old schedule and goes on at random.
+    if (test.watched == context_.watched) {
+      const std::size_t kept = schedule.size() * (max_tries - tries) / max_tries;
+      test.prefix.assign(schedule.begin(), schedule.begin() + kept);
+      test.policy = Pos{{.seed = context_.options.seed + tries}};
+    } else {
+      test.watched = context_.watched;
+      test.prefix = schedule;
+      test.policy = Continue{};
+    }
   }
-  return finish_yield({});
+  return take_result({});
 }
 
 }  // namespace heddle::workers

@@ -1,15 +1,15 @@
 #include "workers/local_pool.hpp"
 
-#include <utility>
-
-#include "workers/codec.hpp"
-#include "workers/frames.hpp"
 #include "runner/command.hpp"
+#include "workers/messages.hpp"
+#include "workers/records.hpp"
 
 namespace heddle::workers {
 
-LocalPool::LocalPool(const Assignment& assignment, std::size_t seats)
-    : briefing_(encode(Briefing{.assignment = assignment})), workers_(seats), sockets_(seats, -1) {}
+LocalPool::LocalPool(const SearchConfiguration& search, std::size_t slots)
+    : configuration_(encode(WorkerConfiguration{.search = search})),
+      workers_(slots),
+      sockets_(slots, no_socket) {}
 
 LocalPool::~LocalPool() {
   for (std::optional<Child>& worker : workers_)
@@ -17,32 +17,33 @@ LocalPool::~LocalPool() {
 }
 
 /// If the worker has died, `wait` finds that out.
-void LocalPool::submit(std::size_t seat, const Job& job) {
-  std::optional<Child>& worker = workers_.at(seat);
+void LocalPool::submit(std::size_t slot, const Job& job) {
+  std::optional<Child>& worker = workers_.at(slot);
   if (!worker) {
-    worker.emplace(std::vector<std::string>{own_folder() / "heddle", "work"});
-    send_frame(worker->socket(), {Frame::Kind::briefing, 0, briefing_});
+    worker.emplace(std::vector<std::string>{runner::own_folder() / "heddle", "work"});
+    send_message(worker->socket(), {Message::Kind::configuration, 0, configuration_});
   }
-  sockets_[seat] = worker->socket();
-  send_frame(worker->socket(), {Frame::Kind::job, 0, encode(job)});
+  sockets_[slot] = worker->socket();
+  send_message(worker->socket(), {Message::Kind::job, 0, encode(job)});
 }
 
-void LocalPool::pause(std::size_t seat, std::size_t parts) {
-  send_frame(sockets_.at(seat), {Frame::Kind::pause, static_cast<std::uint32_t>(parts), ""});
+void LocalPool::pause(std::size_t slot, std::size_t parts) {
+  send_message(sockets_.at(slot), {Message::Kind::pause, static_cast<std::uint32_t>(parts), ""});
 }
 
-std::optional<Pool::Result> LocalPool::wait(Seconds patience) {
-  if (ready_.empty()) ready_ = await_sockets(sockets_, patience);
+std::optional<Pool::Reply> LocalPool::wait(Seconds timeout) {
+  if (ready_.empty()) ready_ = await_sockets(sockets_, timeout);
   if (ready_.empty()) return std::nullopt;
-  const std::size_t seat = ready_.back();
+  const std::size_t slot = ready_.back();
   ready_.pop_back();
-  const std::optional<Frame> answer = receive_frame(std::exchange(sockets_[seat], -1));
+  const std::optional<Message> answer = receive_message(sockets_[slot]);
+  sockets_[slot] = no_socket;
   if (!answer) {
-    workers_[seat].reset();
-    return Result{.seat = seat};
+    workers_[slot].reset();
+    return Reply{.slot = slot};
   }
   answer->rethrow();
-  return Result{seat, decode<Yield>(answer->bytes)};
+  return Reply{slot, decode<JobResult>(answer->bytes)};
 }
 
 }  // namespace heddle::workers

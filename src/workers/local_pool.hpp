@@ -8,23 +8,26 @@
 namespace heddle::workers {
 
 /// Workers on this machine. Each is a `heddle work` with a solver and a copy of the program of its own, so
-/// they share no memory and no lock. One starts when its seat first gets a job, or the first since it died.
+/// they share no memory and no lock. One starts when its slot first gets a job, or the first since it died.
 class LocalPool final : public Pool {
  public:
-  LocalPool(const Assignment& assignment, std::size_t seats);
+  LocalPool(const SearchConfiguration& search, std::size_t slots);
   ~LocalPool() override;
 
-  [[nodiscard]] std::size_t seats() const override { return workers_.size(); }
-  void submit(std::size_t seat, const Job& job) override;
-  void pause(std::size_t seat, std::size_t parts) override;
-  std::optional<Result> wait(Seconds patience) override;
+  [[nodiscard]] std::size_t slots() const override { return workers_.size(); }
+  void submit(std::size_t slot, const Job& job) override;
+  void pause(std::size_t slot, std::size_t parts) override;
+  std::optional<Reply> wait(Seconds timeout) override;
 
  private:
-  std::string briefing_;
+  static constexpr int no_socket = -1;
+
+  /// Encoded.
+  std::string configuration_;
   std::vector<std::optional<Child>> workers_;
-  /// Those of the workers that have a job, and -1 for the others.
+  /// Only a worker that has a job has its socket here.
   std::vector<int> sockets_;
-  /// The seats whose answers have come. They are served in turn, so that none is starved.
+  /// The slots whose answers have come. They are served in turn, so that none is starved.
   std::vector<std::size_t> ready_;
 };
 

@@ -23,8 +23,9 @@ std::uint64_t private_bytes() {
 
 }  // namespace
 
-bool MemoryGuard::should_shed(Clock::time_point now) {
-  if (++runs_ % runs_between_counts == 0 && solver_.bytes_used() > solver_limit_) return true;
+bool MemoryGuard::should_free(Clock::time_point now) {
+  runs_++;
+  if (runs_ % runs_between_counts == 0 && solver_.bytes_used() > solver_limit_) return true;
   if (cap_ == 0 || now < next_look_) return false;
   next_look_ = now + time_between_looks;
   // Tables grow by doubling, so half of the room is all that can be used safely.
@@ -35,8 +36,9 @@ bool MemoryGuard::has_room() {
   malloc_trim(0);
   solver_limit_ = std::max(usual_solver_bytes, 2 * solver_.bytes_used());
   needed_ = private_bytes();
-  // With less to spare, the search would do little but shed.
-  return cap_ == 0 || needed_ < cap_ - cap_ / 8;
+  // With less to spare, the search would do little but free memory.
+  const std::uint64_t spare = cap_ / 8;
+  return cap_ == 0 || needed_ < cap_ - spare;
 }
 
 }  // namespace heddle::workers

@@ -1,15 +1,12 @@
 #include "workers/search.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
-#include "workers/roster.hpp"
-#include "workers/shard.hpp"
 #include "workers/cluster.hpp"
+#include "workers/dispatcher.hpp"
 #include "workers/local_pool.hpp"
+#include "workers/shard.hpp"
 #include "workers/this_process.hpp"
-#include "report/text.hpp"
 
 namespace heddle::workers {
 namespace {
@@ -17,167 +14,176 @@ namespace {
 /// A search that ends sooner would gain nothing from workers, which take a good part of this to start.
 constexpr Seconds time_alone{0.1};
 constexpr Seconds progress_interval{0.2};
+constexpr Seconds longest_wait = progress_interval / 4;
 constexpr Seconds shrinking_time{1};
+constexpr std::uint64_t megabyte = 1 << 20;
 
 }  // namespace
 
-Search::Search(Subject& subject, Assignment assignment, const CheckOptions& options, SearchBudget budget,
-               Ledger& ledger, CoverageLog& coverage, SearchHooks hooks)
-    : subject_(subject),
-      assignment_(std::move(assignment)),
+Search::Search(findings::ProgramUnderTest& program, SearchConfiguration configuration,
+               const WorkOptions& options, SearchBudget budget, SearchState& state, CoverageLog& coverage,
+               SearchHooks hooks)
+    : program_(program),
+      configuration_(std::move(configuration)),
       options_(options),
       budget_(budget),
-      ledger_(ledger),
+      state_(state),
       coverage_(coverage),
       hooks_(std::move(hooks)),
-      explorer_(subject, assignment_) {}
+      explorer_(program, configuration_) {}
 
-Tally Search::whole_tally() const {
-  Tally whole = ledger_.tally;
-  whole.add(unsaved_);
-  return whole;
+Statistics Search::all_statistics() const {
+  Statistics all = state_.statistics;
+  all.add(unsaved_);
+  return all;
 }
 
-std::string Search::limit_reached() const {
-  if (is_decided()) return "the search stopped at its first fatal finding; --keep-going looks for more";
-  if (interrupted()) return "the search was interrupted";
-  if (const std::uint64_t runs = ledger_.tally.runs() + unsaved_.runs(); runs >= budget_.max_runs)
-    return fmt::format("the search stopped after {}, as --max-runs says", counted(runs, "run"));
-  if (is_out_of_memory_)
-    return fmt::format("the search needs more than {} MB even without its caches; raise --memory",
-                       options_.max_megabytes);
-  if (Clock::now() >= end_)
-    return fmt::format("the search ran out of time after {:.4g} s; give it more with --time",
-                       budget_.time.count());
-  return "";
+std::optional<Gap> Search::limit_reached() const {
+  if (is_decided()) return Gap{GapKind::stopped_at_finding};
+  if (interrupted()) return Gap{GapKind::interrupted};
+  if (runs() >= budget_.max_runs) return Gap{.kind = GapKind::run_limit, .number = runs()};
+  if (is_out_of_memory_) return Gap{.kind = GapKind::memory_limit, .number = options_.max_megabytes};
+  if (Clock::now() < end_) return std::nullopt;
+  const auto limit = std::chrono::round<std::chrono::microseconds>(budget_.time);
+  return Gap{.kind = GapKind::time_limit, .number = static_cast<std::uint64_t>(limit.count())};
 }
 
-Job Search::terms() const {
+Job Search::job_template() const {
+  const unsigned workers_on_one_machine = options_.cluster.empty() ? options_.jobs : 1;
   return {.seconds = budget_.time.count(),
           .seconds_left = Seconds(end_ - Clock::now()).count(),
-          .max_runs = budget_.max_runs - ledger_.tally.runs() - unsaved_.runs(),
-          .max_bytes = (options_.max_megabytes << 20) / (options_.cluster.empty() ? options_.jobs : 1),
-          .settled = ledger_.settled_failures(),
+          .max_runs = budget_.max_runs - runs(),
+          .max_bytes = options_.max_megabytes * megabyte / workers_on_one_machine,
+          .known_failures = state_.known_failures(),
           .covered = coverage_.blocks()};
 }
 
-void Search::revisit(const Test& old) {
+void Search::retry(const Test& old) {
   if (!may_go_on()) return;
-  Yield yield = explorer_.revisit(old, terms());
-  const std::uint64_t runs_before = ledger_.tally.runs();
-  ledger_.tally.add(yield.tally);
-  take_results(yield, runs_before);
+  JobResult result = explorer_.retry(old, job_template());
+  const std::uint64_t runs_before = state_.statistics.runs();
+  state_.statistics.add(result.statistics);
+  take_results(result, runs_before);
 }
 
 void Search::run(Cluster* cluster) {
-  if (!options_.shard || !ledger_.split.empty() || take_shard()) {
-    ThisProcess here(explorer_);
-    if (cluster != nullptr) {
-      if (work_with(here, {})) work_with(cluster->brief(assignment_));
-      cluster->cancel_jobs();
-    } else if (work_with(here, options_.jobs > 1 ? time_alone : Seconds::max())) {
-      LocalPool pool(assignment_, options_.jobs);
-      work_with(pool);
-    }
-  }
-  if (!ledger_.units.empty())
-    ledger_.stopped_because = may_go_on() ? "a part of the search was set aside, since each worker that took "
-                                            "it died; --resume tries it again"
-                                          : limit_reached();
-  ledger_.seconds += Seconds(Clock::now() - counted_).count();
-  add_distinct(ledger_.notes, subject_.notes());
+  const auto needs_shard = [&] { return options_.shard && state_.split.empty(); };
+  if (needs_shard() && may_go_on()) take_shard();
+  if (!needs_shard()) work(cluster);
+  if (!state_.units.empty()) state_.stopped_because = limit_reached().value_or(Gap{GapKind::workers_died});
+  state_.seconds += Seconds(Clock::now() - counted_until_).count();
+  add_distinct(state_.notes, program_.notes());
 }
 
-bool Search::work_with(Pool& pool, Seconds stint) {
-  Roster roster(ledger_, pool);
-  const Clock::time_point start = Clock::now();
-  Deadline last_call;
-  last_call.set(end_);
-  while (roster.has_work() && !is_decided()) {
-    if (may_go_on()) {
-      Job job = terms();
-      if (roster.is_new()) job.seconds = std::min(job.seconds, stint.count());
-      roster.hand_out(job);
-    } else if (last_call.is_overdue() || !roster.recall()) {
-      break;
+void Search::work(Cluster* cluster) {
+  ThisProcess here(explorer_);
+  if (cluster != nullptr) {
+    const bool needs_workers = work_with(here, Seconds::zero());
+    if (needs_workers) {
+      cluster->configure(configuration_);
+      work_with(*cluster);
     }
-    std::optional<Pool::Result> result = pool.wait(progress_interval / 4);
-    report_progress();
-    if (!result) continue;
-    const std::uint64_t runs_before = ledger_.tally.runs();
-    roster.take_back(*result);
-    unsaved_ = roster.unsaved();
-    if (result->yield) take_results(*result->yield, runs_before);
-    if (Clock::now() - start >= stint && unsaved_.runs() == 0) return may_go_on();
+    cluster->cancel_jobs();
+    return;
   }
-  if (roster.is_stuck_on_one_worker() && (options_.jobs > 1 || !options_.cluster.empty()))
-    add_distinct(ledger_.notes, {"this strategy could not divide its work, so it ran on one worker"});
-  if (roster.is_new() && roster.recall())
-    add_distinct(ledger_.notes, {"no worker answered before the search ended"});
+  const bool needs_workers = work_with(here, options_.jobs > 1 ? time_alone : Seconds::max());
+  if (!needs_workers) return;
+  LocalPool pool(configuration_, options_.jobs);
+  work_with(pool);
+}
+
+bool Search::work_with(Pool& pool, Seconds time_limit) {
+  Dispatcher dispatcher(state_, pool);
+  const Clock::time_point start = Clock::now();
+  Deadline deadline;
+  deadline.set(end_);
+  while (dispatcher.has_work() && !is_decided()) {
+    if (may_go_on()) {
+      Job job = job_template();
+      if (!dispatcher.has_had_result()) job.seconds = std::min(job.seconds, time_limit.count());
+      dispatcher.hand_out(job);
+    } else if (deadline.is_overdue() || !dispatcher.has_jobs_out()) {
+      break;
+    } else {
+      dispatcher.recall_jobs();
+    }
+    std::optional<Pool::Reply> reply = pool.wait(longest_wait);
+    report_progress();
+    if (!reply) continue;
+    const std::uint64_t runs_before = state_.statistics.runs();
+    dispatcher.take_back(*reply);
+    unsaved_ = dispatcher.unsaved();
+    if (reply->result) take_results(*reply->result, runs_before);
+    if (Clock::now() - start >= time_limit && unsaved_.runs() == 0) return may_go_on();
+  }
+  const bool wants_several_workers = options_.jobs > 1 || !options_.cluster.empty();
+  if (dispatcher.is_stuck_on_one_worker() && wants_several_workers)
+    add_distinct(state_.notes, {"this strategy could not divide its work, so it ran on one worker"});
+  if (!dispatcher.has_had_result() && dispatcher.has_jobs_out()) {
+    dispatcher.recall_jobs();
+    add_distinct(state_.notes, {"no worker answered before the search ended"});
+  }
   return false;
 }
 
-bool Search::take_shard() {
-  if (!may_go_on()) return false;
-  const std::uint64_t runs_before = ledger_.tally.runs();
-  Division division = divide(explorer_, ledger_.units.front(), *options_.shard, terms());
+void Search::take_shard() {
+  const std::uint64_t runs_before = state_.statistics.runs();
+  Division division = divide(explorer_, state_.units.front(), *options_.shard, job_template());
   if (division.own) {
-    ledger_.units = std::move(*division.own);
-    ledger_.split = division.hash;
-    ledger_.tally.add(division.common.tally);
+    state_.units = std::move(*division.own);
+    state_.split = division.hash;
+    state_.statistics.add(division.common.statistics);
   } else {
-    unsaved_ = division.common.tally;
+    unsaved_ = division.common.statistics;
   }
   take_results(division.common, runs_before);
-  return division.own.has_value();
 }
 
-void Search::record_examples(std::vector<Example> examples) {
-  for (Example& example : examples)
-    if (coverage_.add(example.blocks) || ledger_.examples.empty())
-      ledger_.examples.push_back(std::move(example.run));
-}
-
-void Search::examine(const Suspect& suspect, std::uint64_t run) {
-  if (ledger_.has_found(suspect.signature)) return;
-  Ledger::Doubt& doubt = ledger_.doubts.try_emplace(suspect.signature, suspect.site, 0).first->second;
-  if (doubt.attempts++ >= Ledger::max_attempts) return;
+void Search::try_to_confirm(const findings::UnconfirmedFailure& failure, std::uint64_t run) {
+  if (state_.has_found(failure.signature)) return;
+  SearchState::Attempts& attempts = state_.attempts[failure.signature];
+  if (attempts.count >= SearchState::max_attempts) return;
+  if (attempts.count == 0) attempts.site = failure.site;
+  attempts.count++;
   // One run can hold hundreds of races. Past the end of the search, they go unshrunk.
-  std::optional<Confirmed> confirmed =
-      confirm(subject_, suspect, Clock::now() < end_ ? shrinking_time : Seconds{});
+  std::optional<findings::ConfirmedFinding> confirmed =
+      confirm(program_, failure, Clock::now() < end_ ? shrinking_time : Seconds::zero());
   if (!confirmed) return;
   confirmed->finding.run = run;
-  confirmed->finding.test = confirmed->witness.test_name = ledger_.test;
-  hooks_.on_finding(ledger_.findings.emplace_back(std::move(*confirmed)));
+  confirmed->finding.test = state_.test;
+  confirmed->witness.test_name = state_.test;
+  state_.findings.push_back(std::move(*confirmed));
+  hooks_.on_finding(state_.findings.back());
 }
 
-void Search::take_results(Yield& yield, std::uint64_t runs_before) {
-  ledger_.seconds += Seconds(Clock::now() - counted_).count();
-  is_out_of_memory_ = is_out_of_memory_ || yield.is_out_of_memory;
-  ledger_.caveats.add_all(yield.caveats);
-  record_examples(std::move(yield.examples));
-  const std::size_t findings_before = ledger_.findings.size();
-  for (const Suspect& suspect : yield.suspects) examine(suspect, runs_before + suspect.ordinal);
-  record_examples(subject_.take_examples());
-  counted_ = Clock::now();
-  if (may_go_on()) hooks_.on_safe_point(ledger_.findings.size() > findings_before);
+void Search::take_results(JobResult& result, std::uint64_t runs_before) {
+  state_.seconds += Seconds(Clock::now() - counted_until_).count();
+  is_out_of_memory_ = is_out_of_memory_ || result.is_out_of_memory;
+  state_.qualifications.add(result.qualifications);
+  state_.add_covering_runs(std::move(result.covering_runs), coverage_);
+  const std::size_t findings_before = state_.findings.size();
+  for (const findings::UnconfirmedFailure& failure : result.failures)
+    try_to_confirm(failure, runs_before + failure.ordinal);
+  // Shrinking may have covered more.
+  state_.add_covering_runs(program_.take_covering_runs(), coverage_);
+  counted_until_ = Clock::now();
+  if (may_go_on()) hooks_.on_safe_point(state_.findings.size() > findings_before);
 }
 
 void Search::report_progress() {
   const Clock::time_point now = Clock::now();
   if (now - last_progress_ < progress_interval) return;
   last_progress_ = now;
-  double weight = 0;
-  for (const Unit& unit : ledger_.units) weight += unit.weight;
-  const std::uint64_t runs = ledger_.tally.runs() + unsaved_.runs();
-  constexpr double rounding = 1e-9;
-  const bool knows_share = weight < 1 - rounding && !options_.shard;
-  hooks_.on_progress({.runs = runs,
-                      .runs_per_second = (runs - runs_at_start_) / Seconds(now - start_).count(),
+  double weight_left = 0;
+  for (const WorkUnit& unit : state_.units) weight_left += unit.weight;
+  constexpr double rounding_error = 1e-9;
+  const bool knows_share = weight_left < 1 - rounding_error && !options_.shard;
+  hooks_.on_progress({.runs = runs(),
+                      .runs_per_second = (runs() - runs_at_start_) / Seconds(now - start_).count(),
                       .left = end_ - now,
                       .branches = coverage_.map().branches(),
                       .branches_covered = coverage_.branches_covered(),
-                      .share = knows_share ? std::optional(1 - weight) : std::nullopt});
+                      .share = knows_share ? std::optional(1 - weight_left) : std::nullopt});
 }
 
 }  // namespace heddle::workers

@@ -5,13 +5,30 @@
 
 #include "workers/coverage_log.hpp"
 #include "workers/explorer.hpp"
-#include "workers/ledger.hpp"
-#include "commands/options.hpp"
+#include "workers/search_state.hpp"
 
 namespace heddle::workers {
 
 class Cluster;
 class Pool;
+
+/// Who does the work of a search, and how much of it.
+struct WorkOptions {
+  unsigned jobs = 1;
+  /// The address of a Dask scheduler; empty for none.
+  std::string cluster;
+  std::optional<verdict::Shard> shard;
+  /// 0 for no cap.
+  std::uint64_t max_megabytes = 0;
+  /// Go on after a fatal finding.
+  bool keep_going = false;
+};
+
+struct SearchBudget {
+  Seconds time{60};
+  /// Those of an earlier, resumed search count too.
+  std::uint64_t max_runs = UINT64_MAX;
+};
 
 struct Progress {
   std::uint64_t runs = 0;
@@ -23,70 +40,64 @@ struct Progress {
   std::optional<double> share;
 };
 
-struct SearchBudget {
-  Seconds time{};
-  /// Those of an earlier, resumed search count too.
-  std::uint64_t max_runs = UINT64_MAX;
-};
-
 struct SearchHooks {
-  /// Fills in the finding's `witness`.
-  std::function<void(Confirmed&)> on_finding;
+  /// Fills in the name of the finding's witness.
+  std::function<void(findings::ConfirmedFinding&)> on_finding;
   std::function<void(const Progress&)> on_progress;
-  /// The ledger is in a state that can be resumed. It is urgent when there is a new finding.
+  /// The state could be saved and resumed. That is urgent when there is a new finding.
   std::function<void(bool is_urgent)> on_safe_point;
 };
 
-/// Works a ledger's units off, and turns the failures that they meet into findings. It starts in this
-/// process, which is all that a short search needs, and calls in workers only once that has gone on for a
-/// while.
+/// Has the units of a search state worked off, and turns the failures that they meet into findings. It starts
+/// in this process, which is all that a short search needs, and starts workers only after a while.
 class Search {
  public:
-  Search(Subject& subject, Assignment assignment, const CheckOptions& options, SearchBudget budget,
-         Ledger& ledger, CoverageLog& coverage, SearchHooks hooks);
+  Search(findings::ProgramUnderTest& program, SearchConfiguration configuration, const WorkOptions& options,
+         SearchBudget budget, SearchState& state, CoverageLog& coverage, SearchHooks hooks);
 
   /// Tries an old witness's run, and runs near it.
-  void revisit(const Test& old);
+  void retry(const Test& old);
   /// Until the units, the time or the runs are used up, or a finding ends the search. `cluster` may be null.
   void run(Cluster* cluster);
   /// For the report: with the runs that a resumed search would make again.
-  [[nodiscard]] Tally whole_tally() const;
+  [[nodiscard]] Statistics all_statistics() const;
 
  private:
-  [[nodiscard]] bool is_decided() const { return !options_.keep_going && ledger_.has_found_fatal(); }
-  /// Why no further job may start; empty if one may.
-  [[nodiscard]] std::string limit_reached() const;
-  [[nodiscard]] bool may_go_on() const { return !ledger_.units.empty() && limit_reached().empty(); }
+  [[nodiscard]] bool is_decided() const { return !options_.keep_going && state_.has_found_fatal(); }
+  [[nodiscard]] std::uint64_t runs() const { return state_.statistics.runs() + unsaved_.runs(); }
+  /// Why no further job may start.
+  [[nodiscard]] std::optional<Gap> limit_reached() const;
+  [[nodiscard]] bool may_go_on() const { return !state_.units.empty() && !limit_reached(); }
   /// What all jobs that start now have in common.
-  [[nodiscard]] Job terms() const;
+  [[nodiscard]] Job job_template() const;
 
-  /// After `stint`, it stops as soon as other workers could go on from the ledger. Returns whether they
+  void work(Cluster* cluster);
+  /// After `time_limit`, it stops as soon as other workers could go on from the state. Returns whether they
   /// should.
-  bool work_with(Pool& pool, Seconds stint = Seconds::max());
-  /// Returns whether the search was divided in time.
-  bool take_shard();
-  void take_results(Yield& yield, std::uint64_t runs_before);
-  void examine(const Suspect& suspect, std::uint64_t run);
-  void record_examples(std::vector<Example> examples);
+  bool work_with(Pool& pool, Seconds time_limit = Seconds::max());
+  /// Does nothing if a limit comes before the search is divided.
+  void take_shard();
+  void take_results(JobResult& result, std::uint64_t runs_before);
+  void try_to_confirm(const findings::UnconfirmedFailure& failure, std::uint64_t run);
   void report_progress();
 
-  Subject& subject_;
-  Assignment assignment_;
-  const CheckOptions& options_;
+  findings::ProgramUnderTest& program_;
+  SearchConfiguration configuration_;
+  const WorkOptions& options_;
   SearchBudget budget_;
-  Ledger& ledger_;
+  SearchState& state_;
   CoverageLog& coverage_;
   SearchHooks hooks_;
   Explorer explorer_;
 
-  /// Work that the ledger's units do not reflect.
-  Tally unsaved_;
+  /// Work that the state's units do not reflect.
+  Statistics unsaved_;
   bool is_out_of_memory_ = false;
-  const std::uint64_t runs_at_start_ = ledger_.tally.runs();
+  const std::uint64_t runs_at_start_ = state_.statistics.runs();
   const Clock::time_point start_ = Clock::now();
   const Clock::time_point end_ = after(budget_.time);
-  /// Up to when `Ledger::seconds` has been counted.
-  Clock::time_point counted_ = start_;
+  /// Up to when `SearchState::seconds` has been counted.
+  Clock::time_point counted_until_ = start_;
   Clock::time_point last_progress_ = start_;
 };
 

@@ -2,131 +2,140 @@
 
 #include <algorithm>
 #include <functional>
-#include <iterator>
 #include <map>
 
-#include "support/files.hpp"
 #include "support/codec.hpp"
+#include "support/files.hpp"
+#include "trace/encoding.hpp"
 
 namespace heddle::workers {
 namespace {
 
-/// Enough for most racing memory to show before the split, after which it would cost a shard its share.
+/// Enough for most racing memory to show before the split. After it, new racing memory makes a shard do the
+/// whole search.
 constexpr std::uint64_t first_runs = 200;
 constexpr std::size_t units_per_shard = 256;
 constexpr std::size_t max_parts = 64;
+/// Saved shards hold the hash, so one division must keep its hash from release to release.
+constexpr unsigned hash_version = 1;
 
 class Divider {
  public:
-  Divider(Explorer& explorer, Job terms) : explorer_(explorer), terms_(std::move(terms)) {
-    terms_.covered.clear();
-    end_.set(after(Seconds(terms_.seconds_left)));
+  Divider(Explorer& explorer, Job job_template) : explorer_(explorer), template_(std::move(job_template)) {
+    template_.covered.clear();
+    deadline_.set(after(Seconds(template_.seconds_left)));
   }
 
-  Division divide(const Unit& whole, Shard shard) {
-    std::optional<std::vector<Unit>> rest = work_on(whole, first_runs);
-    // A strategy that cannot write its work down leaves all of it to the first shard.
-    const std::size_t goal = rest ? units_per_shard * shard.count : 0;
-    if (!rest && !is_out_of_budget()) common_.tally = {};
-    add(rest.value_or(std::vector{whole}));
-    for (std::size_t step = 0; step < goal && !units_.empty() && units_.size() < goal; step++)
-      if (is_out_of_budget() || !cut_largest()) break;
+  Division divide(const WorkUnit& whole, verdict::Shard shard) {
+    if (std::optional<std::vector<WorkUnit>> remaining = work_on(whole, first_runs)) {
+      add(std::move(*remaining));
+      cut_into(units_per_shard * shard.count);
+    } else {
+      // A strategy that cannot encode its work leaves all of it to the first shard.
+      if (!is_out_of_budget()) common_.statistics = {};
+      add({whole});
+    }
     if (is_out_of_budget() && !units_.empty()) return {.common = std::move(common_)};
 
     if (shard.number != 1)
-      for (auto& [name, figure] : common_.tally.figures) figure = 0;
+      for (auto& [name, value] : common_.statistics.figures) value = 0;
     return {share_of(shard), hash(), std::move(common_)};
   }
 
  private:
-  [[nodiscard]] bool is_out_of_budget() const {
-    return end_.passed() || common_.tally.runs() >= terms_.max_runs;
-  }
+  [[nodiscard]] std::uint64_t runs() const { return common_.statistics.runs(); }
+  [[nodiscard]] bool is_out_of_budget() const { return deadline_.passed() || runs() >= template_.max_runs; }
 
   /// Returns what is left after that many runs, in many parts.
-  std::optional<std::vector<Unit>> work_on(const Unit& unit, std::uint64_t runs) {
-    const std::uint64_t goal = std::min(common_.tally.runs() + runs, terms_.max_runs);
-    Job job = terms_;
+  std::optional<std::vector<WorkUnit>> work_on(const WorkUnit& unit, std::uint64_t more_runs) {
+    const std::uint64_t goal = std::min(runs() + more_runs, template_.max_runs);
+    Job job = template_;
     job.unit = unit;
     job.parts = max_parts;
     while (true) {
-      job.seconds_left = Seconds(end_.when() - Clock::now()).count();
-      job.max_runs = goal - common_.tally.runs();
-      job.settled = terms_.settled;
-      Yield yield = explorer_.explore(job);
-      collect(yield);
-      if (!yield.rest || yield.rest->empty() || common_.tally.runs() >= goal || end_.passed())
-        return std::move(yield.rest);
+      job.seconds_left = Seconds(deadline_.when() - Clock::now()).count();
+      job.max_runs = goal - runs();
+      job.known_failures = template_.known_failures;
+      JobResult result = explorer_.explore(job);
+      collect(result);
+      const bool can_go_on = result.remaining && !result.remaining->empty();
+      if (!can_go_on || runs() >= goal || deadline_.passed()) return std::move(result.remaining);
       job.unit.reset();
     }
   }
 
-  void collect(Yield& yield) {
-    for (Suspect& suspect : yield.suspects) {
-      suspect.ordinal += common_.tally.runs();
-      terms_.settled.insert(suspect.signature);
-      common_.suspects.push_back(std::move(suspect));
+  void collect(JobResult& result) {
+    for (findings::UnconfirmedFailure& failure : result.failures) {
+      failure.ordinal += runs();
+      template_.known_failures.insert(failure.signature);
+      common_.failures.push_back(std::move(failure));
     }
-    if (yield.is_whole_search) {
+    if (result.is_whole_search) {
       units_.clear();
-      common_.tally.void_results();
+      common_.statistics.discard_results();
     }
-    common_.tally.add(yield.tally);
-    common_.caveats.add_all(yield.caveats);
-    common_.examples = std::move(yield.examples);
+    common_.statistics.add(result.statistics);
+    common_.qualifications.add(result.qualifications);
+    common_.covering_runs = std::move(result.covering_runs);
   }
 
-  bool cut_largest() {
-    auto largest = units_.extract(units_.begin());
-    const Tally before = common_.tally;
-    std::optional<std::vector<Unit>> rest = work_on(largest.mapped(), 1);
-    if (rest) {
-      add(std::move(*rest));
-    } else {
-      units_.insert(std::move(largest));
-      common_.tally = before;
+  /// Cuts the largest unit by one run at a time, until there are `goal` units or it has tried as often.
+  void cut_into(std::size_t goal) {
+    for (std::size_t step = 0; step < goal; step++) {
+      if (units_.empty() || units_.size() >= goal || is_out_of_budget()) return;
+      auto largest = units_.extract(units_.begin());
+      const Statistics before = common_.statistics;
+      std::optional<std::vector<WorkUnit>> remaining = work_on(largest.mapped(), 1);
+      if (!remaining) {
+        units_.insert(std::move(largest));
+        common_.statistics = before;
+        return;
+      }
+      add(std::move(*remaining));
     }
-    return rest.has_value();
   }
 
   /// Strategies give their oldest work first, and in a tree, a branch is about as deep as it has younger
   /// siblings.
-  void add(std::vector<Unit> units) {
+  void add(std::vector<WorkUnit> units) {
     for (std::size_t i = 0; i < units.size(); i++) units_.emplace(units.size() - i, std::move(units[i]));
   }
 
-  /// Dealt to and fro, so that no shard always gets the largest of a round.
-  [[nodiscard]] Ledger::Units share_of(Shard shard) const {
-    Ledger::Units own;
-    std::size_t dealt = 0;
+  /// Units are dealt to and fro, as 1 2 3 3 2 1, so that no shard always gets the largest of a round.
+  [[nodiscard]] SearchState::Units share_of(verdict::Shard shard) const {
+    const std::size_t round = 2 * shard.count;
+    SearchState::Units own;
+    std::size_t place = 0;
     for (const auto& [depth, unit] : units_) {
-      const std::size_t place = dealt++ % (2 * shard.count);
-      if (std::min(place, 2 * shard.count - 1 - place) == shard.number - 1) own.push_back(unit);
+      const std::size_t receiver = std::min(place + 1, round - place);
+      if (receiver == shard.number) own.push_back(unit);
+      place = (place + 1) % round;
     }
     return own;
   }
 
   [[nodiscard]] std::string hash() const {
-    UnitWriter out;
+    Encoder encoder;
+    encoder(hash_version);
     for (const auto& [depth, unit] : units_) {
-      out(unit.work.value_or(""), unit.watched, unit.threads.size());
-      for (const ThreadName& name : unit.threads) out(name.creator, name.ordinal);
+      encoder(unit.work.value_or(""), unit.watched.memory, unit.threads);
+      for (const SectionAccess& section : unit.watched.sections) encoder(section);
     }
-    return digest_of(out.take());
+    return digest_of(encoder.take());
   }
 
   Explorer& explorer_;
-  Job terms_;
-  Deadline end_;
-  /// By a guess at their depth.
-  std::multimap<std::size_t, Unit, std::greater<>> units_;
-  Yield common_;
+  Job template_;
+  Deadline deadline_;
+  /// By a guess at their depth, the deepest first.
+  std::multimap<std::size_t, WorkUnit, std::greater<>> units_;
+  JobResult common_;
 };
 
 }  // namespace
 
-Division divide(Explorer& explorer, const Unit& whole, Shard shard, Job terms) {
-  return Divider(explorer, std::move(terms)).divide(whole, shard);
+Division divide(Explorer& explorer, const WorkUnit& whole, verdict::Shard shard, Job job_template) {
+  return Divider(explorer, std::move(job_template)).divide(whole, shard);
 }
 
 }  // namespace heddle::workers

@@ -1,20 +1,25 @@
 #include <gtest/gtest.h>
 
-#include "project/google_test.hpp"
 #include "findings/rerun.hpp"
-#include "project/verification_task.hpp"
-#include "trace/watch_set.hpp"
 #include "findings/witness.hpp"
+#include "project/google_test.hpp"
+#include "project/verification_task.hpp"
 #include "report/text.hpp"
+#include "trace/watch_set.hpp"
 
 namespace heddle {
 namespace {
 
+using namespace findings;
+using namespace project;
+using namespace report;
+using runner::InputStream;
+
 TEST(WatchSet, StaysSortedAndDisjoint) {
-  std::vector<Range> watched = {{10, 4}, {30, 4}};
-  EXPECT_FALSE(watch(watched, std::vector<Range>{{11, 2}, {20, 0}}));
-  EXPECT_TRUE(watch(watched, std::vector<Range>{{28, 3}, {14, 2}, {1, 1}}));
-  EXPECT_EQ(watched, (std::vector<Range>{{1, 1}, {10, 6}, {28, 6}}));
+  WatchSet watched{.memory = {{10, 4}, {30, 4}}};
+  EXPECT_FALSE(watched.add(std::vector<Range>{{11, 2}, {20, 0}}));
+  EXPECT_TRUE(watched.add(std::vector<Range>{{28, 3}, {14, 2}, {1, 1}}));
+  EXPECT_EQ(watched.memory, (std::vector<Range>{{1, 1}, {10, 6}, {28, 6}}));
 }
 
 TEST(Witness, KeepsEverything) {
@@ -31,13 +36,14 @@ TEST(Witness, KeepsEverything) {
       .message = "a race",
       .test_name = "Suite.Name"};
   heddle::Test& test = witness.test;
-  test.spinning = Spinning::stops;
-  test.lenient = test.keep_going = true;
-  test.spurious = 2;
-  test.max_steps = 9;
-  test.kinds.add(FindingKind::signed_overflow);
+  test.semantics.spinning = Spinning::stops;
+  test.lenient = true;
+  test.semantics.keep_going = true;
+  test.semantics.spurious = 2;
+  test.limits.max_steps = 9;
+  test.semantics.kinds.add(FindingKind::signed_overflow);
   test.inputs = {{{5, ThreadId{2}, 128}, ~Bits{0}}};
-  test.watched = {{0x5555'5555'0000, 4}};
+  test.watched.memory = {{0x5555'5555'0000, 4}};
   test.prefix = {{ThreadId{1}, 2, SiteId{3}}};
   test.targets = {{0, SiteId{8}, 12}};
   EXPECT_TRUE(parse_witness(to_json(witness)) == witness);
@@ -55,7 +61,7 @@ TEST(Rerun, RenamesThreadsByTheirCreators) {
 }
 
 TEST(Task, KeepsA64BitPreprocessedFile) {
-  const Task task = read_task(SAMPLES "/task.yml", "");
+  const VerificationTask task = read_task(SAMPLES "/task.yml", "");
   EXPECT_EQ(task.files, (std::vector<std::string>{SAMPLES "/first.i", SAMPLES "/second.c"}));
   EXPECT_TRUE(task.kinds.has(FindingKind::use_after_free));
   EXPECT_FALSE(task.kinds.has(FindingKind::assertion));

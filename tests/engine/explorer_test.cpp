@@ -4,24 +4,25 @@
 
 #include "../compiled.hpp"
 
-namespace heddle {
+namespace heddle::workers {
 namespace {
 
 TEST(Explorer, DividesAutoWithoutItsLargeQueues) {
-  const Assignment assignment{.launch = {.executable = compiled("many_paths")}, .strategy = "auto"};
-  Subject subject(assignment.launch);
-  Explorer explorer(subject, assignment);
+  const SearchConfiguration configuration{.launch = {.executable = compiled("many_paths")},
+                                          .strategy = "auto"};
+  findings::ProgramUnderTest tested(configuration.launch);
+  Explorer explorer(tested, configuration);
 
-  Job job{.unit = Unit{}, .seconds = 1e3, .seconds_left = 1e3, .max_runs = 60'000};
-  job.unit = explorer.explore(job).rest.value().at(0);
+  Job job{.unit = WorkUnit{}, .seconds = 1e3, .seconds_left = 1e3, .max_runs = 60'000};
+  job.unit = explorer.explore(job).remaining.value().at(0);
   const std::size_t whole = job.unit->work.value().size();
 
   job.max_runs = 0;
   job.parts = 2;
-  const std::vector<Unit> halves = explorer.explore(job).rest.value();
+  const std::vector<WorkUnit> halves = explorer.explore(job).remaining.value();
   ASSERT_EQ(halves.size(), 2);
-  for (const Unit& half : halves) EXPECT_LT(half.work.value().size(), whole / 4);
+  for (const WorkUnit& half : halves) EXPECT_LT(half.work.value().size(), whole / 4);
 }
 
 }  // namespace
-}  // namespace heddle
+}  // namespace heddle::workers

@@ -1,12 +1,16 @@
 // Whatever the bytes, a reader returns or throws `UserError`, and what it accepts can be written and read
 // again.
-#include "project/verification_task.hpp"
 #include "findings/witness.hpp"
+#include "project/verification_task.hpp"
 #include "report/text.hpp"
 #include "support/check.hpp"
 
 namespace heddle {
 namespace {
+
+using namespace findings;
+using project::parse_task;
+using report::printable;
 
 template <class Read>
 auto unless_refused(Read read) -> std::optional<decltype(read())> {

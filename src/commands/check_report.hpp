@@ -1,0 +1,12 @@
+#pragma once
+
+#include "report/report.hpp"
+#include "workers/check_state.hpp"
+
+namespace heddle::commands {
+
+/// Has the verdict proved, and puts it into the user's terms. Leaves `generated_tests` and `require_verified`
+/// for the caller.
+report::Report report_of(const workers::CheckState& state, const ProgramMap& program);
+
+}  // namespace heddle::commands
