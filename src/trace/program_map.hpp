@@ -14,7 +14,7 @@ struct SourceLine {
   std::string file;
   unsigned line = 0;
   unsigned column = 0;
-  /// As the user would write it.
+  /// The function's name, as the user would write it.
   std::string function;
   /// False in system headers and in heddle's own models.
   bool in_user_code = false;
@@ -37,7 +37,7 @@ enum class SiteKind : std::uint8_t {
 
 struct Site {
   SiteKind kind = SiteKind::none;
-  /// The block that holds it. A block holds itself.
+  /// The block that holds the site. A block holds itself.
   SiteId block = SiteId::none;
   /// For a branch, the block that each side leads to and that nothing else does; the true side first.
   /// A `switch` lists its destinations in their order, then the default. Only a conditional that the user
@@ -123,7 +123,7 @@ struct ProgramMap {
   [[nodiscard]] const SourceLine* line_of(SiteId id) const;
 
   /// Adds one compiled file's map. Its sites are numbered on from those already here.
-  /// Throws `UserError` if it is damaged or from another release.
+  /// Throws `UserError` if that map is damaged or from another release.
   void add_module(std::string_view encoded);
 
   /// All of this map as one module. program_map.cpp describes the format.

@@ -29,19 +29,19 @@ struct TargetStatus {
   enum class State : std::uint8_t {
     not_reached,
     reached,    ///< a run was at its lines, and did not fail there
-    confirmed,  ///< by a finding; only the engine says so
+    confirmed,  ///< by a finding; a strategy never sets this
   };
 
   std::string title;
   FindingKind kind = FindingKind::target;
-  /// The user named it, with `--target` or `--warnings`.
+  /// The user named the target, with `--target` or `--warnings`.
   bool is_given = false;
   std::vector<SourceLine> places;
   State state = State::not_reached;
-  /// Of two accounts of one pursuit, the one with the lower number got nearer. 0 if a run failed there.
+  /// Of two statuses of one target, the one with the lower number got nearer. 0 if a run failed there.
   std::uint32_t remoteness = UINT32_MAX;
 
-  // Of the run that got nearest:
+  // The rest describes the run that got nearest.
   /// The branch that stood in the way; it has no text if there was none.
   Waypoint obstacle;
   /// The abstract trace, as refined.
