@@ -58,7 +58,8 @@ void Circuit::undo_needless_changes() {
     work += size();
     if (work > max_gate_evaluations) return;
     set(variable, original_values_[variable]);
-    if (!evaluate()) set(variable, changed);
+    const bool still_holds = evaluate();
+    if (!still_holds) set(variable, changed);
   }
 }
 

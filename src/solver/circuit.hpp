@@ -15,7 +15,7 @@ using GateIndex = std::uint32_t;
 struct Gate {
   Shape shape;
   ExprId id = ExprId::none;
-  /// Those that the operation lacks are 0.
+  /// An operand that the operation lacks is 0.
   GateIndex operands[3] = {};
 
   [[nodiscard]] Op op() const { return shape.op; }

@@ -1,6 +1,7 @@
 #include "solver/expression_pool.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "solver/model.hpp"
 #include "solver/rules/rule.hpp"
@@ -12,13 +13,18 @@ namespace {
 /// Rules build through the pool, and so call each other. Past this depth an expression stays as it is.
 constexpr unsigned max_rewrite_depth = 48;
 
-constexpr Key<5> leaf_key(Op op, unsigned width, Bits value) {
-  const auto word = [value](unsigned i) { return static_cast<std::uint32_t>(value >> 32 * i); };
-  return {word(0), word(1), word(2), word(3), width << 8 | index(op)};
-}
-
 constexpr Shape shape_of(Op op, unsigned width, unsigned low = 0) {
   return {.op = op, .width = static_cast<std::uint8_t>(width), .low = static_cast<std::uint8_t>(low)};
+}
+
+/// One byte each for the operation, the width and the lowest bit.
+constexpr std::uint32_t key_word(Shape shape) {
+  return (shape.low << CHAR_BIT | shape.width) << CHAR_BIT | index(shape.op);
+}
+
+constexpr Key<5> leaf_key(Op op, unsigned width, Bits value) {
+  const auto words = std::bit_cast<Key<4>>(value);
+  return {words[0], words[1], words[2], words[3], key_word(shape_of(op, width))};
 }
 
 template <class T>
@@ -30,13 +36,17 @@ std::size_t bytes_of(const std::vector<T>& items) {
 
 ExpressionPool::ExpressionPool() {
   verbatim({});
-  HEDDLE_CHECK(constant(0, 1) == ExprId::never && constant(1, 1) == ExprId::always);
+  const ExprId never = constant(0, 1);
+  const ExprId always = constant(1, 1);
+  HEDDLE_CHECK(never == ExprId::never && always == ExprId::always);
 }
 
 void ExpressionPool::begin_trace(const Trace& trace) {
   nodes_ = trace.nodes;
   inputs_ = trace.inputs;
-  if (++trace_number_ == 0) {
+  ++trace_number_;
+  // After a wrap-around, old entries would seem to be current.
+  if (trace_number_ == 0) {
     imported_.clear();
     trace_number_ = 1;
   }
@@ -73,11 +83,11 @@ ExprId ExpressionPool::import_one(const Node& node) {
 
 ExprId ExpressionPool::condition_of(const Event& decision) {
   const ExprId subject = import(decision.expression);
-  switch (decision.kind) {
-    case EventKind::branch: return decision.before != 0 ? subject : negate(subject);
-    case EventKind::concretise: return equals(subject, nodes_[index(decision.expression)].value);
-    default: HEDDLE_CHECK(decision.kind == EventKind::assume); return subject;
-  }
+  if (decision.kind == EventKind::branch) return decision.before != 0 ? subject : negate(subject);
+  if (decision.kind == EventKind::concretise)
+    return equals(subject, nodes_[index(decision.expression)].value);
+  HEDDLE_CHECK(decision.kind == EventKind::assume);
+  return subject;
 }
 
 ExprId ExpressionPool::verbatim(const Expr& expr) {
@@ -108,8 +118,7 @@ ExprId ExpressionPool::variable(Variable variable) {
 }
 
 ExprId ExpressionPool::make(Shape shape, ExprId a, ExprId b, ExprId c) {
-  const auto head = static_cast<std::uint32_t>(shape.low << 16 | shape.width << 8 | index(shape.op));
-  const Key<4> key = {head, index(a), index(b), index(c)};
+  const Key<4> key = {key_word(shape), index(a), index(b), index(c)};
   if (const ExprId known = operations_.find(key); known != ExprId::none) return known;
   shape.operand_width = width(a);
   const ExprId id = simplify({shape, {a, b, c}});
@@ -149,11 +158,13 @@ ExprId ExpressionPool::ite(ExprId condition, ExprId then, ExprId otherwise) {
 ExprId ExpressionPool::negate(ExprId condition) {
   if (const ExprId known = notes_[index(condition)].negation; known != ExprId::none) return known;
   const ExprId negation = binary(Op::bit_xor, condition, ExprId::always);
-  return notes_[index(condition)].negation = negation;
+  notes_[index(condition)].negation = negation;
+  return negation;
 }
 
 void ExpressionPool::list_below(std::span<const ExprId> roots, std::vector<ExprId>& order) {
-  if (++visit_ == 0) {
+  ++visit_;
+  if (visit_ == 0) {
     for (Notes& notes : notes_) notes.visited = 0;
     visit_ = 1;
   }

@@ -44,7 +44,7 @@ class ExpressionPool {
   void begin_trace(const Trace& trace);
   /// A node of the current trace. Each node is translated once.
   ExprId import(NodeId node);
-  /// The truth value that held at a `branch`, `given` or `pin` of the current trace.
+  /// The truth value that held at a `branch`, `assume` or `concretise` of the current trace.
   ExprId condition_of(const Event& decision);
 
   // Building.
@@ -60,22 +60,22 @@ class ExpressionPool {
   ExprId cast(Op op, ExprId a, unsigned width);
   ExprId extract(ExprId a, unsigned low, unsigned width);
   ExprId ite(ExprId condition, ExprId then, ExprId otherwise);
-  /// Of a truth value.
+  /// `condition` must be a truth value.
   ExprId negate(ExprId condition);
   ExprId equals(ExprId a, Bits value) { return binary(Op::eq, a, constant(value, width(a))); }
   /// A new expression that is neither simplified nor shared, for comparing with one that is.
   ExprId verbatim(const Expr& expr);
 
-  // Looking.
+  // Inspecting.
 
   /// The reference lasts until something is built.
   const Expr& operator[](ExprId id) const { return expressions_[index(id)]; }
   const Variable& operator[](VariableId id) const { return variables_[index(id)]; }
   [[nodiscard]] unsigned width(ExprId id) const { return (*this)[id].width(); }
   [[nodiscard]] bool is_constant(ExprId id) const { return (*this)[id].op() == Op::constant; }
-  /// Of a constant.
+  /// `id` must be a constant.
   [[nodiscard]] Bits value(ExprId id) const { return constants_[index((*this)[id].operands[0])]; }
-  /// Of a variable.
+  /// `id` must be a variable.
   [[nodiscard]] VariableId variable_id(ExprId id) const { return VariableId{index((*this)[id].operands[0])}; }
   /// The variables below an expression, sorted. The span lasts until the next call.
   std::span<const VariableId> variables_of(ExprId id) {
@@ -101,14 +101,16 @@ class ExpressionPool {
   /// What the pool has worked out about one expression.
   struct Notes {
     ExprId negation = ExprId::none;
-    /// Its part of `variable_lists_`. The first is 0 until someone asks.
+    /// The expression's part of `variable_lists_`. `first_variable` is 0 until `variables_of` has listed
+    /// them.
     std::uint32_t first_variable = 0;
     std::uint32_t variable_count = 0;
+    /// The last call of `list_below` that listed the expression, and its position in that list.
     std::uint32_t visited = 0;
-    /// Where `list_below` last put it.
     std::uint32_t position = 0;
   };
 
+  /// The translation of a node, which holds only for the trace with that number.
   struct Imported {
     std::uint32_t trace = 0;
     ExprId id = ExprId::none;

@@ -15,7 +15,7 @@ class Model {
   explicit Model(std::span<const InputValue> values) { assign(values); }
   explicit Model(const Trace& trace) { assign(trace); }
 
-  /// Both reuse the model's memory.
+  /// Both overloads reuse the model's memory.
   void assign(std::span<const InputValue> values);
   void assign(const Trace& trace);
 

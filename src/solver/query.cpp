@@ -7,7 +7,9 @@
 namespace heddle::solver {
 
 bool Query::gather(std::span<const ExprId> path, std::span<const ExprId> goals, const Model& model) {
-  if (++number_ == 0) {
+  ++number_;
+  // After a wrap-around, old entries would seem to be current.
+  if (number_ == 0) {
     marks_.clear();
     links_.clear();
     number_ = 1;
@@ -23,11 +25,17 @@ bool Query::gather(std::span<const ExprId> path, std::span<const ExprId> goals, 
   for (const ExprId goal : goals) add(goal);
   goal_count_ = constraints_.size() - path_count;
 
-  if (contains(ExprId::never)) core = {ExprId::never};
-  for (const ExprId goal : this->goals()) {
-    if (core.empty() && contains(pool_.negate(goal))) core = {pool_.negate(goal), goal};
+  if (contains(ExprId::never)) {
+    core = {ExprId::never};
+    return false;
   }
-  return core.empty();
+  for (const ExprId goal : this->goals()) {
+    const ExprId negation = pool_.negate(goal);
+    if (!contains(negation)) continue;
+    core = {negation, goal};
+    return false;
+  }
+  return true;
 }
 
 void Query::add(ExprId constraint) {
@@ -49,10 +57,11 @@ void Query::add_part(ExprId part, ExprId origin) {
   }
   marks_[index(part)] = {number_, origin};
   const Expr& expr = pool_[part];
+  const bool is_negation = expr.op() == Op::bit_xor && expr.operands[1] == ExprId::always;
   if (expr.op() == Op::bit_and) {
     parts_.insert(parts_.end(), {expr.operands[0], expr.operands[1]});
-  } else if (expr.op() == Op::bit_xor && expr.operands[1] == ExprId::always &&
-             pool_[expr.operands[0]].op() == Op::bit_or) {
+  } else if (is_negation && pool_[expr.operands[0]].op() == Op::bit_or) {
+    // A copy, since negating builds expressions.
     const Expr disjunction = pool_[expr.operands[0]];
     for (const ExprId operand : disjunction.children()) parts_.push_back(pool_.negate(operand));
   } else {
@@ -64,7 +73,8 @@ VariableId Query::representative(VariableId variable) {
   if (links_[index(variable)].query != number_) links_[index(variable)] = {number_, variable};
   while (links_[index(variable)].parent != variable) {
     VariableId& parent = links_[index(variable)].parent;
-    variable = parent = links_[index(parent)].parent;
+    parent = links_[index(parent)].parent;
+    variable = parent;
   }
   return variable;
 }

@@ -16,17 +16,17 @@ class Query {
  public:
   explicit Query(ExpressionPool& pool) : pool_(pool) {}
 
-  /// Splits conjunctions and drops repeats. False, with `core` set, if a goal plainly cannot hold.
+  /// Splits conjunctions and drops repeats. Returns false, with `core` set, if a goal plainly cannot hold.
   bool gather(std::span<const ExprId> path, std::span<const ExprId> goals, const Model& model);
   /// Drops the constraints that have nothing to do with the goals.
   void slice();
 
   [[nodiscard]] ExpressionPool& pool() const { return pool_; }
-  /// Those of the path, then the goals.
+  /// The path's constraints, then the goals.
   [[nodiscard]] std::span<const ExprId> constraints() const { return constraints_; }
   /// The goals that are not on the path as well.
   [[nodiscard]] std::span<const ExprId> goals() const { return constraints().last(goal_count_); }
-  /// Whether it was gathered, even if it has been sliced away since.
+  /// Whether the constraint was gathered, even if it has been sliced away since.
   [[nodiscard]] bool contains(ExprId constraint) const {
     return index(constraint) < marks_.size() && marks_[index(constraint)].query == number_;
   }
@@ -43,6 +43,7 @@ class Query {
   std::vector<ExprId> core;
 
  private:
+  /// Says that a constraint is part of the query with that number.
   struct Mark {
     std::uint32_t query = 0;
     ExprId origin = ExprId::none;

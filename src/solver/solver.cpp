@@ -26,10 +26,14 @@ class Solver::Chain {
     ++queries_;
     const bool is_plausible = query_.gather(path, goals, model);
     repeats_ += query_.repeats();
-    if (!is_plausible || query_.goals().empty()) {
+    if (!is_plausible) {
       ++by_syntax_;
-      if (is_plausible) solution = model;
-      return is_plausible ? Answer::sat : Answer::unsat;
+      return Answer::unsat;
+    }
+    if (query_.goals().empty()) {
+      ++by_syntax_;
+      solution = model;
+      return Answer::sat;
     }
     const std::size_t gathered = query_.constraints().size();
     query_.slice();
@@ -85,14 +89,18 @@ class Solver::Chain {
 
   Answer ask_stages() {
     auto link = links_.begin();
-    std::optional<Answer> answer;
-    while (!(answer = link->stage->answer(query_))) {
+    std::optional<Answer> answer = link->stage->answer(query_);
+    while (!answer) {
       query_.restore();
       ++link;
       HEDDLE_CHECK(link != links_.end());
+      answer = link->stage->answer(query_);
     }
     ++link->answers;
-    if (answer == Answer::sat) HEDDLE_CHECK(query_.circuit().evaluate());
+    if (answer == Answer::sat) {
+      const bool is_solution = query_.circuit().evaluate();
+      HEDDLE_CHECK(is_solution);
+    }
     if (answer == Answer::unsat && query_.core.empty()) {
       query_.core.assign(query_.constraints().rbegin(), query_.constraints().rend());
     }

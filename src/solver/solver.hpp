@@ -16,13 +16,13 @@ namespace heddle::solver {
 enum class Answer : std::uint8_t {
   sat,
   unsat,
-  unknown,  ///< the time limit passed or the solver was stopped; a search must give this as a reason
+  unknown,  ///< the time limit passed or the solver was stopped; a search must report this as a gap
 };
 
 struct SolverOptions {
-  /// For one call of the SMT solver.
+  /// Applies to each call of the SMT solver.
   std::chrono::milliseconds time_limit{10'000};
-  /// Asked many times a second during a long query, **from another thread**. When it says true, as at the
+  /// Called many times a second during a long query, **from another thread**. When it returns true, as at the
   /// search's deadline or after Ctrl-C, the query ends as `unknown`.
   std::function<bool()> should_stop;
 };
@@ -73,7 +73,7 @@ class Solver {
   [[nodiscard]] bool is_stopped() const;
 
   [[nodiscard]] SolverStatistics statistics() const;
-  /// By the pool and the caches.
+  /// The memory of the pool and the caches.
   [[nodiscard]] std::size_t bytes_used() const;
   /// Forgets all answers and closes Z3. Every `ExprId` stays valid.
   void shed_caches();

@@ -11,7 +11,9 @@ constexpr Bits all_ones = ~Bits{0};
 
 /// x + 0, x * 1, x & -1 => x
 Term neutral_operand(const Term& term) {
-  const Bits neutral = term.is(bit_and) ? all_ones : term.is(mul, udiv, sdiv) ? 1 : 0;
+  Bits neutral = 0;
+  if (term.is(bit_and)) neutral = all_ones;
+  if (term.is(mul, udiv, sdiv)) neutral = 1;
   return term[1].equals(neutral) ? term[0] : Term{};
 }
 
@@ -46,8 +48,11 @@ Term hoist_offset(const Term& term) {
 
 /// (x + y) - y => x, (x - y) + y => x, (x ^ y) ^ y => x
 Term cancel_operand(const Term& term) {
-  const Op inverse = term.is(add) ? sub : term.is(sub) ? add : bit_xor;
-  for (unsigned side = 0; side < (term.is(sub) ? 1 : 2); ++side) {
+  Op inverse = bit_xor;
+  if (term.is(add)) inverse = sub;
+  if (term.is(sub)) inverse = add;
+  const unsigned sides_to_try = term.is(sub) ? 1 : 2;
+  for (unsigned side = 0; side < sides_to_try; ++side) {
     const Term inner = term[side];
     if (!inner.is(inverse)) continue;
     if (inner[1] == term[1 - side]) return inner[0];
@@ -87,12 +92,16 @@ Term narrow_operation(const Term& term) {
   if (!term[0].is(zext)) return {};
   const Term narrow = term[0][0];
   const Term other = term[1];
-  const bool divides = term.is(udiv, sdiv, urem, srem);
-  const bool fits = other.is_constant()
-                        ? term.is(bit_and) || (other.value() <= mask_of(narrow.width()) && other.value() != 0)
-                        : !divides && other.is(zext) && other[0].width() == narrow.width();
-  if (!fits) return {};
-  const Op op = term.is(sdiv) ? udiv : term.is(srem) ? urem : term.op();
+  if (other.is_constant()) {
+    const bool fits = other.value() != 0 && other.value() <= mask_of(narrow.width());
+    if (!fits && !term.is(bit_and)) return {};
+  } else if (is_division(term.op()) || !other.is(zext) || other[0].width() != narrow.width()) {
+    // A divisor could be 0, and the result of that depends on the width.
+    return {};
+  }
+  Op op = term.op();
+  if (term.is(sdiv)) op = udiv;
+  if (term.is(srem)) op = urem;
   return make(op, narrow, other.bits(0, narrow.width())).extended(zext, term.width());
 }
 

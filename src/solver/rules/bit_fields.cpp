@@ -7,6 +7,7 @@ namespace {
 
 using enum Op;
 
+/// x[0..32] => x
 Term same_width(const Term& term) { return term.width() == term[0].width() ? term[0] : Term{}; }
 
 /// zext(zext(x)) => zext(x), sext(zext(x)) => zext(x)
@@ -14,10 +15,12 @@ Term extend_twice(const Term& term) {
   return term[0].is(zext, term.op()) ? term[0][0].extended(term[0].op(), term.width()) : Term{};
 }
 
+/// x[8..32][4..12] => x[12..20]
 Term extract_twice(const Term& term) {
   return term[0].is(extract) ? term[0][0].bits(term[0].low() + term.low(), term.width()) : Term{};
 }
 
+/// concat(x, byte)[4..12] => concat(x[0..4], byte[4..8])
 Term extract_of_concat(const Term& term) {
   if (!term[0].is(concat)) return {};
   const Term high = term[0][0];
@@ -28,7 +31,7 @@ Term extract_of_concat(const Term& term) {
   return make(concat, high.bits(0, term.width() - from_low), low.bits(term.low(), from_low));
 }
 
-/// The upper parts of a `sext` stay as they are, for `join_extracts` to find.
+/// zext(byte)[0..4] => byte[0..4]. The upper parts of a `sext` stay as they are, for `join_extracts` to find.
 Term extract_of_extension(const Term& term) {
   if (!term[0].is_extension()) return {};
   const Term inner = term[0][0];
@@ -63,6 +66,7 @@ Term join_extracts(const Term& term) {
   return whole.bits(low, term[1].width()) == term[1] ? whole.bits(low, term.width()) : Term{};
 }
 
+/// concat(concat(a, b), c) => concat(a, concat(b, c))
 Term nest_to_the_right(const Term& term) {
   return term[0].is(concat) ? make(concat, term[0][0], make(concat, term[0][1], term[1])) : Term{};
 }

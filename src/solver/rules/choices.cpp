@@ -8,10 +8,13 @@ namespace {
 
 using enum Op;
 
+/// true ? x : y => x
 Term known_condition(const Term& term) {
-  return term[0].is_constant() ? term[term[0].equals(1) ? 1 : 2] : Term{};
+  if (!term[0].is_constant()) return {};
+  return term[0].equals(1) ? term[1] : term[2];
 }
 
+/// p ? x : x => x
 Term same_arms(const Term& term) { return term[1] == term[2] ? term[1] : Term{}; }
 
 /// !p ? x : y => p ? y : x
@@ -43,8 +46,9 @@ Term choice_of_flag(const Term& term) {
 
 /// p & !p => false
 Term opposite_operands(const Term& term) {
-  return term.width() == 1 && !term[1].is_constant() && (!term[0]) == term[1] ? term.truth(term.is(bit_or))
-                                                                              : Term{};
+  if (term.width() != 1 || term[1].is_constant()) return {};
+  const Term negation = !term[0];
+  return negation == term[1] ? term.truth(term.is(bit_or)) : Term{};
 }
 
 /// An `ite`, or an extended truth value seen as one.
@@ -68,7 +72,8 @@ Term apply_to_arms(const Term& term) {
     const Term other = term[1 - side];
     if (!other.is_constant()) continue;
     const std::optional<Choice> choice = as_choice(term[side]);
-    if (!choice || choice->constant_arms() < (is_comparison(term.op()) ? 1 : 2)) continue;
+    const unsigned constant_arms_needed = is_comparison(term.op()) ? 1 : 2;
+    if (!choice || choice->constant_arms() < constant_arms_needed) continue;
     const auto apply = [&](const Term& arm) {
       return side == 0 ? term.with(arm, other) : term.with(other, arm);
     };
@@ -92,7 +97,7 @@ Term compare_difference_of_flags(const Term& term) {
     if (!other.is_constant() || !difference.is(sub, add)) continue;
     const std::optional<Choice> first = as_choice(difference[0]);
     const std::optional<Choice> second = as_choice(difference[1]);
-    if (!first || !second || first->constant_arms() + second->constant_arms() < 4) continue;
+    if (!first || !second || first->constant_arms() < 2 || second->constant_arms() < 2) continue;
     const auto apply = [&](const Term& arm) {
       const Term rest = difference.with(arm, difference[1]);
       return side == 0 ? term.with(rest, other) : term.with(other, rest);

@@ -30,12 +30,12 @@ Term compare_truth_value(const Term& term) {
   return term[1].equals(1) == term.is(eq) ? term[0] : !term[0];
 }
 
-/// One side of an ordering is a constant.
+/// An ordering, seen as a bound on its `subject`. The rule must check that `limit` is a constant.
 struct Bound {
   explicit Bound(const Term& term)
       : is_upper(term[1].is_constant()), subject(term[is_upper ? 0 : 1]), limit(term[is_upper ? 1 : 0]) {}
 
-  /// The value of the subject that is the first to pass, and the one that is the last.
+  /// As the bound is loosened, the value of the subject that passes first, and the one that passes last.
   [[nodiscard]] Bits easiest(Op op) const { return bias_of(op, subject.width()) - (is_upper ? 0 : 1); }
   [[nodiscard]] Bits hardest(Op op) const { return bias_of(op, subject.width()) - (is_upper ? 1 : 0); }
   /// One step toward letting more values pass.
@@ -88,14 +88,17 @@ Term compare_extension_with_constant(const Term& term) {
   if (!bound.limit.is_constant() || !bound.subject.is_extension()) return {};
   const Term narrow = bound.subject[0];
   const Bits limit = bound.limit.value();
-  if (evaluate(bound.subject.shape(), limit & mask_of(narrow.width())) == limit) {
+  const bool can_reach_limit = evaluate(bound.subject.shape(), limit & mask_of(narrow.width())) == limit;
+  if (can_reach_limit) {
     return bound.rebuilt(before_extension(term.op(), bound.subject.op()), narrow, limit);
   }
   // An unsigned limit that no `sext` reaches lies between the positive values and the negative ones.
   if (bound.subject.is(sext) && term.is(ult)) {
     return bound.is_upper ? make(sle, narrow.constant(0), narrow) : make(slt, narrow, narrow.constant(0));
   }
-  return term.truth(evaluate(term.shape(), bound.is_upper ? 0 : limit, bound.is_upper ? limit : 0) != 0);
+  // All values of the subject lie on one side of the limit, so 0 can stand for them.
+  const Bits result = bound.is_upper ? evaluate(term.shape(), 0, limit) : evaluate(term.shape(), limit, 0);
+  return term.truth(result != 0);
 }
 
 /// x + 1 == 5 => x == 4, and so for each operation that can be undone
@@ -121,9 +124,11 @@ Term cancel_summand(const Term& term) {
   for (unsigned side = 0; side < 2; ++side) {
     const Term sum = term[side];
     const Term other = term[1 - side];
-    for (unsigned i = 0; sum.is(add) && i < 2; ++i) {
+    if (!sum.is(add)) continue;
+    for (unsigned i = 0; i < 2; ++i) {
       if (sum[i] == other) return term.with(sum[1 - i], sum.constant(0));
-      for (unsigned j = 0; other.is(add) && j < 2; ++j) {
+      if (!other.is(add)) continue;
+      for (unsigned j = 0; j < 2; ++j) {
         if (sum[i] == other[j]) return term.with(sum[1 - i], other[1 - j]);
       }
     }

@@ -16,9 +16,9 @@ namespace heddle::solver::rules {
 /// constant is strict, and `concat` nests to the right.
 struct Rule {
   std::string_view name;
-  /// The operations that it looks at; all of them if empty.
+  /// The operations that the rule looks at; all of them if empty.
   std::vector<Op> ops;
-  /// Gives `Term{}` if it does not apply.
+  /// Returns `Term{}` if the rule does not apply.
   Term (*apply)(const Term& term);
 };
 

@@ -31,7 +31,7 @@ class Term {
   [[nodiscard]] bool is_extension() const { return is(Op::zext, Op::sext); }
   [[nodiscard]] Bits value() const { return pool_->value(id_); }
   [[nodiscard]] bool equals(Bits bits) const { return is_constant() && value() == (bits & mask_of(width())); }
-  /// Whether it is `x OP constant`.
+  /// Whether the term is `x OP constant`.
   [[nodiscard]] bool is_with_constant(Op binary) const { return is(binary) && (*this)[1].is_constant(); }
   [[nodiscard]] bool is_negation() const { return width() == 1 && is(Op::bit_xor) && (*this)[1].equals(1); }
 

@@ -26,8 +26,11 @@ expr call(Function function, const expr& first, const Arguments&... rest) {
 // Z3's floats have one NaN, and ours have payloads. So a float stays a bit-vector, NaNs are handled on the
 // bits, and Z3's theory is asked only for results that are numbers.
 
+unsigned exponent_bits(unsigned width) { return width - 1 - ieee::fraction_bits(width); }
+
 z3::sort float_sort(z3::context& context, unsigned width) {
-  return width == 32 ? context.fpa_sort(8, 24) : context.fpa_sort(11, 53);
+  // Z3 counts the hidden bit as part of the significand.
+  return context.fpa_sort(exponent_bits(width), ieee::fraction_bits(width) + 1);
 }
 
 expr as_float(const expr& bits) {
@@ -88,8 +91,11 @@ expr float_comparison(Op op, const expr& a, const expr& b) {
 /// A NaN keeps its sign and the top of its payload.
 expr convert_float(const expr& a, unsigned width) {
   z3::context& context = a.ctx();
-  const expr payload = width == 32 ? a.extract(51, 29) : z3::concat(a.extract(22, 0), context.bv_val(0, 29));
-  const expr exponent = encode_constant(context, ~Bits{0}, width - 1 - ieee::fraction_bits(width));
+  constexpr unsigned narrow = ieee::fraction_bits(32);
+  constexpr unsigned wide = ieee::fraction_bits(64);
+  const expr payload = width == 32 ? a.extract(wide - 1, wide - narrow)
+                                   : z3::concat(a.extract(narrow - 1, 0), context.bv_val(0, wide - narrow));
+  const expr exponent = encode_constant(context, ~Bits{0}, exponent_bits(width));
   const expr number =
       call(Z3_mk_fpa_to_fp_float, rounding_mode(context), as_float(a), float_sort(context, width));
   return z3::ite(is_nan(a), quieted(z3::concat(sign_of(a), z3::concat(exponent, payload))), as_bits(number));
@@ -108,7 +114,7 @@ expr from_integer(const expr& a, unsigned width, bool is_signed) {
 expr to_integer(const expr& a, unsigned width, bool is_signed) {
   z3::context& context = a.ctx();
   const unsigned fraction = ieee::fraction_bits(width_of(a));
-  const Bits bias = mask_of(width_of(a) - fraction - 2);
+  const Bits bias = mask_of(exponent_bits(width_of(a)) - 1);
   const unsigned wide = width + fraction + 1;
   const auto number = [&](Bits value) { return encode_constant(context, value, wide); };
 
@@ -129,8 +135,9 @@ expr to_integer(const expr& a, unsigned width, bool is_signed) {
 }  // namespace
 
 expr encode_constant(z3::context& context, Bits value, unsigned width) {
-  if (width <= 64) return context.bv_val(static_cast<std::uint64_t>(value & mask_of(width)), width);
-  return z3::concat(encode_constant(context, value >> 64, width - 64), encode_constant(context, value, 64));
+  if (width <= word_width) return context.bv_val(static_cast<std::uint64_t>(value & mask_of(width)), width);
+  return z3::concat(encode_constant(context, value >> word_width, width - word_width),
+                    encode_constant(context, value, word_width));
 }
 
 Bits decode_constant(const expr& numeral) {

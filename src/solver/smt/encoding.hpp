@@ -13,7 +13,7 @@ Bits decode_constant(const z3::expr& numeral);
 /// bit-vectors too. Operands that the operation lacks are ignored.
 z3::expr encode(Shape shape, const z3::expr& a, const z3::expr& b, const z3::expr& c);
 
-/// Between a truth value of one bit and Z3's Booleans.
+/// Turns a truth value of one bit into one of Z3's Booleans.
 z3::expr is_set(const z3::expr& bit);
 
 }  // namespace heddle::solver::smt

@@ -18,7 +18,7 @@ Difficulty difficulty_of(const Circuit& circuit) {
     const Gate& gate = circuit[i];
     if (is_floating(gate.op())) return Difficulty::floating;
     const bool multiplies = gate.op() == Op::mul && !circuit.is_constant(gate.operands[1]);
-    if (multiplies || (gate.op() >= Op::udiv && gate.op() <= Op::srem)) difficulty = Difficulty::non_linear;
+    if (multiplies || is_division(gate.op())) difficulty = Difficulty::non_linear;
   }
   return difficulty;
 }
@@ -26,7 +26,7 @@ Difficulty difficulty_of(const Circuit& circuit) {
 /// One Z3 context. Linear queries share an incremental solver, in which each constraint is asserted once
 /// behind a literal that a query assumes; that keeps what Z3 has learnt and yields cores. Any other query
 /// has so many clauses that it would slow down the later ones. It gets a solver of its own, which may
-/// simplify the whole problem before it blasts it to bits.
+/// simplify the whole problem before bit-blasting.
 class Session {
  public:
   explicit Session(const SolverOptions& options)
@@ -42,10 +42,13 @@ class Session {
     } catch (const z3::exception&) {
       answer = Answer::unknown;  // Z3 throws when it is interrupted outside its search or runs out of memory.
     }
-    return watchdog_.disarm() ? Answer::unknown : answer;
+    const bool was_interrupted = watchdog_.disarm();
+    return was_interrupted ? Answer::unknown : answer;
   }
 
  private:
+  using Terms = std::unordered_map<ExprId, z3::expr>;
+
   /// Z3 decides every bit that it knows, so a solver full of old constraints is replaced.
   static constexpr std::size_t max_stale_gates = 400;
 
@@ -73,10 +76,9 @@ class Session {
     translate(query.circuit(), query.pool(), terms);
     z3::solver solver = configured(tactic_for(difficulty).mk_solver());
     for (const ExprId constraint : query.constraints()) solver.add(is_set(terms.at(constraint)));
-    return conclude(solver.check(), solver, terms, query.circuit());
+    const z3::check_result result = solver.check();
+    return conclude(result, solver, terms, query.circuit());
   }
-
-  using Terms = std::unordered_map<ExprId, z3::expr>;
 
   /// The word-level passes of `qfbv` find nothing in the circuits that floats become, and only take time.
   z3::tactic tactic_for(Difficulty difficulty) {
@@ -88,7 +90,7 @@ class Session {
     return steps;
   }
 
-  z3::solver configured(z3::solver solver) {
+  static z3::solver configured(z3::solver solver) {
     solver.set("ctrl_c", false);  // Or Z3 would replace heddle's signal handler while it searches.
     return solver;
   }
@@ -118,7 +120,8 @@ class Session {
 
   static Answer conclude(z3::check_result result, const z3::solver& solver, const Terms& terms,
                          Circuit& circuit) {
-    if (result != z3::sat) return result == z3::unsat ? Answer::unsat : Answer::unknown;
+    if (result == z3::unsat) return Answer::unsat;
+    if (result != z3::sat) return Answer::unknown;
     const z3::model model = solver.get_model();
     for (const GateIndex variable : circuit.variables()) {
       circuit.set(variable, decode_constant(model.eval(terms.at(circuit[variable].id), true)));

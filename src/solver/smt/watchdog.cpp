@@ -25,7 +25,8 @@ void Watchdog::watch(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (!stopped_.wait_for(lock, stop, period, [&] { return stop.stop_requested(); })) {
     if (!is_armed_) continue;
-    if (std::chrono::steady_clock::now() < deadline_ && !(should_stop_ && should_stop_())) continue;
+    const bool must_stop = std::chrono::steady_clock::now() >= deadline_ || (should_stop_ && should_stop_());
+    if (!must_stop) continue;
     has_fired_ = true;
     interrupt_();
   }

@@ -9,14 +9,14 @@
 namespace heddle::solver {
 
 /// Interrupts a long computation from a thread of its own. Z3's own time limit knows nothing of Ctrl-C or
-/// the search's deadline, and wakes a thread for each query; this one only looks in now and then.
+/// the search's deadline, and wakes a thread for each query; the watchdog only polls.
 class Watchdog {
  public:
   Watchdog(std::function<bool()> should_stop, std::function<void()> interrupt);
 
   /// From now on, interrupts once `limit` has passed or `should_stop` says so.
   void arm(std::chrono::milliseconds limit);
-  /// Whether it has interrupted since `arm`.
+  /// Returns whether the watchdog has interrupted since `arm`.
   bool disarm();
 
  private:

@@ -18,9 +18,11 @@ class Bisection final : public Stage {
 
     start_domains(circuit, boxes_[0]);
     allowance_.start();
-    for (std::size_t open = 1; open > 0;) {
+    std::size_t open = 1;
+    while (open > 0) {
       if (!allowance_.spend(circuit.size())) return std::nullopt;
-      Domains& box = boxes_[--open];
+      --open;
+      Domains& box = boxes_[open];
       if (!narrow_domains(circuit, box)) continue;
       circuit.restore();
       move_into_domains(circuit, box);
@@ -38,15 +40,16 @@ class Bisection final : public Stage {
   }
 
  private:
-  /// The one with the smallest range below a violated constraint. If those are all fixed, the constraint
-  /// fails in the whole box.
+  /// The variable with the smallest range below a violated constraint. If all of those are fixed, the
+  /// constraint fails in the whole box.
   std::optional<GateIndex> variable_to_split(const Circuit& circuit, const Domains& box) {
     const GateIndex root =
         *std::ranges::find_if(circuit.roots(), [&](GateIndex gate) { return circuit.value(gate) == 0; });
     is_below_.assign(root + 1, false);
     is_below_[root] = true;
     std::optional<GateIndex> best;
-    for (GateIndex gate = root + 1; gate-- > 0;) {
+    for (GateIndex end = root + 1; end > 0; --end) {
+      const GateIndex gate = end - 1;
       if (!is_below_[gate]) continue;
       for (const GateIndex operand : circuit[gate].children()) is_below_[operand] = true;
       if (circuit[gate].op() != Op::variable || box[gate].is_fixed()) continue;
@@ -68,8 +71,10 @@ class Bisection final : public Stage {
     boxes_[box + 1][variable].keep(prefers_lower ? lower : upper);
   }
 
-  Allowance allowance_{8000};
-  /// A stack, which keeps the memory of its popped entries.
+  static constexpr std::size_t usual_gates = 8000;
+
+  Allowance allowance_{usual_gates};
+  /// A box is a domain for each gate. This is a stack of them, which keeps the memory of its popped entries.
   std::vector<Domains> boxes_ = std::vector<Domains>(1);
   std::vector<bool> is_below_;
 };

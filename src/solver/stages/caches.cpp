@@ -10,6 +10,8 @@ namespace heddle::solver {
 namespace {
 
 constexpr std::size_t max_cache_bytes = std::size_t{16} << 20;
+constexpr std::size_t cores_per_goal = 12;
+constexpr std::size_t solutions_per_goal = 2;
 
 /// For each goal, the last few lists that were of use with it.
 template <class Item, std::size_t capacity>
@@ -17,7 +19,7 @@ class RecentLists {
  public:
   using List = std::vector<Item>;
 
-  /// The first that `accept` says yes to, which then counts as the most recent.
+  /// The first list that `accept` returns true for, which then counts as the most recent.
   template <class Predicate>
   const List* find(ExprId goal, Predicate accept) {
     const auto entry = entries_.find(goal);
@@ -31,7 +33,7 @@ class RecentLists {
     return nullptr;
   }
 
-  /// Takes the place, and the memory, of the oldest.
+  /// The new list takes the place, and the memory, of the oldest.
   void add(ExprId goal, std::span<const Item> items) {
     if (bytes_used() > max_cache_bytes) *this = {};
     auto& lists = entries_[goal];
@@ -42,7 +44,8 @@ class RecentLists {
   }
 
   [[nodiscard]] std::size_t bytes_used() const {
-    return item_count_ * sizeof(Item) + entries_.size() * sizeof(List) * (capacity + 2);
+    constexpr std::size_t node_overhead = 2 * sizeof(List);
+    return item_count_ * sizeof(Item) + entries_.size() * (capacity * sizeof(List) + node_overhead);
   }
 
  private:
@@ -76,26 +79,26 @@ class CoreCache final : public Stage {
   [[nodiscard]] std::size_t bytes_used() const override { return cores_.bytes_used(); }
 
  private:
-  RecentLists<ExprId, 12> cores_;
+  RecentLists<ExprId, cores_per_goal> cores_;
 };
 
 /// What a solution gives one variable.
-struct Assignment {
+struct Binding {
   ExprId variable;
   Bits value;
 };
 
-/// Sorted by variable.
-void read_solution(const Circuit& circuit, std::vector<Assignment>& solution) {
+/// Leaves `solution` sorted by variable.
+void read_solution(const Circuit& circuit, std::vector<Binding>& solution) {
   solution.clear();
   for (const GateIndex gate : circuit.variables())
     solution.push_back({circuit[gate].id, circuit.value(gate)});
-  std::ranges::sort(solution, {}, &Assignment::variable);
+  std::ranges::sort(solution, {}, &Binding::variable);
 }
 
-bool try_solution(Circuit& circuit, std::span<const Assignment> solution) {
+bool try_solution(Circuit& circuit, std::span<const Binding> solution) {
   for (const GateIndex gate : circuit.variables()) {
-    const auto entry = std::ranges::lower_bound(solution, circuit[gate].id, {}, &Assignment::variable);
+    const auto entry = std::ranges::lower_bound(solution, circuit[gate].id, {}, &Binding::variable);
     const bool is_listed = entry != solution.end() && entry->variable == circuit[gate].id;
     circuit.set(gate, is_listed ? entry->value : circuit.original_value(gate));
   }
@@ -107,10 +110,10 @@ class ModelCache final : public Stage {
  public:
   std::optional<Answer> answer(Query& query) override {
     Circuit& circuit = query.circuit();
-    const auto fits = [&](const std::vector<Assignment>& solution) {
-      return try_solution(circuit, solution);
-    };
-    if (circuit.evaluate() || solutions_.find(query.goals().back(), fits) != nullptr) return Answer::sat;
+    const auto fits = [&](const std::vector<Binding>& solution) { return try_solution(circuit, solution); };
+    if (circuit.evaluate()) return Answer::sat;
+    const std::vector<Binding>* fitting = solutions_.find(query.goals().back(), fits);
+    if (fitting != nullptr) return Answer::sat;
     return std::nullopt;
   }
 
@@ -123,8 +126,8 @@ class ModelCache final : public Stage {
   [[nodiscard]] std::size_t bytes_used() const override { return solutions_.bytes_used(); }
 
  private:
-  RecentLists<Assignment, 2> solutions_;
-  std::vector<Assignment> solution_;
+  RecentLists<Binding, solutions_per_goal> solutions_;
+  std::vector<Binding> solution_;
 };
 
 /// Remembers the answer to each set of constraints that needed one of the costly stages. That includes
@@ -147,10 +150,11 @@ class AnswerCache final : public Stage {
       entries_.clear();
       bytes_ = 0;
     }
-    Entry& entry = entries_[key_] = {answer, query.core, {}};
+    Entry& entry = entries_[key_];
+    entry = {answer, query.core, {}};
     if (answer == Answer::sat) read_solution(query.circuit(), entry.solution);
     bytes_ += 2 * sizeof(Entry) + (key_.size() + entry.core.size()) * sizeof(ExprId) +
-              entry.solution.capacity() * sizeof(Assignment);
+              entry.solution.capacity() * sizeof(Binding);
   }
 
   [[nodiscard]] std::size_t bytes_used() const override { return bytes_; }
@@ -159,13 +163,14 @@ class AnswerCache final : public Stage {
   struct Entry {
     Answer answer = Answer::unknown;
     std::vector<ExprId> core;
-    std::vector<Assignment> solution;
+    std::vector<Binding> solution;
   };
   struct Hash {
     std::size_t operator()(const std::vector<ExprId>& key) const { return hash_of(key); }
   };
 
   std::unordered_map<std::vector<ExprId>, Entry, Hash> entries_;
+  /// The key of the last query, which `learn` takes over from `answer`.
   std::vector<ExprId> key_;
   std::size_t bytes_ = 0;
 };

@@ -29,7 +29,7 @@ class DifferenceGraph {
   };
 
   void clear();
-  /// An unknown from 0 to `max`.
+  /// Adds an unknown that ranges from 0 to `max`.
   Vertex add_vertex(Number value, Number max);
   [[nodiscard]] Number operator[](Vertex vertex) const { return vertices_[vertex].value; }
   [[nodiscard]] bool holds(const Edge& edge) const {
@@ -58,8 +58,10 @@ class DifferenceGraph {
     EdgeIndex next[2] = {no_edge, no_edge};
   };
 
+  void explain_cycle(const Edge& closing, std::vector<Reason>& conflict) const;
   void link(const Edge& edge);
-  /// Moves `start` to `value`, and the others along as far as they must. False once `fixed` has moved.
+  /// Moves `start` to `value`, and the others along as far as they must. Returns false once `fixed` has
+  /// moved.
   bool push(Direction direction, Vertex start, Number value, Vertex fixed);
   void undo_push();
 

@@ -73,18 +73,20 @@ void Domain::align_bounds(bool is_signed) {
 }
 
 void Domain::tighten() {
-  for (bool again = true; again && !is_empty_;) {
+  while (!is_empty_) {
     align_bounds(false);
     align_bounds(true);
-    again = clip(false, arc(true));
-    again |= clip(true, arc(false));
+    const bool unsigned_changed = clip(false, arc(true));
+    const bool signed_changed = clip(true, arc(false));
+    if (!unsigned_changed && !signed_changed) return;
   }
 }
 
 void Domain::keep(Arc arc) {
   if (arc.span >= mask_) return;
-  const bool changed = clip(false, arc);
-  if (clip(true, arc) || changed) tighten();
+  const bool unsigned_changed = clip(false, arc);
+  const bool signed_changed = clip(true, arc);
+  if (unsigned_changed || signed_changed) tighten();
 }
 
 void Domain::keep_congruent(__int128 least, __int128 most) {
@@ -102,7 +104,8 @@ void Domain::keep_between(bool is_signed, __int128 least, __int128 most) {
 }
 
 void Domain::keep_bits(Word zeros, Word ones) {
-  if ((((zeros & ~zeros_) | (ones & ~ones_)) & mask_) == 0) return;
+  const Word new_bits = ((zeros & ~zeros_) | (ones & ~ones_)) & mask_;
+  if (new_bits == 0) return;
   zeros_ |= zeros & mask_;
   ones_ |= ones & mask_;
   is_empty_ |= (zeros_ & ones_) != 0;

@@ -46,7 +46,7 @@ class Domain {
 
   // Each of these keeps a part of the set.
   void keep(Arc arc);
-  /// Those equal to a number from `least` to `most`, modulo two to the width.
+  /// Keeps the values that equal a number from `least` to `most`, modulo two to the width.
   void keep_congruent(__int128 least, __int128 most);
   void keep_between(bool is_signed, __int128 least, __int128 most);
   void keep_bits(Word zeros, Word ones);
@@ -60,11 +60,14 @@ class Domain {
   bool operator==(const Domain&) const = default;
 
  private:
+  /// Narrows one range to the arc, and returns whether that changed it.
   bool clip(bool is_signed, Arc arc);
+  /// Makes one range agree with the known bits, and the bits with the range.
   void align_bounds(bool is_signed);
   void tighten();
 
   Word mask_ = 0;
+  /// The unsigned bound, then the signed one.
   Word low_[2] = {};
   Word high_[2] = {};
   Word zeros_ = 0;

@@ -11,7 +11,7 @@ namespace {
 using Word = Domain::Word;
 using Wide = __int128;
 
-/// A gate's domain and its operands'. Operands that it lacks are the circuit's first gate.
+/// A gate's domain and its operands'. Operands that the gate lacks are the circuit's first gate.
 struct Ports {
   Shape shape;
   Domain& result;
@@ -23,8 +23,7 @@ struct Ports {
 Word low_bits(unsigned count) { return static_cast<Word>(mask_of(count)); }
 Wide floor_div(Wide x, Wide positive) { return x / positive - (x % positive < 0); }
 
-/// `sum` is `a + b`, or `a - b`.
-void keep_sum(Domain& sum, const Domain& a, const Domain& b, bool subtracts) {
+void keep_sum_or_difference(Domain& sum, const Domain& a, const Domain& b, bool subtracts) {
   const Domain::Arc x = a.tightest_arc();
   const Domain::Arc y = b.tightest_arc();
   const Wide first = subtracts ? Wide{x.first} - y.first - y.span : Wide{x.first} + y.first;
@@ -32,6 +31,11 @@ void keep_sum(Domain& sum, const Domain& a, const Domain& b, bool subtracts) {
   const Word known = low_bits(std::countr_one(a.known() & b.known()));
   const Word bits = subtracts ? a.ones() - b.ones() : a.ones() + b.ones();
   sum.keep_bits(~bits & known, bits & known);
+}
+
+void keep_sum(Domain& sum, const Domain& a, const Domain& b) { keep_sum_or_difference(sum, a, b, false); }
+void keep_difference(Domain& difference, const Domain& a, const Domain& b) {
+  keep_sum_or_difference(difference, a, b, true);
 }
 
 void keep_xor(Domain& result, const Domain& a, const Domain& b) {
@@ -101,40 +105,52 @@ void forward_comparison(const Ports& gate) {
   if (a.min(is_signed) + gap > b.max(is_signed)) result.fix(0);
 }
 
+void forward_choice(const Ports& gate) {
+  const auto& [shape, result, condition, then, otherwise] = gate;
+  if (condition.is_fixed()) {
+    result.keep(condition.low() != 0 ? then : otherwise);
+  } else {
+    result.keep(Domain::hull(then, otherwise));
+  }
+}
+
+/// Narrows the result's domain from those of the operands.
 void forward(const Ports& gate) {
   const auto& [shape, result, a, b, c] = gate;
   const unsigned low_width = shape.width - shape.operand_width;
   switch (shape.op) {
-    case Op::add:
-    case Op::sub: return keep_sum(result, a, b, shape.op == Op::sub);
-    case Op::mul: return keep_product(result, a, b);
-    case Op::udiv:
-    case Op::sdiv:
-    case Op::urem:
-    case Op::srem: return forward_division(gate);
+    case Op::add: keep_sum(result, a, b); break;
+    case Op::sub: keep_difference(result, a, b); break;
+    case Op::mul: keep_product(result, a, b); break;
     case Op::bit_and:
       result.keep_between(false, 0, std::min(a.high(), b.high()));
-      return result.keep_bits(a.zeros() | b.zeros(), a.ones() & b.ones());
-    case Op::bit_or: return result.keep_bits(a.zeros() & b.zeros(), a.ones() | b.ones());
-    case Op::bit_xor: return keep_xor(result, a, b);
+      result.keep_bits(a.zeros() | b.zeros(), a.ones() & b.ones());
+      break;
+    case Op::bit_or: result.keep_bits(a.zeros() & b.zeros(), a.ones() | b.ones()); break;
+    case Op::bit_xor: keep_xor(result, a, b); break;
     case Op::shl:
-      if (!b.is_fixed() || b.low() >= shape.width) return;
+      if (!b.is_fixed() || b.low() >= shape.width) break;
       result.keep_bits(a.zeros() << b.low(), a.ones() << b.low());
-      return keep_product(result, a, shift_factor(gate));
-    case Op::lshr: return result.keep_between(false, 0, a.high());
+      keep_product(result, a, shift_factor(gate));
+      break;
+    case Op::lshr: result.keep_between(false, 0, a.high()); break;
     case Op::zext:
     case Op::sext:
       result.keep_congruent(a.min(shape.op == Op::sext), a.max(shape.op == Op::sext));
-      return result.keep_bits(a.zeros(), a.ones());
+      result.keep_bits(a.zeros(), a.ones());
+      break;
     case Op::extract:
       for (const bool is_signed : {false, true})
         result.keep_congruent(a.min(is_signed) >> shape.low, a.max(is_signed) >> shape.low);
-      return result.keep_bits(a.zeros() >> shape.low, a.ones() >> shape.low);
+      result.keep_bits(a.zeros() >> shape.low, a.ones() >> shape.low);
+      break;
     case Op::concat:
       result.keep_between(false, a.low() << low_width | b.low(), a.high() << low_width | b.high());
-      return result.keep_bits(a.zeros() << low_width | b.zeros(), a.ones() << low_width | b.ones());
-    case Op::ite: return result.keep(!a.is_fixed() ? Domain::hull(b, c) : a.low() != 0 ? b : c);
+      result.keep_bits(a.zeros() << low_width | b.zeros(), a.ones() << low_width | b.ones());
+      break;
+    case Op::ite: forward_choice(gate); break;
     default:
+      if (is_division(shape.op)) forward_division(gate);
       if (is_equality(shape.op) || is_ordering(shape.op)) forward_comparison(gate);
   }
 }
@@ -167,7 +183,9 @@ void backward_choice(const Ports& gate) {
   };
   if (!can_give_result(then)) condition.fix(0);
   if (!can_give_result(otherwise)) condition.fix(1);
-  if (condition.is_fixed()) (condition.low() != 0 ? then : otherwise).keep(result);
+  if (!condition.is_fixed()) return;
+  Domain& taken = condition.low() != 0 ? then : otherwise;
+  taken.keep(result);
 }
 
 /// The operand's bounds follow from those of its highest bits.
@@ -176,43 +194,61 @@ void backward_extract(const Ports& gate) {
   a.keep_bits(result.zeros() << shape.low, result.ones() << shape.low);
   const Wide unit = Wide{1} << shape.low;
   const unsigned top = shape.low + shape.width;
-  if (a.max(false) >> top == 0)
-    a.keep_between(false, result.min(false) * unit, (result.max(false) + 1) * unit - 1);
-  if (a.min(true) >> (top - 1) >= -1 && a.max(true) >> (top - 1) <= 0) {
-    a.keep_between(true, result.min(true) * unit, (result.max(true) + 1) * unit - 1);
-  }
+  const bool has_no_higher_bits = a.max(false) >> top == 0;
+  if (has_no_higher_bits) a.keep_between(false, result.min(false) * unit, (result.max(false) + 1) * unit - 1);
+  const bool has_only_sign_above = a.min(true) >> (top - 1) >= -1 && a.max(true) >> (top - 1) <= 0;
+  if (has_only_sign_above) a.keep_between(true, result.min(true) * unit, (result.max(true) + 1) * unit - 1);
 }
 
+/// Narrows the operands' domains from that of the result.
 void backward(const Ports& gate) {
   const auto& [shape, result, a, b, c] = gate;
   const unsigned low_width = shape.width - shape.operand_width;
   switch (shape.op) {
-    case Op::add: keep_sum(a, result, b, true); return keep_sum(b, result, a, true);
-    case Op::sub: keep_sum(a, result, b, false); return keep_sum(b, a, result, true);
-    case Op::mul: keep_factor(a, result, b); return keep_factor(b, result, a);
-    case Op::bit_xor: keep_xor(a, result, b); return keep_xor(b, result, a);
+    case Op::add:
+      keep_difference(a, result, b);
+      keep_difference(b, result, a);
+      break;
+    case Op::sub:
+      keep_sum(a, result, b);
+      keep_difference(b, a, result);
+      break;
+    case Op::mul:
+      keep_factor(a, result, b);
+      keep_factor(b, result, a);
+      break;
+    case Op::bit_xor:
+      keep_xor(a, result, b);
+      keep_xor(b, result, a);
+      break;
     case Op::bit_and:
       a.keep_bits(result.zeros() & b.ones(), result.ones());
-      return b.keep_bits(result.zeros() & a.ones(), result.ones());
+      b.keep_bits(result.zeros() & a.ones(), result.ones());
+      break;
     case Op::bit_or:
       a.keep_bits(result.zeros(), result.ones() & b.zeros());
-      return b.keep_bits(result.zeros(), result.ones() & a.zeros());
+      b.keep_bits(result.zeros(), result.ones() & a.zeros());
+      break;
     case Op::shl:
-      if (!b.is_fixed() || b.low() >= shape.width) return;
+      if (!b.is_fixed() || b.low() >= shape.width) break;
       a.keep_bits(result.zeros() >> b.low(), result.ones() >> b.low());
-      return keep_factor(a, result, shift_factor(gate));
+      keep_factor(a, result, shift_factor(gate));
+      break;
     case Op::zext:
-    case Op::sext:
-      a.keep_between(shape.op == Op::sext, result.min(shape.op == Op::sext),
-                     result.max(shape.op == Op::sext));
-      return a.keep_bits(result.zeros(), result.ones());
-    case Op::extract: return backward_extract(gate);
+    case Op::sext: {
+      const bool is_signed = shape.op == Op::sext;
+      a.keep_between(is_signed, result.min(is_signed), result.max(is_signed));
+      a.keep_bits(result.zeros(), result.ones());
+      break;
+    }
+    case Op::extract: backward_extract(gate); break;
     case Op::concat:
       a.keep_between(false, result.low() >> low_width, result.high() >> low_width);
       a.keep_bits(result.zeros() >> low_width, result.ones() >> low_width);
       b.keep_congruent(result.low(), result.high());
-      return b.keep_bits(result.zeros(), result.ones());
-    case Op::ite: return backward_choice(gate);
+      b.keep_bits(result.zeros(), result.ones());
+      break;
+    case Op::ite: backward_choice(gate); break;
     default:
       if (is_equality(shape.op) || is_ordering(shape.op)) backward_comparison(gate);
   }
@@ -231,8 +267,8 @@ bool narrow_results(const Circuit& circuit, Domains& domains) {
   for (GateIndex i = 0; i < circuit.size(); ++i) {
     if (!has_inferences(circuit[i])) continue;
     const Ports gate = ports_of(circuit, i, domains);
-    if (std::ranges::all_of(circuit[i].children(),
-                            [&](GateIndex operand) { return domains[operand].is_fixed(); })) {
+    const auto is_fixed = [&](GateIndex operand) { return domains[operand].is_fixed(); };
+    if (std::ranges::all_of(circuit[i].children(), is_fixed)) {
       gate.result.fix(evaluate(gate.shape, gate.a.low(), gate.b.low(), gate.c.low()));
     } else {
       forward(gate);
@@ -243,7 +279,8 @@ bool narrow_results(const Circuit& circuit, Domains& domains) {
 }
 
 bool narrow_operands(const Circuit& circuit, Domains& domains) {
-  for (GateIndex i = circuit.size(); i-- > 0;) {
+  for (GateIndex end = circuit.size(); end > 0; --end) {
+    const GateIndex i = end - 1;
     if (!has_inferences(circuit[i])) continue;
     const Ports gate = ports_of(circuit, i, domains);
     backward(gate);

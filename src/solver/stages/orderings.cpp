@@ -30,13 +30,16 @@ class Orderings final : public Stage {
     circuit_ = &query.circuit();
     read_constraints();
     const std::optional<Answer> answer = decide();
-    if (answer == Answer::sat && !write_solution()) return std::nullopt;
     if (answer == Answer::unsat) write_core(query);
-    return answer;
+    if (answer != Answer::sat) return answer;
+    const bool is_solution = write_solution();
+    return is_solution ? answer : std::nullopt;
   }
 
  private:
-  static constexpr unsigned widest = 64;
+  // How many choices a query may make before the stage gives up.
+  static constexpr std::size_t base_choices = 64;
+  static constexpr std::size_t tries_per_choice = 8;
   static constexpr std::size_t max_choices = 1000;
 
   /// A vertex plus a constant.
@@ -45,7 +48,8 @@ class Orderings final : public Stage {
     Number offset = 0;
   };
 
-  struct Term {
+  /// The term that a vertex stands for.
+  struct Unknown {
     GateIndex gate = 0;
     bool is_signed = false;
     /// Whether other terms decide its value.
@@ -80,7 +84,8 @@ class Orderings final : public Stage {
         circuit.roots(), [&](GateIndex root) { return is_unsigned_ordering(circuit[root].op()); });
     for (Reason reason = 0; reason < circuit.roots().size(); ++reason) {
       const Gate& gate = circuit[circuit.roots()[reason]];
-      if ((!is_ordering(gate.op()) && !is_equality(gate.op())) || gate.shape.operand_width > widest) continue;
+      const bool compares_integers = is_ordering(gate.op()) || is_equality(gate.op());
+      if (!compares_integers || gate.shape.operand_width > word_width) continue;
       const bool is_signed = is_equality(gate.op()) ? is_mostly_signed : is_signed_ordering(gate.op());
       const Point a = point_of(gate.operands[0], is_signed);
       const Point b = point_of(gate.operands[1], is_signed);
@@ -93,8 +98,6 @@ class Orderings final : public Stage {
     }
     for (Vertex vertex = 1; vertex < terms_.size(); ++vertex) define(vertex);
   }
-
-  static bool is_unsigned_ordering(Op op) { return is_ordering(op) && !is_signed_ordering(op); }
 
   Point point_of(GateIndex index, bool is_signed) {
     const Gate& gate = (*circuit_)[index];
@@ -110,7 +113,7 @@ class Orderings final : public Stage {
 
   /// Ties a term to its operand, or to the other reading of the same bits.
   void define(Vertex vertex) {
-    const Term term = terms_[vertex];
+    const Unknown term = terms_[vertex];
     const Gate& gate = (*circuit_)[term.gate];
     const Vertex twin = vertices_[term.gate][!term.is_signed];
     const auto wraps_from = [&](Vertex source, Bits offset) {
@@ -150,7 +153,7 @@ class Orderings final : public Stage {
     for (const Edge& edge : violated_) {
       if (!graph_.add(edge, conflict_)) return Answer::unsat;
     }
-    choices_left_ = std::min(max_choices, 64 + 8 * choices_.size());
+    choices_left_ = std::min(max_choices, base_choices + tries_per_choice * choices_.size());
     return make_choices();
   }
 
@@ -163,14 +166,19 @@ class Orderings final : public Stage {
     const auto choice =
         std::ranges::find_if(choices_, [this](const Choice& each) { return is_violated(each); });
     if (choice == choices_.end()) return Answer::sat;
-    if (choices_left_-- == 0) return std::nullopt;
+    if (choices_left_ == 0) return std::nullopt;
+    --choices_left_;
     const std::size_t edge_count = graph_.edge_count();
     const bool is_wrapped = choice->modulus != 0 && value_of(choice->b) >= choice->modulus;
     for (const bool second : {is_wrapped, !is_wrapped}) {
       const std::size_t conflict_size = conflict_.size();
-      const std::optional<Answer> answer = take(*choice, second) ? make_choices() : Answer::unsat;
-      if (answer != Answer::unsat) return answer;
+      const bool is_consistent = take(*choice, second);
+      if (is_consistent) {
+        const std::optional<Answer> answer = make_choices();
+        if (answer != Answer::unsat) return answer;
+      }
       graph_.remove_edges_after(edge_count);
+      // If the conflict does not involve this choice, its other side would meet the same conflict.
       const bool mattered =
           std::find(conflict_.begin() + conflict_size, conflict_.end(), choice->reason) != conflict_.end();
       if (!mattered) break;
@@ -178,22 +186,24 @@ class Orderings final : public Stage {
     return Answer::unsat;
   }
 
+  /// The first side of a choice is `b < a`, or `a == b`. The second is `a < b`, or `a == b - modulus`.
   bool take(const Choice& choice, bool second) {
     Point a = choice.a;
     Point b = choice.b;
-    if (choice.modulus == 0)
-      return graph_.add(second ? at_most(a, b, choice.reason, 1) : at_most(b, a, choice.reason, 1),
-                        conflict_);
+    if (choice.modulus == 0) {
+      if (!second) std::swap(a, b);
+      return graph_.add(at_most(a, b, choice.reason, 1), conflict_);
+    }
     if (second) b.offset -= choice.modulus;
-    return graph_.add(at_most(a, b, choice.reason), conflict_) &&
-           graph_.add(at_most(b, a, choice.reason), conflict_);
+    if (!graph_.add(at_most(a, b, choice.reason), conflict_)) return false;
+    return graph_.add(at_most(b, a, choice.reason), conflict_);
   }
 
   bool write_solution() {
     // Variables go first, so that the compound terms are fitted around them.
     for (const bool variables : {true, false}) {
       for (Vertex vertex = 1; vertex < terms_.size(); ++vertex) {
-        const Term& term = terms_[vertex];
+        const Unknown& term = terms_[vertex];
         const Gate& gate = (*circuit_)[term.gate];
         if (term.is_defined || (gate.op() == Op::variable) != variables) continue;
         const Bits value = static_cast<Bits>(graph_[vertex]) ^ bias(gate, term.is_signed);
@@ -221,7 +231,7 @@ class Orderings final : public Stage {
   /// By gate: its unsigned and its signed vertex.
   std::vector<std::array<Vertex, 2>> vertices_;
   /// By vertex.
-  std::vector<Term> terms_;
+  std::vector<Unknown> terms_;
   std::vector<Edge> violated_;
   std::vector<Choice> choices_;
   std::size_t choices_left_ = 0;

@@ -13,8 +13,8 @@ class Stage {
  public:
   virtual ~Stage() = default;
 
-  /// Nothing passes the query on. With `sat` the circuit holds the solution, and with `unsat` the query has
-  /// its core; an empty one stands for all the constraints.
+  /// No answer passes the query on to the next stage. With `sat` the circuit holds the solution, and with
+  /// `unsat` the query has its core; an empty one stands for all the constraints.
   virtual std::optional<Answer> answer(Query& query) = 0;
   /// Tells a stage that passed a query on what a later one answered.
   virtual void learn(Query& /*query*/, Answer /*answer*/) {}
