@@ -24,8 +24,9 @@ CoverageMap::CoverageMap(const ProgramMap& program) : program_(program) {
     if (place == nullptr || site.kind != SiteKind::branch || site.successors.size() < 2) continue;
 
     const auto sides = static_cast<std::uint32_t>(site.successors.size());
-    const Key key{place->file, place->line, place->column, place->function,
-                  met_in_function[{place->line, place->column}]++};
+    unsigned& met_here = met_in_function[{place->line, place->column}];
+    const Key key{place->file, place->line, place->column, place->function, met_here};
+    met_here++;
     const auto [entry, is_new] = conditionals_.try_emplace(key, Conditional{branch_count_, sides});
     if (is_new) branch_count_ += sides;
     for (std::uint32_t side = 0; side < std::min(sides, entry->second.sides); side++)
@@ -49,8 +50,8 @@ Coverage CoverageMap::summarise(const std::vector<bool>& covered) const {
       .branches_covered = static_cast<std::size_t>(std::count(taken.begin(), taken.end(), true))};
   for (const auto& [key, conditional] : conditionals_) {
     const auto first = taken.begin() + conditional.first_branch;
-    coverage.files[std::get<0>(key)].conditionals.push_back(
-        {std::get<1>(key), std::get<2>(key), {first, first + conditional.sides}});
+    coverage.files[key.file].conditionals.push_back(
+        {key.line, key.column, {first, first + conditional.sides}});
   }
   for (std::size_t id = 0; id < program_.sites.size(); id++) {
     for (const std::uint32_t statement : program_.sites[id].statements) {

@@ -16,7 +16,7 @@ class CoverageMap {
   [[nodiscard]] std::size_t branches() const { return branch_count_; }
   /// The numbers of the branches that lead to a block.
   [[nodiscard]] std::span<const std::uint32_t> branches_into(SiteId block) const;
-  /// `covered` is by the `SiteId` of a block. Leaves the history empty.
+  /// `covered` is indexed by the `SiteId` of a block. Leaves the history empty.
   [[nodiscard]] Coverage summarise(const std::vector<bool>& covered) const;
 
  private:
@@ -24,8 +24,16 @@ class CoverageMap {
     std::uint32_t first_branch = 0;
     std::uint32_t sides = 0;
   };
-  /// File, line, column, function, and which of that function's conditionals in that place.
-  using Key = std::tuple<std::string, unsigned, unsigned, std::string, unsigned>;
+  struct Key {
+    std::string file;
+    unsigned line = 0;
+    unsigned column = 0;
+    std::string function;
+    /// Which of the function's conditionals in that place.
+    unsigned ordinal = 0;
+
+    auto operator<=>(const Key&) const = default;
+  };
 
   const ProgramMap& program_;
   std::map<Key, Conditional> conditionals_;

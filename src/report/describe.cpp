@@ -52,21 +52,22 @@ std::string other_side_title(const Failure& failure) {
   }
 }
 
-/// The steps with which they arrived.
+/// The other threads that are at targets, each with the step with which it arrived.
 std::map<ThreadId, const Event*> others_at_targets(const ProgramMap& program, const Trace& trace,
                                                    const Failure& failure) {
   std::map<ThreadId, const Event*> arrivals;
   for (const Event& event : trace.events.first(failure.position)) {
     if (!is_at_target(program, event) || event.thread == failure.thread) continue;
-    if (event.expected == 1)
+    if (reaches_target(event)) {
       arrivals[event.thread] = &event;
-    else
+    } else {
       arrivals.erase(event.thread);
+    }
   }
   return arrivals;
 }
 
-/// Empty if the thread has gone on, as it does under `Test::keep_going`.
+/// Empty if the thread has gone on, as it does under `Semantics::keep_going`.
 Stack stack_after(const Trace& trace, const Event& step) {
   const auto thread = std::ranges::find_if(trace.pending, [&](const PendingThread& each) {
     return each.next.thread == step.thread && each.next.ordinal == step.ordinal + 1;
@@ -80,7 +81,7 @@ std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, 
     std::vector<SourceLine> frames = frames_of(program, site, trace[calls]);
     if (!frames.empty()) stacks.push_back({std::move(title), std::move(frames)});
   };
-  if (is_standstill(failure.kind)) {
+  if (is_deadlock_or_hang(failure.kind)) {
     // A thread that only waits for another to end is the least to blame.
     for (const bool joins : {false, true})
       for (const PendingThread& thread : trace.pending)
@@ -102,8 +103,8 @@ std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, 
   add(other_side_title(failure), failure.other_site);
   if (failure.object != failure.site) {
     const std::string& name = program[failure.object].name;
-    const bool declared = program[failure.object].kind == SiteKind::object && !name.empty();
-    add(declared ? "'" + name + "' is declared" : "the memory was allocated", failure.object);
+    const bool is_declared = program[failure.object].kind == SiteKind::object && !name.empty();
+    add(is_declared ? "'" + name + "' is declared" : "the memory was allocated", failure.object);
   }
   return stacks;
 }

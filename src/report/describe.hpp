@@ -22,8 +22,8 @@ DescribedInputs describe_inputs(const ProgramMap& program, const Trace& trace);
 /// The site's line in the user's code; one with no file if it has none.
 SourceLine place_of(const ProgramMap& program, SiteId site);
 
-/// Whether the kind is about all the threads that are stuck, and not about one that fails.
-constexpr bool is_standstill(FindingKind kind) {
+/// These kinds are about all the threads that are stuck, and not about one that fails.
+constexpr bool is_deadlock_or_hang(FindingKind kind) {
   return kind == FindingKind::deadlock || kind == FindingKind::hang;
 }
 
@@ -36,7 +36,10 @@ inline bool is_at_target(const ProgramMap& program, const Event& step) {
   return step.kind == EventKind::call && program[step.site].kind == SiteKind::block;
 }
 
-/// Whether its name is that of a pointer to it, and not of a variable.
+/// Whether a step at a target is the one that arrives there.
+constexpr bool reaches_target(const Event& step) { return step.expected == 1; }
+
+/// Whether the holder's name is that of a pointer to it, and not of a variable.
 constexpr bool is_behind_pointer(const InputHolder& holder) {
   return holder.role != InputHolder::Role::variable && holder.role != InputHolder::Role::parameter;
 }

@@ -11,25 +11,27 @@ namespace {
 
 using Role = InputHolder::Role;
 
+constexpr std::string_view first_subscript = "[0]";
+
 class InputDescriber {
  public:
   InputDescriber(const ProgramMap& program, const Trace& trace) : program_(program), trace_(trace) {}
 
   DescribedInputs describe() {
     for (std::span<const Input> rest = trace_.inputs; !rest.empty();) {
-      const std::span<const Input> run = rest.first(array_length(rest));
-      if (run.front().variable.kind == Variable::Kind::input) add(run);
-      rest = rest.subspan(run.size());
+      const std::span<const Input> elements = rest.first(array_length(rest));
+      if (elements.front().variable.kind == Variable::Kind::input) add(elements);
+      rest = rest.subspan(elements.size());
     }
     return std::move(result_);
   }
 
  private:
-  /// How many inputs from the first on are `stem[0]`, `stem[1]` and so on; 1 if it starts no such array.
+  /// How many inputs from the first on are `stem[0]`, `stem[1]` and so on; 1 if there is no such array.
   [[nodiscard]] std::size_t array_length(std::span<const Input> inputs) const {
     const std::string_view first = trace_[inputs.front().name];
-    if (!first.ends_with("[0]") || inputs.front().style == Input::Style::pointer) return 1;
-    const std::string_view stem = first.substr(0, first.size() - 3);
+    if (!first.ends_with(first_subscript) || inputs.front().style == Input::Style::pointer) return 1;
+    const std::string_view stem = first.substr(0, first.size() - first_subscript.size());
     std::size_t length = 1;
     while (length < inputs.size() && trace_[inputs[length].name] == fmt::format("{}[{}]", stem, length))
       length++;
@@ -55,8 +57,8 @@ class InputDescriber {
         return (is_behind_pointer(input.target) ? "" : "&") + std::string(trace_[input.target.name]);
       case Input::Style::floating:
         if (width == 32) return fmt::format("{}", static_cast<float>(ieee::decode(input.value, width)));
-        return width == 64 ? fmt::format("{}", ieee::decode(input.value, width))
-                           : fmt::format("bits {:#x}", input.value);
+        if (width == 64) return fmt::format("{}", ieee::decode(input.value, width));
+        return fmt::format("bits {:#x}", input.value);
       default: return fmt::format("{}", input.value);
     }
   }
@@ -67,7 +69,7 @@ class InputDescriber {
       for (const Input& element : elements) text += static_cast<char>(element.value);
       return c_literal(text);
     }
-    for (const Input& element : elements) text += (text.empty() ? "" : ", ") + value_text(element);
+    for (const Input& element : elements) append_item(text, value_text(element));
     return "{" + text + "}";
   }
 
@@ -75,7 +77,7 @@ class InputDescriber {
     const Input& input = elements.front();
     NamedValue named{.name = std::string(trace_[input.name]), .value = value_text(input)};
     if (elements.size() > 1) {
-      named.name.resize(named.name.size() - 3);
+      named.name.resize(named.name.size() - first_subscript.size());
       named.value = array_text(elements);
     }
     const bool in_object = input.holder.role == Role::object;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 
 #include "report/describe.hpp"
 
@@ -8,11 +9,11 @@ namespace heddle::report {
 namespace {
 
 /// Turns events into rows, and keeps track of the names and the locks that they mention.
-class Narrator {
+class StepDescriber {
  public:
-  explicit Narrator(const ProgramMap& program) : program_(program) {}
+  explicit StepDescriber(const ProgramMap& program) : program_(program) {}
 
-  void tell(const Event& event, std::size_t event_index) {
+  void add_event(const Event& event, std::size_t event_index) {
     track_locks(event);
     Step& step = add(event.thread, event.site, action_of(event));
     if (is_at_target(program_, event)) step.place.line = event.after;
@@ -45,8 +46,8 @@ class Narrator {
   }
 
   static std::string value_text(std::uint64_t value, std::uint64_t size) {
-    if (size == 0 || size > 8) return "...";
-    const auto number = static_cast<std::int64_t>(to_signed(value, 8 * size));
+    if (size == 0 || size > sizeof value) return "...";
+    const auto number = static_cast<std::int64_t>(to_signed(value, CHAR_BIT * size));
     const bool looks_like_an_address = number > INT32_MAX || number < INT32_MIN;
     return looks_like_an_address ? fmt::format("{:#x}", value) : std::to_string(number);
   }
@@ -58,7 +59,8 @@ class Narrator {
       const Site& object = program_[event.object];
       const bool named = object.kind == SiteKind::object && !object.name.empty();
       const std::string stem = named ? object.name : std::string(fallback);
-      const unsigned number = ++stems_[stem];
+      unsigned& number = stems_[stem];
+      number++;
       entry->second = named && number == 1 ? stem : fmt::format("{}#{}", stem, number);
     }
     return entry->second;
@@ -69,7 +71,7 @@ class Narrator {
     const auto on = [&](std::string_view verb, std::string_view fallback) {
       return fmt::format("{} {}", verb, object_name(event, fallback));
     };
-    if (is_at_target(program_, event)) return event.expected == 1 ? "reach a target" : "leave the target";
+    if (is_at_target(program_, event)) return reaches_target(event) ? "reach a target" : "leave the target";
     if (event.has(Event::failed) && event.intent != EventKind::update) return on("give up on", "object");
     switch (event.kind) {
       case EventKind::start: return "start";
@@ -117,30 +119,30 @@ class Narrator {
 }  // namespace
 
 std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, const Failure& failure) {
-  Narrator narrator(program);
+  StepDescriber describer(program);
   const std::size_t end = std::min<std::size_t>(failure.position, trace.events.size());
   for (std::size_t i = 0; i < end; i++) {
     const Event& event = trace.events[i];
-    if (event.is_step()) narrator.tell(event, i);
+    if (event.is_step()) describer.add_event(event, i);
     // An access to memory that is not yet watched is no step.
     const bool is_other_access = event.thread == failure.other_thread && event.site == failure.other_site;
     if (i + 1 == failure.other_position && !is_other_access)
-      narrator.add(failure.other_thread, failure.other_site, "earlier access");
+      describer.add(failure.other_thread, failure.other_site, "earlier access");
   }
 
-  if (is_standstill(failure.kind) && std::ranges::any_of(trace.pending, is_stuck)) {
-    for (const PendingThread& thread : trace.pending)
-      if (is_stuck(thread))
-        narrator
-            .add(thread.next.thread, thread.next.site,
-                 thread.state == PendingThread::State::spinning ? "spins" : "blocks")
-            .fails = true;
+  if (is_deadlock_or_hang(failure.kind) && std::ranges::any_of(trace.pending, is_stuck)) {
+    for (const PendingThread& thread : trace.pending) {
+      if (!is_stuck(thread)) continue;
+      const char* action = thread.state == PendingThread::State::spinning ? "spins" : "blocks";
+      Step& stuck = describer.add(thread.next.thread, thread.next.site, action);
+      stuck.fails = true;
+    }
   } else {
-    Step& last = narrator.add(failure.thread, failure.site, std::string(name_of(failure.kind)));
+    Step& last = describer.add(failure.thread, failure.site, std::string(name_of(failure.kind)));
     last.fails = true;
     if (failure.kind == FindingKind::target) last.place.line = failure.line;
   }
-  return narrator.finish();
+  return describer.finish();
 }
 
 }  // namespace heddle::report

@@ -1,6 +1,5 @@
 // report.html is page/report.html with its style, its script and the report as JSON put in. The script makes
 // the page from that with text nodes alone, so nothing that the program holds or prints can become markup.
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "report/formats.hpp"
@@ -27,9 +26,9 @@ class PageData {
     data_ = {{"subject", printable(report.subject)},
              {"strategy", report.strategy},
              {"verdict", name_of(report.verdict)},
-             {"reasons", texts(report.reasons)},
-             {"assumptions", texts(report.assumptions)},
-             {"notes", texts(report.notes)},
+             {"reasons", printable(report.reasons)},
+             {"assumptions", printable(report.assumptions)},
+             {"notes", printable(report.notes)},
              {"stats", report.stats},
              {"seconds", report.search_seconds},
              {"findings", Json::array()},
@@ -50,23 +49,10 @@ class PageData {
 
   /// Safe inside a `<script>`.
   [[nodiscard]] std::string text() const {
-    std::string result;
-    for (const char c : data_.dump(-1, ' ', false, Json::error_handler_t::replace)) {
-      if (c == '<')
-        result += "\\u003c";
-      else
-        result += c;
-    }
-    return result;
+    return replaced(data_.dump(-1, ' ', false, Json::error_handler_t::replace), "<", "\\u003c");
   }
 
  private:
-  static Json texts(const std::vector<std::string>& lines) {
-    Json result = Json::array();
-    for (const std::string& line : lines) result.push_back(printable(line));
-    return result;
-  }
-
   static Json waypoints(const std::vector<Waypoint>& list) {
     Json result = Json::array();
     for (const Waypoint& each : list) result.push_back(place_text(each.place) + ": " + printable(each.what));
@@ -83,13 +69,13 @@ class PageData {
   }
 
   /// Steps repeat themselves, so their texts are stored once.
-  std::size_t word(const std::string& text) {
+  std::size_t intern_text(const std::string& text) {
     const auto [entry, is_new] = words_.try_emplace(text, words_.size());
     if (is_new) data_["words"].push_back(printable(text));
     return entry->second;
   }
 
-  std::size_t file(const SourceLine& place) {
+  std::size_t intern_file(const SourceLine& place) {
     const auto [entry, is_new] = files_.try_emplace(place.file, files_.size());
     if (is_new) {
       data_["files"].push_back({{"path", printable(short_path(place.file))}, {"text", Json::array()}});
@@ -100,10 +86,10 @@ class PageData {
 
   Json step_json(const Step& step) {
     std::string locks;
-    for (const std::string& lock : step.locks) locks += (locks.empty() ? "" : ", ") + lock;
+    for (const std::string& lock : step.locks) append_item(locks, lock);
     const std::int64_t source = step.source ? static_cast<std::int64_t>(*step.source) : -1;
-    return Json::array({step.thread, word(step.action), file(step.place), step.place.line, source,
-                        word(locks), step.preempts ? 1 : 0, step.fails ? 1 : 0});
+    return Json::array({step.thread, intern_text(step.action), intern_file(step.place), step.place.line,
+                        source, intern_text(locks), step.preempts ? 1 : 0, step.fails ? 1 : 0});
   }
 
   Json finding_json(const Finding& finding) {
@@ -124,7 +110,7 @@ class PageData {
       for (const SourceLine& frame : stack.frames)
         if (frame.in_user_code || &frame == &stack.own_frame())
           frames.push_back(
-              {{"file", file(frame)}, {"line", frame.line}, {"function", printable(frame.function)}});
+              {{"file", intern_file(frame)}, {"line", frame.line}, {"function", printable(frame.function)}});
       result["stacks"].push_back({{"title", printable(stack.title)}, {"frames", frames}});
     }
     for (const Step& step : finding.steps) result["steps"].push_back(step_json(step));
@@ -141,9 +127,8 @@ class PageData {
     for (const auto& [path, covered] : coverage.files) {
       Json conditionals = Json::array();
       for (const FileCoverage::Conditional& each : covered.conditionals)
-        conditionals.push_back(Json::array(
-            {each.line, std::count(each.taken.begin(), each.taken.end(), true), each.taken.size()}));
-      result["files"].push_back({{"file", file({.file = path, .in_user_code = true})},
+        conditionals.push_back(Json::array({each.line, each.sides_taken(), each.taken.size()}));
+      result["files"].push_back({{"file", intern_file({.file = path, .in_user_code = true})},
                                  {"lines", covered.lines},
                                  {"conditionals", conditionals}});
     }

@@ -8,11 +8,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json texts(const std::vector<std::string>& lines) {
-  Json result = Json::array();
-  for (const std::string& line : lines) result.push_back(printable(line));
-  return result;
-}
+constexpr int format = 1;
 
 Json values(const std::vector<NamedValue>& named) {
   Json result = Json::array();
@@ -74,11 +70,11 @@ Json coverage_json(const Coverage& coverage) {
 }  // namespace
 
 std::string to_json(const Report& report) {
-  Json json = {{"format", 1},
+  Json json = {{"format", format},
                {"verdict", name_of(report.verdict)},
-               {"reasons", texts(report.reasons)},
-               {"assumptions", texts(report.assumptions)},
-               {"notes", texts(report.notes)},
+               {"reasons", printable(report.reasons)},
+               {"assumptions", printable(report.assumptions)},
+               {"notes", printable(report.notes)},
                {"findings", Json::array()},
                {"strategy", report.strategy},
                {"stats", report.stats},
@@ -90,7 +86,7 @@ std::string to_json(const Report& report) {
   for (const TestResult& test : report.tests)
     json["tests"].push_back({{"name", test.name},
                              {"verdict", name_of(test.verdict)},
-                             {"reasons", texts(test.reasons)},
+                             {"reasons", printable(test.reasons)},
                              {"runs", test.runs}});
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

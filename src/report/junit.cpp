@@ -24,9 +24,8 @@ std::string failure_element(const Report& report, const std::string& test) {
 std::string inconclusive_element(const TestResult& test, bool fails) {
   std::string text;
   for (const std::string& reason : test.reasons) text += escape_markup(reason) + "\n";
-  return fails ? fmt::format("      <failure type=\"inconclusive\" message=\"not verified\">{}</failure>\n",
-                             text)
-               : fmt::format("      <system-out>inconclusive:\n{}</system-out>\n", text);
+  if (!fails) return fmt::format("      <system-out>inconclusive:\n{}</system-out>\n", text);
+  return fmt::format("      <failure type=\"inconclusive\" message=\"not verified\">{}</failure>\n", text);
 }
 
 }  // namespace
@@ -40,16 +39,21 @@ std::string to_junit(const Report& report) {
   std::string cases;
   unsigned failures = 0;
   for (const TestResult& test : tests) {
-    const std::size_t dot = report.tests.empty() ? std::string::npos : test.name.find('.');
+    // A GoogleTest name is `Suite.Test`.
+    const std::size_t dot = test.name.find('.');
+    const bool has_suite = !report.tests.empty() && dot != std::string::npos;
+    const std::string suite = has_suite ? test.name.substr(0, dot) : "heddle";
+    const std::string name = has_suite ? test.name.substr(dot + 1) : test.name;
     cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">\n",
-                         escape_markup(dot == std::string::npos ? "heddle" : test.name.substr(0, dot)),
-                         escape_markup(test.name.substr(dot + 1)), test.seconds);
-    if (test.verdict == VerdictKind::bug) cases += failure_element(report, test.name);
-    if (test.verdict == VerdictKind::inconclusive)
+                         escape_markup(suite), escape_markup(name), test.seconds);
+    if (test.verdict == VerdictKind::bug) {
+      cases += failure_element(report, test.name);
+      failures++;
+    } else if (test.verdict == VerdictKind::inconclusive) {
       cases += inconclusive_element(test, report.require_verified);
+      if (report.require_verified) failures++;
+    }
     cases += "    </testcase>\n";
-    failures += test.verdict == VerdictKind::bug ||
-                (test.verdict == VerdictKind::inconclusive && report.require_verified);
   }
   const std::string totals = fmt::format(R"(tests="{}" failures="{}" errors="0" time="{:.3f}")", tests.size(),
                                          failures, report.search_seconds);

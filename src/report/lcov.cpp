@@ -2,7 +2,6 @@
 // or 1.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "report/formats.hpp"
@@ -16,12 +15,15 @@ std::string branch_records(const FileCoverage& coverage) {
   std::size_t hit = 0;
   std::map<unsigned, unsigned> blocks_on_line;
   for (const FileCoverage::Conditional& conditional : coverage.conditionals) {
-    const auto taken = std::count(conditional.taken.begin(), conditional.taken.end(), true);
-    const unsigned block = blocks_on_line[conditional.line]++;
+    const std::size_t taken = conditional.sides_taken();
+    unsigned& block = blocks_on_line[conditional.line];
     for (std::size_t side = 0; side < conditional.taken.size(); side++) {
-      const char* count = taken == 0 ? "-" : conditional.taken[side] ? "1" : "0";
+      const char* count = conditional.taken[side] ? "1" : "0";
+      // A dash says that the conditional itself never ran.
+      if (taken == 0) count = "-";
       text += fmt::format("BRDA:{},{},{},{}\n", conditional.line, block, side, count);
     }
+    block++;
     found += conditional.taken.size();
     hit += taken;
   }

@@ -34,6 +34,10 @@ std::vector<SourceLine> Finding::locations() const {
   return result;
 }
 
+std::size_t FileCoverage::Conditional::sides_taken() const {
+  return std::count(taken.begin(), taken.end(), true);
+}
+
 std::uint64_t Report::stat(const std::string& name) const {
   const auto found = stats.find(name);
   return found == stats.end() ? 0 : found->second;

@@ -35,7 +35,7 @@ struct NamedValue {
   std::string name;
   /// As C would spell it. A pointer to an input object has that object's name.
   std::string value;
-  /// The index of the input object that it points to.
+  /// For a pointer, the index of the input object that it points to.
   std::optional<std::size_t> target;
 };
 
@@ -52,13 +52,13 @@ struct Step {
   /// Such as "lock queue_lock" or "read count = 3".
   std::string action;
   SourceLine place;
-  /// The index of the step whose write it read, or that let it go on.
+  /// The index of the step whose write this one read, or that enabled this one.
   std::optional<std::size_t> source;
-  /// Those that its thread holds after it.
+  /// The locks that the thread holds after the step.
   std::vector<std::string> locks;
   /// The thread before could have gone on.
   bool preempts = false;
-  /// It is the finding itself, or a thread that is stuck in it.
+  /// The step is the failure itself, or shows a thread that is stuck in a deadlock or a hang.
   bool fails = false;
 };
 
@@ -76,7 +76,7 @@ struct Finding {
   std::string output;
   /// Relative to the output folder.
   std::string witness;
-  /// The run that first met it, from 1.
+  /// The run that first met the failure, from 1.
   std::uint64_t run = 0;
 
   /// The frames of all stacks, each line once.
@@ -90,6 +90,8 @@ struct FileCoverage {
     unsigned column = 0;
     /// For an `if`, the true side and then the false; for a `switch`, each destination.
     std::vector<bool> taken;
+
+    [[nodiscard]] std::size_t sides_taken() const;
   };
 
   /// In source order.
@@ -124,10 +126,10 @@ struct Report {
   /// What was checked, as the user named it.
   std::string subject;
   std::string strategy;
-  /// The caller decides it: `verified` needs a proof, which this layer knows nothing of.
+  /// The caller decides the verdict, since `verified` needs a proof.
   VerdictKind verdict = VerdictKind::inconclusive;
   std::vector<Finding> findings;
-  /// What stands between this and `verified`. Each ends with its source line, if it has one.
+  /// The gaps that rule out `verified`, as sentences. Each ends with its source line, if it has one.
   std::vector<std::string> reasons;
   std::vector<std::string> assumptions;
   /// What the strategy and the runner have to say besides.
@@ -144,7 +146,7 @@ struct Report {
   /// Whether `inconclusive` fails the job.
   bool require_verified = false;
 
-  /// 0 if there is none of that name.
+  /// 0 if `stats` has no figure of that name.
   [[nodiscard]] std::uint64_t stat(const std::string& name) const;
 };
 

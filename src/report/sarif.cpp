@@ -13,14 +13,12 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Code scanning shows no more than these of one result. The last steps matter most.
+/// Code scanning shows no more steps of one result than this. The last steps matter most.
 constexpr std::size_t max_flow_steps = 1000;
 
 Json message(std::string_view bytes) {
-  std::string text = printable(bytes);
   // A viewer would take `[a](b)` for a link.
-  for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos;) text.insert(++at, " ");
-  return {{"text", text}};
+  return {{"text", replaced(printable(bytes), "](", "] (")}};
 }
 
 std::string uri_of(const std::string& file) {
@@ -66,8 +64,12 @@ Json result_of(const Finding& finding, const Report& report) {
                  {"properties", {{"witness", finding.witness}}}};
   for (const CallStack& stack : finding.stacks) {
     Json place = location(stack.own_frame(), stack.title);
-    if (result.contains("locations")) place["id"] = result["relatedLocations"].size();
-    result[result.contains("locations") ? "relatedLocations" : "locations"].push_back(place);
+    if (result.contains("locations")) {
+      place["id"] = result["relatedLocations"].size();
+      result["relatedLocations"].push_back(place);
+    } else {
+      result["locations"].push_back(place);
+    }
   }
   // Code scanning drops a result that has no place.
   if (finding.stacks.empty())
@@ -85,7 +87,8 @@ std::string to_sarif(const Report& report) {
   std::set<FindingKind> kinds;
   for (const Finding& finding : report.findings) {
     const std::string_view kind = name_of(finding.kind);
-    if (kinds.insert(finding.kind).second)
+    const bool is_new_kind = kinds.insert(finding.kind).second;
+    if (is_new_kind)
       rules.push_back(
           {{"id", kind},
            {"shortDescription", message(kind)},

@@ -11,7 +11,7 @@ std::string_view name_of(TargetStatus::State state) {
 
 std::string target_text(const TargetStatus& target) {
   std::string places;
-  for (const SourceLine& place : target.places) places += (places.empty() ? "" : ", ") + place_text(place);
+  for (const SourceLine& place : target.places) append_item(places, place_text(place));
   std::string text = fmt::format("{} at {}: {}", printable(target.title), places, name_of(target.state));
   if (target.state == TargetStatus::State::reached)
     return fmt::format("{}, with no {} there", text, name_of(target.kind));

@@ -15,13 +15,31 @@ namespace {
 constexpr std::size_t max_stacks = 8;
 constexpr std::size_t max_callers = 6;
 constexpr std::size_t max_inputs = 24;
-constexpr std::size_t max_turns = 16;
-constexpr std::size_t max_rows_in_turn = 6;
+constexpr std::size_t first_turns = 4;
+constexpr std::size_t last_turns = 12;
+constexpr std::size_t first_steps_of_turn = 2;
+constexpr std::size_t last_steps_of_turn = 4;
 constexpr std::size_t max_output_lines = 10;
 constexpr std::size_t max_listed = 12;
 constexpr std::size_t max_traces = 2;
+// A longer text pushes the rest of its own row aside, and does not widen the column.
+constexpr std::size_t max_action_width = 32;
+constexpr std::size_t max_waypoint_width = 40;
+/// Cutting leaves at least this many columns of a text, even if the line then wraps.
+constexpr std::size_t min_fitted_width = 30;
+/// The width of one level of indentation, and of the gap between two columns.
+constexpr std::size_t indent = 2;
 
+/// Each value is an SGR code of ANSI terminals.
 enum class Ink : std::uint8_t { bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };
+
+/// Which items of a long list are shown, and what the line that stands for the others says.
+struct Abridgement {
+  std::size_t head = 0;
+  std::size_t tail = 0;
+  std::size_t column = indent;
+  std::string_view noun;
+};
 
 class Page {
  public:
@@ -29,14 +47,17 @@ class Page {
 
   [[nodiscard]] std::string inked(Ink ink, std::string_view text) const {
     if (!style_.colour) return std::string(text);
-    return fmt::format("\033[{}{}m{}\033[0m", index(ink) > 2 ? "1;" : "", index(ink), text);
+    // Colours are bold as well.
+    return fmt::format("\033[{}{}m{}\033[0m", ink >= Ink::red ? "1;" : "", index(ink), text);
   }
-  /// Cut to what is left of the line after `used` columns.
+  /// Cuts the text to what is left of the line after `used` columns.
   [[nodiscard]] std::string fitted(std::string_view text, std::size_t used) const {
-    std::size_t room = std::max<std::size_t>(style_.columns, used + 30) - used;
+    constexpr std::string_view ellipsis = "...";
+    const std::size_t room = std::max<std::size_t>(style_.columns, used + min_fitted_width) - used;
     if (text.size() <= room) return std::string(text);
-    for (room -= 3; (text[room] & 0xc0) == 0x80;) room--;
-    return std::string(text.substr(0, room)) + "...";
+    std::size_t kept = room - ellipsis.size();
+    while (is_continuation_byte(text[kept])) kept--;
+    return fmt::format("{}{}", text.substr(0, kept), ellipsis);
   }
   void line(std::string_view text) {
     text_ += text.substr(0, text.find_last_not_of(' ') + 1);
@@ -46,22 +67,21 @@ class Page {
 
   /// Shows the first `head` and last `tail` items, and says how many lie between.
   template <class Show>
-  void abridged(std::size_t count, std::size_t head, std::size_t tail, std::size_t indent,
-                std::string_view noun, Show show) {
-    for (std::size_t i = 0; i < count; i++) {
-      if (i == head && count > head + tail + 1) {
-        line(std::string(indent, ' ') + inked(Ink::faint, "... " + counted(count - head - tail, noun)));
-        i = count - tail - 1;
-      } else {
-        show(i);
-      }
-    }
+  void abridged(std::size_t count, const Abridgement& how, Show show) {
+    // Leaving out a single item would save no line.
+    const bool is_long = count > how.head + how.tail + 1;
+    const std::size_t head = is_long ? how.head : count;
+    for (std::size_t i = 0; i < head; i++) show(i);
+    if (!is_long) return;
+    const std::string omitted = counted(count - how.head - how.tail, how.noun);
+    line(std::string(how.column, ' ') + inked(Ink::faint, "... " + omitted));
+    for (std::size_t i = count - how.tail; i < count; i++) show(i);
   }
 
   void list(std::string_view title, const std::vector<std::string>& items) {
     if (items.empty()) return;
     line("  " + inked(Ink::bold, title));
-    abridged(items.size(), max_listed, 0, 4, "more line",
+    abridged(items.size(), {.head = max_listed, .column = 2 * indent, .noun = "more line"},
              [&](std::size_t i) { line("    - " + printable(items[i])); });
   }
 
@@ -84,27 +104,28 @@ std::string brief_place(const SourceLine& place) {
 void show_stack(Page& page, const CallStack& stack, SourceText& sources) {
   const SourceLine& own = stack.own_frame();
   page.line(fmt::format("  {}, at {}", printable(stack.title), page.inked(Ink::bold, frame_text(own))));
-  if (const std::string_view code = trimmed(sources.line(own)); !code.empty())
-    page.line(page.inked(Ink::faint, fmt::format("  {:>6} | ", own.line)) + page.fitted(code, 11));
+  const std::string margin = fmt::format("  {:>6} | ", own.line);
+  const std::string_view code = trimmed(sources.line(own));
+  if (!code.empty()) page.line(page.inked(Ink::faint, margin) + page.fitted(code, margin.size()));
   std::vector<const SourceLine*> callers;
   for (const SourceLine& frame : stack.frames)
     if (frame.in_user_code && &frame != &own) callers.push_back(&frame);
-  page.abridged(callers.size(), max_callers, 0, 4, "more call",
+  page.abridged(callers.size(), {.head = max_callers, .column = 2 * indent, .noun = "more call"},
                 [&](std::size_t i) { page.line("    called from " + frame_text(*callers[i])); });
 }
 
 void show_inputs(Page& page, const Finding& finding) {
   if (finding.inputs.empty()) return;
   page.heading("Inputs");
-  page.abridged(finding.inputs.size(), max_inputs, 0, 2, "more input", [&](std::size_t i) {
+  page.abridged(finding.inputs.size(), {.head = max_inputs, .noun = "more input"}, [&](std::size_t i) {
     const NamedValue& input = finding.inputs[i];
     page.line(page.fitted(fmt::format("  {} = {}", printable(input.name), input.value), 0));
   });
-  page.abridged(finding.objects.size(), max_inputs, 0, 2, "more object", [&](std::size_t i) {
+  page.abridged(finding.objects.size(), {.head = max_inputs, .noun = "more object"}, [&](std::size_t i) {
     const InputObject& object = finding.objects[i];
     std::string fields;
     for (const NamedValue& field : object.fields)
-      fields += (fields.empty() ? "" : ", ") + (field.name.empty() ? "" : field.name + " = ") + field.value;
+      append_item(fields, field.name.empty() ? field.value : field.name + " = " + field.value);
     page.line(printable(fmt::format("  {}: {} {{ {} }}", object.name, object.type, fields)));
   });
 }
@@ -121,7 +142,7 @@ std::vector<Turn> turns_of(const std::vector<Step>& steps) {
   return turns;
 }
 
-/// A read of another thread's write says which.
+/// A read of another thread's write also says where that write was.
 std::string action_text(const Step& step, const std::vector<Step>& steps) {
   const bool reads = step.action.starts_with("read ") || step.action.starts_with("update ");
   if (!reads || !step.source || steps[*step.source].thread == step.thread) return step.action;
@@ -138,12 +159,12 @@ void show_interleaving(Page& page, const Finding& finding, SourceText& sources) 
   for (const Step& step : finding.steps) {
     name_width = std::max(name_width, name_of(step.thread).size());
     place_width = std::max(place_width, brief_place(step.place).size());
-    if (!step.fails) action_width = std::max(action_width, std::min<std::size_t>(step.action.size(), 32));
+    if (!step.fails) action_width = std::max(action_width, std::min(step.action.size(), max_action_width));
   }
   const auto show_step = [&](const Step& step, bool is_first) {
     const std::string action =
         fmt::format("{:{}}", printable(action_text(step, finding.steps)), action_width);
-    const std::size_t used = name_width + place_width + action.size() + 8;
+    const std::size_t used = name_width + place_width + action.size() + 4 * indent;
     const std::string code =
         step.place.in_user_code ? page.fitted(trimmed(sources.line(step.place)), used) : "";
     page.line(fmt::format("  {:{}}  {:{}}  {}  {}", is_first ? name_of(step.thread) : "", name_width,
@@ -151,28 +172,31 @@ void show_interleaving(Page& page, const Finding& finding, SourceText& sources) 
                           step.fails ? page.inked(Ink::red, action) : action,
                           code.empty() ? "" : page.inked(Ink::faint, code)));
   };
+  const std::size_t place_column = indent + name_width + indent;
   page.heading("Interleaving");
-  page.abridged(turns.size(), 4, max_turns - 4, 2, "more turn", [&](std::size_t t) {
-    std::span<const Step* const> turn = turns[t];
-    if (turn.size() > 1 && turn.front()->action == "start") turn = turn.subspan(1);
-    page.abridged(turn.size(), 2, max_rows_in_turn - 2, name_width + 4, "more step",
-                  [&](std::size_t i) { show_step(*turn[i], i == 0); });
-    if (t + 1 < turns.size() && turns[t + 1].front()->preempts)
-      page.line(std::string(name_width + 4, ' ') + page.inked(Ink::yellow, "-- preempted --"));
-  });
+  page.abridged(
+      turns.size(), {.head = first_turns, .tail = last_turns, .noun = "more turn"}, [&](std::size_t t) {
+        std::span<const Step* const> turn = turns[t];
+        if (turn.size() > 1 && turn.front()->action == "start") turn = turn.subspan(1);
+        page.abridged(turn.size(), {first_steps_of_turn, last_steps_of_turn, place_column, "more step"},
+                      [&](std::size_t i) { show_step(*turn[i], i == 0); });
+        if (t + 1 < turns.size() && turns[t + 1].front()->preempts)
+          page.line(std::string(place_column, ' ') + page.inked(Ink::yellow, "-- preempted --"));
+      });
 }
 
 void show_output(Page& page, std::string_view output) {
   std::vector<std::string> lines;
-  for (output = trimmed(output); !output.empty();) {
+  output = trimmed(output);
+  while (!output.empty()) {
     const std::string_view line = output.substr(0, output.find('\n'));
     lines.push_back(printable(line));
     output.remove_prefix(std::min(output.size(), line.size() + 1));
   }
   if (lines.empty()) return;
   page.heading("Output");
-  page.abridged(lines.size(), 0, max_output_lines, 2, "earlier line",
-                [&](std::size_t i) { page.line("  " + page.fitted(lines[i], 2)); });
+  page.abridged(lines.size(), {.tail = max_output_lines, .noun = "earlier line"},
+                [&](std::size_t i) { page.line("  " + page.fitted(lines[i], indent)); });
 }
 
 void show_waypoints(Page& page, std::string_view title, const std::vector<Waypoint>& waypoints) {
@@ -181,11 +205,11 @@ void show_waypoints(Page& page, std::string_view title, const std::vector<Waypoi
   std::size_t text_width = 0;
   for (const Waypoint& waypoint : waypoints) {
     place_width = std::max(place_width, brief_place(waypoint.place).size());
-    text_width = std::max(text_width, std::min<std::size_t>(waypoint.what.size(), 40));
+    text_width = std::max(text_width, std::min(waypoint.what.size(), max_waypoint_width));
   }
   SourceText sources;
   page.line("  " + page.inked(Ink::bold, title));
-  page.abridged(waypoints.size(), max_listed, max_listed, 4, "more location", [&](std::size_t i) {
+  page.abridged(waypoints.size(), {max_listed, max_listed, 2 * indent, "more location"}, [&](std::size_t i) {
     const std::string start = fmt::format("    {:{}}  {:{}}  ", brief_place(waypoints[i].place), place_width,
                                           printable(waypoints[i].what), text_width);
     page.line(start +
@@ -201,7 +225,8 @@ void show_targets(Page& page, const std::vector<TargetStatus>& targets) {
       open.push_back(target_text(target));
     } else if (target.is_given || !target.trace.empty()) {
       page.line("  " + target_text(target));
-      if (traces_shown++ >= max_traces) continue;
+      if (traces_shown == max_traces) continue;
+      traces_shown++;
       show_waypoints(page, "Abstract trace", target.trace);
       show_waypoints(page, "Refinements", target.refinements);
     }
@@ -216,11 +241,14 @@ std::vector<std::string> uncovered_branches(const Coverage& coverage) {
     unsigned last = 0;
     std::size_t listed = 0;
     for (const FileCoverage::Conditional& conditional : covered.conditionals) {
-      const bool whole =
-          std::find(conditional.taken.begin(), conditional.taken.end(), false) == conditional.taken.end();
-      if (whole || conditional.line == last || listed > max_listed) continue;
+      if (conditional.sides_taken() == conditional.taken.size() || conditional.line == last) continue;
+      if (listed == max_listed) {
+        append_item(numbers, "...");
+        break;
+      }
+      append_item(numbers, std::to_string(conditional.line));
       last = conditional.line;
-      numbers += (numbers.empty() ? "" : ", ") + (++listed > max_listed ? "..." : std::to_string(last));
+      listed++;
     }
     if (!numbers.empty()) lines.push_back(short_path(file) + ":" + numbers);
   }
@@ -236,7 +264,11 @@ std::string headline(const Report& report) {
 }
 
 Ink ink_of(VerdictKind verdict) {
-  return verdict == VerdictKind::bug ? Ink::red : verdict == VerdictKind::verified ? Ink::green : Ink::yellow;
+  switch (verdict) {
+    case VerdictKind::verified: return Ink::green;
+    case VerdictKind::inconclusive: return Ink::yellow;
+    default: return Ink::red;
+  }
 }
 
 }  // namespace
@@ -245,13 +277,11 @@ std::string finding_text(const Finding& finding, TerminalStyle style) {
   Page page(style);
   SourceText sources;
   const std::string kind(name_of(finding.kind));
-  std::string message;
-  for (const char c : printable(trimmed(finding.message)))
-    message += c == '\n' ? "\n    " : std::string(1, c);
+  const std::string message = replaced(printable(trimmed(finding.message)), "\n", "\n    ");
   page.line(fmt::format("{}{}{}", page.inked(Ink::red, kind),
                         finding.test.empty() ? "" : " in " + printable(finding.test),
                         message == kind ? "" : ": " + page.inked(Ink::bold, message)));
-  page.abridged(finding.stacks.size(), max_stacks, 0, 2, "more thread",
+  page.abridged(finding.stacks.size(), {.head = max_stacks, .noun = "more thread"},
                 [&](std::size_t i) { show_stack(page, finding.stacks[i], sources); });
   show_inputs(page, finding);
   show_interleaving(page, finding, sources);

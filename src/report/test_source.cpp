@@ -107,10 +107,11 @@ std::string number_literal(const Input& input) {
   }
   if (input.style == Input::Style::character)
     return c_literal(std::string(1, static_cast<char>(input.value)), '\'');
-  const __int128 number =
-      input.style == Input::Style::signed_integer ? to_signed(input.value, width) : input.value;
-  if (number > INT64_MIN && number <= INT64_MAX && (width < 128 || number >= 0))
-    return fmt::format("{}", number);
+  const bool is_signed = input.style == Input::Style::signed_integer;
+  const __int128 number = is_signed ? to_signed(input.value, width) : input.value;
+  const bool has_plain_literal =
+      number > INT64_MIN && number <= INT64_MAX && (width < max_width || number >= 0);
+  if (has_plain_literal) return fmt::format("{}", number);
   if (width <= 64) return number < 0 ? "(-9223372036854775807 - 1)" : fmt::format("{}U", number);
   return fmt::format("((unsigned __int128){:#x} << 64 | {:#x})", input.value >> 64, input.value & UINT64_MAX);
 }
@@ -136,7 +137,8 @@ class StatementWriter {
   }
 
   void declare(const InputHolder& holder) {
-    if (!declared_.insert(trace_[holder.name]).second) return;
+    const bool is_new = declared_.insert(trace_[holder.name]).second;
+    if (!is_new) return;
     const std::string name = name_of(holder);
     std::string type(trace_[holder.type]);
     const bool is_reference = type.ends_with('&');
@@ -146,33 +148,44 @@ class StatementWriter {
     if (type.find_first_of("[(") != std::string::npos) type = "__typeof__(" + type + ")";
     if (!type.ends_with('*')) type += ' ';
 
-    if (is_behind_pointer(holder)) {
-      const std::string size =
-          type == "void " || trace_[holder.type].ends_with(')') ? "1" : "sizeof *" + name;
-      declarations_ +=
-          function_.is_cxx
-              ? fmt::format("  {0}*{1} = ({0}*)generated_zeros({2}, {3});\n", type, name, holder.count, size)
-              : fmt::format("  {}*{} = calloc({}, {});\n", type, name, holder.count, size);
-    } else {
-      declarations_ += fmt::format("  {}{} = {};\n", type, name, function_.is_cxx ? "{}" : "{0}");
-    }
+    declarations_ += declaration(holder, type, name);
+
     if (holder.role == Role::object || trace_[holder.name] == "this") return;
-    arguments_.push_back(is_temporary ? "std::move(*" + name + ")" : is_reference ? "*" + name : name);
+    std::string argument = is_reference ? "*" + name : name;
+    if (is_temporary) argument = "std::move(" + argument + ")";
+    arguments_.push_back(argument);
+  }
+
+  /// Declares a variable that holds zeros, or points to them.
+  [[nodiscard]] std::string declaration(const InputHolder& holder, const std::string& type,
+                                        const std::string& name) const {
+    if (!is_behind_pointer(holder))
+      return fmt::format("  {}{} = {};\n", type, name, function_.is_cxx ? "{}" : "{0}");
+    const bool has_no_size = type == "void " || trace_[holder.type].ends_with(')');
+    const std::string size = has_no_size ? "1" : "sizeof *" + name;
+    if (function_.is_cxx)
+      return fmt::format("  {0}*{1} = ({0}*)generated_zeros({2}, {3});\n", type, name, holder.count, size);
+    return fmt::format("  {}*{} = calloc({}, {});\n", type, name, holder.count, size);
+  }
+
+  [[nodiscard]] std::string lvalue_of(const Input& input) const {
+    const std::string holder = name_of(input.holder);
+    const std::string path(trace_[input.name].substr(trace_[input.holder.name].size()));
+    if (input.holder.role != Role::object) return holder + path;
+    if (path.starts_with('.')) return holder + "->" + path.substr(1);
+    return path.empty() ? "*" + holder : "(*" + holder + ")" + path;
+  }
+
+  [[nodiscard]] std::string address_of(const InputHolder& holder) const {
+    return (is_behind_pointer(holder) ? "" : "&") + name_of(holder);
   }
 
   void assign(const Input& input) {
     const bool is_pointer = input.style == Input::Style::pointer;
-    if (is_pointer ? input.target.role == Role::none : input.value == 0) return;
-    const std::string holder = name_of(input.holder);
-    const std::string path(trace_[input.name].substr(trace_[input.holder.name].size()));
-    std::string place = holder + path;
-    if (input.holder.role == Role::object)
-      place = path.starts_with('.') ? holder + "->" + path.substr(1)
-              : path.empty()        ? "*" + holder
-                                    : "(*" + holder + ")" + path;
-    const std::string value = is_pointer
-                                  ? (is_behind_pointer(input.target) ? "" : "&") + name_of(input.target)
-                                  : number_literal(input);
+    const bool is_zero = is_pointer ? input.target.role == Role::none : input.value == 0;
+    if (is_zero) return;
+    const std::string place = lvalue_of(input);
+    const std::string value = is_pointer ? address_of(input.target) : number_literal(input);
     assignments_ += function_.is_cxx ? fmt::format("  GENERATED_SET({}, {});\n", place, value)
                                      : fmt::format("  {} = {};\n", place, value);
   }

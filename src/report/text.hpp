@@ -1,4 +1,4 @@
-// Source text, names and program output can hold any bytes. These make them safe to show.
+// Source text, names and program output can hold any bytes. These functions make them safe to show.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,9 @@ namespace heddle::report {
 
 /// Valid UTF-8 with no control character but tab and newline. Other bytes are taken for Latin-1.
 std::string printable(std::string_view bytes);
+std::vector<std::string> printable(const std::vector<std::string>& lines);
+/// Whether the byte is one of a UTF-8 character, other than its first.
+bool is_continuation_byte(char byte);
 /// For XML and HTML, in text and in attributes.
 std::string escape_markup(std::string_view bytes);
 /// With its quotes, as a C literal.
@@ -22,15 +25,18 @@ std::string shell_word(std::string_view word);
 /// "1 run", "12,345 runs".
 std::string counted(std::uint64_t count, std::string_view noun);
 std::string_view trimmed(std::string_view text);
+std::string replaced(std::string_view text, std::string_view old, std::string_view replacement);
+/// Adds an item to a list that is separated by commas.
+void append_item(std::string& list, std::string_view item);
 
-/// Relative to the working directory if it lies below it.
+/// Relative to the working directory, if the path lies below that.
 std::string short_path(const std::string& path);
 /// "queue.c:12".
 std::string place_text(const SourceLine& place);
 
 /// "not reached", and so on.
 std::string_view name_of(TargetStatus::State state);
-/// Its title, lines and state, with what stood in the way.
+/// The target's title, lines and state, with what stood in the way.
 std::string target_text(const TargetStatus& target);
 
 /// Reads each source file once.

@@ -19,7 +19,9 @@ const threadName = (thread) => (thread === 0 ? "main" : `thread ${thread}`);
 const placeText = (file, line) => (line ? `${report.files[file].path}:${line}` : "");
 const cut = (text, length) => (text.length > length ? text.slice(0, length - 1) + "…" : text);
 const clamp = (x, low, high) => Math.max(low, Math.min(x, high));
-const CHARACTER = 7.25;
+// Sizes are in pixels.
+const CHARACTER_WIDTH = 7.25;
+const CORNER_RADIUS = 4;
 
 const listing = (title, items) =>
   items.length > 0 && [html("h3", {}, title), html("ul", {}, items.map((item) => html("li", {}, item)))];
@@ -29,11 +31,12 @@ const sourceLine = (text, line, style, margin) =>
 
 // Shows the lines around one place.
 function sourcePane() {
+  const CONTEXT_LINES = 300;
   const pane = html("div", { class: "pane source" });
   pane.show = (file, line, style) => {
     const text = report.files[file].text;
-    const first = Math.max(0, line - 300);
-    const rows = text.slice(first, line + 300).map((code, i) =>
+    const first = Math.max(0, line - CONTEXT_LINES);
+    const rows = text.slice(first, line + CONTEXT_LINES).map((code, i) =>
       sourceLine(code, first + i + 1, first + i + 1 === line ? style : ""));
     pane.replaceChildren(html("div", { class: "path" }, placeText(file, line) || "no source line"), ...rows);
     const row = rows[line - 1 - first];
@@ -47,6 +50,14 @@ class Lanes {
   static ROW = 26;
   static HEAD = 28;
   static GUTTER = 62;
+  static MIN_WIDTH = 170;
+  static MAX_WIDTH = 340;
+  // Around all the rows; between a lane's edge and a step's box; and from the top of a row to its text.
+  static PADDING = 4;
+  static INSET = 14;
+  static BASELINE = 17;
+  // An arrow from far above starts here.
+  static ABOVE_VIEW = -200;
 
   constructor(finding, onSelect) {
     this.steps = finding.steps.map(([thread, action, file, line, source, locks, preempts, fails]) =>
@@ -54,7 +65,10 @@ class Lanes {
     this.threads = [...new Set(this.steps.map((step) => step.thread))].sort((a, b) => a - b);
     this.stepsOf = this.threads.map(() => []);
     const laneOf = new Map(this.threads.map((thread, lane) => [thread, lane]));
-    this.steps.forEach((step, i) => this.stepsOf[(step.lane = laneOf.get(step.thread))].push(i));
+    this.steps.forEach((step, row) => {
+      step.lane = laneOf.get(step.thread);
+      this.stepsOf[step.lane].push(row);
+    });
     this.onSelect = onSelect;
     this.picture = svg("svg", { onclick: (event) => this.select(this.rowAt(event.clientY)) });
     this.sheet = html("div", {}, this.picture);
@@ -62,14 +76,14 @@ class Lanes {
   }
 
   get laneWidth() {
-    return clamp((this.element.clientWidth - Lanes.GUTTER) / this.threads.length, 170, 340);
+    return clamp((this.element.clientWidth - Lanes.GUTTER) / this.threads.length, Lanes.MIN_WIDTH, Lanes.MAX_WIDTH);
   }
   x(lane) { return Lanes.GUTTER + lane * this.laneWidth - this.element.scrollLeft; }
-  y(row) { return Lanes.HEAD + 4 + row * Lanes.ROW - this.element.scrollTop; }
+  y(row) { return Lanes.HEAD + Lanes.PADDING + row * Lanes.ROW - this.element.scrollTop; }
   rowAt(clientY) { return Math.floor((clientY - this.picture.getBoundingClientRect().top - this.y(0)) / Lanes.ROW); }
 
   // The position in `rows` of the first that is not before `row`.
-  static search(rows, row) {
+  static lowerBound(rows, row) {
     let [low, high] = [0, rows.length];
     while (low < high) {
       const middle = (low + high) >> 1;
@@ -83,7 +97,8 @@ class Lanes {
     this.current = clamp(row, 0, this.steps.length - 1);
     const step = this.steps[this.current];
     const pane = this.element;
-    this.sheet.style.height = `${Math.max(Lanes.HEAD + 8 + this.steps.length * Lanes.ROW, pane.clientHeight)}px`;
+    const height = Lanes.HEAD + 2 * Lanes.PADDING + this.steps.length * Lanes.ROW;
+    this.sheet.style.height = `${Math.max(height, pane.clientHeight)}px`;
     this.sheet.style.width = `${Math.floor(Lanes.GUTTER + this.threads.length * this.laneWidth)}px`;
     const [x, y] = [this.x(step.lane), this.y(this.current)];
     pane.scrollTop += y - clamp(y, Lanes.HEAD + 2 * Lanes.ROW, pane.clientHeight - 3 * Lanes.ROW);
@@ -92,7 +107,7 @@ class Lanes {
     this.onSelect(step, this.current, this.steps.length);
   }
 
-  // The row that a key leads to, if it is one of ours.
+  // The row that a key leads to, or undefined for any other key.
   rowFor(key) {
     const step = this.steps[this.current];
     const turnEdge = (direction) => {
@@ -114,15 +129,16 @@ class Lanes {
 
   drawStep(row) {
     const step = this.steps[row];
-    const [x, y, width] = [this.x(step.lane) + 14, this.y(row), this.laneWidth - 28];
+    const [x, y, width] = [this.x(step.lane) + Lanes.INSET, this.y(row), this.laneWidth - 2 * Lanes.INSET];
     const line = step.line ? `:${step.line}` : "";
     const style = `box ${step.fails ? "fails" : ""} ${row === this.current ? "current" : ""}`;
+    const action = cut(step.action, Math.floor((width - 16) / CHARACTER_WIDTH) - line.length);
     return svg("g", { class: "step" },
       svg("title", {}, `${step.action}\n${placeText(step.file, step.line)}`),
       step.preempts && svg("line", { class: "preemption", x1: 0, x2: "100%", y1: y, y2: y }),
-      svg("rect", { class: style, x, y: y + 3, width, height: Lanes.ROW - 6, rx: 4 }),
-      svg("text", { x: x + 6, y: y + 17 }, cut(step.action, Math.floor((width - 16) / CHARACTER) - line.length)),
-      svg("text", { class: "faint", x: x + width - 5, y: y + 17, "text-anchor": "end" }, line));
+      svg("rect", { class: style, x, y: y + 3, width, height: Lanes.ROW - 6, rx: CORNER_RADIUS }),
+      svg("text", { x: x + 6, y: y + Lanes.BASELINE }, action),
+      svg("text", { class: "faint", x: x + width - 5, y: y + Lanes.BASELINE, "text-anchor": "end" }, line));
   }
 
   drawArrow(row) {
@@ -130,8 +146,8 @@ class Lanes {
     const source = this.steps[step.source];
     if (!source || source.lane === step.lane) return null;
     const rightward = source.lane < step.lane;
-    const edge = (lane, right) => this.x(lane) + (right ? this.laneWidth - 14 : 14);
-    const [x1, y1] = [edge(source.lane, rightward), Math.max(this.y(step.source), -200) + Lanes.ROW / 2];
+    const edge = (lane, right) => this.x(lane) + (right ? this.laneWidth - Lanes.INSET : Lanes.INSET);
+    const [x1, y1] = [edge(source.lane, rightward), Math.max(this.y(step.source), Lanes.ABOVE_VIEW) + Lanes.ROW / 2];
     const [x2, y2] = [edge(step.lane, !rightward), this.y(row) + Lanes.ROW / 2];
     const bend = x1 + (rightward ? 10 : -10);
     return svg("path", { class: `arrow ${row === this.current ? "current" : ""}`, d: `M${x1} ${y1}H${bend}V${y2}H${x2}` });
@@ -141,14 +157,22 @@ class Lanes {
   drawLocks(lane, first, end) {
     const rows = this.stepsOf[lane];
     const bars = [];
-    for (let i = Math.max(0, Lanes.search(rows, first) - 1); i < rows.length && rows[i] < end; i++) {
+    // Bars start in the middle of a row, so this ends one just inside the last row.
+    const endOfRun = this.steps.length - 0.6;
+    for (let i = Math.max(0, Lanes.lowerBound(rows, first) - 1); i < rows.length && rows[i] < end; i++) {
       const locks = this.steps[rows[i]].locks;
-      const [top, bottom] = [Math.max(rows[i], first - 1), Math.min(rows[i + 1] ?? this.steps.length - 0.6, end)];
       if (!locks) continue;
-      bars.push(svg("rect", { class: "held", x: this.x(lane) + 7, y: this.y(top + 0.5), width: 4, height: (bottom - top) * Lanes.ROW },
-        svg("title", {}, `holds ${locks}`)));
+      const top = Math.max(rows[i], first - 1);
+      const bottom = Math.min(rows[i + 1] ?? endOfRun, end);
+      const [x, y, height] = [this.x(lane) + Lanes.INSET / 2, this.y(top + 0.5), (bottom - top) * Lanes.ROW];
+      bars.push(svg("rect", { class: "held", x, y, width: 4, height }, svg("title", {}, `holds ${locks}`)));
     }
     return bars;
+  }
+
+  drawRowNumber(row) {
+    const [x, y] = [Lanes.GUTTER - 2 * Lanes.PADDING, this.y(row) + Lanes.BASELINE];
+    return svg("text", { class: "faint", x, y, "text-anchor": "end" }, String(row + 1));
   }
 
   draw() {
@@ -165,7 +189,7 @@ class Lanes {
       rows.map((row) => this.drawArrow(row)),
       rows.map((row) => this.drawStep(row)),
       svg("rect", { class: "head", x: -1, width: Lanes.GUTTER, height }),
-      rows.map((row) => svg("text", { class: "faint", x: Lanes.GUTTER - 8, y: this.y(row) + 17, "text-anchor": "end" }, String(row + 1))),
+      rows.map((row) => this.drawRowNumber(row)),
       svg("rect", { class: "head", x: -1, y: -1, width: width + 2, height: Lanes.HEAD }),
       lanes.map((lane) => svg("text", { class: "name", x: this.x(lane) + 20, y: 18 }, threadName(this.threads[lane]))),
     ]);
@@ -175,41 +199,52 @@ class Lanes {
 // The inputs as the first box, and each object in the column of its distance from them.
 function heapPicture(finding) {
   const ROW = 20;
+  const COLUMN_GAP = 70;
+  const BOX_GAP = 30;
+  const MAX_LABEL = 40;
   const boxes = finding.objects.map((object) => ({ title: `${object.name}: ${object.type}`, fields: object.fields }));
   const queue = [{ title: "inputs", fields: finding.inputs, column: 0 }];
+  const place = (box, column) => {
+    if (!box || box.column !== undefined) return;
+    box.column = column;
+    queue.push(box);
+  };
   for (const box of queue) {
-    for (const next of box.fields.map((field) => boxes[field.target])) {
-      if (next && next.column === undefined) queue.push(Object.assign(next, { column: box.column + 1 }));
-    }
+    for (const field of box.fields) place(boxes[field.target], box.column + 1);
   }
-  for (const box of boxes) if (box.column === undefined) queue.push(Object.assign(box, { column: 1 }));
+  for (const box of boxes) place(box, 1);
 
-  const label = (field) => cut(field.name ? `${field.name} = ${field.value}` : field.value, 40);
-  const longest = Math.max(...queue.flatMap((box) => [cut(box.title, 40), ...box.fields.map(label)]).map((text) => text.length));
-  const width = longest * CHARACTER + 18;
+  const label = (field) => cut(field.name ? `${field.name} = ${field.value}` : field.value, MAX_LABEL);
+  const longest = Math.max(...queue.flatMap((box) => [cut(box.title, MAX_LABEL), ...box.fields.map(label)]).map((text) => text.length));
+  const width = longest * CHARACTER_WIDTH + 18;
+  // How far down each column is taken.
   const filled = [];
   for (const box of queue) {
-    Object.assign(box, { x: 2 + box.column * (width + 70), y: filled[box.column] ?? 26, height: (box.fields.length + 1) * ROW + 6 });
-    filled[box.column] = box.y + box.height + 30;
+    box.x = 2 + box.column * (width + COLUMN_GAP);
+    box.y = filled[box.column] ?? 26;
+    box.height = (box.fields.length + 1) * ROW + 6;
+    filled[box.column] = box.y + box.height + BOX_GAP;
   }
   const arrow = (box, field, i) => {
     const to = boxes[field.target];
     if (!to) return null;
     const [x, y] = [box.x + width, box.y + (i + 1.5) * ROW + 2];
+    // An arrow that leads back goes round the boxes, at a distance that varies so that arrows stay apart.
     const lane = x + 12 + (i % 5) * 7;
     const path = to.column > box.column ? `C${x + 40} ${y} ${to.x - 40} ${to.y + 10} ${to.x} ${to.y + 10}`
       : `H${lane}V${to.y - 12 - (i % 3) * 5}H${to.x + width - 20 - (i % 5) * 10}V${to.y}`;
     return svg("path", { class: "arrow", d: `M${x} ${y}${path}` });
   };
-  return html("div", { class: "heap" }, svg("svg", { width: filled.length * (width + 70), height: Math.max(...filled) - 20 },
+  return html("div", { class: "heap" }, svg("svg", { width: filled.length * (width + COLUMN_GAP), height: Math.max(...filled) - 20 },
     queue.map((box) => box.fields.map((field, i) => arrow(box, field, i))),
     queue.map((box) => svg("g", { class: "object" },
-      svg("rect", { class: "box", x: box.x, y: box.y, width, height: box.height, rx: 4 }),
-      svg("rect", { class: "head", x: box.x, y: box.y, width, height: ROW, rx: 4 }),
-      svg("text", { class: "name", x: box.x + 8, y: box.y + 14 }, cut(box.title, 40)),
+      svg("rect", { class: "box", x: box.x, y: box.y, width, height: box.height, rx: CORNER_RADIUS }),
+      svg("rect", { class: "head", x: box.x, y: box.y, width, height: ROW, rx: CORNER_RADIUS }),
+      svg("text", { class: "name", x: box.x + 8, y: box.y + 14 }, cut(box.title, MAX_LABEL)),
       box.fields.map((field, i) => svg("text", { x: box.x + 8, y: box.y + (i + 1) * ROW + 16 }, label(field)))))));
 }
 
+// The lanes of the finding that is shown.
 let lanes = null;
 
 function showFinding(finding, into) {
@@ -261,7 +296,9 @@ function showFindings() {
   addEventListener("keydown", (event) => {
     const { top, bottom } = lanes.element.getBoundingClientRect();
     const row = lanes.rowFor(event.key);
-    if (row === undefined || event.ctrlKey || event.altKey || event.metaKey || bottom < 0 || top > innerHeight) return;
+    const hasModifier = event.ctrlKey || event.altKey || event.metaKey;
+    const isInView = bottom >= 0 && top <= innerHeight;
+    if (row === undefined || hasModifier || !isInView) return;
     event.preventDefault();
     lanes.select(row);
   });
@@ -290,18 +327,24 @@ function coveredFile({ file, lines, conditionals }, open) {
   for (const [line, taken, total] of conditionals) {
     const [takenBefore, totalBefore] = sides.get(line) ?? [0, 0];
     sides.set(line, [takenBefore + taken, totalBefore + total]);
-    [allTaken, all] = [allTaken + taken, all + total];
+    allTaken += taken;
+    all += total;
   }
   const row = (code, i) => {
     const [taken, total] = sides.get(i + 1) ?? [0, 0];
-    const style = !ran.has(i + 1) ? "" : !ran.get(i + 1) ? "missed" : taken < total ? "partial" : "ran";
+    let style = "";
+    if (ran.has(i + 1)) style = "missed";
+    if (ran.get(i + 1)) style = taken < total ? "partial" : "ran";
     return sourceLine(code, i + 1, style, html("span", {}, total ? `${taken}/${total}` : ""));
   };
-  const layOut = () => details.childElementCount === 1 &&
-    details.append(html("div", { class: "source" }, report.files[file].text.map(row)));
+  const layOut = () => {
+    const isLaidOut = details.childElementCount > 1;
+    if (!isLaidOut) details.append(html("div", { class: "source" }, report.files[file].text.map(row)));
+  };
   const details = html("details", { ontoggle: layOut }, html("summary", {}, report.files[file].path,
     html("span", { class: "faint" }, ` · ${allTaken} of ${all} branches`)));
-  if ((details.open = open)) layOut();
+  details.open = open;
+  if (open) layOut();
   return details;
 }
 
