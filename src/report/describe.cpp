@@ -81,7 +81,7 @@ std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, 
     std::vector<SourceLine> frames = frames_of(program, site, trace[calls]);
     if (!frames.empty()) stacks.push_back({std::move(title), std::move(frames)});
   };
-  if (is_deadlock_or_hang(failure.kind)) {
+  if (is_standstill(failure.kind)) {
     // A thread that only waits for another to end is the least to blame.
     for (const bool joins : {false, true})
       for (const PendingThread& thread : trace.pending)

@@ -23,7 +23,7 @@ DescribedInputs describe_inputs(const ProgramMap& program, const Trace& trace);
 SourceLine place_of(const ProgramMap& program, SiteId site);
 
 /// These kinds are about all the threads that are stuck, and not about one that fails.
-constexpr bool is_deadlock_or_hang(FindingKind kind) {
+constexpr bool is_standstill(FindingKind kind) {
   return kind == FindingKind::deadlock || kind == FindingKind::hang;
 }
 

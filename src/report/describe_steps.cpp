@@ -130,7 +130,7 @@ std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, 
       describer.add(failure.other_thread, failure.other_site, "earlier access");
   }
 
-  if (is_deadlock_or_hang(failure.kind) && std::ranges::any_of(trace.pending, is_stuck)) {
+  if (is_standstill(failure.kind) && std::ranges::any_of(trace.pending, is_stuck)) {
     for (const PendingThread& thread : trace.pending) {
       if (!is_stuck(thread)) continue;
       const char* action = thread.state == PendingThread::State::spinning ? "spins" : "blocks";
