@@ -25,7 +25,8 @@ void CoverageDistance::refresh() {
   const auto is_covered = [&](SiteId block) {
     return index(block) < covered_.size() && covered_[index(block)];
   };
-  if (std::erase_if(goals_, is_covered) == 0 && !distances_.empty()) return;
+  const std::size_t newly_covered = std::erase_if(goals_, is_covered);
+  if (newly_covered == 0 && !distances_.empty()) return;
 
   distances_.assign(program_.sites.size(), far);
   std::vector<SiteId> queue = goals_;

@@ -14,7 +14,7 @@ class CoverageDistance {
   /// No distance is greater.
   static constexpr unsigned far = 16;
 
-  /// Both must outlive it.
+  /// Both arguments must outlive this object.
   CoverageDistance(const ProgramMap& program, const std::vector<bool>& covered);
 
   /// Takes in the blocks that have been covered since the last call.

@@ -5,13 +5,12 @@
 
 namespace heddle::search {
 
-/// A complete strategy's executions since it last started over. Unlike the number of all executions, it does
-/// not depend on the order of the work, nor on what else ran beside it.
+/// A complete strategy's executions since its last restart. Unlike the number of all executions, this figure
+/// depends neither on the order of the work nor on the other strategies.
 inline constexpr const char* exhaustive_executions = "exhaustive_executions";
 
-/// Whether a figure is the height that something has reached, and not a count.
-constexpr bool is_level(std::string_view figure) {
-  return figure == "k" || figure == "k_covered" || figure == "reads_from_pairs";
-}
+/// Whether a figure is a level that a strategy has reached. Work units combine levels by their maximum, and
+/// counts by their sum.
+bool is_level(std::string_view figure);
 
 }  // namespace heddle::search

@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "support/check.hpp"
+
 namespace heddle::search {
 namespace {
 
@@ -22,9 +24,9 @@ Frontier::Frontier(const SearchContext& context, Order order) : order_(order), r
   if (order == Order::coverage) distance_.emplace(context.program, context.covered);
 }
 
-void Frontier::push(Task task, bool crowded) {
+void Frontier::push(Task task, bool is_urgent) {
   size_++;
-  if (crowded || order_ == Order::dfs) {
+  if (is_urgent || order_ == Order::dfs) {
     stack_.push_back(std::move(task));
   } else if (order_ == Order::coverage) {
     push_by_coverage(std::move(task));
@@ -35,6 +37,7 @@ void Frontier::push(Task task, bool crowded) {
 }
 
 Task Frontier::pop() {
+  HEDDLE_CHECK(!empty());
   size_--;
   if (!stack_.empty()) return take_last(stack_);
   if (order_ == Order::coverage) return pop_by_coverage();
@@ -75,21 +78,24 @@ Frontier::Turn Frontier::next_turn(std::size_t number) const {
   return {.due = (group.served + 1) * (distance + 1), .group = number};
 }
 
+void Frontier::add_turn(std::size_t group) {
+  turns_.push_back(next_turn(group));
+  std::ranges::push_heap(turns_, std::greater{});
+}
+
 void Frontier::push_by_coverage(Task task) {
   const auto [entry, is_new] =
       group_numbers_.try_emplace({task.move.site, task.kind, task.side}, groups_.size());
   if (is_new) groups_.push_back({.site = task.move.site, .kind = task.kind, .side = task.side});
   Group& group = groups_[entry->second];
-  if (group.tasks.empty()) {
-    turns_.push_back(next_turn(entry->second));
-    std::ranges::push_heap(turns_, std::greater{});
-  }
+  if (group.tasks.empty()) add_turn(entry->second);
   group.tasks.push_back(std::move(task));
 }
 
 Task Frontier::pop_by_coverage() {
   distance_->refresh();
-  for (;;) {
+  while (true) {
+    HEDDLE_CHECK(!turns_.empty());
     std::ranges::pop_heap(turns_, std::greater{});
     const Turn turn = take_last(turns_);
     Group& group = groups_[turn.group];
@@ -98,10 +104,7 @@ Task Frontier::pop_by_coverage() {
       group.served++;
       task = take_any(group.tasks);
     }
-    if (!group.tasks.empty()) {
-      turns_.push_back(next_turn(turn.group));
-      std::ranges::push_heap(turns_, std::greater{});
-    }
+    if (!group.tasks.empty()) add_turn(turn.group);
     if (task) return std::move(*task);
   }
 }

@@ -25,35 +25,35 @@ struct Task {
 
   Kind kind = Kind::start;
   /// As in `Race`.
-  bool doubtful = false;
+  bool may_block = false;
   /// The truth value that a branch is to have.
   bool side = false;
-  /// As in `Mark`.
+  /// These three are as in the `PathEvent` of a reversed step.
   EventKind step = EventKind::start;
   ThreadId follower = ThreadId::none;
-  std::uint16_t elders = 0;
+  std::uint16_t explored_siblings = 0;
   /// Held by the task.
   PathId path = PathId::empty;
   Position position = 0;
   Move move;
-  /// The strategy's own, or null. Many tasks may have the same.
+  /// For `dpor`, the `Race::past`; for `flip`, the threads asleep. May be null, and many tasks may share one.
   std::shared_ptr<const std::vector<std::uint32_t>> detail;
-  /// They lead along `path`.
+  /// Inputs that lead along `path`.
   std::shared_ptr<const solver::Model> inputs;
 };
 
-/// The open tasks of a search, handed out in an `Order`. Only the depth-first order needs no more memory as
-/// it goes on, so the others fall back on it while the search holds too much.
+/// The open tasks of a search, handed out in an `Order`. Only the depth-first order keeps memory flat, so the
+/// other orders fall back on it while the search holds too much.
 class Frontier {
  public:
   Frontier(const SearchContext& context, Order order);
 
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] std::size_t size() const { return size_; }
-  /// If `crowded`, it is next whatever the order.
-  void push(Task task, bool crowded);
+  /// A task that `is_urgent` comes next, whatever the order.
+  void push(Task task, bool is_urgent);
   Task pop();
-  /// Under `dfs`, the one that would come last is first.
+  /// Under `dfs`, the task that would come last is first.
   [[nodiscard]] std::vector<const Task*> list() const;
   void clear();
 
@@ -67,6 +67,7 @@ class Frontier {
     std::vector<Task> tasks;
   };
 
+  /// When a group is served next.
   struct Turn {
     std::uint64_t due = 0;
     std::size_t group = 0;
@@ -74,6 +75,7 @@ class Frontier {
   };
 
   Task take_any(std::vector<Task>& tasks);
+  void add_turn(std::size_t group);
   void push_by_coverage(Task task);
   Task pop_by_coverage();
   [[nodiscard]] Turn next_turn(std::size_t group) const;

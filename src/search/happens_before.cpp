@@ -6,15 +6,18 @@
 #include <functional>
 #include <utility>
 
+#include "support/check.hpp"
+
 namespace heddle::search {
 namespace {
 
 using solver::Key;
 
 /// Footprints up to this size are found by address, and the few larger ones by a scan.
-constexpr std::uint64_t small_place = 64;
-/// The most entries in all the clocks of a run that was cut.
-constexpr std::size_t max_cut_ticks = 24 << 20;
+constexpr std::uint64_t max_small_size = 64;
+/// Clocks grow by this many threads at a time, because the order is rebuilt when they do.
+constexpr std::size_t clock_width_step = 4;
+constexpr std::size_t max_clock_entries_of_cut_run = 24 << 20;
 
 /// The last of `steps` that is before `limit` and is not `skipped`.
 Position last_before(const std::vector<Position>& steps, Position limit, Position skipped = nowhere) {
@@ -29,12 +32,12 @@ void HappensBefore::begin(const Trace& trace, Position unchanged) {
   events_ = trace.events;
   if (trace.threads.size() > threads_ || threads_ == 0) {
     unchanged = 0;
-    threads_ = (trace.threads.size() | 3) + 1;
+    threads_ = (trace.threads.size() / clock_width_step + 1) * clock_width_step;
     steps_.resize(threads_);
   }
   // No search that has a cut run is exhaustive, and endless creation of threads would take gigabytes.
   if (trace.outcome == Outcome::cut)
-    events_ = events_.first(std::min(events_.size(), max_cut_ticks / threads_));
+    events_ = events_.first(std::min(events_.size(), max_clock_entries_of_cut_run / threads_));
   while (size() > std::min<std::size_t>(unchanged, events_.size())) remove_last();
   if (clocks_.size() < events_.size() * threads_) clocks_.resize(events_.size() * threads_);
 }
@@ -43,13 +46,23 @@ void HappensBefore::remove_last() {
   const Entry entry = entries_.back();
   entries_.pop_back();
   if (entry.thread == ThreadId::none) return;
-  steps_[index(entry.thread)].pop_back();
-  if (entry.access == Access::read) places_[entry.place].reads.pop_back();
-  if (entry.access == Access::write) places_[entry.place].writes.pop_back();
-  if (entry.access == Access::everything) universal_.pop_back();
+  std::vector<Position>& own_steps = steps_[index(entry.thread)];
+  HEDDLE_CHECK(!own_steps.empty() && own_steps.back() == size());
+  own_steps.pop_back();
+  if (std::vector<Position>* list = list_for(entry)) {
+    HEDDLE_CHECK(!list->empty() && list->back() == size());
+    list->pop_back();
+  }
+}
+
+std::vector<Position>* HappensBefore::list_for(const Entry& entry) {
+  if (entry.access == Access::read) return &locations_[entry.location].reads;
+  if (entry.access == Access::write) return &locations_[entry.location].writes;
+  return entry.access == Access::everything ? &global_steps_ : nullptr;
 }
 
 std::span<const Position> HappensBefore::add_next() {
+  HEDDLE_CHECK(has_next());
   const Position position = size();
   const Event& event = events_[position];
   if (!event.is_step()) {
@@ -57,6 +70,7 @@ std::span<const Position> HappensBefore::add_next() {
     return {};
   }
 
+  HEDDLE_CHECK(index(event.thread) < threads_);
   const Entry entry = entry_for(event);
   Position* clock = &clocks_[std::size_t{position} * threads_];
   start_clock(position, clock);
@@ -68,31 +82,32 @@ std::span<const Position> HappensBefore::add_next() {
     races_.push_back(earlier);
     join(clock, earlier);
   }
+  // No step happens before itself.
+  HEDDLE_CHECK(!holds({clock, threads_}, event.thread, position));
   clock[index(event.thread)] = position + 1;
 
   entries_.push_back(entry);
   steps_[index(event.thread)].push_back(position);
-  if (entry.access == Access::read) places_[entry.place].reads.push_back(position);
-  if (entry.access == Access::write) places_[entry.place].writes.push_back(position);
-  if (entry.access == Access::everything) universal_.push_back(position);
+  if (std::vector<Position>* list = list_for(entry)) list->push_back(position);
   return races_;
 }
 
-Clock HappensBefore::past_without(Position step, Position rival, Access access) {
+Clock HappensBefore::past_without(Position step, Position first, Access access) {
+  HEDDLE_CHECK(first < step && step + 1 == size());
   Entry entry = entries_[step];
   entry.access = access;
   other_past_.resize(threads_);
   start_clock(step, other_past_.data());
-  list_conflicts(entry, step, rival);
+  list_conflicts(entry, step, first);
   for (const Position earlier : conflicts_) {
-    if (!holds(past_of(earlier), entries_[rival].thread, rival)) join(other_past_.data(), earlier);
+    if (!holds(past_of(earlier), entries_[first].thread, first)) join(other_past_.data(), earlier);
   }
   return other_past_;
 }
 
-Clock HappensBefore::past_in_place_of(Position rival, const Event& step, Clock own_past) {
+Clock HappensBefore::past_in_place_of(Position first, const Event& step, Clock own_past) {
   other_past_.assign(own_past.begin(), own_past.end());
-  list_conflicts(entry_for(step), rival, nowhere);
+  list_conflicts(entry_for(step), first, nowhere);
   for (const Position earlier : conflicts_) join(other_past_.data(), earlier);
   return other_past_;
 }
@@ -100,13 +115,13 @@ Clock HappensBefore::past_in_place_of(Position rival, const Event& step, Clock o
 HappensBefore::Entry HappensBefore::entry_for(const Event& step) {
   Entry entry{.thread = step.thread, .access = step.access};
   if (step.access != Access::read && step.access != Access::write) return entry;
-  entry.place = is_bounded_section(step) ? place_of_section(step) : place_of(step.footprint);
-  if (places_[entry.place].hardened && (step.has(Event::attempt) || is_shared(step)))
+  entry.location = is_bounded_section(step) ? location_of_section(step) : location_of(step.footprint);
+  if (locations_[entry.location].is_treated_as_write && (step.has(Event::attempt) || is_by_reader(step)))
     entry.access = Access::write;
   return entry;
 }
 
-/// What comes before the step whatever the other threads do.
+/// Sets `clock` to the step's predecessors in its own thread, and the step that enabled it.
 void HappensBefore::start_clock(Position step, Position* clock) const {
   const Event& event = events_[step];
   const Position previous = last_before(steps_[index(event.thread)], step);
@@ -119,12 +134,14 @@ void HappensBefore::start_clock(Position step, Position* clock) const {
 }
 
 void HappensBefore::join(Position* __restrict clock, Position step) const {
+  HEDDLE_CHECK(step < size());
   const Clock other = past_of(step);
   for (std::size_t thread = 0; thread < other.size(); thread++)
     clock[thread] = std::max(clock[thread], other[thread]);
 }
 
-/// Leaves out most steps that happen before one that is listed.
+/// Fills `conflicts_` with the steps before `step` that conflict with `entry`. A step that happens before a
+/// listed step is mostly left out.
 void HappensBefore::list_conflicts(const Entry& entry, Position step, Position skipped) {
   conflicts_.clear();
   const auto list_last = [&](const std::vector<Position>& steps) {
@@ -143,65 +160,71 @@ void HappensBefore::list_conflicts(const Entry& entry, Position step, Position s
     }
     return;
   }
-  list_last(universal_);
-  for (const PlaceId id : places_[entry.place].overlapping) {
-    const Place& place = places_[id];
-    const Position write = list_last(place.writes);
+  list_last(global_steps_);
+  for (const LocationId id : locations_[entry.location].overlapping) {
+    const Location& location = locations_[id];
+    const Position write = list_last(location.writes);
     if (entry.access != Access::write) continue;
-    for (auto at = place.reads.rbegin(); at != place.reads.rend() && (write == nowhere || *at > write); ++at)
+    for (auto at = location.reads.rbegin(); at != location.reads.rend() && (write == nowhere || *at > write);
+         ++at)
       if (*at < step && *at != skipped) conflicts_.push_back(*at);
   }
 }
 
 Position HappensBefore::last_write(Range footprint, Position limit) {
-  const std::vector<Position>& writes = places_[place_of(footprint)].writes;
+  const std::vector<Position>& writes = locations_[location_of(footprint)].writes;
   const auto after = std::ranges::lower_bound(writes, limit);
   return after == writes.begin() ? nowhere : after[-1];
 }
 
-bool HappensBefore::harden(Range footprint) {
-  return !std::exchange(places_[place_of(footprint)].hardened, true);
+bool HappensBefore::treat_as_write(Range footprint) {
+  Location& location = locations_[location_of(footprint)];
+  const bool is_new = !location.is_treated_as_write;
+  location.is_treated_as_write = true;
+  return is_new;
 }
 
-std::vector<Range> HappensBefore::hardened() const {
+std::vector<Range> HappensBefore::treated_as_writes() const {
   std::vector<Range> footprints;
-  for (const Place& place : places_)
-    if (place.hardened) footprints.push_back(place.step.footprint);
+  for (const Location& location : locations_)
+    if (location.is_treated_as_write) footprints.push_back(location.step.footprint);
   return footprints;
 }
 
-HappensBefore::PlaceId HappensBefore::place_of(Range footprint) {
+HappensBefore::LocationId HappensBefore::location_of(Range footprint) {
   const auto key = std::bit_cast<Key<4>>(footprint);
-  PlaceId id = place_ids_.find(key);
-  if (id == 0) place_ids_.set(key, id = add_place({.footprint = footprint}));
+  if (const LocationId known = location_ids_.find(key)) return known;
+  const LocationId id = add_location({.footprint = footprint});
+  location_ids_.set(key, id);
   return id;
 }
 
-HappensBefore::PlaceId HappensBefore::place_of_section(const Event& section) {
+HappensBefore::LocationId HappensBefore::location_of_section(const Event& section) {
   const auto key = std::bit_cast<Key<8>>(
       std::array{section.footprint.address, section.footprint.size, section.before, section.after});
-  PlaceId id = section_ids_.find(key);
-  if (id == 0) section_ids_.set(key, id = add_place(section));
+  if (const LocationId known = section_ids_.find(key)) return known;
+  const LocationId id = add_location(section);
+  section_ids_.set(key, id);
   return id;
 }
 
-HappensBefore::PlaceId HappensBefore::add_place(const Event& step) {
-  const auto id = static_cast<PlaceId>(places_.size());
+HappensBefore::LocationId HappensBefore::add_location(const Event& step) {
+  const auto id = static_cast<LocationId>(locations_.size());
   const Range footprint = step.footprint;
-  places_.push_back({.step = step, .overlapping = {id}});
-  const auto link = [&](PlaceId other) {
-    const Event& rival = places_[other].step;
-    if (!rival.footprint.overlaps(footprint) || are_unrelated_sections(rival, step)) return;
-    places_[other].overlapping.push_back(id);
-    places_[id].overlapping.push_back(other);
+  locations_.push_back({.step = step, .overlapping = {id}});
+  const auto link = [&](LocationId other) {
+    const Event& other_step = locations_[other].step;
+    if (!other_step.footprint.overlaps(footprint) || are_unrelated_sections(other_step, step)) return;
+    locations_[other].overlapping.push_back(id);
+    locations_[id].overlapping.push_back(other);
   };
-  auto near = small_places_.lower_bound(footprint.address - std::min(footprint.address, small_place));
-  for (; near != small_places_.end() && near->first < footprint.end(); ++near) link(near->second);
-  std::ranges::for_each(large_places_, link);
-  if (footprint.size <= small_place) {
-    small_places_.emplace(footprint.address, id);
+  auto near = small_locations_.lower_bound(footprint.address - std::min(footprint.address, max_small_size));
+  for (; near != small_locations_.end() && near->first < footprint.end(); ++near) link(near->second);
+  std::ranges::for_each(large_locations_, link);
+  if (footprint.size <= max_small_size) {
+    small_locations_.emplace(footprint.address, id);
   } else {
-    large_places_.push_back(id);
+    large_locations_.push_back(id);
   }
   return id;
 }

@@ -4,36 +4,43 @@
 #include <ranges>
 #include <utility>
 
+#include "support/check.hpp"
+
 namespace heddle::search {
 
-void PathTree::push(const Mark& mark) {
-  marks_.push_back(mark);
-  if (mark.is_step()) {
-    moves_.push_back(mark.move);
+void PathTree::push(const PathEvent& event) {
+  events_.push_back(event);
+  if (event.is_step()) {
+    moves_.push_back(event.move);
   } else {
-    conditions_.push_back(mark.condition);
+    conditions_.push_back(event.condition);
   }
 }
 
-Mark PathTree::pop() {
-  const Mark last = marks_.back();
+PathEvent PathTree::pop() {
+  HEDDLE_CHECK(!events_.empty());
+  const PathEvent last = events_.back();
   truncate(size() - 1);
   return last;
 }
 
 void PathTree::truncate(Position length) {
-  for (; size() > length; marks_.pop_back()) {
-    if (marks_.back().is_step()) {
+  while (size() > length) {
+    if (events_.back().is_step()) {
       moves_.pop_back();
     } else {
       conditions_.pop_back();
     }
+    events_.pop_back();
   }
-  for (; prefixes_.size() > std::size_t{length} + 1; prefixes_.pop_back()) release(prefixes_.back());
+  while (prefixes_.size() > std::size_t{length} + 1) {
+    release(prefixes_.back());
+    prefixes_.pop_back();
+  }
   unchanged_ = std::min(unchanged_, length);
 }
 
-PathId PathTree::extend(PathId path, const Mark& mark) {
+PathId PathTree::extend(PathId path, const PathEvent& event) {
   if (free_.empty()) {
     free_.push_back(static_cast<PathId>(nodes_.size()));
     nodes_.emplace_back();
@@ -41,37 +48,50 @@ PathId PathTree::extend(PathId path, const Mark& mark) {
   const PathId longer = free_.back();
   free_.pop_back();
   TreeNode& child = node(longer);
-  child.mark = mark;
+  HEDDLE_CHECK(child.references == 0);
+  child.references = 1;
+  child.event = event;
   child.parent = hold(path);
   child.length = node(path).length + 1;
   child.tried.clear();
-  return hold(longer);
+  return longer;
 }
 
 PathId PathTree::prefix(Position length) {
+  HEDDLE_CHECK(length <= size());
   while (prefixes_.size() <= length)
-    prefixes_.push_back(extend(prefixes_.back(), marks_[prefixes_.size() - 1]));
+    prefixes_.push_back(extend(prefixes_.back(), events_[prefixes_.size() - 1]));
   return prefixes_[length];
 }
 
 PathId PathTree::hold(PathId path) {
-  node(path).users++;
+  HEDDLE_CHECK(is_live(path));
+  node(path).references++;
   return path;
 }
 
 void PathTree::release(PathId path) {
-  for (; --node(path).users == 0 && path != PathId::empty; path = node(path).parent) free_.push_back(path);
+  while (true) {
+    TreeNode& released = node(path);
+    HEDDLE_CHECK(released.references > 0);
+    released.references--;
+    if (is_live(path)) return;
+    free_.push_back(path);
+    path = released.parent;
+  }
 }
 
 void PathTree::go_to(PathId path) {
+  HEDDLE_CHECK(is_live(path));
   descent_.clear();
-  for (; node(path).length >= prefixes_.size() || prefixes_[node(path).length] != path;
-       path = node(path).parent)
+  while (node(path).length >= prefixes_.size() || prefixes_[node(path).length] != path) {
     descent_.push_back(path);
+    path = node(path).parent;
+  }
   truncate(node(path).length);
   for (const PathId next : std::views::reverse(descent_)) {
     prefixes_.push_back(hold(next));
-    push(node(next).mark);
+    push(node(next).event);
   }
 }
 

@@ -10,33 +10,31 @@
 
 namespace heddle::search {
 
-/// What a search remembers of one event: enough to bring it about again, and how the search came to it.
-struct Mark {
+/// What a search remembers of one event: enough to repeat the event, and how the search came to it.
+struct PathEvent {
+  /// Why a step is at its place. dpor/dpor.cpp has the rules for these.
   enum class Role : std::uint8_t {
-    /// The runner chose it.
-    chosen,
-    /// It was moved here, because it happens before the next `overtaker`.
-    carried,
-    /// It was moved ahead of a step that it raced with.
-    overtaker,
+    chosen,    ///< by the runner
+    carried,   ///< moved here because it happens before the next reversed event
+    reversed,  ///< moved ahead of a step that it raced with
   };
 
-  /// For a decision too.
+  /// A decision has a thread and a site too.
   Move move;
-  /// For a step that was moved, it may be what the step was in its old place.
+  /// A step that was moved may have the kind that it had in its old place.
   EventKind kind = EventKind::start;
   Role role = Role::chosen;
-  /// For an overtaker, the thread that it overtook, if that must take the next step.
+  /// For a reversed event: the thread of the other step of the race, if that thread must go next.
   ThreadId follower = ThreadId::none;
   /// How many other outcomes of this decision or step, after the same prefix, come before this one.
   std::uint16_t outcome = 0;
-  /// Likewise for other threads' steps in its place; see `PathTree::tried_at`.
-  std::uint16_t elders = 0;
-  /// For an overtaker, the one before it that overtook the same step.
-  Position rival = nowhere;
-  /// For a decision, what held, and what held in any of the earlier outcomes.
+  /// How many steps of other threads were tried at this place before this one; see `PathTree::tried_at`.
+  std::uint16_t explored_siblings = 0;
+  /// For a reversed event: the last event before it that was moved ahead of the same step.
+  Position previous_reversal = nowhere;
+  /// For a decision: the condition that held, and the disjunction of the conditions of its earlier outcomes.
   solver::ExprId condition = solver::ExprId::none;
-  solver::ExprId earlier = solver::ExprId::never;
+  solver::ExprId earlier_outcomes = solver::ExprId::never;
   /// A decision's `Event::before`.
   std::uint64_t value = 0;
 
@@ -57,57 +55,58 @@ struct Sibling {
 
 enum class PathId : std::uint32_t { empty = 0 };
 
-/// The path that a search is on, and the paths that it must come back to. Those share their prefixes, and
-/// each is dropped when nobody holds it any more, so a depth-first search needs no more memory at its end
-/// than at its start. Moving to another path costs only as much as the two differ.
+/// The path that a search is on, and the paths that the search must come back to. The paths share their
+/// prefixes and are reference-counted, so a depth-first search needs no more memory at its end than at its
+/// start. Moving to another path costs only as much as the two paths differ.
 class PathTree {
  public:
-  [[nodiscard]] Position size() const { return static_cast<Position>(marks_.size()); }
-  const Mark& operator[](Position position) const { return marks_[position]; }
-  [[nodiscard]] std::span<const Mark> marks() const { return marks_; }
+  [[nodiscard]] Position size() const { return static_cast<Position>(events_.size()); }
+  const PathEvent& operator[](Position position) const { return events_[position]; }
+
   /// The path's steps and its constraint.
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
   [[nodiscard]] std::span<const solver::ExprId> conditions() const { return conditions_; }
 
-  void push(const Mark& mark);
-  Mark pop();
+  void push(const PathEvent& event);
+  PathEvent pop();
   void truncate(Position length);
 
-  /// Keeps the path's first `length` marks until `release`.
+  /// Keeps the path's first `length` events until `release`.
   PathId hold(Position length) { return hold(prefix(length)); }
   PathId hold(PathId path);
   void release(PathId path);
   void go_to(PathId path);
 
-  /// How many marks have stayed in place since the last call.
+  /// How many events have stayed in place since the last call.
   Position take_unchanged();
   /// The steps tried in place of the one at `position`, which all paths with that prefix share.
   std::vector<Sibling>& tried_at(Position position) { return tried_after(prefix(position)); }
 
   // Paths other than the current one.
   /// The new path is held.
-  PathId extend(PathId path, const Mark& mark);
+  PathId extend(PathId path, const PathEvent& event);
   PathId parent_of(PathId path) { return node(path).parent; }
-  const Mark& end_of(PathId path) { return node(path).mark; }
+  const PathEvent& end_of(PathId path) { return node(path).event; }
   std::vector<Sibling>& tried_after(PathId path) { return node(path).tried; }
 
-  /// In all paths.
-  [[nodiscard]] std::size_t marks_held() const { return nodes_.size() - free_.size(); }
+  /// In all paths, the empty one included.
+  [[nodiscard]] std::size_t events_held() const { return nodes_.size() - free_.size(); }
 
  private:
   struct TreeNode {
-    Mark mark;
+    PathEvent event;
     PathId parent = PathId::empty;
     Position length = 0;
-    /// Its children, its holders, and the current path.
-    std::uint32_t users = 0;
+    /// How many children and holders the node has. The current path holds each of `prefixes_`.
+    std::uint32_t references = 0;
     std::vector<Sibling> tried;
   };
 
   TreeNode& node(PathId path) { return nodes_[index(path)]; }
+  bool is_live(PathId path) { return path == PathId::empty || node(path).references > 0; }
   PathId prefix(Position length);
 
-  std::vector<Mark> marks_;
+  std::vector<PathEvent> events_;
   std::vector<Move> moves_;
   std::vector<solver::ExprId> conditions_;
   /// The prefixes of the current path by their length, as far as anyone has asked for them.

@@ -9,21 +9,22 @@ namespace heddle::search {
 /// Two steps that could have come in the other order.
 struct Race {
   Position first = 0;
-  /// It may be pending, and never have run.
+  /// May be a pending step, which has not run.
   const Event& second;
   /// The steps that must be taken before `second` can go ahead of `first`, among those after `first`.
   Clock past;
-  /// How long a prefix of the run shows the race. If `second` does not acquire, it comes just after that.
+  /// The length of the shortest prefix of the run that shows the race. Unless `second` acquires, it is the
+  /// next event after that prefix.
   Position shown_by = 0;
   /// `second` may turn out to be blocked.
-  bool doubtful = false;
+  bool may_block = false;
   /// Where `second` ran, if `past` is its own; otherwise `nowhere`.
   Position second_at = nowhere;
 };
 
 /// Which part of a run has not been seen before.
-struct Novelty {
-  /// The events before it are those of the run that was looked at last.
+struct NewPart {
+  /// The events before this position are those of the run that was looked at last.
   Position unchanged = 0;
   /// The first event that no earlier run had after the same prefix.
   Position first = 0;
@@ -34,31 +35,32 @@ struct Novelty {
 /// Finds each race in the one run that first shows it.
 ///
 /// Most races show when their second step runs. A step that acquires is different: it cannot go ahead of the
-/// release just before it, and it may never run at all. So it races, from the moment that it is its thread's
-/// next step, with each write to its object that would have let it through and does not happen before its
-/// thread's last step.
+/// release just before it, and it may never run at all. So an acquire races as soon as it is its thread's
+/// next step. It races with each write to its object that would have let it through, and that does not happen
+/// before the thread's last step.
 ///
 /// Readers of a read-write lock commute with each other. A reader that takes no step between its lock and its
-/// unlock counts as one read of the lock, which a writer can overtake as a whole. Otherwise the writer might
-/// have to wait for any subset of the readers, and the lock must be hardened: all of its steps then conflict.
+/// unlock counts as one read of the lock, and a writer goes ahead of both steps at once. With any other
+/// reader, the writer might have to wait for any subset of the readers, so all steps on that lock are treated
+/// as writes.
 class RaceFinder {
  public:
   using Visit = std::function<void(const Race&)>;
 
   /// While `visit` runs, the order holds at least the events that show the race.
-  void find(const Trace& trace, Novelty novelty, const Visit& visit);
+  void find(const Trace& trace, NewPart new_part, const Visit& visit);
 
-  /// Call it before `find`. Returns whether it hardened a lock; then all races found so far are void.
-  bool harden_locks(const Trace& trace);
-  /// An attempt that overtakes a write to only part of its memory could turn into a write, and then conflict
-  /// with reads that the race knows nothing of. Returns whether it hardened that memory, as above.
-  bool harden_attempt(const Trace& trace, const Race& race);
+  /// Must come before `find`. If it returns true, more steps conflict, and all races found so far are stale.
+  bool treat_read_locks_as_writes(const Trace& trace);
+  /// An attempt that goes ahead of a write to only part of its memory could turn into a write, and then
+  /// conflict with reads that the race knows nothing of. Returns whether such an attempt is newly treated as
+  /// a write.
+  bool treat_attempt_as_write(const Trace& trace, const Race& race);
 
   [[nodiscard]] HappensBefore& order() { return order_; }
 
  private:
-  void find_for_acquire(const Trace& trace, const Event& acquire, Novelty novelty, const Visit& visit);
-
+  void find_for_acquire(const Trace& trace, const Event& acquire, NewPart new_part, const Visit& visit);
   void report(const Trace& trace, Position first, Position second, const Visit& visit);
 
   HappensBefore order_;

@@ -44,7 +44,7 @@ struct SearchOptions {
   std::vector<Warning> warnings;
 };
 
-/// Whether `SearchOptions::depth` counts it: a branch that the program itself has.
+/// Whether `SearchOptions::depth` counts the event: only the program's own branches count.
 constexpr bool counts_toward_depth(const Event& event) {
   return event.kind == EventKind::branch && !event.has(Event::check) && !event.has(Event::assumption);
 }
@@ -65,10 +65,9 @@ struct SearchContext {
   }
 };
 
-/// What a strategy has to say for itself.
+/// A strategy's part of the report.
 struct Summary {
-  /// It has nothing left to try, and would have met every behaviour but for `gaps` and those of the
-  /// traces.
+  /// The strategy has nothing left to try, and has met every behaviour but for `gaps` and the traces' gaps.
   bool exhaustive = false;
   /// Bounds that cut something, solver time-outs, runs that left their predicted path.
   std::vector<Gap> gaps;
@@ -97,21 +96,21 @@ class Strategy {
 
   /// Null when there is nothing left to try. The test lasts until `learn` returns.
   [[nodiscard]] virtual const Test* propose() = 0;
-  /// Takes the trace of the test last proposed. If it outgrew its watch set, `SearchContext::watched` has
-  /// grown, schedules have more steps from now on, and a complete strategy must start over.
+  /// Takes the trace of the test last proposed; each test is learnt before the next is proposed. If the run
+  /// outgrew its watch set, `SearchContext::watched` has grown, and a complete strategy must start over.
   virtual void learn(const Trace& trace) = 0;
-  /// Under `auto`, takes the trace of another strategy's run that covered new code or showed a new race. Its
-  /// inputs and its `Trace::failures` may be a good place to start from.
+  /// Under `auto`, takes the trace of another strategy's run that covered new code or showed a new race. The
+  /// run's inputs and `Trace::failures` may be a good place to start from.
   virtual void observe(const Trace& /*trace*/) {}
   [[nodiscard]] virtual Summary summary() const = 0;
-  /// For the progress line: a guess at how much of its space it has been through, from 0 to 1.
+  /// For the progress line: a guess at how much of the search is done, from 0 to 1.
   [[nodiscard]] virtual std::optional<double> share_explored() const { return std::nullopt; }
 
   /// A copy of all work that is left, in at most `parts` units; never asked between `propose` and `learn`.
   /// The engine may go on with this strategy, unchanged, or drop it and use the units. None if the strategy
   /// cannot write its work down: it then runs on one worker, and `--resume` starts it over.
   [[nodiscard]] virtual std::optional<Remainder> hand_over(std::size_t /*parts*/) { return std::nullopt; }
-  /// Makes a new strategy do the work of this unit, in place of the whole search.
+  /// Makes a new strategy do the work of this unit, in place of the whole search; see work_unit.hpp.
   virtual void take_over(std::string_view /*unit*/) {}
 };
 

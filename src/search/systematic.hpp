@@ -17,7 +17,7 @@ namespace heddle::search {
 /// Each run follows a known path, leaves it at one point, and then goes where the runner takes it. Only that
 /// new part gives new tasks: the other outcomes of its decisions and choices, and its races. A run that does
 /// not follow its path fails the prediction check; the paper starts again from random inputs, while this
-/// gives a reason and keeps its other tasks.
+/// class records a gap and keeps its other tasks.
 class SystematicSearch : public Strategy {
  public:
   [[nodiscard]] const Test* propose() final;
@@ -30,27 +30,26 @@ class SystematicSearch : public Strategy {
   SystematicSearch(SearchContext& context, Order order, Spinning spinning);
 
   /// Called for each run that followed its path, once `path_` holds all of it. Adds tasks for its races.
-  virtual void study(const Trace& trace, Novelty novelty) = 0;
-  /// Changes `path_`, which is the task's, to the one that the task's run must follow. False if there is
-  /// none.
+  virtual void analyse(const Trace& trace, NewPart new_part) = 0;
+  /// Changes `path_` from the task's path to the one that the task's run must follow. False if there is none.
   virtual bool reverse(const Task& race) = 0;
   /// Completes a task for another outcome of an event of the run just studied.
-  virtual void annotate(Task& /*outcome*/) {}
+  virtual void complete_task(Task& /*outcome*/) {}
   /// Completes the test for a task.
-  virtual void finish(const Task& /*task*/, Test& /*test*/) {}
-  /// Whether the task and all that comes of it need no word with the others. It may move `path_`.
-  virtual bool stands_alone(const Task& /*task*/) { return true; }
+  virtual void complete_test(const Task& /*task*/, Test& /*test*/) {}
+  /// Whether the task and all tasks that follow from it can be a work unit. May move `path_`.
+  virtual bool is_independent(const Task& /*task*/) { return true; }
 
-  /// `task` will start from the path's first `length` marks.
+  /// `task` will start from the path's first `length` events.
   void add(Task task, Position length);
   /// More steps conflict than before, so the rest of what this run shows is dropped with all other tasks.
-  void start_over_hardened() {
+  void start_over_with_more_conflicts() {
     must_start_over_ = true;
-    hardenings_++;
+    conflict_restarts_++;
   }
   void add_gap(const Gap& gap) { gaps_.insert(gap); }
   [[nodiscard]] const std::set<Gap>& gaps() const { return gaps_; }
-  /// Under `inputs`, which satisfy `path`. A solution goes to `solution_`.
+  /// `inputs` must satisfy `path`. A solution goes to `solution_`.
   solver::Answer solve(std::span<const solver::ExprId> path, solver::ExprId goal,
                        const solver::Model& inputs);
 
@@ -70,14 +69,16 @@ class SystematicSearch : public Strategy {
   void extend_path(const Trace& trace);
   void add_outcomes(const Trace& trace, Position from);
   void add_decision(const Event& decision, Position position);
+  void add_choices(const Event& step, Position position);
 
   Frontier frontier_;
   std::vector<Task> new_tasks_;
+  /// The position and the index of each new task.
   std::vector<std::pair<Position, std::size_t>> ranking_;
   Test test_;
-  /// What the last test came from.
+  /// The task of the last test.
   Task task_;
-  Novelty novelty_;
+  NewPart new_part_;
   solver::Model solution_;
   /// Of the last run.
   std::shared_ptr<const solver::Model> inputs_;
@@ -85,15 +86,15 @@ class SystematicSearch : public Strategy {
   /// False for a part that was taken over.
   bool is_whole_search_ = true;
   /// A test has been proposed and its trace has not come back.
-  bool is_waiting_ = false;
+  bool awaits_trace_ = false;
   /// The search as a whole was stopped during a query.
   bool was_interrupted_ = false;
   /// A run ended while threads could have gone on.
-  bool has_gaps_ = false;
+  bool has_short_run_ = false;
   std::set<Gap> gaps_;
-  /// Since it started over, or took over.
+  /// Since the last restart or `take_over`.
   std::uint64_t executions_ = 0;
-  std::uint64_t hardenings_ = 0;
+  std::uint64_t conflict_restarts_ = 0;
 };
 
 }  // namespace heddle::search

@@ -1,29 +1,34 @@
 #include "search/table.hpp"
 
+#include <algorithm>
 #include <string>
-#include <vector>
 
-#include "search/auto/auto.hpp"
-#include "search/dpor/dpor.hpp"
-#include "search/egt/egt.hpp"
-#include "search/flip/flip.hpp"
-#include "search/guided/guided.hpp"
-#include "search/interference/interference.hpp"
-#include "search/sample/sample.hpp"
+#include "search/figures.hpp"
+#include "search/protocol_check.hpp"
 #include "support/check.hpp"
+
+/// Declares a strategy's factory where it is used, so that a strategy needs no header.
+#define FACTORY(make)                               \
+  [](SearchContext& context) {                      \
+    std::unique_ptr<Strategy> make(SearchContext&); \
+    return with_protocol_check(make(context));      \
+  }
 
 namespace heddle::search {
 
 std::span<const StrategyEntry> strategies() {
+  constexpr bool joins_auto = true;
+  // clang-format off
   static const std::vector<StrategyEntry> table = {
-      {"auto", "shares the time among the others, and ends when a complete one does", make_auto},
-      {"flip", "concolic search with race detection and flipping", make_flip},
-      {"dpor", "one execution for each class of inputs and schedules", make_dpor},
-      {"interference", "covers every branch that needs at most k interferences, k rising", make_interference},
-      {"egt", "goes on from a checkpoint at each branch, for programs with long runs", make_egt},
-      {"guided", "reaches given lines, or confirms warnings, among tens of threads", make_guided, true},
-      {"sample", "random schedules with feedback, for programs too large to exhaust", make_sample},
+      {"auto", "shares the time among the others, and ends when a complete one does", FACTORY(make_auto)},
+      {"flip", "concolic search with race detection and flipping", FACTORY(make_flip)},
+      {"dpor", "one execution for each class of inputs and schedules", FACTORY(make_dpor)},
+      {"interference", "covers every branch that needs at most k interferences, k rising", FACTORY(make_interference), !joins_auto, {"k", "k_covered"}},
+      {"egt", "goes on from a checkpoint at each branch, for programs with long runs", FACTORY(make_egt)},
+      {"guided", "reaches given lines, or confirms warnings, among tens of threads", FACTORY(make_guided), joins_auto},
+      {"sample", "random schedules with feedback, for programs too large to exhaust", FACTORY(make_sample), !joins_auto, {"reads_from_pairs"}},
   };
+  // clang-format on
   return table;
 }
 
@@ -34,6 +39,11 @@ const StrategyEntry& strategy_named(std::string_view name) {
     known += (known.empty() ? "" : ", ") + std::string(entry.name);
   }
   throw UserError("there is no strategy '" + std::string(name) + "'; choose one of " + known);
+}
+
+bool is_level(std::string_view figure) {
+  return std::ranges::any_of(
+      strategies(), [&](const StrategyEntry& entry) { return std::ranges::count(entry.levels, figure) > 0; });
 }
 
 }  // namespace heddle::search

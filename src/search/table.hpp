@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "search/strategy.hpp"
 
@@ -17,6 +18,8 @@ struct StrategyEntry {
   std::unique_ptr<Strategy> (*make)(SearchContext& context) = nullptr;
   /// Whether `auto` gives it a share of the runs.
   bool joins_auto = false;
+  /// Those of its `Summary::figures` that are not counts; see `is_level`.
+  std::vector<std::string_view> levels = {};
 };
 
 /// Every strategy. The first is the default.

@@ -15,9 +15,10 @@ using solver::Model;
 template <class Thing>
 class Numbering {
  public:
-  Numbering(std::initializer_list<Thing> known = {}) {
+  explicit Numbering(std::initializer_list<Thing> known = {}) {
     for (const Thing thing : known) add(thing);
   }
+  /// Returns whether the thing is new.
   bool add(Thing thing) { return numbers_.try_emplace(thing, numbers_.size()).second; }
   [[nodiscard]] bool has(Thing thing) const { return numbers_.contains(thing); }
   std::size_t operator[](Thing thing) const { return numbers_.at(thing); }
@@ -33,12 +34,14 @@ const Thing& read_reference(Decoder& in, const std::vector<Thing>& things) {
   return things[number];
 }
 
-void transfer_mark(auto& codec, auto& mark) {
-  codec(mark.move, mark.kind, mark.role, mark.follower, mark.outcome, mark.elders, mark.rival, mark.value);
+void transfer_event(auto& codec, auto& event) {
+  codec(event.move, event.kind, event.role, event.follower, event.outcome, event.explored_siblings,
+        event.previous_reversal, event.value);
 }
 
 void transfer_task(auto& codec, auto& task) {
-  codec(task.kind, task.doubtful, task.side, task.step, task.follower, task.elders, task.position, task.move);
+  codec(task.kind, task.may_block, task.side, task.step, task.follower, task.explored_siblings, task.position,
+        task.move);
 }
 
 Numbering<ExprId> write_expressions(Encoder& out, std::vector<ExprId> roots, ExpressionPool& pool) {
@@ -98,14 +101,15 @@ void write_tasks(Encoder& out, std::span<const Task* const> tasks, PathTree& tre
   const std::vector<PathId> paths = list_paths(tasks, tree, path_numbers);
   std::vector<ExprId> roots;
   for (const PathId path : paths)
-    roots.insert(roots.end(), {tree.end_of(path).condition, tree.end_of(path).earlier});
+    roots.insert(roots.end(), {tree.end_of(path).condition, tree.end_of(path).earlier_outcomes});
   const Numbering<ExprId> expressions = write_expressions(out, std::move(roots), pool);
 
   out(tree.tried_after(PathId::empty), paths.size());
   for (const PathId path : paths) {
-    const Mark& mark = tree.end_of(path);
-    transfer_mark(out, mark);
-    out(expressions[mark.condition], expressions[mark.earlier], path_numbers[tree.parent_of(path)]);
+    const PathEvent& event = tree.end_of(path);
+    transfer_event(out, event);
+    out(expressions[event.condition], expressions[event.earlier_outcomes],
+        path_numbers[tree.parent_of(path)]);
     out(tree.tried_after(path));
   }
 
@@ -118,9 +122,9 @@ void write_tasks(Encoder& out, std::span<const Task* const> tasks, PathTree& tre
     out(has_new_detail);
     if (has_new_detail) out(*task->detail);
     out(details[task->detail.get()]);
-    const bool is_new = models.add(task->inputs.get());
-    out(is_new);
-    if (is_new) out(task->inputs->values());
+    const bool has_new_inputs = models.add(task->inputs.get());
+    out(has_new_inputs);
+    if (has_new_inputs) out(task->inputs->values());
     out(models[task->inputs.get()], path_numbers[task->path]);
   }
 }
@@ -130,11 +134,11 @@ std::vector<Task> read_tasks(Decoder& in, PathTree& tree, ExpressionPool& pool) 
   std::vector<PathId> paths{tree.hold(PathId::empty)};
   in(tree.tried_after(PathId::empty));
   for (std::size_t left = in.count(); left > 0; left--) {
-    Mark mark;
-    transfer_mark(in, mark);
-    mark.condition = read_reference(in, expressions);
-    mark.earlier = read_reference(in, expressions);
-    paths.push_back(tree.extend(read_reference(in, paths), mark));
+    PathEvent event;
+    transfer_event(in, event);
+    event.condition = read_reference(in, expressions);
+    event.earlier_outcomes = read_reference(in, expressions);
+    paths.push_back(tree.extend(read_reference(in, paths), event));
     in(tree.tried_after(paths.back()));
   }
 

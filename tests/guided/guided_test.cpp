@@ -1,10 +1,10 @@
 // Guided search on maps that are written out, as a runner for any language might give them.
-#include "search/guided/guided.hpp"
 
 #include <gtest/gtest.h>
 
 #include "search/guided/abstract_system.hpp"
 #include "search/guided/lock_analysis.hpp"
+#include "search/table.hpp"
 #include "solver/solver.hpp"
 
 namespace heddle::search::guided {
@@ -77,7 +77,7 @@ TEST_F(Written, TheAbstractSystemHasWhatBearsOnTheTargetAndNoMore) {
   const std::size_t unlock = fact(Kind::unlock, end, "@lock");
 
   Analyses analyses(map);
-  const AbstractSystem system(analyses, analyses.graph.spot_of(target));
+  const AbstractSystem system(analyses, analyses.graph.location_of(target));
   for (const std::size_t number : {lock, reaching, conditionally, unlock})
     EXPECT_TRUE(system.has(map.facts[number]));
   EXPECT_FALSE(system.has(map.facts[overwritten]));
@@ -96,7 +96,7 @@ TEST_F(Written, ChainsWithFewerCallsComeFirstAndDeadCodeLast) {
   const SiteId leaf = function("leaf");
 
   Analyses analyses(map);
-  const AbstractSystem system(analyses, analyses.graph.spot_of(leaf));
+  const AbstractSystem system(analyses, analyses.graph.location_of(leaf));
   std::vector<std::string> chains;
   for (const CallChain& chain : system.chains()) {
     chains.emplace_back();
@@ -157,7 +157,7 @@ TEST_F(Written, TheClassWhoseMethodHasTheTargetIsTriedFirst) {
   solver::Solver solver;
   SearchContext context{.program = map, .solver = solver};
   context.options.targets = {{0, target, map.line_of(target)->line}};
-  const std::unique_ptr<Strategy> strategy = make_guided(context);
+  const std::unique_ptr<Strategy> strategy = strategy_named("guided").make(context);
   ASSERT_NE(strategy->propose(), nullptr);
   strategy->learn({.events = events, .nodes = nodes, .inputs = inputs});
   EXPECT_EQ(strategy->propose()->inputs, (std::vector<InputValue>{{choice, 2}}));

@@ -11,7 +11,7 @@
 #include "driver.hpp"
 #include "generator.hpp"
 #include "least_interferences.hpp"
-#include "search/interference/interference.hpp"
+#include "search/table.hpp"
 #include "solver/solver.hpp"
 
 namespace oracle {
@@ -35,8 +35,10 @@ std::map<unsigned, Side> sides_by_line(const std::string& source, std::size_t pr
   for (std::string line; std::getline(lines, line); number++) {
     if (line.starts_with("static")) next.reset();
     if (line.starts_with(function)) next = Side{std::stoul(line.substr(function.size())), 0};
-    if (next && (line.ends_with("NOTE(1);") || line.ends_with("NOTE(2);")))
-      sides[number] = {next->first, next->second++};
+    if (next && (line.ends_with("NOTE(1);") || line.ends_with("NOTE(2);"))) {
+      sides[number] = *next;
+      next->second++;
+    }
   }
   return sides;
 }
@@ -45,7 +47,10 @@ std::map<unsigned, Side> sides_by_line(const std::string& source, std::size_t pr
 class Spy final : public Strategy {
  public:
   Spy(SearchContext& context, const std::map<unsigned, Side>& sides, std::set<Side>& covered)
-      : program_(context.program), inner_(make_interference(context)), sides_(sides), covered_(covered) {}
+      : program_(context.program),
+        inner_(strategy_named("interference").make(context)),
+        sides_(sides),
+        covered_(covered) {}
 
   const heddle::Test* propose() override { return inner_->propose(); }
   [[nodiscard]] Summary summary() const override { return inner_->summary(); }
@@ -106,10 +111,10 @@ class Theorems : public ::testing::Test {
     const Observation seen = observe(runner, solver_, make, options, max_runs);
     ASSERT_TRUE(seen.ended);
 
-    // 7.2: each scenario that was called realizable ran as predicted. The one reason is why it stopped.
+    // 7.2: each scenario that was called realizable ran as predicted. The one gap is why it stopped.
     EXPECT_EQ(seen.summary.figures.at("scenarios_missed"), 0U);
     EXPECT_EQ(seen.summary.gaps.size(), 1U) << describe(seen.summary.gaps[0]);
-    // 7.3, which the account must claim, and for no more than the bound.
+    // 7.3, which the summary must claim, and for no more than the bound.
     ASSERT_FALSE(seen.summary.remarks.empty());
     EXPECT_TRUE(seen.summary.remarks.back().starts_with("every branch that"));
     EXPECT_LE(seen.summary.figures.at("k"), k);

@@ -1,18 +1,17 @@
-#include "search/auto/auto.hpp"
-
 #include <algorithm>
 
 #include <functional>
-#include <utility>
+
 #include <vector>
 
 #include "search/auto/space_estimate.hpp"
 #include "search/dpor/dpor.hpp"
 #include "search/flip/bounded.hpp"
-#include "search/sample/sample.hpp"
+
 #include "search/table.hpp"
 #include "search/work_unit.hpp"
 #include "solver/solver.hpp"
+#include "support/check.hpp"
 
 namespace heddle::search {
 namespace {
@@ -23,6 +22,7 @@ using solver::SolverStatistics;
 /// Work is counted, not timed, so that a search repeats. The unit is one event of a run.
 using Effort = double;
 constexpr Effort effort_per_run = 30;
+constexpr Effort effort_per_node = 0.25;
 constexpr Effort effort_per_query = 10;
 constexpr Effort effort_per_smt_call = 5'000;
 constexpr Effort effort_per_timeout = 50'000'000;
@@ -35,16 +35,16 @@ constexpr double others_share = 0.25;
 /// Several minutes' worth. A space that needs more is not going to be exhausted.
 constexpr Effort out_of_reach = 2e9;
 
-/// With more, even the schedules with no preemption are too many.
+/// With more threads, even the schedules with no preemption are too many.
 constexpr std::size_t max_few_threads = 12;
 
 /// A search is divided again and again as it nears its end, and a larger load would slow each division.
 constexpr std::size_t max_bytes_carried = 128 << 10;
 
-/// How many times its usual share new coverage can win a member, and how much of that is left after each
-/// turn.
-constexpr double max_favour = 8;
-constexpr double favour_kept = 0.9;
+/// New coverage wins a member a bonus of up to so many shares. This part of the bonus lasts after each turn.
+constexpr double max_bonus = 8;
+constexpr double bonus_kept = 0.9;
+constexpr double sample_weight = 4;
 
 Effort effort_of(const Solver& solver) {
   const SolverStatistics work = solver.statistics();
@@ -63,24 +63,24 @@ struct Member {
   std::function<std::unique_ptr<Strategy>()> make;
   Needs needs = Needs::nothing;
   double weight = 1;
-  /// Each work unit can have a part of it; otherwise only one does.
+  /// Each work unit can have a part of the member's work; otherwise the first unit has all of it.
   bool divides = false;
 
   /// Made for its first turn.
   std::unique_ptr<Strategy> strategy = nullptr;
   bool has_ended = false;
-  double favour = 0;
-  /// Its effort so far, each unit divided by its weight at the time.
-  double clock = 0;
+  double bonus = 0;
+  /// As in stride scheduling: the member's effort so far, divided by its weight at the time.
+  double pass = 0;
   std::uint64_t runs = 0;
 };
 
-/// A portfolio with `dpor` at its head.
+/// A portfolio led by `dpor`.
 ///
 /// While `dpor` might end, it has four fifths of the effort, so a proof comes little later than with it
 /// alone. The others share the rest by stride scheduling, with more for whichever has lately covered new
 /// code. When the samples show that the space is out of reach, `dpor` becomes one member among them. All
-/// share the solver and its caches and the watched memory, and each overhears the others' runs that covered
+/// share the solver and its caches and the watched memory, and each observes the others' runs that covered
 /// new code or raced.
 class Portfolio final : public Strategy {
  public:
@@ -93,7 +93,7 @@ class Portfolio final : public Strategy {
   void take_over(std::string_view unit) override;
 
  private:
-  Member& head() { return members_.front(); }
+  Member& dpor() { return members_.front(); }
   [[nodiscard]] bool can_run(const Member& member) const;
   void end_turn();
   Member& next_member();
@@ -107,12 +107,13 @@ class Portfolio final : public Strategy {
   /// The complete member that has ended.
   const Member* finisher_ = nullptr;
 
-  Effort turn_ = 0;
-  Effort head_effort_ = 0;
+  Effort turn_effort_ = 0;
+  Effort dpor_effort_ = 0;
   Effort others_effort_ = 0;
   Effort solver_effort_ = 0;
-  double head_runs_ = 0;
-  double clock_ = 0;
+  double dpor_runs_ = 0;
+  /// The pass of the member that was picked last.
+  double pass_ = 0;
   SpaceEstimate space_;
   std::size_t threads_ = 0;
   bool has_decisions_ = false;
@@ -124,17 +125,19 @@ Portfolio::Portfolio(SearchContext& context) : context_(context), solver_effort_
   members_.push_back({.name = "dpor", .make = [&] { return make_dpor(context); }, .divides = true});
   if (!context.options.order)
     members_.push_back({"coverage", [&] { return make_dpor(context, Order::coverage); }, decisions});
-  // The rest would not keep to a bound.
+  // The other members would not keep to a bound.
   if (!context.options.preemptions && !context.options.depth) {
-    members_.push_back(
-        {.name = "sample", .make = [&] { return make_sample(context); }, .weight = 4, .divides = true});
-    // It starts from what it has overheard.
+    members_.push_back({.name = "sample",
+                        .make = [&] { return strategy_named("sample").make(context); },
+                        .weight = sample_weight,
+                        .divides = true});
+    // `sample` observes the runs before its first turn.
     members_.back().strategy = members_.back().make();
     members_.push_back({"bounded", [&] { return make_rising_bound(context); }, few_threads});
     for (const StrategyEntry& entry : strategies())
       if (entry.joins_auto) members_.push_back({entry.name, [&] { return entry.make(context); }, threads});
   }
-  current_ = &head();
+  current_ = &dpor();
   current_->strategy = current_->make();
 }
 
@@ -149,7 +152,7 @@ bool Portfolio::can_run(const Member& member) const {
 
 const Test* Portfolio::propose() {
   while (finisher_ == nullptr) {
-    if (turn_ >= turn_length || current_->has_ended) {
+    if (turn_effort_ >= turn_length || current_->has_ended) {
       end_turn();
       current_ = &next_member();
     }
@@ -158,69 +161,75 @@ const Test* Portfolio::propose() {
     if (test_ != nullptr || context_.solver.is_stopped()) return test_;
     current_->has_ended = true;
     const Summary summary = current_->strategy->summary();
-    if (current_ == &head() || (summary.exhaustive && summary.gaps.empty())) finisher_ = current_;
+    if (current_ == &dpor() || (summary.exhaustive && summary.gaps.empty())) finisher_ = current_;
   }
   return nullptr;
 }
 
 void Portfolio::end_turn() {
   const Effort solver_effort = effort_of(context_.solver);
-  const Effort effort =
-      std::exchange(turn_, 0) + solver_effort - std::exchange(solver_effort_, solver_effort);
-  (current_ == &head() ? head_effort_ : others_effort_) += effort;
-  current_->clock += effort / (current_->weight * (1 + current_->favour));
-  current_->favour *= favour_kept;
+  const Effort effort = turn_effort_ + solver_effort - solver_effort_;
+  turn_effort_ = 0;
+  solver_effort_ = solver_effort;
+  if (current_ == &dpor()) {
+    dpor_effort_ += effort;
+  } else {
+    others_effort_ += effort;
+  }
+  current_->pass += effort / (current_->weight * (1 + current_->bonus));
+  current_->bonus *= bonus_kept;
 
-  if (!is_out_of_reach_ && space_.classes() * head_effort_ > out_of_reach * head_runs_) {
+  if (!is_out_of_reach_ && space_.classes() * dpor_effort_ > out_of_reach * dpor_runs_) {
     is_out_of_reach_ = true;
-    head().clock = clock_;
+    dpor().pass = pass_;
   }
 }
 
 Member& Portfolio::next_member() {
-  if (!is_out_of_reach_ && (head_effort_ < head_start || others_effort_ >= others_share * head_effort_))
-    return head();
-  Member* next = is_out_of_reach_ ? &head() : nullptr;
+  if (!is_out_of_reach_ && (dpor_effort_ < head_start || others_effort_ >= others_share * dpor_effort_))
+    return dpor();
+  Member* next = is_out_of_reach_ ? &dpor() : nullptr;
   for (Member& member : std::span(members_).subspan(1)) {
-    // One that could not run has no claim to the time that has passed.
-    member.clock = std::max(member.clock, clock_);
-    if (can_run(member) && (next == nullptr || member.clock < next->clock)) next = &member;
+    // A member that could not run has no claim to the time that has passed.
+    member.pass = std::max(member.pass, pass_);
+    if (can_run(member) && (next == nullptr || member.pass < next->pass)) next = &member;
   }
-  if (next == nullptr) return head();
-  clock_ = next->clock;
+  if (next == nullptr) return dpor();
+  pass_ = next->pass;
   return *next;
 }
 
 void Portfolio::learn(const Trace& trace) {
+  HEDDLE_CHECK(test_ != nullptr);
   const Pos* pos = std::get_if<Pos>(&test_->policy);
   const bool is_random = pos != nullptr && pos->sampling.holds.empty() && test_->prefix.empty();
   if (is_random && !is_out_of_reach_) space_.add(trace);
   current_->strategy->learn(trace);
   current_->runs++;
-  if (current_ == &head()) head_runs_++;
-  turn_ += effort_per_run + trace.events.size() + trace.nodes.size() / 4.0;
+  if (current_ == &dpor()) dpor_runs_++;
+  turn_effort_ += effort_per_run + trace.events.size() + effort_per_node * trace.nodes.size();
   threads_ = std::max(threads_, trace.threads.size());
   has_decisions_ = has_decisions_ || !trace.inputs.empty();
 
   if (trace.covered.empty() && !trace.outgrows_watch_set()) return;
-  current_->favour = std::min(current_->favour + 1, max_favour);
+  current_->bonus = std::min(current_->bonus + 1, max_bonus);
   for (const Member& member : members_)
     if (&member != current_ && member.strategy && !member.has_ended) member.strategy->observe(trace);
 }
 
 void Portfolio::transfer(auto& codec) {
   codec(threads_, has_decisions_, is_out_of_reach_, space_);
-  codec(head_effort_, others_effort_, head_runs_, clock_);
-  for (Member& member : members_) codec(member.clock, member.favour);
+  codec(dpor_effort_, others_effort_, dpor_runs_, pass_);
+  for (Member& member : members_) codec(member.pass, member.bonus);
 }
 
 /// A unit for each part of `dpor`'s work, since the search is over when that is done. The other members go
-/// along; one that cannot write its work down, or has too much to carry, starts again.
+/// along. A member that cannot write its work down, or has too much to carry, starts again.
 std::optional<Remainder> Portfolio::hand_over(std::size_t parts) {
-  if (finisher_ != nullptr && finisher_ != &head()) return Remainder{.is_whole_search = true};
+  if (finisher_ != nullptr && finisher_ != &dpor()) return Remainder{.is_whole_search = true};
   std::vector<std::optional<Remainder>> remainders;
   for (const Member& member : members_) {
-    const bool has_work = member.strategy && (!member.has_ended || &member == &head());
+    const bool has_work = member.strategy && (!member.has_ended || &member == &dpor());
     remainders.push_back(has_work ? member.strategy->hand_over(member.divides ? parts : 1) : std::nullopt);
   }
 
@@ -236,7 +245,8 @@ std::optional<Remainder> Portfolio::hand_over(std::size_t parts) {
       const std::optional<Remainder>& left = remainders[number];
       const bool has_unit = left && part < left->units.size();
       const bool starts_here = !left && part == 0 && !members_[number].has_ended;
-      out(!has_unit && !starts_here, has_unit ? left->units[part] : std::string());
+      const bool has_ended_here = !has_unit && !starts_here;
+      out(has_ended_here, has_unit ? left->units[part] : std::string());
     }
     all.units[part] = out.take();
   }
@@ -257,7 +267,8 @@ void Portfolio::take_over(std::string_view unit) {
 }
 
 Summary Portfolio::summary() const {
-  Summary all = (finisher_ != nullptr ? *finisher_ : members_.front()).strategy->summary();
+  const Member& decisive = finisher_ != nullptr ? *finisher_ : members_.front();
+  Summary all = decisive.strategy->summary();
   for (const Member& member : members_) {
     if (member.runs == 0) continue;
     Summary summary = member.strategy->summary();

@@ -16,8 +16,9 @@ using solver::hash_of;
 constexpr std::size_t max_recent = 4096;
 constexpr std::uint64_t least_comparisons = 32;
 constexpr double differences_per_choice = 3;
+constexpr double max_choices = 64;
 
-/// Which write each step found settles the order of all that conflict.
+/// A hash for each event. The write that each step found stands for the order of conflicting steps.
 std::vector<std::uint64_t> hash_events(const Trace& trace) {
   const auto name = [](const Event& event) {
     return std::uint64_t{index(event.thread)} << 32 | event.ordinal;
@@ -56,7 +57,7 @@ double SpaceEstimate::classes() const {
   if (repeats_ > 0 || comparisons_ < least_comparisons) return by_repeats;
   const double choices =
       static_cast<double>(differences_) / static_cast<double>(comparisons_) / differences_per_choice;
-  return std::max(by_repeats, std::exp2(std::min(choices, 64.0)));
+  return std::max(by_repeats, std::exp2(std::min(choices, max_choices)));
 }
 
 }  // namespace heddle::search

@@ -10,8 +10,8 @@ namespace heddle::search {
 /// Guesses how many classes of execution a program has from how seldom random runs repeat one, as in the
 /// birthday problem. Runs that favour some classes repeat sooner, so the guess errs on the low side.
 ///
-/// That takes thousands of runs. So as long as none has repeated, it also goes by how many steps find
-/// different writes from one run to the next, and takes every few of those for one free choice.
+/// That takes thousands of runs. So until a class repeats, the estimate also counts the steps that find
+/// different writes from one run to the next, and takes every few of those steps for one free choice.
 class SpaceEstimate {
  public:
   /// Takes a run whose whole schedule was drawn at random.

@@ -9,7 +9,7 @@ namespace heddle::search {
 ///
 /// A forked process spends its first moments on page faults, which look like work that is worth the next
 /// checkpoint. So one slow run could make all later runs fork. Now and then a *trial* runs with no
-/// checkpoints, which ends such a chain, and if it beats the resumed runs, a checkpoint needs more work.
+/// checkpoints, which ends such a chain. If the trial beats the resumed runs, the threshold rises.
 class CheckpointTuner {
  public:
   using Duration = std::chrono::microseconds;
@@ -24,7 +24,7 @@ class CheckpointTuner {
 
  private:
   Duration threshold_;
-  /// Of the last run from the start.
+  /// How long the last run from the start took.
   Duration whole_run_{};
   /// Since the last trial.
   Duration resumed_time_{};

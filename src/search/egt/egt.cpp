@@ -1,5 +1,3 @@
-#include "search/egt/egt.hpp"
-
 #include <chrono>
 
 #include "search/dpor/dpor.hpp"
@@ -8,6 +6,13 @@
 namespace heddle::search {
 namespace {
 
+/// Execution-generated testing (Cadar and Sen, "Symbolic Execution for Software Testing: Three Decades
+/// Later", sections 2 and 3.2): at a symbolic branch both sides are checked, and each feasible one goes on
+/// from a checkpoint there.
+///
+/// The runner keeps the checkpoints, as a cache behind the same `Test`. So this strategy is `dpor` with tests
+/// that ask for checkpoints, and reaches exactly the same executions. A stack of checkpoints serves the
+/// depth-first order.
 class Egt final : public Strategy {
  public:
   explicit Egt(SearchContext& context)
@@ -27,14 +32,15 @@ class Egt final : public Strategy {
 
   void learn(const Trace& trace) override {
     tuner_.record(duration_cast<CheckpointTuner::Duration>(Clock::now() - proposed_at_), trace.resumed);
-    (trace.resumed ? resumed_ : started_over_)++;
+    runs_++;
+    if (trace.resumed) resumed_++;
     search_->learn(trace);
   }
 
   [[nodiscard]] Summary summary() const override {
     Summary summary = search_->summary();
     summary.figures["resumed_runs"] = resumed_;
-    if (resumed_ == 0 && started_over_ > 1)
+    if (resumed_ == 0 && runs_ > 1)
       summary.remarks.emplace_back("No run went on from a checkpoint: each ran its prefix again.");
     return summary;
   }
@@ -54,7 +60,7 @@ class Egt final : public Strategy {
   Test test_;
   Clock::time_point proposed_at_;
   std::uint64_t resumed_ = 0;
-  std::uint64_t started_over_ = 0;
+  std::uint64_t runs_ = 0;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "search/flip/flip.hpp"
 #include "search/work_unit.hpp"
+#include "support/check.hpp"
 
 namespace heddle::search {
 namespace {
@@ -20,6 +21,7 @@ std::string preemptions(unsigned count) {
   return std::to_string(count) + (count == 1 ? " preemption" : " preemptions");
 }
 
+/// A unit of format 1 holds this gap as a sentence.
 bool is_preemption_bound(const Gap& gap) {
   return gap.kind == GapKind::preemption_bound ||
          (gap.kind == GapKind::saved_sentence && gap.subject.ends_with("raise --preemptions"));
@@ -57,9 +59,10 @@ class Bounded final : public Flip {
     unsigned preemptions = 0;
   };
 
-  void study(const Trace& trace, Novelty novelty) override {
-    turns_.resize(novelty.unchanged + 1);
-    for (Position position = novelty.unchanged; position < trace.events.size(); position++) {
+  void analyse(const Trace& trace, NewPart new_part) override {
+    HEDDLE_CHECK(new_part.unchanged < turns_.size());
+    turns_.resize(new_part.unchanged + 1);
+    for (Position position = new_part.unchanged; position < trace.events.size(); position++) {
       const Event& event = trace.events[position];
       has_spun_ = has_spun_ || ends_spin(event.kind, event.footprint);
       Turn turn = turns_.back();
@@ -68,9 +71,9 @@ class Bounded final : public Flip {
       turns_.push_back(turn);
     }
     cut_at_.assign(trace.threads.size(), 0);
-    Flip::study(trace, novelty);
+    Flip::analyse(trace, new_part);
     if (races_.order().size() < trace.events.size()) return;
-    for (const Event& event : trace.events.subspan(novelty.first))
+    for (const Event& event : trace.events.subspan(new_part.first))
       if (ends_spin(event.kind, event.footprint)) wake_sooner(trace, event, &event - trace.events.data());
     for (const PendingThread& thread : trace.pending)
       if (thread.state == PendingThread::State::spinning &&
@@ -80,7 +83,8 @@ class Bounded final : public Flip {
       try_at_switches(trace, static_cast<ThreadId>(thread), cut_at_[thread]);
   }
 
-  /// `resume` came at `end`, or never.
+  /// Tries a spinning thread before each write that may hide an earlier write from it. Its `resume` came at
+  /// `end`, or never.
   void wake_sooner(const Trace& trace, const Event& resume, Position end) {
     const std::span<const Position> steps = races_.order().steps_of(resume.thread);
     const auto next = std::ranges::lower_bound(steps, end);
@@ -99,6 +103,7 @@ class Bounded final : public Flip {
     }
   }
 
+  /// Tries the thread at each switch before `end`.
   void try_at_switches(const Trace& trace, ThreadId thread, Position end) {
     while (end > 0) {
       end = turns_[end].start;
@@ -119,7 +124,9 @@ class Bounded final : public Flip {
   void flip(const Trace& trace, const Race& race) override {
     flip_at(trace, race);
     const Position start = turns_[race.first + 1].start;
-    for (Race earlier = race; earlier.first-- > start;) {
+    Race earlier = race;
+    while (earlier.first > start) {
+      earlier.first--;
       const Event& event = trace.events[earlier.first];
       if (earlier.first == start || may_unblock(event.kind)) flip_at(trace, earlier);
     }
@@ -132,14 +139,17 @@ class Bounded final : public Flip {
     }
   }
 
-  /// Tries `step` at `position`, for the sake of `racer`.
+  /// Tries `step` at `position`, for the sake of a race of the thread `racer`.
   void try_within_bound(const Trace& trace, Position position, const Event& step, ThreadId racer) {
     if (is_settled(trace, position, step.thread)) return;
     const Turn& turn = turns_[position];
     const Event& taken = trace.events[position];
     const bool could_go_on = taken.thread == turn.running || taken.has(Event::preempts);
-    // It may be spinning, or waiting for a lock.
-    if (!could_go_on || turn.preemptions < bound_) return try_instead(trace, position, step, true);
+    if (!could_go_on || turn.preemptions < bound_) {
+      // The thread may be spinning, or waiting for a lock.
+      try_instead(trace, position, step, /*may_block=*/true);
+      return;
+    }
     add_gap({.kind = GapKind::preemption_bound, .number = bound_});
     for (const ThreadId thread : {taken.thread, step.thread, racer})
       cut_at_[index(thread)] = std::max(cut_at_[index(thread)], position);
@@ -155,11 +165,11 @@ class Bounded final : public Flip {
     return could_be_next(step, race.first) ? &step : nullptr;
   }
 
-  [[nodiscard]] bool sleeps(Position position, const Sibling& elder) const override {
+  [[nodiscard]] bool sleeps(Position position, const Sibling& sibling) const override {
     // A spinning thread may have been tried in vain, and no step would wake it, since `resume` touches
     // nothing.
-    return elder.thread == turns_[position].running && !may_unblock(elder.kind) &&
-           !ends_spin(elder.kind, elder.footprint);
+    return sibling.thread == turns_[position].running && !may_unblock(sibling.kind) &&
+           !ends_spin(sibling.kind, sibling.footprint);
   }
 
   [[nodiscard]] bool may_unblock(EventKind kind) const {
@@ -172,7 +182,8 @@ class Bounded final : public Flip {
   unsigned bound_;
 
   bool has_spun_ = false;
-  std::vector<Turn> turns_;
+  /// Before each event of the last run, and after its last event.
+  std::vector<Turn> turns_{1};
   /// For each thread, the last position of this run at which the bound stood in its way.
   std::vector<Position> cut_at_;
 };
@@ -187,8 +198,9 @@ class RisingBound final : public Strategy {
     const Test* test = search_->propose();
     if (test != nullptr || !search_->has_cut() || context_.solver.is_stopped()) return test;
     const Summary summary = search_->summary();
-    const bool is_clean = summary.exhaustive && std::ranges::all_of(summary.gaps, is_preemption_bound);
-    restart(bound_ + 1, is_clean ? bound_ + 1 : bounds_done_);
+    const bool is_complete_within_bound =
+        summary.exhaustive && std::ranges::all_of(summary.gaps, is_preemption_bound);
+    restart(bound_ + 1, is_complete_within_bound ? bound_ + 1 : bounds_done_);
     return search_->propose();
   }
 
@@ -216,7 +228,8 @@ class RisingBound final : public Strategy {
   void take_over(std::string_view unit) override {
     UnitDecoder in(unit);
     const auto bound = in.read<unsigned>();
-    restart(bound, in.read<unsigned>());
+    const auto bounds_done = in.read<unsigned>();
+    restart(bound, bounds_done);
     for (const std::string& part : in.read<std::vector<std::string>>()) search_->take_over(part);
   }
 
@@ -232,6 +245,7 @@ class RisingBound final : public Strategy {
   std::optional<Bounded> search_;
   WatchSet watched_;
   unsigned bound_ = 0;
+  /// One more than the highest bound whose search ended with no other gap.
   unsigned bounds_done_ = 0;
 };
 

@@ -26,13 +26,14 @@ std::vector<SiteId> shortest_path(const FlowGraph& graph, SiteId to) {
   return path;
 }
 
-bool comes_before(const SourceLine& a, const SourceLine& b) {
-  return std::pair(a.line, a.column) < std::pair(b.line, b.column);
+AbstractLocation::Role role_of(const Fact& fact) {
+  if (fact.kind == Fact::Kind::write) return AbstractLocation::Role::definition;
+  return fact.kind == Fact::Kind::lock ? AbstractLocation::Role::lock : AbstractLocation::Role::unlock;
 }
 
 }  // namespace
 
-AbstractSystem::AbstractSystem(Analyses& analyses, Spot target) : analyses_(analyses), target_(target) {
+AbstractSystem::AbstractSystem(Analyses& analyses, Location target) : analyses_(analyses), target_(target) {
   add_block(target.block);
   while (!unexamined_.empty()) {
     const SiteId block = unexamined_.back();
@@ -54,10 +55,7 @@ void AbstractSystem::add_block(SiteId block) {
 /// Equation 1.
 void AbstractSystem::add_calls(FunctionId function) {
   if (!functions_.insert(function).second) return;
-  for (const Call& call : analyses_.graph.calls_to(function)) {
-    calls_++;
-    add_block(call.from.block);
-  }
+  for (const Call& call : analyses_.graph.calls_to(function)) add_block(call.from.block);
 }
 
 /// Equation 2.
@@ -77,10 +75,12 @@ void AbstractSystem::add_definitions(SiteId branch_block, Cell cell) {
   const auto defines = [&](const Fact* fact) {
     return fact->kind == Fact::Kind::write && analyses_.aliases.cell_of(*fact) == cell;
   };
-  for (std::vector<SiteId> work = {branch_block}; !work.empty();) {
+  std::vector<SiteId> work = {branch_block};
+  while (!work.empty()) {
     const SiteId block = work.back();
     work.pop_back();
-    if (!searched_for_definitions_.insert(std::uint64_t{index(cell)} << 32 | index(block)).second) continue;
+    const std::uint64_t cell_and_block = std::uint64_t{index(cell)} << 32 | index(block);
+    if (!searched_for_definitions_.insert(cell_and_block).second) continue;
     const std::span<const Fact* const> facts = analyses_.graph.facts_of(block);
     if (const auto last = std::find_if(facts.rbegin(), facts.rend(), defines); last != facts.rend()) {
       facts_.insert(*last);
@@ -93,7 +93,8 @@ void AbstractSystem::add_definitions(SiteId branch_block, Cell cell) {
 
 /// Equation 4.
 void AbstractSystem::add_locks(SiteId block) {
-  for (std::vector<SiteId> work = {block}; !work.empty();) {
+  std::vector<SiteId> work = {block};
+  while (!work.empty()) {
     const SiteId before = work.back();
     work.pop_back();
     if (!searched_for_locks_.insert(before).second) continue;
@@ -102,8 +103,8 @@ void AbstractSystem::add_locks(SiteId block) {
       if (fact->kind != Fact::Kind::lock) continue;
       facts_.insert(fact);
       add_block(before);
-      const Spot place{before, SiteId::none, fact->line};
-      if (const Fact* release = release_after(analyses_, place, analyses_.aliases.cell_of(*fact)))
+      const Location acquisition{before, SiteId::none, fact->line};
+      if (const Fact* release = release_after(analyses_, acquisition, analyses_.aliases.cell_of(*fact)))
         facts_.insert(release);
     }
   }
@@ -127,7 +128,8 @@ void AbstractSystem::find_chains() {
   using Entry = std::tuple<unsigned, bool, std::size_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
   std::unordered_map<FunctionId, unsigned> ways_from;
-  for (queue.emplace(0, true, 0); !queue.empty() && chains_.size() < max_chains;) {
+  queue.emplace(0, true, 0);
+  while (!queue.empty() && chains_.size() < max_chains) {
     const auto [cost, is_open, link] = queue.top();
     queue.pop();
     const FunctionId function = links[link].function;
@@ -151,45 +153,40 @@ void AbstractSystem::find_chains() {
   if (chains_.empty()) chains_.emplace_back();
 }
 
-/// Adds the system's locations from the entry of a function up to a spot in it.
-void AbstractSystem::extend(std::vector<Location>& trace, Spot to) const {
-  using Role = Location::Role;
+/// Adds the system's locations from the entry of a function up to `to`.
+void AbstractSystem::extend(std::vector<AbstractLocation>& trace, Location to) const {
+  using Role = AbstractLocation::Role;
   const FlowGraph& graph = analyses_.graph;
   const std::vector<SiteId> path = shortest_path(graph, to.block);
-  trace.push_back({Role::entry, graph.spot_of(path.front())});
+  trace.push_back({Role::entry, graph.location_of(path.front())});
   for (const SiteId block : path) {
     if (has_side(block))
-      trace.push_back({Role::side, {block, block, graph.spot_of(graph.branch_to(block)).line}});
+      trace.push_back({Role::side, {block, block, graph.location_of(graph.branch_to(block)).line}});
     for (const Fact* fact : graph.facts_of(block)) {
-      const bool is_in_time =
-          block != to.block || comes_before(analyses_.map.lines[fact->line], analyses_.map.lines[to.line]);
+      const bool is_in_time = block != to.block || comes_before(fact->line, to.line, analyses_.map);
       if (!has(*fact) || !is_in_time) continue;
-      const Role role = fact->kind == Fact::Kind::write  ? Role::definition
-                        : fact->kind == Fact::Kind::lock ? Role::lock
-                                                         : Role::unlock;
-      trace.push_back({role, graph.spot_of(*fact), nullptr, fact});
+      trace.push_back({role_of(*fact), graph.location_of(*fact), nullptr, fact});
     }
   }
 }
 
-std::vector<Location> AbstractSystem::trace_along(const CallChain& chain) const {
-  std::vector<Location> trace;
+std::vector<AbstractLocation> AbstractSystem::trace_along(const CallChain& chain) const {
+  std::vector<AbstractLocation> trace;
   for (const Call* call : chain) {
     extend(trace, call->from);
-    trace.push_back({Location::Role::call, call->from, call});
+    trace.push_back({AbstractLocation::Role::call, call->from, call});
   }
   extend(trace, target_);
-  trace.push_back({Location::Role::target, target_});
+  trace.push_back({AbstractLocation::Role::target, target_});
   return trace;
 }
 
-const Fact* release_after(const Analyses& analyses, Spot from, Cell lock) {
+const Fact* release_after(const Analyses& analyses, Location from, Cell lock) {
   std::vector<SiteId> queue = {from.block};
   std::unordered_set<SiteId> seen = {from.block};
   for (std::size_t done = 0; done < queue.size(); done++) {
     for (const Fact* fact : analyses.graph.facts_of(queue[done])) {
-      const bool is_past =
-          done == 0 && comes_before(analyses.map.lines[fact->line], analyses.map.lines[from.line]);
+      const bool is_past = done == 0 && comes_before(fact->line, from.line, analyses.map);
       if (fact->kind == Fact::Kind::unlock && analyses.aliases.cell_of(*fact) == lock && !is_past)
         return fact;
     }

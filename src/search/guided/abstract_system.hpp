@@ -7,11 +7,11 @@
 namespace heddle::search::guided {
 
 /// One location of an abstract trace.
-struct Location {
+struct AbstractLocation {
   enum class Role : std::uint8_t { entry, call, side, definition, lock, unlock, target };
 
   Role role = Role::target;
-  Spot spot;
+  Location place;
   const Call* call = nullptr;
   /// Of a definition or a lock operation.
   const Fact* fact = nullptr;
@@ -28,17 +28,14 @@ using CallChain = std::vector<const Call*>;
 /// that differ only within functions count as one, since ranking lets a thread take any of them.
 class AbstractSystem {
  public:
-  AbstractSystem(Analyses& analyses, Spot target);
+  AbstractSystem(Analyses& analyses, Location target);
 
-  /// The best few, those with the fewest calls first. There is at least one.
+  /// The best few chains, those with the fewest calls first. There is at least one.
   [[nodiscard]] const std::vector<CallChain>& chains() const { return chains_; }
-  [[nodiscard]] std::vector<Location> trace_along(const CallChain& chain) const;
+  [[nodiscard]] std::vector<AbstractLocation> trace_along(const CallChain& chain) const;
 
   [[nodiscard]] bool has_side(SiteId side) const { return sides_.contains(side); }
   [[nodiscard]] bool has(const Fact& fact) const { return facts_.contains(&fact); }
-  [[nodiscard]] std::size_t size() const {
-    return sides_.size() + facts_.size() + calls_ + functions_.size();
-  }
 
  private:
   void add_block(SiteId block);
@@ -47,12 +44,12 @@ class AbstractSystem {
   void add_definitions(SiteId branch_block, Cell cell);
   void add_locks(SiteId block);
   void find_chains();
-  void extend(std::vector<Location>& trace, Spot to) const;
+  void extend(std::vector<AbstractLocation>& trace, Location to) const;
 
   Analyses& analyses_;
-  Spot target_;
+  Location target_;
   std::unordered_set<FunctionId> functions_;
-  std::size_t calls_ = 0;
+
   std::unordered_set<SiteId> sides_;
   std::unordered_set<const Fact*> facts_;
   std::vector<CallChain> chains_;
@@ -65,6 +62,6 @@ class AbstractSystem {
 };
 
 /// The first release of a lock that can follow `from` in its function; null if there is none.
-const Fact* release_after(const Analyses& analyses, Spot from, Cell lock);
+const Fact* release_after(const Analyses& analyses, Location from, Cell lock);
 
 }  // namespace heddle::search::guided

@@ -3,7 +3,8 @@
 namespace heddle::search::guided {
 namespace {
 
-/// All that is ever passed to `free` or returned by `malloc` would otherwise become one cell.
+/// Whether the key is a parameter or the result of a library function. Such keys are not unified, since all
+/// that is ever passed to `free` or returned by `malloc` would become one cell.
 bool belongs_to_library(std::string_view key, const FlowGraph& graph) {
   const std::size_t start = key.find_first_not_of('*');
   const std::size_t end = key.rfind('#');
@@ -22,15 +23,15 @@ Aliases::Aliases(const FlowGraph& graph) : first_fact_(graph.map().facts.data())
       if (!belongs_to_library(other, graph)) unify(named(fact.key), named(other));
   }
   for (const Fact& fact : facts) {
-    FactNotes& notes = facts_.emplace_back();
+    FactInfo& info = facts_.emplace_back();
     if (fact.kind == Kind::write || fact.kind == Kind::side || fact.kind == Kind::dispatch)
-      for (const std::string& key : fact.uses) notes.uses.push_back(named(key));
+      for (const std::string& key : fact.uses) info.uses.push_back(named(key));
     if (fact.kind == Kind::read || fact.kind == Kind::write || fact.kind == Kind::lock ||
         fact.kind == Kind::unlock)
-      notes.cell = named(fact.key);
+      info.cell = named(fact.key);
     if (!graph.is_users(graph.function_of(fact.block))) continue;
-    if (fact.kind == Kind::write) cells_[index(notes.cell)].writes.push_back(&fact);
-    if (fact.kind == Kind::read) cells_[index(notes.cell)].reads.push_back(&fact);
+    if (fact.kind == Kind::write) cells_[index(info.cell)].writes.push_back(&fact);
+    if (fact.kind == Kind::read) cells_[index(info.cell)].reads.push_back(&fact);
   }
 }
 
@@ -59,15 +60,16 @@ Cell Aliases::named(std::string_view key) {
 Cell Aliases::find(Cell cell) {
   while (cells_[index(cell)].parent != cell) {
     Cell& parent = cells_[index(cell)].parent;
-    cell = parent = cells_[index(parent)].parent;
+    parent = cells_[index(parent)].parent;
+    cell = parent;
   }
   return cell;
 }
 
 void Aliases::unify(Cell a, Cell b) {
   while (b != Cell::none && find(a) != find(b)) {
-    CellNotes& kept = cells_[index(find(a))];
-    CellNotes& merged = cells_[index(find(b))];
+    CellInfo& kept = cells_[index(find(a))];
+    CellInfo& merged = cells_[index(find(b))];
     merged.parent = kept.parent;
     kept.is_shared = kept.is_shared || merged.is_shared;
     if (kept.pointee == Cell::none) std::swap(kept.pointee, merged.pointee);

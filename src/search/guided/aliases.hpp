@@ -18,11 +18,12 @@ class Aliases {
   [[nodiscard]] std::span<const Cell> uses_of(const Fact& fact) const { return facts_[number_of(fact)].uses; }
   [[nodiscard]] std::span<const Fact* const> writes_to(Cell cell) const { return cells_[index(cell)].writes; }
   [[nodiscard]] std::span<const Fact* const> reads_of(Cell cell) const { return cells_[index(cell)].reads; }
-  /// Whether more than one thread may see it.
+  /// Whether more than one thread may see the cell.
   [[nodiscard]] bool is_shared(Cell cell) const { return cells_[index(cell)].is_shared; }
 
  private:
-  struct CellNotes {
+  struct CellInfo {
+    /// In the union-find forest.
     Cell parent;
     Cell pointee = Cell::none;
     bool is_shared = false;
@@ -30,7 +31,7 @@ class Aliases {
     std::vector<const Fact*> reads;
   };
 
-  struct FactNotes {
+  struct FactInfo {
     Cell cell = Cell::none;
     std::vector<Cell> uses;
   };
@@ -43,8 +44,8 @@ class Aliases {
 
   const Fact* first_fact_;
   std::unordered_map<std::string_view, Cell> by_key_;
-  std::vector<CellNotes> cells_;
-  std::vector<FactNotes> facts_;
+  std::vector<CellInfo> cells_;
+  std::vector<FactInfo> facts_;
 };
 
 }  // namespace heddle::search::guided

@@ -19,10 +19,13 @@ void walk(const Edges& forward, Node root, std::vector<bool>& seen, std::vector<
     if (done == forward[node].size()) {
       order.push_back(node);
       stack.pop_back();
-    } else if (const Node next = forward[node][done++]; !seen[next]) {
-      seen[next] = true;
-      stack.emplace_back(next, 0);
+      continue;
     }
+    const Node next = forward[node][done];
+    done++;
+    if (seen[next]) continue;
+    seen[next] = true;
+    stack.emplace_back(next, 0);
   }
 }
 
@@ -44,7 +47,8 @@ std::vector<Node> immediate_dominators(const Edges& forward, const Edges& backwa
     return a;
   };
   order.pop_back();
-  for (bool changed = true; changed;) {
+  bool changed = true;
+  while (changed) {
     changed = false;
     for (const Node node : std::views::reverse(order)) {
       Node best = no_node;
@@ -65,7 +69,7 @@ Node add_exit(Edges& forward, Edges& backward) {
   std::vector<bool> seen(forward.size());
   std::vector<Node> order;
   for (const bool endless : {false, true}) {
-    for (Node node = exit; node-- > 0;) {
+    for (const Node node : std::views::iota(Node{0}, exit) | std::views::reverse) {
       if (seen[node] || (!endless && !forward[node].empty())) continue;
       walk(backward, node, seen, order);
       forward[node].push_back(exit);
@@ -102,7 +106,8 @@ void ControlDependence::analyse(FunctionId function) {
   std::vector<SiteId> nearest_side(blocks.size(), SiteId::none);
   for (Node node = 0; node < blocks.size(); node++) {
     const bool is_side = graph_.branch_to(blocks[node]) != SiteId::none;
-    const SiteId side = nearest_side[node] = is_side ? blocks[node] : nearest_side[dominator[node]];
+    const SiteId side = is_side ? blocks[node] : nearest_side[dominator[node]];
+    nearest_side[node] = side;
     std::vector<Edge>& controllers = controllers_[blocks[node]];
     if (side != SiteId::none) controllers.push_back({graph_.map()[graph_.branch_to(side)].block, side});
   }
@@ -110,10 +115,10 @@ void ControlDependence::analyse(FunctionId function) {
   const Node exit = add_exit(forward, backward);
   const Edges& reversed_forward = backward;
   const Edges& reversed_backward = forward;
-  const std::vector<Node> after = immediate_dominators(reversed_forward, reversed_backward, exit);
+  const std::vector<Node> post_dominator = immediate_dominators(reversed_forward, reversed_backward, exit);
   for (Node from = 0; from < exit; from++)
     for (const Node to : forward[from])
-      for (Node node = to; node != after[from] && node != exit; node = after[node])
+      for (Node node = to; node != post_dominator[from] && node != exit; node = post_dominator[node])
         controllers_[blocks[node]].push_back({blocks[from], blocks[to]});
 }
 

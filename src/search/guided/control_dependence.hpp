@@ -4,8 +4,8 @@
 
 namespace heddle::search::guided {
 
-/// Which branches decide whether a block runs, within its function. Worked out for a function when it is
-/// first asked about.
+/// Which branches decide whether a block runs, within its function. A function is analysed when one of its
+/// blocks is first asked about.
 ///
 /// Besides the usual dependence by post-dominators, a block depends on the nearest side that dominates it.
 /// That makes what follows `while (!ready) wait();` depend on the loop's exit, which other threads decide.
@@ -18,7 +18,7 @@ class ControlDependence {
     SiteId to;
   };
 
-  /// The edges of the flow graph on which it depends directly.
+  /// The edges of the flow graph on which the block depends directly.
   std::span<const Edge> controllers_of(SiteId block);
 
  private:

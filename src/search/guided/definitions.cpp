@@ -9,12 +9,13 @@ constexpr std::size_t max_definitions = 24;
 constexpr std::size_t max_cells = 200;
 constexpr std::size_t max_reads_per_cell = 3;
 constexpr unsigned max_hops = 6;
-constexpr std::int64_t max_climb = 10'000;
+constexpr std::int64_t max_counter_rounds = 10'000;
 
-constexpr std::uint32_t doubt_of_unknown_value = 1;
-constexpr std::uint32_t doubt_of_second_hand = 4;
-constexpr std::uint32_t doubt_of_read = 5;
-constexpr std::uint32_t doubt_of_unwanted_value = 10;
+constexpr std::uint32_t penalty_for_unknown_value = 1;
+constexpr std::uint32_t penalty_for_shared_flow = 1;
+constexpr std::uint32_t penalty_for_indirect_flow = 4;
+constexpr std::uint32_t penalty_for_read = 5;
+constexpr std::uint32_t penalty_for_unwanted_value = 10;
 
 bool admits(const Fact& condition, std::int64_t value) {
   return condition.low <= condition.high ? condition.low <= value && value <= condition.high
@@ -25,25 +26,26 @@ bool is_argument(const Fact& write) {
   return write.key.starts_with('%') && write.key.find('#') != std::string::npos && !write.key.ends_with("#r");
 }
 
-/// A cell whose value flows into the fork.
+/// A cell whose value flows into the branch.
 struct Source {
   Cell cell;
-  /// If it flows there alone, the values that the fork wants.
+  /// If no other value is mixed in on the way, the values that the branch wants.
   const Fact* condition = nullptr;
-  std::uint32_t doubt = 0;
-  /// It gets there through shared memory, and so may belong to any thread.
+  std::uint32_t penalty = 0;
+  /// The value flows through shared memory, and so may belong to any thread.
   bool is_remote = false;
-  /// It gets there through a counter.
-  bool adds_up = false;
+  /// The value flows through a counter.
+  bool accumulates = false;
 };
 
+/// Follows the data flow backward from a branch point.
 class Tracer {
  public:
-  Tracer(const Fork& fork, const Analyses& analyses) : analyses_(analyses) {
-    if (fork.callee != FunctionId::none)
-      for (const Fact* offer : analyses.graph.offers_of(fork.callee)) found.push_back({offer});
-    if (fork.condition != nullptr) follow(*fork.condition, {.condition = fork.condition});
-    for (const Fact* read : fork.reads) add({analyses.aliases.cell_of(*read)});
+  Tracer(const BranchPoint& branch, const Analyses& analyses) : analyses_(analyses) {
+    if (branch.callee != FunctionId::none)
+      for (const Fact* offer : analyses.graph.offers_of(branch.callee)) found.push_back({offer});
+    if (branch.condition != nullptr) follow(*branch.condition, {.condition = branch.condition});
+    for (const Fact* read : branch.reads) add({analyses.aliases.cell_of(*read)});
     for (std::size_t done = 0; done < sources_.size(); done++) examine(sources_[done]);
   }
 
@@ -64,42 +66,46 @@ class Tracer {
     }
   }
 
-  static std::uint32_t doubt_of_value(const Fact& write, const Fact* condition) {
-    if (write.low != write.high || condition == nullptr) return doubt_of_unknown_value;
-    return admits(*condition, write.low) ? 0 : doubt_of_unwanted_value;
+  static std::uint32_t penalty_for_value(const Fact& write, const Fact* condition) {
+    if (write.low != write.high || condition == nullptr) return penalty_for_unknown_value;
+    return admits(*condition, write.low) ? 0 : penalty_for_unwanted_value;
+  }
+
+  static std::uint32_t penalty_for_flow_into(const Source& shared) {
+    return shared.is_remote ? penalty_for_indirect_flow : penalty_for_shared_flow;
   }
 
   void examine(Source source) {
     const bool is_shared = analyses_.aliases.is_shared(source.cell);
     const std::span<const Fact* const> writes = analyses_.aliases.writes_to(source.cell);
     for (const Fact* write : writes) {
-      const bool adds_up = source.adds_up || flows_into(source.cell, *write);
-      // A local that is set in one place is set on every way to the fork, and a call on the way to it is the
-      // business of the trace.
+      const bool accumulates = source.accumulates || flows_into(source.cell, *write);
+      // A local that is set in one place is set on every way to the branch, and a call on the way to it is
+      // the business of the trace.
       if (is_shared || (writes.size() > 1 && (source.is_remote || !is_argument(*write))))
-        found.push_back(definition_of(*write, source, adds_up));
-      const std::uint32_t distance = !is_shared ? 0 : source.is_remote ? doubt_of_second_hand : 1;
-      follow(*write, {.condition = adds_up ? nullptr : source.condition,
-                      .doubt = source.doubt + distance,
+        found.push_back(definition_of(*write, source, accumulates));
+
+      follow(*write, {.condition = accumulates ? nullptr : source.condition,
+                      .penalty = source.penalty + (is_shared ? penalty_for_flow_into(source) : 0),
                       .is_remote = source.is_remote || is_shared,
-                      .adds_up = adds_up});
+                      .accumulates = accumulates});
     }
     if (is_shared && !source.is_remote) add_reads(source);
   }
 
-  [[nodiscard]] Definition definition_of(const Fact& write, const Source& source, bool adds_up) const {
+  [[nodiscard]] Definition definition_of(const Fact& write, const Source& source, bool accumulates) const {
     Definition definition{.fact = &write,
-                          .doubt = source.doubt + doubt_of_value(write, source.condition),
+                          .penalty = source.penalty + penalty_for_value(write, source.condition),
                           .is_local = !analyses_.aliases.is_shared(source.cell) && !source.is_remote,
-                          .adds_up = adds_up};
-    if (!adds_up && is_setter(write)) definition.doubt += doubt_of_second_hand;
+                          .accumulates = accumulates};
+    if (!accumulates && is_setter(write)) definition.penalty += penalty_for_indirect_flow;
     const Fact* wanted = source.condition;
-    if (adds_up && wanted != nullptr && wanted->low > 1 && wanted->low <= max_climb)
-      definition.climb = wanted->low;
+    if (accumulates && wanted != nullptr && wanted->low > 1 && wanted->low <= max_counter_rounds)
+      definition.rounds_needed = wanted->low;
     return definition;
   }
 
-  /// Its callers say more about the value than it does.
+  /// Whether the write stores a parameter, so that the function's callers say more about the value.
   [[nodiscard]] bool is_setter(const Fact& write) const {
     const std::span<const Cell> uses = analyses_.aliases.uses_of(write);
     if (uses.size() != 1) return false;
@@ -107,7 +113,7 @@ class Tracer {
     return callers.size() > 1 && is_argument(*callers.front());
   }
 
-  /// Directly, or through a few locals and results.
+  /// Whether the written value depends on `cell`, directly or through a few locals and results.
   [[nodiscard]] bool flows_into(Cell cell, const Fact& write, unsigned hops = max_hops) const {
     return std::ranges::any_of(analyses_.aliases.uses_of(write), [&](Cell used) {
       const std::span<const Fact* const> earlier = analyses_.aliases.writes_to(used);
@@ -123,8 +129,9 @@ class Tracer {
     std::size_t added = 0;
     for (const Fact* read : analyses_.aliases.reads_of(source.cell)) {
       if (std::ranges::count(writes, function_of(read), function_of) == 0) continue;
-      found.push_back({read, source.doubt + doubt_of_read});
-      if (++added == max_reads_per_cell) return;
+      found.push_back({read, source.penalty + penalty_for_read});
+      added++;
+      if (added == max_reads_per_cell) return;
     }
   }
 
@@ -134,9 +141,10 @@ class Tracer {
 
 }  // namespace
 
-std::vector<Definition> definitions_for(const Fork& fork, const Analyses& analyses) {
-  std::vector<Definition> definitions = Tracer(fork, analyses).found;
-  std::ranges::sort(definitions, {}, [](const Definition& each) { return std::pair(each.doubt, each.fact); });
+std::vector<Definition> definitions_for(const BranchPoint& branch, const Analyses& analyses) {
+  std::vector<Definition> definitions = Tracer(branch, analyses).found;
+  std::ranges::sort(definitions, {},
+                    [](const Definition& each) { return std::pair(each.penalty, each.fact); });
   definitions.resize(std::min(definitions.size(), max_definitions));
   return definitions;
 }

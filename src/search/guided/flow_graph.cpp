@@ -10,14 +10,21 @@ namespace {
 /// How much of a library is searched for the ways into one function.
 constexpr std::size_t max_library_functions = 500;
 
+/// The list that `map` has for `key`, or an empty list.
 template <class Map>
-std::span<const typename Map::mapped_type::value_type> under(const Map& map, std::string_view key) {
+std::span<const typename Map::mapped_type::value_type> lookup(const Map& map, std::string_view key) {
   const auto found = map.find(key);
   if (found == map.end()) return {};
   return found->second;
 }
 
 }  // namespace
+
+bool comes_before(std::uint32_t line, std::uint32_t other_line, const ProgramMap& map) {
+  const SourceLine& a = map.lines[line];
+  const SourceLine& b = map.lines[other_line];
+  return std::pair(a.line, a.column) < std::pair(b.line, b.column);
+}
 
 FlowGraph::FlowGraph(const ProgramMap& map)
     : map_(map), blocks_(map.sites.size()), functions_(map.functions.size()) {
@@ -37,8 +44,9 @@ void FlowGraph::claim_blocks(FunctionId id) {
     blocks.push_back(block);
   };
   if (function(id).entry != SiteId::none) claim(function(id).entry);
-  for (std::size_t done = 0; done < blocks.size();) {
-    const SiteId block = blocks[done++];
+  // The list grows as it is read.
+  for (std::size_t done = 0; done < blocks.size(); done++) {
+    const SiteId block = blocks[done];
     for (const SiteId next : map_[block].successors) {
       blocks_[index(next)].predecessors.push_back(block);
       claim(next);
@@ -75,32 +83,32 @@ bool FlowGraph::is_users(FunctionId id) const {
 }
 
 bool FlowGraph::is_users(std::string_view symbol) const {
-  return std::ranges::any_of(under(by_symbol_, symbol), [&](FunctionId id) { return is_users(id); });
+  return std::ranges::any_of(lookup(by_symbol_, symbol), [&](FunctionId id) { return is_users(id); });
 }
 
 bool FlowGraph::is_main(FunctionId id) const {
   return function(id).name == "main" || function(id).name.ends_with(".main");
 }
 
-Spot FlowGraph::spot_at(SiteId block, std::uint32_t line) const {
-  Spot spot{block, SiteId::none, line};
+Location FlowGraph::location_at(SiteId block, std::uint32_t line) const {
+  Location location{block, SiteId::none, line};
   for (const SiteId site : std::views::reverse(sites_of(block))) {
     if (std::ranges::count(map_[site].lines, line) != 0) return {block, site, line};
     const SourceLine* place = map_.line_of(site);
-    if (spot.site == SiteId::none && place != nullptr && place->line <= map_.lines[line].line)
-      spot.site = site;
+    if (location.site == SiteId::none && place != nullptr && place->line <= map_.lines[line].line)
+      location.site = site;
   }
-  return spot;
+  return location;
 }
 
-Spot FlowGraph::spot_of(SiteId site) const {
+Location FlowGraph::location_of(SiteId site) const {
   const SourceLine* line = map_.line_of(site);
   return {map_[site].block, site, line != nullptr ? static_cast<std::uint32_t>(line - map_.lines.data()) : 0};
 }
 
 std::vector<std::string_view> FlowGraph::keys_of(FunctionId id) const {
   std::vector<std::string_view> keys = {function(id).symbol};
-  for (const Fact* offer : under(offers_, function(id).symbol))
+  for (const Fact* offer : lookup(offers_, function(id).symbol))
     for (const std::string& key : offer->uses)
       if (std::ranges::count(keys, key) == 0) keys.emplace_back(key);
   return keys;
@@ -109,7 +117,7 @@ std::vector<std::string_view> FlowGraph::keys_of(FunctionId id) const {
 std::vector<const Fact*> FlowGraph::offers_of(FunctionId id) const {
   std::vector<const Fact*> offers;
   for (const std::string_view key : keys_of(id))
-    for (const Fact* offer : under(offers_, key))
+    for (const Fact* offer : lookup(offers_, key))
       if (is_users(function_of(offer->block))) offers.push_back(offer);
   return offers;
 }
@@ -122,7 +130,7 @@ bool FlowGraph::has_own_copy(SiteId caller, FunctionId callee) const {
   };
   const std::string& symbol = function(callee).symbol;
   return !is_beside_caller(callee) && !offers_.contains(symbol) &&
-         std::ranges::any_of(under(by_symbol_, symbol), is_beside_caller);
+         std::ranges::any_of(lookup(by_symbol_, symbol), is_beside_caller);
 }
 
 Call::Way FlowGraph::way_of(const Edge& edge) const {
@@ -136,14 +144,15 @@ const std::vector<Call>& FlowGraph::calls_to(FunctionId id) {
   std::optional<std::vector<Call>>& calls = functions_[index(id)].calls;
   if (calls) return *calls;
   calls.emplace();
+  // Breadth first, from the function out through library functions to the user's code.
   using Stage = std::pair<FunctionId, Call::Way>;
   std::vector<Stage> stages = {{id, Call::Way::direct}};
   std::set<Stage> seen;
-  std::set<std::pair<Spot, Call::Way>> listed;
+  std::set<std::pair<Location, Call::Way>> listed;
   for (std::size_t done = 0; done < std::min(stages.size(), max_library_functions); done++) {
     const auto [callee, way_from_there] = stages[done];
     for (const std::string_view key : keys_of(callee)) {
-      for (const Edge& edge : under(edges_, key)) {
+      for (const Edge& edge : lookup(edges_, key)) {
         if (edge.fact == nullptr && has_own_copy(edge.block, callee)) continue;
         const Call::Way way = std::max(way_from_there, way_of(edge));
         const FunctionId caller = function_of(edge.block);
@@ -151,7 +160,7 @@ const std::vector<Call>& FlowGraph::calls_to(FunctionId id) {
           if (seen.insert({caller, way}).second) stages.emplace_back(caller, way);
           continue;
         }
-        const Spot from = edge.fact != nullptr ? spot_of(*edge.fact) : spot_of(edge.site);
+        const Location from = edge.fact != nullptr ? location_of(*edge.fact) : location_of(edge.site);
         if (listed.insert({from, way}).second)
           calls->push_back({from, id, way, way == Call::Way::indirect ? edge.fact : nullptr});
       }

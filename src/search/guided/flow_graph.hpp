@@ -14,23 +14,26 @@ namespace heddle::search::guided {
 enum class FunctionId : std::uint32_t { none = UINT32_MAX };
 
 /// A place in the user's code.
-struct Spot {
+struct Location {
   SiteId block = SiteId::none;
-  /// The last site of the block that has a part in it, if any.
+  /// The last of the block's sites that does work for this line, if any.
   SiteId site = SiteId::none;
   /// An index into `ProgramMap::lines`.
   std::uint32_t line = 0;
 
-  auto operator<=>(const Spot&) const = default;
-  static void transfer(auto& codec, auto& spot) { codec(spot.block, spot.site, spot.line); }
+  auto operator<=>(const Location&) const = default;
+  static void transfer(auto& codec, auto& location) { codec(location.block, location.site, location.line); }
 };
+
+/// Compares two of `ProgramMap::lines` within one function.
+bool comes_before(std::uint32_t line, std::uint32_t other_line, const ProgramMap& map);
 
 /// A way from the user's code into a function of the user's.
 struct Call {
-  /// Where several apply along one way, the last of them counts.
+  /// Where several of these apply to one call, the last in this list counts.
   enum class Way : std::uint8_t { direct, indirect, through_library, new_thread };
 
-  Spot from;
+  Location from;
   FunctionId callee = FunctionId::none;
   Way way = Way::direct;
   /// For an indirect call, what chooses the callee.
@@ -39,8 +42,8 @@ struct Call {
 
 /// The control flow of the whole program, in the directions that the map itself does not give.
 ///
-/// Library functions are not places: a way that leads through them, as from `std::thread`'s constructor to a
-/// lambda, is one `Call`.
+/// Library functions have no locations: a way that leads through them, as from `std::thread`'s constructor to
+/// a lambda, is one `Call`.
 class FlowGraph {
  public:
   explicit FlowGraph(const ProgramMap& map);
@@ -51,7 +54,7 @@ class FlowGraph {
   [[nodiscard]] bool is_users(FunctionId id) const;
   [[nodiscard]] bool is_users(std::string_view symbol) const;
   [[nodiscard]] bool is_main(FunctionId id) const;
-  /// The entry first.
+  /// The entry comes first.
   [[nodiscard]] std::span<const SiteId> blocks_of(FunctionId id) const {
     return functions_[index(id)].blocks;
   }
@@ -67,16 +70,16 @@ class FlowGraph {
   /// The branch of which a block is a side, if any.
   [[nodiscard]] SiteId branch_to(SiteId side) const { return blocks_[index(side)].branch; }
 
-  [[nodiscard]] Spot spot_at(SiteId block, std::uint32_t line) const;
-  [[nodiscard]] Spot spot_of(const Fact& fact) const { return spot_at(fact.block, fact.line); }
-  [[nodiscard]] Spot spot_of(SiteId site) const;
+  [[nodiscard]] Location location_at(SiteId block, std::uint32_t line) const;
+  [[nodiscard]] Location location_of(const Fact& fact) const { return location_at(fact.block, fact.line); }
+  [[nodiscard]] Location location_of(SiteId site) const;
 
   const std::vector<Call>& calls_to(FunctionId id);
   /// Where a function's address is taken, or an object is made that has it as a virtual method.
   [[nodiscard]] std::vector<const Fact*> offers_of(FunctionId id) const;
 
  private:
-  struct BlockNotes {
+  struct BlockInfo {
     FunctionId function = FunctionId::none;
     SiteId branch = SiteId::none;
     std::vector<SiteId> predecessors;
@@ -84,12 +87,12 @@ class FlowGraph {
     std::vector<const Fact*> facts;
   };
 
-  struct FunctionNotes {
+  struct FunctionInfo {
     std::vector<SiteId> blocks;
     std::optional<std::vector<Call>> calls;
   };
 
-  /// A call site or a fact that leads to whatever answers to some key.
+  /// A call site or a fact that leads to each function that has some key.
   struct Edge {
     SiteId block;
     SiteId site;
@@ -108,8 +111,8 @@ class FlowGraph {
 
   const ProgramMap& map_;
   /// By `SiteId`.
-  std::vector<BlockNotes> blocks_;
-  std::vector<FunctionNotes> functions_;
+  std::vector<BlockInfo> blocks_;
+  std::vector<FunctionInfo> functions_;
   ByKey<FunctionId> by_symbol_;
   ByKey<Edge> edges_;
   ByKey<const Fact*> offers_;

@@ -9,14 +9,15 @@ namespace heddle::search::guided {
 struct Goal {
   std::string title;
   FindingKind kind = FindingKind::target;
+  /// By the user, and not by an analysis.
   bool is_given = false;
-  /// Each needs a thread of its own, at any one of its spots.
-  std::vector<std::vector<Spot>> places;
+  /// Each place needs a thread of its own, at any one of its locations.
+  std::vector<std::vector<Location>> places;
   /// For `Test::targets`.
   std::vector<TargetBlock> targets;
 };
 
-/// What the user asked for. If that is nothing: the lock-order cycles, the lockset's races and the
+/// The user's targets and warnings. If there are none: the lock-order cycles, the lockset's races and the
 /// assertions.
 std::vector<Goal> choose_goals(Analyses& analyses, const SearchOptions& options);
 

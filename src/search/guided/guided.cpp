@@ -1,8 +1,6 @@
-#include "search/guided/guided.hpp"
-
 #include <utility>
 
-#include "search/guided/narration.hpp"
+#include "search/guided/status_report.hpp"
 
 namespace heddle::search {
 namespace {
@@ -12,19 +10,19 @@ using namespace guided;
 /// Rungta, Mercer and Visser, "Efficient Testing of Concurrent Programs with Abstraction-Guided Symbolic
 /// Execution" (SPIN 2009). docs/guided.md has the whole picture.
 ///
-/// Each goal has a `Campaign`, and they take turns. A run that meets another campaign's goal ends that one
-/// too.
+/// Each goal has a `TargetSearch`, and the searches take turns. A run that meets another search's goal ends
+/// that search too.
 class GuidedSearch final : public Strategy {
  public:
-  explicit GuidedSearch(SearchContext& context) : workshop_(context) {
-    for (Goal& goal : choose_goals(workshop_.analyses, context.options)) {
-      ours_.push_back(campaigns_.size());
-      campaigns_.emplace_back(std::move(goal), workshop_);
+  explicit GuidedSearch(SearchContext& context) : shared_(context) {
+    for (Goal& goal : choose_goals(shared_.analyses, context.options)) {
+      own_searches_.push_back(searches_.size());
+      searches_.emplace_back(std::move(goal), shared_);
     }
-    workshop_.campaigns = campaigns_.size();
+    shared_.searches = searches_.size();
     test_ = context.blank_test();
     test_.semantics.spinning = Spinning::waits;
-    needs_plain_run_ = campaigns_.empty();
+    needs_plain_run_ = searches_.empty();
   }
 
   [[nodiscard]] const Test* propose() override;
@@ -35,34 +33,35 @@ class GuidedSearch final : public Strategy {
   void take_over(std::string_view unit) override;
 
  private:
-  [[nodiscard]] std::vector<std::size_t> open_campaigns() const;
-  void settle_goals(const Trace& trace, const Campaign* runner);
+  [[nodiscard]] std::vector<std::size_t> open_searches() const;
+  void settle_goals(const Trace& trace, const TargetSearch* current);
 
-  /// Its caches grow as an account is given.
-  mutable Workshop workshop_;
-  std::vector<Campaign> campaigns_;
-  /// Those of this work unit.
-  std::vector<std::size_t> ours_;
+  /// `summary` fills its caches.
+  mutable SharedState shared_;
+  std::vector<TargetSearch> searches_;
+  /// The indices of the searches that belong to this work unit.
+  std::vector<std::size_t> own_searches_;
   std::size_t turn_ = 0;
   /// With nothing to aim at, the program is still run once.
   bool needs_plain_run_ = false;
 
-  Campaign* current_ = nullptr;
+  TargetSearch* current_ = nullptr;
   Trial trial_;
-  Itinerary itinerary_;
+  RankedTraces ranked_traces_;
   Test test_;
   std::uint64_t refinements_ = 0;
 };
 
 const Test* GuidedSearch::propose() {
-  test_.watched = workshop_.context.watched;
+  test_.watched = shared_.context.watched;
   if (needs_plain_run_) return &test_;
-  for (std::size_t asked = 0; asked < ours_.size(); asked++) {
-    current_ = &campaigns_[ours_[turn_++ % ours_.size()]];
+  for (std::size_t asked = 0; asked < own_searches_.size(); asked++) {
+    current_ = &searches_[own_searches_[turn_ % own_searches_.size()]];
+    turn_++;
     std::optional<Trial> trial = current_->is_over() ? std::nullopt : current_->next();
     if (!trial) continue;
     trial_ = std::move(*trial);
-    itinerary_ = prepare_test(trial_, workshop_.routes, test_);
+    ranked_traces_ = prepare_test(trial_, shared_.traces, test_);
     test_.targets = current_->goal().targets;
     return &test_;
   }
@@ -70,47 +69,52 @@ const Test* GuidedSearch::propose() {
 }
 
 void GuidedSearch::learn(const Trace& trace) {
-  if (std::exchange(needs_plain_run_, false)) return;
+  if (needs_plain_run_) {
+    needs_plain_run_ = false;
+    return;
+  }
   refinements_ += trial_.is_refinement ? 1 : 0;
   settle_goals(trace, current_);
-  if (!current_->is_over()) current_->learn(std::move(trial_), itinerary_, trace);
+  if (!current_->is_over()) current_->learn(std::move(trial_), ranked_traces_, trace);
 }
 
-void GuidedSearch::settle_goals(const Trace& trace, const Campaign* runner) {
+void GuidedSearch::settle_goals(const Trace& trace, const TargetSearch* current) {
   if (trace.failures.empty()) return;
-  for (Campaign& campaign : campaigns_)
-    if (!campaign.is_over() && is_met_by(campaign.goal(), trace, workshop_.analyses.map))
-      campaign.succeed(&campaign == runner ? &trial_ : nullptr);
+  for (TargetSearch& search : searches_)
+    if (!search.is_over() && is_met_by(search.goal(), trace, shared_.analyses.map))
+      search.succeed(&search == current ? &trial_ : nullptr);
 }
 
 Summary GuidedSearch::summary() const {
   Summary summary{.figures = {{"refinements", refinements_}}};
-  summary.gaps.push_back({campaigns_.empty() ? GapKind::nothing_to_aim_at : GapKind::only_guided});
-  for (const std::size_t number : ours_)
-    summary.targets.push_back(narrate(campaigns_[number].goal(), campaigns_[number].best(), workshop_));
+  summary.gaps.push_back({searches_.empty() ? GapKind::nothing_to_aim_at : GapKind::only_guided});
+  for (const std::size_t number : own_searches_)
+    summary.targets.push_back(status_of(searches_[number].goal(), searches_[number].best(), shared_));
   return summary;
 }
 
-std::vector<std::size_t> GuidedSearch::open_campaigns() const {
-  std::vector<std::size_t> open = ours_;
-  std::erase_if(open, [&](std::size_t number) { return campaigns_[number].is_over(); });
+std::vector<std::size_t> GuidedSearch::open_searches() const {
+  std::vector<std::size_t> open = own_searches_;
+  std::erase_if(open, [&](std::size_t number) { return searches_[number].is_over(); });
   return open;
 }
 
-/// Whole campaigns if there are enough, and otherwise shares of their trials, which at first are the abstract
-/// trace sets.
+/// A unit has whole searches if there are enough, and otherwise shares of their trials, which at first are
+/// the abstract trace sets.
 std::optional<Remainder> GuidedSearch::hand_over(std::size_t parts) {
-  const std::vector<std::size_t> open = open_campaigns();
+  const std::vector<std::size_t> open = open_searches();
   Remainder remainder;
-  for (std::size_t part = 0; part < (needs_plain_run_ ? 1 : open.empty() ? 0 : parts); part++) {
+  if (open.empty()) parts = needs_plain_run_ ? 1 : 0;
+  for (std::size_t part = 0; part < parts; part++) {
     std::vector<std::size_t> numbers;
     for (std::size_t i = open.empty() ? 0 : part % open.size(); i < open.size(); i += parts)
       numbers.push_back(open[i]);
     Encoder out = begin_unit();
-    out(workshop_.random(), turn_, numbers);
+    out(shared_.random(), turn_, numbers);
     for (const std::size_t number : numbers) {
+      // How many parts have this search.
       const std::size_t shares = (parts - part % open.size() + open.size() - 1) / open.size();
-      campaigns_[number].write(out, part / open.size(), shares);
+      searches_[number].write(out, part / open.size(), shares);
     }
     remainder.units.push_back(out.take());
   }
@@ -119,12 +123,12 @@ std::optional<Remainder> GuidedSearch::hand_over(std::size_t parts) {
 
 void GuidedSearch::take_over(std::string_view unit) {
   UnitDecoder in(unit);
-  workshop_.random.seed(in.read<std::uint64_t>());
-  ours_.clear();
-  in(turn_, ours_);
-  for (const std::size_t number : ours_) {
-    in.require(number < campaigns_.size());
-    campaigns_[number].read(in);
+  shared_.random.seed(in.read<std::uint64_t>());
+
+  in(turn_, own_searches_);
+  for (const std::size_t number : own_searches_) {
+    in.require(number < searches_.size());
+    searches_[number].read(in);
   }
 }
 

@@ -7,7 +7,7 @@
 namespace heddle::search::guided {
 namespace {
 
-// Bounds that keep the walk linear in the size of the program, and the list of suspicions short.
+// Bounds that keep the walk linear in the size of the program, and the list of warnings short.
 constexpr std::size_t max_held = 6;
 constexpr std::size_t max_locksets = 6;
 constexpr unsigned max_call_depth = 200;
@@ -15,13 +15,13 @@ constexpr std::size_t max_accesses_compared = 200;
 constexpr std::size_t max_races_per_cell = 6;
 constexpr std::size_t max_cycle_length = 5;
 constexpr std::size_t max_cycle_search = 100'000;
-constexpr std::size_t max_suspicions = 200;
+constexpr std::size_t max_warnings = 200;
 
-/// What a thread holds, and whether it can have company.
+/// Which locks a thread holds, and whether other threads can run beside it.
 struct State {
-  enum class Company : std::uint8_t { none_yet, main_with_others, other_thread };
+  enum class Concurrency : std::uint8_t { main_alone, main_with_others, other_thread };
 
-  Company company = Company::none_yet;
+  Concurrency concurrency = Concurrency::main_alone;
   /// Sorted.
   std::vector<Cell> locks;
 
@@ -29,10 +29,11 @@ struct State {
 };
 
 using States = std::set<State>;
-using Access = std::pair<const Fact*, State>;
+using LockedAccess = std::pair<const Fact*, State>;
 /// From the lock that is held to the one that is taken, with the places where that happens.
 using LockOrder = std::map<Cell, std::map<Cell, std::set<const Fact*>>>;
 
+/// Carries a `State` through the user's code, and records each shared access and each nested acquisition.
 class Walk {
  public:
   explicit Walk(Analyses& analyses) : analyses_(analyses) {
@@ -49,7 +50,7 @@ class Walk {
     for (const FunctionId start : starts) through(start, {});
   }
 
-  std::map<Cell, std::set<Access>> accesses;
+  std::map<Cell, std::set<LockedAccess>> accesses;
   LockOrder order;
 
  private:
@@ -78,14 +79,16 @@ class Walk {
       }
     }
     depth_--;
-    return on_exit.empty() ? known[on_entry] : known[on_entry] = on_exit;
+    if (!on_exit.empty()) known[on_entry] = on_exit;
+    return known[on_entry];
   }
 
   States through(SiteId block, const State& on_entry) {
     States states = {on_entry};
     std::span<const Call* const> calls = calls_[block];
     const auto make_calls_before = [&](const Fact* fact) {
-      while (!calls.empty() && (fact == nullptr || is_before(calls.front()->from.line, fact->line))) {
+      while (!calls.empty() &&
+             (fact == nullptr || comes_before(calls.front()->from.line, fact->line, analyses_.map))) {
         const auto others =
             std::ranges::find_if(calls, [&](auto* call) { return call->from != calls[0]->from; });
         states = through({calls.begin(), others}, states);
@@ -112,8 +115,8 @@ class Walk {
           for (const State& result : through(call->callee, state)) add(states, result);
           continue;
         }
-        through(call->callee, {.company = State::Company::other_thread});
-        add(states, {std::max(state.company, State::Company::main_with_others), state.locks});
+        through(call->callee, {.concurrency = State::Concurrency::other_thread});
+        add(states, {std::max(state.concurrency, State::Concurrency::main_with_others), state.locks});
       }
     }
     return states;
@@ -122,22 +125,17 @@ class Walk {
   State after(const Fact& fact, State state) {
     const Cell cell = analyses_.aliases.cell_of(fact);
     const auto place = std::ranges::lower_bound(state.locks, cell);
-    const bool has_company = state.company != State::Company::none_yet;
+    const bool is_concurrent = state.concurrency != State::Concurrency::main_alone;
     if (fact.kind == Fact::Kind::lock) {
       for (const Cell held : state.locks)
-        if (has_company) order[held][cell].insert(&fact);
+        if (is_concurrent) order[held][cell].insert(&fact);
       if (state.locks.size() < max_held) state.locks.insert(place, cell);
     } else if (fact.kind == Fact::Kind::unlock) {
       if (place != state.locks.end() && *place == cell) state.locks.erase(place);
-    } else if (has_company && analyses_.aliases.is_shared(cell)) {
+    } else if (is_concurrent && analyses_.aliases.is_shared(cell)) {
       accesses[cell].emplace(&fact, state);
     }
     return state;
-  }
-
-  [[nodiscard]] bool is_before(std::uint32_t a, std::uint32_t b) const {
-    const std::vector<SourceLine>& lines = analyses_.map.lines;
-    return std::pair(lines[a].line, lines[a].column) < std::pair(lines[b].line, lines[b].column);
   }
 
   Analyses& analyses_;
@@ -146,44 +144,49 @@ class Walk {
   unsigned depth_ = 0;
 };
 
-/// 0 if they cannot race. A lock that only one of them takes is the best sign, and the main thread the
-/// worst, since it has often joined the others.
-unsigned suspicion_of(const Access& a, const Access& b) {
-  const auto in_thread = [](const Access& access) {
-    return access.second.company == State::Company::other_thread;
+/// 0 if the accesses cannot race. A lock that only one of them takes is the best sign, and the main thread
+/// the worst, since it has often joined the others.
+unsigned race_likelihood(const LockedAccess& a, const LockedAccess& b) {
+  const auto in_thread = [](const LockedAccess& access) {
+    return access.second.concurrency == State::Concurrency::other_thread;
   };
   const auto is_held_by_a = [&](Cell lock) { return std::ranges::binary_search(a.second.locks, lock); };
   if ((a.first->kind != Fact::Kind::write && b.first->kind != Fact::Kind::write) ||
       (a.first->is_atomic && b.first->is_atomic) || (!in_thread(a) && !in_thread(b)) ||
       std::ranges::any_of(b.second.locks, is_held_by_a))
     return 0;
-  return 1 + (in_thread(a) && in_thread(b) ? 2 : 0) +
-         (a.second.locks.empty() && b.second.locks.empty() ? 0 : 1);
+  constexpr unsigned weight_of_two_threads = 2;
+  constexpr unsigned weight_of_a_lock = 1;
+  unsigned likelihood = 1;
+  if (in_thread(a) && in_thread(b)) likelihood += weight_of_two_threads;
+  if (!a.second.locks.empty() || !b.second.locks.empty()) likelihood += weight_of_a_lock;
+  return likelihood;
 }
 
 std::vector<std::pair<const Fact*, const Fact*>> find_races(const Walk& walk, const ProgramMap& map) {
-  // How unlikely it is, so that the likeliest sort first.
+  // The likelihood is negated, so that the likeliest sort first.
   using Candidate = std::tuple<int, const Fact*, const Fact*>;
   std::set<Candidate> all;
   for (const auto& [cell, set] : walk.accesses) {
-    std::vector<Access> accesses(set.begin(), set.end());
-    std::ranges::sort(accesses, {},
-                      [](const Access& each) { return std::pair(each.second.locks.size(), each.first); });
+    std::vector<LockedAccess> accesses(set.begin(), set.end());
+    std::ranges::sort(accesses, {}, [](const LockedAccess& each) {
+      return std::pair(each.second.locks.size(), each.first);
+    });
     std::set<Candidate> own;
     for (std::size_t i = 0; i < std::min(accesses.size(), max_accesses_compared); i++) {
       for (std::size_t j = i; j < accesses.size() && own.size() < max_accesses_compared; j++)
-        if (const unsigned suspicion = suspicion_of(accesses[i], accesses[j]))
-          own.emplace(-static_cast<int>(suspicion), accesses[i].first, accesses[j].first);
+        if (const unsigned likelihood = race_likelihood(accesses[i], accesses[j]))
+          own.emplace(-static_cast<int>(likelihood), accesses[i].first, accesses[j].first);
     }
     std::set<std::pair<unsigned, unsigned>> lines;
-    for (const auto& [doubt, a, b] : own)
+    for (const auto& [negated_likelihood, a, b] : own)
       if (lines.size() < max_races_per_cell &&
           lines.insert(std::minmax(map.lines[a->line].line, map.lines[b->line].line)).second)
-        all.emplace(doubt, a, b);
+        all.emplace(negated_likelihood, a, b);
   }
   std::vector<std::pair<const Fact*, const Fact*>> races;
-  for (const auto& [doubt, a, b] : all)
-    if (races.size() < max_suspicions) races.emplace_back(a, b);
+  for (const auto& [negated_likelihood, a, b] : all)
+    if (races.size() < max_warnings) races.emplace_back(a, b);
   return races;
 }
 
@@ -204,7 +207,7 @@ class CycleFinder {
 
  private:
   void add(std::vector<const Fact*> cycle) {
-    if (cycles.size() < max_suspicions) cycles.push_back(std::move(cycle));
+    if (cycles.size() < max_warnings) cycles.push_back(std::move(cycle));
   }
 
   /// Each cycle is found from its lowest lock.
@@ -213,13 +216,19 @@ class CycleFinder {
     if (from == order_.end()) return;
     const bool must_close = locks.size() == length_;
     for (const auto& [next, acquisitions] : from->second) {
-      if (must_close ? next != locks.front() : next < locks.front() || std::ranges::count(locks, next) != 0)
-        continue;
+      const bool is_new = next > locks.front() && std::ranges::count(locks, next) == 0;
+      const bool fits = must_close ? next == locks.front() : is_new;
+      if (!fits) continue;
       for (const Fact* place : acquisitions) {
-        if (++effort_ > max_cycle_search) return;
+        effort_++;
+        if (effort_ > max_cycle_search) return;
         locks.push_back(next);
         places.push_back(place);
-        must_close ? add(places) : extend(locks, places);
+        if (must_close) {
+          add(places);
+        } else {
+          extend(locks, places);
+        }
         locks.pop_back();
         places.pop_back();
       }
@@ -233,7 +242,7 @@ class CycleFinder {
 
 }  // namespace
 
-Suspicions analyse_locks(Analyses& analyses) {
+LockWarnings analyse_locks(Analyses& analyses) {
   const Walk walk(analyses);
   return {find_races(walk, analyses.map), CycleFinder(walk.order).cycles};
 }

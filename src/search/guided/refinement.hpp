@@ -1,40 +1,44 @@
 #pragma once
 
 #include "search/guided/definitions.hpp"
-#include "search/guided/setback.hpp"
+#include "search/guided/divergence.hpp"
 
 namespace heddle::search::guided {
 
-/// Refinement, the paper's section 6: when a thread cannot take the wanted side of a fork, a trace to a
-/// definition of what the fork reads goes before its own, with the release of any lock that both take.
+/// Refinement, the paper's section 6: when a thread cannot take the wanted side of a branch, a trace to a
+/// definition of what the branch reads goes before its own, with the release of any lock that both take.
 ///
-/// The paper commits to one definition. This proposes a trial for each, so that a wrong choice is taken back.
-/// Besides putting the definition before the whole trace, it puts it after each of the thread's last steps,
-/// which is what a check-then-act bug needs. And if the thread had to wait on its way, it puts the step that
-/// woke it before the definitions, so that nothing runs unguided between those and the fork.
+/// The paper commits to one definition. This class proposes a trial for each, so that a wrong choice is taken
+/// back. A definition goes before the whole trace, and also after each of the thread's last steps, which is
+/// what a check-then-act bug needs. If the thread had to wait on its way, the step that woke it goes before
+/// the definitions, so that nothing runs unguided between the definitions and the branch.
 class Refiner {
  public:
-  Refiner(Analyses& analyses, Routes& routes) : analyses_(analyses), routes_(routes) {}
+  Refiner(Analyses& analyses, TraceCache& traces) : analyses_(analyses), traces_(traces) {}
 
-  /// Each costs what `trial` does, and more for what it adds.
-  std::vector<Trial> refine(const Trial& trial, const Setback& setback, const Obstacle& obstacle,
+  /// Each new trial costs what `trial` does, and more for what it adds.
+  std::vector<Trial> refine(const Trial& trial, const Divergence& divergence, const Obstacle& obstacle,
                             const Trace& trace);
 
  private:
-  [[nodiscard]] std::vector<Leg> pauses_before(const Obstacle& obstacle, const Setback& setback,
-                                               const Trace& trace) const;
-  [[nodiscard]] std::optional<Trial> with_waker(const Trial& trial, const Setback& setback,
+  [[nodiscard]] std::vector<TraceSegment> pauses_before(const Obstacle& obstacle,
+                                                        const Divergence& divergence,
+                                                        const Trace& trace) const;
+  [[nodiscard]] std::optional<Trial> with_waker(const Trial& trial, const Divergence& divergence,
                                                 const Obstacle& obstacle, const Trace& trace) const;
-  std::vector<Leg> legs_to(const Definition& definition, std::uint32_t chain, const Obstacle& obstacle,
-                           const Leg& blocked);
+  void add_definition(const Trial& trial, std::size_t blocked, const Obstacle& obstacle,
+                      const Definition& definition, std::span<const TraceSegment> pauses,
+                      std::vector<Trial>& trials);
+  std::vector<TraceSegment> segments_to(const Definition& definition, std::uint32_t chain,
+                                        const Obstacle& obstacle, const TraceSegment& blocked);
 
   Analyses& analyses_;
-  Routes& routes_;
-  /// By the wanted block of a fork.
+  TraceCache& traces_;
+  /// By the wanted block of a branch.
   std::unordered_map<SiteId, std::vector<Definition>> definitions_;
 };
 
-/// For a leg that got through some of its rounds and not all: the same with fewer.
-std::vector<Trial> with_fewer_rounds(const Trial& trial, const Setback& setback);
+/// For a segment that got through some of its rounds and not all: the same with fewer.
+std::vector<Trial> with_fewer_rounds(const Trial& trial, const Divergence& divergence);
 
 }  // namespace heddle::search::guided

@@ -1,75 +1,77 @@
 #pragma once
 
 #include "search/guided/goal.hpp"
-#include "search/guided/route.hpp"
+#include "search/guided/ranked_trace.hpp"
 
 namespace heddle::search::guided {
 
-/// For `Leg::thread`: the thread that ended the last round of an earlier leg.
+/// For `TraceSegment::thread`: the thread that ended the last round of an earlier segment.
 inline constexpr std::uint32_t same_thread = 1 << 16;
 
-/// One abstract trace among those that a run is to follow.
-struct Leg {
+/// One abstract trace among those that a run follows, one after the other. The runner gets it as a `Segment`.
+struct TraceSegment {
   enum class Purpose : std::uint8_t {
     target,
     definition,
-    wake_up,  ///< lets a thread go on that a later leg needs
+    wake_up,  ///< lets a thread go on that a later segment needs
     release,  ///< of a lock that the definition before it holds
     pause,    ///< a thread gets this far, and others go on
   };
 
-  Spot spot;
+  Location location;
   Purpose purpose = Purpose::target;
   Aim aim = Aim::pass;
-  /// Among the chains of the spot's abstract system.
+  /// Among the chains of the location's abstract system.
   std::uint32_t chain = 0;
   /// A `ThreadId` or `same_thread`, as in `Segment`.
   std::uint32_t thread = index(ThreadId::none);
   std::uint32_t rounds = 1;
-  /// The decision that a refinement added it for.
+  /// The decision for which a refinement added this segment.
   SiteId cause = SiteId::none;
 
-  static void transfer(auto& codec, auto& leg) {
-    codec(leg.spot, leg.purpose, leg.aim, leg.chain, leg.thread, leg.rounds, leg.cause);
+  static void transfer(auto& codec, auto& segment) {
+    codec(segment.location, segment.purpose, segment.aim, segment.chain, segment.thread, segment.rounds,
+          segment.cause);
   }
 };
 
 /// An abstract trace set as refined so far, and all else that decides one run.
 struct Trial {
-  std::vector<Leg> legs;
+  std::vector<TraceSegment> segments;
   std::vector<InputValue> inputs;
-  /// The cheapest is run first.
+  /// The cheapest trial is run first.
   std::uint32_t cost = 0;
   /// How often the run is to turn from the best-ranked thread, among about `steps` steps.
   std::uint32_t detours = 0;
   std::uint32_t steps = 0;
   std::uint64_t seed = 0;
-  /// Its legs are new, and not only its inputs or detours.
+  /// The segments are new, and not only the inputs or detours.
   bool is_refinement = false;
-  /// How often it was run again because more memory came to be watched.
+  /// How often the trial was run again because more memory came to be watched.
   std::uint8_t reruns = 0;
 
-  /// Of what decides its run.
+  /// Covers all that decides the run. Work units hold these hashes.
   [[nodiscard]] std::uint64_t hash() const;
 
   static void transfer(auto& codec, auto& trial) {
-    codec(trial.legs, trial.inputs, trial.cost, trial.detours, trial.steps, trial.seed, trial.is_refinement,
-          trial.reruns);
+    codec(trial.segments, trial.inputs, trial.cost, trial.detours, trial.steps, trial.seed,
+          trial.is_refinement, trial.reruns);
   }
 };
 
+/// Multiplicative hashing.
 constexpr std::uint64_t hash_with(std::uint64_t hash, std::uint64_t value) {
   hash = (hash ^ value) * 0x9e37'79b9'7f4a'7c15;
   return hash ^ hash >> 29;
 }
 
 /// The abstract trace sets of section 4.3, those with the fewest calls first.
-std::vector<Trial> trace_sets_for(const Goal& goal, Routes& routes);
+std::vector<Trial> trace_sets_for(const Goal& goal, TraceCache& traces);
 
-/// One route for each leg.
-using Itinerary = std::vector<std::shared_ptr<const Route>>;
+/// One for each segment of a trial.
+using RankedTraces = std::vector<std::shared_ptr<const RankedTrace>>;
 
-/// Fills in the policy, the inputs and the guidance of a test.
-Itinerary prepare_test(const Trial& trial, Routes& routes, Test& test);
+/// Fills in the policy and the inputs of a test.
+RankedTraces prepare_test(const Trial& trial, TraceCache& traces, Test& test);
 
 }  // namespace heddle::search::guided

@@ -42,7 +42,7 @@ Answer DataConstraints::check(const Scenario& scenario) {
   return cores_.empty() ? solve() : Answer::unsat;
 }
 
-/// Mends the last model one condition at a time, so that each query is sliced and cached by itself. The
+/// Fixes the last model one condition at a time, so that each query is sliced and cached by itself. The
 /// sink's thread goes last, as what is new in a scenario is mostly there.
 Answer DataConstraints::solve() {
   path_.clear();
@@ -62,7 +62,7 @@ Answer DataConstraints::solve() {
   return Answer::sat;
 }
 
-bool DataConstraints::is_hopeless(ActionId sink) {
+bool DataConstraints::is_infeasible(ActionId sink) {
   if (forest_[sink].role != Action::Role::decision) return false;
   path_.clear();
   for (ActionId id = forest_[sink].parent; id != ActionId::none; id = forest_[id].parent) {
@@ -97,6 +97,7 @@ void DataConstraints::add_core(std::span<const ExprId> conditions) {
   }
 }
 
+/// Puts the value of each read in place of its variable. It uses a stack, since expressions can be very deep.
 ExprId DataConstraints::resolve(ExprId expression) {
   pending_.assign(1, expression);
   while (!pending_.empty()) {
@@ -134,7 +135,8 @@ ExprId DataConstraints::rebuild(ExprId expression) {
     if (const ExprId resolved = *resolved_.find(part); resolved != ExprId::none) part = resolved;
   }
   if (pool[expression].op() != Op::variable) {
-    parts_.resize(3, ExprId::none);
+    constexpr std::size_t max_operands = 3;
+    parts_.resize(max_operands, ExprId::none);
     return pool.make(pool[expression].shape, parts_[0], parts_[1], parts_[2]);
   }
   ExprId whole = parts_[0];

@@ -20,8 +20,8 @@ class DataConstraints {
 
   /// The scenario's actions must be listed.
   solver::Answer check(const Scenario& scenario);
-  /// Whether the decisions above an open action contradict it whatever the reads take.
-  bool is_hopeless(ActionId sink);
+  /// Whether the decisions above a dangling action contradict it whatever the reads take.
+  bool is_infeasible(ActionId sink);
 
   /// After `sat`.
   [[nodiscard]] const solver::Model& model() const { return model_; }
@@ -50,10 +50,10 @@ class DataConstraints {
 
   std::vector<Condition> conditions_;
   std::vector<solver::ExprId> path_;
-  Stamped<solver::VariableId, ActionId> reads_;
-  Stamped<solver::VariableId, bool> is_in_core_;
+  EpochMap<solver::VariableId, ActionId> reads_;
+  EpochMap<solver::VariableId, bool> is_in_core_;
   /// `none` while its parts are being resolved.
-  Stamped<solver::ExprId, solver::ExprId> resolved_;
+  EpochMap<solver::ExprId, solver::ExprId> resolved_;
   std::vector<solver::ExprId> pending_;
   std::vector<solver::ExprId> parts_;
 };

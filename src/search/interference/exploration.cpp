@@ -1,6 +1,9 @@
 #include "search/interference/exploration.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "support/check.hpp"
 
 namespace heddle::search::interference {
 namespace {
@@ -10,14 +13,17 @@ using solver::Key;
 
 /// A degree may have no end, as when an input bounds a loop. After this many candidates it shares its time.
 constexpr std::uint64_t patience_with_level = 20'000;
-/// Candidates and waiters. They take about 50 bytes each.
+/// Extensions and unrealizable candidates, which take about 50 bytes each.
 constexpr std::size_t max_stored = 10'000'000;
+/// One check of a candidate costs about as much as going through so many unrealizable ones.
+constexpr std::size_t unrealizable_per_check = 8;
+constexpr unsigned max_degree = UINT16_MAX;
 
 }  // namespace
 
-Exploration::Exploration(SearchContext& context, Cells& cells, Goals& goals, std::set<Gap>& gaps)
+Exploration::Exploration(SearchContext& context, Cells& cells, Coverage& coverage, std::set<Gap>& gaps)
     : options_(context.options),
-      goals_(goals),
+      coverage_(coverage),
       gaps_(gaps),
       merger_(forest_, cells, context.solver.pool()),
       data_(forest_, context.solver),
@@ -25,20 +31,21 @@ Exploration::Exploration(SearchContext& context, Cells& cells, Goals& goals, std
 
 bool Exploration::is_cut_by_bound() const {
   return std::ranges::any_of(
-      sinks_, [this](ActionId sink) { return forest_.is_open(sink) && is_cut_.find(sink) != nullptr; });
+      sinks_, [this](ActionId sink) { return forest_.is_dangling(sink) && is_cut_.find(sink) != nullptr; });
 }
 
-bool Exploration::has_new_goals() const {
+bool Exploration::has_uncovered_sinks() const {
   return std::ranges::any_of(
-      sinks_, [this](ActionId sink) { return forest_.is_open(sink) && goals_.is_new(forest_[sink]); });
+      sinks_, [this](ActionId sink) { return forest_.is_dangling(sink) && coverage_.is_new(forest_[sink]); });
 }
 
-bool Exploration::is_full() const { return histories_.size() + waiter_count_ > max_stored; }
+bool Exploration::is_full() const { return lists_.size() + unrealizable_count_ > max_stored; }
 
 Exploration::Progress Exploration::advance(Test& test) {
   const std::optional<Candidate> candidate = next_candidate();
   if (!candidate) return Progress::exhausted;
   if (!scenario_.load(*candidate) || !is_realizable(*candidate)) return Progress::working;
+  HEDDLE_CHECK(forest_.is_dangling(candidate->sink));
   tested_ = *candidate;
   data_.model().write_inputs(test.inputs);
   test.prefix = temporal_.schedule();
@@ -49,10 +56,12 @@ Exploration::Progress Exploration::advance(Test& test) {
 std::optional<Candidate> Exploration::next_candidate() {
   while (true) {
     std::optional<unsigned> rank = worklist_.lowest_rank();
-    // Going through the waiters is put off until it matters, or has been paid for by as many checks.
+    // Going through the unrealizable candidates is put off until it matters, or has been paid for by as many
+    // checks.
     if (has_new_offers_ &&
-        (!rank || *rank > level_ || checked_ - checked_before_offers_ >= waiter_count_ / 8)) {
-      extend_waiters();
+        (!rank || *rank > level_ ||
+         checked_ - checked_before_offers_ >= unrealizable_count_ / unrealizable_per_check)) {
+      extend_unrealizable();
       rank = worklist_.lowest_rank();
     }
     if (!rank) return std::nullopt;
@@ -61,10 +70,14 @@ std::optional<Candidate> Exploration::next_candidate() {
     std::optional<Candidate> candidate;
     if (checked_ - checked_before_level_ > patience_with_level && checked_ % 2 == 0)
       candidate = worklist_.pop_ahead();
-    if (candidate && forest_.is_open(candidate->sink) && is_urgent(*candidate)) return candidate;
+    if (candidate && forest_.is_dangling(candidate->sink) && is_urgent(*candidate)) return candidate;
     bool was_urgent = true;
-    if (!candidate) candidate = worklist_.pop(was_urgent);
-    if (!forest_.is_open(candidate->sink)) continue;
+    if (!candidate) {
+      const Worklist::Entry next = worklist_.pop();
+      candidate = next.candidate;
+      was_urgent = next.was_urgent;
+    }
+    if (!forest_.is_dangling(candidate->sink)) continue;
     if (was_urgent && !candidate->is_inherited && !is_urgent(*candidate)) {
       push(*candidate);
       continue;
@@ -84,15 +97,16 @@ void Exploration::push(const Candidate& candidate) {
 /// Each thread's run alone comes first in any case, as in the paper. Those runs show what memory is shared.
 bool Exploration::is_urgent(const Candidate& candidate) const {
   const Action& sink = forest_[candidate.sink];
-  return sink.kind == EventKind::start || (options_.interference.priority && goals_.is_new(sink));
+  return sink.kind == EventKind::start || (options_.interference.priority && coverage_.is_new(sink));
 }
 
 bool Exploration::is_solo() const {
-  return std::ranges::all_of(scenario_.strands(), [this](const Scenario::Strand& strand) {
-    return forest_.is_ancestor(strand.tip, tested_.sink);
+  return std::ranges::all_of(scenario_.paths(), [this](const Scenario::ThreadPath& path) {
+    return forest_.is_ancestor(path.tip, tested_.sink);
   });
 }
 
+/// Extends the candidate if it is not realizable.
 bool Exploration::is_realizable(const Candidate& candidate) {
   ++checked_;
   scenario_.list_actions();
@@ -108,13 +122,14 @@ bool Exploration::is_realizable(const Candidate& candidate) {
   if (candidate.is_inherited) return false;
 
   if (timing != Answer::unsat && data != Answer::unsat) {
-    gaps_.insert({data == Answer::unknown ? GapKind::scenario_undecided : GapKind::scenario_schedule_limit,
-                  forest_[candidate.sink].site});
+    const GapKind kind =
+        data == Answer::unknown ? GapKind::scenario_undecided : GapKind::scenario_schedule_limit;
+    gaps_.insert({kind, forest_[candidate.sink].site});
   } else if (!options_.interference.core_guidance) {
     extend(temporal_.all_needs());
   } else if (data != Answer::unsat) {
     extend(needs);
-  } else if (candidate.history == HistoryId::empty && data_.is_hopeless(candidate.sink)) {
+  } else if (candidate.extensions == ExtensionListId::empty && data_.is_infeasible(candidate.sink)) {
     forest_.close(candidate.sink);
   } else {
     extend(smallest_core(needs));
@@ -122,7 +137,7 @@ bool Exploration::is_realizable(const Candidate& candidate) {
   return false;
 }
 
-/// Any one core must be lifted, so the search takes the one that leaves it the fewest ways.
+/// Any one core must be lifted, so the search takes the core with the fewest extensions.
 std::span<const Need> Exploration::smallest_core(std::span<const Need> temporal_core) const {
   std::span<const Need> best = temporal_core;
   std::size_t fewest = best.empty() ? SIZE_MAX : count_extensions(best);
@@ -160,13 +175,13 @@ bool Exploration::fits(const Need& need, ActionId offer) const {
 void Exploration::extend(std::span<const Need> needs) {
   for (const Need& need : needs) {
     const std::span<const ActionId> offers = forest_.offers(need.object, need.service);
-    WaitingList& list =
-        waiting_
+    UnrealizableList& list =
+        unrealizable_
             .try_emplace(Forest::slot_of(need.object, need.service), need.object, need.service, offers.size())
             .first->second;
     extend(need, offers.first(list.offers_seen));
-    list.waiters.push_back({scenario_.candidate(), need.read, need.thread});
-    ++waiter_count_;
+    list.candidates.push_back({scenario_.candidate(), need.read, need.thread});
+    ++unrealizable_count_;
   }
 }
 
@@ -175,35 +190,35 @@ void Exploration::extend(const Need& need, std::span<const ActionId> offers) {
   for (const ActionId offer : offers) {
     if (!fits(need, offer)) continue;
     const Extension extension = {offer, need.read};
-    const unsigned degree =
-        parent.degree + (need.read != AccessId::none && !scenario_.widens_interference(extension));
-    if (degree > std::min<unsigned>(options_.interferences.value_or(UINT16_MAX), UINT16_MAX)) {
+    const bool is_interference = need.read != AccessId::none && !scenario_.widens_interference(extension);
+    const unsigned degree = parent.degree + (is_interference ? 1 : 0);
+    if (degree > std::min(options_.interferences.value_or(max_degree), max_degree)) {
       is_cut_.set(parent.sink, true);
       continue;
     }
     if (options_.interference.deduplication) {
-      const std::uint64_t hash = scenario_.hash_with(extension);
-      const Key<2> key = {static_cast<std::uint32_t>(hash), static_cast<std::uint32_t>(hash >> 32)};
+      const auto key = std::bit_cast<Key<2>>(scenario_.hash_with(extension));
       if (known_.find(key)) continue;
       known_.set(key, true);
     }
-    push({parent.sink, histories_.add(parent.history, extension), static_cast<std::uint16_t>(degree)});
+    push({parent.sink, lists_.add(parent.extensions, extension), static_cast<std::uint16_t>(degree)});
   }
 }
 
-void Exploration::extend_waiters() {
+void Exploration::extend_unrealizable() {
   has_new_offers_ = false;
   checked_before_offers_ = checked_;
-  for (auto& [slot, list] : waiting_) {
+  for (auto& [slot, list] : unrealizable_) {
     const std::span<const ActionId> offers =
         forest_.offers(list.object, list.service).subspan(list.offers_seen);
     if (offers.empty()) continue;
     list.offers_seen += offers.size();
-    waiter_count_ -= std::erase_if(
-        list.waiters, [this](const Waiter& waiter) { return !forest_.is_open(waiter.candidate.sink); });
-    for (const Waiter& waiter : list.waiters) {
-      scenario_.load(waiter.candidate);
-      extend({list.object, list.service, waiter.thread, waiter.read}, offers);
+    unrealizable_count_ -= std::erase_if(list.candidates, [this](const Unrealizable& entry) {
+      return !forest_.is_dangling(entry.candidate.sink);
+    });
+    for (const Unrealizable& entry : list.candidates) {
+      scenario_.load(entry.candidate);
+      extend({list.object, list.service, entry.thread, entry.read}, offers);
     }
   }
 }
@@ -211,7 +226,7 @@ void Exploration::extend_waiters() {
 const TraceMerger::Result& Exploration::learn(const Trace& trace) {
   const TraceMerger::Result& result = merger_.merge(trace);
   has_new_offers_ |= !result.reached.empty();
-  for (const ActionId action : result.reached) goals_.reach(forest_[action]);
+  for (const ActionId action : result.reached) coverage_.reach(forest_[action]);
   if (result.given_up_at) gaps_.insert({GapKind::scenario_outcome_limit, *result.given_up_at});
   if (tested_.sink != ActionId::none) check_prediction(trace, result);
   add_candidates(result);
@@ -220,29 +235,28 @@ const TraceMerger::Result& Exploration::learn(const Trace& trace) {
 
 void Exploration::add_candidates(const TraceMerger::Result& result) {
   // The interferences that the test did not plan follow those that it did.
-
-  Candidate inherited = {.history = tested_.history, .degree = tested_.degree, .is_inherited = true};
+  Candidate inherited = {.extensions = tested_.extensions, .degree = tested_.degree, .is_inherited = true};
   std::size_t next = 0;
-  for (const TraceMerger::Opening& opening : result.openings) {
-    sinks_.push_back(opening.sink);
-    push({opening.sink});
-    for (; next < opening.interferences; ++next) {
+  for (const TraceMerger::NewSink& new_sink : result.new_sinks) {
+    sinks_.push_back(new_sink.sink);
+    push({new_sink.sink});
+    for (; next < new_sink.interferences; ++next) {
       const TraceMerger::Interference& interference = result.interferences[next];
       if (scenario_.interference_at(interference.edge.read) != AccessId::none) continue;
-      inherited.history = histories_.add(inherited.history, interference.edge);
-      inherited.degree += !interference.is_repeat && inherited.degree < UINT16_MAX;
+      inherited.extensions = lists_.add(inherited.extensions, interference.edge);
+      if (!interference.is_repeat && inherited.degree < max_degree) inherited.degree++;
     }
-    inherited.sink = opening.sink;
-    if (inherited.history != HistoryId::empty &&
-        inherited.degree <= options_.interferences.value_or(UINT16_MAX))
+    inherited.sink = new_sink.sink;
+    if (inherited.extensions != ExtensionListId::empty &&
+        inherited.degree <= options_.interferences.value_or(max_degree))
       push(inherited);
   }
 }
 
 /// Theorem 7.2: the run must have reached the sink, with the interferences that were planned.
 void Exploration::check_prediction(const Trace& trace, const TraceMerger::Result& result) {
-  bool is_as_planned = !forest_.is_open(tested_.sink);
-  histories_.for_each(tested_.history, [&](Extension extension) {
+  bool is_as_planned = !forest_.is_dangling(tested_.sink);
+  lists_.for_each(tested_.extensions, [&](Extension extension) {
     if (extension.read == AccessId::none) return;
     const ActionId reader = forest_[extension.read].action;
     if (reader == tested_.sink || !scenario_.contains(reader)) return;
@@ -252,7 +266,7 @@ void Exploration::check_prediction(const Trace& trace, const TraceMerger::Result
   // The runner does not let a thread go round a loop that can change nothing. A shorter scenario covers that.
   const bool spins =
       std::ranges::count(trace.pending, PendingThread::State::spinning, &PendingThread::state) > 0;
-  // A run that was cut has a caveat of its own.
+  // A run that was cut has a gap of its own.
   if (is_as_planned || trace.outcome == Outcome::cut || (trace.outcome == Outcome::diverged && spins)) return;
   // Scenarios know nothing of the lives of objects.
   const bool met_dead_object =

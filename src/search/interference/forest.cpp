@@ -1,6 +1,6 @@
 #include "search/interference/forest.hpp"
 
-#include <utility>
+#include <bit>
 
 #include "support/check.hpp"
 
@@ -9,13 +9,16 @@ namespace heddle::search::interference {
 using solver::Key;
 
 ActionId Forest::add(ActionId parent, Action action, std::span<const CellAccess> accesses) {
+  // Only executed actions have children.
+  HEDDLE_CHECK(index(parent) < actions_.size() && (*this)[parent].state == Action::State::executed);
   const auto id = static_cast<ActionId>(actions_.size());
   Action& above = actions_[index(parent)];
   const Action& far = (*this)[above.jump];
   action.parent = parent;
   action.start = above.thread == action.thread ? above.start : id;
   action.first_child = ActionId::none;
-  action.next_sibling = std::exchange(above.first_child, id);
+  action.next_sibling = above.first_child;
+  above.first_child = id;
   action.jump = above.depth - far.depth == far.depth - (*this)[far.jump].depth ? far.jump : parent;
   action.depth = above.depth + 1;
   action.first_access = accesses_.size();
@@ -26,6 +29,11 @@ ActionId Forest::add(ActionId parent, Action action, std::span<const CellAccess>
   }
   actions_.push_back(action);
   return id;
+}
+
+void Forest::close(ActionId dangling) {
+  HEDDLE_CHECK(is_dangling(dangling));
+  actions_[index(dangling)].state = Action::State::closed;
 }
 
 ActionId Forest::find_child(ActionId parent, const Action& action) const {
@@ -52,8 +60,9 @@ AccessId Forest::access_of(ActionId write, ObjectId cell) const {
   check_failed("the write covers the cell", __FILE_NAME__, __LINE__);
 }
 
-ObjectId Forest::object(std::uint64_t name, std::uint32_t space) {
-  const Key<3> key = {static_cast<std::uint32_t>(name), static_cast<std::uint32_t>(name >> 32), space};
+ObjectId Forest::object(std::uint64_t name, Space space) {
+  const auto [low, high] = std::bit_cast<Key<2>>(name);
+  const Key<3> key = {low, high, index(space)};
   if (const ObjectId known = objects_.find(key); known != ObjectId::none) return known;
   const auto id = static_cast<ObjectId>(objects_.size() + 1);
   objects_.set(key, id);

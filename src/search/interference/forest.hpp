@@ -18,7 +18,7 @@ enum class AccessId : std::uint32_t { none = UINT32_MAX };
 /// A cell, a synchronisation object, or a thread as something to join.
 enum class ObjectId : std::uint32_t { none = 0 };
 
-/// What one action can do for another.
+/// What one action can do for another. Actions *offer* services at objects, and scenarios `Need` them.
 enum class Service : std::uint8_t { write, acquire, release, wait, wake, finish, finish_section };
 inline constexpr unsigned service_count = 7;
 
@@ -26,14 +26,15 @@ inline constexpr unsigned service_count = 7;
 struct Action {
   enum class Role : std::uint8_t {
     step,         ///< the schedule has a move for it
-    glued,        ///< happens with the step before it, as the write of a read-modify-write does
+    same_step,    ///< happens with the step before it, as the write of a read-modify-write does
     decision,     ///< `expression` holds
     end,          ///< of its thread
     section_end,  ///< of an atomic section
   };
 
-  /// The paper's dangling nodes are the open ones. They are leaves, and each is the target of a search.
-  enum class State : std::uint8_t { executed, open, closed };
+  /// As in the paper, a dangling node is a leaf that no run has executed, and the sink of scenarios. A closed
+  /// node was dangling until a run executed its like, or it proved infeasible.
+  enum class State : std::uint8_t { executed, dangling, closed };
 
   // The label.
   Role role = Role::step;
@@ -47,12 +48,12 @@ struct Action {
   /// A decision's condition, a read's variable or a write's value.
   solver::ExprId expression = solver::ExprId::none;
 
-  /// The thread that it creates or joins.
+  /// The thread that the action creates or joins.
   ThreadId other = ThreadId::none;
   State state = State::executed;
-  /// It stands for whatever step comes next, and asks nothing of the schedule.
+  /// The action stands for whatever step comes next, and asks nothing of the schedule.
   bool is_wildcard = false;
-  /// An atomic section goes on after it.
+  /// An atomic section goes on after the action.
   bool is_in_section = false;
   /// For a decision, which way it goes.
   bool side = false;
@@ -112,16 +113,16 @@ class Forest {
   ActionId add(ActionId parent, Action action, std::span<const CellAccess> accesses = {});
   /// The executed child with the label of `action`, if there is one.
   [[nodiscard]] ActionId find_child(ActionId parent, const Action& action) const;
-  void close(ActionId open) { actions_[index(open)].state = Action::State::closed; }
-  [[nodiscard]] bool is_open(ActionId id) const { return (*this)[id].state == Action::State::open; }
+  void close(ActionId dangling);
+  [[nodiscard]] bool is_dangling(ActionId id) const { return (*this)[id].state == Action::State::dangling; }
   /// An action counts as its own ancestor.
   [[nodiscard]] bool is_ancestor(ActionId ancestor, ActionId descendant) const;
   /// The part of a write that covers `cell`.
   [[nodiscard]] AccessId access_of(ActionId write, ObjectId cell) const;
 
-  ObjectId cell_at(std::uint64_t address) { return object(address, 0); }
-  ObjectId sync_object_at(std::uint64_t address) { return object(address, 1); }
-  ObjectId object_of(ThreadId thread) { return object(index(thread), 2); }
+  ObjectId cell_at(std::uint64_t address) { return object(address, Space::cells); }
+  ObjectId sync_object_at(std::uint64_t address) { return object(address, Space::sync_objects); }
+  ObjectId object_of(ThreadId thread) { return object(index(thread), Space::threads); }
 
   void add_offer(ObjectId object, Service service, ActionId action) {
     offers_[slot_of(object, service)].push_back(action);
@@ -135,7 +136,9 @@ class Forest {
   }
 
  private:
-  ObjectId object(std::uint64_t name, std::uint32_t space);
+  enum class Space : std::uint32_t { cells, sync_objects, threads };
+
+  ObjectId object(std::uint64_t name, Space space);
 
   std::vector<Action> actions_;
   std::vector<CellAccess> accesses_;

@@ -1,5 +1,3 @@
-#include "search/interference/interference.hpp"
-
 #include <algorithm>
 #include <set>
 #include <string>
@@ -10,9 +8,9 @@ namespace heddle::search {
 namespace interference {
 namespace {
 
-/// Once more memory is known to be shared the forest is void. The search still goes on for a few runs, since
-/// they are likely to show yet more, and one new start can then serve for all of it.
-constexpr std::uint64_t min_runs_before_new_start = 16;
+/// Once more memory is known to be shared the forest is stale. The search still goes on for a few runs, since
+/// they are likely to show yet more, and one restart can then serve for all of it.
+constexpr std::uint64_t min_runs_before_restart = 16;
 
 std::string counted(std::uint64_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
@@ -24,10 +22,13 @@ unsigned interferences_before(const TraceMerger::Result& run, std::uint32_t posi
   });
 }
 
-/// Finds the shared memory, runs an `Exploration` for it, and accounts for the outcome.
+/// Con2colic testing (Farzan, Holzer, Razavi and Veith, ESEC/FSE 2013): covers every branch that needs at
+/// most k interferences, with k rising. docs/interference.md has the design and where it leaves the paper.
+///
+/// This class finds the shared memory, runs an `Exploration` for that memory, and sums up the results.
 class InterferenceSearch final : public Strategy {
  public:
-  explicit InterferenceSearch(SearchContext& context) : context_(context), goals_(context.program) {
+  explicit InterferenceSearch(SearchContext& context) : context_(context), coverage_(context.program) {
     test_ = context.blank_test();
     test_.policy = Solo{};
     test_.semantics.spinning = Spinning::waits;
@@ -37,12 +38,12 @@ class InterferenceSearch final : public Strategy {
   }
 
   const Test* propose() override {
-    if (!exploration_ || (is_void_ && runs_ >= next_start_)) return start();
+    if (!exploration_ || (is_stale_ && runs_ >= next_start_)) return start();
     while (ending_ == Ending::none) {
       if (context_.solver.is_stopped()) break;
       if (exploration_->is_full()) return end(Ending::memory);
       const Exploration::Progress progress = exploration_->advance(test_);
-      if (is_void_ && !can_go_on_while_void(progress)) return start();
+      if (is_stale_ && !can_go_on_while_stale(progress)) return start();
       if (progress == Exploration::Progress::has_test) return limited_test();
       if (progress == Exploration::Progress::exhausted)
         return end(exploration_->is_cut_by_bound() ? Ending::bound : Ending::no_candidates);
@@ -52,29 +53,30 @@ class InterferenceSearch final : public Strategy {
 
   void learn(const Trace& trace) override {
     ++runs_;
-    has_caveats_ |= !trace.gaps.empty();
-    if (shared_.add(trace)) make_void();
+    if (!trace.gaps.empty()) has_run_with_gaps_ = true;
+    if (shared_.add(trace)) make_stale();
     if (!add_cells(trace)) {
       next_start_ = 0;
-      return account_for(trace, exploration_->degree(), {});
+      record_results(trace, exploration_->degree(), {});
+      return;
     }
     const TraceMerger::Result& run = exploration_->learn(trace);
-    account_for(trace, 0, run);
-    if (!is_void_ && goals_.are_all_branches_covered() && !exploration_->has_new_goals())
+    record_results(trace, 0, run);
+    if (!is_stale_ && coverage_.are_all_branches_covered() && !exploration_->has_uncovered_sinks())
       ending_ = Ending::full_coverage;
   }
 
   [[nodiscard]] Summary summary() const override {
     Summary summary;
     if (!exploration_) return summary;
-    if (!is_void_) summary.gaps.assign(gaps_.begin(), gaps_.end());
+    if (!is_stale_) summary.gaps.assign(gaps_.begin(), gaps_.end());
     summary.gaps.push_back(why_it_stopped());
     summary.figures = {{"k", std::max(earlier_level_, exploration_->level())},
                        {"scenarios", earlier_scenarios_ + exploration_->scenarios_checked()},
-                       {"scenarios_missed", is_void_ ? 0 : exploration_->mispredictions()}};
+                       {"scenarios_missed", is_stale_ ? 0 : exploration_->mispredictions()}};
     std::string table;
-    for (unsigned k = 0; k < goals_.new_branches().size(); ++k) {
-      const std::uint64_t count = goals_.new_branches()[k];
+    for (unsigned k = 0; k < coverage_.new_branches().size(); ++k) {
+      const std::uint64_t count = coverage_.new_branches()[k];
       if (count == 0) continue;
       summary.figures["new_branches_k" + std::to_string(k)] = count;
       table += (table.empty() ? "" : ", ") + std::to_string(count) + " at k = " + std::to_string(k);
@@ -100,16 +102,16 @@ class InterferenceSearch final : public Strategy {
     auto operator<=>(const Degree&) const = default;
   };
 
-  /// The first run is `main` alone. It leaves the start of each thread that it creates as an open action.
+  /// The first run is `main` alone. It leaves the start of each thread that it creates as a dangling action.
   const Test* start() {
     if (exploration_) {
       earlier_scenarios_ += exploration_->scenarios_checked();
-      earlier_level_ = std::max(earlier_level_, is_void_ ? void_at_level_ : exploration_->level());
+      earlier_level_ = std::max(earlier_level_, is_stale_ ? stale_at_level_ : exploration_->level());
     }
     gaps_.clear();
-    exploration_ = std::make_unique<Exploration>(context_, cells_, goals_, gaps_);
+    exploration_ = std::make_unique<Exploration>(context_, cells_, coverage_, gaps_);
     runs_ = 0;
-    is_void_ = false;
+    is_stale_ = false;
     test_.watched.memory = shared_.ranges();
     test_.inputs.clear();
     test_.prefix.clear();
@@ -129,17 +131,18 @@ class InterferenceSearch final : public Strategy {
     return nullptr;
   }
 
-  /// At degree 0 a new start is cheap, and threads must not meet in memory that is not yet watched: their
+  /// At degree 0 a restart is cheap, and threads must not meet in memory that is not yet watched: their
   /// interferences would go uncounted.
-  [[nodiscard]] bool can_go_on_while_void(Exploration::Progress progress) const {
-    if (progress == Exploration::Progress::exhausted || exploration_->level() > void_at_level_) return false;
-    return progress != Exploration::Progress::has_test || void_at_level_ > 0 || exploration_->is_solo();
+  [[nodiscard]] bool can_go_on_while_stale(Exploration::Progress progress) const {
+    if (progress == Exploration::Progress::exhausted || exploration_->level() > stale_at_level_) return false;
+    return progress != Exploration::Progress::has_test || stale_at_level_ > 0 || exploration_->is_solo();
   }
 
-  void make_void() {
-    if (std::exchange(is_void_, true)) return;
-    void_at_level_ = exploration_->level();
-    next_start_ = runs_ + std::max(min_runs_before_new_start, runs_);
+  void make_stale() {
+    if (is_stale_) return;
+    is_stale_ = true;
+    stale_at_level_ = exploration_->level();
+    next_start_ = runs_ + std::max(min_runs_before_restart, runs_);
   }
 
   /// False if a cell was cut in two.
@@ -150,22 +153,22 @@ class InterferenceSearch final : public Strategy {
       are_whole &= cells_.add(event.footprint);
       // A read's value must follow from the steps, so all writes to its bytes have to be steps, shared or
       // not.
-      if (event.symbol != NodeId::none && shared_.add({&event.footprint, 1})) make_void();
+      if (event.symbol != NodeId::none && shared_.add({&event.footprint, 1})) make_stale();
     }
     for (const PendingThread& thread : trace.pending) {
       const EventKind intent = thread.next.intent;
       if (intent == EventKind::read || intent == EventKind::update)
         are_whole &= cells_.add(thread.next.footprint);
     }
-    if (!are_whole) make_void();
+    if (!are_whole) make_stale();
     return are_whole;
   }
 
   /// A run with unwatched shared memory may have had more interferences than it shows. Its branches are
   /// counted when they are covered again.
-  void account_for(const Trace& trace, unsigned at_least, const TraceMerger::Result& run) {
-    const bool is_exact = !is_void_ || exploration_->is_solo();
-    if (is_exact) goals_.cover(trace.covered, interferences_before(run, UINT32_MAX));
+  void record_results(const Trace& trace, unsigned at_least, const TraceMerger::Result& run) {
+    const bool is_exact = !is_stale_ || exploration_->is_solo();
+    if (is_exact) coverage_.cover(trace.covered, interferences_before(run, UINT32_MAX));
     for (const Failure& failure : trace.failures) {
       if (!is_fatal(failure.kind)) continue;
       const Degree degree = {!is_exact, std::max(at_least, interferences_before(run, failure.position))};
@@ -186,7 +189,7 @@ class InterferenceSearch final : public Strategy {
   }
 
   void add_guarantee(Summary& summary) const {
-    if (is_void_ || has_caveats_ || !gaps_.empty()) return;
+    if (is_stale_ || has_run_with_gaps_ || !gaps_.empty()) return;
     if (ending_ == Ending::no_candidates) {
       summary.remarks.emplace_back("every branch that any inputs and any schedule can reach is covered");
       return;
@@ -202,7 +205,7 @@ class InterferenceSearch final : public Strategy {
   SearchContext& context_;
   SharedMemory shared_;
   Cells cells_;
-  Goals goals_;
+  Coverage coverage_;
   std::set<Gap> gaps_;
   std::unique_ptr<Exploration> exploration_;
   Test test_;
@@ -210,11 +213,11 @@ class InterferenceSearch final : public Strategy {
 
   // Since the last start.
   std::uint64_t runs_ = 0;
-  bool is_void_ = false;
-  unsigned void_at_level_ = 0;
+  bool is_stale_ = false;
+  unsigned stale_at_level_ = 0;
   std::uint64_t next_start_ = 0;
 
-  bool has_caveats_ = false;
+  bool has_run_with_gaps_ = false;
   std::uint64_t earlier_scenarios_ = 0;
   unsigned earlier_level_ = 0;
   /// The fewest interferences that led to each failure.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/check.hpp"
+
 namespace heddle::search::interference {
 
 std::uint64_t Scenario::hash_of(Extension extension) {
@@ -15,12 +17,12 @@ std::uint64_t Scenario::hash_of(Extension extension) {
 bool Scenario::load(const Candidate& candidate) {
   candidate_ = candidate;
   hash_ = hash_of({candidate.sink});
-  strands_.clear();
-  strand_numbers_.clear();
+  paths_.clear();
+  path_numbers_.clear();
   interferences_.clear();
   include(candidate.sink);
   bool is_compatible = true;
-  histories_.for_each(candidate.history, [&](Extension extension) {
+  lists_.for_each(candidate.extensions, [&](Extension extension) {
     is_compatible = is_compatible && admits(extension.action);
     if (!is_compatible) return;
     include(extension.action);
@@ -28,51 +30,59 @@ bool Scenario::load(const Candidate& candidate) {
     if (extension.read == AccessId::none) return;
     interferences_.set(extension.read, forest_.access_of(extension.action, forest_[extension.read].cell));
   });
+  // No extension takes the sink's thread beyond the sink.
+  HEDDLE_CHECK(paths_.front().tip == candidate.sink);
   return is_compatible;
 }
 
-const Scenario::Strand* Scenario::strand_of(ThreadId thread) const {
-  const std::uint32_t* number = strand_numbers_.find(thread);
-  return number != nullptr ? &strands_[*number] : nullptr;
+const Scenario::ThreadPath* Scenario::path_of(ThreadId thread) const {
+  const std::uint32_t* number = path_numbers_.find(thread);
+  return number != nullptr ? &paths_[*number] : nullptr;
 }
 
+/// Extends the paths of the action's thread and its creators as far as the action needs.
 void Scenario::include(ActionId action) {
   for (; action != ActionId::none; action = forest_[forest_[action].start].parent) {
     const ThreadId thread = forest_[action].thread;
-    if (const std::uint32_t* number = strand_numbers_.find(thread)) {
-      ActionId& tip = strands_[*number].tip;
+    if (const std::uint32_t* number = path_numbers_.find(thread)) {
+      ActionId& tip = paths_[*number].tip;
       if (forest_[action].depth > forest_[tip].depth) tip = action;
       return;
     }
-    strand_numbers_.set(thread, strands_.size());
-    strands_.push_back({thread, action});
+    path_numbers_.set(thread, paths_.size());
+    paths_.push_back({thread, action});
   }
 }
 
 bool Scenario::admits(ActionId action) const {
-  const Strand* strand = nullptr;
-  while ((strand = strand_of(forest_[action].thread)) == nullptr)
+  // A thread that takes no part is judged by the `create` that makes it.
+  const ThreadPath* path = path_of(forest_[action].thread);
+  while (path == nullptr) {
     action = forest_[forest_[action].start].parent;
-  if (forest_[action].depth <= forest_[strand->tip].depth) return forest_.is_ancestor(action, strand->tip);
-  return strand != strands_.data() && forest_.is_ancestor(strand->tip, action);
+    path = path_of(forest_[action].thread);
+  }
+  if (forest_[action].depth <= forest_[path->tip].depth) return forest_.is_ancestor(action, path->tip);
+  return path != paths_.data() && forest_.is_ancestor(path->tip, action);
 }
 
 bool Scenario::contains(ActionId action) const {
-  const Strand* strand = strand_of(forest_[action].thread);
-  return strand != nullptr && forest_.is_ancestor(action, strand->tip);
+  const ThreadPath* path = path_of(forest_[action].thread);
+  return path != nullptr && forest_.is_ancestor(action, path->tip);
 }
 
 void Scenario::list_actions() {
   actions_.clear();
-  for (Strand& strand : strands_) {
-    const Action& tip = forest_[strand.tip];
+  for (ThreadPath& path : paths_) {
+    const Action& tip = forest_[path.tip];
     const std::uint32_t first_depth = std::max(1U, forest_[tip.start].depth);
-    strand.first = actions_.size();
-    strand.end = strand.first + tip.depth + 1 - first_depth;
-    actions_.resize(strand.end);
-    ActionId action = strand.tip;
-    for (std::uint32_t i = strand.end; i > strand.first; action = forest_[action].parent)
-      actions_[--i] = action;
+    path.first = actions_.size();
+    path.end = path.first + tip.depth + 1 - first_depth;
+    actions_.resize(path.end);
+    ActionId action = path.tip;
+    for (ActionId& place : std::views::reverse(std::span(actions_).subspan(path.first))) {
+      place = action;
+      action = forest_[action].parent;
+    }
   }
 }
 

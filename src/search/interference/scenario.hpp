@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "search/interference/epoch_map.hpp"
 #include "search/interference/forest.hpp"
-#include "search/interference/stamped.hpp"
 
 namespace heddle::search::interference {
 
@@ -19,20 +19,21 @@ struct Extension {
   auto operator<=>(const Extension&) const = default;
 };
 
-/// A list in `Histories`.
-enum class HistoryId : std::uint32_t { empty = 0 };
+/// A list in `ExtensionLists`.
+enum class ExtensionListId : std::uint32_t { empty = 0 };
 
 /// Lists of extensions that share their tails, so that a scenario costs 12 bytes more than its parent.
-class Histories {
+class ExtensionLists {
  public:
-  HistoryId add(HistoryId rest, Extension extension) {
+  ExtensionListId add(ExtensionListId rest, Extension extension) {
     links_.push_back({extension, rest});
-    return static_cast<HistoryId>(links_.size());
+    return static_cast<ExtensionListId>(links_.size());
   }
 
   template <class Visit>
-  void for_each(HistoryId id, Visit visit) const {
-    for (; id != HistoryId::empty; id = links_[index(id) - 1].rest) visit(links_[index(id) - 1].extension);
+  void for_each(ExtensionListId id, Visit visit) const {
+    for (; id != ExtensionListId::empty; id = links_[index(id) - 1].rest)
+      visit(links_[index(id) - 1].extension);
   }
 
   [[nodiscard]] std::size_t size() const { return links_.size(); }
@@ -40,7 +41,7 @@ class Histories {
  private:
   struct Link {
     Extension extension;
-    HistoryId rest = HistoryId::empty;
+    ExtensionListId rest = ExtensionListId::empty;
   };
 
   std::deque<Link> links_;
@@ -48,16 +49,17 @@ class Histories {
 
 /// The paper's interference scenario candidate, as it is stored.
 struct Candidate {
-  /// The open action that it is to reach.
+  /// The dangling action that the scenario is to reach.
   ActionId sink = ActionId::none;
-  HistoryId history = HistoryId::empty;
-  /// How many interferences it has.
+  ExtensionListId extensions = ExtensionListId::empty;
+  /// The number of interferences.
   std::uint16_t degree = 0;
   /// A shortcut, which is tried once and not extended: the interferences of the run that found the sink.
   bool is_inherited = false;
 };
 
-/// An action that a scenario lacks. To become realizable, it must gain one that fits one of its needs.
+/// An action that a scenario lacks. To become realizable, the scenario must gain an action that fits one of
+/// its needs.
 struct Need {
   ObjectId object = ObjectId::none;
   Service service = Service::write;
@@ -71,15 +73,16 @@ struct Need {
 /// scenario of its sink, with what had to be added to let the threads get that far.
 class Scenario {
  public:
-  struct Strand {
+  struct ThreadPath {
     ThreadId thread = ThreadId::main;
+    /// The thread's last action.
     ActionId tip = ActionId::none;
-    /// Its part of `actions()`.
+    /// The path's part of `actions()`.
     std::uint32_t first = 0;
     std::uint32_t end = 0;
   };
 
-  Scenario(const Forest& forest, const Histories& histories) : forest_(forest), histories_(histories) {}
+  Scenario(const Forest& forest, const ExtensionLists& lists) : forest_(forest), lists_(lists) {}
 
   /// Merges the candidate's parts. False if they are not compatible.
   bool load(const Candidate& candidate);
@@ -91,10 +94,10 @@ class Scenario {
   [[nodiscard]] bool contains(ActionId action) const;
 
   [[nodiscard]] const Candidate& candidate() const { return candidate_; }
-  /// The sink's is the first.
-  [[nodiscard]] std::span<const Strand> strands() const { return strands_; }
+  /// The sink's path is the first.
+  [[nodiscard]] std::span<const ThreadPath> paths() const { return paths_; }
   /// Null if the thread takes no part.
-  [[nodiscard]] const Strand* strand_of(ThreadId thread) const;
+  [[nodiscard]] const ThreadPath* path_of(ThreadId thread) const;
   [[nodiscard]] std::span<const ActionId> actions() const { return actions_; }
   /// The write that interferes with a read, or `none`.
   [[nodiscard]] AccessId interference_at(AccessId read) const {
@@ -110,12 +113,12 @@ class Scenario {
   void include(ActionId action);
 
   const Forest& forest_;
-  const Histories& histories_;
+  const ExtensionLists& lists_;
   Candidate candidate_;
   std::uint64_t hash_ = 0;
-  std::vector<Strand> strands_;
-  Stamped<ThreadId, std::uint32_t> strand_numbers_;
-  Stamped<AccessId, AccessId> interferences_;
+  std::vector<ThreadPath> paths_;
+  EpochMap<ThreadId, std::uint32_t> path_numbers_;
+  EpochMap<AccessId, AccessId> interferences_;
   std::vector<ActionId> actions_;
 };
 

@@ -1,7 +1,7 @@
 #include "search/interference/shared_memory.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <bit>
 
 namespace heddle::search::interference {
 
@@ -10,10 +10,9 @@ using solver::Key;
 bool SharedMemory::add(const Trace& trace) {
   bool grew = add(trace.racing);
   for (const Touch& touch : trace.touches) {
-    const Key<4> key = {static_cast<std::uint32_t>(touch.range.address),
-                        static_cast<std::uint32_t>(touch.range.address >> 32),
-                        static_cast<std::uint32_t>(touch.range.size),
-                        index(touch.thread) * 2U + touch.writes};
+    const auto [low, high] = std::bit_cast<Key<2>>(touch.range.address);
+    const std::uint32_t thread_and_mode = index(touch.thread) * 2U + (touch.writes ? 1 : 0);
+    const Key<4> key = {low, high, static_cast<std::uint32_t>(touch.range.size), thread_and_mode};
     if (noted_.find(key)) continue;
     noted_.set(key, true);
     grew |= note(touch.range, {.user = touch.thread, .is_written = touch.writes});
@@ -27,27 +26,27 @@ bool SharedMemory::add(std::span<const Range> shared) {
   return grew;
 }
 
-bool SharedMemory::note(Range range, Segment use) {
+bool SharedMemory::note(Range range, Interval use) {
   const auto split_at = [this](std::uint64_t address) {
-    return segments_.emplace(address, std::prev(segments_.upper_bound(address))->second).first;
+    return intervals_.emplace(address, std::prev(intervals_.upper_bound(address))->second).first;
   };
   bool grew = false;
   const auto end = split_at(range.end());
   for (auto entry = split_at(range.address); entry != end; ++entry) {
-    Segment& segment = entry->second;
-    if (segment.is_shared()) continue;
-    segment.has_other_users |=
-        use.has_other_users || (segment.user != ThreadId::none && segment.user != use.user);
-    segment.is_written |= use.is_written;
-    segment.user = use.user;
-    grew |= segment.is_shared();
+    Interval& interval = entry->second;
+    if (interval.is_shared()) continue;
+    interval.has_other_users |=
+        use.has_other_users || (interval.user != ThreadId::none && interval.user != use.user);
+    interval.is_written |= use.is_written;
+    interval.user = use.user;
+    grew |= interval.is_shared();
   }
   return grew;
 }
 
 std::vector<Range> SharedMemory::ranges() const {
   std::vector<Range> ranges;
-  for (auto entry = segments_.begin(); entry != segments_.end(); ++entry) {
+  for (auto entry = intervals_.begin(); entry != intervals_.end(); ++entry) {
     if (!entry->second.is_shared()) continue;
     if (ranges.empty() || ranges.back().end() != entry->first) ranges.push_back({entry->first, 0});
     ranges.back().size = std::next(entry)->first - ranges.back().address;
@@ -58,7 +57,9 @@ std::vector<Range> SharedMemory::ranges() const {
 bool Cells::cut_at(std::uint64_t address) {
   const auto after = ends_.lower_bound(address);
   if (after == ends_.begin() || std::prev(after)->second <= address) return false;
-  ends_[address] = std::exchange(std::prev(after)->second, address);
+  std::uint64_t& end_of_first = std::prev(after)->second;
+  ends_[address] = end_of_first;
+  end_of_first = address;
   return true;
 }
 
@@ -71,7 +72,9 @@ bool Cells::add(Range footprint) {
     const auto next = ends_.lower_bound(address);
     const std::uint64_t gap_end =
         next == ends_.end() ? footprint.end() : std::min(next->first, footprint.end());
-    address = ends_.emplace(address, gap_end).first->second;
+    // This adds a cell only where none starts.
+    const auto cell = ends_.emplace(address, gap_end).first;
+    address = cell->second;
   }
   return !cuts_start && !cuts_end;
 }

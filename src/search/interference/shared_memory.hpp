@@ -22,8 +22,8 @@ class SharedMemory {
   [[nodiscard]] std::vector<Range> ranges() const;
 
  private:
-  /// Bytes with one history, up to the next segment.
-  struct Segment {
+  /// Bytes with one history, up to the next interval.
+  struct Interval {
     /// The only thread to have used them.
     ThreadId user = ThreadId::none;
     bool has_other_users = false;
@@ -32,9 +32,9 @@ class SharedMemory {
     [[nodiscard]] bool is_shared() const { return has_other_users && is_written; }
   };
 
-  bool note(Range range, Segment use);
+  bool note(Range range, Interval use);
 
-  std::map<std::uint64_t, Segment> segments_{{0, {}}};
+  std::map<std::uint64_t, Interval> intervals_{{0, {}}};
   /// Most touches are repeats, and this is quicker than the tree.
   solver::FlatMap<solver::Key<4>, bool> noted_;
 };
@@ -43,7 +43,7 @@ class SharedMemory {
 /// read takes all of it from one write, even in a program that mixes sizes.
 class Cells {
  public:
-  /// False if that cut a cell in two, so that what was built on the old cells is void.
+  /// False if that cut a cell in two, so that what was built on the old cells is stale.
   bool add(Range footprint);
   /// Of a footprint that has been added, in order. The span lasts until the next call.
   std::span<const Range> of(Range footprint);

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "search/interference/ordering_problem.hpp"
 #include "search/interference/schedule_search.hpp"
-#include "search/interference/timeline.hpp"
 
 namespace heddle::search::interference {
 
@@ -22,16 +22,16 @@ class TemporalConstraints {
   /// After `unsat`: what could lift a minimal unsat core. Empty if no extension can help.
   std::vector<Need> core();
   /// After any check: what could lift any of the constraints.
-  [[nodiscard]] const std::vector<Need>& all_needs() const { return timeline_->needs; }
+  [[nodiscard]] const std::vector<Need>& all_needs() const { return problem_->needs; }
 
  private:
   /// If the kept rules leave no order, keeps only those that were to blame.
   bool narrow_to_blamed();
 
-  TimelineBuilder builder_;
+  OrderingProblemBuilder builder_;
   ScheduleSearch search_;
   unsigned spurious_;
-  const Timeline* timeline_ = nullptr;
+  const OrderingProblem* problem_ = nullptr;
   std::vector<std::uint8_t> is_kept_;
 };
 

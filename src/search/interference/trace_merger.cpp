@@ -1,7 +1,9 @@
 #include "search/interference/trace_merger.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <climits>
+
+#include "search/steps.hpp"
 
 namespace heddle::search::interference {
 namespace {
@@ -11,7 +13,7 @@ using solver::ExprId;
 using Role = Action::Role;
 using enum EventKind;
 
-/// Of one symbolic address or size, after one path.
+/// The most values of one symbolic address or size, after one path.
 constexpr unsigned max_outcomes = 256;
 /// Each new decision costs a check of all that precedes it, so a run that never ends is cut short.
 constexpr std::size_t max_new_actions_of_cut_run = 2000;
@@ -59,7 +61,7 @@ const TraceMerger::Result& TraceMerger::merge(const Trace& trace) {
     }
     if (event.is_step()) {
       merge_step(event);
-    } else if (event.kind != visit) {
+    } else if (is_decision(event)) {
       merge_decision(event);
     }
   }
@@ -75,14 +77,20 @@ ActionId& TraceMerger::tip(ThreadId thread) {
 void TraceMerger::merge_step(const Event& event) {
   undecided_ = nullptr;
   if (!event.has(Event::in_section)) leave_section(event.thread);
-  if (!accesses_cells(event)) return merge_synchronisation(event, Role::step);
+  if (!accesses_cells(event)) {
+    merge_synchronisation(event, Role::step);
+    return;
+  }
   note_first_content(event);
-  if (event.kind == write) return merge_write(event, Role::step);
+  if (event.kind == write) {
+    merge_write(event, Role::step);
+    return;
+  }
   merge_read(event);
   if (event.kind == wait || (event.kind == update && event.has(Event::attempt))) {
     undecided_ = &event;
   } else if (event.kind == update) {
-    merge_write(event, Role::glued);
+    merge_write(event, Role::same_step);
   }
 }
 
@@ -90,22 +98,26 @@ void TraceMerger::merge_decision(const Event& event) {
   Action decision = action_for(event, Role::decision, event.kind);
   decision.expression = pool_.condition_of(event);
   decision.side = event.kind == branch && event.before != 0;
-  if (advance(decision) && event.kind != assume)
-    open_other_decisions(tip(event.thread), event.has(Event::assumption));
+  const bool is_new = advance(decision);
+  if (is_new && event.kind != assume) add_other_decisions(tip(event.thread), event.has(Event::assumption));
 
-  const Event* step = std::exchange(undecided_, nullptr);
+  const Event* step = undecided_;
+  undecided_ = nullptr;
   if (step == nullptr || !decision.side) return;
   if (step->kind == wait) {
-    merge_synchronisation(*step, Role::glued);
+    merge_synchronisation(*step, Role::same_step);
   } else {
-    merge_write(*step, Role::glued);
+    merge_write(*step, Role::same_step);
   }
 }
 
+/// The part of a value, which fills `whole`, that lies in `cell`.
 ExprId TraceMerger::slice(NodeId node, std::uint64_t concrete, Range whole, Range cell) {
-  const ExprId value = node != NodeId::none ? pool_.import(node) : pool_.constant(concrete, 8 * whole.size);
-  return pool_.extract(pool_.cast(Op::zext, value, std::max<unsigned>(8 * whole.size, pool_.width(value))),
-                       8 * (cell.address - whole.address), 8 * cell.size);
+  const ExprId value =
+      node != NodeId::none ? pool_.import(node) : pool_.constant(concrete, CHAR_BIT * whole.size);
+  return pool_.extract(
+      pool_.cast(Op::zext, value, std::max<unsigned>(CHAR_BIT * whole.size, pool_.width(value))),
+      CHAR_BIT * (cell.address - whole.address), CHAR_BIT * cell.size);
 }
 
 void TraceMerger::note_first_content(const Event& event) {
@@ -163,15 +175,13 @@ void TraceMerger::merge_write(const Event& event, Role role) {
 
 void TraceMerger::merge_synchronisation(const Event& event, Role role) {
   // What is left of reads and writes here touches no cell, and only takes its turn.
-  Action action =
-      action_for(event, role, event.intent >= read && event.intent <= update ? call : event.intent);
+  Action action = action_for(event, role, is_memory_access(event.intent) ? call : event.intent);
   action.fails = event.has(Event::failed) || (event.kind == choose && event.choice != 0) ||
                  (event.kind == arrive && event.after != 0);
-  if (action.kind >= lock && action.kind <= arrive)
-    action.object = forest_.sync_object_at(event.footprint.address);
+  if (is_on_sync_object(action.kind)) action.object = forest_.sync_object_at(event.footprint.address);
   if (action.kind == notify || action.kind == arrive)
     action.amount = std::min<std::uint64_t>(event.expected, UINT32_MAX);
-  if (action.kind >= lock && action.kind <= give) {
+  if (is_on_counter(action.kind)) {
     if (first_counts_.find(action.object) == nullptr) first_counts_.set(action.object, event.before);
     action.amount = *first_counts_.find(action.object);
   }
@@ -184,7 +194,7 @@ void TraceMerger::merge_synchronisation(const Event& event, Role role) {
   if (service) offer(action.object, *service, event.thread, is_new);
   if (event.kind == create) tip(event.other) = id;
   if (is_new && (event.has(Event::attempt) || event.kind == arrive || event.kind == choose))
-    open_other_outcome(id);
+    add_other_outcome(id);
 }
 
 void TraceMerger::leave_section(ThreadId thread) {
@@ -215,8 +225,7 @@ void TraceMerger::merge_ends(const Trace& trace) {
 }
 
 void TraceMerger::merge_pending(const PendingThread& pending) {
-  if (pending.state != PendingThread::State::enabled && pending.state != PendingThread::State::blocked)
-    return;
+  if (!has_next_step(pending)) return;
   // Before the first `create`, nothing can let a blocked thread go on, and what blocks it is not in the
   // trace.
   if (tips_.size() == 1 && pending.state == PendingThread::State::blocked) return;
@@ -240,7 +249,7 @@ void TraceMerger::merge_pending(const PendingThread& pending) {
     action.object = forest_.sync_object_at(next.footprint.address);
     action.amount = first_counts_.value_or(action.object, next.before);
   }
-  open(parent, action, accesses_);
+  add_dangling(parent, action, accesses_);
 }
 
 bool TraceMerger::advance(Action action, std::span<const CellAccess> accesses) {
@@ -272,22 +281,22 @@ ActionId TraceMerger::last_offer(ObjectId object, Service service, ThreadId thre
   return last != entry->second.rend() ? *last : ActionId::none;
 }
 
-void TraceMerger::open(ActionId parent, Action action, std::span<const CellAccess> accesses) {
-  action.state = Action::State::open;
-  result_.openings.push_back(
+void TraceMerger::add_dangling(ActionId parent, Action action, std::span<const CellAccess> accesses) {
+  action.state = Action::State::dangling;
+  result_.new_sinks.push_back(
       {forest_.add(parent, action, accesses), static_cast<std::uint32_t>(result_.interferences.size())});
 }
 
-/// An open action says what is missing among its siblings, so any new sibling is what it stood for.
+/// A dangling action says what is missing among its siblings, so any new sibling is what it stood for.
 void TraceMerger::close_siblings(ActionId executed) {
   for (ActionId id = forest_[executed].next_sibling; id != ActionId::none; id = forest_[id].next_sibling) {
-    if (!forest_.is_open(id) || forest_[id].thread != forest_[executed].thread) continue;
+    if (!forest_.is_dangling(id) || forest_[id].thread != forest_[executed].thread) continue;
     forest_.close(id);
     result_.reached.push_back(id);
   }
 }
 
-void TraceMerger::open_other_decisions(ActionId decision, bool is_assumption) {
+void TraceMerger::add_other_decisions(ActionId decision, bool is_assumption) {
   Action rest = forest_[decision];
   if (is_assumption && rest.side) return;
   rest.side = !rest.side;
@@ -303,14 +312,14 @@ void TraceMerger::open_other_decisions(ActionId decision, bool is_assumption) {
   if (outcomes >= max_outcomes) {
     result_.given_up_at = rest.site;
   } else if (rest.expression != ExprId::never) {
-    open(rest.parent, rest);
+    add_dangling(rest.parent, rest);
   }
 }
 
-void TraceMerger::open_other_outcome(ActionId attempt) {
+void TraceMerger::add_other_outcome(ActionId attempt) {
   Action other = forest_[attempt];
   other.fails = !other.fails;
-  if (forest_.find_child(other.parent, other) == ActionId::none) open(other.parent, other);
+  if (forest_.find_child(other.parent, other) == ActionId::none) add_dangling(other.parent, other);
 }
 
 }  // namespace heddle::search::interference

@@ -14,12 +14,12 @@ namespace heddle::search::interference {
 /// Whether the step reads or writes cells, as opposed to a synchronisation object or a whole allocation.
 bool accesses_cells(const Event& step);
 
-/// The paper's ExtractISCs (Algorithm 2): merges the scenario of a trace into the forest, and adds an open
+/// The paper's ExtractISCs (Algorithm 2): merges the scenario of a trace into the forest, and adds a dangling
 /// action wherever a thread could have done something else. That is the other side of each decision, the
 /// other outcome of each attempt, and the step at which a thread was blocked or not run.
 class TraceMerger {
  public:
-  struct Opening {
+  struct NewSink {
     ActionId sink = ActionId::none;
     /// How many of `Result::interferences` came before it.
     std::uint32_t interferences = 0;
@@ -34,9 +34,9 @@ class TraceMerger {
   };
 
   struct Result {
-    std::vector<Opening> openings;
+    std::vector<NewSink> new_sinks;
     std::vector<Interference> interferences;
-    /// New actions, and the open ones that this run reached.
+    /// New actions, and the dangling ones that this run reached.
     std::vector<ActionId> reached;
     /// Where a decision had too many outcomes, or the run too many events, to follow.
     std::optional<SiteId> given_up_at;
@@ -62,10 +62,10 @@ class TraceMerger {
   bool advance(Action action, std::span<const CellAccess> accesses = {});
   void offer(ObjectId object, Service service, ThreadId thread, bool is_new);
   [[nodiscard]] ActionId last_offer(ObjectId object, Service service, ThreadId thread) const;
-  void open(ActionId parent, Action action, std::span<const CellAccess> accesses = {});
+  void add_dangling(ActionId parent, Action action, std::span<const CellAccess> accesses = {});
   void close_siblings(ActionId executed);
-  void open_other_decisions(ActionId decision, bool is_assumption);
-  void open_other_outcome(ActionId attempt);
+  void add_other_decisions(ActionId decision, bool is_assumption);
+  void add_other_outcome(ActionId attempt);
 
   void list_read_accesses(const Event& event);
   void note_first_content(const Event& event);
@@ -82,8 +82,8 @@ class TraceMerger {
   std::vector<ActionId> tips_;
   /// By `Forest::slot_of`.
   std::unordered_map<std::size_t, std::vector<ActionId>> offers_;
-  Stamped<ObjectId, solver::ExprId> first_contents_;
-  Stamped<ObjectId, std::uint32_t> first_counts_;
+  EpochMap<ObjectId, solver::ExprId> first_contents_;
+  EpochMap<ObjectId, std::uint32_t> first_counts_;
   /// A step whose second half depends on the decision that follows it.
   const Event* undecided_ = nullptr;
   std::vector<CellAccess> accesses_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/check.hpp"
+
 namespace heddle::search::interference {
 
 void Worklist::push(const Candidate& candidate, unsigned rank, bool is_urgent) {
@@ -21,13 +23,15 @@ std::optional<unsigned> Worklist::lowest_rank() {
   return lowest_ < ranks_.size() ? std::optional(lowest_) : std::nullopt;
 }
 
-Candidate Worklist::pop(bool& was_urgent) {
-  auto& queues = ranks_[*lowest_rank()];
-  was_urgent = !queues[urgent].empty();
+Worklist::Entry Worklist::pop() {
+  const std::optional<unsigned> rank = lowest_rank();
+  HEDDLE_CHECK(rank.has_value());
+  auto& queues = ranks_[*rank];
+  const bool was_urgent = !queues[urgent].empty();
   std::deque<Candidate>& queue = queues[was_urgent ? urgent : ordinary];
   const Candidate candidate = queue.front();
   queue.pop_front();
-  return candidate;
+  return {candidate, was_urgent};
 }
 
 std::optional<Candidate> Worklist::pop_ahead() {

@@ -15,8 +15,12 @@ class Worklist {
   void push(const Candidate& candidate, unsigned rank, bool is_urgent);
   /// The least rank that has a candidate.
   [[nodiscard]] std::optional<unsigned> lowest_rank();
-  /// From the lowest rank, which must exist. `was_urgent` says how it was pushed.
-  Candidate pop(bool& was_urgent);
+  struct Entry {
+    Candidate candidate;
+    bool was_urgent = false;
+  };
+  /// Takes from the lowest rank, which must exist.
+  Entry pop();
   /// The newest urgent candidate of one of the higher ranks, which take turns.
   std::optional<Candidate> pop_ahead();
 

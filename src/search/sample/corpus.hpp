@@ -18,19 +18,18 @@ struct Seed {
   static void transfer(auto& codec, auto& seed) { codec(seed.inputs, seed.schedule, seed.uses); }
 };
 
-/// The seeds of a sampling search, in bounded memory. Those used least are favoured, so a new one gets a
-/// spell of attention; those used most make room.
+/// The seeds of a sampling search, in bounded memory. The seeds used least are favoured, so a new seed gets a
+/// spell of attention. The seeds used most make room.
 class Corpus {
  public:
   [[nodiscard]] bool empty() const { return seeds_.empty(); }
-  [[nodiscard]] std::size_t size() const { return seeds_.size(); }
 
   void add(Seed seed, std::mt19937_64& random);
   /// Lasts until the next `add`.
   const Seed& pick(std::mt19937_64& random);
   /// For when schedules have gained steps, and the old ones no longer fit.
   void forget_schedules();
-  /// As many of the latest as are cheap to send to another worker.
+  /// As many of the latest seeds as are cheap to send to another worker.
   [[nodiscard]] std::span<const Seed> latest() const;
 
  private:

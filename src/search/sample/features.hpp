@@ -11,24 +11,23 @@ namespace heddle::search {
 /// A hash of something that a run can do.
 enum class Feature : std::uint64_t {};
 
-/// `reader` finds what `writer` left there; null for what was there before the threads met. Locks and other
-/// writes count as readers too.
+/// The feature that `reader` finds what `writer` wrote. A null `writer` stands for the initial value. Locks
+/// and writes count as readers too.
 Feature reads_from(const Event& reader, const Event* writer);
-/// The decision has the truth value `side`.
-Feature turns(const Event& decision, bool side);
+/// The feature that the decision has the truth value `side`.
+Feature branch_side(const Event& decision, bool side);
 
 /// The step whose write `step` found, or null.
 const Event* writer_of(const Trace& trace, const Event& step);
 
-/// The features that runs have had, and how often the search has aimed at those that they have not. Its size
-/// is fixed, so now and then one feature is taken for another; that only makes the sampling less keen.
+/// The features that runs have had, and how often the search has aimed at each of the others. The map has a
+/// fixed size, so now and then one feature is taken for another. That only makes the sampling less exact.
 class FeatureMap {
  public:
   /// Returns how many of the run's features are new.
   unsigned add(const Trace& trace);
   [[nodiscard]] bool has(Feature feature) const { return slots_[slot_of(feature)] == seen; }
-  /// Whether to aim at a feature that has not been seen. The more often that failed, the less often it says
-  /// yes.
+  /// Whether to aim at a feature that has not been seen. The odds fall with each try.
   bool is_worth_a_try(Feature feature, std::uint64_t random);
 
   /// How many reads-from pairs this map has been the first to see.
@@ -42,12 +41,13 @@ class FeatureMap {
   static constexpr std::uint8_t seen = UINT8_MAX;
 
   static std::size_t slot_of(Feature feature) { return index(feature) % slot_count; }
-  unsigned mark(Feature feature);
+  /// Returns 1 if the feature is new, else 0.
+  unsigned add(Feature feature);
 
   /// `seen`, or the number of tries.
   std::vector<std::uint8_t> slots_ = std::vector<std::uint8_t>(slot_count);
   std::uint64_t pairs_ = 0;
-  /// For each thread, the feature of its last step that read from another.
+  /// For each thread, the feature of its last step that read from another thread.
   std::vector<Feature> last_pairs_;
 };
 

@@ -1,13 +1,13 @@
-#include "search/sample/sample.hpp"
-
 #include <algorithm>
 #include <deque>
+#include <limits>
 #include <random>
 #include <ranges>
 
 #include "search/races.hpp"
 #include "search/sample/corpus.hpp"
 #include "search/sample/features.hpp"
+#include "search/strategy.hpp"
 #include "solver/solver.hpp"
 
 namespace heddle::search {
@@ -19,11 +19,35 @@ using solver::ExprId;
 using solver::hash_of;
 using solver::Model;
 
-/// The most tests that one run may suggest of each sort, and that may wait.
-constexpr unsigned max_leads_per_run = 16;
-constexpr std::size_t max_leads = 256;
+/// The most candidates of each sort that one run may give, and the most that may wait.
+constexpr unsigned max_candidates_per_run = 16;
+constexpr std::size_t max_candidates = 256;
 /// About how many runs cost as much as a call of the SMT solver.
 constexpr std::uint64_t runs_per_smt_call = 100;
+
+/// Each of these happens once in so many chances.
+namespace odds {
+constexpr unsigned seed_before_candidate = 4;
+constexpr unsigned mutated_input = 8;
+constexpr unsigned no_prefix = 2;
+constexpr unsigned holds = 3;
+constexpr unsigned two_holds = 3;
+constexpr unsigned pct = 2;
+constexpr unsigned many_priority_changes = 4;
+constexpr unsigned round_robin = 16;
+constexpr unsigned postponed_stops = 4;
+constexpr unsigned flips_of_dull_run = 16;
+constexpr unsigned reversals_of_dull_run = 2;
+}  // namespace odds
+
+// Each is one more than the most that is drawn.
+constexpr unsigned few_priority_changes = 3;
+constexpr unsigned many_priority_changes = 8;
+constexpr unsigned small_values = 16;
+
+constexpr std::size_t least_expected_steps = 8;
+/// The last run counts for one part in so many of the running mean of steps.
+constexpr std::size_t mean_parts = 4;
 
 void copy_schedule(std::span<const Event> events, std::vector<Move>& schedule) {
   for (const Event& event : events)
@@ -50,9 +74,9 @@ std::vector<Move> reversed(const Trace& trace, const Race& race) {
 /// runner's random policies: PCT (Burckhardt et al., ASPLOS 2010) or partial-order sampling (Yuan, Yang and
 /// Gu, CAV 2018), at times with the threads at one or two sites held back. A run with a new reads-from pair
 /// or branch becomes a seed, after Wolff et al., "Greybox Fuzzing for Concurrency Testing" (ASPLOS 2024).
-/// Where they mutate constraints on pairs at random, this derives *leads* from the run: the reversal of each
-/// race that would make an unseen pair, and solved inputs for each unseen side of a branch. Leads are run
-/// first.
+/// That paper mutates constraints on pairs at random. This strategy derives *candidates* from the run: the
+/// reversal of each race that would make an unseen pair, and solved inputs for each unseen side of a branch.
+/// Candidates are run first.
 class Sample final : public Strategy {
  public:
   explicit Sample(SearchContext& context)
@@ -63,7 +87,7 @@ class Sample final : public Strategy {
 
   [[nodiscard]] const Test* propose() override;
   void learn(const Trace& trace) override;
-  void observe(const Trace& trace) override { study(trace, true); }
+  void observe(const Trace& trace) override { analyse(trace, true); }
   [[nodiscard]] Summary summary() const override;
   [[nodiscard]] std::optional<Remainder> hand_over(std::size_t parts) override;
   void take_over(std::string_view unit) override;
@@ -72,26 +96,27 @@ class Sample final : public Strategy {
   std::uint64_t below(std::uint64_t limit) { return random_() % limit; }
   bool one_in(std::uint64_t odds) { return below(odds) == 0; }
 
-  void catch_up();
+  void update_watch_set();
   void vary(const Seed& seed);
   void mutate(InputValue& input);
   void choose_policy();
   void hold_back(const Seed& seed);
 
-  void study(const Trace& trace, bool is_notable);
-  void add_lead(Seed lead);
-  void lead_from_races(const Trace& trace, const Seed& seed);
-  void lead_from_decisions(const Trace& trace);
+  void analyse(const Trace& trace, bool is_interesting);
+  void add_candidate(Seed candidate);
+  void reverse_races(const Trace& trace, const Seed& seed);
+  void flip_decisions(const Trace& trace);
   void postpone_stops(const Trace& trace);
-  [[nodiscard]] bool can_afford_solver();
+  [[nodiscard]] bool can_afford_solver() const;
 
   SearchContext& context_;
   std::mt19937_64 random_;
   Test test_;
+  /// For the `Sampling` of the next test.
   std::vector<SiteId> holds_;
   FeatureMap features_;
   Corpus corpus_;
-  std::deque<Seed> leads_;
+  std::deque<Seed> candidates_;
   /// The schedule of the next run, if that is to repeat the last with some steps put off.
   std::vector<Move> postponed_;
   bool is_postponing_ = false;
@@ -100,13 +125,13 @@ class Sample final : public Strategy {
 
   std::uint64_t runs_ = 0;
   std::uint64_t smt_calls_ = 0;
-  /// A running mean over whole runs.
+  /// A running mean of the steps in a whole run.
   std::size_t usual_steps_ = 0;
   /// Whether any run had a step or an input.
   bool can_vary_ = false;
 };
 
-void Sample::catch_up() {
+void Sample::update_watch_set() {
   if (test_.watched == context_.watched) return;
   test_.watched = context_.watched;
   corpus_.forget_schedules();
@@ -115,15 +140,16 @@ void Sample::catch_up() {
 
 const Test* Sample::propose() {
   if (runs_ > 0 && !can_vary_) return nullptr;
-  catch_up();
+  update_watch_set();
   holds_.clear();
   is_postponing_ = !postponed_.empty();
   if (is_postponing_) {
-    test_.prefix = std::exchange(postponed_, {});
-  } else if (!leads_.empty() && !one_in(4)) {
-    test_.inputs = std::move(leads_.front().inputs);
-    test_.prefix = std::move(leads_.front().schedule);
-    leads_.pop_front();
+    test_.prefix = std::move(postponed_);
+    postponed_.clear();
+  } else if (!candidates_.empty() && !one_in(odds::seed_before_candidate)) {
+    test_.inputs = std::move(candidates_.front().inputs);
+    test_.prefix = std::move(candidates_.front().schedule);
+    candidates_.pop_front();
   } else if (!corpus_.empty()) {
     vary(corpus_.pick(random_));
   }
@@ -134,40 +160,45 @@ const Test* Sample::propose() {
 void Sample::vary(const Seed& seed) {
   test_.inputs = seed.inputs;
   // Chance reaches into code that the solver cannot see, but it knows nothing of --depth.
-  if (!seed.inputs.empty() && !context_.options.depth && one_in(8))
+  if (!seed.inputs.empty() && !context_.options.depth && one_in(odds::mutated_input))
     mutate(test_.inputs[below(seed.inputs.size())]);
-  const std::size_t kept = one_in(2) ? 0 : below(seed.schedule.size() + 1);
-  if (!seed.schedule.empty() && one_in(3)) hold_back(seed);
+  const std::size_t kept = one_in(odds::no_prefix) ? 0 : below(seed.schedule.size() + 1);
+  if (!seed.schedule.empty() && one_in(odds::holds)) hold_back(seed);
   test_.prefix.assign(seed.schedule.begin(), seed.schedule.begin() + kept);
 }
 
-/// Each site is as likely as any other, however many threads pass it.
+/// Picks sites to hold threads at. Each site is as likely as any other, however many threads pass it.
 void Sample::hold_back(const Seed& seed) {
-  for (unsigned count = one_in(3) ? 2 : 1; count > 0; count--) {
-    const auto lot = [salt = random_()](const Move& move) {
+  for (unsigned count = one_in(odds::two_holds) ? 2 : 1; count > 0; count--) {
+    const auto priority = [salt = random_()](const Move& move) {
       return hash_of(std::array<std::uint64_t, 3>{salt, index(move.site), salt});
     };
-    holds_.push_back(std::ranges::min_element(seed.schedule, {}, lot)->site);
+    holds_.push_back(std::ranges::min_element(seed.schedule, {}, priority)->site);
   }
 }
 
 void Sample::mutate(InputValue& input) {
-  switch (below(3)) {
-    case 0: input.value += one_in(2) ? Bits{1} : ~Bits{0}; break;
-    case 1: input.value = below(16); break;
-    default: input.value = random_() >> below(64);
+  enum Mutation : std::uint8_t { neighbour, small_value, any_magnitude, mutation_count };
+  switch (below(mutation_count)) {
+    case neighbour: input.value += one_in(2) ? Bits{1} : ~Bits{0}; break;
+    case small_value: input.value = below(small_values); break;
+    default: {
+      const std::uint64_t bits = random_();
+      input.value = bits >> below(std::numeric_limits<std::uint64_t>::digits);
+    }
   }
   input.value &= mask_of(input.variable.width);
 }
 
 void Sample::choose_policy() {
   Sampling sampling{.seed = random_(), .holds = holds_};
-  const bool is_pct = one_in(2);
-  std::uint32_t changes = one_in(4) ? below(8) : below(3);
+  const bool is_pct = one_in(odds::pct);
+  std::uint32_t changes =
+      below(one_in(odds::many_priority_changes) ? many_priority_changes : few_priority_changes);
   sampling.expected_steps =
-      std::max<std::size_t>(usual_steps_ - std::min(usual_steps_, test_.prefix.size()), 8);
+      std::max(usual_steps_ - std::min(usual_steps_, test_.prefix.size()), least_expected_steps);
   // A change of priority at every step makes the threads take turns, which chance all but never does.
-  if (one_in(16)) changes = sampling.expected_steps;
+  if (one_in(odds::round_robin)) changes = sampling.expected_steps;
   if (is_pct) {
     test_.policy = Pct{std::move(sampling), changes};
   } else {
@@ -180,14 +211,16 @@ void Sample::learn(const Trace& trace) {
   can_vary_ = can_vary_ || !trace.events.empty() || !trace.inputs.empty();
   if (trace.outcome != Outcome::cut) {
     const std::size_t steps = std::ranges::count_if(trace.events, &Event::is_step);
-    usual_steps_ = usual_steps_ == 0 ? steps : (usual_steps_ * 3 + steps + 2) / 4;
+    usual_steps_ =
+        usual_steps_ == 0 ? steps : (usual_steps_ * (mean_parts - 1) + steps + mean_parts / 2) / mean_parts;
   }
-  study(trace, corpus_.empty() || !trace.covered.empty());
-  if (!is_postponing_ && (trace.outcome == Outcome::discarded || one_in(4))) postpone_stops(trace);
+  analyse(trace, corpus_.empty() || !trace.covered.empty());
+  if (!is_postponing_ && (trace.outcome == Outcome::discarded || one_in(odds::postponed_stops)))
+    postpone_stops(trace);
 }
 
 /// A thread that failed an assumption, or left the program, may only have looked too early. The others went
-/// on without it, so the same run with its last step at the end shows it all that they did.
+/// on without that thread, so the same run with its last step at the end lets it see all that they did.
 void Sample::postpone_stops(const Trace& trace) {
   std::vector<ThreadId> stopped;
   for (const PendingThread& thread : trace.pending)
@@ -196,71 +229,76 @@ void Sample::postpone_stops(const Trace& trace) {
   bool changes_order = false;
   for (const Event& event : std::views::reverse(trace.events)) {
     if (!event.is_step()) continue;
-    const bool is_put_off = std::erase(stopped, event.thread) > 0 && event.access != Access::none;
-    changes_order = changes_order || (is_put_off && !postponed_.empty());
-    (is_put_off ? last_steps : postponed_).push_back(move_of(event));
+    const bool is_last_of_stopped = std::erase(stopped, event.thread) > 0;
+    if (is_last_of_stopped && event.access != Access::none) {
+      changes_order = changes_order || !postponed_.empty();
+      last_steps.push_back(move_of(event));
+    } else {
+      postponed_.push_back(move_of(event));
+    }
   }
   std::ranges::reverse(postponed_);
   postponed_.insert(postponed_.end(), last_steps.rbegin(), last_steps.rend());
   if (!changes_order || trace.outgrows_watch_set()) postponed_.clear();
 }
 
-void Sample::study(const Trace& trace, bool is_notable) {
-  catch_up();
-  is_notable = (!trace.outgrows_watch_set() && features_.add(trace) > 0) || is_notable;
-  if (is_notable || one_in(16)) lead_from_decisions(trace);
-  if (!is_notable && !one_in(2)) return;
+void Sample::analyse(const Trace& trace, bool is_interesting) {
+  update_watch_set();
+  const unsigned new_features = trace.outgrows_watch_set() ? 0 : features_.add(trace);
+  if (new_features > 0) is_interesting = true;
+  if (is_interesting || one_in(odds::flips_of_dull_run)) flip_decisions(trace);
+  if (!is_interesting && !one_in(odds::reversals_of_dull_run)) return;
 
   Seed seed;
   for (const Input& input : trace.inputs) seed.inputs.push_back({input.variable, input.value});
   if (!trace.outgrows_watch_set()) {
     copy_schedule(trace.events, seed.schedule);
-    lead_from_races(trace, seed);
+    reverse_races(trace, seed);
   }
-  if (is_notable) corpus_.add(std::move(seed), random_);
+  if (is_interesting) corpus_.add(std::move(seed), random_);
 }
 
-void Sample::add_lead(Seed lead) {
-  if (leads_.size() == max_leads) leads_.pop_front();
-  leads_.push_back(std::move(lead));
+void Sample::add_candidate(Seed candidate) {
+  if (candidates_.size() == max_candidates) candidates_.pop_front();
+  candidates_.push_back(std::move(candidate));
 }
 
 /// Reverses the races that would give an unseen pair, and one more at random, since a bug may need known
 /// pairs in a new combination. Each pair of sites is as likely as any other, however often it races.
-void Sample::lead_from_races(const Trace& trace, const Seed& seed) {
-  unsigned leads = 0;
+void Sample::reverse_races(const Trace& trace, const Seed& seed) {
+  unsigned candidates = 0;
   const std::uint64_t salt = random_();
-  std::pair best_lot(UINT64_MAX, UINT64_MAX);
-  Seed lucky{.inputs = seed.inputs};
-  races_.harden_locks(trace);
+  std::pair best_priority(UINT64_MAX, UINT64_MAX);
+  Seed random_pick{.inputs = seed.inputs};
+  races_.treat_read_locks_as_writes(trace);
   races_.find(trace, {}, [&](const Race& race) {
     const Event& first = trace.events[race.first];
-    const std::pair lot(
+    const std::pair priority(
         hash_of(std::array<std::uint64_t, 4>{salt, index(first.site), index(race.second.site), salt}),
         random_());
-    if (lot < best_lot) {
-      best_lot = lot;
-      lucky.schedule = reversed(trace, race);
+    if (priority < best_priority) {
+      best_priority = priority;
+      random_pick.schedule = reversed(trace, race);
     }
     const auto is_wanted = [&](Feature pair) { return features_.is_worth_a_try(pair, random_()); };
-    if (leads < max_leads_per_run &&
+    if (candidates < max_candidates_per_run &&
         (is_wanted(reads_from(race.second, writer_of(trace, first))) ||
          (first.access == Access::read && is_wanted(reads_from(first, &race.second))))) {
-      add_lead({.inputs = seed.inputs, .schedule = reversed(trace, race)});
-      leads++;
+      add_candidate({.inputs = seed.inputs, .schedule = reversed(trace, race)});
+      candidates++;
     }
   });
-  if (!lucky.schedule.empty()) add_lead(std::move(lucky));
+  if (!random_pick.schedule.empty()) add_candidate(std::move(random_pick));
 }
 
-bool Sample::can_afford_solver() { return smt_calls_ * runs_per_smt_call <= runs_; }
+bool Sample::can_afford_solver() const { return smt_calls_ * runs_per_smt_call <= runs_; }
 
 /// Flips the decisions that have an unseen side, and one more at random, since a bug may need known sides in
 /// a new combination.
-void Sample::lead_from_decisions(const Trace& trace) {
+void Sample::flip_decisions(const Trace& trace) {
   const std::size_t decisions = trace.events.size() - std::ranges::count_if(trace.events, &Event::is_step);
   if (decisions == 0) return;
-  const std::size_t lucky = can_afford_solver() ? below(decisions) : decisions;
+  const std::size_t random_pick = can_afford_solver() ? below(decisions) : decisions;
   const std::uint64_t calls_before = context_.solver.statistics().smt_calls;
   ExpressionPool& pool = context_.solver.pool();
   pool.begin_trace(trace);
@@ -270,35 +308,37 @@ void Sample::lead_from_decisions(const Trace& trace) {
   unsigned tries = 0;
   unsigned depth = 0;
   for (const Event& event : trace.events) {
-    if (event.is_step() || event.kind == EventKind::visit) continue;
-    if (counts_toward_depth(event) && ++depth > context_.options.depth.value_or(UINT32_MAX)) break;
+    if (!is_decision(event)) continue;
+    if (counts_toward_depth(event)) depth++;
+    if (depth > context_.options.depth.value_or(UINT32_MAX)) break;
     const ExprId condition = pool.condition_of(event);
-    const bool is_wanted = event.kind == EventKind::branch && tries < max_leads_per_run &&
-                           features_.is_worth_a_try(turns(event, event.before == 0), random_());
-    const bool is_lucky = path_.size() == lucky && event.kind != EventKind::assume;
+    const bool is_wanted = event.kind == EventKind::branch && tries < max_candidates_per_run &&
+                           features_.is_worth_a_try(branch_side(event, event.before == 0), random_());
+    const bool is_random_pick = path_.size() == random_pick && event.kind != EventKind::assume;
     tries += is_wanted ? 1 : 0;
-    if ((is_wanted || is_lucky) &&
+    if ((is_wanted || is_random_pick) &&
         context_.solver.solve(path_, pool.negate(condition), model, solution) == Answer::sat) {
-      Seed lead;
-      solution.write_inputs(lead.inputs);
-      copy_schedule({trace.events.data(), &event}, lead.schedule);
-      add_lead(std::move(lead));
+      Seed candidate;
+      solution.write_inputs(candidate.inputs);
+      copy_schedule({trace.events.data(), &event}, candidate.schedule);
+      add_candidate(std::move(candidate));
     }
     path_.push_back(condition);
   }
   smt_calls_ += context_.solver.statistics().smt_calls - calls_before;
 }
 
-/// Each part has all that has been learnt, some of the leads, and random numbers of its own.
+/// Each part has all that has been learnt, some of the candidates, and random numbers of its own.
 std::optional<Remainder> Sample::hand_over(std::size_t parts) {
-  catch_up();
+  update_watch_set();
   Remainder remainder{.has_gaps = true};
   std::mt19937_64 seeds = random_;
   for (std::size_t part = 0; part < parts && (runs_ == 0 || can_vary_); part++) {
-    std::vector<Seed> leads;
-    for (std::size_t lead = part; lead < leads_.size(); lead += parts) leads.push_back(leads_[lead]);
+    std::vector<Seed> candidates;
+    for (std::size_t candidate = part; candidate < candidates_.size(); candidate += parts)
+      candidates.push_back(candidates_[candidate]);
     Encoder out = begin_unit();
-    out(seeds(), runs_, smt_calls_, usual_steps_, can_vary_, leads, corpus_.latest());
+    out(seeds(), runs_, smt_calls_, usual_steps_, can_vary_, candidates, corpus_.latest());
     features_.write(out);
     remainder.units.push_back(out.take());
   }
@@ -306,10 +346,10 @@ std::optional<Remainder> Sample::hand_over(std::size_t parts) {
 }
 
 void Sample::take_over(std::string_view unit) {
-  catch_up();
+  update_watch_set();
   UnitDecoder in(unit);
   random_.seed(in.read<std::uint64_t>());
-  in(runs_, smt_calls_, usual_steps_, can_vary_, leads_);
+  in(runs_, smt_calls_, usual_steps_, can_vary_, candidates_);
   for (Seed& seed : in.read<std::vector<Seed>>()) corpus_.add(std::move(seed), random_);
   features_.read(in);
 }

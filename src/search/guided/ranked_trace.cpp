@@ -1,4 +1,4 @@
-#include "search/guided/route.hpp"
+#include "search/guided/ranked_trace.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -6,12 +6,11 @@
 namespace heddle::search::guided {
 namespace {
 
-constexpr Rank tier = 1 << 16;
 constexpr std::size_t max_remembered = 512;
 
 class Ranker {
  public:
-  Ranker(FlowGraph& graph, const std::vector<Location>& trace)
+  Ranker(FlowGraph& graph, const std::vector<AbstractLocation>& trace)
       : graph_(graph), ranks_(graph.map().sites.size(), hopeless) {
     rank_trace(trace);
     rank_other_calls();
@@ -29,6 +28,7 @@ class Ranker {
   }
 
  private:
+  /// False if the block already has a rank.
   bool assign(SiteId block, Rank rank) {
     if ((*this)[block] != hopeless) return false;
     ranks_[index(block)] = rank;
@@ -36,25 +36,27 @@ class Ranker {
     return true;
   }
 
-  /// A thread that is inside a callee which it chose itself is ranked there. One that is in a library may
-  /// have the call or the new thread still to come.
+  /// A thread inside a callee that it called itself is ranked by its place in the callee. A thread inside a
+  /// library may have the call or the new thread still to come.
   void leave_through(const Call& call) {
     const bool is_own = call.way <= Call::Way::indirect && call.from.site != SiteId::none;
     last_before_leaving_.try_emplace(call.from.block, index(call.from.site) - (is_own ? 1 : 0));
   }
 
-  void rank_trace(const std::vector<Location>& trace) {
-    last_before_leaving_[trace.back().spot.block] = index(trace.back().spot.site);
+  void rank_trace(const std::vector<AbstractLocation>& trace) {
+    last_before_leaving_[trace.back().place.block] = index(trace.back().place.site);
     std::vector<SiteId> waypoints;
-    for (const Location& location : std::views::reverse(trace)) {
+    for (const AbstractLocation& location : std::views::reverse(trace)) {
       if (location.call != nullptr) leave_through(*location.call);
-      if (assign(location.spot.block, waypoints.size() * tier)) waypoints.push_back(location.spot.block);
+      if (assign(location.place.block, waypoints.size() * rank_tier))
+        waypoints.push_back(location.place.block);
     }
     for (const SiteId waypoint : waypoints) {
       std::size_t done = ranked_.size();
-      for (spread_from(waypoint); done < ranked_.size(); done++) spread_from(ranked_[done]);
+      spread_from(waypoint);
+      for (; done < ranked_.size(); done++) spread_from(ranked_[done]);
     }
-    off_trace_ = waypoints.size() * tier;
+    off_trace_ = waypoints.size() * rank_tier;
   }
 
   void spread_from(SiteId block) {
@@ -62,8 +64,9 @@ class Ranker {
   }
 
   void rank_other_calls() {
-    for (std::size_t done = 0; done < ranked_.size();) {
-      const SiteId block = ranked_[done++];
+    // The list grows as it is read.
+    for (std::size_t done = 0; done < ranked_.size(); done++) {
+      const SiteId block = ranked_[done];
       spread_from(block);
       const FunctionId function = graph_.function_of(block);
       if (graph_.function(function).entry != block) continue;
@@ -91,55 +94,58 @@ class Ranker {
   Rank off_trace_ = 0;
 };
 
-std::optional<Fork> fork_at(SiteId branch, const FlowGraph& graph, const Ranker& ranks) {
-  const std::vector<SiteId>& sides = graph.map()[branch].successors;
-  Fork fork{.decision = branch,
-            .wanted = std::ranges::min(sides, {}, [&](SiteId side) { return ranks[side]; })};
-  fork.rank = ranks[fork.wanted];
+std::optional<BranchPoint> branch_point_at(SiteId decision, const FlowGraph& graph, const Ranker& ranks) {
+  const std::vector<SiteId>& sides = graph.map()[decision].successors;
+  BranchPoint branch{.decision = decision,
+                     .wanted = std::ranges::min(sides, {}, [&](SiteId side) { return ranks[side]; })};
+  branch.rank = ranks[branch.wanted];
   for (const SiteId side : sides)
-    if (ranks[side] > fork.rank) fork.wrong.push_back(side);
-  for (const Fact* fact : graph.facts_of(fork.wanted))
-    if (fact->kind == Fact::Kind::side) fork.condition = fact;
-  return fork.wrong.empty() ? std::nullopt : std::optional(fork);
+    if (ranks[side] > branch.rank) branch.wrong.push_back(side);
+  for (const Fact* fact : graph.facts_of(branch.wanted))
+    if (fact->kind == Fact::Kind::side) branch.condition = fact;
+  return branch.wrong.empty() ? std::nullopt : std::optional(branch);
 }
 
-std::vector<Fork> forks_along(const std::vector<Location>& trace, const AbstractSystem& system,
-                              const FlowGraph& graph, const Ranker& ranks) {
-  std::vector<Fork> forks;
-  std::unordered_set<SiteId> branches;
-  for (const Location& location : trace) {
+std::vector<BranchPoint> branch_points_along(const std::vector<AbstractLocation>& trace,
+                                             const AbstractSystem& system, const FlowGraph& graph,
+                                             const Ranker& ranks) {
+  std::vector<BranchPoint> branches;
+  std::unordered_set<SiteId> seen;
+  for (const AbstractLocation& location : trace) {
     if (const Call* call = location.call; call != nullptr && call->way != Call::Way::direct) {
       const SiteId entry = graph.function(call->callee).entry;
       if (call->way != Call::Way::new_thread && call->from.site != SiteId::none)
-        forks.push_back(
+        branches.push_back(
             {call->from.site, entry, {call->from.block}, ranks[entry], call->dispatch, call->callee});
     }
-    if (location.role != Location::Role::entry) continue;
-    for (const SiteId block : graph.blocks_of(graph.function_of(location.spot.block))) {
-      if (!system.has_side(block) || !branches.insert(graph.branch_to(block)).second) continue;
-      if (std::optional<Fork> fork = fork_at(graph.branch_to(block), graph, ranks))
-        forks.push_back(std::move(*fork));
+    if (location.role != AbstractLocation::Role::entry) continue;
+    for (const SiteId block : graph.blocks_of(graph.function_of(location.place.block))) {
+      if (!system.has_side(block) || !seen.insert(graph.branch_to(block)).second) continue;
+      if (std::optional<BranchPoint> branch = branch_point_at(graph.branch_to(block), graph, ranks))
+        branches.push_back(std::move(*branch));
     }
   }
-  return forks;
+  return branches;
 }
 
 }  // namespace
 
-const AbstractSystem& Routes::system_for(Spot target) {
+const AbstractSystem& TraceCache::system_for(Location target) {
   if (systems_.size() >= max_remembered && !systems_.contains(target)) systems_.clear();
   return systems_.try_emplace(target, analyses_, target).first->second;
 }
 
-std::shared_ptr<const Route> Routes::to(Spot target, std::size_t chain) {
-  if (const auto known = routes_.find({target, chain}); known != routes_.end()) return known->second;
-  if (routes_.size() >= max_remembered) routes_.clear();
+std::shared_ptr<const RankedTrace> TraceCache::to(Location target, std::size_t chain) {
+  if (const auto known = traces_.find({target, chain}); known != traces_.end()) return known->second;
+  if (traces_.size() >= max_remembered) traces_.clear();
   const AbstractSystem& system = system_for(target);
-  Route route{.trace = system.trace_along(system.chains()[chain % system.chains().size()])};
-  const Ranker ranks(analyses_.graph, route.trace);
-  route.table = ranks.table();
-  route.forks = forks_along(route.trace, system, analyses_.graph, ranks);
-  return routes_[{target, chain}] = std::make_shared<const Route>(std::move(route));
+  RankedTrace ranked{.locations = system.trace_along(system.chains()[chain % system.chains().size()])};
+  const Ranker ranks(analyses_.graph, ranked.locations);
+  ranked.table = ranks.table();
+  ranked.branches = branch_points_along(ranked.locations, system, analyses_.graph, ranks);
+  auto result = std::make_shared<const RankedTrace>(std::move(ranked));
+  traces_[{target, chain}] = result;
+  return result;
 }
 
 }  // namespace heddle::search::guided

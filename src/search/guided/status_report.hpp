@@ -1,10 +1,10 @@
 #pragma once
 
-#include "search/guided/campaign.hpp"
+#include "search/guided/target_search.hpp"
 
 namespace heddle::search::guided {
 
 /// For the report: how near a goal came, what stood in the way, and the trace and refinements that led there.
-TargetStatus narrate(const Goal& goal, const Record& best, Workshop& workshop);
+TargetStatus status_of(const Goal& goal, const BestTrial& best, SharedState& shared);
 
 }  // namespace heddle::search::guided

@@ -9,12 +9,12 @@
 
 namespace heddle::search::interference {
 
-/// A constraint of a `Timeline` that extending the scenario could lift: that nothing comes between a local
-/// read and its source, or that a synchronisation object behaves as it does without further operations.
+/// A constraint of an `OrderingProblem` that extending the scenario could lift: that nothing comes between a
+/// local read and its source, or that a synchronisation object behaves as it does without further operations.
 enum class RuleId : std::uint32_t { none = 0 };
 
 /// The steps of a scenario and the rules of their order, in the form that `ScheduleSearch` works on.
-struct Timeline {
+struct OrderingProblem {
   /// A number in the state of a search.
   using Slot = std::uint32_t;
 
@@ -26,9 +26,9 @@ struct Timeline {
     /// For memory, holds the slot of the cell's last write. For a lock or a semaphore, its state.
     Slot object = 0;
     /// For memory, counts the reads that have yet to take the value of the write: the read's source, or the
-    /// operation itself. For `start` and `join`, the strand that is waited for.
+    /// operation itself. For `start` and `join`, the path that is waited for.
     Slot source = 0;
-    /// As in `Action`. For `start` and `join`, how many steps that strand must have taken.
+    /// As in `Action`. For `start` and `join`, how many steps that path must have taken.
     std::uint32_t amount = 0;
     /// How many operations that change the object its own thread has left, this one included.
     std::uint32_t own_changes_left = 0;
@@ -42,7 +42,7 @@ struct Timeline {
     bool keeps_turn = false;
   };
 
-  struct Strand {
+  struct ThreadPath {
     ThreadId thread = ThreadId::main;
     std::uint32_t first_step = 0;
     std::uint32_t step_count = 0;
@@ -52,19 +52,19 @@ struct Timeline {
   struct Reader {
     Slot source = 0;
     RuleId rule = RuleId::none;
-    std::uint32_t strand = 0;
+    std::uint32_t path = 0;
     std::uint32_t step = 0;
   };
 
   struct Rule {
-    /// Its part of `needs`.
+    /// The rule's part of `needs`.
     std::uint32_t first_need = 0;
     std::uint32_t need_count = 0;
-    /// It asks for an end that the scenario lacks, so it can never be met.
+    /// The rule asks for an end that the scenario lacks, and so can never be met.
     bool is_unmet = false;
   };
 
-  /// Holds one more than the strand that is inside an atomic section.
+  /// Holds one more than the path that is inside an atomic section.
   static constexpr Slot section_owner = 0;
 
   // The slots after an object's own.
@@ -78,8 +78,8 @@ struct Timeline {
     return std::span(needs).subspan(rules[index(id)].first_need, rules[index(id)].need_count);
   }
 
-  /// The sink's is the first.
-  std::vector<Strand> strands;
+  /// The sink's path is the first.
+  std::vector<ThreadPath> paths;
   std::vector<Step> steps;
   std::vector<Operation> operations;
   std::vector<Reader> readers;
@@ -90,27 +90,27 @@ struct Timeline {
   unsigned spurious_failures = 0;
 };
 
-/// Turns scenarios into timelines, and keeps its memory from one to the next.
-class TimelineBuilder {
+/// Turns scenarios into ordering problems, and keeps its memory from one to the next.
+class OrderingProblemBuilder {
  public:
-  explicit TimelineBuilder(Forest& forest) : forest_(forest) {}
+  explicit OrderingProblemBuilder(Forest& forest) : forest_(forest) {}
 
-  /// The scenario's actions must be listed. The timeline lasts until the next call.
-  const Timeline& build(const Scenario& scenario);
+  /// The scenario's actions must be listed. The problem lasts until the next call.
+  const OrderingProblem& build(const Scenario& scenario);
 
  private:
-  using Slot = Timeline::Slot;
+  using Slot = OrderingProblem::Slot;
 
   struct SyncObject {
     ObjectId id = ObjectId::none;
     RuleId rule = RuleId::none;
     /// One bit for each `Service` that any thread could help with.
     std::uint8_t wanted = 0;
-    /// The threads whose strands end while they hold it.
+    /// The threads whose paths end while they hold the object.
     std::vector<ThreadId> holders;
   };
 
-  void add_strand(const Scenario::Strand& strand);
+  void add_path(const Scenario::ThreadPath& path);
   void add_action(ActionId id);
   void add_read(AccessId read);
   void add_synchronisation(const Action& action);
@@ -126,13 +126,13 @@ class TimelineBuilder {
 
   Forest& forest_;
   const Scenario* scenario_ = nullptr;
-  Timeline timeline_;
-  Stamped<ObjectId, Slot> object_slots_;
-  Stamped<AccessId, Slot> write_slots_;
-  Stamped<ObjectId, std::uint32_t> sync_numbers_;
+  OrderingProblem problem_;
+  EpochMap<ObjectId, Slot> object_slots_;
+  EpochMap<AccessId, Slot> write_slots_;
+  EpochMap<ObjectId, std::uint32_t> sync_numbers_;
   std::vector<SyncObject> sync_objects_;
   /// By thread: how many steps its creator has taken once it exists.
-  Stamped<ThreadId, std::uint32_t> created_after_;
+  EpochMap<ThreadId, std::uint32_t> created_after_;
   std::vector<std::int32_t> own_changes_;
 };
 

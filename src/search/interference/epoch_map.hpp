@@ -9,17 +9,19 @@ namespace heddle::search::interference {
 
 /// A map from dense ids that is emptied in constant time, as it must be for each of millions of scenarios.
 template <class Id, class Value>
-class Stamped {
+class EpochMap {
  public:
   void clear() {
-    if (++stamp_ != 0) return;
+    epoch_++;
+    if (epoch_ != 0) return;
+    // The counter has wrapped.
     entries_.clear();
-    stamp_ = 1;
+    epoch_ = 1;
   }
 
   /// The pointer lasts until the next `set`.
   [[nodiscard]] const Value* find(Id id) const {
-    return index(id) < entries_.size() && entries_[index(id)].stamp == stamp_ ? &entries_[index(id)].value
+    return index(id) < entries_.size() && entries_[index(id)].epoch == epoch_ ? &entries_[index(id)].value
                                                                               : nullptr;
   }
   [[nodiscard]] Value value_or(Id id, Value otherwise) const {
@@ -29,17 +31,17 @@ class Stamped {
 
   void set(Id id, Value value) {
     if (index(id) >= entries_.size()) entries_.resize(std::size_t{index(id)} + 1);
-    entries_[index(id)] = {stamp_, value};
+    entries_[index(id)] = {epoch_, value};
   }
 
  private:
   struct Entry {
-    std::uint32_t stamp = 0;
+    std::uint32_t epoch = 0;
     Value value{};
   };
 
   std::vector<Entry> entries_;
-  std::uint32_t stamp_ = 1;
+  std::uint32_t epoch_ = 1;
 };
 
 }  // namespace heddle::search::interference

@@ -10,9 +10,9 @@
 namespace heddle::search::interference {
 
 /// What the search has covered of the program's text, as opposed to its paths.
-class Goals {
+class Coverage {
  public:
-  explicit Goals(const ProgramMap& program);
+  explicit Coverage(const ProgramMap& program);
 
   void reach(const Action& action) { outcomes_[index(action.site)] |= outcome_of(action); }
   /// Whether no run has done at the action's site what the action does.
@@ -23,15 +23,16 @@ class Goals {
   /// Counts the branches that lead to these blocks, and are new, toward `degree`.
   void cover(std::span<const SiteId> blocks, unsigned degree);
   [[nodiscard]] bool are_all_branches_covered() const { return uncovered_count_ == 0; }
-  /// By the number of interferences in the run that first covered them.
+  /// By the number of interferences in the run that first covered each branch.
   [[nodiscard]] const std::vector<std::uint64_t>& new_branches() const { return new_branches_; }
 
  private:
+  /// One bit for each kind of action and each of its two outcomes.
   static std::uint64_t outcome_of(const Action& action) {
     return std::uint64_t{1} << (2 * index(action.kind) + (action.side || action.fails));
   }
 
-  /// By site.
+  /// By site: the outcomes that runs have had there.
   std::vector<std::uint64_t> outcomes_;
   /// By block: whether a branch in the user's code leads to it, and no run has been there.
   std::vector<bool> is_uncovered_;

@@ -1,10 +1,10 @@
-#include "search/interference/goals.hpp"
+#include "search/interference/coverage.hpp"
 
 #include <algorithm>
 
 namespace heddle::search::interference {
 
-Goals::Goals(const ProgramMap& program)
+Coverage::Coverage(const ProgramMap& program)
     : outcomes_(program.sites.size()), is_uncovered_(program.sites.size()) {
   for (const Site& site : program.sites) {
     if (site.kind != SiteKind::branch || site.lines.empty() || !program.lines[site.lines[0]].in_user_code)
@@ -14,7 +14,7 @@ Goals::Goals(const ProgramMap& program)
   uncovered_count_ = std::ranges::count(is_uncovered_, true);
 }
 
-void Goals::cover(std::span<const SiteId> blocks, unsigned degree) {
+void Coverage::cover(std::span<const SiteId> blocks, unsigned degree) {
   for (const SiteId block : blocks) {
     if (!is_uncovered_[index(block)]) continue;
     is_uncovered_[index(block)] = false;

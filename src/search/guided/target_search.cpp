@@ -1,0 +1,220 @@
+#include "search/guided/target_search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/check.hpp"
+
+namespace heddle::search::guided {
+namespace {
+
+// For all target searches together.
+constexpr std::size_t max_waiting = 8192;
+constexpr std::size_t max_handed_over = 2048;
+constexpr std::size_t max_remembered = 1 << 15;
+
+constexpr std::size_t least_share = 32;
+constexpr std::size_t max_past = 32;
+/// The first trials are the plainest, and are never replaced.
+constexpr std::size_t permanent_past = 8;
+constexpr std::uint8_t max_reruns = 3;
+/// Backtracking gets one run in so many, once the first runs have failed.
+constexpr std::uint64_t backtracking_period = 4;
+constexpr std::uint64_t runs_before_backtracking = 32;
+constexpr std::uint32_t max_detours = 4;
+/// A random number of rounds is at most 2 to this power.
+constexpr unsigned max_rounds_exponent = 6;
+
+// Each of these happens once in so many chances.
+constexpr unsigned odds_of_best_trial = 4;
+constexpr unsigned odds_of_random_rounds = 2;
+constexpr unsigned odds_of_keeping_detours = 8;
+
+constexpr std::uint32_t cost_of_old_values = 8;
+constexpr std::uint32_t cost_of_lesser_obstacle = 4;
+constexpr std::uint32_t cost_of_one_more_thread = 1;
+
+/// Targets that are still to come count most, and then the blocks of the trace that are.
+std::uint32_t remoteness_of(const Trial& trial, const Divergence& divergence) {
+  if (divergence.segment == trial.segments.size()) return BestTrial::reached;
+  const std::span<const TraceSegment> rest = std::span(trial.segments).subspan(divergence.segment);
+  const std::uint32_t targets =
+      std::ranges::count(rest, TraceSegment::Purpose::target, &TraceSegment::purpose);
+  const bool tells = rest.front().purpose == TraceSegment::Purpose::target && !divergence.obstacles.empty();
+  constexpr std::uint32_t unknown_blocks = 1 << 16;
+  constexpr std::uint32_t weight_of_target = 2 * unknown_blocks;
+  const std::uint32_t blocks = tells ? divergence.obstacles.front().branch->rank / rank_tier : unknown_blocks;
+  return targets * weight_of_target + blocks;
+}
+
+}  // namespace
+
+std::size_t TargetSearch::share_of(std::size_t limit) const {
+  return std::max(limit / shared_->searches, least_share);
+}
+
+void TargetSearch::start() {
+  if (has_started_) return;
+  has_started_ = true;
+  for (Trial& trial : trace_sets_for(goal_, shared_->traces)) add(std::move(trial));
+}
+
+void TargetSearch::add(Trial trial) {
+  if (tried_.contains(trial.hash())) return;
+  const std::uint32_t cost = trial.cost;
+  waiting_.emplace(cost, std::move(trial));
+  if (waiting_.size() > share_of(max_waiting)) waiting_.erase(std::prev(waiting_.end()));
+}
+
+std::optional<Trial> TargetSearch::next() {
+  start();
+  if (tried_.size() > share_of(max_remembered)) tried_.clear();
+  if (features_.size() > share_of(max_remembered)) features_.clear();
+  const bool can_backtrack = can_vary_ && !past_.empty();
+  runs_++;
+  if (runs_ > runs_before_backtracking && runs_ % backtracking_period == 0 && can_backtrack)
+    return backtrack();
+  while (!waiting_.empty()) {
+    Trial trial = std::move(waiting_.extract(waiting_.begin()).mapped());
+    if (tried_.insert(trial.hash()).second) return trial;
+  }
+  if (can_backtrack) return backtrack();
+  is_over_ = true;
+  return std::nullopt;
+}
+
+Trial TargetSearch::backtrack() {
+  std::mt19937_64& random = shared_->random;
+  Trial trial = random() % odds_of_best_trial == 0 ? best_.trial : past_[random() % past_.size()];
+  trial.detours = 1 + random() % max_detours;
+  trial.seed = random();
+  // One definition may write a different element of an array in each thread.
+  TraceSegment& segment = trial.segments[random() % trial.segments.size()];
+  if (segment.purpose == TraceSegment::Purpose::definition && random() % odds_of_random_rounds == 0) {
+    const std::uint64_t bits = random();
+    const unsigned most = 2U << random() % max_rounds_exponent;
+    segment.rounds = 1 + bits % most;
+  }
+  trial.is_refinement = false;
+  return trial;
+}
+
+void TargetSearch::succeed(const Trial* trial) {
+  best_ = {trial != nullptr ? *trial : Trial{}, BestTrial::met};
+  is_over_ = true;
+  waiting_.clear();
+}
+
+void TargetSearch::remember(const Trial& trial, const Divergence& divergence) {
+  if (past_.size() < max_past) {
+    past_.push_back(trial);
+  } else if (trial.detours == 0 || shared_->random() % odds_of_keeping_detours == 0) {
+    past_[permanent_past + shared_->random() % (max_past - permanent_past)] = trial;
+  }
+  const std::uint32_t remoteness = remoteness_of(trial, divergence);
+  if (remoteness >= best_.remoteness) return;
+  best_ = {trial, remoteness};
+  if (divergence.obstacles.empty()) return;
+  best_.decision = divergence.obstacles.front().branch->decision;
+  best_.wanted = divergence.obstacles.front().branch->wanted;
+}
+
+/// Whether the run got to a branch point that is new, or through more rounds of a segment than before.
+bool TargetSearch::has_got_further(const Trial& trial, const Divergence& divergence) {
+  if (divergence.rounds_done > 0) {
+    const SiteId block = trial.segments[divergence.segment].location.block;
+    if (note_feature(hash_with(hash_with(1, index(block)), divergence.rounds_done))) return true;
+  }
+  return std::ranges::any_of(divergence.obstacles, [&](const Obstacle& obstacle) {
+    return !features_.contains(index(obstacle.branch->wanted));
+  });
+}
+
+void TargetSearch::learn(Trial trial, const RankedTraces& ranked_traces, const Trace& trace) {
+  HEDDLE_CHECK(!is_over_ && ranked_traces.size() == trial.segments.size());
+  trial.steps = std::ranges::count_if(trace.events, &Event::is_step);
+  trial.is_refinement = false;
+  can_vary_ = can_vary_ || trial.steps > 0 || !trace.inputs.empty();
+  const Divergence divergence = find_divergence(trial, ranked_traces, trace);
+  remember(trial, divergence);
+  if (trace.outgrows_watch_set()) {
+    // The run could not switch threads at the accesses that raced. A rerun can.
+    const bool may_rerun = trial.reruns < max_reruns;
+    trial.reruns++;
+    if (may_rerun) {
+      const std::uint32_t cost = trial.cost;
+      waiting_.emplace_hint(waiting_.lower_bound(cost), cost, std::move(trial));
+      return;
+    }
+  }
+
+  if (has_got_further(trial, divergence))
+    trial.cost = std::min<std::uint32_t>(trial.cost, trial.segments.size());
+  SearchContext& context = shared_->context;
+  for (Trial& next : input_solver_.solve_for_inputs({goal_, trial, ranked_traces, divergence, trace},
+                                                    context.program, context.solver, shared_->random))
+    add(std::move(next));
+  if (divergence.segment < trial.segments.size()) {
+    refine(trial, divergence, trace);
+  } else if (trial.detours == 0) {
+    refine_at_goal(trial, divergence, trace);
+  }
+}
+
+void TargetSearch::refine(const Trial& trial, const Divergence& divergence, const Trace& trace) {
+  Trial base = trial;
+  if (trial.detours == 0)
+    for (Trial& next : with_fewer_rounds(trial, divergence)) add(std::move(next));
+  if (divergence.rounds_done > 0) base.cost += cost_of_lesser_obstacle;
+  for (const Obstacle& obstacle : divergence.obstacles) {
+    const std::optional<std::uint64_t> values = values_before(obstacle, trace);
+    const bool has_new_values = values && note_feature(*values);
+    const bool is_new_branch = note_feature(index(obstacle.branch->wanted));
+    const bool is_new = is_new_branch || has_new_values;
+    if (is_new || trial.detours == 0) {
+      for (Trial& next : shared_->refiner.refine(base, divergence, obstacle, trace)) {
+        next.cost += values && !is_new ? cost_of_old_values : 0;
+        add(std::move(next));
+      }
+    }
+    base.cost += cost_of_lesser_obstacle;
+  }
+}
+
+/// The threads were where the goal says, and nothing failed.
+void TargetSearch::refine_at_goal(const Trial& trial, const Divergence& divergence, const Trace& trace) {
+  if (goal_.kind == FindingKind::deadlock) {
+    // A cycle through locks of one type, as among the dining philosophers, can have any length.
+    Trial longer = trial;
+    longer.segments.back().rounds++;
+    longer.cost += cost_of_one_more_thread;
+    longer.is_refinement = true;
+    add(std::move(longer));
+    return;
+  }
+  const Location last = trial.segments.back().location;
+  BranchPoint branch{.decision = last.site, .wanted = last.block};
+  for (const Fact* fact : shared_->analyses.graph.facts_of(last.block))
+    if (fact->kind == Fact::Kind::read) branch.reads.push_back(fact);
+  const Obstacle obstacle{&branch, trace.events[divergence.end].thread, divergence.end};
+  for (Trial& next : shared_->refiner.refine(trial, divergence, obstacle, trace)) add(std::move(next));
+}
+
+void TargetSearch::write(Encoder& out, std::size_t share, std::size_t shares) {
+  if (shares > 1) start();
+  std::vector<Trial> trials;
+  std::size_t position = 0;
+  for (const auto& [cost, trial] : waiting_) {
+    if (position % shares == share && trials.size() < share_of(max_handed_over)) trials.push_back(trial);
+    position++;
+  }
+  out(has_started_, can_vary_, runs_, best_, past_, trials, tried_, features_);
+}
+
+void TargetSearch::read(Decoder& in) {
+  std::vector<Trial> trials;
+  in(has_started_, can_vary_, runs_, best_, past_, trials, tried_, features_);
+  for (Trial& trial : trials) add(std::move(trial));
+}
+
+}  // namespace heddle::search::guided

@@ -1,0 +1,45 @@
+// Questions about single steps that several strategies ask.
+#pragma once
+
+#include "trace/trace.hpp"
+
+namespace heddle::search {
+
+/// Whether another thread can disable the step by taking its lock or semaphore first.
+constexpr bool acquires(const Event& step) {
+  return !step.has(Event::attempt) && (step.kind == EventKind::lock || step.kind == EventKind::lock_shared ||
+                                       step.kind == EventKind::take);
+}
+
+/// Whether the step is blocked until its `source` has run.
+constexpr bool waits_for_source(const Event& step) {
+  return !step.has(Event::attempt) && step.source != EventId::none &&
+         (step.kind == EventKind::start || step.kind == EventKind::join || step.kind == EventKind::resume);
+}
+
+/// Whether the operation takes or releases a lock or a semaphore.
+constexpr bool is_on_counter(EventKind kind) { return kind >= EventKind::lock && kind <= EventKind::give; }
+
+/// Whether the step takes or releases a read lock.
+constexpr bool is_by_reader(const Event& step) {
+  return step.kind == EventKind::lock_shared || step.kind == EventKind::unlock_shared;
+}
+
+constexpr bool covers(Range outer, Range inner) {
+  return outer.address <= inner.address && inner.end() <= outer.end();
+}
+
+/// Whether the operation is on a lock, a semaphore, a queue or a barrier.
+constexpr bool is_on_sync_object(EventKind kind) {
+  return kind >= EventKind::lock && kind <= EventKind::arrive;
+}
+
+/// Whether the event has a condition for the path constraint.
+constexpr bool is_decision(const Event& event) { return !event.is_step() && event.kind != EventKind::visit; }
+
+/// Whether `PendingThread::next` is a step that the thread wants to take.
+constexpr bool has_next_step(const PendingThread& thread) {
+  return thread.state == PendingThread::State::blocked || thread.state == PendingThread::State::enabled;
+}
+
+}  // namespace heddle::search
