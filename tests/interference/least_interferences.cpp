@@ -18,9 +18,9 @@ constexpr std::size_t max_states = 30'000;
 struct World {
   State state;
   /// The threads for which reading the byte is no interference.
-  std::array<Byte, 3 * cell_count> is_local_to{};
+  std::array<Byte, memory_size> is_local_to{};
   /// Whether the byte and its neighbour come from one write.
-  std::array<Byte, 3 * cell_count> is_paired{};
+  std::array<Byte, memory_size> is_paired{};
 };
 static_assert(std::has_unique_object_representations_v<World>, "worlds are hashed as bytes");
 
@@ -91,11 +91,12 @@ class Search {
     for (std::size_t thread = 0; thread < code_.size(); thread++) {
       if (!is_marker(next(world, thread)) || machine(world, thread).outcomes() == 0) continue;
       least_.try_emplace({thread, next(world, thread).statement->object}, k);
-      return take(world, thread, 0, k);
+      take(world, thread, 0, k);
+      return;
     }
     for (std::size_t thread = 0; thread < code_.size(); thread++) {
-      for (unsigned outcome = machine(world, thread).outcomes(); outcome-- > 0;)
-        take(world, thread, outcome, k);
+      for (unsigned left = machine(world, thread).outcomes(); left > 0; left--)
+        take(world, thread, left - 1, k);
     }
   }
 
@@ -103,13 +104,14 @@ class Search {
     World after = before;
     if (machine(after, thread).step(outcome).ends_process) return;
     const Instruction& instruction = next(before, thread);
-    if (instruction.code != Code::end) k += account_for(instruction, thread, before, after);
+    if (instruction.code != Code::end) k += track_memory(instruction, thread, before, after);
     if (k >= buckets_.size()) buckets_.resize(k + 1);
     buckets_[k].push_back(after);
   }
 
   /// Notes what the instruction wrote, and returns how many interferences it had.
-  unsigned account_for(const Instruction& instruction, Byte thread, const World& before, World& after) const {
+  unsigned track_memory(const Instruction& instruction, Byte thread, const World& before,
+                        World& after) const {
     const Statement& statement = *instruction.statement;
     const auto is = [&](Kind kind) { return instruction.code == Code::perform && statement.kind == kind; };
     if (is(Kind::spawn)) {

@@ -108,7 +108,8 @@ class Writer {
   void program(const Program& program, std::size_t number) {
     number_ = number;
     // A thread's children come after it.
-    for (thread_ = program.threads.size(); thread_-- > 0;) {
+    for (std::size_t end = program.threads.size(); end > 0; end--) {
+      thread_ = end - 1;
       line("");
       open("static void *program{}_thread{}(void *unused)", number, thread_);
       line("unsigned r0 = 0, r1 = 0, log = 0;");
@@ -177,12 +178,12 @@ class Writer {
   void local(const Statement& statement) {
     const std::string holds = test(text_of(statement.left), statement);
     switch (statement.kind) {
-      case Kind::input: return line("r{} = heddle_range(0, 3);", statement.target);
-      case Kind::observe: return line("log = note(log, {});", text_of(statement.left));
-      case Kind::branch: return two_sides(holds, statement);
-      case Kind::assume: return line("heddle_assume({});", holds);
-      case Kind::check: return line("if (!({})) fail({}, log);", holds, thread_);
-      default: return line("leave({}, log);", thread_);
+      case Kind::input: line("r{} = heddle_range(0, 3);", statement.target); break;
+      case Kind::observe: line("log = note(log, {});", text_of(statement.left)); break;
+      case Kind::branch: two_sides(holds, statement); break;
+      case Kind::assume: line("heddle_assume({});", holds); break;
+      case Kind::check: line("if (!({})) fail({}, log);", holds, thread_); break;
+      default: line("leave({}, log);", thread_); break;
     }
   }
 
@@ -195,20 +196,27 @@ class Writer {
     };
     switch (statement.kind) {
       case Kind::load:
-        return line("r{} = {};", statement.target, fold(load(statement.place), statement.place));
+        line("r{} = {};", statement.target, fold(load(statement.place), statement.place));
+        break;
       case Kind::store:
-        if (statement.place.region == Place::Region::plain) return line("{} = {};", place, value);
-        return line("__atomic_store_n(&{}, {}, SC);", place, value);
-      case Kind::add: return update("fetch_add");
-      case Kind::exchange: return update("exchange_n");
+        if (statement.place.region == Place::Region::plain) {
+          line("{} = {};", place, value);
+        } else {
+          line("__atomic_store_n(&{}, {}, SC);", place, value);
+        }
+        break;
+      case Kind::add: update("fetch_add"); break;
+      case Kind::exchange: update("exchange_n"); break;
       case Kind::spin:
-        return line("while (!({})) {{}}", test(fold(load(statement.place), statement.place), statement));
-      case Kind::release: return line("free(heap);");
+        line("while (!({})) {{}}", test(fold(load(statement.place), statement.place), statement));
+        break;
+      case Kind::release: line("free(heap);"); break;
       case Kind::section:
         line("__VERIFIER_atomic_begin();");
         block(statement.body);
-        return line("__VERIFIER_atomic_end();");
-      default: return compare_exchange(statement, value);
+        line("__VERIFIER_atomic_end();");
+        break;
+      default: compare_exchange(statement, value); break;
     }
   }
 
@@ -259,20 +267,23 @@ class Writer {
     const char* unlock_rwlock = "pthread_rwlock_unlock(&rwlock)";
     switch (statement.kind) {
       case Kind::lock:
-        return acquire(statement, "pthread_mutex_", "lock", mutex, "pthread_mutex_unlock(" + mutex + ")");
-      case Kind::read_lock: return acquire(statement, "pthread_rwlock_", "rdlock", "&rwlock", unlock_rwlock);
-      case Kind::write_lock: return acquire(statement, "pthread_rwlock_", "wrlock", "&rwlock", unlock_rwlock);
-      case Kind::wait: return acquire(statement, "pthread_cond_", "wait", queue + ", " + mutex, "");
+        acquire(statement, "pthread_mutex_", "lock", mutex, "pthread_mutex_unlock(" + mutex + ")");
+        break;
+      case Kind::read_lock: acquire(statement, "pthread_rwlock_", "rdlock", "&rwlock", unlock_rwlock); break;
+      case Kind::write_lock: acquire(statement, "pthread_rwlock_", "wrlock", "&rwlock", unlock_rwlock); break;
+      case Kind::wait: acquire(statement, "pthread_cond_", "wait", queue + ", " + mutex, ""); break;
       case Kind::wait_until:
-        return line("while (!({})) pthread_cond_wait({}, {});",
-                    test(fold(load(statement.place), statement.place), statement), queue, mutex);
+        line("while (!({})) pthread_cond_wait({}, {});",
+             test(fold(load(statement.place), statement.place), statement), queue, mutex);
+        break;
       case Kind::signal:
-        return line("pthread_cond_{}({});", statement.alternative ? "broadcast" : "signal", queue);
-      case Kind::take: return acquire(statement, "sem_", "wait", "&semaphore", "");
-      case Kind::give: return line("sem_post(&semaphore);");
-      case Kind::barrier: return line("pthread_barrier_wait(&barrier);");
-      case Kind::spawn: return line("pthread_t t{0} = spawn(program{1}_thread{0});", object, number_);
-      default: return line("log = join(t{}, log);", object);
+        line("pthread_cond_{}({});", statement.alternative ? "broadcast" : "signal", queue);
+        break;
+      case Kind::take: acquire(statement, "sem_", "wait", "&semaphore", ""); break;
+      case Kind::give: line("sem_post(&semaphore);"); break;
+      case Kind::barrier: line("pthread_barrier_wait(&barrier);"); break;
+      case Kind::spawn: line("pthread_t t{0} = spawn(program{1}_thread{0});", object, number_); break;
+      default: line("log = join(t{}, log);", object); break;
     }
   }
 

@@ -97,7 +97,8 @@ Observation observe(Runner& runner, Solver& solver, const MakeStrategy& make, Se
     strategy->learn(trace);
   }
   seen.ended = seen.runs < max_runs;
-  const std::vector<Gap> gaps_of_runs = std::exchange(seen.summary, strategy->summary()).gaps;
+  const std::vector<Gap> gaps_of_runs = std::move(seen.summary.gaps);
+  seen.summary = strategy->summary();
   seen.summary.gaps.insert(seen.summary.gaps.end(), gaps_of_runs.begin(), gaps_of_runs.end());
   seen.watched = context.watched;
   return seen;

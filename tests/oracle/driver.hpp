@@ -35,7 +35,7 @@ struct Observation {
   Behaviour behaviour;
   /// With the runs' own gaps added.
   heddle::search::Summary summary;
-  /// False if it reached the limit on runs.
+  /// False if the search reached the limit on runs.
   bool ended = false;
   std::uint64_t runs = 0;
   heddle::WatchSet watched;

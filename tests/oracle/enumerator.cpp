@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 #include <unordered_set>
-#include <utility>
 
 #include "machine.hpp"
 
@@ -63,9 +62,10 @@ class Enumerator {
 
   void take(State state, Byte thread, unsigned outcome) {
     if (limits_.preemptions) {
-      const Byte last = std::exchange(state.last_thread, thread);
-      if (last != thread && machine(state, last).outcomes() > 0 && ++state.preemptions > *limits_.preemptions)
-        return;
+      const Byte last = state.last_thread;
+      state.last_thread = thread;
+      if (last != thread && machine(state, last).outcomes() > 0) state.preemptions++;
+      if (state.preemptions > *limits_.preemptions) return;
     }
     const Effect effect = machine(state, thread).step(outcome);
     if (!effect.says.empty()) lines_.emplace(effect.says, thread, state.threads[thread].log);
@@ -76,7 +76,8 @@ class Enumerator {
   void look_for_race(State& state) {
     std::array<std::optional<MemoryAccess>, max_threads> accesses;
     for (Byte thread = 0; thread < thread_count(); thread++) {
-      const auto& a = accesses[thread] = machine(state, thread).plain_access();
+      accesses[thread] = machine(state, thread).plain_access();
+      const auto& a = accesses[thread];
       for (Byte other = 0; a && other < thread; other++) {
         const auto& b = accesses[other];
         if (b && (a->writes || b->writes) && a->address < b->address + b->size &&

@@ -41,6 +41,8 @@ constexpr Recipe recipes[] = {
     {Kind::barrier, barriers, 6},
 };
 
+/// The numbers here are odds and sizes that keep programs small enough to enumerate. Changing one, or the
+/// order of the draws, changes the program of every seed.
 class Generator {
  public:
   Generator(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) : random_(seed) {
@@ -68,14 +70,16 @@ class Generator {
 
   Program draft() {
     Program program;
-    program.inputs = inputs_ = has(inputs) ? 1 + below(pair) : 0;
+    inputs_ = has(inputs) ? 1 + below(pair) : 0;
+    program.inputs = inputs_;
     program.semaphore = below(3);
     program.barrier = one_in(4) ? 3 : 2;
     program.spurious = has(spurious_failures) ? 1 : 0;
     const unsigned workers = one_in(6) ? 4 : 2 + below(2);
     program.threads.resize(workers + 1);
     for (unsigned thread = 0; thread <= workers; thread++) {
-      budget_ = thread == 0 ? below(4) / 2 : 1 + below(workers == 2 ? 5 : 6 - workers);
+      const unsigned most_statements = workers == 2 ? 5 : 6 - workers;
+      budget_ = thread == 0 ? below(4) / 2 : 1 + below(most_statements);
       loaded_ = 0;
       while (budget_ > 0) append(program.threads[thread], {});
     }
@@ -172,7 +176,10 @@ class Generator {
     next.left = tests ? variable() : value(1);
     next.right = value(next.relation == Relation::less ? 1 : 0);
     next.alternative = !scope.section && one_in(kind == Kind::signal ? 4 : 2);
-    if (loads) next.target = loaded_++ % pair;
+    if (loads) {
+      next.target = loaded_ % pair;
+      loaded_++;
+    }
     shape(next, scope);
 
     const Value result{next.target == 0 ? Value::Source::register0 : Value::Source::register1};

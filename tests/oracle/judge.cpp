@@ -21,7 +21,7 @@ constexpr std::uint64_t max_runs = 2'000;
 /// The others may then take this many.
 constexpr std::uint64_t patience = 100 * max_runs;
 
-constexpr std::string_view program_mark = "// program: ";
+constexpr std::string_view program_prefix = "// program: ";
 
 std::string first_missing(const std::set<std::string>& wanted, const std::set<std::string>& had) {
   const auto missing =
@@ -56,7 +56,7 @@ std::string compare(const Program& program, Behaviour truth, const Contender& co
   const bool is_verified = seen.summary.exhaustive && seen.summary.gaps.empty();
   const std::optional<unsigned> bound = contender.options.preemptions;
   if (!is_verified && !bound)
-    return "is inconclusive: " + (seen.summary.gaps.empty() ? "no reason" : describe(seen.summary.gaps[0]));
+    return "is inconclusive: " + (seen.summary.gaps.empty() ? "no gap" : describe(seen.summary.gaps[0]));
 
   Behaviour required = is_verified ? truth : enumerate(program, {.preemptions = bound}).value_or(Behaviour{});
   if (!seeks_races(contender)) required.findings.erase("data-race");
@@ -104,13 +104,13 @@ std::vector<Contender> all_contenders() {
 
 std::string Disagreement::to_file() const {
   return fmt::format("// {} {}, with --spurious {}.\n{}{}\n{}", contender, what, program.spurious,
-                     program_mark, encode(program), to_c({&program, 1}));
+                     program_prefix, encode(program), to_c({&program, 1}));
 }
 
 std::optional<Program> read_program(const std::filesystem::path& file) {
   std::ifstream in(file);
   for (std::string line; std::getline(in, line);)
-    if (line.starts_with(program_mark)) return decode(line.substr(program_mark.size()));
+    if (line.starts_with(program_prefix)) return decode(line.substr(program_prefix.size()));
   return std::nullopt;
 }
 
@@ -130,10 +130,10 @@ std::vector<Disagreement> Judge::examine(std::span<const Program> programs, std:
 
 std::optional<Disagreement> Judge::examine(const Program& program, const Behaviour& truth,
                                            heddle::runner::Runner& runner) {
-  const std::uint64_t lot = heddle::solver::hash_of(encode(program));
+  const std::uint64_t program_hash = heddle::solver::hash_of(encode(program));
   std::optional<Observation> first;
   for (const Contender& contender : contenders_) {
-    if ((lot + heddle::solver::hash_of(contender.name)) % contender.rarity != 0) continue;
+    if ((program_hash + heddle::solver::hash_of(contender.name)) % contender.rarity != 0) continue;
     if (!seeks_races(contender) && !has_sections(program)) continue;
     heddle::search::SearchOptions options = contender.options;
     options.semantics.spurious = program.spurious;
@@ -142,8 +142,10 @@ std::optional<Disagreement> Judge::examine(const Program& program, const Behavio
       skipped_++;
       return std::nullopt;
     }
-    Tally& tally = tallies_[contender.name];
-    tally = {tally.programs + 1, tally.runs + seen.runs, tally.classes + distinct(seen).size()};
+    Statistics& statistics = statistics_[contender.name];
+    statistics.programs++;
+    statistics.runs += seen.runs;
+    statistics.classes += distinct(seen).size();
 
     std::string what = compare(program, truth, contender, seen);
     if (what.empty() && first && first->watched == seen.watched && !options.preemptions &&
@@ -159,10 +161,10 @@ std::optional<Disagreement> Judge::examine(const Program& program, const Behavio
 }
 
 Disagreement Judge::shrink(const Disagreement& found) {
-  std::vector<Contender> suspects;
+  std::vector<Contender> involved;
   for (const Contender& contender : contenders_)
-    if (suspects.empty() || contender.name == found.contender) suspects.emplace_back(contender).rarity = 1;
-  Judge judge(suspects);
+    if (involved.empty() || contender.name == found.contender) involved.emplace_back(contender).rarity = 1;
+  Judge judge(involved);
   Disagreement smallest = found;
   oracle::shrink(found.program, [&](std::span<const Program> programs) -> std::optional<std::size_t> {
     const std::vector<Disagreement> again = judge.examine(programs);

@@ -16,11 +16,11 @@ struct Contender {
   std::string name;
   MakeStrategy make;
   heddle::search::SearchOptions options;
-  /// It promises one execution for each class.
+  /// The strategy promises one execution for each class.
   bool is_optimal = false;
-  /// It is tried on one program in this many.
+  /// The contender is tried on one program in this many.
   unsigned rarity = 1;
-  /// It mixes in runs in which a thread spins and goes on, so its classes are not those of the others.
+  /// The strategy has runs in which a thread spins and goes on, so its classes are not those of the others.
   bool samples = false;
 };
 
@@ -38,16 +38,16 @@ struct Disagreement {
 
 std::optional<Program> read_program(const std::filesystem::path& file);
 
-struct Tally {
+struct Statistics {
   std::uint64_t programs = 0;
   std::uint64_t runs = 0;
   std::uint64_t classes = 0;
 };
 
-/// Holds strategies to the enumerator. On each program, a contender must end with no reason, print exactly
+/// Holds strategies to the enumerator. On each program, a contender must end with no gap, print exactly
 /// the enumerator's lines, and make the same kinds of finding. Contenders must also meet the same classes as
 /// each other, and an optimal one must meet none twice. Under a bound on preemptions, it must meet all that
-/// the enumerator does within the bound, and give a reason unless it has met everything.
+/// the enumerator does within the bound, and give a gap unless it has met everything.
 class Judge {
  public:
   explicit Judge(std::vector<Contender> contenders = all_contenders()) : contenders_(std::move(contenders)) {}
@@ -60,7 +60,7 @@ class Judge {
   /// How many programs were compared, and how many were too large for that.
   [[nodiscard]] std::uint64_t compared() const { return compared_; }
   [[nodiscard]] std::uint64_t skipped() const { return skipped_; }
-  [[nodiscard]] const std::map<std::string, Tally>& tallies() const { return tallies_; }
+  [[nodiscard]] const std::map<std::string, Statistics>& statistics() const { return statistics_; }
 
  private:
   std::optional<Disagreement> examine(const Program& program, const Behaviour& truth,
@@ -70,7 +70,7 @@ class Judge {
   heddle::solver::Solver solver_;
   std::uint64_t compared_ = 0;
   std::uint64_t skipped_ = 0;
-  std::map<std::string, Tally> tallies_;
+  std::map<std::string, Statistics> statistics_;
 };
 
 }  // namespace oracle

@@ -1,12 +1,17 @@
 #include "machine.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace oracle {
 namespace {
 
 using Code = Instruction::Code;
+
+// These are as in the prelude of c_source.cpp.
+constexpr unsigned log_factor = 7;
+constexpr unsigned join_factor = 1000003;
+constexpr unsigned in_both_bytes = 0x101;
+enum Note : Byte { success = 1, failure, first_value };
 
 Byte fold(unsigned bytes) { return (bytes + (bytes >> 8) * 2) % value_count; }
 
@@ -106,17 +111,20 @@ Effect Machine::step(unsigned outcome) {
 
 void Machine::run_private() {
   Effect none;
-  while (instruction().is_private()) self_.next = run(0, none) ? self_.next + 1 : instruction().jump;
+  while (instruction().is_private()) {
+    const bool goes_on = run(0, none);
+    self_.next = goes_on ? self_.next + 1 : instruction().jump;
+  }
 }
 
 bool Machine::run(unsigned outcome, Effect& effect) {
   const Statement& current = statement();
-  const auto note = [&](unsigned number) { self_.log = self_.log * 7 + number; };
+  const auto note = [&](unsigned number) { self_.log = self_.log * log_factor + number; };
   switch (instruction().code) {
     case Code::jump: return false;
-    case Code::note_success: note(1); break;
-    case Code::note_failure: note(2); break;
-    case Code::observe: note(3 + value(current.left)); break;
+    case Code::note_success: note(success); break;
+    case Code::note_failure: note(failure); break;
+    case Code::observe: note(first_value + value(current.left)); break;
     case Code::branch: return holds(value(current.left));
     case Code::loop_unless: return holds(fold(self_.seen));
     case Code::fix_place: {
@@ -129,7 +137,10 @@ bool Machine::run(unsigned outcome, Effect& effect) {
     }
     case Code::peek: self_.seen = read(); break;
     case Code::try_increment:
-      if (std::exchange(self_.seen, read()) != read()) return false;
+      if (self_.seen != read()) {
+        self_.seen = read();
+        return false;
+      }
       self_.registers[current.target] = fold(read());
       write((read() + 1) % value_count);
       break;
@@ -139,7 +150,10 @@ bool Machine::run(unsigned outcome, Effect& effect) {
       state_.spurious -= outcome;
       self_.queue = outcome == 0 ? current.object : awake;
       break;
-    case Code::leave_queue: self_.seen = std::exchange(self_.queue, awake) != awake; break;
+    case Code::leave_queue:
+      self_.seen = self_.queue != awake;
+      self_.queue = awake;
+      break;
     case Code::relock: state_.mutexes[current.object] = 1; return self_.seen == 0;
     case Code::perform:
       if (current.kind <= Kind::exit || current.kind == Kind::release) return perform_local(outcome, effect);
@@ -158,7 +172,8 @@ bool Machine::perform_local(unsigned outcome, Effect& effect) {
       if (fails) effect = {.says = "fail", .finding = "assertion", .ends_process = true};
       break;
     case Kind::release:
-      if (std::exchange(state_.is_freed, 1) != 0) effect = {.finding = "invalid-free", .ends_process = true};
+      if (state_.is_freed != 0) effect = {.finding = "invalid-free", .ends_process = true};
+      state_.is_freed = 1;
       break;
     default: effect = {.says = "exit", .ends_process = true};
   }
@@ -168,7 +183,7 @@ bool Machine::perform_local(unsigned outcome, Effect& effect) {
 bool Machine::perform_access(unsigned outcome) {
   const Statement& current = statement();
   const unsigned old = read();
-  const unsigned spread = is_wide() ? 0x101 : 1;
+  const unsigned spread = is_wide() ? in_both_bytes : 1;
   const unsigned operand = value(current.left) * spread;
   bool succeeds = true;
   switch (current.kind) {
@@ -209,7 +224,7 @@ bool Machine::perform_synchronisation(unsigned outcome) {
       if (waiters(at_barrier) == program_.barrier) wake(at_barrier, std::nullopt);
       break;
     case Kind::spawn: state_.threads[object].phase = Thread::running; break;
-    default: self_.log = self_.log * 1000003 + state_.threads[object].log;
+    default: self_.log = self_.log * join_factor + state_.threads[object].log;
   }
   return true;
 }
@@ -226,8 +241,11 @@ void Machine::undo() {
 
 void Machine::wake(Byte queue, std::optional<unsigned> only) {
   unsigned number = 0;
-  for (Thread& thread : state_.threads)
-    if (thread.queue == queue && (!only || *only == number++)) thread.queue = awake;
+  for (Thread& thread : state_.threads) {
+    if (thread.queue != queue) continue;
+    if (!only || *only == number) thread.queue = awake;
+    number++;
+  }
 }
 
 }  // namespace oracle

@@ -36,7 +36,7 @@ struct Thread {
 
 struct State {
   std::array<Thread, max_threads> threads;
-  std::array<Byte, 3 * cell_count> memory{};
+  std::array<Byte, memory_size> memory{};
   std::array<Byte, pair> inputs{};
   std::array<Byte, pair> mutexes{};
   Byte rwlock = 0;

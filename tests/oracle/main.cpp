@@ -13,6 +13,7 @@ namespace {
 using namespace oracle;
 
 constexpr std::size_t batch_size = 60;
+constexpr double unlimited_seconds = 1e9;
 
 struct Options {
   std::uint64_t seed = 1;
@@ -42,7 +43,8 @@ std::size_t fuzz(Judge& judge, const Options& options) {
          std::chrono::steady_clock::now() < deadline) {
     std::vector<Program> programs;
     while (programs.size() < batch_size)
-      programs.push_back(generate(seed++, options.features, options.required));
+      programs.push_back(generate(seed + programs.size(), options.features, options.required));
+    seed += batch_size;
     for (const Disagreement& found : judge.examine(programs, options.failures - failures)) {
       save(judge.shrink(found), options.out);
       failures++;
@@ -77,9 +79,9 @@ int run(const Options& options) {
   const std::size_t failures = options.files.empty() ? fuzz(judge, options) : check_files(judge, options);
   fmt::print("{} programs agree, {} disagree, {} were too large\n", judge.compared(), failures,
              judge.skipped());
-  for (const auto& [name, tally] : judge.tallies())
-    fmt::print("  {:24} {:7} programs {:10} runs {:10} classes\n", name, tally.programs, tally.runs,
-               tally.classes);
+  for (const auto& [name, statistics] : judge.statistics())
+    fmt::print("  {:24} {:7} programs {:10} runs {:10} classes\n", name, statistics.programs, statistics.runs,
+               statistics.classes);
   return failures == 0 ? 0 : 1;
 }
 
@@ -100,7 +102,7 @@ int main(int count, char** arguments) try {
   app.add_option("--out", options.out, "Where shrunk programs go");
   app.add_option("files", options.files, "Check these saved programs instead");
   CLI11_PARSE(app, count, arguments);
-  if (*programs && !*time) options.seconds = 1e9;
+  if (*programs && !*time) options.seconds = unlimited_seconds;
   return run(options);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "heddle-fuzz: %s\n", error.what());

@@ -13,7 +13,7 @@ using heddle::Trace;
 
 std::vector<Program> programs(std::uint64_t seed, std::size_t count, std::uint32_t features = all_features) {
   std::vector<Program> all;
-  while (all.size() < count) all.push_back(generate(seed++, features));
+  while (all.size() < count) all.push_back(generate(seed + all.size(), features));
   return all;
 }
 
@@ -66,7 +66,7 @@ TEST(Oracle, AgreesWhereAtomicSectionsCommute) {
   for (std::uint64_t seed = 1; seed <= 60; seed++) all.push_back(generate(seed, all_features, sections));
   Judge judge;
   for (const Disagreement& found : judge.examine(all)) ADD_FAILURE() << judge.shrink(found).to_file();
-  EXPECT_GT(judge.tallies().at("dpor --ignore data-race").programs, 20U);
+  EXPECT_GT(judge.statistics().at("dpor --ignore data-race").programs, 20U);
 }
 
 TEST(Oracle, AgreesOnProgramsThatOnceFailed) {

@@ -95,7 +95,8 @@ bool is_valid(const Program& program) {
     for (const Statement& statement : thread) {
       if (statement.kind == Kind::spawn) {
         if (statement.object >= program.threads.size() || spawned.at(statement.object)) return false;
-        spawned.at(statement.object) = joinable.at(statement.object) = true;
+        spawned.at(statement.object) = true;
+        joinable.at(statement.object) = true;
       } else if (statement.kind == Kind::join) {
         if (!joinable.at(statement.object)) return false;
         joinable.at(statement.object) = false;

@@ -44,6 +44,9 @@ struct Place {
 
 enum class Relation : std::uint8_t { equal, unequal, less };
 
+/// The bytes of all regions of memory.
+inline constexpr unsigned memory_size = 3 * cell_count;
+
 /// "The test" is `left relation right`. What has two sides runs `body` on success and else `otherwise`.
 enum class Kind : std::uint8_t {
   input,    ///< a new input into `target`
