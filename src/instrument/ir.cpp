@@ -11,8 +11,8 @@ constexpr StringLiteral marker_names[] = {"heddle.block", "heddle.undefined", "h
 
 StringRef callee_name(const Value* value) {
   const auto* call = dyn_cast<CallInst>(value);
-  return call != nullptr && isa<Function>(call->getCalledOperand()) ? call->getCalledOperand()->getName()
-                                                                    : "";
+  if (call == nullptr || !isa<Function>(call->getCalledOperand())) return "";
+  return call->getCalledOperand()->getName();
 }
 
 /// How many direct parts an aggregate or a vector has; none for a scalar.
@@ -25,9 +25,11 @@ std::optional<unsigned> part_count(Type* type) {
 
 Type* part_type(Type* type, unsigned part) { return type->getContainedType(type->isStructTy() ? part : 0); }
 
+/// Takes the scalars that it uses off the front of `scalars`.
 Value* assemble_next(Builder& builder, Type* type, ArrayRef<Value*>& scalars) {
   const auto count = part_count(type);
   if (!count) {
+    HEDDLE_CHECK(!scalars.empty());
     Value* next = scalars.front();
     scalars = scalars.drop_front();
     return next;
@@ -65,6 +67,16 @@ void remove_marker_declarations(Module& module) {
   }
 }
 
+SiteId marked_block(const Instruction& marker) {
+  return static_cast<SiteId>(cast<ConstantInt>(marker.getOperand(0))->getZExtValue());
+}
+
+SiteId conditional_site(const Instruction& instruction) {
+  const MDNode* site = instruction.getMetadata(metadata::site);
+  if (site == nullptr) return SiteId::none;
+  return static_cast<SiteId>(mdconst::extract<ConstantInt>(site->getOperand(0))->getZExtValue());
+}
+
 SmallVector<CallBase*> calls_to(Function& function) {
   SmallVector<CallBase*> calls;
   for (Use& use : function.uses()) {
@@ -84,15 +96,15 @@ CallInst* without_unwinding(CallBase& call) {
   return invoke != nullptr ? changeToCall(invoke) : cast<CallInst>(&call);
 }
 
-unsigned width_of(Type* type) { return type->isPointerTy() ? 64 : type->getPrimitiveSizeInBits(); }
+unsigned width_of(Type* type) { return type->isPointerTy() ? word_bits : type->getPrimitiveSizeInBits(); }
 
 Value* to_bits(Builder& builder, Value* scalar) {
   return builder.CreateBitOrPointerCast(scalar, builder.getIntNTy(width_of(scalar)));
 }
 
 Value* from_bits(Builder& builder, Value* bits, Type* type) {
-  return builder.CreateBitOrPointerCast(builder.CreateZExtOrTrunc(bits, builder.getIntNTy(width_of(type))),
-                                        type);
+  Value* resized = builder.CreateZExtOrTrunc(bits, builder.getIntNTy(width_of(type)));
+  return builder.CreateBitOrPointerCast(resized, type);
 }
 
 SmallVector<Type*, 4> scalar_types(Type* type) {
@@ -120,6 +132,12 @@ Value* assemble(Builder& builder, Type* type, ArrayRef<Value*> scalars) {
   return assemble_next(builder, type, scalars);
 }
 
+BaseAndOffset split_pointer(const Value* pointer, const DataLayout& layout) {
+  APInt offset(word_bits, 0);
+  const Value* base = pointer->stripAndAccumulateConstantOffsets(layout, offset, /*AllowNonInbounds=*/true);
+  return {base, offset.getZExtValue()};
+}
+
 BasicBlock::iterator after_locals(Function& function) {
   return function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
 }
@@ -128,9 +146,22 @@ AllocaInst* new_local(Function& function, Type* type, Align alignment) {
   return new AllocaInst(type, 0, nullptr, alignment, "", function.getEntryBlock().begin());
 }
 
+AllocaInst* new_buffer(Function& function, std::uint64_t size, Align alignment) {
+  return new_local(function, ArrayType::get(Type::getInt8Ty(function.getContext()), size), alignment);
+}
+
+GlobalVariable* new_constant(Module& module, Constant* contents, StringRef name) {
+  return new GlobalVariable(module, contents->getType(), true, GlobalValue::PrivateLinkage, contents, name);
+}
+
 DILocalVariable* variable_of(Value* local) {
-  for (DbgVariableRecord* record : findDVRDeclares(local)) return record->getVariable();
-  return nullptr;
+  const auto declarations = findDVRDeclares(local);
+  return declarations.empty() ? nullptr : declarations.front()->getVariable();
+}
+
+Value* reduce_shift_count(Builder& builder, Value* count, unsigned width) {
+  if (isPowerOf2_32(width)) return builder.CreateAnd(count, width - 1);
+  return builder.CreateURem(count, ConstantInt::get(count->getType(), width));
 }
 
 SmallVector<BasicBlock*> destinations_of(SwitchInst& choice) {

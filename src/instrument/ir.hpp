@@ -1,4 +1,4 @@
-// What every part of the pass needs from LLVM, and the notes that its stages leave for each other.
+// What every part of the pass needs from LLVM, and the markers and metadata that its stages share.
 #pragma once
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -7,15 +7,19 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "support/check.hpp"
 #include "trace/ids.hpp"
 
 namespace heddle::instrument {
 
 using namespace llvm;
-using llvm::Function;
+using llvm::Function;  // rather than the program map's
 
 using Builder = IRBuilder<>;
 using Values = SmallVector<Value*, 4>;
+
+inline constexpr unsigned word_bits = 64;
+inline constexpr unsigned word_bytes = 8;
 
 /// Calls to functions that do not exist. They survive inlining and promotion, and none outlives the pass.
 enum class Marker : std::uint8_t {
@@ -28,16 +32,21 @@ CallInst* insert_marker(Builder& builder, Marker marker, Type* result, ArrayRef<
 bool is_marker(const Value* value, Marker marker);
 bool is_marker(const Value* value);
 void remove_marker_declarations(Module& module);
+/// The argument of a `Marker::block`.
+SiteId marked_block(const Instruction& marker);
 
 /// Metadata on instructions.
-namespace note {
+namespace metadata {
 /// On a conditional that the user wrote: its `SiteId`.
 inline constexpr StringLiteral site = "heddle.site";
 /// On arithmetic whose signed overflow is undefined in the source.
 inline constexpr StringLiteral signed_arithmetic = "heddle.signed";
 /// On a call: the variable that receives its result.
 inline constexpr StringLiteral result_name = "heddle.result";
-}  // namespace note
+}  // namespace metadata
+
+/// The instruction's `metadata::site`, or `SiteId::none`.
+SiteId conditional_site(const Instruction& instruction);
 
 /// The instructions of a kind, in a list that stays valid while the function is rewritten.
 template <class Kind = Instruction>
@@ -58,7 +67,7 @@ void replace(Instruction& instruction, Value* value);
 /// As a plain call, for a callee that is known not to throw.
 CallInst* without_unwinding(CallBase& call);
 
-/// The width of a scalar.
+/// The width of a scalar, in bits.
 unsigned width_of(Type* type);
 inline unsigned width_of(const Value* value) { return width_of(value->getType()); }
 
@@ -71,12 +80,27 @@ SmallVector<Type*, 4> scalar_types(Type* type);
 Values flatten(Builder& builder, Value* value);
 Value* assemble(Builder& builder, Type* type, ArrayRef<Value*> scalars);
 
+/// A pointer as a base and a constant number of bytes.
+struct BaseAndOffset {
+  const Value* base;
+  std::uint64_t offset;
+
+  bool operator==(const BaseAndOffset&) const = default;
+};
+BaseAndOffset split_pointer(const Value* pointer, const DataLayout& layout);
+
 /// The first place in a function that is after its fixed locals.
 BasicBlock::iterator after_locals(Function& function);
 AllocaInst* new_local(Function& function, Type* type, Align alignment);
+/// A local of `size` bytes.
+AllocaInst* new_buffer(Function& function, std::uint64_t size, Align alignment);
+GlobalVariable* new_constant(Module& module, Constant* contents, StringRef name);
 
 /// The variable of the source that a local holds, if any.
 DILocalVariable* variable_of(Value* local);
+
+/// The count of a shift as x86 takes it: modulo `width`.
+Value* reduce_shift_count(Builder& builder, Value* count, unsigned width);
 
 /// Where a `switch` can go other than its default, in order of first mention.
 SmallVector<BasicBlock*> destinations_of(SwitchInst& choice);

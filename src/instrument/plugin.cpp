@@ -1,5 +1,9 @@
 // The pass runs first in clang's pipeline, while the code still says what the source does. The optimiser
 // then works on the instrumented code, and can no longer change what heddle sees.
+//
+//   prepare/   reduces the module to a small language with no undefined behaviour
+//   facts/     records in the program map what guided search analyses
+//   emit/      adds shadows, the calls of runtime/abi.hpp and the module's descriptor
 #include <llvm/Analysis/CGSCCPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -11,7 +15,6 @@
 
 #include "instrument/emit/emit.hpp"
 #include "instrument/facts/facts.hpp"
-#include "instrument/prepare/optimistic_loops.hpp"
 #include "instrument/prepare/prepare.hpp"
 
 namespace heddle::instrument {
@@ -19,8 +22,10 @@ namespace {
 
 /// Afterwards a coroutine is a few plain functions and a frame on the heap.
 void lower_coroutines(Module& module, ModuleAnalysisManager& analyses) {
-  if (none_of(module, [](const Function& function) { return function.getName().starts_with("llvm.coro."); }))
-    return;
+  const auto is_coroutine_intrinsic = [](const Function& function) {
+    return function.getName().starts_with("llvm.coro.");
+  };
+  if (none_of(module, is_coroutine_intrinsic)) return;
   ModulePassManager passes;
   passes.addPass(CoroEarlyPass());
   passes.addPass(createModuleToPostOrderCGSCCPassAdaptor(CoroSplitPass()));
@@ -55,8 +60,9 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
 
 struct HeddlePass : PassInfoMixin<HeddlePass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager& analyses) {
-    if (module.getNamedGlobal("heddle.note") != nullptr) return PreservedAnalyses::all();
-    if (const Triple target(module.getTargetTriple()); target.getArch() != Triple::x86_64 || target.isX32()) {
+    if (is_instrumented(module)) return PreservedAnalyses::all();
+    const Triple target(module.getTargetTriple());
+    if (target.getArch() != Triple::x86_64 || target.isX32()) {
       module.getContext().emitError("heddle can only test programs that are built for x86-64");
       return PreservedAnalyses::all();
     }
@@ -76,14 +82,14 @@ struct HeddlePass : PassInfoMixin<HeddlePass> {
   static bool isRequired() { return true; }
 };
 
+void register_pass(PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager& passes, OptimizationLevel) { passes.addPass(HeddlePass()); });
+}
+
 }  // namespace
 }  // namespace heddle::instrument
 
 extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {
-      LLVM_PLUGIN_API_VERSION, "heddle", "1", [](llvm::PassBuilder& builder) {
-        builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
-          passes.addPass(heddle::instrument::HeddlePass());
-        });
-      }};
+  return {LLVM_PLUGIN_API_VERSION, "heddle", "1", heddle::instrument::register_pass};
 }

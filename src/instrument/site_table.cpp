@@ -10,11 +10,15 @@ namespace {
 std::string absolute_path(StringRef folder, StringRef name) {
   SmallString<256> path(name);
   if (!folder.empty()) sys::fs::make_absolute(folder, path);
-  if (sys::fs::make_absolute(path)) return name.str();
+  const std::error_code error = sys::fs::make_absolute(path);
+  if (error) return name.str();
   // Through a symbolic link, `..` does not lead to the folder that the path names before it.
-  SmallString<256> real;
-  if (path.str().contains("/../") && !sys::fs::real_path(path, real)) return real.str().str();
-  sys::path::remove_dots(path, true);
+  if (path.str().contains("/../")) {
+    SmallString<256> real;
+    const std::error_code unresolved = sys::fs::real_path(path, real);
+    if (!unresolved) return real.str().str();
+  }
+  sys::path::remove_dots(path, /*remove_dot_dot=*/true);
   return path.str().str();
 }
 
@@ -22,7 +26,7 @@ std::string absolute_path(StringRef folder, StringRef name) {
 std::vector<std::string> find_system_folders() {
   std::vector<std::string> folders{"/usr/include/", "/usr/lib/", "/usr/local/include/"};
   SmallVector<StringRef> more;
-  StringRef(std::getenv("HEDDLE_SYSTEM_HEADERS")).split(more, ':', -1, false);
+  StringRef(std::getenv("HEDDLE_SYSTEM_HEADERS")).split(more, ':', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   for (const StringRef folder : more)
     folders.push_back(StringRef(absolute_path("", folder)).rtrim('/').str() + "/");
   return folders;
@@ -33,6 +37,7 @@ std::vector<std::string> find_system_folders() {
 std::string qualified_name(const DIScope& scope) {
   std::string name = scope.getName().str();
   for (const DIScope* outer = scope.getScope(); outer != nullptr; outer = outer->getScope()) {
+    // The source does not write inline namespaces, such as `std::__cxx11`.
     const auto* space = dyn_cast<DINamespace>(outer);
     const bool is_written = space != nullptr ? !space->getExportSymbols() : isa<DIType, DISubprogram>(outer);
     if (is_written && !outer->getName().empty()) name.insert(0, outer->getName().str() + "::");
@@ -56,13 +61,13 @@ const SiteTable::File& SiteTable::file_of(const DIFile* file) {
   if (is_new && file != nullptr) {
     known.path = absolute_path(file->getDirectory(), file->getFilename());
     const auto holds_it = [&](const std::string& folder) { return known.path.starts_with(folder); };
-    known.is_users = !is_model_ && (known.path == main_file_ || none_of(system_folders_, holds_it));
+    known.is_user_code = !is_model_ && (known.path == main_file_ || none_of(system_folders_, holds_it));
   }
   return known;
 }
 
 bool SiteTable::is_user_code(const DIScope* scope) {
-  return scope != nullptr && file_of(scope->getFile()).is_users;
+  return scope != nullptr && file_of(scope->getFile()).is_user_code;
 }
 
 bool SiteTable::is_user_code(const Instruction& instruction) {
@@ -77,7 +82,7 @@ std::uint32_t SiteTable::intern_line(const DIFile* file, const DISubprogram* fun
     std::string& name = function_names_[function];
     if (name.empty() && function != nullptr) name = qualified_name(*function);
     const File& source = file_of(file);
-    map_.lines.push_back({source.path, line, column, name, source.is_users && line != 0});
+    map_.lines.push_back({source.path, line, column, name, source.is_user_code && line != 0});
   }
   return entry->second;
 }
@@ -89,6 +94,7 @@ std::uint32_t SiteTable::line_at(const DILocation& location) {
 }
 
 SiteId SiteTable::append(Site site) {
+  HEDDLE_CHECK(placeholder_ != nullptr);
   const auto id = static_cast<SiteId>(map_.sites.size());
   if (site.kind == SiteKind::block) site.block = id;
   map_.sites.push_back(std::move(site));
@@ -97,7 +103,6 @@ SiteId SiteTable::append(Site site) {
 
 SiteId SiteTable::add(SiteKind kind, const Instruction& place, SiteId block) {
   Site site{.kind = kind, .block = block};
-
   for (const DILocation* at = place.getDebugLoc(); at != nullptr; at = at->getInlinedAt()) {
     site.lines.push_back(line_at(*at));
   }
@@ -126,8 +131,8 @@ SiteId SiteTable::add_unnamed_object() { return append({.kind = SiteKind::object
 void SiteTable::add_function(const Function& function, SiteId entry) {
   const DISubprogram* source = function.getSubprogram();
   const bool is_named = source != nullptr && !source->getName().empty();
-  map_.functions.push_back(
-      {is_named ? qualified_name(*source) : demangle(function.getName()), function.getName().str(), entry});
+  std::string name = is_named ? qualified_name(*source) : demangle(function.getName());
+  map_.functions.push_back({std::move(name), function.getName().str(), entry});
 }
 
 Constant* SiteTable::address_of(SiteId id) {
@@ -142,6 +147,7 @@ GlobalVariable* SiteTable::make_switches() {
                                       Constant::getNullValue(type), "heddle.switches");
   placeholder_->replaceAllUsesWith(switches);
   placeholder_->eraseFromParent();
+  placeholder_ = nullptr;
   return switches;
 }
 

@@ -5,7 +5,7 @@
 
 namespace heddle::instrument {
 
-/// The program map of one module while it is being made, and the judge of which code is the user's.
+/// Builds the program map of one module, and decides which code is the user's.
 class SiteTable {
  public:
   explicit SiteTable(Module& module);
@@ -28,10 +28,10 @@ class SiteTable {
 
   bool is_user_code(const DIScope* scope);
   bool is_user_code(const Function& function) { return is_user_code(function.getSubprogram()); }
-  /// Where it was written, wherever it has been inlined since.
+  /// Goes by where the instruction was written, wherever it has been inlined since.
   bool is_user_code(const Instruction& instruction);
 
-  /// It and all that is inlined at it.
+  /// Gives `abi::SiteTrait::optimistic` to the sites at `location`, and to those inlined there.
   void mark_optimistic(const DILocation& location) { optimistic_lines_.insert(line_at(location)); }
   [[nodiscard]] bool is_optimistic(const Site& site) const;
 
@@ -43,7 +43,7 @@ class SiteTable {
  private:
   struct File {
     std::string path;
-    bool is_users = false;
+    bool is_user_code = false;
   };
 
   const File& file_of(const DIFile* file);
@@ -52,6 +52,7 @@ class SiteTable {
 
   Module& module_;
   ProgramMap map_;
+  /// Stands for the switches until their number is known. Null after `make_switches`.
   GlobalVariable* placeholder_;
   std::vector<std::string> system_folders_;
   std::string main_file_;
@@ -62,7 +63,7 @@ class SiteTable {
   DenseMap<std::tuple<const DIFile*, const DISubprogram*, unsigned, unsigned>, std::uint32_t> lines_;
 };
 
-/// With its namespaces and classes.
+/// The name of `scope` with its namespaces and classes, as in `bank::Account::pay`.
 std::string qualified_name(const DIScope& scope);
 
 /// Whether the module is one of heddle's models of library functions.

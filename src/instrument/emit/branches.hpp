@@ -1,3 +1,8 @@
+// The runtime decides each symbolic branch, and hears of each block that it has asked for:
+//
+//   br %c, ...          =>   if (c.shadow) %c = __heddle_branch(site, c.shadow)
+//                            br %c, ...
+//   heddle.block(site)  =>   if (*site == 0) __heddle_block(site)
 #pragma once
 
 #include "instrument/emit/context.hpp"

@@ -28,17 +28,19 @@ void clear_results(Emitter& out, Type* type) {
 }
 
 Value* lacks_mark(Emitter& out, Value* callee) {
-  // Through an integer, or the optimiser would take this for a read outside the function.
-  Value* place = out.CreateIntToPtr(
-      out.CreateSub(to_bits(out, callee), out.getInt64(sizeof abi::function_mark)), out.getPtrTy());
-  Value* mark = out.CreateAlignedLoad(out.getInt32Ty(), place, Align(1), true);
+  // The address goes through an integer, or the optimiser would take this for a read outside the function.
+  Value* address = out.CreateSub(to_bits(out, callee), out.getInt64(sizeof abi::function_mark));
+  Value* place = out.CreateIntToPtr(address, out.getPtrTy());
+  Value* mark = out.CreateAlignedLoad(out.getInt32Ty(), place, Align(1), /*isVolatile=*/true);
   return out.CreateICmpNE(mark, out.getInt32(abi::function_mark));
 }
 
 /// Has the runtime report a call through a null pointer as it would a read.
 void check_not_null(Emitter& out, Value* site, Value* callee) {
-  out.rarely(out.CreateICmpULT(to_bits(out, callee), out.getInt64(null_page_size)),
-             [&] { out.call(HEDDLE_HOOK(load), {site, callee, out.no_shadow(), out.getInt64(1), callee}); });
+  Value* is_null = out.CreateICmpULT(to_bits(out, callee), out.getInt64(null_page_size));
+  out.if_rarely(is_null, [&] {
+    out.call(HEDDLE_HOOK(load), {site, callee, out.no_shadow(), out.getInt64(1), callee});
+  });
 }
 
 }  // namespace
@@ -58,11 +60,16 @@ Callees::Callees(Module& module) {
 }
 
 Value* Calls::frame() {
-  if (frame_ == nullptr) {
-    frame_ = new_local(context_.function, ArrayType::get(out_.getInt8Ty(), sizeof(abi::Frame)),
-                       Align(alignof(abi::Frame)));
-  }
+  if (frame_ == nullptr)
+    frame_ = new_buffer(context_.function, sizeof(abi::Frame), Align(alignof(abi::Frame)));
   return frame_;
+}
+
+/// What the caller has put at `place`, or zero if the caller is not instrumented.
+Value* Calls::take_from_caller(Type* type, Value* place) {
+  Value* passed = out_.CreateLoad(type, place);
+  if (isa<Constant>(took_arguments_)) return passed;
+  return out_.CreateSelect(took_arguments_, passed, Constant::getNullValue(type));
 }
 
 Values Calls::enter() {
@@ -78,14 +85,8 @@ Values Calls::enter() {
   if (!callees_.is_private(&function)) {
     Value* callee = out_.in_calls(offsetof(abi::Calls, callee));
     took_arguments_ = out_.CreateICmpEQ(out_.CreateLoad(out_.getPtrTy(), callee), &function);
-    out_.CreateStore(Constant::getNullValue(out_.getPtrTy()), callee);
+    out_.CreateStore(out_.null(), callee);
   }
-  const auto take = [&](Type* type, Value* place) {
-    Value* given = out_.CreateLoad(type, place);
-    return isa<Constant>(took_arguments_)
-               ? given
-               : out_.CreateSelect(took_arguments_, given, Constant::getNullValue(type));
-  };
   Values copy_sources;
   unsigned next = 0;
   for (Argument& parameter : function.args()) {
@@ -93,97 +94,106 @@ Values Calls::enter() {
     for (Type* scalar : scalar_types(parameter.getType())) {
       const bool has_shadow = next < abi::max_shadows && width_of(scalar) <= max_width &&
                               !parameter.use_empty() && !parameter.hasByValAttr();
-      shadows.push_back(has_shadow ? take(out_.getInt32Ty(), argument_place(out_, next)) : out_.no_shadow());
+      Value* shadow = out_.no_shadow();
+      if (has_shadow) shadow = take_from_caller(out_.getInt32Ty(), argument_place(out_, next));
+      shadows.push_back(shadow);
       ++next;
     }
     context_.shadows.set(&parameter, shadows);
     if (!parameter.hasByValAttr()) continue;
-    copy_sources.push_back(copy_sources.size() < max_copied
-                               ? take(out_.getPtrTy(), copy_source_place(out_, copy_sources.size()))
-                               : Constant::getNullValue(out_.getPtrTy()));
+    Value* source = out_.null();
+    if (copy_sources.size() < max_copied)
+      source = take_from_caller(out_.getPtrTy(), copy_source_place(out_, copy_sources.size()));
+    copy_sources.push_back(source);
   }
   if (function.isVarArg()) receive_variadic(context_, took_arguments_);
   return copy_sources;
 }
 
-SmallVector<Term> Calls::pass_arguments(CallBase& call, Value* site) {
+/// The machine copies a `byval` argument without its shadows, so the callee is told where to fetch those.
+void Calls::pass_copy_sources(CallBase& call, Value* site) {
   unsigned copied = 0;
   for (Use& argument : call.args()) {
     if (!call.isByValArgument(argument.getOperandNo())) continue;
-    argument.set(context_.pin(site, argument));
+    argument.set(context_.concretize_exhaustively(site, argument));
     if (copied < max_copied) {
-      out_.CreateStore(argument, copy_source_place(out_, copied++));
+      out_.CreateStore(argument, copy_source_place(out_, copied));
+      ++copied;
     } else {
       out_.call(HEDDLE_HOOK(unsupported), {site, out_.text("a call with so many structures as arguments")});
     }
   }
+}
+
+/// Returns the scalars of the arguments.
+SmallVector<Shadowed> Calls::pass_arguments(CallBase& call, Value* site) {
+  pass_copy_sources(call, site);
   if (call.getFunctionType()->isVarArg()) pass_variadic(context_, call, site);
-  SmallVector<Term> terms;
+  SmallVector<Shadowed> scalars;
   for (Value* argument : call.args()) {
     for (const auto [value, shadow] : zip(flatten(out_, argument), context_.shadows.of(argument))) {
-      if (terms.size() < abi::max_shadows) {
-        out_.CreateStore(shadow, argument_place(out_, terms.size()));
-        terms.push_back({value, shadow});
+      if (scalars.size() < abi::max_shadows) {
+        out_.CreateStore(shadow, argument_place(out_, scalars.size()));
+        scalars.push_back({value, shadow});
       } else {
-        terms.push_back(
-            {context_.concretize(site, {value, shadow}, "a call with so many arguments"), out_.no_shadow()});
+        Value* concrete = context_.concretize(site, {value, shadow}, "a call with so many arguments");
+        scalars.push_back({concrete, out_.no_shadow()});
       }
     }
   }
-  return terms;
+  return scalars;
 }
 
-/// Returns the values to pass.
-Values Calls::call_out(CallBase& call, ArrayRef<Term> arguments) {
+/// Shows the arguments to `__heddle_call_out`, and returns their values as it leaves them.
+Values Calls::call_out(CallBase& call, ArrayRef<Shadowed> arguments) {
   using abi::Argument;
-  const auto list_type = [&](std::size_t count) {
-    return ArrayType::get(out_.getInt8Ty(), count * sizeof(Argument));
-  };
   if (argument_list_ == nullptr)
-    argument_list_ = new_local(context_.function, list_type(1), Align(alignof(Argument)));
-  if (argument_list_->getAllocatedType()->getArrayNumElements() < arguments.size() * sizeof(Argument)) {
-    argument_list_->setAllocatedType(list_type(arguments.size()));
-  }
+    argument_list_ = new_buffer(context_.function, sizeof(Argument), Align(alignof(Argument)));
+  const std::size_t list_size = arguments.size() * sizeof(Argument);
+  if (argument_list_->getAllocatedType()->getArrayNumElements() < list_size)
+    argument_list_->setAllocatedType(ArrayType::get(out_.getInt8Ty(), list_size));
   const auto field = [&](unsigned i, std::size_t offset) {
     return out_.at(argument_list_, i * sizeof(Argument) + offset);
   };
   for (const auto [i, argument] : enumerate(arguments)) {
-    out_.CreateStore(from_bits(out_, to_bits(out_, argument.value), out_.getInt64Ty()),
-                     field(i, offsetof(Argument, value)));
+    Value* word = from_bits(out_, to_bits(out_, argument.value), out_.getInt64Ty());
+    Value* is_pointer = out_.getInt32(argument.value->getType()->isPointerTy() ? 1 : 0);
+    out_.CreateStore(word, field(i, offsetof(Argument, value)));
     out_.CreateStore(argument.shadow, field(i, offsetof(Argument, shadow)));
-    out_.CreateStore(out_.getInt32(argument.value->getType()->isPointerTy() ? 1 : 0),
-                     field(i, offsetof(Argument, is_pointer)));
+    out_.CreateStore(is_pointer, field(i, offsetof(Argument, is_pointer)));
   }
   Value* callee = call.getCalledOperand();
-  Value* name = isa<GlobalValue>(callee) ? out_.text(GlobalValue::dropLLVMManglingEscape(callee->getName()))
-                                         : Constant::getNullValue(out_.getPtrTy());
+  Value* name = out_.null();
+  if (isa<GlobalValue>(callee)) name = out_.text(GlobalValue::dropLLVMManglingEscape(callee->getName()));
   const Values inputs{callee, name, argument_list_, out_.getInt64(arguments.size())};
   if (out_.is_hot) {
     out_.call(HEDDLE_HOOK(call_out), inputs);
   } else {
-    out_.outlined("call", inputs, [](Emitter& out, ArrayRef<Value*> in) {
-      out.rarely(lacks_mark(out, in[0]), [&] { out.call(HEDDLE_HOOK(call_out), in); });
+    // In cold code the test for the mark is in the helper too.
+    out_.outlined("call", inputs, [](Emitter& out, ArrayRef<Value*> passed) {
+      Value* function = passed.front();
+      out.if_rarely(lacks_mark(out, function), [&] { out.call(HEDDLE_HOOK(call_out), passed); });
       return Values{};
     });
   }
   Values values;
   for (const auto [i, argument] : enumerate(arguments)) {
-    const bool may_change = !Emitter::is_zero(argument.shadow) && width_of(argument.value) <= 64;
-    values.push_back(may_change
-                         ? out_.CreateLoad(argument.value->getType(), field(i, offsetof(Argument, value)))
-                         : argument.value);
+    const bool may_change = !Emitter::is_zero(argument.shadow) && width_of(argument.value) <= word_bits;
+    Value* value = argument.value;
+    if (may_change) value = out_.CreateLoad(value->getType(), field(i, offsetof(Argument, value)));
+    values.push_back(value);
   }
   return values;
 }
 
-void Calls::announce_if_plain(CallBase& call, Value* site, ArrayRef<Term> arguments) {
+void Calls::call_out_if_uninstrumented(CallBase& call, Value* site, ArrayRef<Shadowed> arguments) {
   Value* callee = call.getCalledOperand();
   const auto* known = dyn_cast<GlobalValue>(callee);
   if (known == nullptr || known->hasExternalWeakLinkage()) check_not_null(out_, site, callee);
   Values values;
-  for (const Term& argument : arguments) values.push_back(argument.value);
-  Value* may_be_plain = out_.is_hot ? lacks_mark(out_, callee) : out_.getTrue();
-  values = out_.rarely(may_be_plain, [&] { return call_out(call, arguments); }, values);
+  for (const Shadowed& argument : arguments) values.push_back(argument.value);
+  Value* may_be_uninstrumented = out_.is_hot ? lacks_mark(out_, callee) : out_.getTrue();
+  values = out_.if_rarely(may_be_uninstrumented, [&] { return call_out(call, arguments); }, values);
   ArrayRef<Value*> rest = values;
   for (Use& argument : call.args()) {
     const std::size_t count = scalar_types(argument->getType()).size();
@@ -196,20 +206,20 @@ void Calls::call(CallBase& call) {
   const SiteId id = context_.sites.add(SiteKind::call, call, context_.block);
   Site& record = context_.sites[id];
   if (isa<GlobalValue>(call.getCalledOperand())) record.name = call.getCalledOperand()->getName();
-  if (const MDNode* name = call.getMetadata(note::result_name))
+  if (const MDNode* name = call.getMetadata(metadata::result_name))
     record.result_name = cast<MDString>(name->getOperand(0))->getString();
 
   Value* site = context_.sites.address_of(id);
-  Value* callee = context_.pin(site, call.getCalledOperand());
+  Value* callee = context_.concretize_exhaustively(site, call.getCalledOperand());
   call.setCalledOperand(callee);
-  const SmallVector<Term> arguments = pass_arguments(call, site);
+  const SmallVector<Shadowed> arguments = pass_arguments(call, site);
   out_.CreateStore(site, out_.at(frame(), offsetof(abi::Frame, site)));
   out_.CreateStore(frame(), out_.in_calls(offsetof(abi::Calls, frame)));
   if (!callees_.is_private(callee)) {
     clear_results(out_, call.getType());
     out_.CreateStore(callee, out_.in_calls(offsetof(abi::Calls, callee)));
   }
-  if (!callees_.is_instrumented(callee)) announce_if_plain(call, site, arguments);
+  if (!callees_.is_instrumented(callee)) call_out_if_uninstrumented(call, site, arguments);
   take_results(call);
 }
 
@@ -245,6 +255,7 @@ void Calls::leave(ReturnInst& exit) {
     Values values = flatten(out_, result);
     for (unsigned i = 0; i < shadows.size(); ++i) {
       Value* is_passed = i < abi::max_shadows ? took_arguments_ : out_.getFalse();
+      // A shadow that the caller will not get is a gap.
       Value* lost = out_.CreateSelect(is_passed, out_.no_shadow(), shadows[i]);
       values[i] = context_.concretize(site, {values[i], lost}, "a result returned to a binary library");
       shadows[i] = out_.CreateSelect(is_passed, shadows[i], out_.no_shadow());

@@ -2,24 +2,26 @@
 
 namespace heddle::instrument {
 
-Value* Context::pin(Value* site, Value* scalar) {
-  Value* shadow = shadows.term(scalar).shadow;
+Value* Context::concretize_exhaustively(Value* site, Value* scalar) {
+  Value* shadow = shadows.shadowed(scalar).shadow;
   if (Emitter::is_zero(shadow)) return scalar;
-  const auto pin_if_symbolic = [](Emitter& emitter, ArrayRef<Value*> in) {
+  const auto ask_if_symbolic = [](Emitter& emitter, ArrayRef<Value*> arguments) {
+    const auto [at, value, its_shadow] = unpack<3>(arguments);
     const auto ask = [&] {
-      return Values{emitter.from_wide(emitter.call(HEDDLE_HOOK(pin), {in[0], in[2]}), in[1]->getType())};
+      Value* concrete = emitter.call(HEDDLE_HOOK(pin), {at, its_shadow});
+      return Values{emitter.from_wide(concrete, value->getType())};
     };
-    return emitter.rarely(emitter.any(in[2]), ask, in[1]);
+    return emitter.if_rarely(emitter.any(its_shadow), ask, value);
   };
-  return out.fast_path("pin", {site, scalar, shadow}, pin_if_symbolic).front();
+  return out.fast_path("pin", {site, scalar, shadow}, ask_if_symbolic).front();
 }
 
-Value* Context::concretize(Value* site, Term term, StringRef what) {
+Value* Context::concretize(Value* site, Shadowed scalar, StringRef what) {
   const auto ask = [&] {
-    Value* value = out.call(HEDDLE_HOOK(concretize), {site, term.shadow, out.text(what)});
-    return Values{out.from_wide(value, term.value->getType())};
+    Value* value = out.call(HEDDLE_HOOK(concretize), {site, scalar.shadow, out.text(what)});
+    return Values{out.from_wide(value, scalar.value->getType())};
   };
-  return out.rarely(out.any(term.shadow), ask, term.value).front();
+  return out.if_rarely(out.any(scalar.shadow), ask, scalar.value).front();
 }
 
 void Context::concretize_operands(Instruction& instruction, StringRef what) {

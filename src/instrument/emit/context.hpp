@@ -11,15 +11,15 @@ struct Context {
   Context(Function& instrumented, SiteTable& table)
       : function(instrumented), sites(table), out(&*after_locals(instrumented)), shadows(instrumented, out) {}
 
-  /// A new site in the current block, as the hooks take it.
+  /// Adds a site to the current block, and returns it as the hooks take it.
   Value* new_site(SiteKind kind, const Instruction& place) {
     return sites.address_of(sites.add(kind, place, block));
   }
 
-  /// The value of a scalar, with each other value that it can have left to another path.
-  Value* pin(Value* site, Value* scalar);
-  /// The value alone, for something that heddle cannot follow. `what` is a noun phrase.
-  Value* concretize(Value* site, Term term, StringRef what);
+  /// The concrete value of a scalar. The search tries each other value that it can have on another path.
+  Value* concretize_exhaustively(Value* site, Value* scalar);
+  /// The concrete value alone, which is a gap. `what` is a noun phrase for what heddle cannot follow.
+  Value* concretize(Value* site, Shadowed scalar, StringRef what);
   /// Makes every operand of `instruction` concrete.
   void concretize_operands(Instruction& instruction, StringRef what);
 

@@ -1,3 +1,8 @@
+// The tables by which the runtime knows a module:
+//
+//   .note.heddle  ->  abi::Module  ->  the switches, the sites' traits, the program map, an abi::Global each
+//
+//   @x = global i32 7   =>   @x = global { i32 7, [32 x i8] zeros }
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "instrument/emit/emit.hpp"
@@ -6,7 +11,9 @@
 namespace heddle::instrument {
 namespace {
 
-/// Each object in a named section may be part of an array that the linker puts together. One that the
+constexpr StringLiteral note_name = "heddle.note";
+
+/// A global in a named section may be part of an array that the linker puts together. A global that the
 /// linker picks among several files may come from a file with no padding.
 bool can_pad(const GlobalVariable& global) {
   return !global.hasSection() && global.isStrongDefinitionForLinker();
@@ -47,58 +54,64 @@ Constant* describe_global(GlobalVariable* global, SiteTable& sites) {
       {global, builder.getInt64(size), builder.getInt32(index(site) - 1), builder.getInt32(flags)});
 }
 
-GlobalVariable* add_constant(Module& module, Constant* contents, StringRef name) {
-  return new GlobalVariable(module, contents->getType(), true, GlobalValue::PrivateLinkage, contents, name);
-}
-
 Constant* site_traits(const SiteTable& sites, LLVMContext& context) {
   const ProgramMap& map = sites.map();
   SmallVector<std::uint8_t> traits;
   for (const Site& site : drop_begin(map.sites)) {
-    const bool is_users =
-        any_of(site.lines, [&](std::uint32_t line) { return map.lines[line].in_user_code; });
-
-    traits.push_back((is_users ? abi::in_user_code : 0) | (sites.is_optimistic(site) ? abi::optimistic : 0));
+    const auto is_user_line = [&](std::uint32_t line) { return map.lines[line].in_user_code; };
+    std::uint8_t bits = 0;
+    if (any_of(site.lines, is_user_line)) bits |= abi::in_user_code;
+    if (sites.is_optimistic(site)) bits |= abi::optimistic;
+    traits.push_back(bits);
   }
   return ConstantDataArray::get(context, traits);
 }
 
-/// The distance is a constant of the link, so the note needs no relocation at load time.
+/// Adds the ELF note, whose contents are the distance to `descriptor`. That is a constant of the link, so the
+/// note needs no relocation at load time.
 void add_note(Module& module, Constant* descriptor) {
-  Builder builder(module.getContext());
   constexpr StringLiteral owner = "heddle";
-  Constant* name = ConstantDataArray::getString(module.getContext(), StringRef("heddle\0\0", 8), false);
+  constexpr unsigned word_size = sizeof(std::uint32_t);
+  constexpr unsigned distance_field = 4;
+  std::string padded_owner = owner.str();
+  padded_owner.resize(alignTo(owner.size() + 1, word_size), '\0');
+
+  Builder builder(module.getContext());
+  Constant* name = ConstantDataArray::getString(module.getContext(), padded_owner, /*AddNull=*/false);
   Type* word = builder.getInt32Ty();
   StructType* type = StructType::get(word, word, word, name->getType(), word);
-  auto* note = new GlobalVariable(module, type, true, GlobalValue::PrivateLinkage, nullptr, "heddle.note");
-  Value* field = builder.CreateStructGEP(type, note, 4);
-  Value* distance =
-      builder.CreateTrunc(builder.CreateSub(builder.CreatePtrToInt(descriptor, builder.getInt64Ty()),
-                                            builder.CreatePtrToInt(field, builder.getInt64Ty())),
-                          word);
-  note->setInitializer(ConstantStruct::get(type, builder.getInt32(owner.size() + 1), builder.getInt32(4),
-                                           builder.getInt32(abi::version), name, cast<Constant>(distance)));
+  auto* note = new GlobalVariable(module, type, true, GlobalValue::PrivateLinkage, nullptr, note_name);
+  Value* from = to_bits(builder, builder.CreateStructGEP(type, note, distance_field));
+  Value* distance = builder.CreateTrunc(builder.CreateSub(to_bits(builder, descriptor), from), word);
+  note->setInitializer(ConstantStruct::get(type, builder.getInt32(owner.size() + 1),
+                                           builder.getInt32(word_size), builder.getInt32(abi::version), name,
+                                           cast<Constant>(distance)));
   note->setSection(".note.heddle");
-  note->setAlignment(Align(4));
+  note->setAlignment(Align(word_size));
   appendToUsed(module, note);
 }
 
+/// Whether the global is an object of the program's that this module is sure to define.
+bool is_own_object(const GlobalVariable& global) {
+  if (global.isDeclarationForLinker() || global.isInterposable()) return false;
+  if (global.isThreadLocal() || global.getAddressSpace() != 0) return false;
+  const StringRef name = global.getName();
+  const bool is_vtable_or_type_info = name.starts_with("_ZT");
+  const bool is_compilers = is_vtable_or_type_info || name.starts_with("llvm.") ||
+                            name.starts_with("heddle.") || global.getSection() == "llvm.metadata";
+  const bool may_vanish = global.hasLocalLinkage() && (global.hasComdat() || global.use_empty());
+  return !is_compilers && !may_vanish && global.getDataLayout().getTypeAllocSize(global.getValueType()) != 0;
+}
+
 }  // namespace
+
+bool is_instrumented(const Module& module) { return module.getNamedGlobal(note_name) != nullptr; }
 
 SmallVector<GlobalVariable*> list_globals(Module& module) {
   SmallVector<GlobalVariable*> globals;
   for (GlobalVariable& global : module.globals()) {
     global.removeDeadConstantUsers();
-    const StringRef name = global.getName();
-    const bool is_compilers = name.starts_with("llvm.") || name.starts_with("heddle.") ||
-                              name.starts_with("_ZT") || global.getSection() == "llvm.metadata";
-    const bool may_vanish = global.hasLocalLinkage() && (global.hasComdat() || global.use_empty());
-    if (global.isDeclarationForLinker() || global.isInterposable() || global.isThreadLocal() ||
-        is_compilers || may_vanish || global.getAddressSpace() != 0 ||
-        global.getDataLayout().getTypeAllocSize(global.getValueType()) == 0) {
-      continue;
-    }
-    globals.push_back(&global);
+    if (is_own_object(global)) globals.push_back(&global);
   }
   return globals;
 }
@@ -108,16 +121,19 @@ void describe_module(Module& module, SiteTable& sites, ArrayRef<GlobalVariable*>
   Builder builder(context);
   SmallVector<Constant*> entries;
   for (GlobalVariable* global : globals) entries.push_back(describe_global(global, sites));
-  const std::string map = sites.map().encode();
+  const std::string encoded = sites.map().encode();
+
+  Constant* switches = sites.make_switches();
+  Constant* traits = new_constant(module, site_traits(sites, context), "heddle.traits");
+  Constant* site_count = builder.getInt64(sites.map().sites.size() - 1);
+  Constant* map =
+      new_constant(module, ConstantDataArray::getString(context, encoded, /*AddNull=*/false), "heddle.map");
+  Constant* table = new_constant(module, ConstantStruct::getAnon(context, entries), "heddle.globals");
   static_assert(sizeof(abi::Module) == 56);
-  Constant* descriptor = ConstantStruct::getAnon(
-      {sites.make_switches(), add_constant(module, site_traits(sites, context), "heddle.traits"),
-       builder.getInt64(sites.map().sites.size() - 1),
-       add_constant(module, ConstantDataArray::getString(context, map, false), "heddle.map"),
-       builder.getInt64(map.size()),
-       add_constant(module, ConstantStruct::getAnon(context, entries), "heddle.globals"),
-       builder.getInt64(entries.size())});
-  add_note(module, add_constant(module, descriptor, "heddle.module"));
+  Constant* descriptor =
+      ConstantStruct::getAnon({switches, traits, site_count, map, builder.getInt64(encoded.size()), table,
+                               builder.getInt64(entries.size())});
+  add_note(module, new_constant(module, descriptor, "heddle.module"));
 }
 
 }  // namespace heddle::instrument

@@ -48,13 +48,20 @@ Value* Emitter::call(Hook hook, ArrayRef<Value*> arguments) {
   }
   Values converted;
   for (const auto [argument, type] : zip_equal(arguments, callee.getFunctionType()->params())) {
-    converted.push_back(argument->getType() == type ? argument
-                                                    : from_bits(*this, to_bits(*this, argument), type));
+    const bool fits = argument->getType() == type;
+    converted.push_back(fits ? argument : from_bits(*this, to_bits(*this, argument), type));
   }
   return CreateCall(callee, converted);
 }
 
-Values Emitter::choose(Value* condition, function_ref<Values()> unusual, function_ref<Values()> usual) {
+Shadowed Emitter::call_load(Value* site, Shadowed address, std::uint64_t size, Value* base) {
+  Value* loaded = call(HEDDLE_HOOK(load), {site, address.value, address.shadow, getInt64(size), base});
+  Value* value = CreateTrunc(CreateExtractValue(loaded, 0), getIntNTy(8 * size));
+  Value* shadow = CreateTrunc(CreateExtractValue(loaded, 1), getInt32Ty());
+  return {value, shadow};
+}
+
+Values Emitter::if_else(Value* condition, function_ref<Values()> unusual, function_ref<Values()> usual) {
   if (auto* known = dyn_cast<ConstantInt>(condition)) return known->isOne() ? unusual() : usual();
   const DebugLoc location = getCurrentDebugLocation();
   Instruction* next = &*GetInsertPoint();
@@ -79,7 +86,9 @@ Values Emitter::choose(Value* condition, function_ref<Values()> unusual, functio
     merged->addIncoming(other, unusual_end->getParent());
     result = merged;
   }
-  if (BasicBlock* head = usual_block->getSinglePredecessor(); head != nullptr && usual_block->size() == 1) {
+  // An empty usual side needs no basic block.
+  BasicBlock* head = usual_block->getSinglePredecessor();
+  if (head != nullptr && usual_block->size() == 1) {
     head->getTerminator()->replaceSuccessorWith(usual_block, next->getParent());
     next->getParent()->replacePhiUsesWith(usual_block, head);
     usual_block->eraseFromParent();
@@ -87,16 +96,16 @@ Values Emitter::choose(Value* condition, function_ref<Values()> unusual, functio
   return results;
 }
 
-Values Emitter::rarely(Value* condition, function_ref<Values()> unusual, ArrayRef<Value*> otherwise) {
-  return choose(condition, unusual, [&] { return Values(otherwise); });
+Values Emitter::if_rarely(Value* condition, function_ref<Values()> unusual, ArrayRef<Value*> otherwise) {
+  return if_else(condition, unusual, [&] { return Values(otherwise); });
 }
 
-void Emitter::rarely(Value* condition, function_ref<void()> unusual) {
+void Emitter::if_rarely(Value* condition, function_ref<void()> unusual) {
   const auto without_results = [&] {
     unusual();
     return Values{};
   };
-  rarely(condition, without_results, {});
+  if_rarely(condition, without_results, {});
 }
 
 Values Emitter::outlined(const Twine& name, ArrayRef<Value*> arguments, Body body) {
@@ -116,7 +125,11 @@ bool Emitter::is_zero(const Value* value) {
   return isa<Constant>(value) && cast<Constant>(value)->isNullValue();
 }
 
-Value* Emitter::either(Value* a, Value* b) { return is_zero(a) ? b : is_zero(b) ? a : CreateOr(a, b); }
+Value* Emitter::either(Value* a, Value* b) {
+  if (is_zero(a)) return b;
+  if (is_zero(b)) return a;
+  return CreateOr(a, b);
+}
 
 Value* Emitter::any(ArrayRef<Value*> shadows) {
   Value* bits = no_shadow();
@@ -153,8 +166,8 @@ Constant* Emitter::text(StringRef text) {
 
 Value* Emitter::from_wide(Value* wide, Type* type) {
   Value* bits = CreateExtractValue(wide, 0);
-  if (width_of(type) > 64) {
-    Value* high = CreateShl(CreateZExt(CreateExtractValue(wide, 1), getInt128Ty()), 64);
+  if (width_of(type) > word_bits) {
+    Value* high = CreateShl(CreateZExt(CreateExtractValue(wide, 1), getInt128Ty()), word_bits);
     bits = CreateOr(CreateZExt(bits, getInt128Ty()), high);
   }
   return from_bits(*this, bits, type);

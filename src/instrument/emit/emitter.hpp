@@ -37,19 +37,29 @@ struct Hook {
                               }})
 
 /// A scalar with its shadow.
-struct Term {
+struct Shadowed {
   Value* value;
   Value* shadow;
 };
 
-/// Builds instrumentation. It always inserts before an instruction, and may split that one's basic block.
+/// Names the arguments of an `Emitter::Body`: `const auto [site, value] = unpack<2>(arguments)`.
+template <std::size_t Count>
+std::array<Value*, Count> unpack(ArrayRef<Value*> arguments) {
+  HEDDLE_CHECK(arguments.size() == Count);
+  std::array<Value*, Count> values{};
+  copy(arguments, values.begin());
+  return values;
+}
+
+/// Builds instrumentation. It always inserts before an instruction, and may split the basic block there.
 class Emitter : public Builder {
  public:
+  /// Emits code that may go into a helper function, and so may use no value but the arguments.
   using Body = function_ref<Values(Emitter&, ArrayRef<Value*>)>;
 
   explicit Emitter(Instruction* before) : Builder(before) {}
 
-  /// Whether the code being instrumented is worth making fast at the price of compile time.
+  /// Whether the code at hand is worth making fast at the price of compile time.
   bool is_hot = true;
 
   Module& module() { return *GetInsertBlock()->getModule(); }
@@ -58,10 +68,18 @@ class Emitter : public Builder {
   /// Converts each argument to its parameter's type, keeping its low bits.
   Value* call(Hook hook, ArrayRef<Value*> arguments);
 
-  /// The results of `unusual` if `condition` holds, and otherwise those of `usual`.
-  Values choose(Value* condition, function_ref<Values()> unusual, function_ref<Values()> usual);
-  Values rarely(Value* condition, function_ref<Values()> unusual, ArrayRef<Value*> otherwise);
-  void rarely(Value* condition, function_ref<void()> unusual);
+  /// Reads 1 to 8 bytes through the runtime, as an integer.
+  Shadowed call_load(Value* site, Shadowed address, std::uint64_t size, Value* base);
+
+  /// The results of `unusual` if `condition` holds, and otherwise those of `usual`:
+  ///
+  ///     br %condition, %unusual, %usual
+  ///     unusual:  ...; br %next
+  ///     usual:    ...; br %next
+  ///     next:     %result = phi [..., %unusual], [..., %usual]
+  Values if_else(Value* condition, function_ref<Values()> unusual, function_ref<Values()> usual);
+  Values if_rarely(Value* condition, function_ref<Values()> unusual, ArrayRef<Value*> otherwise);
+  void if_rarely(Value* condition, function_ref<void()> unusual);
 
   /// Calls the module's one copy of `body`, which `name` and the arguments' types must determine.
   Values outlined(const Twine& name, ArrayRef<Value*> arguments, Body body);
@@ -69,11 +87,15 @@ class Emitter : public Builder {
   Values fast_path(const Twine& name, ArrayRef<Value*> arguments, Body body);
 
   Value* no_shadow() { return getInt32(0); }
+  Constant* null() { return ConstantPointerNull::get(getPtrTy()); }
+  /// Whether the value is the constant 0.
   static bool is_zero(const Value* value);
-  /// Whether any is not 0. Constant zeros cost nothing.
+  /// Emits a test of whether any shadow is not 0. Constant zeros cost nothing.
   Value* any(ArrayRef<Value*> shadows);
+  /// An `or` that leaves out constant zeros.
   Value* either(Value* a, Value* b);
 
+  /// The address `offset` bytes further on.
   Value* at(Value* address, std::uint64_t offset);
   /// A place in this thread's `abi::Calls`.
   Value* in_calls(std::uint64_t offset);

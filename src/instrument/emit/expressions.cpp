@@ -90,9 +90,9 @@ bool Expressions::can_express(const Instruction& instruction) {
                   [](Type* type) { return width_of(type) <= max_width; });
   }
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
-  const bool is_known = call != nullptr ? intrinsic_op(call->getIntrinsicID()).has_value()
-                                        : binary_op(instruction.getOpcode()).has_value() ||
-                                              isa<CmpInst, CastInst, GetElementPtrInst>(instruction);
+  const bool is_known = isa<CmpInst, CastInst, GetElementPtrInst>(instruction) ||
+                        binary_op(instruction.getOpcode()).has_value() ||
+                        (call != nullptr && intrinsic_op(call->getIntrinsicID()).has_value());
   return is_known && can_compute_with(instruction.getType()) &&
          all_of(instruction.operands(),
                 [](const Value* operand) { return can_compute_with(operand->getType()); });
@@ -113,11 +113,13 @@ Values Expressions::derive(Instruction& instruction) {
   if (auto* part = dyn_cast<GetElementPtrInst>(&instruction)) return {offset_pointer(*part)};
   if (auto* call = dyn_cast<IntrinsicInst>(&instruction)) return {intrinsic(*call)};
   if (isa<CastInst>(instruction)) return {convert(instruction)};
-  const Term a = term_of(instruction.getOperand(0));
+  const Shadowed a = shadowed(instruction.getOperand(0));
   if (instruction.getOpcode() == Instruction::FNeg) {
-    return {binary(Op::bit_xor, a, term_of(emitter_.getInt(APInt::getSignMask(width_of(a.value)))))};
+    const Shadowed sign_bit = shadowed(emitter_.getInt(APInt::getSignMask(width_of(a.value))));
+    return {binary(Op::bit_xor, a, sign_bit)};
   }
-  return {binary(*binary_op(instruction.getOpcode()), a, term_of(instruction.getOperand(1)))};
+  const Shadowed b = shadowed(instruction.getOperand(1));
+  return {binary(*binary_op(instruction.getOpcode()), a, b)};
 }
 
 Values Expressions::move(Instruction& instruction) {
@@ -139,14 +141,14 @@ Values Expressions::move(Instruction& instruction) {
 }
 
 Values Expressions::select(SelectInst& instruction) {
-  const Term condition = term_of(instruction.getCondition());
+  const Shadowed condition = shadowed(instruction.getCondition());
   Values shadows = shadows_of(instruction.getTrueValue());
   const Values false_shadows = shadows_of(instruction.getFalseValue());
   const Values true_values = flatten(emitter_, instruction.getTrueValue());
   const Values false_values = flatten(emitter_, instruction.getFalseValue());
   for (unsigned i = 0; i < shadows.size(); ++i) {
-    const Term a{true_values[i], shadows[i]};
-    const Term b{false_values[i], false_shadows[i]};
+    const Shadowed a{true_values[i], shadows[i]};
+    const Shadowed b{false_values[i], false_shadows[i]};
     if (Emitter::is_zero(condition.shadow)) {
       shadows[i] = emitter_.CreateSelect(condition.value, a.shadow, b.shadow);
       continue;
@@ -161,7 +163,7 @@ Values Expressions::select(SelectInst& instruction) {
 }
 
 Value* Expressions::convert(Instruction& instruction) {
-  const Term a = term_of(instruction.getOperand(0));
+  const Shadowed a = shadowed(instruction.getOperand(0));
   const unsigned width = width_of(&instruction);
   switch (instruction.getOpcode()) {
     case Instruction::FPExt:
@@ -175,8 +177,8 @@ Value* Expressions::convert(Instruction& instruction) {
 }
 
 Value* Expressions::compare(CmpInst& instruction) {
-  Term a = term_of(instruction.getOperand(0));
-  Term b = term_of(instruction.getOperand(1));
+  Shadowed a = shadowed(instruction.getOperand(0));
+  Shadowed b = shadowed(instruction.getOperand(1));
   CmpInst::Predicate predicate = instruction.getPredicate();
   if (instruction.isFPPredicate()) return compare_floats(predicate, a, b);
   if (ICmpInst::isGT(predicate) || ICmpInst::isGE(predicate)) {
@@ -193,9 +195,9 @@ Value* Expressions::compare(CmpInst& instruction) {
   }
 }
 
-Value* Expressions::compare_floats(CmpInst::Predicate predicate, Term a, Term b) {
+Value* Expressions::compare_floats(CmpInst::Predicate predicate, Shadowed a, Shadowed b) {
   const auto test = [&](CmpInst::Predicate simpler) {
-    return Term{emitter_.CreateFCmp(simpler, a.value, b.value), compare_floats(simpler, a, b)};
+    return Shadowed{emitter_.CreateFCmp(simpler, a.value, b.value), compare_floats(simpler, a, b)};
   };
   switch (predicate) {
     case CmpInst::FCMP_FALSE: return emitter_.no_shadow();
@@ -206,78 +208,84 @@ Value* Expressions::compare_floats(CmpInst::Predicate predicate, Term a, Term b)
     case CmpInst::FCMP_OGE: return binary(Op::fle, b, a);
     case CmpInst::FCMP_UNO: return binary(Op::funordered, a, b);
     case CmpInst::FCMP_ONE: {
-      const Term less = test(CmpInst::FCMP_OLT);
-      return binary(Op::bit_or, less, test(CmpInst::FCMP_OGT));
+      const Shadowed less = test(CmpInst::FCMP_OLT);
+      const Shadowed greater = test(CmpInst::FCMP_OGT);
+      return binary(Op::bit_or, less, greater);
     }
-    default:
-      return binary(Op::bit_xor, test(CmpInst::getInversePredicate(predicate)), term_of(emitter_.getTrue()));
+    default: {
+      const Shadowed opposite = test(CmpInst::getInversePredicate(predicate));
+      return binary(Op::bit_xor, opposite, shadowed(emitter_.getTrue()));
+    }
   }
 }
 
 Value* Expressions::offset_pointer(GetElementPtrInst& instruction) {
   MapVector<Value*, APInt> scales;
-  APInt fixed(64, 0);
-  instruction.collectOffset(instruction.getDataLayout(), 64, scales, fixed);
-  Term offset = term_of(emitter_.getInt(fixed));
+  APInt fixed(word_bits, 0);
+  instruction.collectOffset(instruction.getDataLayout(), word_bits, scales, fixed);
+  Shadowed offset = shadowed(emitter_.getInt(fixed));
   for (const auto& [subscript, scale] : scales) {
-    Term step{emitter_.CreateSExtOrTrunc(subscript, emitter_.getInt64Ty()),
-              resize(term_of(subscript), 64, true)};
+    Shadowed step{emitter_.CreateSExtOrTrunc(subscript, emitter_.getInt64Ty()),
+                  resize(shadowed(subscript), word_bits, /*is_signed=*/true)};
     if (!scale.isOne()) {
-      const Term factor = term_of(emitter_.getInt(scale));
+      const Shadowed factor = shadowed(emitter_.getInt(scale));
       step = {emitter_.CreateMul(step.value, factor.value), binary(Op::mul, step, factor)};
     }
-    offset = Emitter::is_zero(offset.value)
-                 ? step
-                 : Term{emitter_.CreateAdd(step.value, offset.value), binary(Op::add, step, offset)};
+    if (Emitter::is_zero(offset.value)) {
+      offset = step;
+    } else {
+      offset = {emitter_.CreateAdd(step.value, offset.value), binary(Op::add, step, offset)};
+    }
   }
-  return binary(Op::add, term_of(instruction.getPointerOperand()), offset);
+  return binary(Op::add, shadowed(instruction.getPointerOperand()), offset);
 }
 
 Value* Expressions::intrinsic(IntrinsicInst& call) {
   const auto [op, rounding] = *intrinsic_op(call.getIntrinsicID());
-  return unary(op, width_of(&call), term_of(call.getArgOperand(0)), index(rounding));
+  return unary(op, width_of(&call), shadowed(call.getArgOperand(0)), index(rounding));
 }
 
-Value* Expressions::resize(Term a, unsigned width, bool is_signed) {
+Value* Expressions::resize(Shadowed a, unsigned width, bool is_signed) {
   if (width == width_of(a.value)) return a.shadow;
-  return unary(width < width_of(a.value) ? Op::extract : is_signed ? Op::sext : Op::zext, width, a);
+  if (width < width_of(a.value)) return unary(Op::extract, width, a);
+  return unary(is_signed ? Op::sext : Op::zext, width, a);
 }
 
-Value* Expressions::unary(Op op, unsigned width, Term a, unsigned low) {
+Value* Expressions::unary(Op op, unsigned width, Shadowed a, unsigned low) {
   if (Emitter::is_zero(a.shadow)) return a.shadow;
   return emitter_.call(HEDDLE_HOOK(unary),
                        {emitter_.getInt32(shape(op, width, width_of(a.value), low)), a.shadow});
 }
 
-Value* Expressions::binary(Op op, Term a, Term b) {
+Value* Expressions::binary(Op op, Shadowed a, Shadowed b) {
   const unsigned width = width_of(a.value);
+  Value* operation = emitter_.getInt32(shape(op, is_comparison(op) ? 1 : width, width));
   return if_symbolic({a, b}, [&] {
     return emitter_.call(HEDDLE_HOOK(binary),
-                         {emitter_.getInt32(shape(op, is_comparison(op) ? 1 : width, width)),
-                          operand_shadow(a), a.value, operand_shadow(b), b.value});
+                         {operation, operand_shadow(a), a.value, operand_shadow(b), b.value});
   });
 }
 
-Value* Expressions::if_symbolic(ArrayRef<Term> operands, function_ref<Value*()> build) {
+Value* Expressions::if_symbolic(ArrayRef<Shadowed> operands, function_ref<Value*()> build) {
   Values shadows;
-  for (const Term& operand : operands) shadows.push_back(operand.shadow);
+  for (const Shadowed& operand : operands) shadows.push_back(operand.shadow);
   if (all_of(shadows, Emitter::is_zero)) return emitter_.no_shadow();
-  if (width_of(operands.front().value) <= 64) return build();
-  return emitter_.rarely(
-                     emitter_.any(shadows), [&] { return Values{build()}; }, emitter_.no_shadow())
-      .front();
+  if (width_of(operands.front().value) <= word_bits) return build();
+  const auto build_one = [&] { return Values{build()}; };
+  return emitter_.if_rarely(emitter_.any(shadows), build_one, emitter_.no_shadow()).front();
 }
 
-Value* Expressions::operand_shadow(Term term) {
-  if (width_of(term.value) <= 64) return term.shadow;
-  const auto ensure_shadow = [](Emitter& out, ArrayRef<Value*> in) {
+Value* Expressions::operand_shadow(Shadowed scalar) {
+  if (width_of(scalar.value) <= word_bits) return scalar.shadow;
+  const auto ensure_shadow = [](Emitter& out, ArrayRef<Value*> arguments) {
+    const auto [bits, shadow] = unpack<2>(arguments);
     const auto make = [&] {
-      return Values{
-          out.call(HEDDLE_HOOK(constant), {out.getInt32(width_of(in[0])), in[0], out.CreateLShr(in[0], 64)})};
+      Value* high = out.CreateLShr(bits, word_bits);
+      return Values{out.call(HEDDLE_HOOK(constant), {out.getInt32(width_of(bits)), bits, high})};
     };
-    return out.rarely(out.CreateIsNull(in[1]), make, in[1]);
+    return out.if_rarely(out.CreateIsNull(shadow), make, shadow);
   };
-  return emitter_.outlined("wide", {to_bits(emitter_, term.value), term.shadow}, ensure_shadow).front();
+  return emitter_.outlined("wide", {to_bits(emitter_, scalar.value), scalar.shadow}, ensure_shadow).front();
 }
 
 }  // namespace heddle::instrument

@@ -7,13 +7,26 @@ namespace heddle::instrument {
 namespace {
 
 /// `happens` is a formula over `a` and `b`.
-void report_if(Emitter& out, Value* site, abi::Fault fault, Value* happens, Term a, Term b) {
+void report_if(Emitter& out, Value* site, abi::Fault fault, Value* happens, Shadowed a, Shadowed b) {
   Expressions expressions(out);
   expressions.assume(a.value, a.shadow);
   expressions.assume(b.value, b.shadow);
-  Value* shadow = width_of(a.value) <= max_width ? expressions.term_of(happens).shadow : out.no_shadow();
-  out.rarely(out.either(happens, out.any(shadow)),
-             [&] { out.call(HEDDLE_HOOK(fault), {site, out.getInt32(index(fault)), shadow, happens}); });
+  Value* shadow = width_of(a.value) <= max_width ? expressions.shadowed(happens).shadow : out.no_shadow();
+  Value* may_happen = out.either(happens, out.any(shadow));
+  out.if_rarely(may_happen,
+                [&] { out.call(HEDDLE_HOOK(fault), {site, out.getInt32(index(fault)), shadow, happens}); });
+}
+
+/// The arguments of a helper that checks one operation.
+struct CheckedOperation {
+  Value* site;
+  Shadowed a;
+  Shadowed b;
+};
+
+CheckedOperation unpack_operation(ArrayRef<Value*> arguments) {
+  const auto [site, a, a_shadow, b, b_shadow] = unpack<5>(arguments);
+  return {site, {a, a_shadow}, {b, b_shadow}};
 }
 
 Value* is_lowest(Emitter& out, Value* value) {
@@ -31,30 +44,31 @@ void report_fault(Emitter& emitter, Value* site, abi::Fault fault) {
                {site, emitter.getInt32(index(fault)), emitter.no_shadow(), emitter.getTrue()});
 }
 
-Value* check_division(Emitter& emitter, Value* site, bool is_signed, Term dividend, Term divisor) {
-  const auto check = [is_signed](Emitter& out, ArrayRef<Value*> in) {
-    const Term a{in[1], in[2]};
-    const Term b{in[3], in[4]};
+Value* check_division(Emitter& emitter, Value* site, bool is_signed, Shadowed dividend, Shadowed divisor) {
+  const auto check = [is_signed](Emitter& out, ArrayRef<Value*> arguments) {
+    const auto [at, a, b] = unpack_operation(arguments);
     Value* traps = out.CreateIsNull(b.value);
-    report_if(out, in[0], abi::Fault::division_by_zero, traps, a, b);
+    report_if(out, at, abi::Fault::division_by_zero, traps, a, b);
     if (is_signed) {
       Value* lowest = is_lowest(out, a.value);
       Value* negates = is_minus_one(out, b.value);
       Value* too_large = out.CreateAnd(lowest, negates);
-      Value* could_be =
-          out.CreateAnd(out.either(lowest, out.any(a.shadow)), out.either(negates, out.any(b.shadow)));
-      out.rarely(could_be, [&] { report_if(out, in[0], abi::Fault::division_overflow, too_large, a, b); });
+      Value* may_be_lowest = out.either(lowest, out.any(a.shadow));
+      Value* may_negate = out.either(negates, out.any(b.shadow));
+      out.if_rarely(out.CreateAnd(may_be_lowest, may_negate),
+                    [&] { report_if(out, at, abi::Fault::division_overflow, too_large, a, b); });
       traps = out.CreateOr(traps, too_large);
     }
     return Values{out.CreateSelect(traps, ConstantInt::get(b.value->getType(), 1), b.value)};
   };
-  Value* suspect = emitter.either(emitter.CreateIsNull(divisor.value), emitter.any(divisor.shadow));
-  if (is_signed) suspect = emitter.either(suspect, is_minus_one(emitter, divisor.value));
+  Value* is_zero = emitter.CreateIsNull(divisor.value);
+  Value* may_trap = emitter.either(is_zero, emitter.any(divisor.shadow));
+  if (is_signed) may_trap = emitter.either(may_trap, is_minus_one(emitter, divisor.value));
   const auto call_check = [&] {
     return emitter.outlined(is_signed ? "sdiv" : "udiv",
                             {site, dividend.value, dividend.shadow, divisor.value, divisor.shadow}, check);
   };
-  return emitter.rarely(suspect, call_check, divisor.value).front();
+  return emitter.if_rarely(may_trap, call_check, divisor.value).front();
 }
 
 Value* overflow_setting(Emitter& emitter) {
@@ -62,13 +76,15 @@ Value* overflow_setting(Emitter& emitter) {
                          type_for<decltype(__heddle_checks_overflow)>(emitter.getContext()));
 }
 
-void check_overflow(Emitter& emitter, Value* site, const BinaryOperator& operation, Term a, Term b) {
-  const auto check = [&](Emitter& out, ArrayRef<Value*> in) {
-    out.rarely(out.CreateIsNotNull(overflow_setting(out)), [&] {
-      if (Value* happens = overflows(out, operation.getOpcode(), true, in[1], in[3])) {
-        report_if(out, in[0], abi::Fault::signed_overflow, happens, {in[1], in[2]}, {in[3], in[4]});
+void check_overflow(Emitter& emitter, Value* site, const BinaryOperator& operation, Shadowed a, Shadowed b) {
+  const auto check = [&](Emitter& out, ArrayRef<Value*> arguments) {
+    const auto [at, left, right] = unpack_operation(arguments);
+    out.if_rarely(out.CreateIsNotNull(overflow_setting(out)), [&] {
+      if (Value* happens =
+              overflows(out, operation.getOpcode(), /*is_signed=*/true, left.value, right.value)) {
+        report_if(out, at, abi::Fault::signed_overflow, happens, left, right);
       } else {
-        out.call(HEDDLE_HOOK(unsupported), {in[0], out.text("the overflow of a product of over 64 bits")});
+        out.call(HEDDLE_HOOK(unsupported), {at, out.text("the overflow of a product of over 64 bits")});
       }
     });
     return Values{};

@@ -1,3 +1,4 @@
+// Walks each function in reverse post-order, and hands each instruction to the part for its kind.
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InlineAsm.h>
@@ -18,11 +19,7 @@
 namespace heddle::instrument {
 namespace {
 
-SiteId block_of(const Instruction& marker) {
-  return static_cast<SiteId>(cast<ConstantInt>(marker.getOperand(0))->getZExtValue());
-}
-
-/// The shadows of an invoke's result are read where only that invoke leads.
+/// The shadows of an invoke's result must be read in a basic block that only the invoke leads to.
 void give_invokes_own_successors(Function& function) {
   for (InvokeInst* invoke : all<InvokeInst>(function)) {
     BasicBlock* next = invoke->getNormalDest();
@@ -76,9 +73,11 @@ class FunctionInstrumenter {
     SmallVector<Block> blocks;
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
       auto first = block->isEntryBlock() ? after_locals(function) : block->getFirstInsertionPt();
-      blocks.push_back(
-          {block, to_vector(make_pointer_range(make_range(first, block->end()))),
-           (is_hot || loop_info_.getLoopFor(block) != nullptr) && !isa<UnreachableInst>(block->back())});
+      const bool is_in_loop = loop_info_.getLoopFor(block) != nullptr;
+      const bool is_dead_end = isa<UnreachableInst>(block->back());
+      blocks.push_back({.start = block,
+                        .instructions = to_vector(make_pointer_range(make_range(first, block->end()))),
+                        .is_hot = (is_hot || is_in_loop) && !is_dead_end});
     }
     return blocks;
   }
@@ -88,7 +87,7 @@ class FunctionInstrumenter {
     const auto first_marker =
         find_if(function.front(), [](Instruction& at) { return is_marker(&at, Marker::block); });
     if (first_marker != function.front().end() && context_.sites.is_user_code(function)) {
-      context_.block = block_of(*first_marker);
+      context_.block = marked_block(*first_marker);
     } else {
       context_.block = context_.sites.add(SiteKind::block, function.front().front(), SiteId::none);
       context_.sites.add_function(function, context_.block);
@@ -96,7 +95,8 @@ class FunctionInstrumenter {
     block_on_entry_[&function.front()] = context_.block;
     // A debugger puts its breakpoint after the code that has no line.
     context_.out.SetCurrentDebugLocation(DebugLoc());
-    locals_.enter(calls_.enter());
+    const Values copy_sources = calls_.enter();
+    locals_.enter(copy_sources);
   }
 
   void visit(const Block& block) {
@@ -104,7 +104,7 @@ class FunctionInstrumenter {
     out.is_hot = block.is_hot;
     context_.block = block_on_entry_.lookup(block.start);
     Instruction* first = block.instructions.front();
-    if (is_marker(first, Marker::block)) context_.block = block_of(*first);
+    if (is_marker(first, Marker::block)) context_.block = marked_block(*first);
     out.SetInsertPoint(first);
     if (block.start->isLandingPad()) calls_.land();
     loops_.enter_block(context_, *block.start, [&] { return calls_.frame(); });
@@ -120,26 +120,41 @@ class FunctionInstrumenter {
   void visit(Instruction& instruction) {
     if (instruction.isIntDivRem()) guard_division(instruction);
     if (Expressions::can_express(instruction)) {
-      const bool may_overflow = instruction.hasMetadata(note::signed_arithmetic);
-      return context_.shadows.add(
-          instruction, may_overflow ? context_.new_site(SiteKind::arithmetic, instruction) : nullptr);
+      const bool may_overflow = instruction.hasMetadata(metadata::signed_arithmetic);
+      Value* overflow_site = may_overflow ? context_.new_site(SiteKind::arithmetic, instruction) : nullptr;
+      context_.shadows.add(instruction, overflow_site);
+      return;
     }
     context_.shadows.prepare_for(instruction);
-    if (auto* call = dyn_cast<CallBase>(&instruction)) return visit_call(*call);
-    if (instruction.isTerminator()) return visit_terminator(instruction);
-    if (auto* fence = dyn_cast<FenceInst>(&instruction)) return instrument_fence(context_, *fence);
-    if (instruction.isAtomic()) return instrument_atomic(context_, instruction, atomic_scratch());
-    if (auto* slot = dyn_cast<AllocaInst>(&instruction)) return locals_.allocate(*slot);
-    if (const Value* address = getLoadStorePointerOperand(&instruction)) {
-      if (address->getType()->getPointerAddressSpace() != 0)
-        return give_up(instruction, "an access through a segment register");
-      auto* load = dyn_cast<LoadInst>(&instruction);
-      return load != nullptr ? instrument_load(context_, *load)
-                             : instrument_store(context_, cast<StoreInst>(instruction));
+    if (auto* call = dyn_cast<CallBase>(&instruction)) {
+      visit_call(*call);
+    } else if (instruction.isTerminator()) {
+      visit_terminator(instruction);
+    } else if (auto* fence = dyn_cast<FenceInst>(&instruction)) {
+      instrument_fence(context_, *fence);
+    } else if (instruction.isAtomic()) {
+      instrument_atomic(context_, instruction, atomic_scratch());
+    } else if (auto* slot = dyn_cast<AllocaInst>(&instruction)) {
+      locals_.allocate(*slot);
+    } else if (isa<LoadInst, StoreInst>(instruction)) {
+      visit_access(instruction);
+    } else if (instruction.getOpcode() == Instruction::FRem) {
+      context_.concretize_operands(instruction, "a floating-point remainder");
+    } else {
+      context_.concretize_operands(instruction, "arithmetic in long double or another unusual type");
     }
-    context_.concretize_operands(instruction, instruction.getOpcode() == Instruction::FRem
-                                                  ? "a floating-point remainder"
-                                                  : "arithmetic in long double or another unusual type");
+  }
+
+  void visit_access(Instruction& access) {
+    if (getLoadStoreAddressSpace(&access) != 0) {
+      constexpr StringLiteral what = "an access through a segment register";
+      report_unsupported(access, what);
+      context_.concretize_operands(access, what);
+    } else if (auto* load = dyn_cast<LoadInst>(&access)) {
+      instrument_load(context_, *load);
+    } else {
+      instrument_store(context_, cast<StoreInst>(access));
+    }
   }
 
   void guard_division(Instruction& division) {
@@ -149,35 +164,45 @@ class FunctionInstrumenter {
     shadows.flush();
     const bool is_signed =
         division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem;
-    const Term divisor = shadows.term(division.getOperand(1));
+    const Shadowed divisor = shadows.shadowed(division.getOperand(1));
     Value* site = context_.new_site(SiteKind::arithmetic, division);
-    division.setOperand(
-        1, check_division(context_.out, site, is_signed, shadows.term(division.getOperand(0)), divisor));
-    shadows.set(division.getOperand(1), divisor.shadow);
+    const Shadowed dividend = shadows.shadowed(division.getOperand(0));
+    Value* safe_divisor = check_division(context_.out, site, is_signed, dividend, divisor);
+    division.setOperand(1, safe_divisor);
+    shadows.set(safe_divisor, divisor.shadow);
   }
 
   void visit_terminator(Instruction& end) {
-    if (auto* branch = dyn_cast<BranchInst>(&end)) return instrument_branch(context_, *branch);
-    if (auto* choice = dyn_cast<SwitchInst>(&end)) return instrument_switch(context_, *choice);
-    if (isa<IndirectBrInst>(end))
-      return end.setOperand(0, context_.pin(context_.new_site(SiteKind::branch, end), end.getOperand(0)));
-    if (isa<UnreachableInst>(end)) {
-      const auto* before = dyn_cast_or_null<CallBase>(end.getPrevNode());
-      if (before != nullptr && before->doesNotReturn()) return;
-      report_fault(context_.out, context_.new_site(SiteKind::arithmetic, end), abi::Fault::unreachable);
-      context_.out.CreateIntrinsic(Intrinsic::trap, {}, {});
-      return;
+    if (auto* branch = dyn_cast<BranchInst>(&end)) {
+      instrument_branch(context_, *branch);
+    } else if (auto* choice = dyn_cast<SwitchInst>(&end)) {
+      instrument_switch(context_, *choice);
+    } else if (auto* jump = dyn_cast<IndirectBrInst>(&end)) {
+      Value* site = context_.new_site(SiteKind::branch, end);
+      jump->setAddress(context_.concretize_exhaustively(site, jump->getAddress()));
+    } else if (isa<UnreachableInst>(end)) {
+      visit_unreachable(end);
+    } else {
+      locals_.leave(end);
+      if (auto* exit = dyn_cast<ReturnInst>(&end)) calls_.leave(*exit);
     }
-    locals_.leave(end);
-    if (auto* exit = dyn_cast<ReturnInst>(&end)) calls_.leave(*exit);
+  }
+
+  void visit_unreachable(Instruction& end) {
+    const auto* before = dyn_cast_or_null<CallBase>(end.getPrevNode());
+    if (before != nullptr && before->doesNotReturn()) return;
+    report_fault(context_.out, context_.new_site(SiteKind::arithmetic, end), abi::Fault::unreachable);
+    context_.out.CreateIntrinsic(Intrinsic::trap, {}, {});
   }
 
   void visit_call(CallBase& call) {
     if (is_marker(&call, Marker::block)) {
-      context_.block = block_of(call);
+      context_.block = marked_block(call);
       instrument_block(context_, cast<CallInst>(call));
     } else if (is_marker(&call, Marker::undefined)) {
       visit_undefined(call);
+    } else if (auto* bulk = dyn_cast<MemIntrinsic>(&call)) {
+      instrument_bulk(context_, *bulk);
     } else if (auto* intrinsic = dyn_cast<IntrinsicInst>(&call)) {
       visit_intrinsic(*intrinsic);
     } else if (call.isInlineAsm()) {
@@ -190,33 +215,34 @@ class FunctionInstrumenter {
   void visit_undefined(CallBase& marker) {
     Emitter& out = context_.out;
     const unsigned width = width_of(&marker);
-    Value* fill =
-        from_bits(out, out.getInt(APInt::getSplat(alignTo(width, 8), APInt(8, abi::fill))), marker.getType());
-    // A constant could have no shadow of its own.
-    Value* value = out.CreateFreeze(fill);
+    Value* bytes = out.getInt(APInt::getSplat(alignTo(width, 8), APInt(8, abi::fill)));
+    // The `freeze` makes it an instruction, since a constant could have no shadow of its own.
+    Value* value = out.CreateFreeze(from_bits(out, bytes, marker.getType()));
     if (width <= max_width) context_.shadows.set(value, out.setting("__heddle_undefined", out.getInt32Ty()));
     replace(marker, value);
   }
 
   void visit_intrinsic(IntrinsicInst& call) {
-    if (auto* bulk = dyn_cast<MemIntrinsic>(&call)) return instrument_bulk(context_, *bulk);
     switch (call.getIntrinsicID()) {
       case Intrinsic::lifetime_start:
-      case Intrinsic::lifetime_end: return locals_.mark_scope(call);
-      case Intrinsic::stacksave: return locals_.save_stack(call);
-      case Intrinsic::stackrestore: return locals_.restore_stack(call);
+      case Intrinsic::lifetime_end: locals_.mark_scope(call); break;
+      case Intrinsic::stacksave: locals_.save_stack(call); break;
+      case Intrinsic::stackrestore: locals_.restore_stack(call); break;
       case Intrinsic::vastart:
-      case Intrinsic::vacopy: return instrument_va_list(context_, call);
-      case Intrinsic::vaend: return replace(call, nullptr);
+      case Intrinsic::vacopy: instrument_va_list(context_, call); break;
+      case Intrinsic::vaend: replace(call, nullptr); break;
       case Intrinsic::trap:
       case Intrinsic::debugtrap:
       case Intrinsic::ubsantrap:
-        return report_fault(context_.out, context_.new_site(SiteKind::arithmetic, call), abi::Fault::trap);
-      case Intrinsic::x86_sse2_pause: context_.out.call(HEDDLE_HOOK(yield), {}); return;
-      case Intrinsic::x86_sse2_mfence: return add_fence(call, AtomicOrdering::SequentiallyConsistent);
-      case Intrinsic::x86_sse2_lfence: return add_fence(call, AtomicOrdering::Acquire);
-      case Intrinsic::x86_sse_sfence: return add_fence(call, AtomicOrdering::Release);
-      default: return visit_unknown_intrinsic(call);
+        report_fault(context_.out, context_.new_site(SiteKind::arithmetic, call), abi::Fault::trap);
+        break;
+      case Intrinsic::x86_sse2_pause: context_.out.call(HEDDLE_HOOK(yield), {}); break;
+      case Intrinsic::x86_sse2_mfence:
+        replace_with_fence(call, AtomicOrdering::SequentiallyConsistent);
+        break;
+      case Intrinsic::x86_sse2_lfence: replace_with_fence(call, AtomicOrdering::Acquire); break;
+      case Intrinsic::x86_sse_sfence: replace_with_fence(call, AtomicOrdering::Release); break;
+      default: visit_unknown_intrinsic(call); break;
     }
   }
 
@@ -227,7 +253,7 @@ class FunctionInstrumenter {
     const bool has_address =
         any_of(call.args(), [](const Value* argument) { return argument->getType()->isPtrOrPtrVectorTy(); });
     const bool is_unpredictable = name.starts_with("x86.rd") || name == "readcyclecounter";
-    if ((has_address && call.mayReadOrWriteMemory()) || is_unpredictable) return give_up(call, what);
+    if ((has_address && call.mayReadOrWriteMemory()) || is_unpredictable) report_unsupported(call, what);
     context_.concretize_operands(call, what);
   }
 
@@ -236,28 +262,25 @@ class FunctionInstrumenter {
     const bool has_address =
         any_of(call.args(), [](const Value* argument) { return argument->getType()->isPointerTy(); });
     const StringRef text = code.getAsmString();
-    if (has_address || text.contains("rdtsc") || text.contains("rdrand") || text.contains("%rip"))
-      return give_up(call, "inline assembly");
+    const bool is_unpredictable = text.contains("rdtsc") || text.contains("rdrand");
+    if (has_address || text.contains("%rip") || is_unpredictable) report_unsupported(call, "inline assembly");
     context_.concretize_operands(call, "inline assembly");
   }
 
   /// For an instruction that runs as it is, with effects that heddle does not see.
-  void give_up(Instruction& instruction, StringRef what) {
+  void report_unsupported(Instruction& instruction, StringRef what) {
     context_.out.call(HEDDLE_HOOK(unsupported),
                       {context_.new_site(SiteKind::arithmetic, instruction), context_.out.text(what)});
-    context_.concretize_operands(instruction, what);
   }
 
-  void add_fence(Instruction& place, AtomicOrdering order) {
+  void replace_with_fence(Instruction& place, AtomicOrdering order) {
     instrument_fence(context_, *context_.out.CreateFence(order));
     replace(place, nullptr);
   }
 
   Value* atomic_scratch() {
-    if (atomic_scratch_ == nullptr) {
-      atomic_scratch_ = new_local(
-          context_.function, ArrayType::get(context_.out.getInt8Ty(), sizeof(abi::AtomicCall)), Align(16));
-    }
+    if (atomic_scratch_ == nullptr)
+      atomic_scratch_ = new_buffer(context_.function, sizeof(abi::AtomicCall), Align(sizeof(abi::Wide)));
     return atomic_scratch_;
   }
 
@@ -271,7 +294,7 @@ class FunctionInstrumenter {
   Value* atomic_scratch_ = nullptr;
 };
 
-/// Sixteen bytes, so that the entry keeps its alignment.
+/// The prefix has sixteen bytes, so that the function's entry keeps its alignment.
 void mark_as_instrumented(Function& function) {
   constexpr std::uint32_t breakpoints = 0xcccc'cccc;
   const std::array prefix{breakpoints, breakpoints, breakpoints, abi::function_mark};

@@ -15,19 +15,21 @@ bool returns_next(const Instruction& instruction) {
   return isa_and_nonnull<ReturnInst>(next);
 }
 
-/// Markers that say nothing beyond "it lives as long as the call" cost a call each, so they go.
+/// Each lifetime marker would cost a call. So those go that only say that a local lives as long as its
+/// function, and those of a library's locals.
 void remove_idle_markers(Function& function, SiteTable& sites) {
   SmallPtrSet<Value*, 8> seen;
   for (IntrinsicInst* marker : all<IntrinsicInst>(function)) {
     if (!marker->isLifetimeStartOrEnd()) continue;
     Value* local = marker->getArgOperand(1);
     const DILocalVariable* variable = variable_of(local);
-    const bool is_first = seen.insert(local).second && marker->getParent()->isEntryBlock();
+    const bool is_new = seen.insert(local).second;
+    const bool is_first = is_new && marker->getParent()->isEntryBlock();
     const bool is_idle =
         marker->getIntrinsicID() == Intrinsic::lifetime_start ? is_first : returns_next(*marker);
-    const bool is_librarys =
-        variable != nullptr ? !sites.is_user_code(variable->getScope()) : !sites.is_user_code(function);
-    if (is_idle || is_librarys || !isa<AllocaInst>(local)) marker->eraseFromParent();
+    const bool is_user_code =
+        variable != nullptr ? sites.is_user_code(variable->getScope()) : sites.is_user_code(function);
+    if (is_idle || !is_user_code || !isa<AllocaInst>(local)) marker->eraseFromParent();
   }
 }
 
@@ -68,7 +70,7 @@ Value* Locals::relocate(Value* original, AllocaInst& slot, Value* size) {
   original->replaceUsesWithIf(local, [&](const Use& use) { return use.getUser() != local; });
   if (variable != nullptr) {
     // A debugger finds the variable through a pointer in the frame.
-    AllocaInst* holder = new_local(context_.function, out.getPtrTy(), Align(8));
+    AllocaInst* holder = new_local(context_.function, out.getPtrTy(), Align(word_bytes));
     out.CreateStore(local, holder);
     DIBuilder debug_info(out.module());
     replaceDbgDeclare(original, holder, debug_info, DIExpression::DerefBefore, 0);
@@ -77,8 +79,9 @@ Value* Locals::relocate(Value* original, AllocaInst& slot, Value* size) {
   return local;
 }
 
-Value* Locals::make_mark(AllocaInst& slot) {
+Value* Locals::make_mark() {
   Emitter& out = context_.out;
+  AllocaInst& slot = *new_local(context_.function, out.getPtrTy(), Align(word_bytes));
   Value* site = context_.new_site(SiteKind::object, slot);
   return out.call(HEDDLE_HOOK(local),
                   {site, &slot, out.getInt64(sizeof(void*)), out.getInt64(alignof(void*))});
@@ -94,15 +97,16 @@ void Locals::enter(ArrayRef<Value*> copy_sources) {
     Type* type = parameter.getParamByValType();
     AllocaInst* slot =
         new_local(function, type, parameter.getParamAlign().value_or(layout.getABITypeAlign(type)));
-    const Term size{out.getInt64(layout.getTypeAllocSize(type)), out.no_shadow()};
+    const Shadowed size{out.getInt64(layout.getTypeAllocSize(type)), out.no_shadow()};
     Value* local = relocate(&parameter, *slot, size.value);
-    Value* known = copy_sources.front();
+    // The caller's original has the shadows, which the machine's copy lacks.
+    Value* original = copy_sources.front();
     copy_sources = copy_sources.drop_front();
-    Value* source = out.CreateSelect(out.CreateIsNull(known), &parameter, known);
+    Value* source = out.CreateSelect(out.CreateIsNull(original), &parameter, original);
     emit_copy(out, context_.new_site(SiteKind::load, *slot), {local, out.no_shadow()},
               {source, out.no_shadow()}, size);
   }
-  if (has_dynamic_ && first_ == nullptr) first_ = make_mark(*new_local(function, out.getPtrTy(), Align(8)));
+  if (has_dynamic_ && first_ == nullptr) first_ = make_mark();
 }
 
 void Locals::leave(Instruction& exit) {
@@ -113,11 +117,13 @@ void Locals::leave(Instruction& exit) {
 void Locals::allocate(AllocaInst& slot) {
   if (is_contained(fixed_, &slot) || slot.use_empty()) return;
   Emitter& out = context_.out;
-  Value* count = context_.pin(context_.new_site(SiteKind::arithmetic, slot), slot.getArraySize());
+  Value* site = context_.new_site(SiteKind::arithmetic, slot);
+  Value* count = context_.concretize_exhaustively(site, slot.getArraySize());
   slot.setOperand(0, count);
   out.SetInsertPoint(slot.getNextNode());
   const std::uint64_t element = slot.getDataLayout().getTypeAllocSize(slot.getAllocatedType());
-  relocate(&slot, slot, out.CreateMul(out.CreateZExtOrTrunc(count, out.getInt64Ty()), out.getInt64(element)));
+  Value* size = out.CreateMul(out.CreateZExtOrTrunc(count, out.getInt64Ty()), out.getInt64(element));
+  relocate(&slot, slot, size);
 }
 
 void Locals::mark_scope(IntrinsicInst& marker) {
@@ -131,7 +137,7 @@ void Locals::mark_scope(IntrinsicInst& marker) {
 void Locals::save_stack(IntrinsicInst& call) {
   Emitter& out = context_.out;
   Value* stack = out.CreateStackSave();
-  Value* mark = make_mark(*new_local(context_.function, out.getPtrTy(), Align(8)));
+  Value* mark = make_mark();
   out.CreateStore(stack, mark);
   replace(call, mark);
 }

@@ -7,7 +7,12 @@ namespace heddle::instrument {
 /// Gathers the fixed locals at the function's start, and drops the scope markers that need no hook.
 void prepare_locals(Function& function, SiteTable& sites);
 
-/// Moves the locals that stay in memory to where the runtime guards them.
+/// Moves the locals that stay in memory to where the runtime guards them:
+///
+///     %x = alloca i32             %slot = alloca i32
+///                                 %x = __heddle_local(site, %slot, 4, 4)
+///     lifetime.end(%x)      =>    __heddle_scope(site, %x, 0)
+///     ret                         __heddle_release(site, %x); ret
 class Locals {
  public:
   /// Call before anything is added to the function.
@@ -27,11 +32,12 @@ class Locals {
   /// Gives the uses of `original` guarded memory in place of `slot`.
   Value* relocate(Value* original, AllocaInst& slot, Value* size);
   /// A local of no use to the program, whose release ends all that are made after it.
-  Value* make_mark(AllocaInst& slot);
+  Value* make_mark();
 
   Context& context_;
   SmallVector<AllocaInst*> fixed_;
   bool has_dynamic_ = false;
+  /// The function's first guarded local. Releasing it releases all the others.
   Value* first_ = nullptr;
 };
 

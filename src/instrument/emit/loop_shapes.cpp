@@ -1,3 +1,9 @@
+// Recognises the loops that spin detection treats specially.
+//
+//   a counter:           for (i = 0; ...; i++)
+//   a retried exchange:  old = load(x); while (!compare_exchange(x, &old, f(old))) {}
+//   redone stores:       do { old = load(top); node->next = old; }
+//                        while (!compare_exchange(top, &old, node));
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/Dominators.h>
 
@@ -6,10 +12,15 @@
 namespace heddle::instrument {
 namespace {
 
-/// With 32 bits, a counter then takes at least 2^24 rounds to wrap.
+/// With 32 bits, a counter then takes at least 2^24 iterations to wrap.
 constexpr std::int64_t largest_narrow_step = 256;
 constexpr std::int64_t largest_step = std::int64_t{1} << 32;
+constexpr unsigned narrowest_counter = 32;
 constexpr unsigned deepest_search = 8;
+
+// The two results of `cmpxchg`.
+constexpr unsigned seen_value = 0;
+constexpr unsigned success_flag = 1;
 
 struct Steps {
   std::int64_t least;
@@ -18,7 +29,7 @@ struct Steps {
 
 /// The constant that an instruction adds to its first operand.
 std::optional<std::int64_t> constant_step(const Instruction& instruction) {
-  APInt step(64, 0);
+  APInt step(word_bits, 0);
   if (const auto* part = dyn_cast<GetElementPtrInst>(&instruction)) {
     if (!part->accumulateConstantOffset(part->getDataLayout(), step)) return std::nullopt;
   } else if (instruction.getOpcode() == Instruction::Add || instruction.getOpcode() == Instruction::Sub) {
@@ -31,7 +42,7 @@ std::optional<std::int64_t> constant_step(const Instruction& instruction) {
   return step.abs().ule(largest_step) ? std::optional(step.getSExtValue()) : std::nullopt;
 }
 
-/// How far `value` can be from `counter`, within one round.
+/// How far `value` can be from `counter`, within one iteration.
 std::optional<Steps> distance(const Value* value, const PHINode& counter, const Loop& loop, unsigned depth) {
   if (value == &counter) return Steps{0, 0};
   const auto* instruction = dyn_cast<Instruction>(value);
@@ -47,8 +58,10 @@ std::optional<Steps> distance(const Value* value, const PHINode& counter, const 
     return range;
   }
   const auto step = constant_step(*instruction);
-  const auto before = step ? distance(instruction->getOperand(0), counter, loop, depth + 1) : std::nullopt;
-  return before ? std::optional(Steps{before->least + *step, before->most + *step}) : std::nullopt;
+  if (!step) return std::nullopt;
+  const auto before = distance(instruction->getOperand(0), counter, loop, depth + 1);
+  if (!before) return std::nullopt;
+  return Steps{before->least + *step, before->most + *step};
 }
 
 Value* without_casts(Value* value) {
@@ -56,14 +69,14 @@ Value* without_casts(Value* value) {
   return value;
 }
 
-bool is_same_place(const Value* a, const Value* b, const DataLayout& layout) {
-  APInt a_offset(64, 0);
-  APInt b_offset(64, 0);
-  return a->stripAndAccumulateConstantOffsets(layout, a_offset, true) ==
-             b->stripAndAccumulateConstantOffsets(layout, b_offset, true) &&
-         a_offset == b_offset;
+bool reads_exchanged_place(const LoadInst& load, const AtomicCmpXchgInst& exchange) {
+  const DataLayout& layout = load.getDataLayout();
+  return split_pointer(load.getPointerOperand(), layout) ==
+         split_pointer(exchange.getPointerOperand(), layout);
 }
 
+/// Whether `value` is an atomic load of the exchanged place that has no other use, and is the last access
+/// before the loop.
 bool is_fresh_load(Value* value, const BasicBlock& before_loop, const AtomicCmpXchgInst& exchange) {
   while (value != without_casts(value) && value->hasOneUse()) value = cast<Instruction>(value)->getOperand(0);
   auto* load = dyn_cast<LoadInst>(value);
@@ -71,7 +84,7 @@ bool is_fresh_load(Value* value, const BasicBlock& before_loop, const AtomicCmpX
     return false;
   const auto is_harmless = [](const Instruction& at) { return is_marker(&at) || !at.mayReadOrWriteMemory(); };
   return std::all_of(std::next(load->getIterator()), load->getParent()->end(), is_harmless) &&
-         is_same_place(load->getPointerOperand(), exchange.getPointerOperand(), load->getDataLayout());
+         reads_exchanged_place(*load, exchange);
 }
 
 SmallVector<AtomicCmpXchgInst*> exchanges_in(const Loop& loop) {
@@ -84,13 +97,11 @@ SmallVector<AtomicCmpXchgInst*> exchanges_in(const Loop& loop) {
   return exchanges;
 }
 
-/// The plain stores to fixed places with which every round begins, before it reads anything but what
-/// `exchange` is about.
+/// The plain stores to fixed places with which every iteration begins, before it reads anything but the
+/// exchanged place.
 SmallVector<const Instruction*> opening_stores(const Loop& loop, const AtomicCmpXchgInst& exchange) {
   const auto is_fixed = [&](const Value* place) {
-    APInt offset(64, 0);
-    return loop.isLoopInvariant(
-        place->stripAndAccumulateConstantOffsets(exchange.getDataLayout(), offset, true));
+    return loop.isLoopInvariant(split_pointer(place, exchange.getDataLayout()).base);
   };
   SmallVector<const Instruction*> stores;
   if (!is_fixed(exchange.getPointerOperand())) return stores;
@@ -103,7 +114,7 @@ SmallVector<const Instruction*> opening_stores(const Loop& loop, const AtomicCmp
         stores.push_back(store);
       } else if (load != nullptr) {
         if (load->getType() != exchange.getCompareOperand()->getType() ||
-            !is_same_place(load->getPointerOperand(), exchange.getPointerOperand(), at.getDataLayout()))
+            !reads_exchanged_place(*load, exchange))
           return stores;
       } else if (!is_marker(&at) && (at.mayReadOrWriteMemory() || at.isIntDivRem() || isa<CallBase>(at))) {
         return stores;
@@ -115,16 +126,17 @@ SmallVector<const Instruction*> opening_stores(const Loop& loop, const AtomicCmp
   return stores;
 }
 
-/// Follows each path from a compare-exchange with a given outcome, to see what it brings back to the head.
+/// Follows each path from a compare-exchange with a given outcome, to see what it brings back to the header.
 class ExchangeWalk {
  public:
   ExchangeWalk(PHINode& expectation, const Loop& loop, AtomicCmpXchgInst& exchange, bool succeeds)
       : expectation_(expectation), loop_(loop), exchange_(exchange), succeeds_(succeeds) {}
 
-  /// Whether success always leaves the loop, or failure always comes round with what it saw.
+  /// Whether success always leaves the loop, or failure always returns to the header with the value seen.
   bool is_retry() { return follow(exchange_.getNextNode(), Known(), 0); }
 
  private:
+  /// What values are equal to on the path at hand.
   using Known = SmallDenseMap<Value*, Value*, 16>;
 
   static Value* resolve(const Known& known, Value* value) {
@@ -138,9 +150,10 @@ class ExchangeWalk {
            extract->getIndices()[0] == part;
   }
 
+  /// Follows the rest of a basic block, and each edge out of it that the known values allow.
   bool follow(Instruction* at, Known known, unsigned depth) {
     for (; !at->isTerminator(); at = at->getNextNode()) {
-      if (is_part(at, 1)) known[at] = ConstantInt::getBool(at->getContext(), succeeds_);
+      if (is_part(at, success_flag)) known[at] = ConstantInt::getBool(at->getContext(), succeeds_);
       if (!isa<CastInst, CmpInst, BinaryOperator, SelectInst>(at)) continue;
       Values operands;
       for (Value* operand : at->operands()) operands.push_back(resolve(known, operand));
@@ -156,14 +169,14 @@ class ExchangeWalk {
       if (auto* way = dyn_cast<ConstantInt>(resolve(known, choice->getCondition())))
         next = {choice->findCaseValue(way)->getCaseSuccessor()};
     }
-    return all_of(next, [&](BasicBlock* to) { return cross(*at->getParent(), *to, known, depth + 1); });
+    return all_of(next, [&](BasicBlock* to) { return follow_edge(*at->getParent(), *to, known, depth + 1); });
   }
 
-  bool cross(BasicBlock& from, BasicBlock& to, const Known& known, unsigned depth) {
+  bool follow_edge(BasicBlock& from, BasicBlock& to, const Known& known, unsigned depth) {
     if (!loop_.contains(&to)) return true;
     if (&to == loop_.getHeader()) {
       Value* brought = resolve(known, without_casts(expectation_.getIncomingValueForBlock(&from)));
-      return !succeeds_ && is_part(without_casts(brought), 0);
+      return !succeeds_ && is_part(without_casts(brought), seen_value);
     }
     Known after = known;
     for (PHINode& phi : to.phis()) after[&phi] = resolve(known, phi.getIncomingValueForBlock(&from));
@@ -178,9 +191,9 @@ class ExchangeWalk {
 
 }  // namespace
 
-bool counts(const PHINode& phi, const Loop& loop) {
-  if (!phi.getType()->isIntOrPtrTy() || width_of(&phi) < 32) return false;
-  const std::int64_t limit = width_of(&phi) < 64 ? largest_narrow_step : largest_step;
+bool is_counter(const PHINode& phi, const Loop& loop) {
+  if (!phi.getType()->isIntOrPtrTy() || width_of(&phi) < narrowest_counter) return false;
+  const std::int64_t limit = width_of(&phi) < word_bits ? largest_narrow_step : largest_step;
   bool rises = true;
   bool falls = true;
   for (const auto [value, from] : zip(phi.incoming_values(), phi.blocks())) {
@@ -199,23 +212,26 @@ bool is_retried_expectation(PHINode& phi, const Loop& loop, const DominatorTree&
   AtomicCmpXchgInst& exchange = *exchanges.front();
   SmallVector<BasicBlock*> latches;
   loop.getLoopLatches(latches);
-  return without_casts(exchange.getCompareOperand()) == &phi &&
-         is_fresh_load(phi.getIncomingValueForBlock(before), *before, exchange) &&
-         all_of(latches,
-                [&](BasicBlock* latch) { return dominators.dominates(exchange.getParent(), latch); }) &&
-         ExchangeWalk(phi, loop, exchange, true).is_retry() &&
-         ExchangeWalk(phi, loop, exchange, false).is_retry();
+  if (without_casts(exchange.getCompareOperand()) != &phi) return false;
+  if (!is_fresh_load(phi.getIncomingValueForBlock(before), *before, exchange)) return false;
+  const auto follows_exchange = [&](BasicBlock* latch) {
+    return dominators.dominates(exchange.getParent(), latch);
+  };
+  return all_of(latches, follows_exchange) &&
+         ExchangeWalk(phi, loop, exchange, /*succeeds=*/true).is_retry() &&
+         ExchangeWalk(phi, loop, exchange, /*succeeds=*/false).is_retry();
 }
 
 bool redoes_stores(const Loop& loop) {
   const SmallVector<AtomicCmpXchgInst*> exchanges = exchanges_in(loop);
   if (exchanges.size() != 1) return false;
   const SmallVector<const Instruction*> redone = opening_stores(loop, *exchanges.front());
-  const auto leaves_nothing = [&](const Instruction& at) {
+  const auto has_no_lasting_effect = [&](const Instruction& at) {
     if (is_marker(&at) || &at == exchanges.front() || is_contained(redone, &at)) return true;
     return isa<LoadInst>(at) || !(at.mayWriteToMemory() || isa<CallBase>(at));
   };
-  return all_of(loop.blocks(), [&](const BasicBlock* block) { return all_of(*block, leaves_nothing); });
+  return all_of(loop.blocks(),
+                [&](const BasicBlock* block) { return all_of(*block, has_no_lasting_effect); });
 }
 
 }  // namespace heddle::instrument

@@ -16,7 +16,8 @@ SmallPtrSet<const Value*, 32> live_values(Function& function) {
   }
   SmallPtrSet<const Value*, 32> live;
   while (!work.empty()) {
-    for (const Value* operand : work.pop_back_val()->operands()) {
+    const Instruction* user = work.pop_back_val();
+    for (const Value* operand : user->operands()) {
       if (isa<Instruction>(operand) && live.insert(operand).second)
         work.push_back(cast<Instruction>(operand));
     }
@@ -32,11 +33,11 @@ bool may_step(const Instruction& instruction) {
 }
 
 LoopPlan plan(const Loop& loop, const DominatorTree& dominators, const SmallPtrSetImpl<const Value*>& live) {
-  BasicBlock& head = *loop.getHeader();
+  BasicBlock& header = *loop.getHeader();
   LoopPlan result;
-  for (PHINode& phi : head.phis()) {
+  for (PHINode& phi : header.phis()) {
     if (!live.contains(&phi)) continue;
-    if (counts(phi, loop)) return {};
+    if (is_counter(phi, loop)) return {};
     result.carried.push_back(&phi);
   }
   if (any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, may_step); }))
@@ -46,9 +47,9 @@ LoopPlan plan(const Loop& loop, const DominatorTree& dominators, const SmallPtrS
     result.carried.clear();
   }
   if (redoes_stores(loop)) result.flags |= abi::loop_redoes_stores;
-  Builder builder(&head, head.begin());
+  Builder builder(&header, header.begin());
   result.is_entry = builder.CreatePHI(builder.getInt1Ty(), 2);
-  for (BasicBlock* from : predecessors(&head))
+  for (BasicBlock* from : predecessors(&header))
     result.is_entry->addIncoming(builder.getInt1(!loop.contains(from)), from);
   return result;
 }
@@ -56,23 +57,23 @@ LoopPlan plan(const Loop& loop, const DominatorTree& dominators, const SmallPtrS
 /// Returns the array of `abi::Carried` and its length.
 std::pair<Value*, unsigned> list_carried(Context& context, ArrayRef<PHINode*> phis) {
   Emitter& out = context.out;
-  SmallVector<Term> words;
+  SmallVector<Shadowed> words;
   for (PHINode* phi : phis) {
     for (const auto [value, shadow] : zip(flatten(out, phi), context.shadows.of(phi))) {
       Value* bits = to_bits(out, value);
-      for (unsigned low = 0; low < width_of(bits); low += 64)
+      for (unsigned low = 0; low < width_of(bits); low += word_bits)
         words.push_back({out.CreateLShr(bits, low), shadow});
     }
   }
-  if (words.empty()) return {Constant::getNullValue(out.getPtrTy()), 0};
-  Value* list = new_local(context.function,
-                          ArrayType::get(out.getInt8Ty(), words.size() * sizeof(abi::Carried)), Align(8));
+  if (words.empty()) return {out.null(), 0};
+  Value* list =
+      new_buffer(context.function, words.size() * sizeof(abi::Carried), Align(alignof(abi::Carried)));
   for (const auto [i, word] : enumerate(words)) {
     Value* entry = out.at(list, i * sizeof(abi::Carried));
-    out.CreateStore(out.CreateZExtOrTrunc(word.value, out.getInt64Ty()),
-                    out.at(entry, offsetof(abi::Carried, value)));
-    out.CreateStore(out.CreateZExt(word.shadow, out.getInt64Ty()),
-                    out.at(entry, offsetof(abi::Carried, shadow)));
+    Value* value = out.CreateZExtOrTrunc(word.value, out.getInt64Ty());
+    out.CreateStore(value, out.at(entry, offsetof(abi::Carried, value)));
+    Value* shadow = out.CreateZExt(word.shadow, out.getInt64Ty());
+    out.CreateStore(shadow, out.at(entry, offsetof(abi::Carried, shadow)));
   }
   return {list, words.size()};
 }
@@ -96,10 +97,10 @@ Loops::Loops(Function& function, const DominatorTree& dominators, const LoopInfo
   for (const Loop* loop : loops.getLoopsInPreorder())
     plans_[loop->getHeader()] = plan(*loop, dominators, live);
   for (BasicBlock& block : function) {
-    const auto is_irregular = [&](const auto& edge) {
+    const auto is_irreducible = [&](const auto& edge) {
       return edge.second == &block && !dominators.dominates(&block, edge.first);
     };
-    if (any_of(back_edges, is_irregular)) plans_[&block] = {};
+    if (any_of(back_edges, is_irreducible)) plans_[&block] = {};
   }
 }
 
@@ -107,7 +108,7 @@ void Loops::tick(Context& context, Value* site) {
   Emitter& out = context.out;
   Value* full = out.getInt32(abi::iterations_per_step);
   if (until_tick_ == nullptr) {
-    until_tick_ = new_local(context.function, full->getType(), Align(4));
+    until_tick_ = new_local(context.function, full->getType(), Align(sizeof(std::uint32_t)));
     Builder(&*after_locals(context.function)).CreateStore(full, until_tick_);
   }
   Value* left = out.CreateSub(out.CreateLoad(full->getType(), until_tick_), out.getInt32(1));
@@ -115,18 +116,25 @@ void Loops::tick(Context& context, Value* site) {
     out.call(HEDDLE_HOOK(tick), {site});
     return Values{full};
   };
-  out.CreateStore(out.rarely(out.CreateIsNull(left), report, left).front(), until_tick_);
+  out.CreateStore(out.if_rarely(out.CreateIsNull(left), report, left).front(), until_tick_);
 }
 
 void Loops::enter_block(Context& context, BasicBlock& block, function_ref<Value*()> activation) {
   const auto found = plans_.find(&block);
   if (found == plans_.end()) return;
   const LoopPlan& loop = found->second;
-  Emitter& out = context.out;
   Value* site = context.new_site(SiteKind::loop, place_of(block));
-  if (loop.is_entry == nullptr) return tick(context, site);
+  if (loop.is_entry == nullptr) {
+    tick(context, site);
+  } else {
+    report_state(context, site, loop, activation);
+  }
+}
 
-  AllocaInst* to_skip = new_local(context.function, out.getInt64Ty(), Align(8));
+void Loops::report_state(Context& context, Value* site, const LoopPlan& loop,
+                         function_ref<Value*()> activation) {
+  Emitter& out = context.out;
+  AllocaInst* to_skip = new_local(context.function, out.getInt64Ty(), Align(word_bytes));
   Value* left = out.CreateSelect(loop.is_entry, out.getInt64(0), out.CreateLoad(out.getInt64Ty(), to_skip));
   const auto report = [&] {
     Value* flags =
@@ -135,7 +143,7 @@ void Loops::enter_block(Context& context, BasicBlock& block, function_ref<Value*
     return Values{out.call(HEDDLE_HOOK(loop), {site, activation(), flags, carried, out.getInt64(count)})};
   };
   Value* fewer = out.CreateSub(left, out.getInt64(1));
-  out.CreateStore(out.rarely(out.CreateIsNull(left), report, fewer).front(), to_skip);
+  out.CreateStore(out.if_rarely(out.CreateIsNull(left), report, fewer).front(), to_skip);
 }
 
 }  // namespace heddle::instrument

@@ -6,9 +6,10 @@
 
 namespace heddle::instrument {
 
-/// What the runtime needs to hear at the head of one loop.
+/// What the runtime needs to be told at the header of one loop.
 struct LoopPlan {
-  /// Null if the loop only ticks: it counts, or it has no single head.
+  /// Whether control came from outside the loop. Null if the loop only ticks, because it has a counter or no
+  /// single header.
   PHINode* is_entry = nullptr;
   SmallVector<PHINode*> carried;
   /// Of `abi::LoopFlag`.
@@ -16,6 +17,16 @@ struct LoopPlan {
 };
 
 /// Puts a hook in every cycle of a function, so that spinning is noticed and no run goes on for ever.
+///
+/// The header of a loop that might repeat its state gets:
+///
+///     left = is_entry ? 0 : to_skip
+///     to_skip = left == 0 ? __heddle_loop(site, frame, flags, the carried values) : left - 1
+///
+/// Any other loop only ticks:
+///
+///     until_tick -= 1
+///     if (until_tick == 0) { __heddle_tick(site); until_tick = iterations_per_step }
 class Loops {
  public:
   /// Call before the function is instrumented.
@@ -26,6 +37,8 @@ class Loops {
 
  private:
   void tick(Context& context, Value* site);
+  static void report_state(Context& context, Value* site, const LoopPlan& loop,
+                           function_ref<Value*()> activation);
 
   DenseMap<BasicBlock*, LoopPlan> plans_;
   /// One for the whole function, so that nested loops add up.
@@ -33,11 +46,11 @@ class Loops {
 };
 
 // loop_shapes.cpp
-/// Whether `phi` moves one way on every back edge, in steps too small to come round soon.
-bool counts(const PHINode& phi, const Loop& loop);
+/// Whether `phi` moves one way on every back edge, in steps too small to wrap around soon.
+bool is_counter(const PHINode& phi, const Loop& loop);
 /// Whether `phi` is what `abi::loop_retries_exchange` describes.
 bool is_retried_expectation(PHINode& phi, const Loop& loop, const DominatorTree& dominators);
-/// As `abi::loop_redoes_stores` describes.
+/// Whether the loop is what `abi::loop_redoes_stores` describes.
 bool redoes_stores(const Loop& loop);
 
 }  // namespace heddle::instrument

@@ -7,6 +7,7 @@
 namespace heddle::instrument {
 namespace {
 
+/// The pointer that `address` was computed from.
 Value* base_of(Value* address) {
   while (auto* part = dyn_cast<GEPOperator>(address)) address = part->getPointerOperand();
   return address;
@@ -17,13 +18,14 @@ Value* lacks_tag(Emitter& out, Value* address, Type* bits, std::uint8_t tag) {
   Value* offset = out.CreateAnd(to_bits(out, address), abi::tag_mask);
   Value* place = out.CreateIntToPtr(out.CreateAdd(offset, out.getInt64(abi::tag_base)), out.getPtrTy());
   Value* wanted = out.getInt(APInt::getSplat(width_of(bits), APInt(8, tag)));
-  return out.CreateICmpNE(out.CreateAnd(out.CreateAlignedLoad(bits, place, Align(1)), wanted), wanted);
+  Value* tags = out.CreateAlignedLoad(bits, place, Align(1));
+  return out.CreateICmpNE(out.CreateAnd(tags, wanted), wanted);
 }
 
 /// What a load finds within a constant whose bytes are known; else null.
 Constant* known_contents(LoadInst& load) {
   const DataLayout& layout = load.getDataLayout();
-  APInt offset(64, 0);
+  APInt offset(word_bits, 0);
   auto* global = dyn_cast<GlobalVariable>(
       load.getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true));
   if (global == nullptr || !global->isConstant() || !global->hasDefinitiveInitializer()) return nullptr;
@@ -95,68 +97,98 @@ AtomicAccess describe(Instruction& access) {
           exchange.getFailureOrdering()};
 }
 
+/// Writes the inputs of an `abi::AtomicCall`.
+void fill_atomic_call(Context& context, const AtomicAccess& atomic, Value* scratch) {
+  using abi::AtomicCall;
+  Emitter& out = context.out;
+  const auto put = [&](std::size_t offset, Value* value) {
+    out.CreateAlignedStore(value, out.at(scratch, offset), Align(alignof(abi::Shadow)));
+  };
+  const auto put_operand = [&](std::size_t value_offset, std::size_t shadow_offset, Value* operand) {
+    if (operand == nullptr) operand = out.getInt64(0);
+    put(value_offset, out.CreateZExt(to_bits(out, operand), out.getInt128Ty()));
+    put(shadow_offset, context.shadows.shadowed(operand).shadow);
+  };
+  put_operand(offsetof(AtomicCall, operand), offsetof(AtomicCall, operand_shadow), atomic.operand);
+  put_operand(offsetof(AtomicCall, expected), offsetof(AtomicCall, expected_shadow), atomic.expected);
+
+  // The last four fields are constant bytes, and one store writes them all.
+  const AtomicCall fixed{.operation = *atomic.operation,
+                         .size = static_cast<std::uint8_t>(width_of(atomic.type) / 8),
+                         .order = index(order_of(atomic.order)),
+                         .failure_order = index(order_of(atomic.failure_order))};
+  static_assert(offsetof(AtomicCall, operation) == sizeof(AtomicCall) - sizeof(std::uint32_t));
+  const auto words = std::bit_cast<std::array<std::uint32_t, sizeof fixed / sizeof(std::uint32_t)>>(fixed);
+  put(offsetof(AtomicCall, operation), out.getInt32(words.back()));
+}
+
 }  // namespace
 
 void instrument_load(Context& context, LoadInst& load) {
-  if (Constant* value = load.isVolatile() ? nullptr : known_contents(load)) return replace(load, value);
-  Type* bits = context.out.getIntNTy(width_of(&load));
   const bool is_volatile = load.isVolatile();
-  const auto access = [&](Emitter& out, ArrayRef<Value*> in) {
-    const auto ask = [&] {
-      Value* loaded =
-          out.call(HEDDLE_HOOK(load), {in[0], in[1], in[2], out.getInt64(width_of(bits) / 8), in[3]});
-      return Values{out.CreateTrunc(out.CreateExtractValue(loaded, 0), bits),
-                    out.CreateTrunc(out.CreateExtractValue(loaded, 1), out.getInt32Ty())};
+  if (Constant* value = is_volatile ? nullptr : known_contents(load)) {
+    replace(load, value);
+    return;
+  }
+  Type* bits = context.out.getIntNTy(width_of(&load));
+  const auto access = [&](Emitter& out, ArrayRef<Value*> arguments) {
+    const auto [site, address, address_shadow, base] = unpack<4>(arguments);
+    const auto through_runtime = [&] {
+      const Shadowed loaded = out.call_load(site, {address, address_shadow}, width_of(bits) / 8, base);
+      return Values{loaded.value, loaded.shadow};
     };
-    const auto read = [&] {
-      return Values{out.CreateAlignedLoad(bits, in[1], Align(1), is_volatile), out.no_shadow()};
+    const auto directly = [&] {
+      return Values{out.CreateAlignedLoad(bits, address, Align(1), is_volatile), out.no_shadow()};
     };
-    return out.choose(out.either(lacks_tag(out, in[1], bits, abi::tag_readable), out.any(in[2])), ask, read);
+    Value* is_guarded = lacks_tag(out, address, bits, abi::tag_readable);
+    return out.if_else(out.either(is_guarded, out.any(address_shadow)), through_runtime, directly);
   };
-  const Term address = context.shadows.term(load.getPointerOperand());
-  const Values loaded = context.out.fast_path(
-      "load" + Twine(width_of(bits)),
-      {context.new_site(SiteKind::load, load), address.value, address.shadow, base_of(address.value)},
-      access);
-  Value* value = from_bits(context.out, loaded[0], load.getType());
-  context.shadows.set(value, loaded[1]);
+  const Shadowed pointer = context.shadows.shadowed(load.getPointerOperand());
+  const Values inputs{context.new_site(SiteKind::load, load), pointer.value, pointer.shadow,
+                      base_of(pointer.value)};
+  const auto [loaded, shadow] =
+      unpack<2>(context.out.fast_path("load" + Twine(width_of(bits)), inputs, access));
+  Value* value = from_bits(context.out, loaded, load.getType());
+  context.shadows.set(value, shadow);
   replace(load, value);
 }
 
 void instrument_store(Context& context, StoreInst& store) {
   const bool is_volatile = store.isVolatile();
-  const auto access = [&](Emitter& out, ArrayRef<Value*> in) {
-    const auto tell = [&] {
-      out.call(HEDDLE_HOOK(store),
-               {in[0], in[1], in[2], out.getInt64(width_of(in[4]) / 8), in[3], in[4], in[5]});
+  const auto access = [&](Emitter& out, ArrayRef<Value*> arguments) {
+    const auto [site, address, address_shadow, base, value, shadow] = unpack<6>(arguments);
+    const auto through_runtime = [&] {
+      Value* size = out.getInt64(width_of(value) / 8);
+      out.call(HEDDLE_HOOK(store), {site, address, address_shadow, size, base, value, shadow});
       return Values{};
     };
-    const auto write = [&] {
-      out.CreateAlignedStore(in[4], in[1], Align(1), is_volatile);
+    const auto directly = [&] {
+      out.CreateAlignedStore(value, address, Align(1), is_volatile);
       return Values{};
     };
-    Value* is_guarded = lacks_tag(out, in[1], in[4]->getType(), abi::tag_writable);
-    return out.choose(out.either(is_guarded, out.any({in[2], in[5]})), tell, write);
+    Value* is_guarded = lacks_tag(out, address, value->getType(), abi::tag_writable);
+    return out.if_else(out.either(is_guarded, out.any({address_shadow, shadow})), through_runtime, directly);
   };
-  const Term address = context.shadows.term(store.getPointerOperand());
-  const Term value = context.shadows.term(store.getValueOperand());
-  context.out.fast_path("store",
-                        {context.new_site(SiteKind::store, store), address.value, address.shadow,
-                         base_of(address.value), to_bits(context.out, value.value), value.shadow},
-                        access);
+  const Shadowed pointer = context.shadows.shadowed(store.getPointerOperand());
+  const Shadowed stored = context.shadows.shadowed(store.getValueOperand());
+  Value* site = context.new_site(SiteKind::store, store);
+  Value* bits = to_bits(context.out, stored.value);
+  context.out.fast_path(
+      "store", {site, pointer.value, pointer.shadow, base_of(pointer.value), bits, stored.shadow}, access);
   replace(store, nullptr);
 }
 
-void emit_copy(Emitter& out, Value* site, Term to, Term from, Term size) {
+void emit_copy(Emitter& out, Value* site, Shadowed to, Shadowed from, Shadowed size) {
   out.call(HEDDLE_HOOK(copy), {site, to.value, to.shadow, from.value, from.shadow, size.value, size.shadow});
 }
 
 void instrument_bulk(Context& context, MemIntrinsic& call) {
   Value* site = context.new_site(SiteKind::store, call);
-  const Term to = context.shadows.term(call.getRawDest());
-  const Term source = context.shadows.term(call.getArgOperand(1));
-  Term size = context.shadows.term(call.getLength());
-  if (width_of(size.value) != 64) size = {context.pin(site, size.value), context.out.no_shadow()};
+  const Shadowed to = context.shadows.shadowed(call.getRawDest());
+  const Shadowed source = context.shadows.shadowed(call.getArgOperand(1));
+  Shadowed size = context.shadows.shadowed(call.getLength());
+  if (width_of(size.value) != word_bits)
+    size = {context.concretize_exhaustively(site, size.value), context.out.no_shadow()};
   if (isa<MemSetInst>(call)) {
     context.out.call(HEDDLE_HOOK(fill),
                      {site, to.value, to.shadow, source.value, source.shadow, size.value, size.shadow});
@@ -172,32 +204,22 @@ void instrument_atomic(Context& context, Instruction& access, Value* scratch) {
   Value* site = context.new_site(SiteKind::atomic, access);
   const AtomicAccess atomic = describe(access);
   const unsigned width = width_of(atomic.type);
-  if (!atomic.operation || atomic.type->isVectorTy() || !isPowerOf2_32(width) || width > 128) {
-    out.call(HEDDLE_HOOK(unsupported), {site, out.text("an unusual atomic operation")});
-    return context.concretize_operands(access, "an unusual atomic operation");
+  if (!atomic.operation || atomic.type->isVectorTy() || !isPowerOf2_32(width) ||
+      width > 8 * sizeof(abi::Wide)) {
+    constexpr StringLiteral what = "an unusual atomic operation";
+    out.call(HEDDLE_HOOK(unsupported), {site, out.text(what)});
+    context.concretize_operands(access, what);
+    return;
   }
-  const auto put = [&](std::size_t offset, Value* value) {
-    out.CreateAlignedStore(value, out.at(scratch, offset), Align(4));
-  };
-  const auto put_term = [&](std::size_t value_offset, std::size_t shadow_offset, Value* value) {
-    put(value_offset,
-        value != nullptr ? out.CreateZExt(to_bits(out, value), out.getInt128Ty()) : out.getIntN(128, 0));
-    put(shadow_offset, value != nullptr ? context.shadows.term(value).shadow : out.no_shadow());
-  };
-  put_term(offsetof(AtomicCall, operand), offsetof(AtomicCall, operand_shadow), atomic.operand);
-  put_term(offsetof(AtomicCall, expected), offsetof(AtomicCall, expected_shadow), atomic.expected);
-  const AtomicCall fixed{.operation = *atomic.operation,
-                         .size = static_cast<std::uint8_t>(width / 8),
-                         .order = index(order_of(atomic.order)),
-                         .failure_order = index(order_of(atomic.failure_order))};
-  static_assert(offsetof(AtomicCall, operation) == sizeof(AtomicCall) - sizeof(std::uint32_t));
-  put(offsetof(AtomicCall, operation),
-      out.getInt32(std::bit_cast<std::array<std::uint32_t, sizeof fixed / 4>>(fixed).back()));
-
-  const Term address = context.shadows.term(atomic.address);
+  fill_atomic_call(context, atomic, scratch);
+  const Shadowed address = context.shadows.shadowed(atomic.address);
   Value* stored = out.call(HEDDLE_HOOK(atomic), {site, address.value, address.shadow, scratch});
-  if (access.use_empty()) return replace(access, nullptr);
-  Values values{out.CreateAlignedLoad(atomic.type, out.at(scratch, offsetof(AtomicCall, old)), Align(8))};
+  if (access.use_empty()) {
+    replace(access, nullptr);
+    return;
+  }
+  Values values{
+      out.CreateAlignedLoad(atomic.type, out.at(scratch, offsetof(AtomicCall, old)), Align(word_bytes))};
   Values shadows{out.CreateLoad(out.getInt32Ty(), out.at(scratch, offsetof(AtomicCall, old_shadow)))};
   if (atomic.expected != nullptr) {
     values.push_back(out.CreateIsNotNull(stored));

@@ -1,4 +1,10 @@
-// Each of these replaces its instruction with instrumented code that does the same.
+// Each of these replaces its instruction with instrumented code that does the same. A plain access calls the
+// runtime only if the memory's tags or a shadow call for it:
+//
+//   %v = load i32, %p   =>   if (a byte's tag lacks tag_readable, or p.shadow)
+//                              %v, v.shadow = __heddle_load(site, %p, p.shadow, 4, the base of %p)
+//                            else
+//                              %v = load i32, %p;  v.shadow = 0
 #pragma once
 
 #include "instrument/emit/context.hpp"
@@ -14,6 +20,6 @@ void instrument_atomic(Context& context, Instruction& access, Value* scratch);
 void instrument_fence(Context& context, FenceInst& fence);
 
 /// Copies memory and its shadows.
-void emit_copy(Emitter& out, Value* site, Term to, Term from, Term size);
+void emit_copy(Emitter& out, Value* site, Shadowed to, Shadowed from, Shadowed size);
 
 }  // namespace heddle::instrument

@@ -6,10 +6,10 @@
 namespace heddle::instrument {
 namespace {
 
-/// Bounds how many values a run keeps alive for its slow path.
-constexpr unsigned longest_run = 48;
-/// In cold code, a run this short calls the runtime without a test.
-constexpr unsigned short_run = 2;
+/// Bounds how many values a batch keeps alive for its slow path.
+constexpr unsigned longest_batch = 48;
+/// In cold code, a batch this short calls the runtime without a test.
+constexpr unsigned short_batch = 2;
 
 SmallPtrSet<const Value*, 32> reachable_by_inputs(Function& function) {
   SmallVector<const Value*> work(make_pointer_range(function.args()));
@@ -39,25 +39,27 @@ Shadows::Shadows(Function& function, Emitter& emitter) : emitter_(emitter) {
 
 Values Shadows::of(Value* value) {
   const auto found = shadows_.find(value);
-  return found != shadows_.end() ? found->second
-                                 : Values(scalar_types(value->getType()).size(), emitter_.no_shadow());
+  if (found != shadows_.end()) return found->second;
+  return Values(scalar_types(value->getType()).size(), emitter_.no_shadow());
 }
 
 void Shadows::set(Value* value, ArrayRef<Value*> shadows) {
   if (!all_of(shadows, Emitter::is_zero)) shadows_[value] = Values(shadows);
 }
 
-bool Shadows::needs_waiting_value(const Instruction& instruction) const {
-  return any_of(instruction.operands(), [&](Value* operand) {
-    return isa<Instruction>(operand) && waiting_.contains(cast<Instruction>(operand));
-  });
+bool Shadows::is_deferred(Value* value) const {
+  return isa<Instruction>(value) && deferred_.contains(cast<Instruction>(value));
+}
+
+bool Shadows::uses_deferred_value(const Instruction& instruction) const {
+  return any_of(instruction.operands(), [&](Value* operand) { return is_deferred(operand); });
 }
 
 void Shadows::add(Instruction& instruction, Value* overflow_site) {
-  if (waiting_.size() == longest_run) flush();
+  if (deferred_.size() == longest_batch) flush();
   if (overflow_site != nullptr) {
     overflow_checks_.emplace_back(&instruction, overflow_site);
-  } else if (!needs_waiting_value(instruction)) {
+  } else if (!uses_deferred_value(instruction)) {
     if (none_of(instruction.operands(), [&](Value* operand) { return shadows_.contains(operand); })) return;
     if (Expressions::only_moves(instruction)) {
       Expressions expressions(emitter_);
@@ -66,59 +68,59 @@ void Shadows::add(Instruction& instruction, Value* overflow_site) {
       return;
     }
   }
-  waiting_.insert(&instruction);
+  deferred_.insert(&instruction);
 }
 
 void Shadows::prepare_for(const Instruction& instruction) {
   // An overflow must be reported before anything that depends on its having been reached.
   const bool could_hide_overflow = !overflow_checks_.empty() && instruction.mayHaveSideEffects();
-  if (instruction.isTerminator() || could_hide_overflow || needs_waiting_value(instruction)) flush();
+  if (instruction.isTerminator() || could_hide_overflow || uses_deferred_value(instruction)) flush();
 }
 
-SmallVector<Instruction*> Shadows::waiting_values_in_use() {
-  const auto is_outside = [&](User* user) { return !waiting_.contains(cast<Instruction>(user)); };
+SmallVector<Instruction*> Shadows::deferred_values_in_use() {
+  const auto is_outside = [&](User* user) { return !is_deferred(user); };
   return SmallVector<Instruction*>(
-      make_filter_range(waiting_, [&](Instruction* value) { return any_of(value->users(), is_outside); }));
+      make_filter_range(deferred_, [&](Instruction* value) { return any_of(value->users(), is_outside); }));
 }
 
 void Shadows::flush() {
-  if (waiting_.empty()) return;
-  const SmallVector<Instruction*> wanted = waiting_values_in_use();
+  if (deferred_.empty()) return;
+  const SmallVector<Instruction*> wanted = deferred_values_in_use();
   Expressions expressions(emitter_);
   Values inputs;
-  for (Instruction* instruction : waiting_) {
+  for (Instruction* instruction : deferred_) {
     for (Value* operand : instruction->operands()) {
-      if (isa<Instruction>(operand) && waiting_.contains(cast<Instruction>(operand))) continue;
+      if (is_deferred(operand)) continue;
       expressions.assume(operand, of(operand));
       inputs.append(of(operand));
     }
   }
-  Values none;
-  for (Instruction* value : wanted) none.append(of(value));
+  Values zeros;
+  for (Instruction* value : wanted) zeros.append(of(value));
   const auto build = [&] {
     Values built;
     for (Instruction* value : wanted) built.append(expressions.shadows_of(value));
     for (const auto& [operation, site] : overflow_checks_) {
-      const Term a = expressions.term_of(operation->getOperand(0));
-      check_overflow(emitter_, site, *cast<BinaryOperator>(operation), a,
-                     expressions.term_of(operation->getOperand(1)));
+      const Shadowed a = expressions.shadowed(operation->getOperand(0));
+      const Shadowed b = expressions.shadowed(operation->getOperand(1));
+      check_overflow(emitter_, site, *cast<BinaryOperator>(operation), a, b);
     }
     return built;
   };
   Value* has_work = emitter_.getTrue();
-  if (emitter_.is_hot || waiting_.size() > short_run) {
+  if (emitter_.is_hot || deferred_.size() > short_batch) {
     if (!overflow_checks_.empty())
       inputs.push_back(emitter_.CreateZExt(overflow_setting(emitter_), emitter_.getInt32Ty()));
     has_work = emitter_.any(inputs);
   }
-  const Values results = emitter_.rarely(has_work, build, none);
+  const Values results = emitter_.if_rarely(has_work, build, zeros);
   ArrayRef<Value*> rest = results;
   for (Instruction* value : wanted) {
     const std::size_t count = scalar_types(value->getType()).size();
     set(value, rest.take_front(count));
     rest = rest.drop_front(count);
   }
-  waiting_.clear();
+  deferred_.clear();
   overflow_checks_.clear();
 }
 

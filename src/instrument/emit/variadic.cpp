@@ -8,43 +8,52 @@
 namespace heddle::instrument {
 namespace {
 
-constexpr unsigned integer_area_end = 48;
-constexpr unsigned register_area_end = 176;
+constexpr unsigned vector_register_size = 16;
+/// The register save area has six integer registers, and then eight vector registers.
+constexpr unsigned integer_area_end = 6 * word_bytes;
+constexpr unsigned register_area_end = integer_area_end + 8 * vector_register_size;
 constexpr unsigned va_list_size = 24;
+constexpr unsigned va_list_alignment = 16;
 
 class ArgumentLayout {
  public:
   /// The offset of the next argument, as in `abi::VariadicShadow` but counting the named ones on the stack.
   unsigned place(Type* type, bool in_memory, std::uint64_t size, Align alignment) {
-    const unsigned slots = alignTo(size, 8);
-    if (!in_memory && type->isIntOrPtrTy() && integer_ + slots <= integer_area_end) {
-      return std::exchange(integer_, integer_ + slots);
-    }
-    if (!in_memory && !type->isIntOrPtrTy() && !type->isX86_FP80Ty() && size <= 16 &&
-        vector_ < register_area_end) {
-      return std::exchange(vector_, vector_ + 16);
-    }
+    const unsigned padded_size = alignTo(size, word_bytes);
+    const bool is_integer = !in_memory && type->isIntOrPtrTy();
+    const bool is_vector = !in_memory && !is_integer && !type->isX86_FP80Ty() && size <= vector_register_size;
+    if (is_integer && integer_ + padded_size <= integer_area_end) return allocate(integer_, padded_size);
+    if (is_vector && vector_ < register_area_end) return allocate(vector_, vector_register_size);
     stack_ = alignTo(stack_, alignment);
-    return register_area_end + std::exchange(stack_, stack_ + slots);
+    return register_area_end + allocate(stack_, padded_size);
   }
   [[nodiscard]] unsigned stack_bytes() const { return stack_; }
 
  private:
+  static unsigned allocate(unsigned& next, unsigned size) {
+    const unsigned offset = next;
+    next += size;
+    return offset;
+  }
+
+  // The next free offset in each area.
   unsigned integer_ = 0;
   unsigned vector_ = integer_area_end;
   unsigned stack_ = 0;
 };
 
+/// Fills `abi::Calls::variadic`. Each entry is written, but counted only if its shadow is not 0.
 class ShadowList {
  public:
   ShadowList(Context& context, Value* site)
       : context_(context), out_(context.out), site_(site), count_(out_.getInt32(0)) {}
 
-  void add(unsigned offset, Term term) {
-    if (Emitter::is_zero(term.shadow)) return;
-    const unsigned width = width_of(term.value);
-    if (++candidates_ > abi::max_variadic || offset > UINT16_MAX || width % 8 != 0) {
-      context_.concretize(site_, term, "a call with so many arguments");
+  void add(unsigned offset, Shadowed scalar) {
+    if (Emitter::is_zero(scalar.shadow)) return;
+    const unsigned width = width_of(scalar.value);
+    ++candidates_;
+    if (candidates_ > abi::max_variadic || offset > UINT16_MAX || width % 8 != 0) {
+      context_.concretize(site_, scalar, "a call with so many arguments");
       return;
     }
     using abi::VariadicShadow;
@@ -52,17 +61,16 @@ class ShadowList {
                                   out_.in_calls(offsetof(abi::Calls, variadic)), count_);
     out_.CreateStore(out_.getInt16(offset), out_.at(entry, offsetof(VariadicShadow, offset)));
     out_.CreateStore(out_.getInt16(width / 8), out_.at(entry, offsetof(VariadicShadow, size)));
-    out_.CreateStore(term.shadow, out_.at(entry, offsetof(VariadicShadow, shadow)));
-    count_ = out_.CreateAdd(count_, out_.CreateZExt(out_.any(term.shadow), out_.getInt32Ty()));
+    out_.CreateStore(scalar.shadow, out_.at(entry, offsetof(VariadicShadow, shadow)));
+    count_ = out_.CreateAdd(count_, out_.CreateZExt(out_.any(scalar.shadow), out_.getInt32Ty()));
   }
 
   void add_memory(unsigned offset, Value* address, std::uint64_t size) {
-    for (std::uint64_t start = 0; start < size; start += 8) {
-      const std::uint64_t bytes = std::min<std::uint64_t>(8, size - start);
-      Value* loaded = out_.call(HEDDLE_HOOK(load), {site_, out_.at(address, start), out_.no_shadow(),
-                                                    out_.getInt64(bytes), address});
-      add(offset + start, {out_.CreateTrunc(out_.CreateExtractValue(loaded, 0), out_.getIntNTy(8 * bytes)),
-                           out_.CreateTrunc(out_.CreateExtractValue(loaded, 1), out_.getInt32Ty())});
+    for (std::uint64_t start = 0; start < size; start += word_bytes) {
+      const std::uint64_t bytes = std::min<std::uint64_t>(word_bytes, size - start);
+      const Shadowed word =
+          out_.call_load(site_, {out_.at(address, start), out_.no_shadow()}, bytes, address);
+      add(offset + start, word);
     }
   }
 
@@ -79,8 +87,11 @@ class ShadowList {
   unsigned candidates_ = 0;
 };
 
-Value* new_va_list(Context& context) {
-  return new_local(context.function, ArrayType::get(context.out.getInt8Ty(), va_list_size), Align(16));
+/// A `va_list` in memory that the runtime does not guard.
+Value* start_va_list(Context& context) {
+  Value* list = new_buffer(context.function, va_list_size, Align(va_list_alignment));
+  context.out.CreateIntrinsic(Intrinsic::vastart, context.out.getPtrTy(), list);
+  return list;
 }
 
 }  // namespace
@@ -94,8 +105,8 @@ void pass_variadic(Context& context, CallBase& call, Value* site) {
     const bool in_memory = call.isByValArgument(i);
     Type* type = in_memory ? call.getParamByValType(i) : argument->getType();
     const std::uint64_t size = data.getTypeAllocSize(type);
-    unsigned offset =
-        layout.place(type, in_memory, size, call.getParamAlign(i).value_or(data.getABITypeAlign(type)));
+    const Align alignment = call.getParamAlign(i).value_or(data.getABITypeAlign(type));
+    unsigned offset = layout.place(type, in_memory, size, alignment);
     if (i < call.getFunctionType()->getNumParams()) {
       named_stack_bytes = layout.stack_bytes();
       continue;
@@ -115,22 +126,20 @@ void pass_variadic(Context& context, CallBase& call, Value* site) {
 
 void receive_variadic(Context& context, Value* took_arguments) {
   if (all<VAStartInst>(context.function).empty()) return;
-  Emitter& out = context.out;
-  Value* list = new_va_list(context);
-  out.CreateIntrinsic(Intrinsic::vastart, out.getPtrTy(), list);
-  out.call(HEDDLE_HOOK(variadic), {list, took_arguments});
+  Value* list = start_va_list(context);
+  context.out.call(HEDDLE_HOOK(variadic), {list, took_arguments});
 }
 
 void instrument_va_list(Context& context, IntrinsicInst& call) {
   Emitter& out = context.out;
-  Term source{nullptr, out.no_shadow()};
+  Shadowed source{nullptr, out.no_shadow()};
   if (isa<VACopyInst>(call)) {
-    source = context.shadows.term(call.getArgOperand(1));
+    source = context.shadows.shadowed(call.getArgOperand(1));
   } else {
-    source.value = new_va_list(context);
-    out.CreateIntrinsic(Intrinsic::vastart, out.getPtrTy(), source.value);
+    source.value = start_va_list(context);
   }
-  emit_copy(out, context.new_site(SiteKind::store, call), context.shadows.term(call.getArgOperand(0)), source,
+  const Shadowed destination = context.shadows.shadowed(call.getArgOperand(0));
+  emit_copy(out, context.new_site(SiteKind::store, call), destination, source,
             {out.getInt64(va_list_size), out.no_shadow()});
   replace(call, nullptr);
 }

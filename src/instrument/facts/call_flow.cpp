@@ -17,7 +17,7 @@ std::string slot_key(const FunctionType& type, std::uint64_t slot) {
 
 bool is_vtable(const GlobalValue& global) { return global.getName().starts_with("_ZTV"); }
 
-/// That of the object in which `std::thread` keeps what it is to run.
+/// Whether it is the vtable of the object in which `std::thread` keeps what it is to run.
 bool is_thread_vtable(const GlobalValue& global) {
   return global.getName().starts_with("_ZTVNSt6thread11_State_impl");
 }
@@ -25,12 +25,14 @@ bool is_thread_vtable(const GlobalValue& global) {
 /// Calls `visit(global, position)` for each global that a constant names, with its index in its own array.
 template <class Visit>
 void for_each_global(const Value* value, const Visit& visit, unsigned position = 0) {
-  if (const auto* alias = dyn_cast<GlobalAlias>(value))
-    return for_each_global(alias->getAliasee(), visit, position);
-  if (const auto* global = dyn_cast<GlobalValue>(value)) return visit(*global, position);
-  if (!isa<ConstantExpr, ConstantAggregate>(value)) return;
-  for (const Use& part : cast<Constant>(value)->operands())
-    for_each_global(part.get(), visit, part.getOperandNo());
+  if (const auto* alias = dyn_cast<GlobalAlias>(value)) {
+    for_each_global(alias->getAliasee(), visit, position);
+  } else if (const auto* global = dyn_cast<GlobalValue>(value)) {
+    visit(*global, position);
+  } else if (isa<ConstantExpr, ConstantAggregate>(value)) {
+    for (const Use& part : cast<Constant>(value)->operands())
+      for_each_global(part.get(), visit, part.getOperandNo());
+  }
 }
 
 std::optional<std::uint32_t> outermost_line(const Instruction& instruction, SiteTable& sites) {
@@ -40,17 +42,32 @@ std::optional<std::uint32_t> outermost_line(const Instruction& instruction, Site
   return sites.line_at(*location);
 }
 
+/// The routine's symbol, or if that is not known, the key of its type.
+std::string start_key(const CallBase& creation, const Value& routine) {
+  if (isa<Function>(routine)) return routine.getName().str();
+  Type* pointer = routine.getType();
+  const bool is_c11 = creation.getCalledFunction()->getName() == "thrd_create";
+  Type* result = is_c11 ? Type::getInt32Ty(creation.getContext()) : pointer;
+  return type_key(*FunctionType::get(result, pointer, false));
+}
+
 }  // namespace
+
+const Value* start_routine_of(const CallBase& call) {
+  // Both functions take a thread first, and end with the routine and its argument.
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || call.arg_size() < 3) return nullptr;
+  if (callee->getName() != "pthread_create" && callee->getName() != "thrd_create") return nullptr;
+  return call.getArgOperand(call.arg_size() - 2);
+}
 
 std::string dispatch_key(const CallBase& call) {
   const auto* load = dyn_cast<LoadInst>(call.getCalledOperand());
   if (load == nullptr) return type_key(*call.getFunctionType());
-  APInt offset(64, 0);
-  const Value* table =
-      load->getPointerOperand()->stripAndAccumulateConstantOffsets(call.getDataLayout(), offset, true);
-  return table->getName().starts_with("vtable")
-             ? slot_key(*call.getFunctionType(), offset.getZExtValue() / sizeof(void*))
-             : type_key(*call.getFunctionType());
+  const auto [table, offset] = split_pointer(load->getPointerOperand(), call.getDataLayout());
+  // Clang gives this name to the pointer that it loads from an object.
+  if (!table->getName().starts_with("vtable")) return type_key(*call.getFunctionType());
+  return slot_key(*call.getFunctionType(), offset / sizeof(void*));
 }
 
 void describe_call_flow(Instruction& instruction, SiteId block, SiteTable& sites) {
@@ -60,30 +77,28 @@ void describe_call_flow(Instruction& instruction, SiteId block, SiteTable& sites
   };
   auto* call = dyn_cast<CallBase>(&instruction);
   const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-  if (callee != nullptr && call->arg_size() >= 3 &&
-      (callee->getName() == "pthread_create" || callee->getName() == "thrd_create")) {
-    const Value* routine = call->getArgOperand(call->arg_size() - 2);
-    Type* pointer = routine->getType();
-    Type* result = callee->getName() == "thrd_create" ? Type::getInt32Ty(call->getContext()) : pointer;
-    return add(Fact::Kind::start, isa<Function>(routine)
-                                      ? routine->getName().str()
-                                      : type_key(*FunctionType::get(result, pointer, false)));
+  if (const Value* routine = call != nullptr ? start_routine_of(*call) : nullptr) {
+    add(Fact::Kind::start, start_key(*call, *routine));
+    return;
   }
-  // The user's own were described before inlining.
+  // The user's own indirect calls were described before inlining.
   if (call != nullptr && call->isIndirectCall() && !sites.is_user_code(instruction))
     add(Fact::Kind::dispatch, dispatch_key(*call));
 
   const auto mention = [&](const GlobalValue& global, unsigned /*position*/) {
-    if (is_vtable(global))
-      return add(is_thread_vtable(global) ? Fact::Kind::start : Fact::Kind::offer, global.getName());
+    if (is_vtable(global)) {
+      add(is_thread_vtable(global) ? Fact::Kind::start : Fact::Kind::offer, global.getName());
+      return;
+    }
     const auto* function = dyn_cast<Function>(&global);
     if (function == nullptr) return;
     add(Fact::Kind::offer, function->getName(), {type_key(*function->getFunctionType())});
     if (!sites.is_user_code(instruction) || (callee != nullptr && callee->isDeclaration()))
       add(Fact::Kind::callback, function->getName());
   };
-  for (const Use& operand : instruction.operands())
+  for (const Use& operand : instruction.operands()) {
     if (call == nullptr || !call->isCallee(&operand)) for_each_global(operand.get(), mention);
+  }
 }
 
 void describe_function_tables(Module& module, SiteTable& sites) {

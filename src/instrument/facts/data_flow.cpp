@@ -1,3 +1,8 @@
+// Says what each statement of the user's reads, writes and locks. `Fact` describes the keys.
+//
+//   pthread_mutex_lock(&m);        lock @m
+//   if (n > 3)                =>   read @n;  a side for @n from 4 up, and one for the rest
+//     total = n;                   read @n;  write @total from @n
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/ConstantRange.h>
 
@@ -25,7 +30,7 @@ std::optional<Fact::Kind> lock_operation(StringRef name) {
 }
 
 void set_range(Fact& fact, const ConstantRange& values) {
-  if (values.isFullSet() || values.isEmptySet() || values.getBitWidth() > 64) return;
+  if (values.isFullSet() || values.isEmptySet() || values.getBitWidth() > word_bits) return;
   const auto number = [](const APInt& bits) {
     return bits.getBitWidth() == 1 ? static_cast<std::int64_t>(bits.getZExtValue()) : bits.getSExtValue();
   };
@@ -35,10 +40,11 @@ void set_range(Fact& fact, const ConstantRange& values) {
 
 void set_constant(Fact& fact, const Value* value) {
   if (const auto* number = dyn_cast<ConstantInt>(value)) set_range(fact, number->getValue());
-  if (isa<ConstantPointerNull>(value)) fact.low = fact.high = 0;
+  if (isa<ConstantPointerNull>(value)) set_range(fact, APInt(word_bits, 0));
 }
 
-/// The values of a variable for which a condition is true; all, unless it only tests one against a constant.
+/// The values of a variable for which a condition is true. That is all of them, unless the condition only
+/// compares the variable with a constant.
 ConstantRange values_where_true(const Value* condition) {
   const auto is_variable = [](const Value* value) {
     while (isa<CastInst>(value)) value = cast<CastInst>(value)->getOperand(0);
@@ -46,12 +52,18 @@ ConstantRange values_where_true(const Value* condition) {
   };
   const auto* test = dyn_cast<ICmpInst>(condition);
   if (test == nullptr) return is_variable(condition) ? APInt(1, 1) : ConstantRange::getFull(1);
-  const auto* limit = dyn_cast<ConstantInt>(test->getOperand(1));
-  if (!is_variable(test->getOperand(0)) ||
-      (limit == nullptr && !isa<ConstantPointerNull>(test->getOperand(1))))
+  const Value* limit = test->getOperand(1);
+  if (!is_variable(test->getOperand(0)) || !isa<ConstantInt, ConstantPointerNull>(limit))
     return ConstantRange::getFull(1);
-  return ConstantRange::makeExactICmpRegion(test->getPredicate(), limit ? limit->getValue() : APInt(64, 0));
+  const APInt number = isa<ConstantInt>(limit) ? cast<ConstantInt>(limit)->getValue() : APInt(word_bits, 0);
+  return ConstantRange::makeExactICmpRegion(test->getPredicate(), number);
 }
+
+/// A closure is filled in before any other thread has it, so its fields cannot race.
+bool is_captured(StringRef key) { return key.starts_with(closure_prefix); }
+
+/// The class of a method, without its template arguments.
+StringRef class_of(const LibraryFunction& method) { return StringRef(method.scope).split('<').first; }
 
 class DataFlow {
  public:
@@ -68,30 +80,28 @@ class DataFlow {
   }
 
  private:
-  static SiteId number_in(const Value* constant) {
-    return static_cast<SiteId>(cast<ConstantInt>(constant)->getZExtValue());
-  }
-
-  /// A fact without a key is dropped.
+  /// A fact that needs a key and has none is dropped.
   Fact& add(Fact::Kind kind, std::string key, KeyList uses = {}) {
     Fact fact{kind, block_, sites_.line_at(*place_->getDebugLoc()), std::move(key), std::move(uses)};
-    if (fact.key.empty() && kind != Fact::Kind::side) return dropped_ = std::move(fact);
+    if (fact.key.empty() && kind != Fact::Kind::side) return dropped_;
     return sites_.map().facts.emplace_back(std::move(fact));
   }
 
   void read(const std::string& key, bool is_atomic) {
-    if (!key.starts_with('%'))
-      add(Fact::Kind::read, key).is_atomic = is_atomic || StringRef(key).starts_with(closure_prefix);
+    const bool is_private = key.starts_with('%');
+    if (is_private) return;
+    Fact& fact = add(Fact::Kind::read, key);
+    fact.is_atomic = is_atomic || is_captured(key);
   }
 
   void assign(const std::string& key, const Value* value, bool is_atomic = false) {
     if (key.empty()) return;
-    if (std::string target = keys_.place(value); !target.empty()) add(Fact::Kind::alias, "*" + key, {target});
+    const std::string target = keys_.pointee(value);
+    if (!target.empty()) add(Fact::Kind::alias, "*" + key, {target});
     KeyList uses = keys_.sources(value);
     if (uses == KeyList{key} && isa<LoadInst, Argument>(value)) return;
     Fact& write = add(Fact::Kind::write, key, std::move(uses));
-    // A closure is filled in before any other thread has it.
-    write.is_atomic = is_atomic || StringRef(key).starts_with(closure_prefix);
+    write.is_atomic = is_atomic || is_captured(key);
     set_constant(write, stored_in_temporary(value));
   }
 
@@ -99,34 +109,34 @@ class DataFlow {
   static const Value* stored_in_temporary(const Value* value) {
     const auto* load = dyn_cast<LoadInst>(value);
     const auto* store = load != nullptr ? dyn_cast_or_null<StoreInst>(load->getPrevNode()) : nullptr;
-    return store != nullptr && store->getPointerOperand() == load->getPointerOperand()
-               ? store->getValueOperand()
-               : value;
+    if (store == nullptr || store->getPointerOperand() != load->getPointerOperand()) return value;
+    return store->getValueOperand();
   }
 
   void update(const std::string& key, ArrayRef<Use> operands, bool is_atomic) {
     KeyList uses{key};
     for (const Value* operand : operands) append_range(uses, keys_.sources(operand));
-    add(Fact::Kind::write, key, std::move(uses)).is_atomic = is_atomic;
+    Fact& write = add(Fact::Kind::write, key, std::move(uses));
+    write.is_atomic = is_atomic;
   }
 
   void visit(Instruction& instruction) {
-    if (is_marker(&instruction, Marker::block)) block_ = number_in(instruction.getOperand(0));
+    if (is_marker(&instruction, Marker::block)) block_ = marked_block(instruction);
     if (block_ == SiteId::none || !sites_.is_user_code(instruction) || is_marker(&instruction)) return;
     place_ = &instruction;
     if (auto* load = dyn_cast<LoadInst>(&instruction)) {
-      read(keys_.place(load->getPointerOperand()), load->isAtomic());
+      read(keys_.pointee(load->getPointerOperand()), load->isAtomic());
     } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
-      assign(keys_.place(store->getPointerOperand()), store->getValueOperand(), store->isAtomic());
+      assign(keys_.pointee(store->getPointerOperand()), store->getValueOperand(), store->isAtomic());
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
-      update(keys_.place(instruction.getOperand(0)), {instruction.op_begin() + 1, instruction.op_end()},
-             true);
-    } else if (auto* exit = dyn_cast<ReturnInst>(&instruction); exit && exit->getReturnValue() != nullptr) {
-      assign(Keys::result(function_), exit->getReturnValue());
+      const ArrayRef<Use> operands(instruction.op_begin() + 1, instruction.op_end());
+      update(keys_.pointee(instruction.getOperand(0)), operands, /*is_atomic=*/true);
+    } else if (auto* exit = dyn_cast<ReturnInst>(&instruction)) {
+      if (const Value* result = exit->getReturnValue()) assign(Keys::result(function_), result);
     } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
       visit_call(*call);
-    } else if (const MDNode* site = instruction.getMetadata(note::site)) {
-      visit_branch(instruction, sites_[number_in(mdconst::extract<ConstantInt>(site->getOperand(0)))]);
+    } else if (conditional_site(instruction) != SiteId::none) {
+      visit_branch(instruction, sites_[conditional_site(instruction)]);
     }
   }
 
@@ -140,8 +150,8 @@ class DataFlow {
       if (choice == nullptr) {
         const ConstantRange values = values_where_true(end.getOperand(0));
         set_range(fact, number == 0 ? values : values.inverse());
-      } else if (const Value* only = number < cases.size() ? choice->findCaseDest(cases[number]) : nullptr) {
-        set_constant(fact, only);
+      } else if (number < cases.size()) {
+        if (const Value* only_value = choice->findCaseDest(cases[number])) set_constant(fact, only_value);
       }
     }
   }
@@ -149,13 +159,13 @@ class DataFlow {
   void visit_call(CallBase& call) {
     const Function* callee = call.getCalledFunction();
     if (auto* bulk = dyn_cast<MemIntrinsic>(&call)) {
-      const std::string from = keys_.place(bulk->getArgOperand(1));
-      read(from, false);
-      add(Fact::Kind::write, keys_.place(bulk->getRawDest()), from.empty() ? KeyList{} : KeyList{from});
+      const std::string from = keys_.pointee(bulk->getArgOperand(1));
+      read(from, /*is_atomic=*/false);
+      add(Fact::Kind::write, keys_.pointee(bulk->getRawDest()), from.empty() ? KeyList{} : KeyList{from});
     } else if (call.isIndirectCall()) {
       add(Fact::Kind::dispatch, dispatch_key(call), keys_.sources(call.getCalledOperand()));
     } else if (const LibraryFunction* function = keys_.library_function(call)) {
-      if (subject_of(call) != nullptr && !visit_locking(call, *function)) visit_method(call, *function);
+      visit_library_call(call, *function);
     } else if (callee != nullptr && !callee->isIntrinsic()) {
       visit_function_call(call, *callee);
     }
@@ -163,58 +173,71 @@ class DataFlow {
 
   void visit_function_call(CallBase& call, const Function& callee) {
     const StringRef name = callee.getName();
-    if (const std::optional<Fact::Kind> operation = lock_operation(name); operation && call.arg_size() > 0) {
-      add(*operation, keys_.place(call.getArgOperand(0)));
+    const std::optional<Fact::Kind> operation = lock_operation(name);
+    if (operation && call.arg_size() > 0) {
+      add(*operation, keys_.pointee(call.getArgOperand(0)));
     } else if (is_one_of(name, {"__VERIFIER_atomic_begin", "__VERIFIER_atomic_end"})) {
       add(name.ends_with("end") ? Fact::Kind::unlock : Fact::Kind::lock, "@atomic section");
-    } else if (is_one_of(name, {"pthread_create", "thrd_create"}) && call.arg_size() >= 3) {
-      if (const auto* routine = dyn_cast<Function>(call.getArgOperand(call.arg_size() - 2)))
-        assign(Keys::parameter(*routine, 0), call.getArgOperand(call.arg_size() - 1));
+    } else if (const Value* routine = start_routine_of(call)) {
+      if (const auto* started = dyn_cast<Function>(routine))
+        assign(Keys::parameter(*started, 0), call.getArgOperand(call.arg_size() - 1));
     } else {
-      for (unsigned i = call.hasStructRetAttr(); i < std::min<unsigned>(call.arg_size(), callee.arg_size());
-           i++)
-        assign(Keys::parameter(callee, i), call.getArgOperand(i));
+      const unsigned first = call.hasStructRetAttr() ? 1 : 0;
+      const unsigned count = std::min<unsigned>(call.arg_size(), callee.arg_size());
+      for (unsigned i = first; i < count; ++i) assign(Keys::parameter(callee, i), call.getArgOperand(i));
       if (call.hasStructRetAttr())
-        add(Fact::Kind::write, keys_.place(call.getArgOperand(0)), {Keys::result(callee)});
+        add(Fact::Kind::write, keys_.pointee(call.getArgOperand(0)), {Keys::result(callee)});
     }
   }
 
-  /// Returns whether it is a method of a mutex or of a guard.
-  bool visit_locking(CallBase& call, const LibraryFunction& method) {
-    const StringRef type = StringRef(method.scope).split('<').first;
+  void visit_library_call(CallBase& call, const LibraryFunction& method) {
+    if (receiver_of(call) == nullptr) return;
+    const StringRef type = class_of(method);
     const bool is_guard = type.ends_with("lock_guard") || type.ends_with("_lock");
-    if (!is_guard && !type.ends_with("mutex")) return false;
-    KeyList& guarded = guards_[subject_of(call)];
-    if (!is_guard) guarded = {keys_.place(subject_of(call))};
-    if (is_guard && method.is_constructor)
-      for (const Value* lock : drop_begin(call.args())) guarded.push_back(keys_.place(lock));
-
-    const StringRef name = method.name;
-    const bool takes = method.is_constructor
-                           ? is_guard && !call.getCalledOperand()->getName().contains("defer")
-                           : name.starts_with("lock") || name.starts_with("try_lock");
-    if (takes || name.starts_with("unlock") || (is_guard && method.is_destructor))
-      for (const std::string& lock : guarded) add(takes ? Fact::Kind::lock : Fact::Kind::unlock, lock);
-    return true;
+    if (is_guard || type.ends_with("mutex")) {
+      visit_locking(call, method, is_guard);
+    } else {
+      visit_method(call, method);
+    }
   }
 
-  /// A library's object counts as one variable, which a method reads, and writes unless it only looks.
+  /// A method of a mutex or of a guard.
+  void visit_locking(CallBase& call, const LibraryFunction& method, bool is_guard) {
+    KeyList& mutexes = guards_[receiver_of(call)];
+    if (!is_guard) {
+      mutexes = {keys_.pointee(receiver_of(call))};
+    } else if (method.is_constructor) {
+      for (const Value* mutex : drop_begin(call.args())) mutexes.push_back(keys_.pointee(mutex));
+    }
+
+    const StringRef name = method.name;
+    bool locks = name.starts_with("lock") || name.starts_with("try_lock");
+    if (method.is_constructor) locks = is_guard && !call.getCalledOperand()->getName().contains("defer");
+    const bool unlocks = name.starts_with("unlock") || (is_guard && method.is_destructor);
+    if (!locks && !unlocks) return;
+    for (const std::string& mutex : mutexes) add(locks ? Fact::Kind::lock : Fact::Kind::unlock, mutex);
+  }
+
+  /// A library's object counts as one variable. A method reads it, and most methods also write it.
   void visit_method(CallBase& call, const LibraryFunction& method) {
     if (method.is_destructor || (method.scope == "std" && !StringRef(method.name).starts_with("atomic")))
       return;
-    const std::string key = keys_.place(subject_of(call));
-    const StringRef type = StringRef(method.scope).split('<').first;
+    const std::string key = keys_.pointee(receiver_of(call));
     const bool is_atomic = method.is_constructor || StringRef(method.name).starts_with("atomic") ||
-                           has_any(type, {"atomic", "condition", "semaphore", "latch", "barrier", "future",
-                                          "promise", "thread", "stop_", "stream"});
-    const bool only_looks =
+                           has_any(class_of(method), {"atomic", "condition", "semaphore", "latch", "barrier",
+                                                      "future", "promise", "thread", "stop_", "stream"});
+    const bool only_reads =
         method.is_const || is_one_of(method.name, {"operator[]", "operator*", "operator->", "at", "front",
                                                    "back", "begin", "end", "find", "data", "atomic_load"});
-    if (only_looks) return read(key, is_atomic);
     const ArrayRef<Use> operands(call.arg_begin() + 1, call.arg_end());
-    if (!operands.empty() && is_one_of(method.name, {"operator=", "store", "exchange", "atomic_store"}))
-      return assign(key, operands.front(), is_atomic);
-    update(key, operands, is_atomic);
+    if (only_reads) {
+      read(key, is_atomic);
+    } else if (!operands.empty() &&
+               is_one_of(method.name, {"operator=", "store", "exchange", "atomic_store"})) {
+      assign(key, operands.front(), is_atomic);
+    } else {
+      update(key, operands, is_atomic);
+    }
   }
 
   Function& function_;
@@ -222,7 +245,9 @@ class DataFlow {
   Keys keys_;
   SiteId block_ = SiteId::none;
   Instruction* place_ = nullptr;
+  /// The mutexes that each guard stands for. A mutex stands for itself.
   DenseMap<const Value*, KeyList> guards_;
+  /// Takes what callers of `add` go on to write to a dropped fact.
   Fact dropped_;
 };
 

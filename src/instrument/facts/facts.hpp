@@ -6,8 +6,8 @@
 namespace heddle::instrument {
 
 // data_flow.cpp
-/// Reads, writes, branches and locks of a function of the user's. It must have its blocks marked, and still
-/// have its locals in memory and its calls into libraries.
+/// Reads, writes, branches and locks of a function of the user's. The function must have its blocks marked,
+/// and still have its locals in memory and its calls into libraries.
 void describe_data_flow(Function& function, SiteTable& sites);
 
 // call_flow.cpp
@@ -16,6 +16,8 @@ void describe_data_flow(Function& function, SiteTable& sites);
 void describe_call_flow(Instruction& instruction, SiteId block, SiteTable& sites);
 /// The functions that vtables and other initialised globals hold.
 void describe_function_tables(Module& module, SiteTable& sites);
+/// The function that a call of `pthread_create` or `thrd_create` starts; null for any other call.
+const Value* start_routine_of(const CallBase& call);
 /// The key under which the functions that an indirect call may reach are offered.
 std::string dispatch_key(const CallBase& call);
 

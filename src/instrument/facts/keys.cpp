@@ -27,19 +27,21 @@ std::string field_key(Type* type, unsigned field) {
 std::string global_key(const GlobalVariable& global, std::uint64_t offset) {
   std::string key = (global.isThreadLocal() ? "%" : "@") + global.getName().str();
   Type* type = global.getValueType();
-  APInt rest(64, offset);
+  APInt rest(word_bits, offset);
   while (type->isAggregateType() && type->isSized()) {
     Type* outer = type;
     const std::optional<APInt> part = global.getDataLayout().getGEPIndexForOffset(type, rest);
     if (!part) break;
-    if (std::string field = field_key(outer, part->getLimitedValue()); !field.empty()) key = std::move(field);
+    std::string field = field_key(outer, part->getLimitedValue());
+    if (!field.empty()) key = std::move(field);
   }
   return key;
 }
 
-std::string behind(const std::string& key) { return key.empty() ? "" : "*" + key; }
+std::string dereferenced(const std::string& key) { return key.empty() ? "" : "*" + key; }
 
-std::string taken(char* text) {
+/// Takes over a string from the demangler.
+std::string adopt(char* text) {
   const std::unique_ptr<char, decltype(&std::free)> owner(text, std::free);
   return text != nullptr ? text : "";
 }
@@ -47,9 +49,10 @@ std::string taken(char* text) {
 LibraryFunction parse_name(StringRef symbol) {
   ItaniumPartialDemangler parts;
   const std::string text = symbol.str();
-  if (parts.partialDemangle(text.c_str()) || !parts.isFunction()) return {.name = text};
-  LibraryFunction function{.scope = taken(parts.getFunctionDeclContextName(nullptr, nullptr)),
-                           .name = taken(parts.getFunctionBaseName(nullptr, nullptr)),
+  const bool failed = parts.partialDemangle(text.c_str());
+  if (failed || !parts.isFunction()) return {.name = text};
+  LibraryFunction function{.scope = adopt(parts.getFunctionDeclContextName(nullptr, nullptr)),
+                           .name = adopt(parts.getFunctionBaseName(nullptr, nullptr)),
                            .is_const = parts.hasFunctionQualifiers()};
   function.is_destructor = function.name.starts_with('~');
   function.is_constructor = parts.isCtorOrDtor() && !function.is_destructor;
@@ -58,11 +61,10 @@ LibraryFunction parse_name(StringRef symbol) {
 
 }  // namespace
 
-const Value* subject_of(const CallBase& call) {
+const Value* receiver_of(const CallBase& call) {
   const unsigned first = call.hasStructRetAttr() ? 1 : 0;
-  return call.arg_size() > first && call.getArgOperand(first)->getType()->isPointerTy()
-             ? call.getArgOperand(first)
-             : nullptr;
+  if (call.arg_size() <= first || !call.getArgOperand(first)->getType()->isPointerTy()) return nullptr;
+  return call.getArgOperand(first);
 }
 
 Keys::Keys(Function& function, SiteTable& sites)
@@ -87,48 +89,59 @@ const LibraryFunction* Keys::library_function(const CallBase& call) {
 
 std::string Keys::local(const AllocaInst& slot) {
   std::string& key = locals_[&slot];
-  if (!key.empty()) return key;
-  if (!isAllocaPromotable(&slot)) return key = "&" + slot.getName().str() + suffix_;
+  if (key.empty()) key = name_local(slot);
+  return key;
+}
+
+std::string Keys::name_local(const AllocaInst& slot) {
+  if (!isAllocaPromotable(&slot)) return "&" + slot.getName().str() + suffix_;
   for (const User* user : slot.users()) {
     const auto* store = dyn_cast<StoreInst>(user);
-    if (const auto* argument = store != nullptr ? dyn_cast<Argument>(store->getValueOperand()) : nullptr)
-      return key = parameter(function_, argument->getArgNo());
+    if (store == nullptr) continue;
+    if (const auto* argument = dyn_cast<Argument>(store->getValueOperand()))
+      return parameter(function_, argument->getArgNo());
   }
-  return key = slot.getName() == "retval" ? result(function_) : "%" + slot.getName().str() + suffix_;
+  return slot.getName() == "retval" ? result(function_) : "%" + slot.getName().str() + suffix_;
 }
 
-std::string Keys::returned(const CallBase& call, unsigned depth) {
-  if (call.getIntrinsicID() == Intrinsic::threadlocal_address) return place(call.getArgOperand(0), depth);
+std::string Keys::pointee_of_result(const CallBase& call, unsigned depth) {
+  if (call.getIntrinsicID() == Intrinsic::threadlocal_address) return pointee(call.getArgOperand(0), depth);
   // A container or a smart pointer gives out what it holds.
   if (library_function(call) != nullptr)
-    return subject_of(call) != nullptr ? behind(place(subject_of(call), depth)) : "";
-  return call.getCalledFunction() != nullptr ? behind(result(*call.getCalledFunction())) : "";
+    return receiver_of(call) != nullptr ? dereferenced(pointee(receiver_of(call), depth)) : "";
+  return call.getCalledFunction() != nullptr ? dereferenced(result(*call.getCalledFunction())) : "";
 }
 
-std::string Keys::place(const Value* pointer, unsigned depth) {
-  if (++depth > max_depth || !pointer->getType()->isPointerTy()) return "";
+std::string Keys::pointee(const Value* pointer, unsigned depth) {
+  if (depth >= max_depth || !pointer->getType()->isPointerTy()) return "";
+  ++depth;
   if (isa<Constant>(pointer)) {
-    APInt offset(64, 0);
-    const Value* base = pointer->stripAndAccumulateConstantOffsets(function_.getDataLayout(), offset, true);
+    const auto [base, offset] = split_pointer(pointer, function_.getDataLayout());
     const auto* global = dyn_cast<GlobalVariable>(base);
-    return global != nullptr && !global->isConstant() ? global_key(*global, offset.getZExtValue()) : "";
+    return global != nullptr && !global->isConstant() ? global_key(*global, offset) : "";
   }
   if (const auto* part = dyn_cast<GetElementPtrInst>(pointer)) {
     std::string field;
-    for (auto step = gep_type_begin(part); step != gep_type_end(part); ++step)
+    for (auto step = gep_type_begin(part); step != gep_type_end(part); ++step) {
       if (StructType* record = step.getStructTypeOrNull())
         field = field_key(record, cast<ConstantInt>(step.getOperand())->getZExtValue());
-    return field.empty() ? place(part->getPointerOperand(), depth) : field;
+    }
+    return field.empty() ? pointee(part->getPointerOperand(), depth) : field;
   }
   if (const auto* slot = dyn_cast<AllocaInst>(pointer)) return local(*slot);
-  if (const auto* load = dyn_cast<LoadInst>(pointer)) return behind(place(load->getPointerOperand(), depth));
-  if (const auto* call = dyn_cast<CallBase>(pointer)) return returned(*call, depth);
-  if (const auto* argument = dyn_cast<Argument>(pointer))
-    return argument->hasStructRetAttr() ? result(function_)
-                                        : behind(parameter(function_, argument->getArgNo()));
-  if (isa<PHINode, SelectInst>(pointer))
-    for (const Value* choice : cast<Instruction>(pointer)->operand_values())
-      if (std::string key = place(choice, depth); !key.empty()) return key;
+  if (const auto* load = dyn_cast<LoadInst>(pointer))
+    return dereferenced(pointee(load->getPointerOperand(), depth));
+  if (const auto* call = dyn_cast<CallBase>(pointer)) return pointee_of_result(*call, depth);
+  if (const auto* argument = dyn_cast<Argument>(pointer)) {
+    if (argument->hasStructRetAttr()) return result(function_);
+    return dereferenced(parameter(function_, argument->getArgNo()));
+  }
+  if (isa<PHINode, SelectInst>(pointer)) {
+    for (const Value* choice : cast<Instruction>(pointer)->operand_values()) {
+      std::string key = pointee(choice, depth);
+      if (!key.empty()) return key;
+    }
+  }
   return "";
 }
 
@@ -136,25 +149,25 @@ void Keys::add_sources(const Value* value, KeyList& keys, SmallPtrSetImpl<const 
   const auto add = [&](std::string key) {
     if (!key.empty() && !is_contained(keys, key)) keys.push_back(std::move(key));
   };
-  if (const auto* argument = dyn_cast<Argument>(value))
-    return add(parameter(function_, argument->getArgNo()));
+  if (const auto* argument = dyn_cast<Argument>(value)) add(parameter(function_, argument->getArgNo()));
   const auto* instruction = dyn_cast<Instruction>(value);
-  if (instruction == nullptr || seen.size() >= max_values_visited || !seen.insert(value).second) return;
+  if (instruction == nullptr || seen.size() >= max_values_visited) return;
+  if (!seen.insert(value).second) return;
 
   if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
-    add(place(instruction->getOperand(0)));
+    add(pointee(instruction->getOperand(0)));
   } else if (const auto* call = dyn_cast<CallBase>(instruction)) {
     if (library_function(*call) != nullptr) {
-      for (const Value* argument : call->args()) add(place(argument));
+      for (const Value* argument : call->args()) add(pointee(argument));
     } else if (call->getCalledFunction() != nullptr) {
       add(result(*call->getCalledFunction()));
     }
   } else if (const auto* merge = dyn_cast<PHINode>(instruction)) {
-    // As in `a && b`, whose value is a constant if `a` decides it.
-    for (const BasicBlock* before : merge->blocks())
-      if (const auto* branch = dyn_cast<BranchInst>(before->getTerminator());
-          branch && branch->isConditional())
-        add_sources(branch->getCondition(), keys, seen);
+    // A phi also depends on the branches before it: `a && b` is a constant where `a` decides it.
+    for (const BasicBlock* before : merge->blocks()) {
+      const auto* branch = dyn_cast<BranchInst>(before->getTerminator());
+      if (branch != nullptr && branch->isConditional()) add_sources(branch->getCondition(), keys, seen);
+    }
   }
   for (const Value* operand : instruction->operand_values()) add_sources(operand, keys, seen);
 }

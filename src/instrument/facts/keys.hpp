@@ -26,9 +26,9 @@ class Keys {
  public:
   Keys(Function& function, SiteTable& sites);
 
-  /// What a pointer points to; empty if nothing is known.
-  std::string place(const Value* pointer, unsigned depth = 0);
-  /// The variables that a value is computed from.
+  /// The key of what a pointer points to; empty if nothing is known.
+  std::string pointee(const Value* pointer, unsigned depth = 0);
+  /// The keys of the variables that a value is computed from.
   KeyList sources(const Value* value);
 
   /// Null for a function of the user's, or one that may be.
@@ -39,7 +39,8 @@ class Keys {
 
  private:
   std::string local(const AllocaInst& slot);
-  std::string returned(const CallBase& call, unsigned depth);
+  std::string name_local(const AllocaInst& slot);
+  std::string pointee_of_result(const CallBase& call, unsigned depth);
   void add_sources(const Value* value, KeyList& keys, SmallPtrSetImpl<const Value*>& seen);
 
   Function& function_;
@@ -47,10 +48,11 @@ class Keys {
   /// Tells this function's locals from those of others.
   std::string suffix_;
   DenseMap<const AllocaInst*, std::string> locals_;
+  /// None for a function of the user's. A `std::map`, since callers keep pointers into it.
   std::map<const Function*, std::optional<LibraryFunction>> callees_;
 };
 
 /// The object of a method, or a function's first argument, if that is a pointer.
-const Value* subject_of(const CallBase& call);
+const Value* receiver_of(const CallBase& call);
 
 }  // namespace heddle::instrument

@@ -17,8 +17,8 @@ namespace {
 
 constexpr AtomicOrdering locked = AtomicOrdering::SequentiallyConsistent;
 
-/// An operand: a register or immediate with its name in `Machine::registers_`, or memory.
-struct Place {
+/// A register or immediate with its name in `Lifter::registers_`, or memory.
+struct Operand {
   std::string name;
   Value* address = nullptr;
   unsigned width = 0;
@@ -32,6 +32,17 @@ std::string register_named(StringRef name) {
   return is_known ? name.take_front().str() : "";
 }
 
+/// The width of `al`, `ax`, `eax` or `rax`, and of their likes.
+unsigned width_of_register(StringRef name) {
+  if (name.ends_with("l")) return 8;
+  if (name.size() == 2) return 16;
+  return name.starts_with("e") ? 32 : 64;
+}
+
+/// A condition code, such as `z` or `nc`, is kept as a register of this name.
+std::string flag_named(StringRef condition) { return condition.str() + " flag"; }
+
+/// The width that a mnemonic's suffix or an operand's modifier stands for; 0 if there is none.
 unsigned width_of_suffix(StringRef suffix) {
   return StringSwitch<unsigned>(suffix)
       .Case("b", 8)
@@ -41,19 +52,31 @@ unsigned width_of_suffix(StringRef suffix) {
       .Default(0);
 }
 
-class Machine {
+/// None if the instruction is no fence.
+std::optional<AtomicOrdering> fence_order(StringRef mnemonic, StringRef operands, bool is_locked) {
+  // A locked instruction on the stack is the usual cheap spelling of `mfence`.
+  if (mnemonic == "mfence" || (is_locked && operands.contains("sp)"))) return locked;
+  if (mnemonic == "lfence") return AtomicOrdering::Acquire;
+  if (mnemonic == "sfence") return AtomicOrdering::Release;
+  return std::nullopt;
+}
+
+/// Translates one `asm` statement. A member that returns `bool` says whether it understood its part.
+class Lifter {
  public:
-  explicit Machine(CallInst& call) : call_(call), builder_(&call) {}
+  explicit Lifter(CallInst& call) : call_(call), builder_(&call) {}
 
   /// On success, `result` is what replaces the statement's value.
   bool run(const InlineAsm& code, Value*& result) {
     if (code.getDialect() != InlineAsm::AD_ATT || !bind_operands(code)) return false;
     SmallVector<StringRef> statements;
     SplitString(code.getAsmString(), statements, ";\n");
-    if (!all_of(statements, [&](StringRef statement) { return execute(statement.trim()); })) return false;
+    for (const StringRef statement : statements) {
+      if (!lift_statement(statement.trim())) return false;
+    }
     Values outputs;
-    for (const auto& [place, type] : zip(outputs_, scalar_types(call_.getType()))) {
-      Value* value = registers_.lookup(place);
+    for (const auto& [name, type] : zip(outputs_, scalar_types(call_.getType()))) {
+      Value* value = registers_.lookup(name);
       if (value == nullptr) return false;
       outputs.push_back(from_bits(builder_, value, type));
     }
@@ -62,67 +85,79 @@ class Machine {
   }
 
  private:
+  /// The operand that a constraint such as `r`, `{ax}`, `{@ccz}` or `0` stands for.
+  [[nodiscard]] Operand operand_for(StringRef constraint) const {
+    unsigned tied = 0;
+    if (to_integer(constraint, tied, 10) && tied < operands_.size()) return operands_[tied];
+    if (constraint.consume_front("{@cc")) return {.name = flag_named(constraint.drop_back())};
+    const std::string fixed = register_named(constraint.trim("{}"));
+    return {.name = fixed.empty() ? "$" + std::to_string(operands_.size()) : fixed};
+  }
+
   bool bind_operands(const InlineAsm& code) {
     const auto result_types = scalar_types(call_.getType());
     unsigned argument = 0;
     for (const InlineAsm::ConstraintInfo& constraint : code.ParseConstraints()) {
       if (constraint.Type == InlineAsm::isClobber) continue;
-      const StringRef letters = constraint.Codes.empty() ? "" : StringRef(constraint.Codes.front());
-      Place place{.name = "$" + std::to_string(operands_.size())};
-      if (letters.starts_with("{@cc")) place.name = letters.drop_front(4).drop_back().str() + " flag";
-      if (const std::string fixed = register_named(letters.trim("{}")); !fixed.empty()) place.name = fixed;
-      if (unsigned tied = 0; !letters.getAsInteger(10, tied) && tied < operands_.size())
-        place = operands_[tied];
+      Operand operand = operand_for(constraint.Codes.empty() ? "" : StringRef(constraint.Codes.front()));
       if (constraint.isIndirect) {
-        place.width = width_of(call_.getParamElementType(argument));
-        place.address = call_.getArgOperand(argument++);
+        operand.width = width_of(call_.getParamElementType(argument));
+        operand.address = call_.getArgOperand(argument);
+        ++argument;
       } else if (constraint.Type == InlineAsm::isOutput) {
-        place.width = width_of(result_types[outputs_.size()]);
-        outputs_.push_back(place.name);
+        operand.width = width_of(result_types[outputs_.size()]);
+        outputs_.push_back(operand.name);
       } else {
-        Value* input = call_.getArgOperand(argument++);
+        Value* input = call_.getArgOperand(argument);
+        ++argument;
         if (input->getType()->isVectorTy() || input->getType()->isAggregateType()) return false;
-        place.width = width_of(input);
-        if (place.address == nullptr) registers_[place.name] = to_bits(builder_, input);
-        if (input->getType()->isPointerTy()) pointers_[registers_[place.name]] = input;
+        operand.width = width_of(input);
+        if (operand.address == nullptr) registers_[operand.name] = to_bits(builder_, input);
+        if (input->getType()->isPointerTy()) pointers_[registers_[operand.name]] = input;
       }
-      operands_.push_back(place);
+      operands_.push_back(operand);
     }
     return outputs_.size() == result_types.size();
   }
 
-  std::optional<Place> parse_operand(StringRef text) {
-    if (text.consume_back(")")) {
-      const auto [displacement, inner] = text.split('(');
-      std::int64_t offset = 0;
-      const auto base = parse_operand(inner);
-      if (!base || (!displacement.empty() && displacement.getAsInteger(0, offset))) return std::nullopt;
-      Value* pointer = pointers_.lookup(registers_.lookup(base->name));
-      if (pointer == nullptr) return std::nullopt;
-      return Place{.address = builder_.CreateConstGEP1_64(builder_.getInt8Ty(), pointer, offset)};
-    }
-    if (std::int64_t value = 0; text.starts_with("$$") && !text.drop_front(2).getAsInteger(0, value)) {
-      registers_[text] = builder_.getInt64(value);
-      return Place{.name = text.str()};
+  /// LLVM writes an immediate as `$$1`, a register as `%eax`, and the first operand as `$0` or `${0:k}`.
+  std::optional<Operand> parse_operand(StringRef text) {
+    if (text.consume_back(")")) return parse_memory_operand(text);
+    std::int64_t immediate = 0;
+    if (text.starts_with("$$") && to_integer(text.drop_front(2), immediate)) {
+      registers_[text] = builder_.getInt64(immediate);
+      return Operand{.name = text.str()};
     }
     if (text.consume_front("%")) {
       const std::string name = register_named(text);
-      const unsigned width = text.ends_with("l")     ? 8
-                             : text.size() == 2      ? 16
-                             : text.starts_with("e") ? 32
-                                                     : 64;
-      return name.empty() ? std::nullopt : std::optional(Place{.name = name, .width = width});
+      if (name.empty()) return std::nullopt;
+      return Operand{.name = name, .width = width_of_register(text)};
     }
-    const auto [digits, modifier] = text.drop_front().trim("{}").split(':');
+    if (!text.consume_front("$")) return std::nullopt;
+    const auto [digits, modifier] = text.trim("{}").split(':');
     unsigned number = 0;
-    if (!text.starts_with("$") || digits.getAsInteger(10, number) || number >= operands_.size())
-      return std::nullopt;
-    Place place = operands_[number];
-    if (!modifier.empty()) place.width = width_of_suffix(modifier);
-    return modifier.empty() || place.width != 0 ? std::optional(place) : std::nullopt;
+    if (!to_integer(digits, number, 10) || number >= operands_.size()) return std::nullopt;
+    Operand operand = operands_[number];
+    if (modifier.empty()) return operand;
+    operand.width = width_of_suffix(modifier);
+    if (operand.width == 0) return std::nullopt;
+    return operand;
   }
 
-  bool execute(StringRef statement) {
+  /// `text` is `displacement(base`.
+  std::optional<Operand> parse_memory_operand(StringRef text) {
+    const auto [displacement, inner] = text.split('(');
+    const auto base = parse_operand(inner);
+    if (!base) return std::nullopt;
+    std::int64_t offset = 0;
+    if (!displacement.empty() && !to_integer(displacement, offset)) return std::nullopt;
+    Value* pointer = pointers_.lookup(registers_.lookup(base->name));
+    if (pointer == nullptr) return std::nullopt;
+    return Operand{.address = builder_.CreateConstGEP1_64(builder_.getInt8Ty(), pointer, offset)};
+  }
+
+  bool lift_statement(StringRef statement) {
+    // A prefix may be a statement of its own, as in `lock; incl %0`.
     if (statement.consume_front("lock")) is_locked_ = true;
     if (statement.consume_front("rep")) repeats_ = true;
     const auto [mnemonic, rest] = getToken(statement);
@@ -134,58 +169,75 @@ class Machine {
       return true;
     }
     if (mnemonic == "nop" || mnemonic.starts_with("prefetch")) return true;
-    // A locked instruction on the stack is the usual cheap spelling of `mfence`.
-    if (mnemonic == "mfence" || (was_locked && rest.contains("sp)"))) return fence(locked);
-    if (mnemonic == "lfence") return fence(AtomicOrdering::Acquire);
-    if (mnemonic == "sfence") return fence(AtomicOrdering::Release);
-    SmallVector<StringRef> texts;
-    rest.split(texts, ',', -1, false);
-    SmallVector<Place> places;
-    for (const StringRef text : texts) {
-      const auto place = parse_operand(text.trim());
-      if (!place) return false;
-      places.push_back(*place);
+    if (const std::optional<AtomicOrdering> order = fence_order(mnemonic, rest, was_locked)) {
+      builder_.CreateFence(*order);
+      return true;
     }
-    return !repeats && !places.empty() && execute(mnemonic, places, was_locked);
+    SmallVector<StringRef> texts;
+    rest.split(texts, ',', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+    SmallVector<Operand> operands;
+    for (const StringRef text : texts) {
+      const auto operand = parse_operand(text.trim());
+      if (!operand) return false;
+      operands.push_back(*operand);
+    }
+    if (repeats || operands.empty()) return false;
+    return lift_instruction(mnemonic, operands, was_locked);
   }
 
-  bool execute(StringRef mnemonic, SmallVector<Place>& places, bool is_locked) {
+  bool lift_instruction(StringRef mnemonic, SmallVector<Operand>& operands, bool is_locked) {
     if (mnemonic.consume_front("set"))
-      return write(places.front(), read({.name = mnemonic.str() + " flag"}, 8));
-    if (mnemonic == "cmpxchg8b") return is_locked && compare_exchange_pair(places.front(), 32);
-    if (mnemonic == "cmpxchg16b") return is_locked && compare_exchange_pair(places.front(), 64);
+      return write(operands.front(), read({.name = flag_named(mnemonic)}, 8));
+    if (mnemonic == "cmpxchg8b") return is_locked && compare_exchange_pair(operands.front(), 32);
+    if (mnemonic == "cmpxchg16b") return is_locked && compare_exchange_pair(operands.front(), 64);
+
+    // In AT&T syntax the destination comes last.
+    Operand& source = operands.front();
+    Operand& destination = operands.back();
+    // The last letter of `sub` is no suffix.
     unsigned width = mnemonic == "sub" ? 0 : width_of_suffix(mnemonic.take_back());
     if (width != 0) mnemonic = mnemonic.drop_back();
-    for (const Place& place : places) {
-      if (width == 0 && place.address == nullptr) width = place.width;
+    for (const Operand& operand : operands) {
+      if (width == 0 && operand.address == nullptr) width = operand.width;
     }
-    if (width == 0) width = places.back().width;
-    if (width < 8 || width > 64) return false;
-    if (mnemonic == "mov") return places.size() == 2 && write(places[1], read(places[0], width));
-    if (mnemonic == "xchg" && places.front().address != nullptr) std::swap(places.front(), places.back());
-    if ((!is_locked && mnemonic != "xchg") || places.back().address == nullptr) return false;
-    if (places.size() == 1) return update(mnemonic, places.front().address, builder_.getIntNTy(width));
-    Value* operand = read(places.front(), width);
-    return operand != nullptr && update(mnemonic, places.back().address, operand, places.front());
+    if (width == 0) width = destination.width;
+    if (width < 8 || width > word_bits) return false;
+
+    if (mnemonic == "mov") return operands.size() == 2 && write(destination, read(source, width));
+    if (mnemonic == "xchg" && source.address != nullptr) std::swap(source, destination);
+    const bool is_atomic = is_locked || mnemonic == "xchg";
+    if (!is_atomic || destination.address == nullptr) return false;
+    if (operands.size() == 1) return lift_unary(mnemonic, destination.address, builder_.getIntNTy(width));
+    Value* value = read(source, width);
+    if (value == nullptr) return false;
+    return lift_binary(mnemonic, destination.address, value, source);
   }
 
   /// The locked instructions with one operand.
-  bool update(StringRef mnemonic, Value* address, Type* type) {
-    if (mnemonic == "not")
-      return modify(AtomicRMWInst::Xor, address, Constant::getAllOnesValue(type)) != nullptr;
+  bool lift_unary(StringRef mnemonic, Value* address, Type* type) {
+    if (mnemonic == "not") {
+      modify(AtomicRMWInst::Xor, address, Constant::getAllOnesValue(type));
+      return true;
+    }
     if (mnemonic != "inc" && mnemonic != "dec") return false;
     Value* step = ConstantInt::getSigned(type, mnemonic == "inc" ? 1 : -1);
-    return set_flags(builder_.CreateAdd(modify(AtomicRMWInst::Add, address, step), step));
+    Value* old = modify(AtomicRMWInst::Add, address, step);
+    set_flags(builder_.CreateAdd(old, step));
+    return true;
   }
 
-  bool update(StringRef mnemonic, Value* address, Value* operand, const Place& source) {
+  /// The locked instructions with two operands. `operand` is the value of `source`.
+  bool lift_binary(StringRef mnemonic, Value* address, Value* operand, const Operand& source) {
     if (mnemonic == "xchg") return write(source, modify(AtomicRMWInst::Xchg, address, operand));
     if (mnemonic == "cmpxchg") {
       Value* expected = read({.name = "a"}, width_of(operand));
-      return expected != nullptr && write({.name = "a"}, compare_exchange(address, expected, operand));
+      if (expected == nullptr) return false;
+      return write({.name = "a"}, compare_exchange(address, expected, operand));
     }
-    if (mnemonic == "bts" || mnemonic == "btr" || mnemonic == "btc")
-      return change_bit(mnemonic, address, operand);
+    if (mnemonic == "bts" || mnemonic == "btr" || mnemonic == "btc") {
+      change_bit(mnemonic, address, operand);
+      return true;
+    }
     using Pair = std::pair<AtomicRMWInst::BinOp, Instruction::BinaryOps>;
     const auto operation = StringSwitch<std::optional<Pair>>(mnemonic)
                                .Cases("add", "xadd", Pair{AtomicRMWInst::Add, Instruction::Add})
@@ -196,22 +248,26 @@ class Machine {
                                .Default(std::nullopt);
     if (!operation) return false;
     Value* old = modify(operation->first, address, operand);
-    registers_.erase("c flag");
-    registers_.erase("nc flag");
-    return set_flags(builder_.CreateBinOp(operation->second, old, operand)) &&
-           (mnemonic != "xadd" || write(source, old));
+    // The carry is not computed, so a statement that goes on to read it is not understood.
+    registers_.erase(flag_named("c"));
+    registers_.erase(flag_named("nc"));
+    set_flags(builder_.CreateBinOp(operation->second, old, operand));
+    if (mnemonic == "xadd") return write(source, old);
+    return true;
   }
 
   /// The bit's number may lie beyond the operand, in the string of bits that starts there.
-  bool change_bit(StringRef mnemonic, Value* address, Value* number) {
+  void change_bit(StringRef mnemonic, Value* address, Value* number) {
     const unsigned width = width_of(number);
     Value* word = builder_.CreateGEP(number->getType(), address, builder_.CreateAShr(number, Log2_32(width)));
     Value* bit = builder_.CreateShl(builder_.getIntN(width, 1), builder_.CreateAnd(number, width - 1));
-    Value* old = mnemonic == "btr"
-                     ? modify(AtomicRMWInst::And, word, builder_.CreateNot(bit))
-                     : modify(mnemonic == "bts" ? AtomicRMWInst::Or : AtomicRMWInst::Xor, word, bit);
+    Value* old = nullptr;
+    if (mnemonic == "btr") {
+      old = modify(AtomicRMWInst::And, word, builder_.CreateNot(bit));
+    } else {
+      old = modify(mnemonic == "bts" ? AtomicRMWInst::Or : AtomicRMWInst::Xor, word, bit);
+    }
     set_flag("c", builder_.CreateIsNotNull(builder_.CreateAnd(old, bit)));
-    return true;
   }
 
   Value* compare_exchange(Value* address, Value* expected, Value* desired) {
@@ -221,14 +277,15 @@ class Machine {
   }
 
   /// Compares with d:a and stores c:b. A wide load leaves d:a as it finds them, since any value will do.
-  bool compare_exchange_pair(const Place& place, unsigned half) {
-    if (place.address == nullptr) return false;
+  bool compare_exchange_pair(const Operand& operand, unsigned half) {
+    if (operand.address == nullptr) return false;
     const auto pair = [&](const char* high, const char* low) {
       Value* upper = builder_.CreateShl(read_or_zero(high, half), half);
       return builder_.CreateOr(upper, read_or_zero(low, half));
     };
     Value* expected = pair("d", "a");
-    Value* old = compare_exchange(place.address, expected, pair("c", "b"));
+    Value* desired = pair("c", "b");
+    Value* old = compare_exchange(operand.address, expected, desired);
     registers_["a"] = builder_.CreateTrunc(old, builder_.getIntNTy(half));
     registers_["d"] = builder_.CreateTrunc(builder_.CreateLShr(old, half), builder_.getIntNTy(half));
     return true;
@@ -244,46 +301,45 @@ class Machine {
     return builder_.CreateAtomicRMW(operation, address, operand, {}, locked);
   }
 
-  bool fence(AtomicOrdering order) { return builder_.CreateFence(order) != nullptr; }
-
   void set_flag(StringRef name, Value* value) {
-    registers_[name.str() + " flag"] = value;
-    registers_["n" + name.str() + " flag"] = builder_.CreateNot(value);
+    registers_[flag_named(name)] = value;
+    registers_[flag_named("n" + name.str())] = builder_.CreateNot(value);
   }
 
-  bool set_flags(Value* result) {
+  void set_flags(Value* result) {
     for (const StringRef flag : {"z", "e"}) set_flag(flag, builder_.CreateIsNull(result));
     set_flag("s", builder_.CreateIsNeg(result));
-    return true;
   }
 
   /// Null if a register holds nothing known.
-  Value* read(const Place& place, unsigned width) {
+  Value* read(const Operand& operand, unsigned width) {
     Type* type = builder_.getIntNTy(width);
-    if (place.address != nullptr) {
-      LoadInst* load = builder_.CreateLoad(type, place.address);
+    if (operand.address != nullptr) {
+      LoadInst* load = builder_.CreateLoad(type, operand.address);
       load->setAtomic(AtomicOrdering::Acquire);
       return load;
     }
-    Value* value = registers_.lookup(place.name);
-    if (value == nullptr && is_contained(outputs_, place.name)) value = builder_.getInt64(0);
+    Value* value = registers_.lookup(operand.name);
+    if (value == nullptr && is_contained(outputs_, operand.name)) value = builder_.getInt64(0);
     if (value == nullptr) return nullptr;
-    return builder_.CreateIntCast(value, type, isa<ConstantInt>(value) && width_of(value) > 1);
+    const bool is_immediate = isa<ConstantInt>(value) && width_of(value) > 1;
+    return builder_.CreateIntCast(value, type, /*isSigned=*/is_immediate);
   }
 
-  bool write(const Place& place, Value* value) {
+  bool write(const Operand& operand, Value* value) {
     if (value == nullptr) return false;
-    if (place.address != nullptr) {
-      builder_.CreateStore(value, place.address)->setAtomic(AtomicOrdering::Release);
+    if (operand.address != nullptr) {
+      builder_.CreateStore(value, operand.address)->setAtomic(AtomicOrdering::Release);
     } else {
-      registers_[place.name] = value;
+      registers_[operand.name] = value;
     }
     return true;
   }
 
   CallInst& call_;
   Builder builder_;
-  SmallVector<Place> operands_;
+  SmallVector<Operand> operands_;
+  /// The registers that hold the statement's results.
   SmallVector<std::string> outputs_;
   StringMap<Value*> registers_;
   /// The pointers that register values were made from.
@@ -299,9 +355,11 @@ void lift_assembly(Function& function) {
     auto* code = dyn_cast<InlineAsm>(call->getCalledOperand());
     if (code == nullptr) continue;
     const Instruction* before = call->getPrevNode();
-    if (Value* result = nullptr; Machine(*call).run(*code, result)) {
+    Value* result = nullptr;
+    if (Lifter(*call).run(*code, result)) {
       replace(*call, result);
     } else {
+      // The statement stays, so the part of its translation that was made goes.
       while (call->getPrevNode() != before) call->getPrevNode()->eraseFromParent();
     }
   }

@@ -1,6 +1,11 @@
 // A block, for the program map, is a run of the user's code that is entered only at its top, and that a
 // thread gets through unless it crashes. So it ends at a branch, and at the end of a line with a call or an
 // atomic on it. Each side of a conditional starts a block that nothing else leads to.
+//
+//   br %c, %if.then, %if.end          br %c, %if.then, %if.end.side, !heddle.site 5
+//   if.then:  ...               =>    if.then:      heddle.block(2); ...
+//   if.end:   ...                     if.end.side:  heddle.block(3); br %if.end
+//                                     if.end:       heddle.block(4); ...
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -55,12 +60,14 @@ class BlockMarker {
   }
 
  private:
+  /// Where the scan is: in which block, on which line, and whether a call on that line has been passed.
   struct Position {
     SiteId block = SiteId::none;
     unsigned line = 0;
     bool after_call = false;
   };
 
+  /// Gives each side of a conditional a basic block with no other predecessor.
   void separate_sides(Instruction& end) {
     if (!sites_.is_user_code(end)) return;
     SmallVector<BasicBlock*> sides = sides_of(end);
@@ -79,15 +86,16 @@ class BlockMarker {
            !instruction.isLifetimeStartOrEnd();
   }
 
-  /// A basic block that its only predecessor always leads to goes on with that one's block.
+  /// A basic block continues the block of its only predecessor, if that always leads to it.
   Position position_on_entry(BasicBlock& block) {
     BasicBlock* before = block.getUniquePredecessor();
-    const bool goes_on =
+    const bool continues =
         before != nullptr && !is_side_.contains(&block) &&
         (before->getUniqueSuccessor() != nullptr || isa<InvokeInst>(before->getTerminator()));
-    return goes_on ? last_.lookup(before) : Position{};
+    return continues ? last_.lookup(before) : Position{};
   }
 
+  /// The block takes its line from `place`, and its marker goes in front of `before`.
   void start_block(Position& position, Instruction& place, Instruction& before) {
     const SiteId site = sites_.add(SiteKind::block, place, SiteId::none);
     if (position.block != SiteId::none) sites_[position.block].successors.push_back(site);
@@ -129,6 +137,7 @@ class BlockMarker {
       sites_[block].statements.push_back(sites_.line_at(location));
   }
 
+  /// Records the successors of the block that ends `block`, looking through basic blocks that start none.
   void connect(BasicBlock& block) {
     const SiteId from = last_.lookup(&block).block;
     if (from == SiteId::none) return;
@@ -152,14 +161,14 @@ class BlockMarker {
     const SiteId site = sites_.add(SiteKind::branch, end, block);
     for (BasicBlock* side : sides_[&end]) sites_[site].successors.push_back(first_.lookup(side));
     Constant* number = ConstantInt::get(Type::getInt32Ty(end.getContext()), index(site));
-    end.setMetadata(note::site, MDNode::get(end.getContext(), ConstantAsMetadata::get(number)));
+    end.setMetadata(metadata::site, MDNode::get(end.getContext(), ConstantAsMetadata::get(number)));
   }
 
   Function& function_;
   SiteTable& sites_;
   DenseMap<Instruction*, SmallVector<BasicBlock*>> sides_;
   SmallPtrSet<BasicBlock*, 16> is_side_;
-  /// The first block that starts in each basic block, and where each one leaves off.
+  /// The first block that starts in each basic block, and the position at each one's end.
   DenseMap<BasicBlock*, SiteId> first_;
   DenseMap<BasicBlock*, Position> last_;
 };

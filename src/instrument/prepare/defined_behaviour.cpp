@@ -1,5 +1,11 @@
 // A verdict must not depend on -O. An optimiser that may assume the program correct would remove the very
 // checks that heddle adds, and would compute values other than those of the shadows.
+//
+//   add nsw %a, %b         =>   add %a, %b, !heddle.signed
+//   shl i32 %a, %n         =>   shl i32 %a, (and %n, 31)
+//   fptosi %x              =>   llvm.fptosi.sat(%x)
+//   undef, poison          =>   0
+//   llvm.expect(%c, 1)     =>   %c
 #include <llvm/IR/AttributeMask.h>
 
 #include "instrument/prepare/prepare.hpp"
@@ -7,6 +13,7 @@
 namespace heddle::instrument {
 namespace {
 
+/// Removes the attributes that let the optimiser assume something.
 AttributeList without_promises(LLVMContext& context, AttributeList attributes, unsigned parameters) {
   AttributeMask promises;
   for (const auto kind :
@@ -25,15 +32,15 @@ AttributeList without_promises(LLVMContext& context, AttributeList attributes, u
   attributes = attributes.removeRetAttribute(context, Attribute::Alignment);
   for (unsigned i = 0; i < parameters; ++i) {
     attributes = attributes.removeParamAttributes(context, i, promises);
-    // That of a copy on the stack is part of the calling convention.
+    // The alignment of a copy on the stack is part of the calling convention.
     if (!attributes.hasParamAttr(i, Attribute::ByVal))
       attributes = attributes.removeParamAttribute(context, i, Attribute::Alignment);
   }
   return attributes;
 }
 
-/// Hints say nothing that the program computes. Returns whether it was one.
-bool remove_hint(IntrinsicInst& call) {
+/// Removes the intrinsic if it only informs the optimiser, or asks what the optimiser knows.
+void remove_if_hint(IntrinsicInst& call) {
   switch (call.getIntrinsicID()) {
     case Intrinsic::annotation:
     case Intrinsic::arithmetic_fence:
@@ -41,21 +48,21 @@ bool remove_hint(IntrinsicInst& call) {
     case Intrinsic::expect_with_probability:
     case Intrinsic::launder_invariant_group:
     case Intrinsic::ptr_annotation:
-    case Intrinsic::strip_invariant_group: replace(call, call.getArgOperand(0)); return true;
+    case Intrinsic::strip_invariant_group: replace(call, call.getArgOperand(0)); break;
     case Intrinsic::assume:
     case Intrinsic::donothing:
     case Intrinsic::experimental_noalias_scope_decl:
     case Intrinsic::invariant_end:
     case Intrinsic::prefetch:
-    case Intrinsic::var_annotation: replace(call, nullptr); return true;
+    case Intrinsic::var_annotation: replace(call, nullptr); break;
     case Intrinsic::invariant_start:
-    case Intrinsic::is_constant: replace(call, Constant::getNullValue(call.getType())); return true;
+    case Intrinsic::is_constant: replace(call, Constant::getNullValue(call.getType())); break;
     case Intrinsic::objectsize: {
       const bool wants_minimum = cast<ConstantInt>(call.getArgOperand(1))->isOne();
       replace(call, ConstantInt::getSigned(call.getType(), wants_minimum ? 0 : -1));
-      return true;
+      break;
     }
-    default: return false;
+    default: break;
   }
 }
 
@@ -63,28 +70,26 @@ void define_call(CallBase& call) {
   if (auto* intrinsic = dyn_cast<IntrinsicInst>(&call)) {
     const Intrinsic::ID id = intrinsic->getIntrinsicID();
     if (id == Intrinsic::ctlz || id == Intrinsic::cttz || id == Intrinsic::abs) {
+      // The second argument would make the result poison for 0, or for the lowest integer.
       call.setArgOperand(1, ConstantInt::getFalse(call.getContext()));
     }
-    remove_hint(*intrinsic);
+    remove_if_hint(*intrinsic);
     return;
   }
   call.setAttributes(without_promises(call.getContext(), call.getAttributes(), call.arg_size()));
   if (auto* plain = dyn_cast<CallInst>(&call)) plain->setTailCallKind(CallInst::TCK_None);
 }
 
-/// x86 takes the count modulo the width.
 void define_shift(Instruction& shift) {
   Builder builder(&shift);
   const unsigned width = shift.getType()->getScalarSizeInBits();
-  Value* count = shift.getOperand(1);
-  shift.setOperand(1, isPowerOf2_32(width)
-                          ? builder.CreateAnd(count, width - 1)
-                          : builder.CreateURem(count, ConstantInt::get(count->getType(), width)));
+  shift.setOperand(1, reduce_shift_count(builder, shift.getOperand(1), width));
 }
 
 void saturate(Instruction& cast) {
   const Intrinsic::ID id = isa<FPToSIInst>(cast) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
-  replace(cast, Builder(&cast).CreateIntrinsic(cast.getType(), id, {cast.getOperand(0)}));
+  Value* saturated = Builder(&cast).CreateIntrinsic(cast.getType(), id, {cast.getOperand(0)});
+  replace(cast, saturated);
 }
 
 void define_instruction(Instruction& instruction, SiteTable& sites) {
@@ -96,9 +101,9 @@ void define_instruction(Instruction& instruction, SiteTable& sites) {
   if (isa<FPMathOperator>(instruction)) instruction.copyFastMathFlags(FastMathFlags());
   LLVMContext& context = instruction.getContext();
   instruction.dropUnknownNonDebugMetadata(
-      {context.getMDKindID(note::site), context.getMDKindID(note::result_name)});
+      {context.getMDKindID(metadata::site), context.getMDKindID(metadata::result_name)});
   if (is_signed && sites.is_user_code(instruction)) {
-    instruction.setMetadata(note::signed_arithmetic, MDNode::get(context, {}));
+    instruction.setMetadata(metadata::signed_arithmetic, MDNode::get(context, {}));
   }
   // Clang itself folds such things as `1 << 40` to poison.
   for (Use& operand : instruction.operands()) {
@@ -119,14 +124,14 @@ void define_behaviour(Function& function, SiteTable& sites) {
   if (function.isIntrinsic()) return;
   function.setAttributes(
       without_promises(function.getContext(), function.getAttributes(), function.arg_size()));
-  // Or LLVM would put back what it knows of the C library, and turn calls of it into others.
+  // Otherwise LLVM would put back what it knows of the C library, and turn calls of it into others.
   if (function.isDeclaration()) function.addFnAttr(Attribute::NoBuiltin);
   if (!can_instrument(function)) return;
   function.addFnAttr("no-builtins");
   function.addFnAttr(Attribute::NullPointerIsValid);
-  for (const StringRef licence : {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
-                                  "no-signed-zeros-fp-math", "approx-func-fp-math"}) {
-    function.removeFnAttr(licence);
+  for (const StringRef assumption : {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
+                                     "no-signed-zeros-fp-math", "approx-func-fp-math"}) {
+    function.removeFnAttr(assumption);
   }
   for (Instruction* instruction : all(function)) define_instruction(*instruction, sites);
 }

@@ -1,3 +1,9 @@
+// Lets harnesses written for SV-COMP, KLEE, GoogleTest and libFuzzer run unchanged.
+//
+//   reach_error()                         =>   __heddle_reach_error()
+//   __VERIFIER_assume(i64 %c)             =>   __heddle_assume(i32 (%c != 0))
+//   i32 __VERIFIER_nondet_char()          =>   sext (i8 __VERIFIER_nondet_char()) to i32
+//   define __VERIFIER_atomic_f() { ... }  =>   { __VERIFIER_atomic_begin(); ...; __VERIFIER_atomic_end(); }
 #include "instrument/prepare/prepare.hpp"
 
 namespace heddle::instrument {
@@ -5,6 +11,11 @@ namespace {
 
 FunctionCallee procedure(Module& module, StringRef name) {
   return module.getOrInsertFunction(name, Type::getVoidTy(module.getContext()));
+}
+
+/// A call of an undeclared function has an `int` result, which becomes 0.
+void remove_call(CallInst& call) {
+  replace(call, call.use_empty() ? nullptr : Constant::getNullValue(call.getType()));
 }
 
 /// The call is the finding, whatever the program's own definition would go on to do.
@@ -15,20 +26,20 @@ void report_reach_error(Module& module) {
     for (CallBase* site : calls_to(*function)) {
       CallInst* call = without_unwinding(*site);
       Builder(call).CreateCall(procedure(module, "__heddle_reach_error"));
-      replace(*call, call->use_empty() ? nullptr : Constant::getNullValue(call->getType()));
+      remove_call(*call);
     }
   }
 }
 
-/// GoogleTest reports every result through this operator. The library may or may not be instrumented.
+/// GoogleTest reports every result through `AssertHelper::operator=`. It need not be instrumented.
 void report_test_results(Module& module) {
   Function* function = module.getFunction("_ZNK7testing8internal12AssertHelperaSERKNS_7MessageE");
   if (function == nullptr) return;
   for (CallBase* call : calls_to(*function)) {
     Builder builder(call);
-    builder.CreateCall(
-        module.getOrInsertFunction("__heddle_test_result", builder.getVoidTy(), builder.getPtrTy()),
-        call->getArgOperand(0));
+    const FunctionCallee hook =
+        module.getOrInsertFunction("__heddle_test_result", builder.getVoidTy(), builder.getPtrTy());
+    builder.CreateCall(hook, call->getArgOperand(0));
   }
 }
 
@@ -45,7 +56,7 @@ void unify_assumptions(Module& module) {
           builder.CreateZExt(builder.CreateIsNotNull(call->getArgOperand(0)), builder.getInt32Ty());
       builder.CreateCall(module.getOrInsertFunction("__heddle_assume", builder.getVoidTy(), holds->getType()),
                          holds);
-      replace(*call, call->use_empty() ? nullptr : Constant::getNullValue(call->getType()));
+      remove_call(*call);
     }
   }
 }
@@ -92,7 +103,7 @@ void bracket_atomic_functions(Module& module) {
   }
 }
 
-/// It is weak, so a `main` in another file wins.
+/// Gives a libFuzzer target a `main`. That is weak, so a `main` in another file wins.
 void add_fuzzer_main(Module& module) {
   Function* one_input = module.getFunction("LLVMFuzzerTestOneInput");
   if (one_input == nullptr || one_input->isDeclaration() || module.getNamedValue("main") != nullptr) return;
@@ -108,35 +119,8 @@ void add_fuzzer_main(Module& module) {
     for (unsigned i = 0; i < places.size(); ++i) builder.CreateStore(main->getArg(i), places[i]);
     builder.CreateCall(FunctionType::get(integer, {pointer, pointer}, false), initialize, places);
   }
-  builder.CreateRet(
-      builder.CreateCall(module.getOrInsertFunction("__heddle_fuzzer_main", integer, pointer), one_input));
-}
-
-/// How the source spells the memory at `address`, such as `account.balance`; empty if that is not clear.
-std::string spelling_of(Value* address) {
-  if (auto* global = dyn_cast<GlobalVariable>(address)) {
-    SmallVector<DIGlobalVariableExpression*> sources;
-    global->getDebugInfo(sources);
-    const bool is_scalar = global->getValueType()->isSingleValueType();
-    return sources.empty() ? "" : sources.front()->getVariable()->getName().str() + (is_scalar ? "" : "[]");
-  }
-  if (const DILocalVariable* variable = variable_of(address)) return variable->getName().str();
-  if (auto* load = dyn_cast<LoadInst>(address)) {
-    const std::string pointer = spelling_of(load->getPointerOperand());
-    return pointer.empty() ? "" : "*" + pointer;
-  }
-  auto* part = dyn_cast<GEPOperator>(address);
-  if (part == nullptr) return "";
-  const std::string whole = spelling_of(part->getPointerOperand());
-  if (whole.empty()) return "";
-  StringRef whole_name = whole;
-  const bool through_pointer = whole_name.consume_front("*");
-  if (isa<Constant>(part->getPointerOperand())) whole_name.consume_back("[]");
-  // Clang names the address of a field after the field, with digits to make the name unique.
-  const StringRef field = part->getName().rtrim("0123456789");
-  if (!part->getSourceElementType()->isStructTy() || part->getNumIndices() == 1)
-    return whole_name.str() + "[]";
-  return field.empty() ? whole_name.str() : (whole_name + (through_pointer ? "->" : ".") + field).str();
+  const FunctionCallee driver = module.getOrInsertFunction("__heddle_fuzzer_main", integer, pointer);
+  builder.CreateRet(builder.CreateCall(driver, one_input));
 }
 
 }  // namespace
@@ -148,19 +132,6 @@ void adapt_harness(Module& module) {
   correct_input_types(module);
   bracket_atomic_functions(module);
   add_fuzzer_main(module);
-}
-
-void name_results(Function& function) {
-  for (CallBase* call : all<CallBase>(function)) {
-    Value* result = call;
-    while (result->hasOneUse() && isa<CastInst, CmpInst>(result->user_back())) result = result->user_back();
-    auto* store = result->hasOneUse() ? dyn_cast<StoreInst>(result->user_back()) : nullptr;
-    if (store == nullptr || store->getValueOperand() != result) continue;
-    const std::string name = spelling_of(store->getPointerOperand());
-    LLVMContext& context = function.getContext();
-    if (!name.empty())
-      call->setMetadata(note::result_name, MDNode::get(context, MDString::get(context, name)));
-  }
 }
 
 }  // namespace heddle::instrument

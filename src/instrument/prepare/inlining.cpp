@@ -1,6 +1,8 @@
 // C++ wraps each atomic, iterator and lock in layers of tiny functions that pass each other the addresses
 // of temporaries. Instrumenting the layers would cost far more than the work, so they are flattened first.
 // The user's own functions keep their frames, for the sake of stack traces and of the program map.
+//
+//   %v = call @std::atomic<int>::load(%flag, i32 5)   =>   %v = load atomic i32, %flag seq_cst
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -12,19 +14,25 @@
 namespace heddle::instrument {
 namespace {
 
-/// In the units of `cost_of`.
+// Roughly how much code it takes to instrument an instruction.
+constexpr unsigned local_cost = 10;
+constexpr unsigned call_cost = 5;
+constexpr unsigned access_cost = 3;
+constexpr unsigned arithmetic_cost = 1;
+
+/// The highest total cost of a library function that is inlined.
 constexpr unsigned small_function = 24;
 /// A wrapper of an atomic holds one copy for each memory order, and inlining leaves one of them.
 constexpr unsigned small_atomic_function = 600;
 
-/// It may be a finding even if nothing uses its value.
+/// Whether the instruction may be a finding even if nothing uses its value.
 bool may_fault(const Instruction& instruction) {
   return instruction.mayReadFromMemory() || instruction.isIntDivRem() ||
-         instruction.hasMetadata(note::signed_arithmetic);
+         instruction.hasMetadata(metadata::signed_arithmetic);
 }
 
 Constant* folded(Instruction& instruction) {
-  if (instruction.hasMetadata(note::signed_arithmetic) || isa<CallBase>(instruction)) return nullptr;
+  if (instruction.hasMetadata(metadata::signed_arithmetic) || isa<CallBase>(instruction)) return nullptr;
   Constant* value = ConstantFoldInstruction(&instruction, instruction.getDataLayout());
   return value != nullptr && !isa<UndefValue>(value) ? value : nullptr;
 }
@@ -33,6 +41,7 @@ bool has_constant_condition(const Instruction& end) {
   return isa<BranchInst, SwitchInst>(end) && isa<ConstantInt>(end.getOperand(0));
 }
 
+/// Like LLVM's own simplification, but keeps each instruction that may fault.
 void fold_constants(Function& function) {
   for (bool changed = true; changed;) {
     changed = false;
@@ -53,18 +62,17 @@ void fold_constants(Function& function) {
   for (BasicBlock& block : make_early_inc_range(function)) MergeBlockIntoPredecessor(&block);
 }
 
-/// Roughly how much code instrumenting it makes.
 unsigned cost_of(const Instruction& instruction) {
-  if (isa<AllocaInst>(instruction)) return 10;
+  if (isa<AllocaInst>(instruction)) return local_cost;
   if (instruction.isLifetimeStartOrEnd() ||
       isa<GetElementPtrInst, CastInst, PHINode, ReturnInst>(instruction))
     return 0;
-  return isa<CallBase>(instruction) ? 5 : instruction.mayReadOrWriteMemory() ? 3 : 1;
+  if (isa<CallBase>(instruction)) return call_cost;
+  return instruction.mayReadOrWriteMemory() ? access_cost : arithmetic_cost;
 }
 
 bool is_small(Function& function) {
   unsigned cost = 0;
-  unsigned limit = small_function;
   bool has_switch = false;
   bool has_atomic = false;
   for (const Instruction& instruction : instructions(function)) {
@@ -74,20 +82,21 @@ bool is_small(Function& function) {
     has_atomic |= instruction.isAtomic();
     cost += cost_of(instruction);
   }
-  if (has_switch && has_atomic) limit = small_atomic_function;
-  return cost <= limit;
+  return cost <= (has_switch && has_atomic ? small_atomic_function : small_function);
 }
 
 class Inliner {
  public:
   Inliner(SiteTable& sites, FunctionAnalysisManager& analyses) : sites_(sites), analyses_(analyses) {}
 
-  void finish(Function& function) {
-    if (!is_worth_inlining_.try_emplace(&function, false).second || !can_instrument(function)) return;
+  /// Simplifies the function's callees, and then the function.
+  void simplify(Function& function) {
+    const bool is_new = is_worth_inlining_.try_emplace(&function, false).second;
+    if (!is_new || !can_instrument(function)) return;
     for (CallBase* call : all<CallBase>(function)) {
       Function* callee = call->getCalledFunction();
       if (callee == nullptr) continue;
-      finish(*callee);
+      simplify(*callee);
       if (!is_worth_inlining_.lookup(callee) || !has_features_for(function, *callee)) continue;
       InlineFunctionInfo info;
       InlineFunction(*call, info);
@@ -95,9 +104,10 @@ class Inliner {
     removeUnreachableBlocks(function);
     promote_locals(function, analyses_);
     fold_constants(function);
-    is_worth_inlining_[&function] = (function.hasFnAttribute(Attribute::AlwaysInline) ||
-                                     (!sites_.is_user_code(function) && is_small(function))) &&
-                                    !function.isInterposable() && isInlineViable(function).isSuccess();
+    const bool is_wanted = function.hasFnAttribute(Attribute::AlwaysInline) ||
+                           (!sites_.is_user_code(function) && is_small(function));
+    is_worth_inlining_[&function] =
+        is_wanted && !function.isInterposable() && isInlineViable(function).isSuccess();
   }
 
  private:
@@ -108,7 +118,7 @@ class Inliner {
 
   SiteTable& sites_;
   FunctionAnalysisManager& analyses_;
-  /// False while a function is being finished, which ends recursion.
+  /// False while a function is being simplified, which ends recursion.
   DenseMap<Function*, bool> is_worth_inlining_;
 };
 
@@ -116,7 +126,7 @@ class Inliner {
 
 void inline_and_promote(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses) {
   Inliner inliner(sites, analyses);
-  for (Function& function : module) inliner.finish(function);
+  for (Function& function : module) inliner.simplify(function);
 }
 
 }  // namespace heddle::instrument

@@ -17,6 +17,8 @@ bool is_cxx(const Module& module) {
   });
 }
 
+bool is_array(const DIType* type) { return type != nullptr && type->getTag() == dwarf::DW_TAG_array_type; }
+
 /// One step down through a typedef or a qualifier; none if `type` is neither.
 std::optional<const DIType*> unwrapped(const DIType* type) {
   const auto* derived = dyn_cast_or_null<DIDerivedType>(type);
@@ -34,12 +36,12 @@ const DIType* canonical(const DIType* type) {
   for (; unwrapped(type); type = *unwrapped(type)) {
     if (type->getTag() == dwarf::DW_TAG_typedef) named = type;
   }
-  const bool is_anonymous = isa_and_nonnull<DICompositeType>(type) &&
-                            type->getTag() != dwarf::DW_TAG_array_type && type->getName().empty();
+  const bool is_anonymous =
+      isa_and_nonnull<DICompositeType>(type) && !is_array(type) && type->getName().empty();
   return is_anonymous && named != nullptr ? named : type;
 }
 
-/// Their valid state is all zeros, and no input.
+/// Mutexes and their like start as all zeros, and are never inputs.
 bool is_synchronisation(const DIType* type) {
   for (; unwrapped(type); type = *unwrapped(type)) {
     const StringRef name = type->getName();
@@ -63,7 +65,7 @@ SmallVector<const DIDerivedType*> members_of(const DICompositeType& record) {
 bool holds_pointers(const DIType* type) {
   const auto* whole = dyn_cast_or_null<DICompositeType>(underlying(type));
   if (whole == nullptr) return pointee_of(type).has_value();
-  if (whole->getTag() == dwarf::DW_TAG_array_type) return holds_pointers(whole->getBaseType());
+  if (is_array(whole)) return holds_pointers(whole->getBaseType());
   return any_of(members_of(*whole),
                 [](const DIDerivedType* member) { return holds_pointers(member->getBaseType()); });
 }
@@ -90,40 +92,63 @@ std::uint64_t size_of(const DIType* type) {
 Kind kind_of_basic(const DIBasicType& basic) {
   switch (basic.getEncoding()) {
     case dwarf::DW_ATE_boolean: return Kind::boolean;
-    case dwarf::DW_ATE_float:
-      return basic.getSizeInBits() == 32 || basic.getSizeInBits() == 64 ? Kind::floating
-                                                                        : Kind::unsigned_integer;
+    case dwarf::DW_ATE_float: {
+      const bool is_float_or_double = size_of(&basic) == sizeof(float) || size_of(&basic) == sizeof(double);
+      return is_float_or_double ? Kind::floating : Kind::unsigned_integer;
+    }
     case dwarf::DW_ATE_signed: return Kind::signed_integer;
     case dwarf::DW_ATE_signed_char: return basic.getName() == "char" ? Kind::character : Kind::signed_integer;
     default: return Kind::unsigned_integer;
   }
 }
 
-/// `declarator` is what C wraps the type around, such as `*` or `[4]`.
+/// The member whose inputs stand for a whole union. The largest gives the others every value too, unless it
+/// has gaps. A member with pointers comes first, since arbitrary bytes are no valid pointer.
+const DIDerivedType* representative_of(ArrayRef<const DIDerivedType*> members) {
+  const auto rank = [](const DIDerivedType* member) {
+    const DIType* type = member->getBaseType();
+    return std::tuple(holds_pointers(type), size_of(type), isa<DIBasicType>(underlying(type)));
+  };
+  return *max_element(members, [&](auto* a, auto* b) { return rank(a) < rank(b); });
+}
+
+bool takes_every_bit_pattern(const DIDerivedType& member) {
+  const DIType* type = underlying(member.getBaseType());
+  if (is_array(type)) type = underlying(cast<DICompositeType>(type)->getBaseType());
+  const auto* basic = dyn_cast<DIBasicType>(type);
+  return basic != nullptr && kind_of_basic(*basic) != Kind::boolean && !member.isBitField();
+}
+
+const char* c_keyword_of(const DIType& type) {
+  switch (type.getTag()) {
+    case dwarf::DW_TAG_structure_type: return "struct ";
+    case dwarf::DW_TAG_union_type: return "union ";
+    case dwarf::DW_TAG_enumeration_type: return "enum ";
+    default: return "";
+  }
+}
+
+/// The type as the source would write it. `declarator` is what follows its name, such as `*` or `[4]`.
 std::string spell(const DIType* type, const std::string& declarator, bool is_cxx) {
   type = canonical(type);
-  const auto around = [&](const std::string& name) {
-    return declarator.empty() || declarator[0] == '[' ? name + declarator : name + " " + declarator;
-  };
-  if (type == nullptr) return around("void");
-  if (const auto pointee = pointee_of(type))
-    return spell(*pointee, (type->getTag() == dwarf::DW_TAG_pointer_type ? "*" : "&") + declarator, is_cxx);
-  std::string suffixed = declarator.empty() || declarator[0] == '[' ? declarator : "(" + declarator + ")";
+  const bool is_indirect = !declarator.empty() && declarator[0] != '[';
+  const std::string after_name = is_indirect ? " " + declarator : declarator;
+  if (type == nullptr) return "void" + after_name;
+  if (const auto pointee = pointee_of(type)) {
+    const char* symbol = type->getTag() == dwarf::DW_TAG_pointer_type ? "*" : "&";
+    return spell(*pointee, symbol + declarator, is_cxx);
+  }
+  std::string suffixed = is_indirect ? "(" + declarator + ")" : declarator;
   if (const auto* function = dyn_cast<DISubroutineType>(type))
     return spell(function->getTypeArray()[0], suffixed + "()", is_cxx);
-  if (const auto* array = dyn_cast<DICompositeType>(type);
-      array != nullptr && array->getTag() == dwarf::DW_TAG_array_type) {
-    for (unsigned i = 0; i < array->getElements().size(); ++i)
-      suffixed += "[" + std::to_string(length_of(*array, i).value_or(0)) + "]";
-    return spell(array->getBaseType(), suffixed, is_cxx);
+  if (is_array(type)) {
+    const auto& array = *cast<DICompositeType>(type);
+    for (unsigned i = 0; i < array.getElements().size(); ++i)
+      suffixed += "[" + std::to_string(length_of(array, i).value_or(0)) + "]";
+    return spell(array.getBaseType(), suffixed, is_cxx);
   }
-  if (is_cxx) return around(qualified_name(*type));
-  const dwarf::Tag tag = type->getTag();
-  const char* keyword = tag == dwarf::DW_TAG_structure_type     ? "struct "
-                        : tag == dwarf::DW_TAG_union_type       ? "union "
-                        : tag == dwarf::DW_TAG_enumeration_type ? "enum "
-                                                                : "";
-  return around(keyword + type->getName().str());
+  if (is_cxx) return qualified_name(*type) + after_name;
+  return c_keyword_of(*type) + type->getName().str() + after_name;
 }
 
 }  // namespace
@@ -144,8 +169,7 @@ std::optional<const DIType*> pointee_of(const DIType* type) {
 
 const DIType* without_variable_length(const DIType* type) {
   const auto* array = dyn_cast_or_null<DICompositeType>(underlying(type));
-  const bool varies =
-      array != nullptr && array->getTag() == dwarf::DW_TAG_array_type && array->getSizeInBits() == 0;
+  const bool varies = is_array(array) && array->getSizeInBits() == 0;
   return varies ? without_variable_length(array->getBaseType()) : type;
 }
 
@@ -156,13 +180,14 @@ std::string obstacle_to_making(const DIType* type) {
   if (type->getTag() == dwarf::DW_TAG_ptr_to_member_type) return "a pointer to a member";
   const auto* whole = dyn_cast<DICompositeType>(type);
   if (whole == nullptr || whole->getTag() == dwarf::DW_TAG_enumeration_type) return "";
-  if (whole->getTag() == dwarf::DW_TAG_array_type) return obstacle_to_making(whole->getBaseType());
+  if (is_array(whole)) return obstacle_to_making(whole->getBaseType());
   const std::string name = qualified_name(*whole);
   if (whole->isForwardDecl()) return name + ", which this file does not define";
   if (whole->getVTableHolder() != nullptr || has_hidden_invariant(*whole))
     return name + ", which only its own code can set up";
   for (const DIDerivedType* member : members_of(*whole)) {
-    if (std::string obstacle = obstacle_to_making(member->getBaseType()); !obstacle.empty()) return obstacle;
+    std::string obstacle = obstacle_to_making(member->getBaseType());
+    if (!obstacle.empty()) return obstacle;
   }
   return "";
 }
@@ -189,7 +214,7 @@ Constant* InputTypes::describe(const DIType* type) {
 Constant* InputTypes::describe_as_reference(const DIType* pointer) {
   Description description = analyse(pointer);
   description.kind = Kind::reference;
-  description.name = spell(pointer, "", true);
+  description.name = spell(pointer, "", /*is_cxx=*/true);
   return define(declare(), description);
 }
 
@@ -205,10 +230,10 @@ InputTypes::Description InputTypes::analyse(const DIType* type) {
   if (const auto* basic = dyn_cast<DIBasicType>(type))
     return {.kind = kind_of_basic(*basic), .size = size_of(type)};
   const auto& whole = *cast<DICompositeType>(type);
-  if (whole.getTag() == dwarf::DW_TAG_array_type) return analyse_array(whole, 0);
+  if (is_array(&whole)) return analyse_array(whole, 0);
   if (whole.getTag() != dwarf::DW_TAG_enumeration_type) return analyse_record(whole);
-  return whole.getBaseType() != nullptr ? analyse(whole.getBaseType())
-                                        : Description{.kind = Kind::signed_integer, .size = size_of(type)};
+  if (whole.getBaseType() != nullptr) return analyse(whole.getBaseType());
+  return {.kind = Kind::signed_integer, .size = size_of(type)};
 }
 
 InputTypes::Description InputTypes::analyse_array(const DICompositeType& array, unsigned dimension) {
@@ -227,26 +252,18 @@ InputTypes::Description InputTypes::analyse_record(const DICompositeType& record
   Description description{.kind = Kind::record, .size = size_of(&record)};
   SmallVector<const DIDerivedType*> members = members_of(record);
   if (record.getTag() == dwarf::DW_TAG_union_type && members.size() > 1) {
-    // The largest member gives the others every value too, unless it has gaps. Random bytes are no pointer.
-    const auto rank = [](const DIDerivedType* member) {
-      const DIType* type = member->getBaseType();
-      return std::tuple(holds_pointers(type), size_of(type), isa<DIBasicType>(underlying(type)));
-    };
-    members = {*max_element(members, [&](auto* a, auto* b) { return rank(a) < rank(b); })};
-    const DIType* chosen = underlying(members.front()->getBaseType());
-    if (chosen->getTag() == dwarf::DW_TAG_array_type)
-      chosen = underlying(cast<DICompositeType>(chosen)->getBaseType());
-    const auto* basic = dyn_cast<DIBasicType>(chosen);
-    if (basic == nullptr || kind_of_basic(*basic) == Kind::boolean || members.front()->isBitField())
-      description.kind = Kind::partial_union;
+    const DIDerivedType* representative = representative_of(members);
+    members = {representative};
+    if (!takes_every_bit_pattern(*representative)) description.kind = Kind::partial_union;
   }
   Builder builder(module_.getContext());
   static_assert(sizeof(abi::InputField) == 32);
   for (const DIDerivedType* member : members) {
-    description.fields.push_back(
-        ConstantStruct::getAnon({text(member->getName()), describe(member->getBaseType()),
-                                 builder.getInt64(member->getOffsetInBits()),
-                                 builder.getInt64(member->isBitField() ? member->getSizeInBits() : 0)}));
+    Constant* name = text(member->getName());
+    Constant* type = describe(member->getBaseType());
+    Constant* bit_offset = builder.getInt64(member->getOffsetInBits());
+    Constant* bit_size = builder.getInt64(member->isBitField() ? member->getSizeInBits() : 0);
+    description.fields.push_back(ConstantStruct::getAnon({name, type, bit_offset, bit_size}));
   }
   description.count = members.size();
   return description;
@@ -263,18 +280,21 @@ GlobalVariable* InputTypes::declare() {
 
 Constant* InputTypes::define(GlobalVariable* global, const Description& description) {
   Builder builder(module_.getContext());
-  Constant* fields = ConstantStruct::getAnon(module_.getContext(), description.fields);
   // Integers that differ only in sign may alias, and C and C++ spell a structure's name differently.
-  const bool is_integer = description.kind <= Kind::character;
-  StringRef bare = description.name;
-  bare.consume_front("struct ");
+  const bool is_integer =
+      is_contained({Kind::signed_integer, Kind::unsigned_integer, Kind::character}, description.kind);
+  StringRef bare_name = description.name;
+  bare_name.consume_front("struct ");
+  const std::uint64_t identity = description.size + (is_integer ? 0 : xxh3_64bits(bare_name));
+
+  Constant* name = text(description.name);
+  Constant* element = description.element;
+  if (element == nullptr) element = Constant::getNullValue(builder.getPtrTy());
+  Constant* fields = new_constant(module_, ConstantStruct::getAnon(module_.getContext(), description.fields),
+                                  "heddle.fields");
   global->setInitializer(ConstantStruct::getAnon(
       {builder.getInt32(index(description.kind)), builder.getInt32(description.count),
-       builder.getInt64(description.size),
-       builder.getInt64(description.size + (is_integer ? 0 : xxh3_64bits(bare))), text(description.name),
-       description.element != nullptr ? description.element : Constant::getNullValue(builder.getPtrTy()),
-       new GlobalVariable(module_, fields->getType(), true, GlobalValue::PrivateLinkage, fields,
-                          "heddle.fields")}));
+       builder.getInt64(description.size), builder.getInt64(identity), name, element, fields}));
   return global;
 }
 

@@ -17,6 +17,7 @@ class InputTypes {
  private:
   struct Description;
 
+  // A type is declared before it is analysed and defined, since it may point to itself.
   Description analyse(const DIType* type);
   Description analyse_array(const DICompositeType& array, unsigned dimension);
   Description analyse_record(const DICompositeType& record);
@@ -28,7 +29,7 @@ class InputTypes {
   DenseMap<const DIType*, Constant*> described_;
 };
 
-/// Without typedefs and qualifiers.
+/// The type without its typedefs and qualifiers.
 const DIType* underlying(const DIType* type);
 /// What a pointer or a reference refers to; none for any other type.
 std::optional<const DIType*> pointee_of(const DIType* type);

@@ -1,5 +1,10 @@
+// Replaces intrinsics with plain arithmetic:
+//
+//   llvm.abs(%a)                     =>   select (%a < 0), -%a, %a
+//   llvm.uadd.with.overflow(%a, %b)  =>   { %a + %b, %a + %b <u %a }
+//
 // The machine then computes the same formula as the shadow, so the two cannot differ. The optimiser
-// recognises most of these spellings and puts the single instruction back.
+// recognises most of these expansions and puts the single instruction back.
 #include "instrument/prepare/prepare.hpp"
 #include "trace/expression.hpp"
 
@@ -36,6 +41,7 @@ Value* count_trailing_zeros(Builder& builder, Value* value) {
   return count_ones(builder, builder.CreateAnd(less, builder.CreateNot(value)));
 }
 
+/// Reverses the order of the fields of `size` bits.
 Value* reverse_fields(Builder& builder, Value* value, unsigned size) {
   const unsigned width = width_of(value);
   Value* result = nullptr;
@@ -50,20 +56,24 @@ Value* reverse_fields(Builder& builder, Value* value, unsigned size) {
 Value* funnel_shift(Builder& builder, bool left, Value* high, Value* low, Value* count) {
   const unsigned width = width_of(high);
   if (width == 1) return left ? high : low;
-  count = isPowerOf2_32(width) ? builder.CreateAnd(count, width - 1)
-                               : builder.CreateURem(count, ConstantInt::get(count->getType(), width));
+  count = reduce_shift_count(builder, count, width);
   // The other part moves in two steps, as a shift by the whole width is not defined.
   Value* rest = builder.CreateSub(ConstantInt::get(count->getType(), width - 1), count);
-  high = left ? builder.CreateShl(high, count) : builder.CreateShl(builder.CreateShl(high, 1), rest);
-  low = left ? builder.CreateLShr(builder.CreateLShr(low, 1), rest) : builder.CreateLShr(low, count);
+  if (left) {
+    high = builder.CreateShl(high, count);
+    low = builder.CreateLShr(builder.CreateLShr(low, 1), rest);
+  } else {
+    high = builder.CreateShl(builder.CreateShl(high, 1), rest);
+    low = builder.CreateLShr(low, count);
+  }
   return builder.CreateOr(high, low);
 }
 
 Value* with_overflow(Builder& builder, WithOverflowInst& call) {
   Value* flag = overflows(builder, call.getBinaryOp(), call.isSigned(), call.getLHS(), call.getRHS());
   if (flag == nullptr) return nullptr;
-  return assemble(builder, call.getType(),
-                  {builder.CreateBinOp(call.getBinaryOp(), call.getLHS(), call.getRHS()), flag});
+  Value* result = builder.CreateBinOp(call.getBinaryOp(), call.getLHS(), call.getRHS());
+  return assemble(builder, call.getType(), {result, flag});
 }
 
 Value* saturating(Builder& builder, SaturatingInst& call) {
@@ -88,7 +98,8 @@ Value* copy_sign(Builder& builder, Value* number, Value* signed_number) {
   return from_bits(builder, builder.CreateOr(magnitude_bits(builder, number), sign), number->getType());
 }
 
-/// Each class of float is one range of its bits.
+/// `llvm.is.fpclass`. Each class of float is one range of the bits of its magnitude, and `starts` has their
+/// bounds in order.
 Value* is_in_classes(Builder& builder, Value* number, unsigned classes) {
   if (!number->getType()->isFloatTy() && !number->getType()->isDoubleTy()) return nullptr;
   const fltSemantics& format = number->getType()->getFltSemantics();
@@ -106,8 +117,8 @@ Value* is_in_classes(Builder& builder, Value* number, unsigned classes) {
     for (unsigned i = 0; i < ranges.size(); ++i) {
       if ((classes & ranges[i]) == 0) continue;
       Value* offset = builder.CreateSub(magnitude, builder.getInt(starts[i]));
-      found =
-          builder.CreateOr(builder.CreateICmpULT(offset, builder.getInt(starts[i + 1] - starts[i])), found);
+      Value* is_inside = builder.CreateICmpULT(offset, builder.getInt(starts[i + 1] - starts[i]));
+      found = builder.CreateOr(is_inside, found);
     }
     return found;
   };
@@ -122,7 +133,7 @@ Value* extreme(Builder& builder, CmpInst::Predicate better, Value* a, Value* b) 
   return builder.CreateSelect(builder.CreateOr(is_better, builder.CreateFCmpUNO(a, a)), b, a);
 }
 
-/// Null if it has no expansion.
+/// Null if the intrinsic has no expansion.
 Value* expand(Builder& builder, IntrinsicInst& call) {
   if (call.arg_empty() || call.getType()->isVectorTy()) return nullptr;
   Value* a = call.getArgOperand(0);
@@ -175,8 +186,9 @@ Value* overflows(Builder& builder, Instruction::BinaryOps operation, bool is_sig
     return builder.CreateICmpNE(product, widen(builder.CreateTrunc(product, a->getType())));
   }
   const bool adds = operation == Instruction::Add;
-  if (!is_signed)
-    return adds ? builder.CreateICmpULT(builder.CreateAdd(a, b), a) : builder.CreateICmpULT(a, b);
+  if (!is_signed && adds) return builder.CreateICmpULT(builder.CreateAdd(a, b), a);
+  if (!is_signed) return builder.CreateICmpULT(a, b);
+  // A signed result has overflowed if it moved from `a` in the wrong direction.
   Value* result = builder.CreateBinOp(operation, a, b);
   Value* should_fall =
       builder.CreateICmp(adds ? CmpInst::ICMP_SLT : CmpInst::ICMP_SGT, b, ConstantInt::get(b->getType(), 0));

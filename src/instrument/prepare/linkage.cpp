@@ -4,7 +4,7 @@ namespace heddle::instrument {
 namespace {
 
 constexpr StringLiteral modelled[] = {
-#define HEDDLE_MODEL(name) #name,
+#define HEDDLE_MODEL(symbol) #symbol,
 #include "runtime/library.def"
 };
 
@@ -15,22 +15,26 @@ void make_internal(Function& function) {
   function.setLinkage(GlobalValue::InternalLinkage);
 }
 
-/// Under -fno-builtin, or without a prototype, these stay calls.
+/// Whether a call has the arguments and result of `memset` if `sets`, and otherwise those of `memcpy`.
+bool has_bulk_signature(const CallBase& call, bool sets) {
+  const auto is_pointer = [&](unsigned i) { return call.getArgOperand(i)->getType()->isPointerTy(); };
+  return call.arg_size() == 3 && is_pointer(0) && is_pointer(1) != sets && !is_pointer(2) &&
+         call.getType()->isPointerTy();
+}
+
+/// Clang leaves these as calls under -fno-builtin, or if they have no prototype.
 void use_memory_intrinsics(Module& module) {
   for (const StringRef name : {"memcpy", "memmove", "memset"}) {
     Function* function = module.getFunction(name);
     if (function == nullptr || !function->isDeclaration()) continue;
+    const bool sets = name == "memset";
     for (CallBase* site : calls_to(*function)) {
-      const auto is_pointer = [&](unsigned i) { return site->getArgOperand(i)->getType()->isPointerTy(); };
-      if (site->arg_size() != 3 || !is_pointer(0) || is_pointer(1) == (name == "memset") || is_pointer(2) ||
-          !site->getType()->isPointerTy()) {
-        continue;
-      }
+      if (!has_bulk_signature(*site, sets)) continue;
       CallInst* call = without_unwinding(*site);
       Builder builder(call);
       Value* to = call->getArgOperand(0);
       Value* from = call->getArgOperand(1);
-      if (name == "memset") {
+      if (sets) {
         builder.CreateMemSet(to, builder.CreateTrunc(from, builder.getInt8Ty()), call->getArgOperand(2), {});
       } else {
         builder.CreateMemMove(to, {}, from, {}, call->getArgOperand(2));
@@ -40,7 +44,7 @@ void use_memory_intrinsics(Module& module) {
   }
 }
 
-/// See models/model.h.
+/// In a model, `heddle_choose(c, a, b)` becomes `select (c != 0), a, b`. models/model.h says why.
 void expand_choices(Module& module) {
   Function* choose = module.getFunction("heddle_choose");
   if (choose == nullptr || !is_model(module)) return;
@@ -81,6 +85,10 @@ void localize_functions(Module& module, SiteTable& sites) {
 
 // The models are weak symbols with a prefix. A file that defines one of the functions itself also defines
 // the prefixed name, and so wins for the calls in every other file.
+//
+//   in a caller:    declare @strlen   =>   declare @__heddle_model_strlen
+//   in a model:     define @strlen    =>   define weak_odr @__heddle_model_strlen
+//   anywhere else:  define @strlen    =>   the same, and @__heddle_model_strlen = alias @strlen
 void redirect_to_models(Module& module) {
   use_memory_intrinsics(module);
   expand_choices(module);
@@ -103,8 +111,8 @@ void remove_unused_functions(Module& module) {
   for (bool changed = true; changed;) {
     changed = false;
     for (Function& function : make_early_inc_range(module)) {
-      const bool is_ours_to_drop = function.hasLocalLinkage() || function.hasAvailableExternallyLinkage();
-      if (is_ours_to_drop && !function.hasComdat() && function.use_empty()) {
+      const bool is_discardable = function.hasLocalLinkage() || function.hasAvailableExternallyLinkage();
+      if (is_discardable && !function.hasComdat() && function.use_empty()) {
         function.eraseFromParent();
         changed = true;
       }

@@ -24,8 +24,14 @@ void describe_inputs(Module& module, SiteTable& sites);
 // harness.cpp
 /// Translates the conventions of SV-COMP, KLEE and libFuzzer.
 void adapt_harness(Module& module);
-/// Notes on each call the variable that receives its result.
+
+// result_names.cpp
+/// Records on each call the variable that receives its result, so that reports can name inputs.
 void name_results(Function& function);
+
+// optimistic_loops.cpp
+/// Finds the code that gets `abi::SiteTrait::optimistic`. Call before inlining mixes in the user's code.
+void mark_optimistic_loops(Function& function, SiteTable& sites);
 
 // blocks.cpp
 /// Makes the sites of blocks and of the user's conditionals, while the code still has the source's shape.
@@ -53,9 +59,9 @@ void promote_locals(Function& function, FunctionAnalysisManager& analyses);
 void scalarize(Function& function);
 
 // intrinsics.cpp
-/// Spells out the intrinsics that the operations of expression.hpp can express.
+/// Expands the intrinsics that the operations of expression.hpp can express.
 void expand_intrinsics(Function& function);
-/// Whether the addition, subtraction or multiplication overflows; null if it is too wide to say.
+/// Emits a test for overflow of a sum, difference or product. Null if the operands are too wide.
 Value* overflows(Builder& builder, Instruction::BinaryOps operation, bool is_signed, Value* a, Value* b);
 
 }  // namespace heddle::instrument

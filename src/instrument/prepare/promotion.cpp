@@ -1,6 +1,10 @@
 // LLVM's SROA drops accesses that are out of bounds or out of scope, and fills uninitialised locals with
-// whatever suits it. So each local is first held in memory by a marker, and let go only once all its
-// accesses are seen to be sound. Promoting a pointer can reveal the accesses through it, hence the rounds.
+// whatever suits it. So a `Marker::keep` keeps each local in memory until all its accesses are known to be
+// sound. Promoting a pointer can reveal the accesses through it, so SROA runs several times.
+//
+//   %x = alloca i32                  %x0 = heddle.undefined()
+//   if (%c) store 1, %x        =>    %v = phi [1, if %c], [%x0, otherwise]
+//   %v = load %x
 #include <llvm/Transforms/Scalar/SROA.h>
 
 #include "instrument/prepare/prepare.hpp"
@@ -8,13 +12,8 @@
 namespace heddle::instrument {
 namespace {
 
-constexpr std::uint64_t largest_promoted = 256;
-constexpr unsigned most_rounds = 6;
-
-bool is_intrinsic(const Value* value, Intrinsic::ID id) {
-  const auto* call = dyn_cast<IntrinsicInst>(value);
-  return call != nullptr && call->getIntrinsicID() == id;
-}
+constexpr std::uint64_t max_promoted_bytes = 256;
+constexpr unsigned max_sroa_runs = 6;
 
 /// How many bytes a plain access reaches through `use`; none if the address could go anywhere.
 std::optional<std::uint64_t> bytes_accessed(const Use& use, const DataLayout& layout) {
@@ -22,7 +21,8 @@ std::optional<std::uint64_t> bytes_accessed(const Use& use, const DataLayout& la
     return layout.getTypeStoreSize(load->getType());
   }
   if (auto* store = dyn_cast<StoreInst>(use.getUser()); store != nullptr && store->isSimple()) {
-    if (use.getOperandNo() == 1) return layout.getTypeStoreSize(store->getValueOperand()->getType());
+    if (use.getOperandNo() == StoreInst::getPointerOperandIndex())
+      return layout.getTypeStoreSize(store->getValueOperand()->getType());
   }
   if (auto* bulk = dyn_cast<MemIntrinsic>(use.getUser()); bulk != nullptr && !bulk->isVolatile()) {
     if (auto* size = dyn_cast<ConstantInt>(bulk->getLength())) return size->getZExtValue();
@@ -32,21 +32,25 @@ std::optional<std::uint64_t> bytes_accessed(const Use& use, const DataLayout& la
 
 struct Uses {
   SmallPtrSet<const Instruction*, 16> accesses;
+  /// The local's lifetime markers.
   SmallVector<Instruction*> starts;
   SmallVector<Instruction*> ends;
 };
 
-/// Returns whether every use of `address`, which is `offset` bytes into a local, is an access in bounds.
+/// Adds the uses of `address`, which is `offset` bytes into a local of `size` bytes. Returns whether each is
+/// an access in bounds.
 bool collect(Instruction& address, std::uint64_t offset, std::uint64_t size, Uses& uses) {
   const DataLayout& layout = address.getDataLayout();
   for (const Use& use : address.uses()) {
     auto* user = cast<Instruction>(use.getUser());
     if (auto* part = dyn_cast<GetElementPtrInst>(user)) {
-      APInt step(64, 0);
+      APInt step(word_bits, 0);
       if (!part->accumulateConstantOffset(layout, step)) return false;
       if (!collect(*part, offset + step.getZExtValue(), size, uses)) return false;
     } else if (user->isLifetimeStartOrEnd()) {
-      (is_intrinsic(user, Intrinsic::lifetime_start) ? uses.starts : uses.ends).push_back(user);
+      const bool starts = cast<IntrinsicInst>(user)->getIntrinsicID() == Intrinsic::lifetime_start;
+      SmallVector<Instruction*>& markers = starts ? uses.starts : uses.ends;
+      markers.push_back(user);
     } else if (!is_marker(user, Marker::keep)) {
       const auto bytes = bytes_accessed(use, layout);
       if (!bytes || offset > size || *bytes > size - offset) return false;
@@ -56,6 +60,7 @@ bool collect(Instruction& address, std::uint64_t offset, std::uint64_t size, Use
   return true;
 }
 
+/// Whether some path leads from the end of the local's lifetime to an access, without passing a start.
 bool may_be_used_out_of_scope(const Uses& uses) {
   SmallPtrSet<const BasicBlock*, 16> relevant;
   for (const Instruction* access : uses.accesses) relevant.insert(access->getParent());
@@ -69,7 +74,8 @@ bool may_be_used_out_of_scope(const Uses& uses) {
     for (; at != nullptr && !is_contained(uses.starts, at); at = at->getNextNode()) {
       if (uses.accesses.contains(at)) return true;
     }
-    if (at != nullptr) continue;
+    const bool reached_start = at != nullptr;
+    if (reached_start) continue;
     for (const BasicBlock* next : successors(block)) {
       if (seen.insert(next).second) work.push_back(&next->front());
     }
@@ -87,17 +93,14 @@ void fill_with_undefined(AllocaInst& local, std::uint64_t size, Instruction& bef
   }
 }
 
-/// Readies a local for SROA, if nothing would be lost.
-bool release(AllocaInst& local) {
+/// Readies a local for SROA, unless promoting it could hide a finding. Returns whether it did.
+bool try_to_ready(AllocaInst& local) {
   const auto size = local.getAllocationSize(local.getDataLayout());
   Uses uses;
-  if (!size || *size > largest_promoted || !collect(local, 0, *size, uses)) return false;
+  if (!size || *size > max_promoted_bytes || !collect(local, 0, *size, uses)) return false;
   if (may_be_used_out_of_scope(uses)) return false;
-  if (uses.starts.empty()) uses.starts.push_back(&local);
-  for (Instruction* start : uses.starts) {
-    fill_with_undefined(local, *size,
-                        start == &local ? *after_locals(*local.getFunction()) : *start->getNextNode());
-  }
+  if (uses.starts.empty()) fill_with_undefined(local, *size, *after_locals(*local.getFunction()));
+  for (Instruction* start : uses.starts) fill_with_undefined(local, *size, *start->getNextNode());
   return true;
 }
 
@@ -107,6 +110,7 @@ bool spreads_bytes(const User* user) {
          (isa<BitCastInst, IntToPtrInst>(user) && !user->getType()->isVectorTy());
 }
 
+/// Makes each scalar that SROA has built from undefined bytes a `Marker::undefined` of its own.
 void tidy_undefined(Function& function) {
   SmallVector<CallInst*, 32> work = all<CallInst>(function);
   erase_if(work, [](CallInst* call) { return !is_marker(call, Marker::undefined); });
@@ -133,30 +137,34 @@ void tidy_undefined(Function& function) {
 void promote_locals(Function& function, FunctionAnalysisManager& analyses) {
   // After a `longjmp`, only locals in memory have their latest values.
   if (function.callsFunctionThatReturnsTwice()) return;
-  SmallVector<CallInst*> holds;
-  bool released = false;
+  SmallVector<CallInst*> keeps;
+  bool has_ready_locals = false;
   for (AllocaInst* local : all<AllocaInst>(function)) {
     if (!local->isStaticAlloca()) continue;
-    if (release(*local)) {
-      released = true;
+    if (try_to_ready(*local)) {
+      has_ready_locals = true;
     } else {
       Builder builder(function.getEntryBlock().getTerminator());
-      holds.push_back(insert_marker(builder, Marker::keep, builder.getVoidTy(), local));
+      keeps.push_back(insert_marker(builder, Marker::keep, builder.getVoidTy(), local));
     }
   }
-  for (unsigned round = 1; released; ++round) {
+  for (unsigned runs = 1; has_ready_locals; ++runs) {
     analyses.invalidate(function, PreservedAnalyses::none());
     SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
-    const std::size_t held = holds.size();
-    erase_if(holds, [&](CallInst* hold) {
-      if (round == most_rounds || !release(*cast<AllocaInst>(hold->getArgOperand(0)))) return false;
-      hold->eraseFromParent();
-      return true;
-    });
-    released = holds.size() < held;
+    if (runs == max_sroa_runs) break;
+    SmallVector<CallInst*> still_needed;
+    for (CallInst* keep : keeps) {
+      if (try_to_ready(*cast<AllocaInst>(keep->getArgOperand(0)))) {
+        keep->eraseFromParent();
+      } else {
+        still_needed.push_back(keep);
+      }
+    }
+    has_ready_locals = still_needed.size() < keeps.size();
+    keeps = std::move(still_needed);
   }
   analyses.clear(function, function.getName());
-  for (CallInst* hold : holds) hold->eraseFromParent();
+  for (CallInst* keep : keeps) keep->eraseFromParent();
   tidy_undefined(function);
 }
 

@@ -1,11 +1,13 @@
+// The runtime knows only scalars, and accesses of at most a word.
+//
+//   %c = add <2 x i32> %a, %b   =>   %c = < add %a[0], %b[0],  add %a[1], %b[1] >
+//   %w = load i128, %p          =>   %w = zext (load i64, %p) | zext (load i64, %p + 8) << 64
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "instrument/prepare/prepare.hpp"
 
 namespace heddle::instrument {
 namespace {
-
-constexpr unsigned word_bits = 64;
 
 unsigned lane_count(const Value* value) {
   auto* vector = dyn_cast<FixedVectorType>(value->getType());
@@ -21,8 +23,8 @@ Values regroup(Builder& builder, ArrayRef<Value*> parts, unsigned width, unsigne
     for (unsigned used = 0; used < width_of(bits) && position < width * count;) {
       const unsigned offset = position % width;
       const unsigned size = std::min(width_of(bits) - used, width - offset);
-      Value* piece =
-          builder.CreateTrunc(used == 0 ? bits : builder.CreateLShr(bits, used), builder.getIntNTy(size));
+      Value* unused = used == 0 ? bits : builder.CreateLShr(bits, used);
+      Value* piece = builder.CreateTrunc(unused, builder.getIntNTy(size));
       piece = builder.CreateZExt(piece, builder.getIntNTy(width));
       Value*& group = groups[position / width];
       group = offset == 0 ? piece : builder.CreateOr(group, builder.CreateShl(piece, offset));
@@ -72,13 +74,13 @@ Value* shuffle(Builder& builder, ShuffleVectorInst& instruction) {
   return assemble(builder, instruction.getType(), lanes);
 }
 
-/// An `extractelement` or `insertelement` whose index is not a constant within the vector.
+/// An `extractelement` or `insertelement` as one `select` for each lane. Null if its index is a constant
+/// within the vector.
 Value* choose_lane(Builder& builder, Instruction& instruction) {
   Value* vector = instruction.getOperand(0);
   Value* wanted = instruction.getOperand(instruction.getNumOperands() - 1);
-  if (auto* fixed = dyn_cast<ConstantInt>(wanted);
-      fixed != nullptr && fixed->getValue().ult(lane_count(vector)))
-    return nullptr;
+  auto* fixed = dyn_cast<ConstantInt>(wanted);
+  if (fixed != nullptr && fixed->getValue().ult(lane_count(vector))) return nullptr;
   Values lanes = flatten(builder, vector);
   const auto is_wanted = [&](unsigned lane) {
     return builder.CreateICmpEQ(wanted, ConstantInt::get(wanted->getType(), lane));
@@ -125,7 +127,7 @@ Value* reduce(Builder& builder, IntrinsicInst& call) {
   return result;
 }
 
-/// Null if it needs no change.
+/// Null if the instruction needs no change.
 Value* without_vectors(Builder& builder, Instruction& instruction) {
   const auto is_vector = [](const Value* value) { return lane_count(value) != 0; };
   if (!is_vector(&instruction) && none_of(instruction.operands(), is_vector)) return nullptr;
@@ -177,34 +179,40 @@ class AccessSplitter {
     const auto parts = parts_of(type);
     const Values words =
         is_packed(type) ? regroup(builder_, flatten(builder_, value), word_bits, parts.size()) : Values{};
-    for (unsigned i = 0; i < parts.size(); ++i) {
-      store(is_packed(type)      ? builder_.CreateTrunc(words[i], parts[i].first)
-            : type->isVectorTy() ? builder_.CreateExtractElement(value, i)
-                                 : builder_.CreateExtractValue(value, i),
-            offset + parts[i].second);
-    }
+    const auto value_of_part = [&](unsigned i) {
+      if (is_packed(type)) return builder_.CreateTrunc(words[i], parts[i].type);
+      if (type->isVectorTy()) return builder_.CreateExtractElement(value, i);
+      return builder_.CreateExtractValue(value, i);
+    };
+    for (unsigned i = 0; i < parts.size(); ++i) store(value_of_part(i), offset + parts[i].offset);
   }
 
  private:
+  struct Part {
+    Type* type;
+    std::uint64_t offset;
+  };
+
   /// A wide or odd scalar, or a vector of bits: in memory, it is cut into words.
   static bool is_packed(Type* type) { return !type->isAggregateType() && !is_simple(type->getScalarType()); }
 
-  [[nodiscard]] SmallVector<std::pair<Type*, std::uint64_t>> parts_of(Type* type) const {
-    SmallVector<std::pair<Type*, std::uint64_t>> parts;
+  [[nodiscard]] SmallVector<Part> parts_of(Type* type) const {
+    SmallVector<Part> parts;
     const std::uint64_t size = layout_.getTypeStoreSize(type);
     if (is_packed(type)) {
-      for (std::uint64_t start = 0; start < size; start += 8) {
-        parts.emplace_back(builder_.getIntNTy(8 * std::min<std::uint64_t>(8, size - start)), start);
+      for (std::uint64_t start = 0; start < size; start += word_bytes) {
+        const std::uint64_t bytes = std::min<std::uint64_t>(word_bytes, size - start);
+        parts.push_back({builder_.getIntNTy(8 * bytes), start});
       }
     } else if (auto* record = dyn_cast<StructType>(type)) {
       for (unsigned i = 0; i < record->getNumElements(); ++i) {
-        parts.emplace_back(record->getElementType(i), layout_.getStructLayout(record)->getElementOffset(i));
+        parts.push_back({record->getElementType(i), layout_.getStructLayout(record)->getElementOffset(i)});
       }
     } else {
       Type* element = type->getContainedType(0);
       const std::uint64_t step =
           type->isArrayTy() ? layout_.getTypeAllocSize(element) : layout_.getTypeStoreSize(element);
-      for (std::uint64_t start = 0; start < size; start += step) parts.emplace_back(element, start);
+      for (std::uint64_t start = 0; start < size; start += step) parts.push_back({element, start});
     }
     return parts;
   }
@@ -223,18 +231,22 @@ void split_access(Builder& builder, Instruction& access) {
   Type* type = getLoadStoreType(&access);
   if (access.isAtomic() || AccessSplitter::is_simple(type)) return;
   AccessSplitter splitter(access, builder);
-  if (auto* store = dyn_cast<StoreInst>(&access)) splitter.store(store->getValueOperand(), 0);
-  replace(access, isa<LoadInst>(access) ? splitter.load(type, 0) : nullptr);
+  if (auto* store = dyn_cast<StoreInst>(&access)) {
+    splitter.store(store->getValueOperand(), 0);
+    store->eraseFromParent();
+  } else {
+    replace(access, splitter.load(type, 0));
+  }
 }
 
-/// Makes it switch on the number of the case that matches.
+/// Makes a `switch` on more than a word switch on the number of the case that matches.
 void narrow_switch(Builder& builder, SwitchInst& choice) {
   if (width_of(choice.getCondition()) <= word_bits) return;
   Value* matching = builder.getInt32(0);
   for (auto option : choice.cases()) {
     ConstantInt* number = builder.getInt32(option.getCaseIndex() + 1);
-    matching = builder.CreateSelect(builder.CreateICmpEQ(choice.getCondition(), option.getCaseValue()),
-                                    number, matching);
+    Value* matches = builder.CreateICmpEQ(choice.getCondition(), option.getCaseValue());
+    matching = builder.CreateSelect(matches, number, matching);
     option.setValue(number);
   }
   choice.setCondition(matching);
