@@ -32,8 +32,19 @@ bool conflicts_with_heddle(std::string_view option) {
          starts_with_any(option, {"-fsanitize", "-flto", "-Wp,-D_FORTIFY_SOURCE"});
 }
 
+bool is_input(std::string_view argument) {
+  return argument == "-" || !argument.starts_with('-') || starts_with_any(argument, {"-l", "-Wl,"});
+}
+
+bool stops_before_linking(std::string_view option, std::string_view value) {
+  const bool precompiles_header = option == "-x" && value.ends_with("-header");
+  return precompiles_header ||
+         is_among(option, {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--precompile"});
+}
+
 /// What the user's arguments ask for.
 struct Request {
+  /// The arguments that go on to clang.
   std::vector<std::string> kept;
   std::string system_headers;
   bool has_input = false;
@@ -46,16 +57,18 @@ Request read_request(const std::vector<std::string>& arguments) {
     const std::string& argument = arguments[i];
     if (conflicts_with_heddle(argument)) continue;
     request.kept.push_back(argument);
-    const bool has_value = takes_next_argument(argument) && i + 1 < arguments.size();
-    if (has_value) request.kept.push_back(arguments[++i]);
-    if (constexpr std::string_view isystem = "-isystem"; argument.starts_with(isystem)) {
-      request.system_headers += ':' + (has_value ? arguments[i] : argument.substr(isystem.size()));
+    std::string value;
+    if (takes_next_argument(argument) && i + 1 < arguments.size()) {
+      ++i;
+      value = arguments[i];
+      request.kept.push_back(value);
     }
-    request.has_input |=
-        argument == "-" || !argument.starts_with('-') || starts_with_any(argument, {"-l", "-Wl,"});
-    request.stops_before_linking |=
-        is_among(argument, {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--precompile"}) ||
-        (argument == "-x" && arguments[i].ends_with("-header"));
+    // The folder is either attached, as in `-isystemfolder`, or the next argument.
+    constexpr std::string_view isystem = "-isystem";
+    if (argument.starts_with(isystem))
+      request.system_headers += ':' + argument.substr(isystem.size()) + value;
+    request.has_input |= is_input(argument);
+    request.stops_before_linking |= stops_before_linking(argument, value);
   }
   return request;
 }
@@ -84,13 +97,14 @@ CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<s
   command.arguments.insert(command.arguments.end(), request.kept.begin(), request.kept.end());
 
   add({"--start-no-unused-arguments", "-fpass-plugin=" + libraries + "/heddle-pass.so", "-D__HEDDLE__"});
+  // As an -isystem folder, /usr/include would come before the C++ library's headers and break them.
   add({toolchain.prefix == "/usr" ? "-idirafter" : "-isystem", headers});
   // The pass reads lines, types and variables from the debug information, and statements from clang's names.
   add({"-g", "-fstandalone-debug", "-fno-discard-value-names", "-Xclang",
        "-fexperimental-assignment-tracking=disabled"});
   // The function to start at may be static or inline, and called by nothing.
   if (toolchain.keeps_unused_functions) add({"-femit-all-decls"});
-  // The same code, scopes and arithmetic at every -O.
+  // The pass must see the same code, scopes and arithmetic at every -O.
   add({"-Xclang", "-disable-O0-optnone", "-Xclang", "-fsanitize-address-use-after-scope",
        "-ffp-contract=off"});
   // Library calls stay calls, for the models to take, and the C++ library checks its preconditions.

@@ -10,6 +10,7 @@ struct Toolchain {
   std::string clang;
   /// Holds `include` and `lib/heddle`.
   std::string prefix;
+  /// For `--entry`, whose function may be one that nothing calls.
   bool keeps_unused_functions = false;
 };
 

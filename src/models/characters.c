@@ -3,14 +3,15 @@
 
 #include "model.h"
 
-/* As macros, so that they can also fill the tables. Like glibc's, a test gives its class's bit. */
+/* The tests are macros, so that they can also fill the tables. As in glibc, `isupper` and its like return the
+ * bit of their class. */
 #define IN(c, first, last) ((unsigned)(c) - (first) <= (last) - (first))
 #define UPPER(c) IN(c, 'A', 'Z')
 #define LOWER(c) IN(c, 'a', 'z')
 #define DIGIT(c) IN(c, '0', '9')
-#define ALPHA(c) IN((c) | 32, 'a', 'z')
+#define ALPHA(c) IN((c) | case_bit, 'a', 'z')
 #define ALNUM(c) (ALPHA(c) | DIGIT(c))
-#define XDIGIT(c) (DIGIT(c) | IN((c) | 32, 'a', 'f'))
+#define XDIGIT(c) (DIGIT(c) | IN((c) | case_bit, 'a', 'f'))
 #define SPACE(c) (((c) == ' ') | IN(c, '\t', '\r'))
 #define BLANK(c) (((c) == ' ') | ((c) == '\t'))
 #define PRINT(c) IN(c, ' ', '~')
@@ -34,8 +35,8 @@ int isascii(int c) { return IN(c, 0, 127); }
 int toascii(int c) { return c & 127; }
 
 /* A negative `char`, other than EOF, comes back as the `unsigned char` that it stands for. */
-#define TO_LOWER(c) ((c) + 32 * UPPER(c) + 256 * IN(c, -128U, -2U))
-#define TO_UPPER(c) ((c) - 32 * LOWER(c) + 256 * IN(c, -128U, -2U))
+#define TO_LOWER(c) ((c) + case_bit * UPPER(c) + 256 * IN(c, -128U, -2U))
+#define TO_UPPER(c) ((c) - case_bit * LOWER(c) + 256 * IN(c, -128U, -2U))
 
 int tolower(int c) { return TO_LOWER(c); }
 int toupper(int c) { return TO_UPPER(c); }
@@ -52,20 +53,23 @@ int toupper(int c) { return TO_UPPER(c); }
   {SIXTY_FOUR(f, -128), SIXTY_FOUR(f, -64), SIXTY_FOUR(f, 0), \
    SIXTY_FOUR(f, 64),   SIXTY_FOUR(f, 128), SIXTY_FOUR(f, 192)}
 
+/* The place of character 0 in a table. */
+enum { table_zero = 128 };
+
 const unsigned short** __ctype_b_loc(void) {
   static const unsigned short table[] = TABLE(CLASSES);
-  static const unsigned short* const zero = table + 128;
+  static const unsigned short* const zero = table + table_zero;
   return (const unsigned short**)&zero;
 }
 
 const int32_t** __ctype_tolower_loc(void) {
   static const int32_t table[] = TABLE(TO_LOWER);
-  static const int32_t* const zero = table + 128;
+  static const int32_t* const zero = table + table_zero;
   return (const int32_t**)&zero;
 }
 
 const int32_t** __ctype_toupper_loc(void) {
   static const int32_t table[] = TABLE(TO_UPPER);
-  static const int32_t* const zero = table + 128;
+  static const int32_t* const zero = table + table_zero;
   return (const int32_t**)&zero;
 }

@@ -7,7 +7,7 @@
 
 #include "model.h"
 
-/* Their names belong to clang's built-ins. */
+/* The functions are declared under other names, since their own belong to clang's built-ins. */
 void load(size_t size, void* object, void* result, int order) __asm__("__atomic_load");
 void store(size_t size, void* object, void* value, int order) __asm__("__atomic_store");
 void exchange(size_t size, void* object, void* value, void* result, int order) __asm__("__atomic_exchange");
@@ -15,9 +15,12 @@ bool compare_exchange(size_t size, void* object, void* expected, void* value, in
                       int failure_order) __asm__("__atomic_compare_exchange");
 bool is_lock_free(size_t size, void* object) __asm__("__atomic_is_lock_free");
 
+/* A prime, so that aligned objects spread over all the locks. */
+enum { lock_count = 61 };
+
 static pthread_mutex_t* lock(const void* object) {
-  static pthread_mutex_t locks[61];
-  pthread_mutex_t* chosen = &locks[(uintptr_t)object % (sizeof locks / sizeof *locks)];
+  static pthread_mutex_t locks[lock_count];
+  pthread_mutex_t* chosen = &locks[(uintptr_t)object % lock_count];
   pthread_mutex_lock(chosen);
   return chosen;
 }
@@ -57,5 +60,5 @@ bool compare_exchange(size_t size, void* object, void* expected, void* value, in
 }
 
 bool is_lock_free(size_t size, void* object) {
-  return size <= 8 && (size & (size - 1)) == 0 && ((uintptr_t)object & (size - 1)) == 0;
+  return size <= sizeof(uint64_t) && (size & (size - 1)) == 0 && ((uintptr_t)object & (size - 1)) == 0;
 }

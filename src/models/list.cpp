@@ -15,9 +15,13 @@ void join(Node* before, Node* after) {
 
 /// Gives `header` the nodes of `ring`, which is a copy of the header at `old_header`.
 void adopt(Node& header, const Node& ring, const Node* old_header) {
-  if (ring._M_next == old_header) return join(&header, &header);
-  join(&header, ring._M_next);
-  join(ring._M_prev, &header);
+  const bool is_empty = ring._M_next == old_header;
+  if (is_empty) {
+    join(&header, &header);
+  } else {
+    join(&header, ring._M_next);
+    join(ring._M_prev, &header);
+  }
 }
 
 }  // namespace

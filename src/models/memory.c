@@ -5,7 +5,7 @@
 #include "model.h"
 
 /* A comparison branches once for this many bytes. */
-enum { run_length = 32 };
+enum { bytes_per_branch = 32 };
 
 void* memcpy(void* restrict to, const void* restrict from, size_t size) {
   return __builtin_memcpy(to, from, size);
@@ -24,7 +24,7 @@ int memcmp(const void* first, const void* second, size_t size) {
   const unsigned char* b = second;
   int order = 0;
   for (size_t i = 0; i < size; ++i) {
-    if (i % run_length == 0 && order != 0) break;
+    if (i % bytes_per_branch == 0 && order != 0) break;
     order = (int)heddle_choose(order != 0, order, a[i] - b[i]);
   }
   return order;
@@ -42,7 +42,8 @@ void* memchr(const void* memory, int byte, size_t size) {
 
 void* memrchr(const void* memory, int byte, size_t size) {
   const unsigned char* bytes = memory;
-  while (size-- > 0) {
+  while (size > 0) {
+    --size;
     if (bytes[size] == (unsigned char)byte) return (void*)(bytes + size);
   }
   return NULL;
@@ -50,7 +51,8 @@ void* memrchr(const void* memory, int byte, size_t size) {
 
 void* memccpy(void* restrict to, const void* restrict from, int last, size_t size) {
   const char* found = memchr(from, last, size);
-  char* end = mempcpy(to, from, found != NULL ? (size_t)(found + 1 - (const char*)from) : size);
+  const size_t length = found != NULL ? (size_t)(found + 1 - (const char*)from) : size;
+  char* end = mempcpy(to, from, length);
   return found != NULL ? end : NULL;
 }
 

@@ -5,22 +5,24 @@
 
 #include "model.h"
 
+enum { largest_base = 36 };
+
 struct number {
   unsigned long magnitude;
   int is_negative;
   int is_too_large;
 };
 
-/* At least `base` if it is no digit. */
+/* The result is at least `base` if `c` is no digit. */
 static unsigned digit_value(unsigned char c, unsigned base) {
   if (base <= 10) return (unsigned)c - '0';
-  const long letter = heddle_choose(is_between(c | 32, 'a', 'z'), (c | 32) - 'a' + 10, UINT_MAX);
+  const long letter = heddle_choose(is_between(c | case_bit, 'a', 'z'), (c | case_bit) - 'a' + 10, UINT_MAX);
   return (unsigned)heddle_choose(is_between(c, '0', '9'), c - '0', letter);
 }
 
 static struct number parse(const char* text, char** end, unsigned base) {
   struct number number = {0, 0, 0};
-  if (base == 1 || base > 36) {
+  if (base == 1 || base > largest_base) {
     errno = EINVAL;
     return number;
   }
@@ -28,7 +30,7 @@ static struct number parse(const char* text, char** end, unsigned base) {
   while (is_space(*at)) ++at;
   number.is_negative = *at == '-';
   if (number.is_negative | (*at == '+')) ++at;
-  if ((base == 0 || base == 16) && at[0] == '0' && (at[1] | 32) == 'x' && digit_value(at[2], 16) < 16) {
+  if ((base == 0 || base == 16) && at[0] == '0' && (at[1] | case_bit) == 'x' && digit_value(at[2], 16) < 16) {
     base = 16;
     at += 2;
   }
@@ -38,8 +40,10 @@ static struct number parse(const char* text, char** end, unsigned base) {
   /* No number of this many digits exceeds `largest`. While that is small, it spares the solver the test for
    * overflow. */
   unsigned long largest = 0;
-  for (unsigned digit; (digit = digit_value(*at, base)) < base; ++at) {
-    if (largest < ULONG_MAX / 36) {
+  for (;; ++at) {
+    const unsigned digit = digit_value(*at, base);
+    if (digit >= base) break;
+    if (largest < ULONG_MAX / largest_base) {
       largest = largest * base + base - 1;
     } else {
       number.is_too_large |=

@@ -15,7 +15,7 @@ static size_t length_within(const char* text, size_t limit) {
 
 static size_t length_of(const char* text) { return length_within(text, SIZE_MAX); }
 
-/* Returns where it put the terminator. */
+/* Copies `length` characters and adds a terminator. Returns the terminator's address. */
 static char* put(char* to, const char* from, size_t length) {
   __builtin_memmove(to, from, length);
   to[length] = '\0';
@@ -42,7 +42,7 @@ static char* find_or_end(const char* text, char wanted) {
   return (char*)text;
 }
 
-/* How many characters at the start of `text` are in `set`, or are not. */
+/* How many characters at the start of `text` are in `set` if `inside`, and otherwise how many are not. */
 static size_t span(const char* text, const char* set, int inside) {
   const size_t members = length_of(set);
   for (size_t length = 0;; ++length) {
@@ -70,7 +70,10 @@ static char* next_token(char* text, const char* separators, char** rest) {
   if (text == NULL) text = *rest;
   text += span(text, separators, 1);
   char* end = text + span(text, separators, 0);
-  if (*end != '\0') *end++ = '\0';
+  if (*end != '\0') {
+    *end = '\0';
+    ++end;
+  }
   *rest = end;
   return end == text ? NULL : text;
 }
@@ -129,7 +132,9 @@ char* strchr(const char* text, int wanted) {
 }
 
 char* strrchr(const char* text, int wanted) {
-  for (size_t i = length_of(text) + 1; i-- > 0;) {
+  size_t i = length_of(text) + 1;
+  while (i > 0) {
+    --i;
     if (text[i] == (char)wanted) return (char*)text + i;
   }
   return NULL;

@@ -2,7 +2,6 @@
 // chapter 13. libstdc++'s inline code fixes the layout: the header's parent is the root and the root's is
 // the header, its left and right are the first and last nodes, and it is red.
 #include <map>
-#include <utility>
 
 #include "model.h"
 
@@ -24,7 +23,7 @@ Node* outermost(Node* node, Side side) {
   return node;
 }
 
-/// The header, if there is none.
+/// The next node in order towards `side`, or the header if there is none.
 Node* neighbour(Node* node, Side side) {
   if (child(node, side) != nullptr) return outermost(child(node, side), other(side));
   while (!is_header(node->_M_parent) && child(node->_M_parent, side) == node) node = node->_M_parent;
@@ -36,7 +35,8 @@ Node* previous(Node* node) { return is_header(node) ? node->_M_right : neighbour
 /// Hangs `replacement`, which may be null, where `node` hangs.
 void transplant(Node* node, Node* replacement, Node& header) {
   Node* parent = node->_M_parent;
-  (parent == &header ? header._M_parent : child(parent, side_of(node, parent))) = replacement;
+  Node*& link = parent == &header ? header._M_parent : child(parent, side_of(node, parent));
+  link = replacement;
   if (replacement != nullptr) replacement->_M_parent = parent;
 }
 
@@ -47,19 +47,20 @@ void attach(Node* parent, Side side, Node* node) {
 
 /// Moves `node` down to `side`.
 void rotate(Node* node, Side side, Node& header) {
-  Node* riser = child(node, other(side));
-  transplant(node, riser, header);
-  attach(node, other(side), child(riser, side));
-  attach(riser, side, node);
+  Node* pivot = child(node, other(side));
+  transplant(node, pivot, header);
+  attach(node, other(side), child(pivot, side));
+  attach(pivot, side, node);
 }
 
-void mend_after_insertion(Node* node, Node& header) {
+void fix_after_insertion(Node* node, Node& header) {
   while (node != header._M_parent && is_red(node->_M_parent)) {
     Node* parent = node->_M_parent;
     Node* grandparent = parent->_M_parent;
     const Side side = side_of(parent, grandparent);
     make_red(grandparent);
-    if (Node* uncle = child(grandparent, other(side)); is_red(uncle)) {
+    Node* uncle = child(grandparent, other(side));
+    if (is_red(uncle)) {
       make_black(parent);
       make_black(uncle);
       node = grandparent;
@@ -74,7 +75,7 @@ void mend_after_insertion(Node* node, Node& header) {
 }
 
 /// The paths through `node`, which may be null, are one black node short.
-void mend_after_removal(Node* node, Node* parent, Node& header) {
+void fix_after_removal(Node* node, Node* parent, Node& header) {
   while (parent != &header && !is_red(node)) {
     const Side side = side_of(node, parent);
     if (is_red(child(parent, other(side)))) {
@@ -85,7 +86,8 @@ void mend_after_removal(Node* node, Node* parent, Node& header) {
     Node* sibling = child(parent, other(side));
     if (!is_red(sibling->_M_left) && !is_red(sibling->_M_right)) {
       make_red(sibling);
-      node = std::exchange(parent, parent->_M_parent);
+      node = parent;
+      parent = node->_M_parent;
       continue;
     }
     if (!is_red(child(sibling, other(side)))) {
@@ -115,13 +117,15 @@ const Node* _Rb_tree_decrement(const Node* node) noexcept { return previous(cons
 void _Rb_tree_insert_and_rebalance(const bool on_left, Node* node, Node* parent, Node& header) noexcept {
   *node = {_S_red, parent, nullptr, nullptr};
   if (parent == &header) {
-    header._M_parent = header._M_left = header._M_right = node;
+    header._M_right = node;
+    header._M_left = node;
+    header._M_parent = node;
   } else {
     const Side side = on_left ? ::left : ::right;
     child(parent, side) = node;
     if (child(&header, side) == parent) child(&header, side) = node;
   }
-  mend_after_insertion(node, header);
+  fix_after_insertion(node, header);
 }
 
 Node* _Rb_tree_rebalance_for_erase(Node* const node, Node& header) noexcept {
@@ -140,7 +144,7 @@ Node* _Rb_tree_rebalance_for_erase(Node* const node, Node& header) noexcept {
     attach(moved, ::right, node->_M_right);
     moved->_M_color = node->_M_color;
   }
-  if (lost_black) mend_after_removal(orphan, parent, header);
+  if (lost_black) fix_after_removal(orphan, parent, header);
   return node;
 }
 
