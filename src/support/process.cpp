@@ -100,7 +100,7 @@ pid_t spawn(ChildPlan& plan) {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  const pid_t id = vfork();
+  const pid_t id = vfork();  // NOLINT(bugprone-unsafe-functions): the child only prepares and calls `exec`
   if (id == 0) become_child(plan);
   if (id < 0) plan.error = errno;
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
