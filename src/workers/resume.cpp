@@ -23,15 +23,18 @@ constexpr const char* rebuilt_note =
     "the saved search was of an executable that another heddle built from these sources; its findings, "
     "figures and coverage are kept, and the search started again";
 
-bool sources_are_unchanged(const findings::Origin& origin) {
-  const fs::path& directory = origin.recipe.directory;
+/// The sources may have moved to another directory.
+bool has_same_sources(const findings::Origin& saved, const runner::Recipe& recipe) {
+  const fs::path& directory = recipe.directory;
+  runner::Recipe moved = saved.recipe;
+  moved.directory = directory;
+  if (moved != recipe || saved.sources.empty()) return false;
   // A folder of classes has no hash.
   const auto is_hashed = [&](const std::string& file) { return fs::is_regular_file(directory / file); };
   const auto is_unchanged = [&](const auto& source) {
     return hash_of_file(directory / source.first) == source.second;
   };
-  return !origin.sources.empty() && std::ranges::all_of(origin.recipe.files, is_hashed) &&
-         std::ranges::all_of(origin.sources, is_unchanged);
+  return std::ranges::all_of(recipe.files, is_hashed) && std::ranges::all_of(saved.sources, is_unchanged);
 }
 
 /// Leaves one entry for each line.
@@ -104,7 +107,7 @@ bool is_same_program(const CheckState& saved, const CheckState& fresh) {
   // `Origin::sources` lacks libraries, and headers without code. If one heddle has built two different
   // executables, then such a file has changed.
   if (saved.installation == fresh.installation) return false;
-  return saved.origin.recipe == fresh.origin.recipe && sources_are_unchanged(saved.origin);
+  return has_same_sources(saved.origin, fresh.origin.recipe);
 }
 
 bool have_same_options(const CheckState& a, const CheckState& b) {

@@ -34,9 +34,13 @@ class Installation(InFolder):
         depends = self.run_command("dpkg-deb", "--field", package, "Depends").stdout
         for name in ("clang-19", "libz3", "libyaml-cpp", "libfmt"):
             self.assertIn(name, depends)
+        has_java = (BUILD / "lib/heddle/heddle-runner.jar").exists()
+        for name in ("libasm-java", "openjdk-17-jdk-headless") if has_java else ():
+            self.assertIn(name, depends)
         self.run_command("dpkg-deb", "--extract", package, "root")
         prefix = self.folder / "root/usr"
         self.assertTrue((prefix / "share/man/man1/heddle.1").exists())
+        self.assertEqual((prefix / "lib/heddle/heddle-runner.jar").exists(), has_java)
         shutil.copytree(ROOT / "examples/bank", self.folder / "bank")
 
         configure = ("cmake", "-S", "bank", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}")

@@ -3,11 +3,14 @@
 import contextlib
 import os
 import random
+import shutil
 import signal
 import time
 
 from long_search import DPOR, EXECUTIONS, LongSearch, complaint_of
-from support import PROGRAMS, kinds
+from support import PROGRAMS, ROOT, kinds
+
+SAMPLES = ROOT / "tests/engine/samples"
 
 
 class Resume(LongSearch):
@@ -55,6 +58,51 @@ class Resume(LongSearch):
         report = self.check(*words, "--max-runs", "1", verdict="bug")
         self.assertEqual(kinds(report), ["data-race"])
         self.heddle("replay", self.out / report["findings"][0]["witness"], status=1)
+
+
+class AfterAnUpgrade(LongSearch):
+    """Other installations of heddle saved the samples; saved_search.c tells how."""
+
+    WORDS = ("saved_search.c", *DPOR, "-j", "1", "--seed", "7", "--depth", "50", "--stdin", "2",
+             "--ignore", "data-race")
+
+    def place_sample(self, version: int) -> None:
+        shutil.rmtree(self.out, ignore_errors=True)
+        self.copy(SAMPLES / "saved_search.c")
+        self.write("heddle-out/search.state", (SAMPLES / f"search-{version}.state").read_bytes())
+        self.write("heddle-out/.heddle/written", "search.state\n")
+
+    def test_results_are_kept_and_the_search_starts_again(self) -> None:
+        self.copy(SAMPLES / "saved_search.c")
+        whole = self.check(*self.WORDS, verdict="bug")
+        for version in (1, 2):
+            with self.subTest(version):
+                self.place_sample(version)
+                kept = self.check(*self.WORDS, "--resume", "--max-runs", "1", verdict="bug")
+                self.assertEqual((kinds(kept), kept["stats"]["runs"]), (["leak"], 40))
+                self.assertEqual(kept["coverage"]["branches_covered"], whole["coverage"]["branches_covered"])
+                self.assertIn("the search started again", kept["notes"][0])
+                done = self.check(*self.WORDS, "--resume", verdict="bug")
+                self.assertEqual((kinds(done), done["reasons"]), (["leak"], []))
+                self.assertEqual(done["assumptions"], whole["assumptions"])
+                self.assertEqual(done["stats"]["runs"], 40 + whole["stats"]["runs"])
+                self.assertEqual(done["stats"]["exhaustive_executions"], whole["stats"]["exhaustive_executions"])
+
+    def test_changes_are_still_refused(self) -> None:
+        for version in (1, 2):
+            with self.subTest(version):
+                self.place_sample(version)
+                self.refuses("check", *self.WORDS, "--resume", "--spurious", "1", saying="the options have changed")
+                self.refuses("check", *self.WORDS, "--resume", "-DOTHER", saying="the program has changed")
+                self.write("saved_search.c", (SAMPLES / "saved_search.c").read_text().replace("i < 5", "i < 4"))
+                self.refuses("check", *self.WORDS, "--resume", saying="the program has changed")
+
+    def test_a_changed_header_without_code_is_no_upgrade(self) -> None:
+        self.write("a.c", '#include "a.h"\nint main(void) { return STATUS; }')
+        self.write("a.h", "#define STATUS 0")
+        self.check("a.c", verdict="verified")
+        self.write("a.h", "#define STATUS 1")
+        self.refuses("check", "a.c", "--resume", saying="the program has changed")
 
 
 class NothingIsLost(LongSearch):

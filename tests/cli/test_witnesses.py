@@ -42,6 +42,14 @@ class Replaying(InFolder):
         self.write("add_all.c", FIXED)
         self.check("add_all.c", "--witness", self.witness.name, verdict="verified")
 
+    def test_with_the_trace(self) -> None:
+        plain = self.heddle("replay", self.witness, status=1).stdout
+        traced = self.heddle("replay", self.witness, "--trace", status=1).stdout
+        self.assertTrue(traced.endswith(plain), traced)
+        trace = traced.removesuffix(plain)
+        for words in ("failed", "unlock", "assertion", "add_all.c:20"):
+            self.assertIn(words, trace)
+
     def test_in_gdb(self) -> None:
         commands = ("continue", "continue", "print capacity", "print extra", "kill", "quit")
         words = [word for command in commands for word in ("--ex", command)]

@@ -1,0 +1,78 @@
+#include "workers/records.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "support/check.hpp"
+#include "support/codec.hpp"
+#include "support/files.hpp"
+#include "workers/resume.hpp"
+
+namespace heddle::workers {
+namespace {
+
+CheckState sample(int format) {
+  return decode_saved_check(read_file(SAMPLES "/search-" + std::to_string(format) + ".state"));
+}
+
+std::string record_of(const auto&... fields) {
+  Encoder encoder;
+  encoder(fields...);
+  const std::string body = encoder.take();
+  return "heddle record 2\n" + digest_of(body) + body;
+}
+
+TEST(Records, BothFormatsHoldTheSameSearch) {
+  const CheckState old = sample(1);
+  const CheckState state = sample(2);
+  EXPECT_TRUE(have_same_options(old, state));
+  EXPECT_EQ(old.origin.sources, state.origin.sources);
+  EXPECT_EQ(old.coverage.blocks, state.coverage.blocks);
+
+  const SearchState& old_search = old.searches.at(0);
+  const SearchState& search = state.searches.at(0);
+  ASSERT_EQ(search.units.size(), 1);
+  const WorkUnit& unit = search.units.front();
+  EXPECT_EQ(std::ranges::count(unit.watched.sections, Access::everything, &SectionAccess::access), 1);
+  EXPECT_EQ(std::ranges::count(unit.watched.sections, Access::write, &SectionAccess::access), 1);
+  EXPECT_TRUE(old_search.units.front().watched == unit.watched);
+  EXPECT_TRUE(old_search.units.front().threads == unit.threads);
+  EXPECT_EQ(old_search.statistics.figures, search.statistics.figures);
+  EXPECT_TRUE(old_search.findings.at(0).witness.test == search.findings.at(0).witness.test);
+  EXPECT_EQ(old_search.findings.at(0).finding.locations(), search.findings.at(0).finding.locations());
+  EXPECT_TRUE(old_search.covering_runs.at(0).test == search.covering_runs.at(0).test);
+}
+
+TEST(Records, SentencesOfFormat1AreKept) {
+  const CheckState old = sample(1);
+  const SearchState& search = old.searches.at(0);
+  EXPECT_EQ(old.assumptions.at(0),
+            (Assumption{.kind = AssumptionKind::saved_sentence, .subject = "sequential consistency"}));
+  EXPECT_EQ(search.stopped_because, (Gap{.kind = GapKind::saved_sentence,
+                                         .subject = "the search stopped after 40 runs, as --max-runs says"}));
+  ASSERT_EQ(search.qualifications.assumptions.size(), 1);
+  EXPECT_EQ(search.qualifications.assumptions.begin()->subject, "one sequence of clock readings");
+}
+
+TEST(Records, AStateSurvivesEncoding) {
+  for (const int format : {1, 2}) {
+    const std::string bytes = encode(sample(format));
+    EXPECT_EQ(encode(decode_saved_check(bytes)), bytes);
+  }
+}
+
+TEST(Records, AMemberThatIsNotStoredKeepsItsDefault) {
+  constexpr unsigned members = 2;
+  const Job job = decode<Job>(record_of(members, /*has a unit*/ false, /*seconds*/ 1.5));
+  EXPECT_EQ(job.seconds, 1.5);
+  EXPECT_EQ(job.max_runs, Job{}.max_runs);
+}
+
+TEST(Records, UnknownMembersAreRefused) {
+  constexpr unsigned members = 100;
+  EXPECT_THROW(decode<Job>(record_of(members)), UserError);
+}
+
+}  // namespace
+}  // namespace heddle::workers

@@ -1,0 +1,1 @@
+heddle_unit_tests(verdict heddle_verdict)
