@@ -4,13 +4,13 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <charconv>
 
 #include "cli/reference.hpp"
 #include "cli/words.hpp"
 #include "runner/command.hpp"
 #include "search/table.hpp"
 #include "support/check.hpp"
+#include "support/numbers.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -22,6 +22,12 @@ using Words = std::vector<std::string>;
 using Text = const std::string&;
 
 constexpr std::uint32_t max_stream_bytes = 1 << 16;
+constexpr std::uint64_t max_objects = 1000;
+constexpr std::uint64_t max_jobs = 1024;
+constexpr std::uint64_t max_spurious = 64;
+/// Stands for the default of `-j`, which depends on other options.
+constexpr unsigned jobs_not_given = 0;
+constexpr std::size_t help_column = 26;
 
 constexpr const char* check_examples =
     R"(Compiler options pass through: -D -U -I -L -l -O -std= -pthread -f... -W... -m...
@@ -34,7 +40,10 @@ Examples:
 
 std::string joined(const Words& words) {
   std::string text;
-  for (Text word : words) text += (text.empty() ? "" : ", ") + word;
+  for (Text word : words) {
+    if (!text.empty()) text += ", ";
+    text += word;
+  }
   return text;
 }
 
@@ -49,7 +58,7 @@ class Declarer {
 
   void flag(Text names, bool& target, Text help) { record(app_.add_flag(names, target, help), "", help); }
 
-  /// It may be given several times, and `take` gets each value in turn.
+  /// The option may be given several times, and `take` gets each value in turn.
   void text(Text names, Text value, Text help, const std::function<void(Text)>& take) {
     const auto take_each = [take](const Words& values) {
       for (Text each : values) take(each);
@@ -67,12 +76,11 @@ class Declarer {
   void number(Text names, std::uint64_t lowest, std::uint64_t highest, Text help,
               const std::function<void(std::uint64_t)>& take) {
     text(names, "N", help, [=](Text digits) {
-      std::uint64_t value = 0;
-      const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-      if (error != std::errc() || *end != '\0' || value < lowest || value > highest)
+      const std::optional<std::uint64_t> value = parse_number<std::uint64_t>(digits);
+      if (!value || *value < lowest || *value > highest)
         throw UserError(names.substr(0, names.find(',')) + " takes a whole number from " +
                         std::to_string(lowest) + " to " + std::to_string(highest) + ", not '" + digits + "'");
-      take(value);
+      take(*value);
     });
   }
   template <class Number>
@@ -119,7 +127,7 @@ void declare_program(Declarer& add, CheckOptions& options) {
     parse_sized_name("--array", text, max_stream_bytes);
     options.program.recipe.arrays.push_back(text);
   });
-  add.number("--objects", 1, 1000, options.program.launch.max_input_objects,
+  add.number("--objects", 1, max_objects, options.program.launch.max_input_objects,
              "Most objects in an input heap graph (8)");
   add.number("--stdin", 1, max_stream_bytes, "Standard input is N bytes of input",
              stream(Kind::standard_input));
@@ -153,12 +161,12 @@ void declare_search(Declarer& add, CheckOptions& options) {
   add.choice("--order", "NAME", {"dfs", "bfs", "random", "coverage"},
              "Which open branch is next: dfs, bfs, random, coverage",
              [&search](std::size_t i) { search.order = static_cast<search::Order>(i); });
+  search::InterferenceOptions& interference = search.interference;
+  const std::array optimisations = {&interference.core_guidance, &interference.deduplication,
+                                    &interference.priority};
   add.choice("--without", "NAME", {"cores", "deduplication", "priority"},
              "Turn off an optimisation of 'interference': cores, deduplication, priority",
-             [&search](std::size_t i) {
-               search::InterferenceOptions& all = search.interference;
-               *std::array{&all.core_guidance, &all.deduplication, &all.priority}[i] = false;
-             });
+             [optimisations](std::size_t i) { *optimisations.at(i) = false; });
   add.text("--target", "FILE:LINE", "A line to reach; given several times, one thread at each at once",
            options.targets);
   add.text("--warnings", "FILE", "Confirm those of a SARIF file or a ThreadSanitizer log, by guided search",
@@ -167,8 +175,9 @@ void declare_search(Declarer& add, CheckOptions& options) {
   add.number("--seed", 0, UINT64_MAX, search.seed, "Random seed (0)");
 
   add.group("Long searches");
-  options.work.jobs = 0;
-  add.number("-j,--jobs", 1, 1024, options.work.jobs, "Workers (all cores; one with --allow-side-effects)");
+  options.work.jobs = jobs_not_given;
+  add.number("-j,--jobs", 1, max_jobs, options.work.jobs,
+             "Workers (all cores; one with --allow-side-effects)");
   add.flag("--resume", options.resume, "Go on from what the output folder holds");
   add.text("--shard", "I/N", "Do the I-th of N parts of the search, for heddle merge",
            [&options](Text text) { options.work.shard = parse_shard(text); });
@@ -185,7 +194,7 @@ void declare_search(Declarer& add, CheckOptions& options) {
   add.number("--preemptions", 0, INT32_MAX, search.preemptions,
              "Switches away from a thread that could go on");
   add.number("--interferences", 0, INT32_MAX, search.interferences, "Reads of another thread's write");
-  add.number("--spurious", 0, 64, search.semantics.spurious,
+  add.number("--spurious", 0, max_spurious, search.semantics.spurious,
              "Spurious wake-ups and weak compare-exchange failures in a run (0)");
 }
 
@@ -246,6 +255,17 @@ void validate(const CheckOptions& options) {
       throw UserError("--check and --ignore both name " + std::string(name_of(kind)));
 }
 
+/// Fills in the defaults that depend on other options, and refuses options that do not go together.
+void complete(CheckOptions& options) {
+  if (options.program.inputs.empty())
+    throw UserError("name the program to check, as in 'heddle check queue.c'");
+  if (!options.warnings.empty() && options.strategy.empty()) options.strategy = "guided";
+  validate(options);
+  // The side effects of several workers' runs would meet.
+  if (options.work.jobs == jobs_not_given)
+    options.work.jobs = options.program.launch.allow_side_effects ? 1 : runner::usable_cores();
+}
+
 }  // namespace
 
 Request parse_command_line(Words words) {
@@ -257,7 +277,7 @@ Request parse_command_line(Words words) {
   std::vector<CommandReference> commands = {
       {"check", "[OPTIONS] INPUT... [-- PROGRAM-ARGUMENTS]",
        "Search a program's inputs and schedules for failures"},
-      {"replay", "WITNESS [--gdb]", "Run a witness again"},
+      {"replay", "WITNESS [--gdb] [--trace]", "Run a witness again"},
       {"merge", "FOLDER... [--out DIR]", "Give one verdict for the shards of a search"},
       {"manual", "", "Print the manual page, for man -l"},
       {"completion", "", "Print the completion script for bash"}};
@@ -269,7 +289,7 @@ Request parse_command_line(Words words) {
   app.footer(
       "Examples:\n  heddle check queue.c\n  heddle replay heddle-out/witnesses/assertion-1.json\n  heddle "
       "check --help");
-  app.get_formatter()->column_width(26);
+  app.get_formatter()->column_width(help_column);
   Declarer checker(app, commands[0]);
   checker.app().footer(check_examples);
   checker.app()
@@ -313,13 +333,7 @@ Request parse_command_line(Words words) {
   }
   if (!checker.app().parsed())
     throw UserError("say what to do: 'heddle check FILE' or 'heddle replay WITNESS'; see --help");
-  if (check.options.program.inputs.empty())
-    throw UserError("name the program to check, as in 'heddle check queue.c'");
-  if (!check.options.warnings.empty() && check.options.strategy.empty()) check.options.strategy = "guided";
-  validate(check.options);
-  // The side effects of several workers' runs would meet.
-  if (check.options.work.jobs == 0)
-    check.options.work.jobs = check.options.program.launch.allow_side_effects ? 1 : runner::usable_cores();
+  complete(check.options);
   return check;
 }
 

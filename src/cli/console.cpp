@@ -27,6 +27,26 @@ unsigned columns_of(int file) {
                                                                  : report::TerminalStyle{}.columns;
 }
 
+/// The share is a guess, so it is never shown as 0% or 100%.
+std::string share_text(double share) {
+  constexpr double least_percent = 0.01;
+  constexpr double most_percent = 99;
+  const double percent = share * 100;
+  if (percent < least_percent) return fmt::format("under {}%", least_percent);
+  return fmt::format("about {:.2g}%", std::min(percent, most_percent));
+}
+
+std::string progress_text(const workers::Progress& progress) {
+  std::string text =
+      fmt::format("{}, {:.0f}/s", report::counted(progress.runs, "run"), progress.runs_per_second);
+  if (progress.branches > 0)
+    text += fmt::format(", {}/{} branches", progress.branches_covered, progress.branches);
+  if (progress.share) text += ", " + share_text(*progress.share) + " explored";
+  const auto left = std::chrono::floor<std::chrono::seconds>(std::max(progress.left, Seconds::zero()));
+  const auto minutes = std::chrono::floor<std::chrono::minutes>(left);
+  return text + fmt::format(", {}:{:02} left", minutes.count(), (left - minutes).count());
+}
+
 }  // namespace
 
 Console::Console()
@@ -54,19 +74,6 @@ void Console::show_progress(const workers::Progress& progress, const std::string
     std::fprintf(stderr, "heddle: %s\n", line.c_str());
     last_logged_ = Clock::now();
   }
-}
-
-std::string progress_text(const workers::Progress& progress) {
-  std::string text =
-      fmt::format("{}, {:.0f}/s", report::counted(progress.runs, "run"), progress.runs_per_second);
-  if (progress.branches > 0)
-    text += fmt::format(", {}/{} branches", progress.branches_covered, progress.branches);
-  if (progress.share)
-    text += *progress.share < 1e-4
-                ? ", under 0.01% explored"
-                : fmt::format(", about {:.2g}% explored", std::min(*progress.share * 100, 99.0));
-  const auto left = static_cast<unsigned>(std::max(progress.left.count(), 0.0));
-  return text + fmt::format(", {}:{:02} left", left / 60, left % 60);
 }
 
 }  // namespace heddle::cli

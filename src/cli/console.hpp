@@ -30,6 +30,4 @@ class Console {
   Clock::time_point last_logged_ = Clock::now();
 };
 
-std::string progress_text(const workers::Progress& progress);
-
 }  // namespace heddle::cli

@@ -7,8 +7,14 @@ namespace {
 
 std::string roff(std::string_view text) {
   std::string result = "\\&";
-  for (const char c : text)
-    result += c == '-' ? "\\-" : c == '\\' ? "\\e" : c == '\n' ? "\n.br\n\\&" : std::string(1, c);
+  for (const char character : text) {
+    switch (character) {
+      case '-': result += "\\-"; break;
+      case '\\': result += "\\e"; break;
+      case '\n': result += "\n.br\n\\&"; break;
+      default: result += character;
+    }
+  }
   return result;
 }
 

@@ -37,7 +37,7 @@ Results::Results(const fs::path& path) : folder_(path) {
 }
 
 fs::path Results::build(const runner::Recipe& recipe) {
-  const fs::path draft = folder_.workshop() / "program";
+  const fs::path draft = folder_.drafts_folder() / "program";
   runner::build(recipe, draft);
   executable_ = program_name(hash_of_file(draft).value());
   folder_.adopt(draft, executable_);
@@ -47,7 +47,7 @@ fs::path Results::build(const runner::Recipe& recipe) {
 void Results::copy_program(const fs::path& folder, const findings::Origin& origin) {
   const std::string name = program_name(origin.hash);
   if (hash_of_file(folder / name) != origin.hash) return;
-  const fs::path draft = folder_.workshop() / "program";
+  const fs::path draft = folder_.drafts_folder() / "program";
   fs::copy_file(folder / name, draft);
   fs::permissions(draft, fs::perms::owner_exec, fs::perm_options::add);
   executable_ = name;

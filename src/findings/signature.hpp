@@ -19,7 +19,7 @@ struct Signature {
 
 Signature signature_of(const ProgramMap& program, const Trace& trace, const Failure& failure);
 
-/// Much cheaper, and finer: failures with one fingerprint have one signature.
+/// Much cheaper than a signature, and finer: failures with one fingerprint have one signature.
 std::uint64_t fingerprint_of(const Trace& trace, const Failure& failure);
 
 /// Null if the run has no such failure.

@@ -16,7 +16,8 @@ using Json = nlohmann::ordered_json;
 using report::printable;
 using runner::InputStream;
 
-constexpr unsigned format = 1;
+constexpr unsigned format_number = 1;
+/// In the order of `InputStream::Kind`.
 constexpr std::array<std::string_view, 4> stream_names = {"stdin", "argument", "file", "fuzzer"};
 
 /// JSON strings are UTF-8, and paths and arguments need not be.
@@ -72,21 +73,38 @@ Json settings_json(const Witness& witness) {
           {"targets", list_json(witness.test.targets, target)}};
 }
 
-/// One member or element to a line, two levels deep, so that a change to a committed witness is easy to read.
-std::string layout(const Json& document) {
-  std::string text;
-  for (const auto& member : document.items()) {
-    const Json& value = member.value();
-    std::string inner;
-    if (value.is_structured())
-      for (const auto& item : value.items())
-        inner += fmt::format("{}\n    {}{}", inner.empty() ? "" : ",",
-                             value.is_object() ? '"' + item.key() + "\": " : "", item.value().dump());
-    const char* brackets = value.is_object() ? "{}" : "[]";
-    text += fmt::format("{}\n  \"{}\": {}", text.empty() ? "" : ",", member.key(),
-                        inner.empty() ? value.dump() : brackets[0] + inner + "\n  " + brackets[1]);
+/// An object or a list with one item to a line, and any other value as it is.
+std::string lay_out_member(const Json& value) {
+  if (!value.is_structured() || value.empty()) return value.dump();
+  std::vector<std::string> lines;
+  for (const auto& item : value.items()) {
+    const std::string key = value.is_object() ? fmt::format("\"{}\": ", item.key()) : "";
+    lines.push_back("    " + key + item.value().dump());
   }
-  return "{" + text + "\n}\n";
+  const std::string_view brackets = value.is_object() ? "{}" : "[]";
+  return fmt::format("{}\n{}\n  {}", brackets.front(), fmt::join(lines, ",\n"), brackets.back());
+}
+
+/// Breaks lines two levels deep, so that a change to a committed witness is easy to read.
+std::string lay_out(const Json& document) {
+  std::vector<std::string> members;
+  for (const auto& member : document.items())
+    members.push_back(fmt::format("  \"{}\": {}", member.key(), lay_out_member(member.value())));
+  return fmt::format("{{\n{}\n}}\n", fmt::join(members, ",\n"));
+}
+
+std::optional<Bits> parse_decimal(std::string_view digits) {
+  constexpr Bits base = 10;
+  if (digits.empty()) return std::nullopt;
+  Bits value = 0;
+  for (const char character : digits) {
+    if (character < '0' || character > '9') return std::nullopt;
+    const Bits digit = character - '0';
+    const bool overflows = value > (~Bits{0} - digit) / base;
+    if (overflows) return std::nullopt;
+    value = value * base + digit;
+  }
+  return value;
 }
 
 /// A value of the document, which knows its name for error messages.
@@ -140,14 +158,9 @@ class Field {
 
   /// A decimal string, since many readers of JSON round large numbers.
   [[nodiscard]] Bits bits(unsigned width) const {
-    const std::string digits = text();
-    Bits value = 0;
-    bool fits = !digits.empty();
-    for (const char digit : digits)
-      fits = fits && digit >= '0' && digit <= '9' && !__builtin_mul_overflow(value, 10, &value) &&
-             !__builtin_add_overflow(value, digit - '0', &value);
-    if (!fits || value > mask_of(width)) reject(fmt::format("is not an unsigned number of {} bits", width));
-    return value;
+    const std::optional<Bits> value = parse_decimal(text());
+    if (!value || *value > mask_of(width)) reject(fmt::format("is not an unsigned number of {} bits", width));
+    return *value;
   }
 
   [[nodiscard]] FindingKind kind() const {
@@ -230,16 +243,23 @@ void parse_run(const Field& document, std::size_t threads, Test& test) {
   }
 }
 
+/// The JSON library recurses, and would overflow the stack.
 void limit_nesting(std::string_view text) {
   int depth = 0;
   bool in_string = false;
-  for (std::size_t i = 0; i < text.size(); i++) {
-    if (text[i] == '"') in_string = !in_string;
-    if (in_string) {
-      i += text[i] == '\\';
-      continue;
+  bool is_escaped = false;
+  for (const char character : text) {
+    if (is_escaped) {
+      is_escaped = false;
+    } else if (character == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      is_escaped = character == '\\';
+    } else if (character == '[' || character == '{') {
+      depth++;
+    } else if (character == ']' || character == '}') {
+      depth--;
     }
-    depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
     if (depth > max_witness_nesting)
       throw UserError(fmt::format("it is nested more than {} deep", max_witness_nesting));
   }
@@ -277,16 +297,16 @@ std::string to_json(const Witness& witness) {
   };
   const auto range = [](const Range& each) { return Json::array({each.address, each.size}); };
   const auto move = [](const Move& each) { return Json::array({each.thread, each.choice, each.site}); };
-  return layout({{"format", format},
-                 {"type", "heddle witness"},
-                 {"finding", finding},
-                 {"test", text_json(witness.test_name)},
-                 {"program", program_json(witness)},
-                 {"settings", settings_json(witness)},
-                 {"threads", list_json(threads.subspan(threads.empty() ? 0 : 1), thread)},
-                 {"inputs", list_json(witness.test.inputs, input)},
-                 {"watched", list_json(witness.test.watched.memory, range)},
-                 {"schedule", list_json(witness.test.prefix, move)}});
+  return lay_out({{"format", format_number},
+                  {"type", "heddle witness"},
+                  {"finding", finding},
+                  {"test", text_json(witness.test_name)},
+                  {"program", program_json(witness)},
+                  {"settings", settings_json(witness)},
+                  {"threads", list_json(threads.subspan(threads.empty() ? 0 : 1), thread)},
+                  {"inputs", list_json(witness.test.inputs, input)},
+                  {"watched", list_json(witness.test.watched.memory, range)},
+                  {"schedule", list_json(witness.test.prefix, move)}});
 }
 
 Witness parse_witness(std::string_view text) {
@@ -294,8 +314,8 @@ Witness parse_witness(std::string_view text) {
   const Field document(json, "document");
   if (!document.has("type") || json["type"] != "heddle witness")
     throw UserError("it is some other kind of JSON file");
-  if (const auto version = document["format"].number<unsigned>(); version != format)
-    throw UserError(fmt::format("it has format {}, and this heddle reads format {}", version, format));
+  if (const auto version = document["format"].number<unsigned>(); version != format_number)
+    throw UserError(fmt::format("it has format {}, and this heddle reads format {}", version, format_number));
 
   Witness witness{.test_name = document["test"].text()};
   if (document.has("finding")) {

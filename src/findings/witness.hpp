@@ -13,7 +13,7 @@ namespace heddle::findings {
 
 /// Which program a check was about, and how to make it again.
 struct Origin {
-  /// It has no files if the user brought an executable.
+  /// The recipe has no files if the user brought an executable.
   runner::Recipe recipe;
   /// Of the executable.
   std::string hash;
@@ -32,7 +32,7 @@ struct Witness {
   /// None for a generated test that passes.
   std::optional<Signature> finding;
   std::string message;
-  /// The GoogleTest test, if there is one.
+  /// The GoogleTest or JUnit test, if there is one.
   std::string test_name;
 
   bool operator==(const Witness&) const = default;

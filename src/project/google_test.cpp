@@ -8,6 +8,12 @@
 #include "support/deadline.hpp"
 
 namespace heddle::project {
+namespace {
+
+/// A parameterised suite has a name such as `Sizes/DISABLED_Pool`.
+bool is_disabled(const std::string& name) { return ("/" + name).find("/DISABLED_") != std::string::npos; }
+
+}  // namespace
 
 bool uses_google_test(const ProgramMap& program) {
   return std::ranges::any_of(program.sites, [](const Site& site) {
@@ -25,14 +31,13 @@ std::vector<std::string> parse_test_list(std::string_view output) {
     std::string name;
     std::string comment;
     std::istringstream(line) >> name >> comment;
-    // Anything else is the program's own output.
+    // A line that is no entry is the program's own output.
     const bool is_entry = !name.empty() && (comment.empty() || comment == "#");
-    if (!is_indented) suite = is_entry && name.ends_with('.') ? name : "";
-    if (!is_indented || !is_entry || suite.empty()) continue;
-    const auto is_disabled = [](const std::string& part) {
-      return ("/" + part).find("/DISABLED_") != std::string::npos;
-    };
-    if (!is_disabled(suite) && !is_disabled(name)) tests.push_back(suite + name);
+    if (!is_indented) {
+      suite = is_entry && name.ends_with('.') ? name : "";
+    } else if (is_entry && !suite.empty() && !is_disabled(suite) && !is_disabled(name)) {
+      tests.push_back(suite + name);
+    }
   }
   return tests;
 }
@@ -47,9 +52,9 @@ std::vector<std::string> list_tests(runner::Launch launch, const std::string& fi
   std::vector<std::string> tests = parse_test_list({trace.output.data(), trace.output.size()});
   if (trace.outcome != Outcome::exited)
     throw UserError("the program fails when it is asked for --gtest_list_tests");
-  // The runner keeps only so much output, and no test may be left out unsaid.
-  constexpr std::size_t surely_whole = 400'000;
-  if (trace.output.size() > surely_whole)
+  // The runner keeps only so much output, and no test may be left out silently.
+  constexpr std::size_t max_output_bytes = 400'000;
+  if (trace.output.size() > max_output_bytes)
     throw UserError("the program has too many tests; pick some with --gtest_filter");
   if (tests.empty()) throw UserError("the program has no test to run; does --gtest_filter match any?");
   return tests;

@@ -1,6 +1,7 @@
 // Reads the results of a SARIF 2.1.0 log.
 #include <charconv>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "project/warnings.hpp"
 #include "support/check.hpp"
@@ -9,6 +10,8 @@ namespace heddle::project {
 namespace {
 
 using Json = nlohmann::json;
+
+constexpr std::size_t escape_size = std::string_view("%20").size();
 
 /// Nearly every member is optional. A missing one is null, which is also an empty list.
 const Json& member(const Json& object, const char* name) {
@@ -19,17 +22,30 @@ const Json& member(const Json& object, const char* name) {
 
 std::string text_of(const Json& value) { return value.is_null() ? "" : value.get<std::string>(); }
 
+/// The byte of an escape such as `%20`, if the text starts with one.
+std::optional<char> escaped_byte(std::string_view text) {
+  constexpr int hexadecimal = 16;
+  if (text.size() < escape_size || text.front() != '%') return std::nullopt;
+  const char* const end = text.data() + escape_size;
+  std::uint8_t byte = 0;
+  const std::from_chars_result read = std::from_chars(text.data() + 1, end, byte, hexadecimal);
+  if (read.ptr != end) return std::nullopt;
+  return static_cast<char>(byte);
+}
+
 std::string path_of(std::string_view uri) {
-  if (uri.starts_with("file://")) uri.remove_prefix(std::min(uri.size(), uri.find('/', 7)));
-  if (uri.starts_with("file:")) uri.remove_prefix(5);
+  constexpr std::string_view scheme = "file:";
+  constexpr std::string_view scheme_with_host = "file://";
+  if (uri.starts_with(scheme_with_host)) {
+    uri.remove_prefix(std::min(uri.size(), uri.find('/', scheme_with_host.size())));
+  } else if (uri.starts_with(scheme)) {
+    uri.remove_prefix(scheme.size());
+  }
   std::string path;
-  for (std::size_t i = 0; i < uri.size(); i++) {
-    std::uint8_t byte = 0;
-    const char* const digits = uri.data() + i + 1;
-    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
-                           std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    path += is_escape ? static_cast<char>(byte) : uri[i];
-    i += is_escape ? 2 : 0;
+  while (!uri.empty()) {
+    const std::optional<char> escaped = escaped_byte(uri);
+    path += escaped.value_or(uri.front());
+    uri.remove_prefix(escaped ? escape_size : 1);
   }
   return path;
 }
@@ -51,7 +67,8 @@ ForeignWarning warning_of(const Json& result, const Json& run) {
   const std::string rule =
       text_of(result.contains("ruleId") ? result["ruleId"] : member(member(result, "rule"), "id"));
   const std::string message = text_of(member(member(result, "message"), "text"));
-  ForeignWarning warning{.title = (tool.empty() ? "" : tool + ": ") + (rule.empty() ? message : rule)};
+  ForeignWarning warning{.title = rule.empty() ? message : rule};
+  if (!tool.empty()) warning.title = tool + ": " + warning.title;
   warning.kind = finding_kind_named(rule).value_or(kind_described_by(rule));
   if (warning.kind == FindingKind::target) warning.kind = kind_described_by(message);
   add_places(member(result, "locations"), run, warning);

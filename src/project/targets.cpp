@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <map>
 #include <numeric>
@@ -11,6 +10,7 @@
 
 #include "report/text.hpp"
 #include "support/check.hpp"
+#include "support/numbers.hpp"
 
 namespace heddle::project {
 namespace {
@@ -30,6 +30,7 @@ CodeLines code_lines(const ProgramMap& map) {
   return files;
 }
 
+/// How many components the paths have in common at their ends.
 std::size_t shared_ending(const fs::path& a, const fs::path& b) {
   const std::vector<fs::path> left(a.begin(), a.end());
   const std::vector<fs::path> right(b.begin(), b.end());
@@ -40,7 +41,8 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
+    std::size_t diagonal = row[0];
+    row[0]++;
     for (std::size_t i = 1; i < row.size(); i++) {
       const std::size_t replaced = diagonal + (letter == b[i - 1] ? 0 : 1);
       diagonal = row[i];
@@ -50,7 +52,7 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
   return row.back();
 }
 
-/// The last line with code before `line`, and the first from there on.
+/// Adds the last line with code before `line`, and the first from there on.
 void suggest(const std::string& file, const std::set<unsigned>& lines, unsigned line,
              std::vector<std::string>& places) {
   const auto after = lines.lower_bound(line);
@@ -80,6 +82,15 @@ void suggest(const std::string& file, const std::set<unsigned>& lines, unsigned 
                   places.empty() ? "" : "; the nearest lines that would do: ", fmt::join(places, ", ")));
 }
 
+std::pair<std::string, unsigned> parse_place(const std::string& place) {
+  const std::size_t colon = place.rfind(':');
+  const bool has_file = colon != std::string::npos && colon != 0;
+  const std::optional<unsigned> line =
+      has_file ? parse_number<unsigned>(place.substr(colon + 1)) : std::nullopt;
+  if (!line || *line == 0) throw UserError(fmt::format("--target takes FILE:LINE, not '{}'", place));
+  return {place.substr(0, colon), *line};
+}
+
 }  // namespace
 
 std::vector<std::string> files_named(const std::string& name, const ProgramMap& map, bool from_elsewhere) {
@@ -90,13 +101,17 @@ std::vector<std::string> files_named(const std::string& name, const ProgramMap& 
   const fs::path path = fs::path(name).lexically_normal();
   std::error_code ignored;
   const bool must_be_same = !from_elsewhere && fs::exists(path, ignored);
+  // A name of this checkout must match in all its components.
   std::size_t longest =
       from_elsewhere ? 1 : std::max<std::size_t>(std::distance(path.begin(), path.end()), 1);
   std::vector<std::string> files;
   for (const std::string_view file : all) {
-    const std::size_t likeness = fs::equivalent(path, file, ignored) ? SIZE_MAX
-                                 : must_be_same                      ? 0
-                                                                     : shared_ending(path, file);
+    std::size_t likeness = 0;
+    if (fs::equivalent(path, file, ignored)) {
+      likeness = SIZE_MAX;
+    } else if (!must_be_same) {
+      likeness = shared_ending(path, file);
+    }
     if (likeness > longest) files.clear();
     if (likeness >= longest) files.emplace_back(file);
     longest = std::max(longest, likeness);
@@ -121,14 +136,7 @@ std::vector<TargetBlock> resolve_targets(const std::vector<std::string>& places,
   std::vector<TargetBlock> all;
   for (std::uint32_t target = 0; target < places.size(); target++) {
     const std::string& place = places[target];
-    const std::size_t colon = place.rfind(':');
-    const char* const end = place.data() + place.size();
-    unsigned line = 0;
-    if (colon == std::string::npos || colon == 0 ||
-        std::from_chars(&place[colon + 1], end, line).ptr != end || line == 0)
-      throw UserError(fmt::format("--target takes FILE:LINE, not '{}'", place));
-
-    const std::string name = place.substr(0, colon);
+    const auto [name, line] = parse_place(place);
     const std::vector<std::string> files = files_named(name, map, false);
     if (files.size() > 1)
       throw UserError(fmt::format("--target {}: that could be any of {}", place, fmt::join(files, ", ")));

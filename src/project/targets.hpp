@@ -10,7 +10,7 @@
 namespace heddle::project {
 
 /// The program's files that `name` may mean: the one that it leads to, or else those whose paths end most
-/// like it, since a warning may come from another checkout.
+/// like it. A name `from_elsewhere`, such as a warning's from another checkout, need match only in part.
 std::vector<std::string> files_named(const std::string& name, const ProgramMap& map, bool from_elsewhere);
 
 /// The blocks that have code of that line of those files, as the target `target`.

@@ -34,7 +34,8 @@ std::string choose_property(const YAML::Node& properties, const std::string& wan
       const bool checkable = checkable_properties().contains(name);
       if (name == wanted && !checkable) throw UserError("heddle cannot check the property " + name);
       if (wanted.empty() ? checkable : name == wanted) return name;
-      offered += (offered.empty() ? "" : ", ") + name;
+      if (!offered.empty()) offered += ", ";
+      offered += name;
     }
   }
   if (offered.empty()) throw UserError("it lists no properties");
@@ -69,7 +70,7 @@ VerificationTask task_of(const YAML::Node& document, const fs::path& folder, con
     fs::path file = folder / name;
     const fs::path source = fs::path(file).replace_extension(".c");
     std::error_code ignored;
-    // Its 32-bit system headers have been expanded, and give types such as pthread_mutex_t the wrong size.
+    // A preprocessed file holds 32-bit system headers, which give pthread_mutex_t the wrong size.
     if (is_32_bit && file.extension() == ".i" && fs::exists(source, ignored)) {
       task.assumptions.push_back({.kind = AssumptionKind::source_for_preprocessed_file,
                                   .subject = source.filename(),

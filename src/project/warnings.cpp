@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <optional>
 
@@ -11,6 +10,7 @@
 #include "report/text.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"
+#include "support/numbers.hpp"
 
 namespace heddle::project {
 namespace {
@@ -18,12 +18,7 @@ namespace {
 using Frame = ForeignWarning::Frame;
 
 constexpr std::string_view sanitizer_headline = "WARNING: ThreadSanitizer: ";
-
-std::optional<unsigned> number_in(std::string_view digits) {
-  unsigned number = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  return error == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;
-}
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 /// `#1 worker(void*) /src/pool.cpp:31:5 (pool+0xd0f2) (BuildId: 4f2c)`, with or without the column.
 std::optional<Frame> parse_frame(std::string_view text) {
@@ -32,7 +27,7 @@ std::optional<Frame> parse_frame(std::string_view text) {
     text = text.substr(0, space);
     std::optional<unsigned> line;
     for (std::size_t colon = word.rfind(':'); colon != std::string_view::npos; colon = word.rfind(':')) {
-      const std::optional<unsigned> number = number_in(word.substr(colon + 1));
+      const std::optional<unsigned> number = parse_number<unsigned>(word.substr(colon + 1));
       if (!number) break;
       line = number;
       word = word.substr(0, colon);
@@ -42,16 +37,23 @@ std::optional<Frame> parse_frame(std::string_view text) {
   return std::nullopt;
 }
 
-/// A report also has the stacks that made its threads, memory and mutexes.
-bool heads_a_culprit(std::string_view heading, FindingKind kind) {
+/// Whether the stack under this heading is of a faulty access or lock. A report also has the stacks that made
+/// its threads, memory and mutexes.
+bool heads_faulty_stack(std::string_view heading, FindingKind kind) {
   const auto has = [&](std::string_view words) { return heading.find(words) != std::string_view::npos; };
   return kind == FindingKind::deadlock ? has("acquired here while holding")
                                        : has(" of size ") && !has("Location");
 }
 
-class Resolver {
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
+}
+
+class WarningResolver {
  public:
-  explicit Resolver(const ProgramMap& map) : map_(map) {}
+  explicit WarningResolver(const ProgramMap& map) : map_(map) {}
 
   /// Each stack counts for its innermost frame that is in the program.
   Warning resolve(const ForeignWarning& foreign) {
@@ -79,11 +81,10 @@ class Resolver {
 };
 
 std::vector<ForeignWarning> parse_file(const std::string& file) {
-  require_file(file);
   const std::string text = read_file(file);
   const bool is_log = text.find(sanitizer_headline) != std::string::npos;
-  const std::string_view start =
-      report::trimmed(std::string_view(text).substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  const std::string_view start = report::trimmed(
+      std::string_view(text).substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
   try {
     if (start.starts_with('{') && (!is_log || start.ends_with('}'))) return parse_sarif(text);
     return parse_sanitizer_log(text);
@@ -125,24 +126,24 @@ FindingKind kind_described_by(std::string_view words) {
 std::vector<ForeignWarning> parse_sanitizer_log(std::string_view text) {
   std::vector<ForeignWarning> warnings;
   bool in_report = false;
-  bool in_culprit = false;
+  bool in_faulty_stack = false;
   while (!text.empty()) {
-    const std::string_view line = report::trimmed(text.substr(0, text.find('\n')));
-    text.remove_prefix(std::min(text.size() - 1, text.find('\n')) + 1);
+    const std::string_view line = report::trimmed(take_line(text));
     if (const std::size_t start = line.find(sanitizer_headline); start != std::string_view::npos) {
       std::string_view what = line.substr(start + sanitizer_headline.size());
       what = what.substr(0, what.find(" (pid="));
       warnings.push_back({"ThreadSanitizer: " + std::string(what), kind_described_by(what), {}});
       in_report = true;
       // Other reports start with the stack of the call that they are about.
-      in_culprit = warnings.back().kind == FindingKind::target;
-      if (in_culprit) warnings.back().stacks.emplace_back();
+      in_faulty_stack = warnings.back().kind == FindingKind::target;
+      if (in_faulty_stack) warnings.back().stacks.emplace_back();
     } else if (!in_report || line.starts_with("SUMMARY:")) {
       in_report = false;
     } else if (!line.starts_with('#')) {
-      in_culprit = warnings.back().kind != FindingKind::target && heads_a_culprit(line, warnings.back().kind);
-      if (in_culprit) warnings.back().stacks.emplace_back();
-    } else if (const std::optional<Frame> frame = parse_frame(line); frame && in_culprit) {
+      in_faulty_stack =
+          warnings.back().kind != FindingKind::target && heads_faulty_stack(line, warnings.back().kind);
+      if (in_faulty_stack) warnings.back().stacks.emplace_back();
+    } else if (const std::optional<Frame> frame = parse_frame(line); frame && in_faulty_stack) {
       warnings.back().stacks.back().push_back(*frame);
     }
   }
@@ -152,7 +153,7 @@ std::vector<ForeignWarning> parse_sanitizer_log(std::string_view text) {
 
 std::vector<Warning> read_warnings(const std::vector<std::string>& files, const ProgramMap& map,
                                    std::vector<std::string>& notes) {
-  Resolver resolver(map);
+  WarningResolver resolver(map);
   std::vector<Warning> warnings;
   for (const std::string& file : files) {
     const std::vector<ForeignWarning> all = parse_file(file);

@@ -10,9 +10,9 @@ std::atomic<Clock::time_point> interrupted_at;
 
 void on_signal(int number) {
   // `timeout` and its like signal the process and then its group, which is one request and not two.
-  constexpr std::chrono::milliseconds echo{300};
+  constexpr std::chrono::milliseconds same_request{300};
   if (!interrupted()) interrupted_at = Clock::now();
-  if (Clock::now() - interrupted_at.load() < echo) return;
+  if (Clock::now() - interrupted_at.load() < same_request) return;
   std::signal(number, SIG_DFL);
   std::raise(number);
 }

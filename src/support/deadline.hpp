@@ -16,14 +16,14 @@ inline Clock::time_point after(Seconds time) {
 void catch_interrupts();
 bool interrupted();
 
-/// May be asked from any thread.
+/// Any thread may use a deadline.
 class Deadline {
  public:
   void set(Clock::time_point when) { when_ = when; }
   [[nodiscard]] Clock::time_point when() const { return when_; }
-  /// Start nothing more. An interrupt counts too.
+  /// Nothing more should be started. An interrupt counts too.
   [[nodiscard]] bool passed() const { return Clock::now() >= when() || interrupted(); }
-  /// It passed a moment ago, so cut what is still going on.
+  /// The deadline passed a moment ago, so what is still going on should be cut.
   [[nodiscard]] bool is_overdue(Clock::time_point now = Clock::now()) const;
 
  private:

@@ -20,19 +20,23 @@ void require_file(const fs::path& path) {
 }
 
 std::string read_file(const fs::path& path, std::size_t limit) {
+  constexpr std::size_t mebibyte = 1 << 20;
   require_file(path);
   const std::size_t size = fs::file_size(path);
   if (size > limit)
-    throw UserError(fmt::format("{} is larger than the limit of {} MiB", path.string(), limit >> 20));
+    throw UserError(fmt::format("{} is larger than the limit of {} MiB", path.string(), limit / mebibyte));
   std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))
-    throw UserError("cannot read " + path.string());
+  std::ifstream file(path, std::ios::binary);
+  file.read(bytes.data(), static_cast<std::streamsize>(size));
+  if (!file) throw UserError("cannot read " + path.string());
   return bytes;
 }
 
 std::string digest_of(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf2'9ce4'8422'2325;
-  for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100'0000'01b3;
+  constexpr std::uint64_t fnv_offset_basis = 0xcbf2'9ce4'8422'2325;
+  constexpr std::uint64_t fnv_prime = 0x100'0000'01b3;
+  std::uint64_t hash = fnv_offset_basis;
+  for (const unsigned char byte : bytes) hash = (hash ^ byte) * fnv_prime;
   return fmt::format("fnv1a64:{:016x}", hash);
 }
 

@@ -14,7 +14,7 @@ class Cluster final : public Pool {
   /// Waits for the connection. Throws `UserError` if there is none.
   explicit Cluster(std::string address);
 
-  /// Sends the program, for the jobs that follow.
+  /// Sends the program and the options, for the jobs that follow.
   void configure(const SearchConfiguration& search);
   void cancel_jobs();
 

@@ -16,7 +16,7 @@ namespace {
 constexpr std::uint64_t first_runs = 200;
 constexpr std::size_t units_per_shard = 256;
 constexpr std::size_t max_parts = 64;
-/// Saved shards hold the hash, so one division must keep its hash from release to release.
+/// Saved shards hold the hash, so the same units must keep their hash from release to release.
 constexpr unsigned hash_version = 1;
 
 class Divider {

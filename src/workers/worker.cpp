@@ -57,7 +57,7 @@ class Listener {
  private:
   void listen() {
     while (std::optional<Message> message = receive_message(connection)) {
-      // A new job withdraws a request that came too late for the last.
+      // A new job withdraws a request to pause that came too late for the previous job.
       const bool is_pause = message->kind == Message::Kind::pause;
       explorer_.ask_to_pause(is_pause ? message->number : 0);
       if (!is_pause) announce(std::move(message));
@@ -83,7 +83,7 @@ class Listener {
   std::thread thread_{[this] { listen(); }};
 };
 
-/// Puts a program that has travelled here in `folder`, and makes sure that it behaves as at home: a search
+/// Writes the program to `folder`, and makes sure that it behaves as on the machine that sent it: a search
 /// that lacks a file or a library might verify what the program does without it.
 void unpack(WorkerConfiguration& configuration, const fs::path& folder) {
   fs::path& executable = configuration.search.launch.executable;
