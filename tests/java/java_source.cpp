@@ -70,15 +70,20 @@ class Writer {
   std::string block(const Block& statements) {
     std::string text;
     for (const Statement& statement : statements) {
-      text += statement.kind <= Kind::exit      ? local(statement)
-              : statement.kind <= Kind::release ? memory(statement)
-                                                : synchronise(statement);
+      text += line(statement);
       text += '\n';
     }
     return text;
   }
 
  private:
+  /// `Kind` lists the local statements, then those on memory, then those that synchronise.
+  std::string line(const Statement& statement) {
+    if (statement.kind <= Kind::exit) return local(statement);
+    if (statement.kind <= Kind::release) return memory(statement);
+    return synchronise(statement);
+  }
+
   std::string two_sides(const std::string& success, const Statement& statement,
                         const std::string& finish = "") {
     return fmt::format("if ({}) {{ log = log * 7 + 1;\n{}{} }} else {{ log = log * 7 + 2;\n{}}}", success,
@@ -119,16 +124,17 @@ class Writer {
         if (statement.alternative)
           return fmt::format("r{} = atomic.getAndUpdate({}, n -> (n + 1) & 3) & 3;", target, cell);
         return fmt::format(
-            "old = atomic.get({0}); while ((hoped = old) != (old = atomic.compareAndExchange({0}, old, (old "
-            "+ 1) "
-            "& 3))) {{}} r{1} = old & 3;",
+            "old = atomic.get({0}); "
+            "while ((hoped = old) != (old = atomic.compareAndExchange({0}, old, (old + 1) & 3))) {{}} "
+            "r{1} = old & 3;",
             cell, target);
       default: return spin_lock(statement, cell);
     }
   }
 
   std::string spin_lock(const Statement& statement, const std::string& cell) {
-    const std::string at = fmt::format("at{}", locks_++);
+    const std::string at = fmt::format("at{}", locks_);
+    locks_++;
     const std::string fails = statement.alternative ? fmt::format("!atomic.compareAndSet({}, 0, 1)", at)
                                                     : fmt::format("atomic.getAndSet({}, 1) != 0", at);
     return fmt::format("int {0} = {1}; while ({2}) {{}}\n{3}atomic.set({0}, 0);", at, cell, fails,

@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::size_t max_states = 20'000;
 constexpr std::uint64_t max_runs = 5'000;
+/// One program in so many is searched by `flip`, and the others by `dpor`.
+constexpr std::size_t flip_period = 4;
 
 /// Each program costs the start of a JVM, so a longer comparison has to be asked for.
 std::uint64_t setting(const char* variable, std::uint64_t otherwise) {
@@ -28,8 +30,8 @@ bool has_attempts(const Program& program) {
 }
 
 void expect_agreement(const Program& program, const Behaviour& truth, Observation seen) {
-  EXPECT_TRUE(seen.account.exhaustive);
-  for (const heddle::Reason& reason : seen.account.reasons) ADD_FAILURE() << reason.message;
+  EXPECT_TRUE(seen.summary.exhaustive);
+  for (const heddle::Gap& gap : seen.summary.gaps) ADD_FAILURE() << describe(gap);
   EXPECT_EQ(seen.behaviour.lines, truth.lines);
   if (has_attempts(program) && !truth.findings.contains("data-race"))
     seen.behaviour.findings.erase("data-race");
@@ -50,19 +52,20 @@ TEST(JavaOracle, CompleteStrategiesMeetExactlyTheEnumeratorsOutcomes) {
   std::string folder = testing::TempDir() + "heddle-java-XXXXXX";
   ASSERT_NE(mkdtemp(folder.data()), nullptr);
   std::ofstream(folder + "/Batch.java") << to_java(programs);
-  heddle::build({.directory = folder, .files = {"Batch.java"}}, folder + "/batch");
+  heddle::runner::build({.directory = folder, .files = {"Batch.java"}}, folder + "/batch");
 
-  heddle::Solver solver;
+  heddle::solver::Solver solver;
   std::size_t compared = 0;
   for (std::size_t number = 0; number < programs.size(); number++) {
-    const auto runner =
-        heddle::start_runner({.executable = folder + "/batch", .arguments = {std::to_string(number)}});
-    const char* strategy = number % 4 == 3 ? "flip" : "dpor";
+    const auto runner = heddle::runner::start_runner(
+        {.executable = folder + "/batch", .arguments = {std::to_string(number)}});
+    const char* strategy = (number + 1) % flip_period == 0 ? "flip" : "dpor";
     SCOPED_TRACE(testing::Message() << strategy << " on program " << number << " of " << folder
                                     << "/Batch.java");
-    Observation seen = observe(*runner, solver, heddle::strategy_named(strategy).make, {}, max_runs);
-    compared += seen.ended ? 1 : 0;
-    if (seen.ended) expect_agreement(programs[number], truths[number], std::move(seen));
+    Observation seen = observe(*runner, solver, heddle::search::strategy_named(strategy).make, {}, max_runs);
+    if (!seen.ended) continue;
+    compared++;
+    expect_agreement(programs[number], truths[number], std::move(seen));
   }
   std::printf("%zu of %zu programs were small enough to compare\n", compared, programs.size());
   EXPECT_GT(2 * compared, programs.size());

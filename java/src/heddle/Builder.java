@@ -31,7 +31,8 @@ import org.objectweb.asm.Type;
  * {@code Builder OUTPUT [--entry=NAME] [--array=NAME=N] [--class-path=PATHS] INPUT...}.
  */
 public final class Builder {
-    static final int BAD_INPUT = 2;
+    static final int BAD_INPUT_STATUS = 2;
+    private static final int JAVA_RELEASE = 17;
     /** Where Debian keeps JUnit 5. It is added to the class path of a program that needs it. */
     private static final List<String> JUNIT = List.of("/usr/share/java/junit-jupiter-api.jar",
             "/usr/share/java/junit-jupiter-params.jar", "/usr/share/java/junit-platform-commons.jar",
@@ -50,23 +51,23 @@ public final class Builder {
             requireJava17();
             Builder builder = new Builder();
             for (String word : List.of(arguments).subList(1, arguments.length)) {
-                builder.take(word);
+                builder.addArgument(word);
             }
             builder.build().write(Path.of(arguments[0]));
         } catch (UserError e) {
             System.err.println(e.getMessage());
-            System.exit(BAD_INPUT);
+            System.exit(BAD_INPUT_STATUS);
         }
     }
 
     /** The models are laid over the classes of the JVM that heddle runs on. */
     static void requireJava17() {
-        if (Runtime.version().feature() != 17) {
+        if (Runtime.version().feature() != JAVA_RELEASE) {
             throw new UserError("heddle needs Java 17, not " + Runtime.version() + "; install openjdk-17-jdk-headless");
         }
     }
 
-    private void take(String word) throws IOException {
+    private void addArgument(String word) throws IOException {
         String value = word.substring(word.indexOf('=') + 1);
         if (word.startsWith("--entry=")) {
             bundle.entry = value;
@@ -105,7 +106,9 @@ public final class Builder {
             bundle.classes.putIfAbsent(name, source.read(name));
         }
         binaries.add(path);
-        mainClass = mainClass != null ? mainClass : source.attribute("Main-Class");
+        if (mainClass == null) {
+            mainClass = source.attribute("Main-Class");
+        }
     }
 
     private Bundle build() throws IOException {
@@ -133,8 +136,9 @@ public final class Builder {
         StringWriter messages = new StringWriter();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
             List<String> options = List.of("-g", "-proc:none", "-nowarn", "-classpath", classPath);
-            if (!compiler.getTask(messages, new Collector(files), null, options, null,
-                    files.getJavaFileObjectsFromPaths(sources)).call()) {
+            boolean compiles = compiler.getTask(messages, new Collector(files), null, options, null,
+                    files.getJavaFileObjectsFromPaths(sources)).call();
+            if (!compiles) {
                 throw new UserError("the program does not compile:\n" + messages.toString().stripTrailing());
             }
         }
@@ -142,21 +146,35 @@ public final class Builder {
 
     private void chooseEntry(Entries entries) {
         if (bundle.entry.isEmpty()) {
-            List<Entries.Entry> mains = entries.mains();
-            List<Entries.Entry> meant = mains.stream().filter(this::isMeant).toList();
-            if (mains.isEmpty() && entries.tests().isEmpty()) {
-                throw new UserError("the program has no main method and no JUnit test; name a method with --entry");
-            }
-            if (meant.size() != 1 && !entries.tests().isEmpty()) {
-                return;
-            }
-            if (meant.size() != 1 && mains.size() > 1) {
-                throw new UserError("the program has several main methods; choose with --entry from " + mains);
-            }
-            bundle.entry = (meant.size() == 1 ? meant : mains).get(0).toString();
+            bundle.entry = chooseMain(entries);
         }
-        Entries.Entry entry = entries.find(bundle.entry);
-        bundle.entry = entry.toString();
+        if (!bundle.entry.isEmpty()) {
+            Entries.Entry entry = entries.find(bundle.entry);
+            bundle.entry = entry.toString();
+            checkArrayParameters(entry);
+        }
+    }
+
+    /** Empty if the JUnit tests are to be the entries. */
+    private String chooseMain(Entries entries) {
+        List<Entries.Entry> mains = entries.mains();
+        List<Entries.Entry> meant = mains.stream().filter(this::isMeant).toList();
+        if (meant.size() == 1) {
+            return meant.get(0).toString();
+        }
+        if (!entries.tests().isEmpty()) {
+            return "";
+        }
+        if (mains.isEmpty()) {
+            throw new UserError("the program has no main method and no JUnit test; name a method with --entry");
+        }
+        if (mains.size() > 1) {
+            throw new UserError("the program has several main methods; choose with --entry from " + mains);
+        }
+        return mains.get(0).toString();
+    }
+
+    private void checkArrayParameters(Entries.Entry entry) {
         List<String> names = Entries.parameterNames(entry.method());
         for (String array : bundle.arrays.keySet()) {
             Type type = names.contains(array) ? Type.getArgumentTypes(entry.method().descriptor)[names.indexOf(array)]
@@ -167,7 +185,7 @@ public final class Builder {
         }
     }
 
-    /** Whether it is the jar's main class, or the class of the first source file. */
+    /** Whether a main method is in the jar's main class, or in the class of the first source file. */
     private boolean isMeant(Entries.Entry main) {
         return main.type().toString().equals(mainClass)
                 || !sources.isEmpty() && sources.get(0).endsWith(main.type().simpleName() + ".java");

@@ -18,6 +18,11 @@ import org.objectweb.asm.tree.LocalVariableNode;
 final class Entries implements Opcodes {
     /** A method, and the class on which it is called. */
     record Entry(JavaClass type, Method method) {
+        /** With a dot before the name of a nested class. */
+        String sourceName() {
+            return toString().replace('$', '.');
+        }
+
         @Override
         public String toString() {
             return type + "." + method.name;
@@ -45,7 +50,7 @@ final class Entries implements Opcodes {
         }
     }
 
-    /** With those that it inherits from the program's classes, which come first. */
+    /** A class's methods, after those that it inherits from the program's classes. */
     private static List<Method> methodsOf(JavaClass type) {
         List<Method> methods = new ArrayList<>();
         for (JavaClass each = type; each != null && !each.isJdk(); each = each.superclass) {
@@ -74,10 +79,14 @@ final class Entries implements Opcodes {
 
     /** By {@code method} or {@code Class.method}, with or without the package. An empty name is the first test. */
     Entry find(String name) {
+        if (name.isEmpty()) {
+            return tests().get(0);
+        }
         String wanted = name.replace('$', '.');
-        List<Entry> exact = all.stream().filter(entry -> entry.toString().replace('$', '.').equals(wanted)).toList();
-        List<Entry> found = name.isEmpty() ? tests().subList(0, 1) : !exact.isEmpty() ? exact
-                : all.stream().filter(entry -> entry.toString().replace('$', '.').endsWith("." + wanted)).toList();
+        List<Entry> found = all.stream().filter(entry -> entry.sourceName().equals(wanted)).toList();
+        if (found.isEmpty()) {
+            found = all.stream().filter(entry -> entry.sourceName().endsWith("." + wanted)).toList();
+        }
         if (found.isEmpty()) {
             throw new UserError("--entry " + name + ": the program has no such method");
         }
@@ -98,8 +107,8 @@ final class Entries implements Opcodes {
         return hooks;
     }
 
-    /** What the test needs of JUnit's engine that heddle lacks, or null. */
-    static String obstacleTo(Entry test) {
+    /** An annotation that needs a part of JUnit's engine which heddle lacks, or null. */
+    static String unsupportedAnnotation(Entry test) {
         List<String> annotations = new ArrayList<>(test.method().annotations());
         for (JavaClass each = test.type(); each != null; each = each.superclass) {
             annotations.addAll(each.annotations());
@@ -107,14 +116,18 @@ final class Entries implements Opcodes {
         }
         for (String annotation : annotations) {
             if (!annotation.startsWith("java.") && !HARMLESS.contains(annotation.replace(JUPITER, ""))) {
-                return "uses @" + annotation;
+                return annotation;
             }
         }
+        return null;
+    }
+
+    /** Whether JUnit would pass arguments to the test, its hooks or its class's constructor. */
+    static boolean takesParameters(Entry test) {
         List<Method> called = new ArrayList<>(List.of(test.method()));
         List.of("BeforeAll", "BeforeEach", "AfterEach", "AfterAll").forEach(hook -> called.addAll(hooks(test.type(), hook)));
-        boolean takesNothing = test.type().methods.containsKey("<init>()V")
-                && called.stream().allMatch(method -> method.descriptor.startsWith("()"));
-        return takesNothing ? null : "has parameters passed in";
+        return !test.type().methods.containsKey("<init>()V")
+                || called.stream().anyMatch(method -> !method.descriptor.startsWith("()"));
     }
 
     /** As in the source if the class was compiled with {@code -g}, and else arg0, arg1 and so on. */
@@ -125,7 +138,9 @@ final class Entries implements Opcodes {
             String name = "arg" + names.size();
             for (LocalVariableNode local : Objects.requireNonNullElse(method.node.localVariables,
                     List.<LocalVariableNode>of())) {
-                name = local.index == slot ? local.name : name;
+                if (local.index == slot) {
+                    name = local.name;
+                }
             }
             names.add(name);
             slot += type.getSize();

@@ -31,7 +31,7 @@ public final class Server {
                     List.of(arguments).subList(2, arguments.length));
         } catch (UserError e) {
             System.err.println(e.getMessage());
-            System.exit(Builder.BAD_INPUT);
+            System.exit(Builder.BAD_INPUT_STATUS);
         }
     }
 
@@ -39,14 +39,7 @@ public final class Server {
         Builder.requireJava17();
         Classes classes = new Classes(bundle);
         ProgramMap map = classes.mapUserCode();
-        if (bundle.entry.isEmpty()) {
-            for (Entries.Entry test : new Entries(classes).tests()) {
-                map.addFunction(test.toString(), TEST_SYMBOL, test.method().code().instructions()[0].site);
-            }
-        } else {
-            map.addFunction(bundle.entry, ENTRY_SYMBOL,
-                    new Entries(classes).find(bundle.entry).method().code().instructions()[0].site);
-        }
+        addEntries(map, new Entries(classes), bundle.entry);
         Method start = Start.write(classes, bundle, arguments);
         Machine machine = new Machine(classes, channel, Intrinsics::find);
         machine.testedCall = arguments.contains(WRITE_TEST) ? Start.testedCall(classes, bundle) : null;
@@ -63,5 +56,20 @@ public final class Server {
             }
             channel.answer(trace);
         }
+    }
+
+    /** Lists the entry in the map, or if the bundle names none, each JUnit test. */
+    private static void addEntries(ProgramMap map, Entries entries, String name) {
+        if (!name.isEmpty()) {
+            map.addFunction(name, ENTRY_SYMBOL, firstSiteOf(entries.find(name)));
+            return;
+        }
+        for (Entries.Entry test : entries.tests()) {
+            map.addFunction(test.toString(), TEST_SYMBOL, firstSiteOf(test));
+        }
+    }
+
+    private static int firstSiteOf(Entries.Entry entry) {
+        return entry.method().code().instructions()[0].site;
     }
 }

@@ -21,7 +21,7 @@ final class Start implements Opcodes {
     private final Bundle bundle;
     private final ClassNode node = Assembler.newClass(NAME);
     private final Assembler out = Assembler.addMethod(node, 0, "run", "()V");
-    private int values;
+    private int parameterCount;
 
     private Start(Bundle bundle) {
         this.bundle = bundle;
@@ -38,7 +38,7 @@ final class Start implements Opcodes {
         } else {
             start.call(entry, arguments);
         }
-        start.out.finish(start.values);
+        start.out.finish(start.parameterCount);
 
         start.node.interfaces.add("java/lang/Runnable");
         Assembler main = Assembler.addMethod(start.node, ACC_STATIC, "start", "()V");
@@ -60,14 +60,15 @@ final class Start implements Opcodes {
             for (int i = 0; i < names.size(); i++) {
                 pushInput(Type.getArgumentTypes(method.descriptor)[i], names.get(i));
             }
-            values = names.size();
+            parameterCount = names.size();
         }
         Type result = Type.getReturnType(method.descriptor);
         if (result.getSort() == Type.VOID || !Assembler.isPrimitive(result)) {
-            invoke(method);
+            callAndDropResult(method);
             return;
         }
         emitCall(method);
+        // Vm.result takes any primitive as a long, which has two slots.
         if (result.getSize() == 1) {
             out.push(0);
         }
@@ -95,7 +96,7 @@ final class Start implements Opcodes {
                 method.descriptor, false);
     }
 
-    private void invoke(Method method) {
+    private void callAndDropResult(Method method) {
         emitCall(method);
         out.convert(Type.getReturnType(method.descriptor), Type.VOID_TYPE);
     }
@@ -132,6 +133,7 @@ final class Start implements Opcodes {
             out.push(type.getDescriptor().charAt(0));
             out.push(name);
             out.callStatic(VM, "input", "(CLjava/lang/String;)J");
+            // Vm.input gives any primitive as a long, whose second slot is unused.
             if (type.getSize() == 1) {
                 out.pop();
             }
@@ -153,15 +155,20 @@ final class Start implements Opcodes {
         }
     }
 
-    /** As JUnit would, and like its launcher it then exits, whatever threads are left. */
+    /** Runs a test as JUnit would. Like JUnit's launcher, the program then exits, whatever threads are left. */
     private void runTest(Entries.Entry test) {
-        String obstacle = Entries.obstacleTo(test);
-        if (obstacle != null) {
-            out.push("heddle cannot run a JUnit test that " + obstacle);
-            out.callStatic(VM, "cut", "(Ljava/lang/String;)V");
+        String annotation = Entries.unsupportedAnnotation(test);
+        if (annotation != null) {
+            out.push(annotation);
+            out.callStatic(VM, "cutAtTestAnnotation", "(Ljava/lang/String;)V");
             return;
         }
-        pushReceiverAfter(Entries.hooks(test.type(), "BeforeAll"), test.type());
+        if (Entries.takesParameters(test)) {
+            out.callStatic(VM, "cutAtTestParameters", "()V");
+            return;
+        }
+        Entries.hooks(test.type(), "BeforeAll").forEach(this::callAndDropResult);
+        pushReceiver(test.type());
         List<Method> calls = new ArrayList<>(Entries.hooks(test.type(), "BeforeEach"));
         calls.add(test.method());
         calls.addAll(Entries.hooks(test.type(), "AfterEach"));
@@ -170,14 +177,9 @@ final class Start implements Opcodes {
             if (!method.is(ACC_STATIC)) {
                 out.dup();
             }
-            invoke(method);
+            callAndDropResult(method);
         }
         out.push(0);
         out.callStatic(VM, "exit", "(I)V");
-    }
-
-    private void pushReceiverAfter(List<Method> preparations, JavaClass type) {
-        preparations.forEach(this::invoke);
-        pushReceiver(type);
     }
 }

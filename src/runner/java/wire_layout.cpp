@@ -1,3 +1,4 @@
+// The offsets, sizes and codes that the JVM runner looks up by name, in java/src/heddle/wire/Layout.java.
 #include <cstddef>
 #include <utility>
 
@@ -16,14 +17,17 @@
 #define HEDDLE_SAME(...) __VA_ARGS__
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
-#define HEDDLE_FIELD(record, field) {#record "." #field, offsetof(record, field)}
+#define HEDDLE_FIELD(record, field)                                  \
+  {#record "." #field, offsetof(record, field)}, {                   \
+    #record "." #field ":size", sizeof(std::declval<record>().field) \
+  }
 #define HEDDLE_CODE(type, name) {#type "." #name, index(type::name)}
 #define HEDDLE_LIST(record, list)                                                                        \
   {#list, offsetof(record, list)}, {#list ".capacity", decltype(std::declval<record>().list)::capacity}, \
       {#list ".items", offsetof(decltype(std::declval<record>().list), items)}, {                        \
     #list ".stride", sizeof(std::declval<record>().list.items[0])                                        \
   }
-#define HEDDLE_RECORD(record, ...) {#record, sizeof(record)}, HEDDLE_EACH(HEDDLE_FIELD, record, __VA_ARGS__)
+#define HEDDLE_RECORD(record, ...) HEDDLE_EACH(HEDDLE_FIELD, record, __VA_ARGS__)
 #define HEDDLE_ENUM(type, ...) HEDDLE_EACH(HEDDLE_CODE, type, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -32,6 +36,7 @@ namespace {
 
 using wire::Channel;
 using wire::PolicyBlock;
+using wire::TestBlock;
 using wire::Turn;
 
 struct Entry {
@@ -47,14 +52,13 @@ constexpr Entry entries[] = {
                 test.policy.stretches, test.policy.marks, trace.events, trace.nodes, trace.inputs,
                 trace.pending, trace.failures, trace.gaps, trace.assumptions, trace.racing, trace.touches,
                 trace.covered, trace.frames, trace.text, trace.output),
-    HEDDLE_RECORD(Channel, turn, test, setup.max_input_objects, test.lenient, test.semantics, test.limits,
-                  test.recording, test.policy, trace.summary),
+    HEDDLE_RECORD(Channel, turn, setup.max_input_objects, test, test.policy, trace.summary),
     HEDDLE_RECORD(ThreadName, creator, ordinal),
-    HEDDLE_RECORD(Semantics, kinds, spurious, spinning, keep_going, fresh_reads),
-    HEDDLE_RECORD(Limits, max_steps),
-    HEDDLE_RECORD(Recording, touches, full_coverage, explain),
+    HEDDLE_RECORD(TestBlock, lenient, semantics.kinds, semantics.spurious, semantics.spinning,
+                  semantics.keep_going, semantics.fresh_reads, limits.max_steps, recording.touches,
+                  recording.full_coverage, recording.explain),
     HEDDLE_RECORD(PolicyBlock, kind, solo.thread, solo.stop_at_interference, seed, expected_steps,
-                  priority_changes, patience, detours, asleep),
+                  priority_changes, patience, detours),
     HEDDLE_RECORD(Segment, block, aim, thread, same_thread, rounds, first_stretch, stretch_count),
     HEDDLE_RECORD(Stretch, first, rank),
     HEDDLE_RECORD(InputValue, variable.thread, variable.ordinal, variable.width, variable.kind, value),
@@ -72,7 +76,7 @@ constexpr Entry entries[] = {
     HEDDLE_RECORD(Failure, kind, thread, other_thread, site, other_site, object, stack, message, position,
                   line),
     HEDDLE_RECORD(GapRecord, kind, site, subject, detail, number),
-    HEDDLE_RECORD(AssumptionRecord, kind, site, subject, detail, number),
+    HEDDLE_RECORD(AssumptionRecord, kind, number),
     HEDDLE_RECORD(Stack, first, size),
     HEDDLE_RECORD(Touch, range, site, thread, writes),
     HEDDLE_ENUM(Turn, runner),
@@ -94,7 +98,7 @@ constexpr Entry entries[] = {
     HEDDLE_ENUM(PendingThread::State, enabled, blocked, spinning, stopped),
     HEDDLE_ENUM(SiteKind, block, branch, call, load, store, atomic, arithmetic, object),
     HEDDLE_ENUM(Fact::Kind, read, write, side, lock, unlock, dispatch, offer, start),
-    HEDDLE_ENUM(Aim, arrive, pass),
+    HEDDLE_ENUM(Aim, arrive),
 #define HEDDLE_GAP(name) HEDDLE_CODE(GapKind, name),
 #include "trace/gaps.def"
 #undef HEDDLE_GAP
@@ -107,8 +111,10 @@ constexpr Entry entries[] = {
 
 std::string wire_layout() {
   std::string layout;
-  for (const Entry& entry : entries)
-    layout += (layout.empty() ? "" : ",") + std::string(entry.name) + "=" + std::to_string(entry.number);
+  for (const Entry& entry : entries) {
+    if (!layout.empty()) layout += ',';
+    layout += std::string(entry.name) + "=" + std::to_string(entry.number);
+  }
   return layout;
 }
 

@@ -1,5 +1,6 @@
 package heddle.debug;
 
+import heddle.program.Field;
 import heddle.program.Instruction;
 import heddle.program.JavaClass;
 import heddle.program.Method;
@@ -27,21 +28,36 @@ import java.util.List;
  * everything but change nothing, since the run would then no longer be the witness's.
  */
 public final class Debugger implements Observer {
-    /** A breakpoint at an instruction, or a step of a thread from a frame and a line. */
+    /** An event that the debugger has asked for: a breakpoint at a place, or a step of a thread from a frame and a line. */
     private record Request(int id, int kind, Instruction place, VmThread thread, Frame from, int line, int depth) {}
 
     private static final byte[] HANDSHAKE = "JDWP-Handshake".getBytes(StandardCharsets.US_ASCII);
     private static final int HEADER_BYTES = 11;
     private static final int MAX_COMMAND_BYTES = 1 << 20;
-    private static final int REPLY = 0x80;
+    private static final int COMMAND_FLAGS = 0;
+    private static final int REPLY_FLAGS = 0x80;
+    private static final int NO_ERROR = 0;
+    private static final int NO_REQUEST = 0;
+    /** A tag, a class, a method and an index. */
+    private static final int LOCATION_BYTES = Byte.BYTES + 3 * Long.BYTES;
+    // JDWP's SuspendPolicy.
+    private static final int SUSPEND_NONE = 0;
     private static final int SUSPEND_ALL = 2;
+    // JDWP's EventKind.
     private static final int STEP = 1;
     private static final int BREAKPOINT = 2;
     private static final int EXCEPTION = 4;
     private static final int VM_START = 90;
     private static final int VM_DEATH = 99;
+    // JDWP's StepDepth.
     private static final int STEP_INTO = 0;
     private static final int STEP_OVER = 1;
+    // The kinds of a request's modifiers.
+    private static final int COUNT = 1;
+    private static final int CLASS_MATCH = 5;
+    private static final int CLASS_EXCLUDE = 6;
+    private static final int LOCATION_ONLY = 7;
+    private static final int STEP_MODIFIER = 10;
 
     private final int port;
     private final Inspector inspector;
@@ -57,12 +73,12 @@ public final class Debugger implements Observer {
 
     @Override
     public void beforeInstruction(Run run) {
-        if (inspector.run == null) {
-            inspector.run = run;
-            connect();
-            stop(event(VM_START, 0));
-        }
+        boolean isFirst = inspector.run == null;
         inspector.run = run;
+        if (isFirst) {
+            connect();
+            stop(event(VM_START, NO_REQUEST));
+        }
         Frame frame = run.current.frame;
         for (Request request : requests) {
             if (request.place() == frame.instruction() || request.thread() == run.current && hasStepped(request, frame)) {
@@ -94,7 +110,10 @@ public final class Debugger implements Observer {
                 Packet event = event(EXCEPTION, request.id());
                 inspector.putLocation(event, frames.get(0));
                 Obj shown = exception != null ? exception : run.machine.singleton("java/lang/Error");
-                stop(event.tag('L').id(inspector.idOf(shown)).tag(0).id(0).id(0).id(0));
+                event.tag(Field.REFERENCE).id(inspector.idOf(shown));
+                // No location catches the exception.
+                event.zeros(LOCATION_BYTES);
+                stop(event);
                 return;
             }
         }
@@ -102,7 +121,7 @@ public final class Debugger implements Observer {
 
     public void close() throws IOException {
         if (socket != null && !socket.isClosed()) {
-            sendEvent(new Packet(new byte[0]).tag(0).count(1).tag(VM_DEATH).count(0));
+            sendEvent(oneEvent(SUSPEND_NONE, VM_DEATH, NO_REQUEST));
             socket.close();
         }
     }
@@ -122,18 +141,24 @@ public final class Debugger implements Observer {
         }
     }
 
+    /** The start of an event of the running thread, which suspends all. */
     private Packet event(int kind, int request) {
-        return new Packet(new byte[0]).tag(SUSPEND_ALL).count(1).tag(kind).count(request)
-                .id(inspector.idOf(inspector.run.current.object));
+        return oneEvent(SUSPEND_ALL, kind, request).id(inspector.idOf(inspector.run.current.object));
+    }
+
+    private static Packet oneEvent(int suspendPolicy, int kind, int request) {
+        return new Packet().tag(suspendPolicy).integer(1).tag(kind).integer(request);
     }
 
     private void sendEvent(Packet event) throws IOException {
-        send(++lastId, 0, 64 << Byte.SIZE | 100, event.written());
+        lastId++;
+        send(lastId, COMMAND_FLAGS, Command.EVENT_COMPOSITE.code, event.written());
     }
 
     private void send(int id, int flags, int code, byte[] data) throws IOException {
-        socket.getOutputStream().write(ByteBuffer.allocate(HEADER_BYTES + data.length).putInt(HEADER_BYTES + data.length)
-                .putInt(id).put((byte) flags).putShort((short) code).put(data).array());
+        int size = HEADER_BYTES + data.length;
+        ByteBuffer packet = ByteBuffer.allocate(size).putInt(size).putInt(id).put((byte) flags).putShort((short) code);
+        socket.getOutputStream().write(packet.put(data).array());
     }
 
     /** Serves the debugger until it resumes the program. If it goes away, the run goes on. */
@@ -141,11 +166,9 @@ public final class Debugger implements Observer {
         try {
             sendEvent(event);
             DataInputStream in = new DataInputStream(socket.getInputStream());
-            for (isSuspended = true; isSuspended;) {
-                int size = Math.max(0, Math.min(in.readInt() - HEADER_BYTES, MAX_COMMAND_BYTES));
-                int id = in.readInt();
-                in.readByte();
-                serve(id, in.readUnsignedByte(), in.readUnsignedByte(), new Packet(in.readNBytes(size)));
+            isSuspended = true;
+            while (isSuspended) {
+                serveCommand(in);
             }
         } catch (IOException e) {
             requests.clear();
@@ -153,54 +176,72 @@ public final class Debugger implements Observer {
         }
     }
 
-    private void serve(int id, int set, int command, Packet packet) throws IOException {
+    private void serveCommand(DataInputStream in) throws IOException {
+        int size = in.readInt();
+        int id = in.readInt();
+        in.readByte(); // the flags
+        int code = in.readUnsignedShort();
+        Packet packet = new Packet(in.readNBytes(Math.max(0, Math.min(size - HEADER_BYTES, MAX_COMMAND_BYTES))));
         try {
-            switch (set + "." + command) {
-                case "1.9", "11.3" -> isSuspended = false;
-                case "1.6", "1.10" -> {
-                    requests.clear();
-                    isSuspended = false;
-                }
-                case "15.1" -> packet.count(addRequest(packet));
-                case "15.2" -> {
-                    int request = packet.in.getInt(1);
-                    requests.removeIf(each -> each.id() == request);
-                }
-                default -> inspector.answer(set, command, packet);
-            }
-            send(id, REPLY, 0, packet.written());
+            answer(Command.of(code), packet);
+            send(id, REPLY_FLAGS, NO_ERROR, packet.written());
         } catch (Packet.Refusal refusal) {
-            send(id, REPLY, refusal.code, new byte[0]);
+            send(id, REPLY_FLAGS, refusal.code, new byte[0]);
+        }
+    }
+
+    private void answer(Command command, Packet packet) {
+        switch (command) {
+            case VM_RESUME, THREAD_RESUME -> isSuspended = false;
+            case VM_DISPOSE, VM_EXIT -> {
+                requests.clear();
+                isSuspended = false;
+            }
+            case REQUEST_SET -> packet.integer(addRequest(packet));
+            case REQUEST_CLEAR -> {
+                packet.in.get(); // the kind of event
+                int request = packet.in.getInt();
+                requests.removeIf(each -> each.id() == request);
+            }
+            default -> inspector.answer(command, packet);
         }
     }
 
     /** Requests of other kinds are taken and never met: each class of the user's is loaded already. */
     private int addRequest(Packet packet) {
         int kind = packet.in.get();
-        packet.in.get();
+        packet.in.get(); // the suspend policy
         lastId++;
         if (kind == EXCEPTION) {
             requests.add(new Request(lastId, kind, null, null, null, 0, 0));
-        }
-        for (int left = kind == STEP || kind == BREAKPOINT ? packet.in.getInt() : 0; left > 0; left--) {
-            switch (packet.in.get()) {
-                case 1 -> packet.in.getInt();
-                case 5, 6 -> packet.readString();
-                case 7 -> {
-                    packet.in.get();
-                    inspector.read(packet, JavaClass.class);
-                    Instruction[] code = inspector.read(packet, Method.class).code().instructions();
-                    requests.add(new Request(lastId, kind, code[(int) packet.in.getLong()], null, null, 0, 0));
-                }
-                case 10 -> {
-                    VmThread thread = (VmThread) inspector.read(packet, Obj.class).peer;
-                    packet.in.getInt();
-                    requests.add(new Request(lastId, kind, null, thread, thread.frame, thread.frame.instruction().line,
-                            packet.in.getInt()));
-                }
-                default -> packet.in.getLong();
+        } else if (kind == STEP || kind == BREAKPOINT) {
+            int modifiers = packet.in.getInt();
+            for (int i = 0; i < modifiers; i++) {
+                readModifier(kind, packet);
             }
         }
         return lastId;
+    }
+
+    /** Only a location or a step makes a request. The other modifiers are skipped. */
+    private void readModifier(int kind, Packet packet) {
+        switch (packet.in.get()) {
+            case LOCATION_ONLY -> {
+                packet.in.get(); // the type's tag
+                inspector.read(packet, JavaClass.class);
+                Instruction[] code = inspector.read(packet, Method.class).code().instructions();
+                int pc = (int) packet.in.getLong();
+                requests.add(new Request(lastId, kind, code[pc], null, null, 0, 0));
+            }
+            case STEP_MODIFIER -> {
+                VmThread thread = inspector.readThread(packet);
+                packet.in.getInt(); // the step's size, which is always a line here
+                int depth = packet.in.getInt();
+                requests.add(new Request(lastId, kind, null, thread, thread.frame, thread.frame.instruction().line, depth));
+            }
+            case COUNT -> packet.in.getInt();
+            case CLASS_MATCH, CLASS_EXCLUDE -> packet.readString();
+            default -> packet.in.getLong();
+        }
     }
 }

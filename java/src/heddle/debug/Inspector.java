@@ -12,6 +12,7 @@ import heddle.vm.Run;
 import heddle.vm.VmThread;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,172 +21,139 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LocalVariableNode;
 
-/** Answers the JDWP commands that only look at the program. The numbers are command set and command. */
+/** Answers the JDWP commands that only look at the program. */
 final class Inspector {
+    private static final int JAVA_RELEASE = 17;
+    /** Fields, methods, objects, types and frames. */
+    private static final int KINDS_OF_ID = 5;
+    private static final int CAPABILITIES = 7;
+    private static final int NEW_CAPABILITIES = 32;
+    private static final String NO_GENERIC_SIGNATURE = "";
+    // JDWP's ClassStatus, ThreadStatus and SuspendStatus.
     private static final int PREPARED_AND_INITIALIZED = 7;
     private static final int RUNNING = 1;
     private static final int WAITING = 4;
+    private static final int SUSPENDED = 1;
+    // JDWP's TypeTag.
+    private static final int CLASS_TYPE = 1;
+    private static final int INTERFACE_TYPE = 2;
+    private static final int ARRAY_TYPE = 3;
+    // JDWP's Tag, where that is no type letter.
+    private static final char ARRAY_TAG = '[';
+    private static final char STRING_TAG = 's';
+    private static final char THREAD_TAG = 't';
 
     Run run;
     private final Machine machine;
-    private final List<Object> things = new ArrayList<>();
+    /** All that has been given an id, which counts from 1. */
+    private final List<Object> identified = new ArrayList<>();
     private final Map<Object, Integer> ids = new IdentityHashMap<>();
+    /** Stands for the one thread group. */
     private final Object group = new Object();
 
     Inspector(Machine machine) {
         this.machine = machine;
     }
 
-    long idOf(Object thing) {
-        if (thing != null && ids.putIfAbsent(thing, things.size() + 1) == null) {
-            things.add(thing);
+    long idOf(Object subject) {
+        if (subject == null) {
+            return Packet.NULL_ID;
         }
-        return thing == null ? 0 : ids.get(thing);
+        if (!ids.containsKey(subject)) {
+            identified.add(subject);
+            ids.put(subject, identified.size());
+        }
+        return ids.get(subject);
     }
 
+    /** Reads an id, and returns what it stands for. */
     <T> T read(Packet packet, Class<T> kind) {
         long id = packet.in.getLong();
-        if (id < 1 || id > things.size() || !kind.isInstance(things.get((int) id - 1))) {
+        Object subject = id >= 1 && id <= identified.size() ? identified.get((int) id - 1) : null;
+        if (!kind.isInstance(subject)) {
             throw new Packet.Refusal(Packet.Refusal.INVALID_OBJECT);
         }
-        return kind.cast(things.get((int) id - 1));
+        return kind.cast(subject);
     }
 
-    void answer(int set, int command, Packet packet) {
-        switch (set) {
-            case 1 -> answerForMachine(command, packet);
-            case 2 -> answerForType(command, read(packet, JavaClass.class), packet);
-            case 3 -> packet.id(idOf(only(command, 1, read(packet, JavaClass.class)).superclass));
-            case 6 -> answerForMethod(command, packet);
-            case 9 -> answerForObject(command, read(packet, Object.class), packet);
-            case 10 -> packet.string(machine.strings.read(read(packet, Obj.class)));
-            case 11 -> answerForThread(command, (VmThread) read(packet, Obj.class).peer, packet);
-            case 12 -> answerForGroup(command, packet);
-            case 13 -> answerForArray(command, read(packet, Obj.class), packet);
-            case 16 -> answerForFrame(command, packet);
-            default -> throw unknown();
-        }
+    VmThread readThread(Packet packet) {
+        return (VmThread) read(packet, Obj.class).peer;
     }
 
-    private static Packet.Refusal unknown() {
-        return new Packet.Refusal(Packet.Refusal.NOT_IMPLEMENTED);
+    private JavaClass readType(Packet packet) {
+        return read(packet, JavaClass.class);
     }
 
-    private static <T> T only(int command, int known, T subject) {
-        if (command != known) {
-            throw unknown();
-        }
-        return subject;
+    private Method readMethod(Packet packet) {
+        readType(packet);
+        return read(packet, Method.class);
     }
 
-    private void answerForMachine(int command, Packet packet) {
+    private Frame readFrame(Packet packet) {
+        readThread(packet);
+        return read(packet, Frame.class);
+    }
+
+    void answer(Command command, Packet packet) {
         switch (command) {
-            case 1 -> packet.string("heddle").count(17).count(0).string("17").string("heddle");
-            case 2 -> {
-                String signature = packet.readString();
-                packet.list(machine.classes.loaded().stream().filter(type -> type.descriptor().equals(signature)).toList(),
-                        type -> putType(packet, type).count(PREPARED_AND_INITIALIZED));
+            case VM_VERSION -> packet.string("heddle").integer(JAVA_RELEASE).integer(0)
+                    .string(String.valueOf(JAVA_RELEASE)).string("heddle");
+            case VM_CLASSES_BY_SIGNATURE -> putClassesWith(packet.readString(), packet);
+            case VM_ALL_CLASSES_WITH_GENERIC -> packet.list(machine.classes.loaded(), type -> putType(packet, type)
+                    .string(type.descriptor()).string(NO_GENERIC_SIGNATURE).integer(PREPARED_AND_INITIALIZED));
+            case VM_ALL_THREADS -> putThreads(packet);
+            case VM_TOP_LEVEL_THREAD_GROUPS -> packet.integer(1).id(idOf(group));
+            case VM_ID_SIZES -> Collections.nCopies(KINDS_OF_ID, Long.BYTES).forEach(packet::integer);
+            case VM_CAPABILITIES -> packet.zeros(CAPABILITIES);
+            case VM_CAPABILITIES_NEW -> packet.zeros(NEW_CAPABILITIES);
+            case VM_CLASS_PATHS -> packet.string("").integer(0).integer(0);
+            case VM_SUSPEND, VM_DISPOSE_OBJECTS, OBJECT_DISABLE_COLLECTION, OBJECT_ENABLE_COLLECTION -> {
+                // The program is suspended already, and nothing is ever collected.
             }
-            case 4 -> putThreads(packet);
-            case 5 -> packet.count(1).id(idOf(group));
-            case 7 -> packet.count(Long.BYTES).count(Long.BYTES).count(Long.BYTES).count(Long.BYTES).count(Long.BYTES);
-            // It has none of the optional capabilities.
-            case 12 -> packet.number(0, 7);
-            case 17 -> packet.id(0).id(0).id(0).id(0);
-            case 13 -> packet.string("").count(0).count(0);
-            case 8, 14 -> packet.written();
-            case 20 -> packet.list(machine.classes.loaded(),
-                    type -> putType(packet, type).string(type.descriptor()).string("").count(PREPARED_AND_INITIALIZED));
-            default -> throw unknown();
-        }
-    }
 
-    private void answerForType(int command, JavaClass type, Packet packet) {
-        switch (command) {
-            case 1 -> packet.string(type.descriptor());
-            case 13 -> packet.string(type.descriptor()).string("");
-            case 2 -> packet.id(0);
-            case 3 -> packet.count(type.node.access);
-            case 6 -> putFields(packet, null);
-            case 7 -> packet.string(present(type.node.sourceFile));
-            case 9 -> packet.count(PREPARED_AND_INITIALIZED);
-            case 10 -> packet.list(type.interfaces, each -> packet.id(idOf(each)));
-            case 12 -> present(null);
-            case 14 -> packet.list(type.fields, field -> packet.id(idOf(field)).string(field.node.name)
-                    .string(field.node.desc).string("").count(field.node.access));
-            case 15 -> packet.list(type.methods.values(), method -> packet.id(idOf(method)).string(method.name)
-                    .string(method.descriptor).string("").count(method.access));
-            default -> throw unknown();
-        }
-    }
-
-    private static <T> T present(T information) {
-        if (information == null) {
-            throw new Packet.Refusal(Packet.Refusal.ABSENT_INFORMATION);
-        }
-        return information;
-    }
-
-    /** A code index is the position of a decoded instruction. */
-    private void answerForMethod(int command, Packet packet) {
-        read(packet, JavaClass.class);
-        Method method = read(packet, Method.class);
-        Instruction[] code = method.is(Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE) ? new Instruction[0]
-                : method.code().instructions();
-        if (command == 1) {
-            List<Integer> starts = new ArrayList<>();
-            for (int pc = 0; pc < code.length; pc++) {
-                if (code[pc].line != 0 && (pc == 0 || code[pc].line != code[pc - 1].line)) {
-                    starts.add(pc);
-                }
+            case TYPE_SIGNATURE -> packet.string(readType(packet).descriptor());
+            case TYPE_SIGNATURE_WITH_GENERIC -> packet.string(readType(packet).descriptor()).string(NO_GENERIC_SIGNATURE);
+            case TYPE_CLASS_LOADER, GROUP_PARENT -> packet.id(Packet.NULL_ID);
+            case TYPE_MODIFIERS -> packet.integer(readType(packet).node.access);
+            case TYPE_GET_VALUES -> {
+                readType(packet);
+                putFields(packet, null);
             }
-            packet.id(0).id(code.length - 1).list(starts, pc -> packet.id(pc).count(code[pc].line));
-            return;
-        }
-        List<LocalVariableNode> locals = present(only(command, 5, method).node.localVariables);
-        packet.count(method.argumentSlots).list(locals, local -> {
-            int start = positionOf(method, local.start);
-            packet.id(start).string(local.name).string(local.desc).string("")
-                    .count(positionOf(method, local.end) - start).count(local.index);
-        });
-    }
+            case TYPE_SOURCE_FILE -> packet.string(present(readType(packet).node.sourceFile));
+            case TYPE_SOURCE_DEBUG_EXTENSION -> throw new Packet.Refusal(Packet.Refusal.ABSENT_INFORMATION);
+            case TYPE_STATUS -> packet.integer(PREPARED_AND_INITIALIZED);
+            case TYPE_INTERFACES -> packet.list(readType(packet).interfaces, each -> packet.id(idOf(each)));
+            case TYPE_FIELDS_WITH_GENERIC -> packet.list(readType(packet).fields,
+                    field -> putMember(packet, field, field.node.name, field.node.desc, field.node.access));
+            case TYPE_METHODS_WITH_GENERIC -> packet.list(readType(packet).methods.values(),
+                    method -> putMember(packet, method, method.name, method.descriptor, method.access));
+            case CLASS_SUPERCLASS -> packet.id(idOf(readType(packet).superclass));
+            case METHOD_LINE_TABLE -> putLineTable(packet, readMethod(packet));
+            case METHOD_VARIABLE_TABLE_WITH_GENERIC -> putVariableTable(packet, readMethod(packet));
 
-    private static int positionOf(Method method, LabelNode label) {
-        InsnList body = method.node.instructions;
-        return (int) Arrays.stream(method.code().instructions())
-                .filter(instruction -> body.indexOf(instruction.node) < body.indexOf(label)).count();
-    }
+            case OBJECT_REFERENCE_TYPE -> putType(packet, read(packet, Object.class) instanceof Obj object ? object.type
+                    : machine.classes.named("java/lang/ThreadGroup"));
+            case OBJECT_GET_VALUES -> putFields(packet, read(packet, Obj.class));
+            case OBJECT_IS_COLLECTED -> packet.tag(0);
+            case STRING_VALUE -> packet.string(machine.strings.read(read(packet, Obj.class)));
+            case ARRAY_LENGTH -> packet.integer(read(packet, Obj.class).length());
+            case ARRAY_GET_VALUES -> putElements(packet, read(packet, Obj.class));
 
-    private void answerForObject(int command, Object thing, Packet packet) {
-        switch (command) {
-            case 1 -> putType(packet, thing == group ? machine.classes.named("java/lang/ThreadGroup") : ((Obj) thing).type);
-            case 2 -> putFields(packet, (Obj) thing);
-            // Nothing is ever collected.
-            case 7, 8 -> packet.written();
-            case 9 -> packet.tag(0);
-            default -> throw unknown();
-        }
-    }
-
-    private void answerForThread(int command, VmThread thread, Packet packet) {
-        switch (command) {
-            case 1 -> packet.string(thread.id == 0 ? "main" : "thread " + thread.id);
-            case 4 -> packet.count(thread.isWaiting() ? WAITING : RUNNING).count(1);
-            case 5 -> packet.id(idOf(group));
-            case 6 -> {
-                List<Frame> frames = framesOf(thread);
-                int start = Math.min(packet.in.getInt(), frames.size());
-                int length = packet.in.getInt();
-                packet.list(frames.subList(start, length < 0 ? frames.size() : Math.min(start + length, frames.size())),
-                        frame -> putLocation(packet.id(idOf(frame)), frame));
-            }
-            case 7 -> packet.count(framesOf(thread).size());
-            case 12 -> packet.count(1);
-            default -> throw unknown();
+            case THREAD_NAME -> packet.string(nameOf(readThread(packet)));
+            case THREAD_STATUS -> packet.integer(readThread(packet).isWaiting() ? WAITING : RUNNING).integer(SUSPENDED);
+            case THREAD_GROUP -> packet.id(idOf(group));
+            case THREAD_FRAMES -> putFrames(packet, framesOf(readThread(packet)));
+            case THREAD_FRAME_COUNT -> packet.integer(framesOf(readThread(packet)).size());
+            case THREAD_SUSPEND_COUNT -> packet.integer(1);
+            case GROUP_NAME -> packet.string("main");
+            case GROUP_CHILDREN -> putThreads(packet).integer(0);
+            case FRAME_GET_VALUES -> putLocals(packet, readFrame(packet));
+            case FRAME_THIS_OBJECT -> putReceiver(packet, readFrame(packet));
+            default -> throw new Packet.Refusal(Packet.Refusal.NOT_IMPLEMENTED);
         }
     }
 
-    /** Without heddle's own. */
+    /** A thread's frames, without heddle's own. */
     static List<Frame> framesOf(VmThread thread) {
         List<Frame> frames = new ArrayList<>();
         for (Frame frame = thread.frame; frame != null; frame = frame.caller) {
@@ -196,77 +164,147 @@ final class Inspector {
         return frames;
     }
 
-    private void answerForGroup(int command, Packet packet) {
-        switch (command) {
-            case 1 -> packet.string("main");
-            case 2 -> packet.id(0);
-            default -> {
-                putThreads(packet);
-                packet.count(0);
+    private static String nameOf(VmThread thread) {
+        return thread.id == VmThread.MAIN ? "main" : "thread " + thread.id;
+    }
+
+    private static <T> T present(T information) {
+        if (information == null) {
+            throw new Packet.Refusal(Packet.Refusal.ABSENT_INFORMATION);
+        }
+        return information;
+    }
+
+    private void putClassesWith(String signature, Packet packet) {
+        packet.list(machine.classes.loaded().stream().filter(type -> type.descriptor().equals(signature)).toList(),
+                type -> putType(packet, type).integer(PREPARED_AND_INITIALIZED));
+    }
+
+    private void putMember(Packet packet, Object member, String name, String descriptor, int access) {
+        packet.id(idOf(member)).string(name).string(descriptor).string(NO_GENERIC_SIGNATURE).integer(access);
+    }
+
+    /** A code index is the position of a decoded instruction. */
+    private static void putLineTable(Packet packet, Method method) {
+        Instruction[] code = method.is(Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE) ? new Instruction[0]
+                : method.code().instructions();
+        List<Integer> starts = new ArrayList<>();
+        for (int pc = 0; pc < code.length; pc++) {
+            if (code[pc].line != 0 && (pc == 0 || code[pc].line != code[pc - 1].line)) {
+                starts.add(pc);
+            }
+        }
+        packet.id(0).id(code.length - 1).list(starts, pc -> packet.id(pc).integer(code[pc].line));
+    }
+
+    private static void putVariableTable(Packet packet, Method method) {
+        List<LocalVariableNode> locals = present(method.node.localVariables);
+        packet.integer(method.argumentSlots).list(locals, local -> {
+            int start = positionOf(method, local.start);
+            packet.id(start).string(local.name).string(local.desc).string(NO_GENERIC_SIGNATURE)
+                    .integer(positionOf(method, local.end) - start).integer(local.index);
+        });
+    }
+
+    private static int positionOf(Method method, LabelNode label) {
+        InsnList body = method.node.instructions;
+        return (int) Arrays.stream(method.code().instructions())
+                .filter(instruction -> body.indexOf(instruction.node) < body.indexOf(label)).count();
+    }
+
+    /** A negative length asks for all that are left. */
+    private void putFrames(Packet packet, List<Frame> frames) {
+        int start = Math.min(packet.in.getInt(), frames.size());
+        int length = packet.in.getInt();
+        int end = length < 0 ? frames.size() : Math.min(start + length, frames.size());
+        packet.list(frames.subList(start, end), frame -> putLocation(packet.id(idOf(frame)), frame));
+    }
+
+    private void putElements(Packet packet, Obj array) {
+        int first = packet.in.getInt();
+        int length = packet.in.getInt();
+        char type = array.type.component.letter;
+        packet.tag(type).integer(length);
+        for (int i = first; i < first + length; i++) {
+            if (type == Field.REFERENCE) {
+                putReference(packet, array.refs[i]);
+            } else {
+                putPrimitive(packet, type, array.values[i]);
             }
         }
     }
 
-    private void answerForArray(int command, Obj array, Packet packet) {
-        if (command == 1) {
-            packet.count(array.length());
-            return;
-        }
-        int first = packet.in.getInt();
-        int length = packet.in.getInt();
-        char type = only(command, 2, array).type.component.type;
-        packet.tag(type).count(length);
-        for (int i = first; i < first + length; i++) {
-            putValue(packet, type, type == 'L', array.values[i], array.refs[i]);
-        }
+    private void putReceiver(Packet packet, Frame frame) {
+        putReference(packet, frame.method.is(Opcodes.ACC_STATIC) ? null : frame.refs[0]);
     }
 
-    private void answerForFrame(int command, Packet packet) {
-        read(packet, Obj.class);
-        Frame frame = read(packet, Frame.class);
-        if (command == 3) {
-            putValue(packet, 'L', true, 0, frame.method.is(Opcodes.ACC_STATIC) ? null : frame.refs[0]);
-            return;
-        }
-        int count = only(command, 1, packet).in.getInt();
-        packet.count(count);
+    private void putLocals(Packet packet, Frame frame) {
+        int count = packet.in.getInt();
+        packet.integer(count);
         for (int i = 0; i < count; i++) {
             int slot = packet.in.getInt();
             char type = Field.letterOf(String.valueOf((char) packet.in.get()));
-            putValue(packet, type, true, frame.values[slot], frame.refs[slot]);
+            putTagged(packet, type, frame.values[slot], frame.refs[slot]);
         }
     }
 
+    /** The object is null if all the fields are static. */
     private void putFields(Packet packet, Obj object) {
         int count = packet.in.getInt();
-        packet.count(count);
+        packet.integer(count);
         for (int i = 0; i < count; i++) {
             Field field = read(packet, Field.class);
             Obj holder = field.isStatic ? machine.staticsOf(field.owner) : object;
-            putValue(packet, field.type, true, holder.values[field.slot], holder.refs[field.slot]);
+            putTagged(packet, field.type, holder.values[field.slot], holder.refs[field.slot]);
         }
     }
 
-    private void putValue(Packet packet, char type, boolean isTagged, long value, Object ref) {
-        Obj object = ref instanceof Deferred deferred ? deferred.known() : ref instanceof Obj plain ? plain : null;
-        if (isTagged) {
-            packet.tag(object == null ? type : object.type.component != null ? '['
-                    : object.type.name.equals("java/lang/String") ? 's' : object.peer instanceof VmThread ? 't' : 'L');
-        }
-        switch (type) {
-            case 'L' -> packet.id(idOf(object));
-            case 'Z', 'B' -> packet.tag((int) value);
-            case 'C', 'S' -> packet.number(value, Short.BYTES);
-            default -> packet.number(value, Integer.BYTES * Field.slotsOf(type));
+    private void putTagged(Packet packet, char type, long value, Object ref) {
+        if (type == Field.REFERENCE) {
+            putReference(packet, ref);
+        } else {
+            putPrimitive(packet.tag(type), type, value);
         }
     }
 
-    private void putThreads(Packet packet) {
+    private static void putPrimitive(Packet packet, char type, long value) {
+        packet.number(value, Field.bytesOf(type));
+    }
+
+    /** A reference always has its tag. */
+    private void putReference(Packet packet, Object ref) {
+        Object known = ref instanceof Deferred deferred ? deferred.known() : ref;
+        if (known instanceof Obj object) {
+            packet.tag(tagOf(object)).id(idOf(object));
+        } else {
+            packet.tag(Field.REFERENCE).id(Packet.NULL_ID);
+        }
+    }
+
+    private static char tagOf(Obj object) {
+        if (object.type.isArray()) {
+            return ARRAY_TAG;
+        }
+        if (object.type.name.equals("java/lang/String")) {
+            return STRING_TAG;
+        }
+        return object.peer instanceof VmThread ? THREAD_TAG : Field.REFERENCE;
+    }
+
+    private Packet putThreads(Packet packet) {
         packet.list(run.scheduler.live, thread -> packet.id(idOf(thread.object)));
+        return packet;
     }
 
     private Packet putType(Packet packet, JavaClass type) {
-        return packet.tag(type.component != null ? 3 : type.is(Opcodes.ACC_INTERFACE) ? 2 : 1).id(idOf(type));
+        return packet.tag(tagOf(type)).id(idOf(type));
+    }
+
+    private static int tagOf(JavaClass type) {
+        if (type.isArray()) {
+            return ARRAY_TYPE;
+        }
+        return type.is(Opcodes.ACC_INTERFACE) ? INTERFACE_TYPE : CLASS_TYPE;
     }
 
     void putLocation(Packet packet, Frame frame) {

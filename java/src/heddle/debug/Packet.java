@@ -22,11 +22,18 @@ final class Packet {
         }
     }
 
+    static final long NULL_ID = 0;
+
     final ByteBuffer in;
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
     Packet(byte[] data) {
         in = ByteBuffer.wrap(data);
+    }
+
+    /** An event, which has nothing to read. */
+    Packet() {
+        this(new byte[0]);
     }
 
     String readString() {
@@ -46,7 +53,7 @@ final class Packet {
         return number(value, Byte.BYTES);
     }
 
-    Packet count(int value) {
+    Packet integer(int value) {
         return number(value, Integer.BYTES);
     }
 
@@ -56,13 +63,18 @@ final class Packet {
 
     Packet string(String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        count(bytes.length);
+        integer(bytes.length);
         out.writeBytes(bytes);
         return this;
     }
 
+    Packet zeros(int count) {
+        out.writeBytes(new byte[count]);
+        return this;
+    }
+
     <T> void list(Collection<T> items, Consumer<T> each) {
-        count(items.size());
+        integer(items.size());
         items.forEach(each);
     }
 

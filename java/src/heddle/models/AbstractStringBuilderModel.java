@@ -1,6 +1,6 @@
 package heddle.models;
 
-/** The JDK's own code would make a path of each digit of an input. */
+/** Appends a number as one piece of text. The JDK's own code would make a path of each digit of an input. */
 abstract class AbstractStringBuilderModel {
     private native AbstractStringBuilderModel realAppend(String text);
 

@@ -3,7 +3,7 @@ package heddle.models;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
-/** The JDK finds the field by reflection. */
+/** An updater on a {@code VarHandle}, since the JDK's own finds the field by reflection. */
 final class AtomicLongFieldUpdaterModel {
     private AtomicLongFieldUpdaterModel() {}
 

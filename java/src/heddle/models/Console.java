@@ -7,7 +7,7 @@ import java.util.Locale;
 
 /** {@code System.out} and {@code System.err}. Printing takes no lock, so it orders nothing and costs no step. */
 final class Console extends PrintStream {
-    /** It never runs, which saves loading the charsets. */
+    /** This constructor never runs, which saves loading the charsets. */
     private Console() {
         super(OutputStream.nullOutputStream());
     }
@@ -29,7 +29,7 @@ final class Console extends PrintStream {
 
     @Override
     public void close() {
-        Vm.cut("heddle cannot follow the closing of standard output");
+        Vm.cutAtOperation("the closing of standard output");
     }
 
     @Override

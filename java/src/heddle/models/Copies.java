@@ -5,8 +5,9 @@ final class Copies {
     private Copies() {}
 
     static void copyBySlot(Object source, int sourceStart, Object target, int targetStart, int length) {
+        boolean goesBackwards = source == target && sourceStart < targetStart;
         for (int done = 0; done < length; done++) {
-            int offset = source == target && sourceStart < targetStart ? length - 1 - done : done;
+            int offset = goesBackwards ? length - 1 - done : done;
             Vm.writeSlot(target, targetStart + offset, Vm.readSlot(source, sourceStart + offset));
         }
     }

@@ -4,31 +4,31 @@ import java.util.concurrent.TimeUnit;
 
 /** A latch whose waiters commute with each other. */
 class CountDownLatchModel {
-    private Object gate;
+    private Object latch;
     private long count;
 
     private void construct(int wanted) {
         if (wanted < 0) {
             throw new IllegalArgumentException("count < 0");
         }
-        gate = new Object();
+        latch = new Object();
         count = wanted;
     }
 
     public void await() throws InterruptedException {
         Threads.checkInterrupt();
-        if (!Vm.pass(gate, count, Vm.FOR_EVER)) {
+        if (!Vm.pass(latch, count, Vm.FOR_EVER)) {
             if (Vm.resume(Vm.FOR_EVER) == Vm.INTERRUPTED) {
                 Threads.checkInterrupt();
             }
-            // This learns from every thread that counted down, not only from the last.
-            Vm.pass(gate, count, 0);
+            // This acquires from every thread that counted down, not only from the last.
+            Vm.pass(latch, count, 0);
         }
     }
 
     public boolean await(long time, TimeUnit unit) throws InterruptedException {
         Threads.checkInterrupt();
-        if (Vm.pass(gate, count, Threads.finite(unit.toNanos(time)))) {
+        if (Vm.pass(latch, count, Threads.finite(unit.toNanos(time)))) {
             return true;
         }
         Threads.checkInterrupt();
@@ -36,11 +36,11 @@ class CountDownLatchModel {
     }
 
     public void countDown() {
-        Vm.countDown(gate, count);
+        Vm.countDown(latch, count);
     }
 
     public long getCount() {
-        return count - Vm.countedDown(gate);
+        return count - Vm.countedDown(latch);
     }
 
     @Override

@@ -41,18 +41,19 @@ final class LockCondition implements Condition {
 
     @Override
     public void signal() {
-        wake(false);
+        requireLock();
+        Vm.wakeOne(this, true);
     }
 
     @Override
     public void signalAll() {
-        wake(true);
+        requireLock();
+        Vm.wakeAll(this);
     }
 
-    private void wake(boolean all) {
+    private void requireLock() {
         if (Vm.holds(lock) == 0) {
             throw new IllegalMonitorStateException();
         }
-        Vm.wake(this, all, true);
     }
 }

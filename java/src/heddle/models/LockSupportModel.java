@@ -2,8 +2,6 @@ package heddle.models;
 
 /** Parking. The blocker is not kept: writing it would be two more steps. */
 final class LockSupportModel {
-    private static final long NANOS_PER_MILLI = 1_000_000;
-
     private LockSupportModel() {}
 
     public static void setCurrentBlocker(Object blocker) {
@@ -11,7 +9,7 @@ final class LockSupportModel {
     }
 
     public static Object getBlocker(Thread thread) {
-        Vm.cut("heddle cannot follow LockSupport.getBlocker");
+        Vm.cutAtOperation("LockSupport.getBlocker");
         return null;
     }
 
@@ -43,7 +41,8 @@ final class LockSupportModel {
     }
 
     public static void parkUntil(long deadline) {
-        parkNanos(Math.min(deadline - System.currentTimeMillis(), Vm.FOR_EVER / NANOS_PER_MILLI) * NANOS_PER_MILLI);
+        long millis = Math.min(deadline - System.currentTimeMillis(), Vm.FOR_EVER / Vm.NANOS_PER_MILLI);
+        parkNanos(millis * Vm.NANOS_PER_MILLI);
     }
 
     public static void parkUntil(Object blocker, long deadline) {

@@ -6,7 +6,7 @@ import java.io.InputStream;
 final class NoInput extends InputStream {
     @Override
     public int read() {
-        Vm.cut("heddle cannot follow a read of standard input; use heddle.Heddle for inputs");
+        Vm.cutAtStandardInput();
         return -1;
     }
 }

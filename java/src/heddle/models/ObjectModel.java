@@ -11,17 +11,12 @@ class ObjectModel {
     }
 
     public void ownNotify() {
-        wakeWaiters(this, false);
+        Threads.requireHolds(this);
+        Vm.wakeOne(this, false);
     }
 
     public void ownNotifyAll() {
-        wakeWaiters(this, true);
-    }
-
-    private static void wakeWaiters(Object monitor, boolean all) {
-        if (Vm.holds(monitor) == 0) {
-            throw new IllegalMonitorStateException("current thread is not owner");
-        }
-        Vm.wake(monitor, all, false);
+        Threads.requireHolds(this);
+        Vm.wakeAll(this);
     }
 }

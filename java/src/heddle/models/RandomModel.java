@@ -1,6 +1,6 @@
 package heddle.models;
 
-/** A generator with no seed gets the same one in every run, and that is a reason. */
+/** A generator with no seed gets the same one in every run, and that is a gap. */
 class RandomModel {
     private static long seedUniquifier() {
         Vm.noteRandom();

@@ -19,6 +19,6 @@ final class RuntimeModel {
     }
 
     public void gc() {
-        // It is only a hint.
+        // A request to collect is only a hint.
     }
 }

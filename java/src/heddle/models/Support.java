@@ -12,7 +12,7 @@ final class Support {
         return Vm.resolve(deferred);
     }
 
-    /** A thread's first use of a class (JLS 12.4.2). Those that find it ready only read, and so commute. */
+    /** A thread's first use of a class (JLS 12.4.2). Threads that find the class ready only read, and so commute. */
     static void initialize(Class<?> type) {
         boolean isReady = Vm.initializationState(type) == READY;
         try {

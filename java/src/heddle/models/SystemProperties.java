@@ -2,7 +2,7 @@ package heddle.models;
 
 import java.util.Properties;
 
-/** Apart from {@link SystemModel}, so that only a program which asks for a property pays for the table. */
+/** The table is apart from {@link SystemModel}, so that only a program which asks for a property pays for it. */
 final class SystemProperties {
     static final Properties ALL = new Properties();
 

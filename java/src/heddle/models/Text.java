@@ -8,6 +8,7 @@ final class Text {
     private Text() {}
 
     static String append(String text, Object value) {
+        // A toString that returns null gives "null" too.
         return Vm.concat(text, String.valueOf((Object) String.valueOf(value)));
     }
 
@@ -37,13 +38,13 @@ final class Text {
 
     static String format(Locale locale, String format, Object[] arguments) {
         if (locale != null && !locale.getLanguage().isEmpty() && !locale.getLanguage().equals("en")) {
-            Vm.cut("heddle formats text only in English");
+            Vm.cutAtLocale();
         }
         Object[] plain = new Object[arguments == null ? 1 : arguments.length];
         for (int i = 0; arguments != null && i < plain.length; i++) {
             Object argument = arguments[i];
             if (argument instanceof Formattable) {
-                Vm.cut("heddle cannot follow a Formattable");
+                Vm.cutAtOperation("a Formattable");
             }
             boolean isBox = argument instanceof Boolean || argument instanceof Character || argument instanceof Byte
                     || argument instanceof Short || argument instanceof Integer || argument instanceof Long

@@ -4,15 +4,17 @@ import java.util.Objects;
 
 /** Threads. No counter or group is shared between them, so that making one conflicts with nothing. */
 class ThreadModel implements Runnable {
+    // The series of Vm.nextThreadNumber.
     private static final int NAMES = 0;
     private static final int IDS = 1;
 
     private static volatile Thread.UncaughtExceptionHandler defaultUncaughtExceptionHandler = null;
 
-    /** Only its address is used: it is watched once some thread waits on this one's monitor. */
+    /** Only this field's address is used. That is watched once some thread waits on this one's monitor. */
     boolean isWaitedOn;
+    /** The thread has woken those waiters, as its last act. */
     boolean hasNotified;
-    /** Its queue is this thread's parking permit. */
+    /** This object's queue is the thread's parking permit. */
     Object permit;
 
     // The JDK's own.
@@ -39,7 +41,7 @@ class ThreadModel implements Runnable {
         daemon = parent.daemon;
         priority = parent.priority;
         contextClassLoader = parent.contextClassLoader;
-        tid = Vm.nextThreadNumber(IDS) + 2;
+        tid = Vm.MAIN_THREAD_ID + 1 + Vm.nextThreadNumber(IDS);
         permit = new Object();
         if (inheritsLocals && parent.inheritableThreadLocals != null) {
             inheritableThreadLocals = ThreadLocalModel.createInheritedMap(parent.inheritableThreadLocals);
@@ -72,7 +74,7 @@ class ThreadModel implements Runnable {
         target = program;
         priority = Thread.NORM_PRIORITY;
         contextClassLoader = ClassLoader.getSystemClassLoader();
-        tid = 1;
+        tid = Vm.MAIN_THREAD_ID;
         permit = new Object();
         isStarted = true;
     }
@@ -124,16 +126,19 @@ class ThreadModel implements Runnable {
         Vm.start(this, daemon);
     }
 
-    /** Whether it can be joined. */
+    /** Whether the thread can be joined. */
     private boolean hasStarted() {
         if (isStarted && !Vm.isKnown(this)) {
-            Vm.cut("heddle cannot follow the use of a thread that another is just starting");
+            Vm.cutAtOperation("the use of a thread that another is just starting");
         }
         return isStarted;
     }
 
     public boolean isAlive() {
-        return hasStarted() && !(Vm.isWatched(this, "isWaitedOn") && hasNotified) && !Vm.tryJoin(this, 0);
+        if (!hasStarted() || Vm.isWatched(this, "isWaitedOn") && hasNotified) {
+            return false;
+        }
+        return !Vm.tryJoin(this, 0);
     }
 
     public Thread.State getState() {
@@ -143,7 +148,6 @@ class ThreadModel implements Runnable {
         if (!isAlive()) {
             return isStarted ? Thread.State.TERMINATED : Thread.State.NEW;
         }
-        Vm.reason("heddle does not try every moment at which Thread.getState could look");
         Thread.yield();
         return Thread.State.valueOf(Vm.stateOf(this));
     }

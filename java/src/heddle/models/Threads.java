@@ -2,8 +2,6 @@ package heddle.models;
 
 /** The life of a thread, and its waits. */
 final class Threads {
-    private static final long NANOS_PER_MILLI = 1_000_000;
-
     private Threads() {}
 
     static void main(Runnable program) {
@@ -12,6 +10,7 @@ final class Threads {
         live(main);
     }
 
+    /** All that a thread runs. */
     static void live(ThreadModel thread) {
         try {
             thread.run();
@@ -42,12 +41,18 @@ final class Threads {
         }
     }
 
-    /** Lets go of a lock, waits in a queue, and takes the lock again. Returns why the wait ended. */
-    static int await(Object lock, Object queue, long nanos, boolean isInterruptible) {
+    /** Returns how many times the running thread holds the lock. */
+    static int requireHolds(Object lock) {
         int holds = Vm.holds(lock);
         if (holds == 0) {
             throw new IllegalMonitorStateException("current thread is not owner");
         }
+        return holds;
+    }
+
+    /** Lets go of a lock, waits in a queue, and takes the lock again. Returns why the wait ended. */
+    static int await(Object lock, Object queue, long nanos, boolean isInterruptible) {
+        int holds = requireHolds(lock);
         boolean isSpurious = Vm.chooseSpurious();
         if (!Vm.enqueue(queue, isInterruptible)) {
             return Vm.INTERRUPTED;
@@ -68,12 +73,12 @@ final class Threads {
         return why == Vm.WOKEN;
     }
 
-    /** A wait in milliseconds, where 0 is for ever. */
+    /** Converts the length of a wait from milliseconds, where 0 is for ever. */
     static long nanosOf(long millis) {
         if (millis < 0) {
             throw new IllegalArgumentException("timeout value is negative");
         }
-        return millis == 0 || millis > Vm.FOR_EVER / NANOS_PER_MILLI ? Vm.FOR_EVER : millis * NANOS_PER_MILLI;
+        return millis == 0 || millis > Vm.FOR_EVER / Vm.NANOS_PER_MILLI ? Vm.FOR_EVER : millis * Vm.NANOS_PER_MILLI;
     }
 
     /** For a try that is timed, however long: {@code FOR_EVER} would make it join a queue. */

@@ -10,8 +10,8 @@ class ThrowableModel {
         }
         StackTraceElement[] trace = new StackTraceElement[Vm.frameCount(this)];
         for (int i = 0; i < trace.length; i++) {
-            trace[i] = new StackTraceElement(Vm.frameName(this, i, 0), Vm.frameName(this, i, 1),
-                    Vm.frameName(this, i, 2), Vm.frameLine(this, i));
+            trace[i] = new StackTraceElement(Vm.frameClass(this, i), Vm.frameMethod(this, i),
+                    Vm.frameFile(this, i), Vm.frameLine(this, i));
         }
         return trace;
     }

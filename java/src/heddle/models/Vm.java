@@ -2,9 +2,15 @@ package heddle.models;
 
 import java.lang.invoke.VarHandle;
 
-/** What the models can ask of the machine. Each takes at most one step; {@code vm.Sync} has the details. */
+/**
+ * What the models can ask of the machine. Each method takes at most one step, and the package {@code natives} leads to
+ * its details. Shared constants are here too, since a static field in a model is added to the JDK's class.
+ */
 final class Vm {
     static final long FOR_EVER = Long.MAX_VALUE;
+    static final long NANOS_PER_MILLI = 1_000_000;
+    static final long MAIN_THREAD_ID = 1;
+    // Why resume returned.
     static final int WOKEN = 0;
     static final int TIMED_OUT = 1;
     static final int INTERRUPTED = 2;
@@ -18,13 +24,14 @@ final class Vm {
     static native int holds(Object object);
     static native boolean isLocked(Object object);
 
-    // An object's queue, which serves as a wait set, a gate or a parking permit.
+    // An object's queue, which serves as a wait set, a latch or a parking permit.
     static native boolean enqueue(Object object, boolean isInterruptible);
     static native int resume(long nanos);
-    static native void wake(Object object, boolean all, boolean inOrder);
-    static native boolean pass(Object gate, long count, long nanos);
-    static native void countDown(Object gate, long count);
-    static native long countedDown(Object gate);
+    static native void wakeOne(Object object, boolean inOrder);
+    static native void wakeAll(Object object);
+    static native boolean pass(Object latch, long count, long nanos);
+    static native void countDown(Object latch, long count);
+    static native long countedDown(Object latch);
     static native boolean park(Object permit);
     static native void unpark(Object permit);
     static native boolean chooseSpurious();
@@ -68,7 +75,9 @@ final class Vm {
     static native void writeSlot(Object object, int slot, long contents);
     static native int frameCount(Object exception);
     static native int frameLine(Object exception, int frame);
-    static native String frameName(Object exception, int frame, int part);
+    static native String frameClass(Object exception, int frame);
+    static native String frameMethod(Object exception, int frame);
+    static native String frameFile(Object exception, int frame);
 
     // Inputs.
     static native long input(char type, String name);
@@ -77,7 +86,6 @@ final class Vm {
     static native Object defer(Class<?> type, String name);
     static native Object resolve(Object deferred);
     static native long freshNumber();
-    static native void noteRandom();
 
     // Text.
     static native String concat(String left, String right);
@@ -85,6 +93,12 @@ final class Vm {
     static native void print(String text);
     static native String hostProperty(String name);
     static native String hostVariable(String name);
-    static native void reason(String message);
-    static native void cut(String reason);
+
+    // Gaps. A cut ends the run.
+    static native void noteRandom();
+    static native void cutAtOperation(String nounPhrase);
+    static native void cutAtStandardInput();
+    static native void cutAtLocale();
+    static native void cutAtTestAnnotation(String annotation);
+    static native void cutAtTestParameters();
 }

@@ -3,12 +3,19 @@ package heddle.natives;
 import heddle.program.Method;
 import heddle.vm.Exceptions;
 import heddle.vm.Intrinsic;
+import heddle.vm.VirtualTime;
+import java.util.List;
+import java.util.function.Function;
 
 /** The methods that heddle runs itself: what is native in a JVM, and the primitives of the models. */
 public final class Intrinsics {
     /** When each run begins, as {@code models.SystemModel} has it. */
     private static final long EPOCH_SECONDS = 1_700_000_000;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
+    /** The slot of the parameter {@code length} of {@code vectorizedMismatch}. */
+    private static final int MISMATCH_LENGTH = 6;
+    private static final List<Function<String, Intrinsic>> VM_FAMILIES = List.of(SyncNatives::find, ThreadNatives::find,
+            TextNatives::find, ClassNatives::ofVm, InputNatives::ofVm, GapNatives::find);
 
     private Intrinsics() {}
 
@@ -35,11 +42,13 @@ public final class Intrinsics {
     }
 
     private static Intrinsic ofVm(String name) {
-        Intrinsic found = SyncNatives.find(name);
-        found = found != null ? found : ThreadNatives.find(name);
-        found = found != null ? found : TextNatives.find(name);
-        found = found != null ? found : ClassNatives.ofVm(name);
-        return found != null ? found : InputNatives.ofVm(name);
+        for (Function<String, Intrinsic> family : VM_FAMILIES) {
+            Intrinsic found = family.apply(name);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
     }
 
     private static Intrinsic ofJdk(String name, Method method) {
@@ -55,20 +64,18 @@ public final class Intrinsics {
             case "Object.clone" -> ObjectNatives::cloneObject;
             case "System.arraycopy" -> ObjectNatives::arrayCopy;
             case "Array.newArray" -> ObjectNatives::newArray;
-            case "Array.getLength" -> call -> call.give(ObjectNatives.array(call.object(0)).length());
-            // "No mismatch so far, and all elements are left to compare."
-            case "ArraysSupport.vectorizedMismatch" -> call -> call.give(~call.pinned(6));
-            case "HashMap.comparableClassFor", "ConcurrentHashMap.comparableClassFor" ->
-                    call -> call.give(call.nullable(0) != null && ClassNatives.comparesWithItself(call.object(0).type)
-                            ? call.object(0).type : null);
+            case "Array.getLength" -> call -> call.give(ObjectNatives.requireArray(call.object(0)).length());
+            // The result says that all elements are left to compare, which the caller then does one by one.
+            case "ArraysSupport.vectorizedMismatch" -> call -> call.give(~call.concretized(MISMATCH_LENGTH));
+            case "HashMap.comparableClassFor", "ConcurrentHashMap.comparableClassFor" -> ClassNatives::comparableClassFor;
             case "VM.getNanoTimeAdjustment" -> call -> call.give(
-                    (EPOCH_SECONDS - call.raw(0)) * NANOS_PER_SECOND + call.run.sync.readClock());
+                    (EPOCH_SECONDS - call.raw(0)) * NANOS_PER_SECOND + VirtualTime.readClock(call.run));
             case "String.intern" -> call -> call.give(call.run.machine.strings.intern(call.text(0)));
             case "Runtime.availableProcessors" -> ThreadNatives::countProcessors;
             case "MethodHandles.lookup", "MethodHandles.privateLookupIn" ->
                     call -> call.give(ObjectNatives.opaque(call, "java/lang/invoke/MethodHandles$Lookup", null));
             case "MethodHandles$Lookup.findVarHandle", "MethodHandles$Lookup.findStaticVarHandle" ->
-                    call -> call.give(AtomicNatives.handle(call, ClassNatives.field(call, 1, 2)));
+                    call -> call.give(AtomicNatives.handle(call, ClassNatives.field(call.type(1), call.text(2))));
             case "MethodHandles.arrayElementVarHandle" -> call -> call.give(AtomicNatives.handle(call, call.type(0)));
             case "MethodHandles$Lookup.ensureInitialized" -> call -> ClassNatives.initialize(call, call.type(1));
             case "ClassLoader.getSystemClassLoader" -> ClassNatives::classLoader;

@@ -1,16 +1,20 @@
 package heddle.natives;
 
 import heddle.program.Method;
-import heddle.vm.Arithmetic;
 import heddle.vm.Call;
 import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
+import heddle.wire.Expr;
 import heddle.wire.Op;
 import java.util.Set;
 import java.util.SplittableRandom;
 
 /** Boxing, the bits of floats, numbers as text, and the mathematical functions. */
 final class NumberNatives {
+    private static final Set<String> TRANSCENDENTAL = Set.of("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh",
+            "cosh", "tanh", "exp", "expm1", "log", "log10", "log1p", "pow", "cbrt", "hypot", "IEEEremainder");
+    private static final int SLOTS_PER_DOUBLE = 2;
+
     private NumberNatives() {}
 
     static Intrinsic ofBox(Method method) {
@@ -22,7 +26,7 @@ final class NumberNatives {
             case "toString(I)Ljava/lang/String;", "toString(J)Ljava/lang/String;" ->
                     call -> TextNatives.give(call, Long.toString(call.raw(0)), call.ref(0) != null);
             case "toString(F)Ljava/lang/String;" -> call -> TextNatives.give(call,
-                    Float.toString(Float.intBitsToFloat((int) call.raw(0))), call.ref(0) != null);
+                    Float.toString(Float.intBitsToFloat(call.rawInt(0))), call.ref(0) != null);
             case "toString(D)Ljava/lang/String;" -> call -> TextNatives.give(call,
                     Double.toString(Double.longBitsToDouble(call.raw(0))), call.ref(0) != null);
             default -> null;
@@ -43,35 +47,40 @@ final class NumberNatives {
     }
 
     static Intrinsic ofMath(Method method) {
-        if (method.name.equals("sqrt")) {
-            return call -> call.give(Double.doubleToRawLongBits(Math.sqrt(Double.longBitsToDouble(call.raw(0)))),
-                    call.ref(0) == null ? null : call.run.symbols.convert(Op.FSQRT, Long.SIZE, call.expr(0)));
-        }
-        if (method.name.equals("random")) {
-            return call -> {
-                call.run.addReason(InputNatives.RANDOM);
-                call.give(Double.doubleToRawLongBits(new SplittableRandom(call.run.freshNumber()).nextDouble()));
-            };
-        }
-        boolean isTranscendental = Set.of("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh",
-                "exp", "expm1", "log", "log10", "log1p", "pow", "cbrt", "hypot", "IEEEremainder").contains(method.name);
-        return isTranscendental ? NumberNatives::compute : null;
+        return switch (method.name) {
+            case "sqrt" -> NumberNatives::squareRoot;
+            case "random" -> NumberNatives::random;
+            default -> TRANSCENDENTAL.contains(method.name) ? NumberNatives::compute : null;
+        };
     }
 
-    /** By the same function of the JVM that heddle runs on. */
+    private static void squareRoot(Call call) {
+        double root = Math.sqrt(Double.longBitsToDouble(call.raw(0)));
+        Expr expr = call.ref(0) == null ? null : call.run.symbols.convert(Op.FSQRT, Long.SIZE, call.expr(0));
+        call.give(Double.doubleToRawLongBits(root), expr);
+    }
+
+    private static void random(Call call) {
+        GapNatives.noteRandom(call);
+        double number = new SplittableRandom(call.run.freshNumber()).nextDouble();
+        call.give(Double.doubleToRawLongBits(number));
+    }
+
+    /** Calls the same function of the JVM that heddle runs on. */
     private static void compute(Call call) {
-        Class<?>[] types = new Class<?>[call.method.argumentSlots / 2];
+        Class<?>[] types = new Class<?>[call.method.argumentSlots / SLOTS_PER_DOUBLE];
         Object[] arguments = new Object[types.length];
         for (int i = 0; i < types.length; i++) {
             types[i] = double.class;
-            arguments[i] = Double.longBitsToDouble(call.raw(2 * i));
-            if (call.ref(2 * i) != null) {
-                call.run.symbols.concretize(call.method.toString());
+            arguments[i] = Double.longBitsToDouble(call.raw(SLOTS_PER_DOUBLE * i));
+            if (call.ref(SLOTS_PER_DOUBLE * i) != null) {
+                call.run.symbols.noteLostInput(call.method.toString());
             }
         }
         try {
             Class<?> owner = call.method.owner.name.equals("java/lang/Math") ? Math.class : StrictMath.class;
-            call.give(Arithmetic.bitsOf((Double) owner.getMethod(call.method.name, types).invoke(null, arguments)));
+            double result = (Double) owner.getMethod(call.method.name, types).invoke(null, arguments);
+            call.give(Double.doubleToRawLongBits(result));
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

@@ -2,19 +2,29 @@ package heddle.natives;
 
 import heddle.program.Field;
 import heddle.program.JavaClass;
+import heddle.vm.Addresses;
 import heddle.vm.Call;
 import heddle.vm.Fault;
 import heddle.vm.Frame;
-import heddle.vm.Machine;
 import heddle.vm.Memory;
 import heddle.vm.Obj;
 import heddle.vm.Symbols;
+import heddle.wire.AssumptionKind;
 import heddle.wire.Expr;
 import heddle.wire.MemoryOrder;
 import heddle.wire.Op;
 
 /** Identity, cloning and arrays. */
 final class ObjectNatives {
+    // The slots of the parameters of System.arraycopy.
+    private static final int SOURCE = 0;
+    private static final int SOURCE_START = 1;
+    private static final int TARGET = 2;
+    private static final int TARGET_START = 3;
+    private static final int LENGTH = 4;
+    /** As in HotSpot, an identity hash has 31 bits and is never zero. */
+    private static final int HASH_BITS = 31;
+
     private ObjectNatives() {}
 
     /** An object of a class whose own code never runs. */
@@ -26,33 +36,32 @@ final class ObjectNatives {
 
     static void identityHash(Call call) {
         Obj object = call.nullable(0);
-        if (object != null && object.isSymbolicBox) {
-            call.run.symbols.concretize("the identity of a boxed value");
-        }
         // Each new object has another code, so a loop that asks for them is not idle.
         call.run.current.noteProgress();
-        call.run.addAssumption("one set of identity hash codes");
-        call.give(object == null ? 0 : Machine.mix(object.address) >>> Integer.SIZE + 1 | 1);
+        call.run.trace.addAssumption(AssumptionKind.ONE_IDENTITY_HASH_SET);
+        if (object != null) {
+            call.run.symbols.noteUseOfIdentity(object);
+            long hash = Addresses.mix(object.address) >>> (Long.SIZE - HASH_BITS);
+            call.give(hash | 1);
+        }
     }
 
-    static Obj array(Obj object) {
-        if (object.type.component == null) {
-            throw new Fault("illegalArgument", "Argument is not an array");
+    static Obj requireArray(Obj object) {
+        if (!object.type.isArray()) {
+            throw new Fault(Fault.Kind.ILLEGAL_ARGUMENT, "Argument is not an array");
         }
         return object;
     }
 
     static void newArray(Call call) {
-        if (!call.run.symbols.check(Op.SLE, Integer.SIZE, 0, null, call.raw(1), call.ref(1))) {
-            throw new Fault("negativeSize", String.valueOf(call.raw(1)));
-        }
-        call.give(call.run.allocate(call.run.machine.classes.arrayOf(call.type(0)), (int) call.pinned(1)));
+        int length = call.run.symbols.checkLength(call.raw(1), call.ref(1));
+        call.give(call.run.allocate(call.run.machine.classes.arrayOf(call.type(0)), length));
     }
 
     static void cloneObject(Call call) {
         Obj original = call.object(0);
         if (!original.type.isSubtypeOf(call.run.machine.classes.named("java/lang/Cloneable"))) {
-            throw new Fault("cloneNotSupported", original.type.toString());
+            throw new Fault(Fault.Kind.CLONE_NOT_SUPPORTED, original.type.toString());
         }
         if (call.run.memory.needsSteps(original, 0, original.length())) {
             call.passTo("Copies", "cloneBySlot");
@@ -60,8 +69,7 @@ final class ObjectNatives {
         }
         Obj copy = call.run.allocate(original.type, original.length());
         for (int slot = 0; slot < copy.length(); slot++) {
-            call.run.memory.read(original, slot, typeOf(original, slot), MemoryOrder.PLAIN,
-                    original.type.component == null || isQuiet(call));
+            readSlot(call, original, slot);
             copy.values[slot] = call.run.memory.value;
             copy.refs[slot] = call.run.memory.ref;
         }
@@ -69,74 +77,78 @@ final class ObjectNatives {
     }
 
     static void arrayCopy(Call call) {
-        Obj source = call.object(0);
-        Obj target = call.object(2);
+        Obj source = call.object(SOURCE);
+        Obj target = call.object(TARGET);
         JavaClass from = source.type.component;
         JavaClass to = target.type.component;
-        if (from == null || to == null || from.type != to.type) {
-            throw new Fault("arrayStore", "arraycopy: type mismatch");
+        if (from == null || to == null || from.letter != to.letter) {
+            throw new Fault(Fault.Kind.ARRAY_STORE, "arraycopy: type mismatch");
         }
-        requireWithin(call, 1, source);
-        requireWithin(call, 3, target);
-        int sourceStart = (int) call.pinned(1);
-        int targetStart = (int) call.pinned(3);
-        int length = (int) call.pinned(4);
+        requireWithin(call, SOURCE_START, source);
+        requireWithin(call, TARGET_START, target);
+        int sourceStart = (int) call.concretized(SOURCE_START);
+        int targetStart = (int) call.concretized(TARGET_START);
+        int length = (int) call.concretized(LENGTH);
         Memory memory = call.run.memory;
         if (memory.needsSteps(source, sourceStart, length) || memory.needsSteps(target, targetStart, length)) {
             call.passTo("Copies", "copyBySlot");
             return;
         }
-        boolean isQuiet = isQuiet(call);
+        boolean isBenign = isBenign(call);
+        boolean goesBackwards = source == target && sourceStart < targetStart;
         for (int done = 0; done < length; done++) {
-            int offset = source == target && sourceStart < targetStart ? length - 1 - done : done;
-            memory.read(source, sourceStart + offset, from.type, MemoryOrder.PLAIN, isQuiet);
-            writeSlot(memory, target, targetStart + offset, isQuiet, memory.value, memory.ref);
+            int offset = goesBackwards ? length - 1 - done : done;
+            memory.read(source, sourceStart + offset, from.letter, MemoryOrder.PLAIN, isBenign);
+            writeSlot(memory, target, targetStart + offset, isBenign, memory.value, memory.ref);
         }
     }
 
-    /** The range that starts at this argument and has the call's length. */
+    /** Checks the range that starts at the argument in the slot {@code start}, and has the copy's length. */
     private static void requireWithin(Call call, int start, Obj array) {
         Symbols symbols = call.run.symbols;
-        Expr room = call.ref(start) == null ? null
-                : symbols.apply(Op.SUB, symbols.constant(array.length() + 1L, Integer.SIZE), call.expr(start));
-        if (!symbols.check(Op.ULT, Integer.SIZE, call.raw(start), call.ref(start), array.length() + 1L, null)
-                || !symbols.check(Op.ULT, Integer.SIZE, call.raw(4), call.ref(4), array.length() + 1L - call.raw(start),
-                        room)) {
-            throw new Fault("arrayIndex", "arraycopy: out of bounds for length " + array.length());
+        // Both the start and the end may be the array's length, so each is compared with one more.
+        long bound = array.length() + 1L;
+        long room = bound - call.raw(start);
+        Expr roomExpr = call.ref(start) == null ? null
+                : symbols.apply(Op.SUB, symbols.constant(bound, Integer.SIZE), call.expr(start));
+        if (!symbols.check(Op.ULT, Integer.SIZE, call.raw(start), call.ref(start), bound, null)
+                || !symbols.check(Op.ULT, Integer.SIZE, call.raw(LENGTH), call.ref(LENGTH), room, roomExpr)) {
+            throw new Fault(Fault.Kind.ARRAY_INDEX, "arraycopy: out of bounds for length " + array.length());
         }
     }
 
-    /** By the code that asked for the copy, past the helpers that only pass it on. */
-    private static boolean isQuiet(Call call) {
+    /** The code that asked for the copy decides, and not the helpers that only pass the request on. */
+    private static boolean isBenign(Call call) {
         Frame frame = call.run.current.frame;
         while (frame.caller != null && (frame.method.owner.name.equals("java/util/Arrays")
                 || frame.method.owner.name.equals("heddle/models/Copies"))) {
             frame = frame.caller;
         }
-        return frame.method.owner.racesQuietly;
+        return frame.method.owner.hasBenignRaces;
     }
 
-    /** Leaves the slot's contents, whatever their type, as a long. */
+    /** Gives the slot's contents, whatever their type, as a long. */
     static void readSlot(Call call) {
-        Obj object = call.object(0);
-        int slot = (int) call.raw(1);
-        Memory memory = call.run.memory;
-        if (memory.read(object, slot, typeOf(object, slot), MemoryOrder.PLAIN,
-                object.type.component == null || isQuiet(call))) {
-            call.give(memory.value, memory.ref);
-        }
+        readSlot(call, call.object(0), call.rawInt(1));
+        call.giveRead();
+    }
+
+    /** Races on the fields of an object that is being cloned are benign. */
+    private static void readSlot(Call call, Obj object, int slot) {
+        boolean isBenign = !object.type.isArray() || isBenign(call);
+        call.run.memory.read(object, slot, typeOf(object, slot), MemoryOrder.PLAIN, isBenign);
     }
 
     static void writeSlot(Call call) {
-        writeSlot(call.run.memory, call.object(0), (int) call.raw(1), isQuiet(call), call.raw(2), call.ref(2));
+        writeSlot(call.run.memory, call.object(0), call.rawInt(1), isBenign(call), call.raw(2), call.ref(2));
     }
 
-    private static void writeSlot(Memory memory, Obj object, int slot, boolean isQuiet, long value, Object ref) {
-        if (object.type.component != null && ref instanceof Obj element
+    private static void writeSlot(Memory memory, Obj object, int slot, boolean isBenign, long value, Object ref) {
+        if (object.type.isArray() && ref instanceof Obj element
                 && !element.type.isSubtypeOf(object.type.component)) {
-            throw new Fault("arrayStore", "arraycopy: element type mismatch");
+            throw new Fault(Fault.Kind.ARRAY_STORE, "arraycopy: element type mismatch");
         }
-        memory.write(object, slot, typeOf(object, slot), MemoryOrder.PLAIN, isQuiet, value, ref);
+        memory.write(object, slot, typeOf(object, slot), MemoryOrder.PLAIN, isBenign, value, ref);
     }
 
     private static char typeOf(Obj object, int slot) {
@@ -147,6 +159,6 @@ final class ObjectNatives {
                 }
             }
         }
-        return object.type.component.type;
+        return object.type.component.letter;
     }
 }

@@ -2,42 +2,44 @@ package heddle.natives;
 
 import heddle.vm.Call;
 import heddle.vm.Intrinsic;
-import heddle.vm.Point;
-import heddle.vm.Run;
+import heddle.vm.PseudoObject;
+import heddle.vm.SyncObject;
+import heddle.vm.VirtualTime;
 
-/** The locks, queues and gates of {@code models.Vm}. How long a wait is changes only later readings of the clock. */
+/** The locks, queues and latches of {@code models.Vm}. The length of a wait changes only later readings of the clock. */
 final class SyncNatives {
     private SyncNatives() {}
 
     static Intrinsic find(String name) {
         return switch (name) {
-            case "lock" -> call -> call.run.sync.lock(monitor(call), (int) call.raw(1));
-            case "unlock" -> call -> call.run.sync.unlock(monitor(call), (int) call.raw(1));
-            case "tryLock" -> call -> call.give(call.run.sync.tryLock(monitor(call), call.raw(1)));
-            case "holds" -> call -> call.give(call.run.sync.holds(monitor(call)));
-            case "isLocked" -> call -> call.give(call.run.sync.inspect(monitor(call)) != 0);
-            case "enqueue" -> call -> call.give(call.run.sync.enqueue(queue(call), call.raw(1) != 0));
-            case "resume" -> call -> call.give(call.run.sync.resume(call.raw(0)));
-            case "wake" -> call -> call.run.sync.notify(queue(call), call.raw(1) != 0, call.raw(2) != 0);
-            case "pass" -> call -> call.give(call.run.sync.pass(queue(call), call.pinned(1), call.raw(3)));
-            case "countDown" -> call -> call.run.sync.countDown(queue(call), call.pinned(1));
-            case "countedDown" -> call -> call.give(call.run.sync.inspect(queue(call)));
-            case "park" -> call -> call.give(call.run.sync.park(queue(call)));
-            case "unpark" -> call -> call.run.sync.unpark(queue(call));
-            case "chooseSpurious" -> call -> call.give(call.run.scheduler.chooseSpurious());
-            case "sleep" -> call -> call.run.sync.sleep(call.raw(0));
-            case "readClock" -> call -> call.give(call.run.sync.readClock());
-            case "areQueuesInspected" -> call -> call.give(call.run.test.watches(Run.Pseudo.LOCK_QUEUES.address()));
-            case "inspectQueues" -> call -> call.run.requireWatched(Run.Pseudo.LOCK_QUEUES.address());
+            case "lock" -> call -> call.run.locks.lock(monitor(call), call.rawInt(1));
+            case "unlock" -> call -> call.run.locks.unlock(monitor(call), call.rawInt(1));
+            case "tryLock" -> call -> call.give(call.run.locks.tryLock(monitor(call), call.raw(1)));
+            case "holds" -> call -> call.give(call.run.locks.holds(monitor(call)));
+            case "isLocked" -> call -> call.give(call.run.locks.isLocked(monitor(call)));
+            case "enqueue" -> call -> call.give(call.run.waits.enqueue(queue(call), call.rawBoolean(1)));
+            case "resume" -> call -> call.give(call.run.waits.resume(call.raw(0)));
+            case "wakeOne" -> call -> call.run.waits.notifyOne(queue(call), call.rawBoolean(1));
+            case "wakeAll" -> call -> call.run.waits.notifyAll(queue(call));
+            case "park" -> call -> call.give(call.run.waits.park(queue(call)));
+            case "unpark" -> call -> call.run.waits.unpark(queue(call));
+            case "chooseSpurious" -> call -> call.give(call.run.waits.chooseSpurious());
+            case "pass" -> call -> call.give(call.run.latches.pass(queue(call), call.concretized(1), call.raw(3)));
+            case "countDown" -> call -> call.run.latches.countDown(queue(call), call.concretized(1));
+            case "countedDown" -> call -> call.give(call.run.latches.timesCountedDown(queue(call)));
+            case "sleep" -> call -> VirtualTime.sleep(call.run.current, call.raw(0));
+            case "readClock" -> call -> call.give(VirtualTime.readClock(call.run));
+            case "areQueuesInspected" -> call -> call.give(call.run.watches(PseudoObject.LOCK_QUEUES.address()));
+            case "inspectQueues" -> call -> call.run.requireWatched(PseudoObject.LOCK_QUEUES.address());
             default -> null;
         };
     }
 
-    private static Point monitor(Call call) {
-        return call.run.sync.monitorOf(call.object(0));
+    private static SyncObject monitor(Call call) {
+        return call.run.locks.monitorOf(call.object(0));
     }
 
-    private static Point queue(Call call) {
-        return call.run.sync.queueOf(call.object(0));
+    private static SyncObject queue(Call call) {
+        return call.run.waits.queueOf(call.object(0));
     }
 }

@@ -11,7 +11,7 @@ import heddle.vm.Strings;
 import java.util.IllegalFormatException;
 import java.util.Locale;
 
-/** Joins, formats and prints text without looking into it, so that logging an input costs no path and no reason. */
+/** Joins, formats and prints text without looking into it, so that logging an input costs no path and no gap. */
 final class TextNatives {
     private static final int MAX_OUTPUT = 1 << 20;
 
@@ -24,24 +24,22 @@ final class TextNatives {
             case "print" -> TextNatives::print;
             case "hostProperty" -> call -> call.give(System.getProperty(call.text(0)));
             case "hostVariable" -> call -> call.give(System.getenv(call.text(0)));
-            case "reason" -> call -> call.run.addReason(call.text(0));
-            case "cut" -> call -> {
-                throw new NotFollowed(call.text(0));
-            };
             case "frameCount" -> call -> call.give(call.object(0).peer instanceof Exceptions.Origin origin
                     ? origin.methods().size() : 0);
-            case "frameLine" -> call -> call.give(originOf(call).lines().get((int) call.raw(1)));
-            case "frameName" -> call -> {
-                Method method = originOf(call).methods().get((int) call.raw(1));
-                String[] parts = {method.owner.toString(), method.name, method.owner.node.sourceFile};
-                call.give(parts[(int) call.raw(2)]);
-            };
+            case "frameClass" -> call -> call.give(methodOfFrame(call).owner.toString());
+            case "frameMethod" -> call -> call.give(methodOfFrame(call).name);
+            case "frameFile" -> call -> call.give(methodOfFrame(call).owner.node.sourceFile);
+            case "frameLine" -> call -> call.give(originOf(call).lines().get(call.rawInt(1)));
             default -> null;
         };
     }
 
     private static Exceptions.Origin originOf(Call call) {
         return (Exceptions.Origin) call.object(0).peer;
+    }
+
+    private static Method methodOfFrame(Call call) {
+        return originOf(call).methods().get(call.rawInt(1));
     }
 
     static void give(Call call, String text, boolean dependsOnInputs) {
@@ -63,10 +61,13 @@ final class TextNatives {
 
     private static void print(Call call) {
         StringBuilder output = call.run.trace.output;
-        if (call.run.test.explain) {
-            output.append(call.run.machine.strings.read(call.object(0)));
-            // The end of the output says most about a failure.
-            output.delete(0, output.length() > 2 * MAX_OUTPUT ? output.length() - MAX_OUTPUT : 0);
+        if (!call.run.test.recording().explain()) {
+            return;
+        }
+        output.append(call.run.machine.strings.read(call.object(0)));
+        // The end of the output says most about a failure.
+        if (output.length() > 2 * MAX_OUTPUT) {
+            output.delete(0, output.length() - MAX_OUTPUT);
         }
     }
 
@@ -86,7 +87,7 @@ final class TextNatives {
         try {
             give(call, String.format(Locale.US, call.text(0), arguments), dependsOnInputs);
         } catch (IllegalFormatException e) {
-            throw new NotFollowed("heddle cannot follow this use of a format: " + e);
+            throw NotFollowed.operation("this use of a format: " + e);
         }
     }
 

@@ -3,10 +3,10 @@ package heddle.natives;
 import heddle.vm.Call;
 import heddle.vm.Exceptions;
 import heddle.vm.Intrinsic;
-import heddle.vm.Memory;
 import heddle.vm.Obj;
 import heddle.vm.Run;
 import heddle.vm.VmThread;
+import heddle.wire.AssumptionKind;
 import heddle.wire.FindingKind;
 import heddle.wire.MemoryOrder;
 import heddle.wire.Op;
@@ -14,39 +14,52 @@ import heddle.wire.Op;
 /** The threads of {@code models.Vm}. */
 final class ThreadNatives {
     /** Room for the numbers of the threads that one thread makes. */
-    private static final int NAMES_PER_THREAD = 10_000;
+    private static final int NUMBERS_PER_THREAD = 10_000;
+    // With one processor the JDK spins least, and with two a program that sizes its pools is concurrent.
+    private static final int PROCESSORS_FOR_JDK = 1;
+    private static final int PROCESSORS_FOR_PROGRAM = 2;
 
     private ThreadNatives() {}
 
     static Intrinsic find(String name) {
         return switch (name) {
             case "currentThread" -> call -> call.give(current(call.run));
-            case "start" -> call -> call.run.lifetimes.start(call.object(0), call.pinned(1) != 0);
+            case "start" -> call -> call.run.lifetimes.start(call.object(0), call.concretized(1) != 0);
             case "isKnown" -> call -> call.give(call.object(0).peer != null);
-            case "join" -> call -> call.run.lifetimes.join((VmThread) call.object(0).peer);
-            case "tryJoin" -> call -> call.give(call.run.lifetimes.tryJoin((VmThread) call.object(0).peer, call.raw(1)));
-            case "stateOf" -> call -> call.give(call.run.lifetimes.stateOf((VmThread) call.object(0).peer));
-            case "countThreads" -> call -> call.give(call.run.lifetimes.count((int) call.raw(0)));
-            case "exit" -> call -> {
-                if (call.run.test.looksFor(FindingKind.EXIT_STATUS)) {
-                    call.run.symbols.check(Op.EQ, Integer.SIZE, call.raw(0), call.ref(0), 0, null);
-                }
-                call.run.lifetimes.exit((int) call.raw(0));
-            };
+            case "join" -> call -> call.run.lifetimes.join(threadOf(call));
+            case "tryJoin" -> call -> call.give(call.run.lifetimes.tryJoin(threadOf(call), call.raw(1)));
+            case "stateOf" -> call -> call.give(call.run.lifetimes.stateOf(threadOf(call)));
+            case "countThreads" -> call -> call.give(call.run.lifetimes.count(call.rawInt(0)));
+            case "exit" -> ThreadNatives::exit;
             case "uncaught" -> call -> Exceptions.fail(call.run, call.object(0));
-            case "nextThreadNumber" -> call -> {
-                VmThread self = call.run.current;
-                self.noteProgress();
-                call.give((long) NAMES_PER_THREAD * self.id + self.threadsNamed[(int) call.raw(0)]++);
-            };
-            case "interrupt" -> call -> call.run.sync.interrupt(call.object(0));
-            case "isWatched" -> call -> call.give(call.run.test.watches(addressOf(call)));
-            case "requireWatched" -> call -> call.run.requireWatched(addressOf(call));
+            case "nextThreadNumber" -> ThreadNatives::nextThreadNumber;
+            case "interrupt" -> call -> call.run.waits.interrupt(call.object(0));
+            case "isWatched" -> call -> call.give(call.run.watches(addressOfField(call)));
+            case "requireWatched" -> call -> call.run.requireWatched(addressOfField(call));
             case "readFlag" -> ThreadNatives::readFlag;
-            case "writeFlag" -> call -> call.run.memory.write(call.object(0), call.object(0).slotOf("interrupted"), 'I',
-                    orderOfFlag(call), true, call.raw(1), null);
+            case "writeFlag" -> ThreadNatives::writeFlag;
             default -> null;
         };
+    }
+
+    private static VmThread threadOf(Call call) {
+        return (VmThread) call.object(0).peer;
+    }
+
+    private static void exit(Call call) {
+        if (call.run.looksFor(FindingKind.EXIT_STATUS)) {
+            // The branch makes the search try both a status of zero and another.
+            call.run.symbols.check(Op.EQ, Integer.SIZE, call.raw(0), call.ref(0), 0, null);
+        }
+        call.run.lifetimes.exit(call.rawInt(0));
+    }
+
+    private static void nextThreadNumber(Call call) {
+        VmThread self = call.run.current;
+        int series = call.rawInt(0);
+        self.noteProgress();
+        call.give((long) NUMBERS_PER_THREAD * self.id + self.threadsNumbered[series]);
+        self.threadsNumbered[series]++;
     }
 
     private static Obj current(Run run) {
@@ -58,27 +71,34 @@ final class ThreadNatives {
         return self.object;
     }
 
-    private static long addressOf(Call call) {
+    private static long addressOfField(Call call) {
         return call.object(0).addressOf(call.object(0).slotOf(call.text(1)));
     }
 
-    /** Until it is watched, only its own thread uses the flag. */
-    private static MemoryOrder orderOfFlag(Call call) {
-        Obj thread = call.object(0);
-        return call.run.test.watches(thread.addressOf(thread.slotOf("interrupted"))) ? MemoryOrder.SEQ_CST
-                : MemoryOrder.PLAIN;
+    /** Until the interrupt flag is watched, only its own thread uses it. */
+    private static MemoryOrder orderOfFlag(Run run, Obj thread) {
+        return run.watches(thread.addressOf(VmThread.interruptFlagOf(thread))) ? MemoryOrder.SEQ_CST : MemoryOrder.PLAIN;
     }
 
     private static void readFlag(Call call) {
-        Memory memory = call.run.memory;
-        memory.read(call.object(0), call.object(0).slotOf("interrupted"), 'I', orderOfFlag(call), true);
-        call.give(memory.value, memory.ref);
+        Obj thread = call.object(0);
+        call.run.memory.read(thread, VmThread.interruptFlagOf(thread), 'I', orderOfFlag(call.run, thread), true);
+        call.giveRead();
     }
 
-    /** With one processor the JDK spins least, and with two a program that sizes its pools is concurrent. */
+    private static void writeFlag(Call call) {
+        Obj thread = call.object(0);
+        call.run.memory.write(thread, VmThread.interruptFlagOf(thread), 'I', orderOfFlag(call.run, thread), true,
+                call.raw(1), null);
+    }
+
     static void countProcessors(Call call) {
-        boolean isJdk = call.run.current.frame.method.owner.isJdk();
-        call.run.addAssumption(isJdk ? "the JDK sizes its pools for one processor" : "two processors");
-        call.give(isJdk ? 1 : 2);
+        if (call.run.current.frame.method.owner.isJdk()) {
+            call.run.trace.addAssumption(AssumptionKind.JDK_SEES_ONE_PROCESSOR);
+            call.give(PROCESSORS_FOR_JDK);
+        } else {
+            call.run.trace.addAssumption(AssumptionKind.PROCESSOR_COUNT, PROCESSORS_FOR_PROGRAM);
+            call.give(PROCESSORS_FOR_PROGRAM);
+        }
     }
 }

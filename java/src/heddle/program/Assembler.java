@@ -35,7 +35,7 @@ public final class Assembler extends GeneratorAdapter {
         visitMethodInsn(Opcodes.INVOKESTATIC, owner, name, descriptor, false);
     }
 
-    /** Returns what is on the stack. At most {@code values} values are ever there, and a few more. */
+    /** Ends the method by returning what is on the stack. The stack gets room for so many values, and a few more. */
     public void finish(int values) {
         returnValue();
         node.maxLocals = nextLocal;

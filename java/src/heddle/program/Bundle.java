@@ -15,6 +15,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 
 /**
@@ -24,7 +25,9 @@ import org.objectweb.asm.tree.ClassNode;
 public final class Bundle {
     private static final String DESCRIPTION = "META-INF/heddle.txt";
     private static final String FORMAT = "1";
-    private static final int JAVA_17 = 61;
+    private static final int CLASS_FILE_MAGIC = 0xCAFEBABE;
+    private static final int MAJOR_VERSION_OFFSET = 6;
+    private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
     /** By internal name. */
     public final Map<String, byte[]> classes = new TreeMap<>();
@@ -45,7 +48,7 @@ public final class Bundle {
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 byte[] bytes = zip.getInputStream(entry).readAllBytes();
                 if (entry.getName().equals(DESCRIPTION)) {
-                    new String(bytes, StandardCharsets.UTF_8).lines().forEach(bundle::take);
+                    new String(bytes, StandardCharsets.UTF_8).lines().forEach(bundle::parseLine);
                 } else {
                     bundle.classes.put(entry.getName().substring(0, entry.getName().lastIndexOf('.')), bytes);
                 }
@@ -54,7 +57,7 @@ public final class Bundle {
         return bundle;
     }
 
-    private void take(String line) {
+    private void parseLine(String line) {
         String[] words = line.split("\t", -1);
         switch (words[0]) {
             case "entry" -> entry = words[1];
@@ -84,7 +87,7 @@ public final class Bundle {
 
     private static void add(ZipOutputStream zip, String name, byte[] bytes) throws IOException {
         ZipEntry entry = new ZipEntry(name);
-        entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+        entry.setTimeLocal(FIXED_TIME);
         zip.putNextEntry(entry);
         zip.write(bytes);
     }
@@ -96,8 +99,7 @@ public final class Bundle {
     }
 
     public static ClassNode parse(String name, byte[] bytes) {
-        int version = bytes.length < Long.BYTES ? 0 : ByteBuffer.wrap(bytes).getChar(6);
-        if (version > JAVA_17 && ByteBuffer.wrap(bytes).getInt(0) == 0xCAFEBABE) {
+        if (isForLaterJava(ByteBuffer.wrap(bytes))) {
             throw new UserError(name + ".class is for a later Java than 17; compile it with --release 17");
         }
         ClassNode node = new ClassNode();
@@ -110,5 +112,10 @@ public final class Bundle {
             throw new UserError(name + ".class holds the class " + node.name + "; name the folder of its root package");
         }
         return node;
+    }
+
+    private static boolean isForLaterJava(ByteBuffer classFile) {
+        return classFile.limit() >= MAJOR_VERSION_OFFSET + Character.BYTES && classFile.getInt(0) == CLASS_FILE_MAGIC
+                && classFile.getChar(MAJOR_VERSION_OFFSET) > Opcodes.V17;
     }
 }

@@ -1,6 +1,7 @@
 package heddle.program;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
@@ -15,11 +16,20 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
  */
 public final class CallSites implements Opcodes {
     private static final String TEXT = "heddle/models/Text";
+    // The tags in a recipe of StringConcatFactory.
     private static final char ARGUMENT = 1;
     private static final char CONSTANT = 2;
+    // The static arguments of LambdaMetafactory, and the flags among them.
+    private static final int ERASED_TYPE = 0;
+    private static final int IMPLEMENTATION = 1;
+    private static final int EXACT_TYPE = 2;
+    private static final int FLAGS = 3;
     private static final int SERIALIZABLE = 1;
     private static final int MARKERS = 2;
     private static final int BRIDGES = 4;
+    /** The static arguments of ObjectMethods are the class, the names, and from here on the getters. */
+    private static final int FIRST_GETTER = 2;
+    private static final int RECORD_HASH_FACTOR = 31;
 
     private final InvokeDynamicInsnNode site;
     private final ClassNode node;
@@ -40,8 +50,8 @@ public final class CallSites implements Opcodes {
             case "java/lang/invoke/LambdaMetafactory" -> linker.lambda();
             case "java/lang/invoke/StringConcatFactory" -> linker.concatenation();
             case "java/lang/runtime/ObjectMethods" -> linker.recordMethod(caller.owner);
-            default -> throw new NotFollowed("heddle cannot follow a call site that "
-                    + site.bsm.getOwner().replace('/', '.') + " links");
+            default -> throw NotFollowed.operation(
+                    "a call site that " + site.bsm.getOwner().replace('/', '.') + " links");
         }
         linker.out.finish(linker.arguments.length);
         return classes.define(linker.node, JavaClass.Origin.JDK).methods.get("<link>" + site.desc);
@@ -74,24 +84,38 @@ public final class CallSites implements Opcodes {
 
     /** Adds the further interfaces that {@code altMetafactory} asks for, and returns the methods to write. */
     private List<Type> signaturesAndMarkers() {
-        List<Type> signatures = new ArrayList<>(List.of((Type) site.bsmArgs[0]));
-        int at = 3;
-        int flags = site.bsmArgs.length > at ? (Integer) site.bsmArgs[at++] : 0;
+        List<Type> signatures = new ArrayList<>(List.of((Type) site.bsmArgs[ERASED_TYPE]));
+        if (site.bsmArgs.length <= FLAGS) {
+            return signatures;
+        }
+        int flags = (Integer) site.bsmArgs[FLAGS];
+        Iterator<Object> rest = List.of(site.bsmArgs).listIterator(FLAGS + 1);
         if ((flags & SERIALIZABLE) != 0) {
             node.interfaces.add("java/io/Serializable");
         }
-        for (int left = (flags & MARKERS) != 0 ? (Integer) site.bsmArgs[at++] : 0; left > 0; left--) {
-            node.interfaces.add(((Type) site.bsmArgs[at++]).getInternalName());
+        if ((flags & MARKERS) != 0) {
+            readTypes(rest).forEach(marker -> node.interfaces.add(marker.getInternalName()));
         }
-        for (int left = (flags & BRIDGES) != 0 ? (Integer) site.bsmArgs[at++] : 0; left > 0; left--) {
-            signatures.add((Type) site.bsmArgs[at++]);
+        if ((flags & BRIDGES) != 0) {
+            signatures.addAll(readTypes(rest));
         }
         return signatures;
     }
 
+    /** Reads a count, and then so many types. */
+    private static List<Type> readTypes(Iterator<Object> staticArguments) {
+        List<Type> types = new ArrayList<>();
+        int count = (Integer) staticArguments.next();
+        for (int i = 0; i < count; i++) {
+            types.add((Type) staticArguments.next());
+        }
+        return types;
+    }
+
+    /** Writes a method of the lambda's class, which calls the implementation. */
     private void forward(Assembler method, Type signature) {
-        Handle target = (Handle) site.bsmArgs[1];
-        Type exact = (Type) site.bsmArgs[2];
+        Handle target = (Handle) site.bsmArgs[IMPLEMENTATION];
+        Type exact = (Type) site.bsmArgs[EXACT_TYPE];
         Type owner = Type.getObjectType(target.getOwner());
         List<Type> parameters = new ArrayList<>(List.of(Type.getArgumentTypes(target.getDesc())));
         Type result = Type.getReturnType(target.getDesc());
@@ -126,6 +150,7 @@ public final class CallSites implements Opcodes {
                 : String.valueOf(ARGUMENT).repeat(arguments.length);
         StringBuilder literal = new StringBuilder();
         int argument = 0;
+        // The constants follow the recipe.
         int constant = 1;
         out.push("");
         for (char part : recipe.toCharArray()) {
@@ -133,9 +158,13 @@ public final class CallSites implements Opcodes {
                 append(literal.toString());
                 literal.setLength(0);
                 out.loadArg(argument);
-                appendValue(arguments[argument++]);
+                appendValue(arguments[argument]);
+                argument++;
+            } else if (part == CONSTANT) {
+                literal.append(site.bsmArgs[constant]);
+                constant++;
             } else {
-                literal.append(part == CONSTANT ? site.bsmArgs[constant++] : String.valueOf(part));
+                literal.append(part);
             }
         }
         append(literal.toString());
@@ -159,7 +188,7 @@ public final class CallSites implements Opcodes {
 
     private void recordMethod(JavaClass record) {
         List<Handle> components = new ArrayList<>();
-        for (int i = 2; i < site.bsmArgs.length; i++) {
+        for (int i = FIRST_GETTER; i < site.bsmArgs.length; i++) {
             components.add((Handle) site.bsmArgs[i]);
         }
         switch (site.name) {
@@ -187,7 +216,7 @@ public final class CallSites implements Opcodes {
     private void hashRecord(List<Handle> components) {
         out.push(0);
         for (Handle component : components) {
-            out.push(31);
+            out.push(RECORD_HASH_FACTOR);
             out.visitInsn(IMUL);
             out.valueOf(loadComponent(0, component));
             out.callStatic("java/util/Objects", "hashCode", "(Ljava/lang/Object;)I");

@@ -35,7 +35,7 @@ public final class ClassSource {
         }
     }
 
-    /** Null if it has no such class. */
+    /** Null if there is no such class. */
     public byte[] read(String name) {
         try {
             if (jar == null) {

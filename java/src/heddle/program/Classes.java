@@ -1,5 +1,6 @@
 package heddle.program;
 
+import heddle.wire.GapKind;
 import heddle.wire.ProgramMap;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,7 @@ import org.objectweb.asm.tree.ClassNode;
 /** Loads classes: the JDK's with their models, then the user's, then those of the class path. */
 public final class Classes {
     private static final String PRIMITIVE_LETTERS = "ZBCSIJFDV";
+    private static final String MODELS = "heddle/models/";
 
     private final Bundle bundle;
     private final List<ClassSource> libraries = new ArrayList<>();
@@ -25,7 +27,7 @@ public final class Classes {
     private final Map<String, JavaClass> loaded = new HashMap<>();
     private final List<JavaClass> users = new ArrayList<>();
     private final Map<Character, JavaClass> primitives = new HashMap<>();
-    private int count;
+    private int classCount;
 
     public Classes(Bundle bundle) {
         this.bundle = bundle;
@@ -34,11 +36,11 @@ public final class Classes {
         }
         for (char letter : PRIMITIVE_LETTERS.toCharArray()) {
             ClassNode node = bareNode(Type.getType(String.valueOf(letter)).getClassName());
-            primitives.put(letter, new JavaClass(node, count++, JavaClass.Origin.JDK, null, List.of(), null, letter));
+            primitives.put(letter, new JavaClass(node, nextIndex(), JavaClass.Origin.JDK, null, List.of(), null, letter));
         }
     }
 
-    /** One that lacks a supertype is left out until a run needs it. */
+    /** A class that lacks a supertype is left out until a run needs it. */
     public void loadUserClasses() {
         for (String name : bundle.classes.keySet()) {
             try {
@@ -67,7 +69,7 @@ public final class Classes {
         return map;
     }
 
-    /** Null unless it is one of the user's. */
+    /** Null unless the class is one of the user's. */
     JavaClass userClass(String name) {
         JavaClass type = loaded.get(name);
         return type != null && type.origin == JavaClass.Origin.USER ? type : null;
@@ -85,7 +87,7 @@ public final class Classes {
     public JavaClass named(String name) {
         JavaClass type = find(name);
         if (type == null) {
-            throw new NotFollowed("the class " + name.replace('/', '.') + " is missing; add it with --class-path");
+            throw new NotFollowed(GapKind.CLASS_MISSING, name.replace('/', '.'));
         }
         return type;
     }
@@ -93,7 +95,10 @@ public final class Classes {
     /** Null if there is none. */
     public JavaClass find(String name) {
         JavaClass known = loaded.get(name);
-        return known != null ? known : name.startsWith("[") ? arrayOf(of(name.substring(1))) : load(name);
+        if (known != null) {
+            return known;
+        }
+        return name.startsWith("[") ? arrayOf(of(name.substring(1))) : load(name);
     }
 
     public JavaClass of(String descriptor) {
@@ -112,8 +117,8 @@ public final class Classes {
         if (component.arrayType == null) {
             JavaClass object = named("java/lang/Object");
             List<JavaClass> interfaces = List.of(named("java/lang/Cloneable"), named("java/io/Serializable"));
-            component.arrayType = new JavaClass(bareNode("[" + component.descriptor()), count++, JavaClass.Origin.JDK,
-                    object, interfaces, component, 'L');
+            component.arrayType = new JavaClass(bareNode("[" + component.descriptor()), nextIndex(), JavaClass.Origin.JDK,
+                    object, interfaces, component, Field.REFERENCE);
             loaded.put(component.arrayType.name, component.arrayType);
         }
         return component.arrayType;
@@ -121,7 +126,7 @@ public final class Classes {
 
     /** The only method of that name in a class of the models' package. */
     public Method model(String type, String name) {
-        for (Method method : named("heddle/models/" + type).methods.values()) {
+        for (Method method : named(MODELS + type).methods.values()) {
             if (method.name.equals(name)) {
                 return method;
             }
@@ -136,9 +141,14 @@ public final class Classes {
         for (String name : node.interfaces) {
             interfaces.add(named(name));
         }
-        JavaClass type = new JavaClass(node, count++, origin, superclass, interfaces, null, 'L');
+        JavaClass type = new JavaClass(node, nextIndex(), origin, superclass, interfaces, null, Field.REFERENCE);
         loaded.put(node.name, type);
         return type;
+    }
+
+    private int nextIndex() {
+        classCount++;
+        return classCount - 1;
     }
 
     private static ClassNode bareNode(String name) {
@@ -149,10 +159,10 @@ public final class Classes {
     }
 
     private JavaClass load(String name) {
-        boolean isOurs = name.equals("heddle/Heddle") || name.startsWith("heddle/models/");
+        boolean isOurs = name.equals("heddle/Heddle") || name.startsWith(MODELS);
         byte[] bytes = resource(isOurs ? Classes.class.getClassLoader() : ClassLoader.getPlatformClassLoader(), name);
         if (bytes != null) {
-            return name.startsWith("heddle/models/") ? loadModel(bytes) : loadJdk(bytes);
+            return name.startsWith(MODELS) ? loadModel(bytes) : loadJdk(bytes);
         }
         bytes = bundle.classes.get(name);
         JavaClass.Origin origin = bytes != null ? JavaClass.Origin.USER : JavaClass.Origin.LIBRARY;
@@ -181,6 +191,7 @@ public final class Classes {
         type.reader = reader;
         boolean isForbidden = Overlays.isClosed(type.name) || !Jdk.canRun(type);
         for (Method method : type.methods.values()) {
+            // The JDK's own bodies have not been read yet.
             method.isModel = method.node.instructions.size() > 0;
             method.isForbidden = isForbidden && !named.contains(method.key);
         }

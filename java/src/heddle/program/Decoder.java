@@ -11,8 +11,6 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
-import org.objectweb.asm.tree.IntInsnNode;
-import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
@@ -24,6 +22,9 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Turns ASM's tree of a method into {@link Code}. */
 public final class Decoder implements Opcodes {
+    /** Room on the stack for what the machine pushes itself. */
+    private static final int SPARE_SLOTS = 2;
+
     private final Method method;
     private final MethodNode body;
     /** Null outside the user's code. */
@@ -37,23 +38,30 @@ public final class Decoder implements Opcodes {
         this.mapper = mapper;
     }
 
-    /** Whether it is a static initialiser that nothing can observe running. */
+    /** Whether the method is a static initialiser that nothing can observe running. */
     public static boolean onlySetsConstants(Method method) {
         if (!method.name.equals("<clinit>")) {
             return false;
         }
         Rewrites.enableAssertions(method.node);
         for (AbstractInsnNode node : method.node.instructions) {
-            boolean isHarmless = node.getOpcode() <= SIPUSH || node.getOpcode() == RETURN
-                    || node instanceof LdcInsnNode constant && !(constant.cst instanceof Type)
-                    || node.getOpcode() == PUTSTATIC && node instanceof FieldInsnNode field
-                    && method.owner.findField(field.name, field.desc) != null
-                    && method.owner.findField(field.name, field.desc).owner == method.owner;
-            if (!isHarmless) {
+            if (!isUnobservable(node, method.owner)) {
                 return false;
             }
         }
         return true;
+    }
+
+    private static boolean isUnobservable(AbstractInsnNode node, JavaClass owner) {
+        int opcode = node.getOpcode();
+        if (node instanceof LdcInsnNode constant) {
+            return !(constant.cst instanceof Type);
+        }
+        if (opcode == PUTSTATIC && node instanceof FieldInsnNode named) {
+            Field field = owner.findField(named.name, named.desc);
+            return field != null && field.owner == owner;
+        }
+        return !Bytecodes.isInstruction(node) || Bytecodes.isNopOrImmediate(opcode) || opcode == RETURN;
     }
 
     Code decode() {
@@ -80,23 +88,10 @@ public final class Decoder implements Opcodes {
                     positions.get(block.handler), block.type);
         }
         return new Code(instructions.toArray(new Instruction[0]), handlers, body.maxLocals,
-                body.maxLocals + body.maxStack + 2);
+                body.maxLocals + body.maxStack + SPARE_SLOTS);
     }
 
-    static List<LabelNode> targetsOf(AbstractInsnNode node) {
-        List<LabelNode> targets = new ArrayList<>();
-        if (node instanceof JumpInsnNode jump) {
-            targets.add(jump.label);
-        } else if (node instanceof TableSwitchInsnNode table) {
-            targets.addAll(table.labels);
-            targets.add(table.dflt);
-        } else if (node instanceof LookupSwitchInsnNode lookup) {
-            targets.addAll(lookup.labels);
-            targets.add(lookup.dflt);
-        }
-        return targets;
-    }
-
+    /** The targets of backward jumps. */
     private Set<LabelNode> findLoopHeads() {
         Set<LabelNode> passed = new HashSet<>();
         Set<LabelNode> heads = new HashSet<>();
@@ -104,7 +99,7 @@ public final class Decoder implements Opcodes {
             if (node instanceof LabelNode label) {
                 passed.add(label);
             }
-            for (LabelNode target : targetsOf(node)) {
+            for (LabelNode target : Bytecodes.targetsOf(node)) {
                 if (passed.contains(target)) {
                     heads.add(target);
                 }
@@ -123,7 +118,7 @@ public final class Decoder implements Opcodes {
                 atHead |= heads.contains(label);
             } else if (node instanceof LineNumberNode number) {
                 line = number.line;
-            } else if (node.getOpcode() >= 0) {
+            } else if (Bytecodes.isInstruction(node)) {
                 if (mapper != null && mapper.startsBlock(node)) {
                     add(new Instruction(Instruction.Kind.BLOCK, NOP, node), line);
                 }
@@ -155,13 +150,13 @@ public final class Decoder implements Opcodes {
 
     private static Instruction instructionFor(AbstractInsnNode node) {
         int opcode = node.getOpcode();
-        Number constant = constantOf(node);
-        Instruction instruction = new Instruction(constant != null ? Instruction.Kind.CONSTANT : kindOf(opcode),
-                opcode, node);
-        instruction.slots = constant instanceof Long || constant instanceof Double || isWide(opcode) ? 2 : 1;
+        Number constant = Bytecodes.constantOf(node);
+        Instruction.Kind kind = constant != null ? Instruction.Kind.CONSTANT : Bytecodes.kindOf(opcode);
+        Instruction instruction = new Instruction(kind, opcode, node);
+        boolean isWide = constant instanceof Long || constant instanceof Double || Bytecodes.isWide(opcode);
+        instruction.slots = isWide ? 2 : 1;
         if (constant != null) {
-            instruction.constant = constant instanceof Float single ? Float.floatToRawIntBits(single)
-                    : constant instanceof Double wide ? Double.doubleToRawLongBits(wide) : constant.longValue();
+            instruction.constant = Bytecodes.bitsOf(constant);
         } else if (node instanceof VarInsnNode variable) {
             instruction.operand = variable.var;
         } else if (node instanceof IincInsnNode increment) {
@@ -171,65 +166,15 @@ public final class Decoder implements Opcodes {
         return instruction;
     }
 
-    static Number constantOf(AbstractInsnNode node) {
-        int opcode = node.getOpcode();
-        return switch (opcode) {
-            case ACONST_NULL -> Integer.valueOf(0);
-            case ICONST_M1, ICONST_0, ICONST_1, ICONST_2, ICONST_3, ICONST_4, ICONST_5 ->
-                    Integer.valueOf(opcode - ICONST_0);
-            case LCONST_0, LCONST_1 -> Long.valueOf(opcode - LCONST_0);
-            case FCONST_0, FCONST_1, FCONST_2 -> Float.valueOf(opcode - FCONST_0);
-            case DCONST_0, DCONST_1 -> Double.valueOf(opcode - DCONST_0);
-            case BIPUSH, SIPUSH -> Integer.valueOf(((IntInsnNode) node).operand);
-            case LDC -> ((LdcInsnNode) node).cst instanceof Number number ? number : null;
-            default -> null;
-        };
-    }
-
-    private static boolean isWide(int opcode) {
-        if (opcode >= IADD && opcode <= LXOR) {
-            return (opcode - IADD) % 2 == 1;
-        }
-        return switch (opcode) {
-            case LLOAD, DLOAD, LSTORE, DSTORE, LALOAD, DALOAD, LASTORE, DASTORE, L2I, L2F, L2D, D2I, D2L, D2F, LCMP,
-                    DCMPL, DCMPG -> true;
-            default -> false;
-        };
-    }
-
-    static Instruction.Kind kindOf(int opcode) {
-        return switch (opcode) {
-            case NOP -> Instruction.Kind.NOTHING;
-            case LDC -> Instruction.Kind.OBJECT_CONSTANT;
-            case ILOAD, LLOAD, FLOAD, DLOAD, ALOAD -> Instruction.Kind.LOAD;
-            case ISTORE, LSTORE, FSTORE, DSTORE, ASTORE -> Instruction.Kind.STORE;
-            case IALOAD, LALOAD, FALOAD, DALOAD, AALOAD, BALOAD, CALOAD, SALOAD -> Instruction.Kind.ARRAY_LOAD;
-            case IASTORE, LASTORE, FASTORE, DASTORE, AASTORE, BASTORE, CASTORE, SASTORE -> Instruction.Kind.ARRAY_STORE;
-            case POP, POP2, DUP, DUP_X1, DUP_X2, DUP2, DUP2_X1, DUP2_X2, SWAP -> Instruction.Kind.STACK;
-            case IINC -> Instruction.Kind.INCREMENT;
-            case INEG, LNEG, FNEG, DNEG, I2L, I2F, I2D, L2I, L2F, L2D, F2I, F2L, F2D, D2I, D2L, D2F, I2B, I2C, I2S ->
-                    Instruction.Kind.UNARY;
-            case IFEQ, IFNE, IFLT, IFGE, IFGT, IFLE, IF_ICMPEQ, IF_ICMPNE, IF_ICMPLT, IF_ICMPGE, IF_ICMPGT, IF_ICMPLE ->
-                    Instruction.Kind.IF;
-            case IF_ACMPEQ, IF_ACMPNE, IFNULL, IFNONNULL -> Instruction.Kind.IF_REFERENCE;
-            case GOTO -> Instruction.Kind.GOTO;
-            case JSR, RET -> Instruction.Kind.UNKNOWN;
-            case TABLESWITCH, LOOKUPSWITCH -> Instruction.Kind.SWITCH;
-            case IRETURN, LRETURN, FRETURN, DRETURN, ARETURN, RETURN -> Instruction.Kind.RETURN;
-            case GETSTATIC, GETFIELD -> Instruction.Kind.GET;
-            case PUTSTATIC, PUTFIELD -> Instruction.Kind.PUT;
-            case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC, INVOKEINTERFACE, INVOKEDYNAMIC -> Instruction.Kind.INVOKE;
-            default -> opcode <= DCMPG ? Instruction.Kind.BINARY : Instruction.Kind.OBJECT;
-        };
-    }
-
     private void linkJumps(Instruction instruction) {
+        // An instruction that was added shares the node of the one after it.
         if (instruction.opcode == NOP) {
             return;
         }
-        List<LabelNode> targets = targetsOf(instruction.node);
+        List<LabelNode> targets = Bytecodes.targetsOf(instruction.node);
         if (!targets.isEmpty()) {
-            instruction.operand = positions.get(targets.remove(targets.size() - 1));
+            LabelNode last = targets.remove(targets.size() - 1);
+            instruction.operand = positions.get(last);
         }
         if (instruction.kind == Instruction.Kind.SWITCH) {
             instruction.keys = new int[targets.size()];

@@ -1,6 +1,7 @@
 package heddle.program;
 
 import heddle.wire.ProgramMap;
+import heddle.wire.ProgramMap.FactKind;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
+import org.objectweb.asm.tree.analysis.Frame;
 import org.objectweb.asm.tree.analysis.SourceInterpreter;
 import org.objectweb.asm.tree.analysis.SourceValue;
 
@@ -24,13 +26,15 @@ import org.objectweb.asm.tree.analysis.SourceValue;
  * src/trace/program_map.hpp has the keys. Facts only steer, so where the bytecode is unclear one is left out.
  */
 final class Facts implements Opcodes {
+    /** How far back the computation of a value is traced. */
     private static final int MAX_DEPTH = 8;
+    private static final Set<String> STARTS_THREAD = Set.of("start", "submit", "execute", "invokeAll");
 
     private final ProgramMap map;
     private final Classes classes;
     private final Method method;
     /** For each instruction, which instructions made the values on the stack before it. */
-    private final org.objectweb.asm.tree.analysis.Frame<SourceValue>[] frames;
+    private final Frame<SourceValue>[] frames;
     private ProgramMap.Site site;
 
     private Facts(ProgramMap map, Classes classes, Method method) throws AnalyzerException {
@@ -58,20 +62,20 @@ final class Facts implements Opcodes {
     private void describe(Instruction instruction) {
         AbstractInsnNode node = instruction.node;
         switch (instruction.kind) {
-            case GET, ARRAY_LOAD -> add(ProgramMap.Deed.READ, keyOf(node, 0), List.of(), isVolatile(node));
-            case PUT, ARRAY_STORE, STORE -> write(keyOf(node, 0), node, 0, isVolatile(node));
-            case INCREMENT -> add(ProgramMap.Deed.WRITE, local(instruction.operand), List.of(local(instruction.operand)),
+            case GET, ARRAY_LOAD -> add(FactKind.READ, keyOf(node, 0), List.of(), cannotRace(node));
+            case PUT, ARRAY_STORE, STORE -> write(keyOf(node, 0), node, 0, cannotRace(node));
+            case INCREMENT -> add(FactKind.WRITE, local(instruction.operand), List.of(local(instruction.operand)),
                     false);
             case RETURN -> {
                 if (instruction.opcode != RETURN) {
-                    write("%" + symbolOf(method) + "#r", node, 0, false);
+                    write(resultOf(method), node, 0, false);
                 }
             }
             case IF, IF_REFERENCE, SWITCH -> describeSides(instruction);
             case INVOKE -> describeCall(node);
             default -> {
                 if (instruction.opcode == MONITORENTER || instruction.opcode == MONITOREXIT) {
-                    add(instruction.opcode == MONITORENTER ? ProgramMap.Deed.LOCK : ProgramMap.Deed.UNLOCK,
+                    add(instruction.opcode == MONITORENTER ? FactKind.LOCK : FactKind.UNLOCK,
                             method.owner.toString(), List.of(), false);
                 } else if (instruction.opcode == NEW) {
                     offerMethods(((TypeInsnNode) node).desc);
@@ -81,13 +85,12 @@ final class Facts implements Opcodes {
     }
 
     private void describeSides(Instruction branch) {
-        boolean takesTwo = branch.opcode >= IF_ICMPEQ && branch.opcode <= IF_ACMPNE;
         Set<String> uses = usesOf(branch.node, 0, 0);
-        if (takesTwo) {
+        if (Bytecodes.comparesTwoValues(branch.opcode)) {
             uses.addAll(usesOf(branch.node, 1, 0));
         }
         for (int side : site.successors) {
-            map.addFact(new ProgramMap.Fact(ProgramMap.Deed.SIDE, side, site.line, "", uses, Long.MIN_VALUE,
+            map.addFact(new ProgramMap.Fact(FactKind.SIDE, side, site.line, "", uses, Long.MIN_VALUE,
                     Long.MAX_VALUE, false));
         }
     }
@@ -96,24 +99,24 @@ final class Facts implements Opcodes {
         if (node instanceof InvokeDynamicInsnNode lambda) {
             if (lambda.bsmArgs.length > 1 && lambda.bsmArgs[0] instanceof Type signature
                     && lambda.bsmArgs[1] instanceof Handle body) {
-                add(ProgramMap.Deed.OFFER, body.getOwner() + "." + body.getName() + body.getDesc(),
+                add(FactKind.OFFER, body.getOwner() + "." + body.getName() + body.getDesc(),
                         List.of(lambda.name + signature.getDescriptor()), false);
             }
             return;
         }
         MethodInsnNode call = (MethodInsnNode) node;
         int arguments = Type.getArgumentTypes(call.desc).length;
-        if (call.owner.startsWith("java/util/concurrent/atomic/") && call.getOpcode() == INVOKEVIRTUAL) {
+        if (isAtomicOperation(call)) {
             String key = "*" + holderOf(call, arguments, 0);
-            add(call.name.equals("get") ? ProgramMap.Deed.READ : ProgramMap.Deed.WRITE, key, List.of(), true);
+            add(call.name.equals("get") ? FactKind.READ : FactKind.WRITE, key, List.of(), true);
         } else if (call.owner.startsWith("java/util/concurrent/locks/") && call.name.endsWith("lock")) {
-            add(call.name.equals("lock") ? ProgramMap.Deed.LOCK : ProgramMap.Deed.UNLOCK, holderOf(call, 0, 0),
+            add(call.name.equals("lock") ? FactKind.LOCK : FactKind.UNLOCK, holderOf(call, 0, 0),
                     List.of(), false);
-        } else if (Set.of("start", "submit", "execute", "invokeAll").contains(call.name) && targetOf(call) == null) {
-            add(ProgramMap.Deed.START, "run()V", List.of(), false);
-            add(ProgramMap.Deed.START, "call()Ljava/lang/Object;", List.of(), false);
+        } else if (STARTS_THREAD.contains(call.name) && targetOf(call) == null) {
+            add(FactKind.START, "run()V", List.of(), false);
+            add(FactKind.START, "call()Ljava/lang/Object;", List.of(), false);
         } else if (call.getOpcode() == INVOKEVIRTUAL || call.getOpcode() == INVOKEINTERFACE) {
-            add(ProgramMap.Deed.DISPATCH, call.name + call.desc, usesOf(call, arguments, 0), false);
+            add(FactKind.DISPATCH, call.name + call.desc, usesOf(call, arguments, 0), false);
         }
         Method target = targetOf(call);
         if (target != null) {
@@ -130,37 +133,40 @@ final class Facts implements Opcodes {
         for (JavaClass each = classes.userClass(type); each != null && !each.isJdk(); each = each.superclass) {
             for (Method offered : each.methods.values()) {
                 if (!offered.is(ACC_STATIC | ACC_ABSTRACT) && !offered.name.startsWith("<")) {
-                    add(ProgramMap.Deed.OFFER, symbolOf(offered), List.of(offered.key), false);
+                    add(FactKind.OFFER, symbolOf(offered), List.of(offered.key), false);
                 }
             }
         }
     }
 
-    /** Of the value that far below the top of the stack. */
+    /** Adds a write of the value that far below the top of the stack. */
     private void write(String key, AbstractInsnNode node, int down, boolean isAtomic) {
-        Set<AbstractInsnNode> makers = makersOf(node, down);
-        Number constant = makers.size() == 1 ? Decoder.constantOf(makers.iterator().next()) : null;
-        map.addFact(new ProgramMap.Fact(ProgramMap.Deed.WRITE, site.block, site.line, key, usesOf(node, down, 0),
+        Set<AbstractInsnNode> producers = producersOf(node, down);
+        Number constant = producers.size() == 1 ? Bytecodes.constantOf(producers.iterator().next()) : null;
+        map.addFact(new ProgramMap.Fact(FactKind.WRITE, site.block, site.line, key, usesOf(node, down, 0),
                 constant == null ? Long.MIN_VALUE : constant.longValue(),
                 constant == null ? Long.MAX_VALUE : constant.longValue(), isAtomic));
     }
 
-    private void add(ProgramMap.Deed deed, String key, Collection<String> uses, boolean isAtomic) {
-        map.addFact(new ProgramMap.Fact(deed, site.block, site.line, key, uses, Long.MIN_VALUE, Long.MAX_VALUE, isAtomic));
+    private void add(FactKind kind, String key, Collection<String> uses, boolean isAtomic) {
+        map.addFact(new ProgramMap.Fact(kind, site.block, site.line, key, uses, Long.MIN_VALUE, Long.MAX_VALUE, isAtomic));
     }
 
     /** The keys from which the value that far below the top of the stack was computed. */
     private Set<String> usesOf(AbstractInsnNode node, int down, int depth) {
         Set<String> uses = new TreeSet<>();
-        for (AbstractInsnNode maker : depth < MAX_DEPTH ? makersOf(node, down) : Set.<AbstractInsnNode>of()) {
-            int opcode = maker.getOpcode();
-            String key = keyOf(maker, depth + 1);
+        if (depth >= MAX_DEPTH) {
+            return uses;
+        }
+        for (AbstractInsnNode producer : producersOf(node, down)) {
+            int opcode = producer.getOpcode();
+            String key = keyOf(producer, depth + 1);
             if (key != null) {
                 uses.add(key);
-            } else if (opcode >= DUP && opcode <= DCMPG || opcode == CHECKCAST || opcode == INSTANCEOF) {
-                uses.addAll(usesOf(maker, 0, depth + 1));
-                if (Decoder.kindOf(opcode) == Instruction.Kind.BINARY) {
-                    uses.addAll(usesOf(maker, 1, depth + 1));
+            } else if (Bytecodes.computesFromOperands(opcode)) {
+                uses.addAll(usesOf(producer, 0, depth + 1));
+                if (Bytecodes.kindOf(opcode) == Instruction.Kind.BINARY) {
+                    uses.addAll(usesOf(producer, 1, depth + 1));
                 }
             }
         }
@@ -171,18 +177,35 @@ final class Facts implements Opcodes {
     private String keyOf(AbstractInsnNode node, int depth) {
         int opcode = node.getOpcode();
         if (node instanceof FieldInsnNode field) {
-            return (opcode <= PUTSTATIC ? "@" : "") + field.owner.replace('/', '.') + "." + field.name;
-        } else if (node instanceof VarInsnNode variable) {
-            return local(variable.var);
-        } else if (node instanceof MethodInsnNode call) {
-            boolean isAtomic = call.owner.startsWith("java/util/concurrent/atomic/") && opcode == INVOKEVIRTUAL;
-            return isAtomic ? "*" + holderOf(call, Type.getArgumentTypes(call.desc).length, depth)
-                    : targetOf(call) == null ? null : "%" + symbolOf(targetOf(call)) + "#r";
+            boolean isStatic = opcode == GETSTATIC || opcode == PUTSTATIC;
+            return (isStatic ? "@" : "") + field.owner.replace('/', '.') + "." + field.name;
         }
-        boolean loads = opcode >= IALOAD && opcode <= SALOAD;
-        return loads || opcode >= IASTORE && opcode <= SASTORE ? "*" + holderOf(node, loads ? 1 : 2, depth) : null;
+        if (node instanceof VarInsnNode variable) {
+            return local(variable.var);
+        }
+        if (node instanceof MethodInsnNode call) {
+            if (isAtomicOperation(call)) {
+                return "*" + holderOf(call, Type.getArgumentTypes(call.desc).length, depth);
+            }
+            Method target = targetOf(call);
+            return target == null ? null : resultOf(target);
+        }
+        // The array lies below the index, and below the value that is stored.
+        if (Bytecodes.loadsElement(opcode)) {
+            return "*" + holderOf(node, 1, depth);
+        }
+        return Bytecodes.storesElement(opcode) ? "*" + holderOf(node, 2, depth) : null;
     }
 
+    private static boolean isAtomicOperation(MethodInsnNode call) {
+        return call.owner.startsWith("java/util/concurrent/atomic/") && call.getOpcode() == INVOKEVIRTUAL;
+    }
+
+    private static String resultOf(Method function) {
+        return "%" + symbolOf(function) + "#r";
+    }
+
+    /** The key from which the object that far below the top of the stack was loaded. */
     private String holderOf(AbstractInsnNode node, int down, int depth) {
         return usesOf(node, down, depth).stream().findFirst().orElse("new");
     }
@@ -191,13 +214,13 @@ final class Facts implements Opcodes {
         return "%" + symbolOf(method) + (slot < method.argumentSlots ? "#" : "/") + slot;
     }
 
-    private boolean isVolatile(AbstractInsnNode node) {
+    private boolean cannotRace(AbstractInsnNode node) {
         JavaClass owner = node instanceof FieldInsnNode named ? classes.userClass(named.owner) : null;
         Field field = owner == null ? null : owner.findField(((FieldInsnNode) node).name, null);
-        return field != null && (field.isVolatile || field.racesQuietly);
+        return field != null && (field.isVolatile || field.hasBenignRaces);
     }
 
-    /** Null unless it is the user's. */
+    /** Null unless the callee is the user's. */
     private Method targetOf(MethodInsnNode call) {
         JavaClass owner = classes.userClass(call.owner);
         Method target = owner == null ? null : owner.findMethod(call.name + call.desc);
@@ -208,13 +231,13 @@ final class Facts implements Opcodes {
         return named.owner.name + "." + named.key;
     }
 
-    private Set<AbstractInsnNode> makersOf(AbstractInsnNode node, int down) {
-        org.objectweb.asm.tree.analysis.Frame<SourceValue> frame = frameAt(node);
+    private Set<AbstractInsnNode> producersOf(AbstractInsnNode node, int down) {
+        Frame<SourceValue> frame = frameAt(node);
         return frame.getStack(frame.getStackSize() - 1 - down).insns;
     }
 
     /** Null where no path leads. */
-    private org.objectweb.asm.tree.analysis.Frame<SourceValue> frameAt(AbstractInsnNode node) {
+    private Frame<SourceValue> frameAt(AbstractInsnNode node) {
         return frames[method.node.instructions.indexOf(node)];
     }
 }

@@ -5,17 +5,20 @@ import org.objectweb.asm.tree.FieldNode;
 
 /** A field, and the slot that holds it in its object or among its class's statics. */
 public final class Field {
+    /** The type letter of every object and array. A primitive's is that of its descriptor. */
+    public static final char REFERENCE = 'L';
+
     public final JavaClass owner;
     public final FieldNode node;
     public final int slot;
-    /** The descriptor's letter, and L for an array too. */
+    /** A type letter. */
     public final char type;
     public final boolean isStatic;
     public final boolean isVolatile;
     /** A cache whose every value means the same, so that its accesses need no attention at all. */
     public final boolean isUntracked;
-    /** Its races are benign by design. Their orders are explored, but they are no finding. */
-    public final boolean racesQuietly;
+    /** The orders of such races are explored, but they are no finding. */
+    public final boolean hasBenignRaces;
 
     Field(JavaClass owner, FieldNode node, int slot) {
         this.owner = owner;
@@ -25,15 +28,29 @@ public final class Field {
         isStatic = (node.access & Opcodes.ACC_STATIC) != 0;
         isVolatile = (node.access & Opcodes.ACC_VOLATILE) != 0;
         isUntracked = Jdk.isUntracked(owner.name, node.name);
-        racesQuietly = (node.access & Opcodes.ACC_FINAL) != 0 || owner.isJdk() && Jdk.isViewCache(node.name);
+        hasBenignRaces = (node.access & Opcodes.ACC_FINAL) != 0 || owner.isJdk() && Jdk.isViewCache(node.name);
     }
 
     public static char letterOf(String descriptor) {
-        return descriptor.charAt(0) == '[' ? 'L' : descriptor.charAt(0);
+        return descriptor.charAt(0) == '[' ? REFERENCE : descriptor.charAt(0);
+    }
+
+    public static boolean isWide(char type) {
+        return type == 'J' || type == 'D';
+    }
+
+    /** How many bytes a value takes in one of HotSpot's arrays, where references are compressed. */
+    public static int bytesOf(char type) {
+        return switch (type) {
+            case 'Z', 'B' -> Byte.BYTES;
+            case 'C', 'S' -> Short.BYTES;
+            case 'J', 'D' -> Long.BYTES;
+            default -> Integer.BYTES;
+        };
     }
 
     /** How many slots of a frame a value takes. */
     public static int slotsOf(char type) {
-        return type == 'J' || type == 'D' ? 2 : type == 'V' ? 0 : 1;
+        return isWide(type) ? 2 : 1;
     }
 }

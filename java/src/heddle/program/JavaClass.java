@@ -16,7 +16,7 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** A loaded class, interface, array type or primitive type. */
 public final class JavaClass {
-    /** Whose it is. Only the user's code has sites, and only the JDK's statics outlive a run. */
+    /** Whose a class is. Only the user's code has sites, and only the JDK's statics outlive a run. */
     public enum Origin { JDK, LIBRARY, USER }
 
     public final String name;
@@ -26,17 +26,17 @@ public final class JavaClass {
     public final ClassNode node;
     public final JavaClass superclass;
     public final List<JavaClass> interfaces;
-    /** Null unless it is an array type. */
+    /** Null unless this is an array type. */
     public final JavaClass component;
-    /** The descriptor's letter, and L for an array too. */
-    public final char type;
+    /** {@link Field#REFERENCE}, or a primitive's descriptor. */
+    public final char letter;
     public final List<Field> fields = new ArrayList<>();
     public final Map<String, Method> methods = new LinkedHashMap<>();
     public final int instanceSlots;
-    /** The first holds the state of its initialisation. */
+    /** The first of these slots holds the state of the class's initialisation. */
     public final int staticSlots;
     /** Whether races in its code are benign by design. */
-    public final boolean racesQuietly;
+    public final boolean hasBenignRaces;
 
     /** Where the bodies that {@link #node} lacks can be read. */
     ClassReader reader;
@@ -44,7 +44,7 @@ public final class JavaClass {
     private final Map<Method, Method> overriders = new HashMap<>();
 
     JavaClass(ClassNode node, int index, Origin origin, JavaClass superclass, List<JavaClass> interfaces,
-            JavaClass component, char type) {
+            JavaClass component, char letter) {
         this.name = node.name;
         this.node = node;
         this.index = index;
@@ -52,12 +52,18 @@ public final class JavaClass {
         this.superclass = superclass;
         this.interfaces = interfaces;
         this.component = component;
-        this.type = type;
-        racesQuietly = origin == Origin.JDK && Jdk.racesQuietly(name);
+        this.letter = letter;
+        hasBenignRaces = origin == Origin.JDK && Jdk.hasBenignRaces(name);
         int instances = superclass == null ? 0 : superclass.instanceSlots;
         int statics = 1;
         for (FieldNode field : node.fields) {
-            fields.add(new Field(this, field, (field.access & Opcodes.ACC_STATIC) != 0 ? statics++ : instances++));
+            if ((field.access & Opcodes.ACC_STATIC) != 0) {
+                fields.add(new Field(this, field, statics));
+                statics++;
+            } else {
+                fields.add(new Field(this, field, instances));
+                instances++;
+            }
         }
         instanceSlots = instances;
         staticSlots = statics;
@@ -74,8 +80,19 @@ public final class JavaClass {
         return origin == Origin.JDK;
     }
 
+    public boolean isPrimitive() {
+        return letter != Field.REFERENCE;
+    }
+
+    public boolean isArray() {
+        return component != null;
+    }
+
     public String descriptor() {
-        return type != 'L' ? String.valueOf(type) : component != null ? name : "L" + name + ";";
+        if (isPrimitive()) {
+            return String.valueOf(letter);
+        }
+        return isArray() ? name : "L" + name + ";";
     }
 
     public List<String> annotations() {
@@ -86,8 +103,8 @@ public final class JavaClass {
         if (this == other) {
             return true;
         }
-        if (component != null && other.component != null) {
-            return component.type == 'L' && component.isSubtypeOf(other.component);
+        if (isArray() && other.isArray()) {
+            return !component.isPrimitive() && component.isSubtypeOf(other.component);
         }
         if (other.is(Opcodes.ACC_INTERFACE)) {
             for (JavaClass each : interfaces) {
@@ -135,7 +152,9 @@ public final class JavaClass {
         Method chosen = overriders.get(declared);
         if (chosen == null) {
             chosen = findOverrider(declared);
-            chosen = chosen != null ? chosen : findInInterfaces(declared.key);
+            if (chosen == null) {
+                chosen = findInInterfaces(declared.key);
+            }
             overriders.put(declared, chosen);
         }
         return chosen;
@@ -153,6 +172,7 @@ public final class JavaClass {
         return method.is(Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED) || packageName().equals(method.owner.packageName());
     }
 
+    /** A maximally specific method, with a body if there is such a one. */
     private Method findInInterfaces(String key) {
         List<Method> candidates = new ArrayList<>();
         collectFromInterfaces(key, candidates);
@@ -209,7 +229,7 @@ public final class JavaClass {
         }
     }
 
-    /** Null if it has none. */
+    /** The static initialiser, or null. */
     public Method initializer() {
         return methods.get("<clinit>()V");
     }
@@ -220,7 +240,7 @@ public final class JavaClass {
 
     /** As {@code Class.getSimpleName} has it. */
     public String simpleName() {
-        if (component != null) {
+        if (isArray()) {
             return component.simpleName() + "[]";
         }
         for (InnerClassNode inner : node.innerClasses) {
@@ -239,7 +259,7 @@ public final class JavaClass {
         String original = Overlays.originalName(method.name);
         reader.accept(new ClassVisitor(Opcodes.ASM9) {
             @Override
-            public MethodVisitor visitMethod(int access, String called, String desc, String signature, String[] e) {
+            public MethodVisitor visitMethod(int access, String called, String desc, String signature, String[] thrown) {
                 return called.equals(original) && desc.equals(method.descriptor) ? method.node : null;
             }
         }, ClassReader.SKIP_FRAMES | ClassReader.SKIP_DEBUG);

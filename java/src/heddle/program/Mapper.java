@@ -24,8 +24,10 @@ final class Mapper implements Opcodes {
     private final Method method;
     private final String file;
     private final Map<String, Integer> fieldSites;
+    /** The instructions that start blocks. */
     private final Set<AbstractInsnNode> leaders = new HashSet<>();
     private final Map<AbstractInsnNode, ProgramMap.Site> blocks = new HashMap<>();
+    /** The map's index of each line number. */
     private final Map<Integer, Integer> lines = new HashMap<>();
     /** The last instruction of each block. */
     private final Map<ProgramMap.Site, Instruction> ends = new LinkedHashMap<>();
@@ -47,8 +49,8 @@ final class Mapper implements Opcodes {
             leaders.add(codeAt(handler.handler));
         }
         for (AbstractInsnNode node : body.instructions) {
-            Decoder.targetsOf(node).forEach(target -> leaders.add(codeAt(target)));
-            if (node instanceof JumpInsnNode || !fallsThrough(node)) {
+            Bytecodes.targetsOf(node).forEach(target -> leaders.add(codeAt(target)));
+            if (node instanceof JumpInsnNode || !Bytecodes.fallsThrough(node.getOpcode())) {
                 leaders.add(codeAt(node.getNext()));
             }
         }
@@ -61,11 +63,11 @@ final class Mapper implements Opcodes {
     void place(Instruction instruction) {
         int line = lines.computeIfAbsent(instruction.line,
                 number -> map.addLine(new ProgramMap.Line(file, number, method.toString())));
-        ProgramMap.Kind kind = kindOf(instruction);
-        if (kind != ProgramMap.Kind.ARITHMETIC || latest.line != line || latest.kind != kind) {
+        ProgramMap.SiteKind kind = kindOf(instruction);
+        if (kind != ProgramMap.SiteKind.ARITHMETIC || latest.line != line || latest.kind != kind) {
             latest = map.addSite(kind, line);
         }
-        if (kind == ProgramMap.Kind.BLOCK) {
+        if (kind == ProgramMap.SiteKind.BLOCK) {
             block = latest;
             blocks.put(instruction.node, block);
         } else if (instruction.opcode != NOP) {
@@ -85,8 +87,8 @@ final class Mapper implements Opcodes {
             latest.resultName = variableSetAfter(call);
             instruction.resultName = latest.resultName;
         } else if (instruction.node instanceof FieldInsnNode field) {
-            instruction.object = fieldSites.computeIfAbsent(field.owner + "." + field.name, key -> {
-                ProgramMap.Site site = map.addSite(ProgramMap.Kind.OBJECT, line);
+            instruction.fieldSite = fieldSites.computeIfAbsent(field.owner + "." + field.name, key -> {
+                ProgramMap.Site site = map.addSite(ProgramMap.SiteKind.OBJECT, line);
                 site.name = field.name;
                 site.block = block.id;
                 return site.id;
@@ -98,12 +100,12 @@ final class Mapper implements Opcodes {
         ends.forEach((each, last) -> {
             Set<Integer> next = new LinkedHashSet<>();
             // The source's condition is true where javac's jump is not taken.
-            if (fallsThrough(last.node) && codeAt(last.node.getNext()) != null) {
+            if (Bytecodes.fallsThrough(last.node.getOpcode()) && codeAt(last.node.getNext()) != null) {
                 next.add(blocks.get(codeAt(last.node.getNext())).id);
             }
-            Decoder.targetsOf(last.node).forEach(target -> next.add(blocks.get(codeAt(target)).id));
+            Bytecodes.targetsOf(last.node).forEach(target -> next.add(blocks.get(codeAt(target)).id));
             each.successors.addAll(next);
-            if (kindOf(last) == ProgramMap.Kind.BRANCH && !method.is(ACC_BRIDGE)) {
+            if (kindOf(last) == ProgramMap.SiteKind.BRANCH && !method.is(ACC_BRIDGE)) {
                 map.site(last.site).successors.addAll(next);
             }
         });
@@ -111,26 +113,28 @@ final class Mapper implements Opcodes {
         map.addFunction(method.toString(), method.owner.name + "." + method.key, entry);
     }
 
-    private static ProgramMap.Kind kindOf(Instruction instruction) {
+    private static ProgramMap.SiteKind kindOf(Instruction instruction) {
         return switch (instruction.kind) {
-            case BLOCK -> ProgramMap.Kind.BLOCK;
-            case IF, IF_REFERENCE, SWITCH -> ProgramMap.Kind.BRANCH;
-            case INVOKE -> ProgramMap.Kind.CALL;
-            case GET, ARRAY_LOAD -> ProgramMap.Kind.LOAD;
-            case PUT, ARRAY_STORE -> ProgramMap.Kind.STORE;
-            default -> instruction.opcode == MONITORENTER || instruction.opcode == MONITOREXIT ? ProgramMap.Kind.ATOMIC
-                    : ProgramMap.Kind.ARITHMETIC;
+            case BLOCK -> ProgramMap.SiteKind.BLOCK;
+            case IF, IF_REFERENCE, SWITCH -> ProgramMap.SiteKind.BRANCH;
+            case INVOKE -> ProgramMap.SiteKind.CALL;
+            case GET, ARRAY_LOAD -> ProgramMap.SiteKind.LOAD;
+            case PUT, ARRAY_STORE -> ProgramMap.SiteKind.STORE;
+            default -> instruction.opcode == MONITORENTER || instruction.opcode == MONITOREXIT
+                    ? ProgramMap.SiteKind.ATOMIC : ProgramMap.SiteKind.ARITHMETIC;
         };
     }
 
     /** The name of the variable or field that receives a call's result, or nothing. */
     private String variableSetAfter(AbstractInsnNode call) {
         AbstractInsnNode next = codeAt(call.getNext());
-        next = next.getOpcode() == CHECKCAST ? codeAt(next.getNext()) : next;
+        if (next.getOpcode() == CHECKCAST) {
+            next = codeAt(next.getNext());
+        }
         if (next.getOpcode() == PUTFIELD || next.getOpcode() == PUTSTATIC) {
             return ((FieldInsnNode) next).name;
         }
-        if (next.getOpcode() >= ISTORE && next.getOpcode() <= ASTORE && method.node.localVariables != null) {
+        if (Bytecodes.storesLocal(next.getOpcode()) && method.node.localVariables != null) {
             InsnList code = method.node.instructions;
             int after = code.indexOf(next) + 1;
             for (LocalVariableNode local : method.node.localVariables) {
@@ -143,15 +147,10 @@ final class Mapper implements Opcodes {
         return "";
     }
 
-    private static boolean fallsThrough(AbstractInsnNode node) {
-        int opcode = node.getOpcode();
-        return opcode != GOTO && opcode != ATHROW && (opcode < TABLESWITCH || opcode > RETURN);
-    }
-
     /** The first real instruction from there on, or null. */
     private static AbstractInsnNode codeAt(AbstractInsnNode start) {
         AbstractInsnNode node = start;
-        while (node != null && node.getOpcode() < 0) {
+        while (node != null && !Bytecodes.isInstruction(node)) {
             node = node.getNext();
         }
         return node;

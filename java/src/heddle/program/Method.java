@@ -9,22 +9,26 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** A method. Its code is decoded when it is first needed. */
 public final class Method {
+    // How Type.getArgumentsAndReturnSizes packs its result.
+    private static final int RESULT_BITS = 2;
+    private static final int RESULT_MASK = (1 << RESULT_BITS) - 1;
+
     public final JavaClass owner;
     public final String name;
     public final String descriptor;
-    /** The name and descriptor, by which it overrides. */
+    /** The name and descriptor, by which one method overrides another. */
     public final String key;
     public final int access;
     /** Slots of the arguments, with the receiver. */
     public final int argumentSlots;
     public final int resultSlots;
-    /** Its annotations; its instructions only once it has been decoded. */
+    /** For a method of the JDK, the node has instructions only once the method has been decoded. */
     public final MethodNode node;
-    /** Whether it is one of heddle's models, wherever it has been put. */
+    /** Whether this is one of heddle's models, wherever it has been put. */
     public boolean isModel;
-    /** Whether it is the JDK's, and needs a part of the JVM that heddle lacks. */
+    /** Whether this is the JDK's, and needs a part of the JVM that heddle lacks. */
     public boolean isForbidden;
-    /** What the machine runs in its place, once the machine has looked. */
+    /** What the machine runs in the method's place, once the machine has looked. */
     public Object intrinsic;
     private Code code;
 
@@ -36,8 +40,8 @@ public final class Method {
         key = name + descriptor;
         access = node.access;
         int sizes = Type.getArgumentsAndReturnSizes(descriptor);
-        argumentSlots = (sizes >> 2) - (is(Opcodes.ACC_STATIC) ? 1 : 0);
-        resultSlots = sizes & 3;
+        argumentSlots = (sizes >> RESULT_BITS) - (is(Opcodes.ACC_STATIC) ? 1 : 0);
+        resultSlots = sizes & RESULT_MASK;
     }
 
     public boolean is(int flags) {

@@ -25,9 +25,10 @@ import org.objectweb.asm.tree.MethodNode;
  * </ul>
  */
 final class Overlays {
-    /** Of these, only what the model names can run. */
+    /** Of these classes, only what the model names can run. */
     private static final Set<String> CLOSED = Set.of("java/lang/Class", "java/lang/Runtime", "java/lang/System",
             "java/lang/Thread", "java/lang/ThreadGroup", "java/security/AccessController");
+    /** The other classes that have a model. */
     private static final Set<String> OPEN = Set.of("heddle/Heddle", "java/lang/AbstractStringBuilder",
             "java/lang/Object", "java/lang/String", "java/lang/ThreadLocal", "java/lang/Throwable",
             "java/lang/ref/Reference", "java/util/Random", "java/util/concurrent/CountDownLatch",
@@ -37,6 +38,7 @@ final class Overlays {
             "java/util/concurrent/locks/ReentrantLock");
     private static final String REAL = "real$";
 
+    /** The class that each model stands for. */
     private final Map<String, String> targets = new HashMap<>();
 
     Overlays() {
@@ -48,7 +50,7 @@ final class Overlays {
         targets.put("heddle/models/ThreadLocalModel$Values", "java/lang/ThreadLocal$ThreadLocalMap");
     }
 
-    /** Null if the class has none. */
+    /** Null if the class has no model. */
     static String modelOf(String name) {
         boolean hasOne = CLOSED.contains(name) || OPEN.contains(name);
         return hasOne ? "heddle/models/" + name.substring(name.lastIndexOf('/') + 1) + "Model" : null;
@@ -100,10 +102,7 @@ final class Overlays {
         List<MethodNode> originals = List.copyOf(target.methods);
         for (MethodNode method : model.methods) {
             named.add(method.name + method.desc);
-            MethodNode original = null;
-            for (MethodNode own : originals) {
-                original = own.name.equals(originalName(method.name)) && own.desc.equals(method.desc) ? own : original;
-            }
+            MethodNode original = find(originals, originalName(method.name), method.desc);
             if ((method.access & Opcodes.ACC_NATIVE) == 0) {
                 target.methods.remove(original);
                 target.methods.add(method);
@@ -114,5 +113,14 @@ final class Overlays {
             }
         }
         return named;
+    }
+
+    private static MethodNode find(List<MethodNode> methods, String name, String descriptor) {
+        for (MethodNode method : methods) {
+            if (method.name.equals(name) && method.desc.equals(descriptor)) {
+                return method;
+            }
+        }
+        return null;
     }
 }

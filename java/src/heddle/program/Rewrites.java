@@ -23,13 +23,14 @@ import org.objectweb.asm.tree.VarInsnNode;
 /** Changes to a method's bytecode that leave the interpreter less to know. */
 final class Rewrites implements Opcodes {
     private static final String ASSERTIONS_OFF = "$assertionsDisabled";
+    private static final int MONITOR_STACK_SLOTS = 2;
 
     private Rewrites() {}
 
-    /** As under {@code java -ea}. The test of the switch goes, so that it is no branch of the user's. */
+    /** As under {@code java -ea}. The test of the flag goes, so that it is no branch of the user's. */
     static void enableAssertions(MethodNode body) {
         for (AbstractInsnNode node : body.instructions.toArray()) {
-            if (testsSwitch(node)) {
+            if (testsAssertionFlag(node)) {
                 body.instructions.remove(node.getNext());
                 body.instructions.set(node, new InsnNode(NOP));
             } else if (node.getOpcode() == PUTSTATIC && ((FieldInsnNode) node).name.equals(ASSERTIONS_OFF)) {
@@ -40,14 +41,14 @@ final class Rewrites implements Opcodes {
 
     static void disableAssertions(MethodNode body) {
         for (AbstractInsnNode node : body.instructions.toArray()) {
-            if (testsSwitch(node)) {
+            if (testsAssertionFlag(node)) {
                 ((JumpInsnNode) node.getNext()).setOpcode(GOTO);
                 body.instructions.set(node, new InsnNode(NOP));
             }
         }
     }
 
-    private static boolean testsSwitch(AbstractInsnNode node) {
+    private static boolean testsAssertionFlag(AbstractInsnNode node) {
         return node.getOpcode() == GETSTATIC && ((FieldInsnNode) node).name.equals(ASSERTIONS_OFF)
                 && node.getNext().getOpcode() == IFNE;
     }
@@ -57,7 +58,7 @@ final class Rewrites implements Opcodes {
         List<AbstractInsnNode> parts = new ArrayList<>();
         AbstractInsnNode node = store;
         for (int opcode : new int[] {PUTSTATIC, ICONST_0, GOTO, ICONST_1, IFNE, INVOKEVIRTUAL, LDC}) {
-            while (node != null && node.getOpcode() < 0) {
+            while (node != null && !Bytecodes.isInstruction(node)) {
                 node = node.getPrevious();
             }
             if (node == null || node.getOpcode() != opcode) {
@@ -71,11 +72,12 @@ final class Rewrites implements Opcodes {
 
     /** Makes a synchronized method into what a synchronized block around its body compiles to. */
     static void lockExplicitly(Method method, MethodNode body) {
-        int monitor = body.maxLocals++;
-        body.maxStack += 2;
+        int monitor = body.maxLocals;
+        body.maxLocals++;
+        body.maxStack += MONITOR_STACK_SLOTS;
         InsnList code = body.instructions;
         for (AbstractInsnNode node : code.toArray()) {
-            if (node.getOpcode() >= IRETURN && node.getOpcode() <= RETURN) {
+            if (Bytecodes.returns(node.getOpcode())) {
                 code.insertBefore(node, new VarInsnNode(ALOAD, monitor));
                 code.insertBefore(node, new InsnNode(MONITOREXIT));
             }

@@ -6,7 +6,7 @@ import heddle.wire.Op;
 import org.objectweb.asm.Opcodes;
 
 /** The JVM's operations on numbers, concrete and symbolic. A float is held as its bits. */
-public final class Arithmetic implements Opcodes {
+final class Arithmetic implements Opcodes {
     private static final int INT = Integer.SIZE;
     private static final int LONG = Long.SIZE;
 
@@ -16,12 +16,7 @@ public final class Arithmetic implements Opcodes {
         this.symbols = symbols;
     }
 
-    public static long bitsOf(Number number) {
-        return number instanceof Float single ? Float.floatToRawIntBits(single)
-                : number instanceof Double wide ? Double.doubleToRawLongBits(wide) : number.longValue();
-    }
-
-    public static double decode(long bits, int width) {
+    private static double decode(long bits, int width) {
         return width == INT ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
     }
 
@@ -42,7 +37,7 @@ public final class Arithmetic implements Opcodes {
             case BIT_OR -> left | right;
             case BIT_XOR -> left ^ right;
             case SHL -> left << right;
-            case LSHR -> left << -width >>> -width >>> right;
+            case LSHR -> Expr.zeroExtend(left, width) >>> right;
             case ASHR -> left >> right;
             case EQ -> left == right ? 1 : 0;
             case NE -> left != right ? 1 : 0;
@@ -62,23 +57,24 @@ public final class Arithmetic implements Opcodes {
             case FDIV -> encode(left / right, width);
             case FEQ -> left == right ? 1 : 0;
             case FLT -> left < right ? 1 : 0;
-            default -> Double.isNaN(left) || Double.isNaN(right) ? 1 : 0;
+            case FUNORDERED -> Double.isNaN(left) || Double.isNaN(right) ? 1 : 0;
+            default -> throw new IllegalArgumentException(op + " does not take two operands");
         };
     }
 
     static long convert(Op op, int width, int from, long value) {
         return switch (op) {
-            case ZEXT -> value << -from >>> -from;
+            case ZEXT -> Expr.zeroExtend(value, from);
             case SEXT -> value;
-            case EXTRACT -> value << -width >> -width;
+            case EXTRACT -> Expr.signExtend(value, width);
             case FSQRT -> encode(Math.sqrt(decode(value, from)), width);
             case FCONVERT -> encode(decode(value, from), width);
             case FROM_SIGNED -> width == INT ? Float.floatToRawIntBits(value) : Double.doubleToRawLongBits(value);
-            default -> width == INT ? (int) decode(value, from) : (long) decode(value, from);
+            case TO_SIGNED -> width == INT ? (int) decode(value, from) : (long) decode(value, from);
+            default -> throw new IllegalArgumentException(op + " is no conversion");
         };
     }
 
-    /** Null for the remainder of floats and for the three-way comparisons. */
     private static Op operationOf(int opcode) {
         return switch (opcode) {
             case IADD, LADD -> Op.ADD;
@@ -96,72 +92,102 @@ public final class Arithmetic implements Opcodes {
             case FSUB, DSUB -> Op.FSUB;
             case FMUL, DMUL -> Op.FMUL;
             case FDIV, DDIV -> Op.FDIV;
-            default -> null;
+            default -> throw Instruction.unexpected(opcode);
         };
     }
 
     void binary(Frame frame, Instruction instruction) {
-        Op op = operationOf(instruction.opcode);
-        int slots = instruction.slots;
-        int width = INT * slots;
-        boolean shifts = instruction.opcode >= ISHL && instruction.opcode <= LUSHR;
-        int at = frame.top - (shifts ? 1 : slots);
-        long left = frame.values[at - slots];
-        long right = shifts ? frame.values[at] & width - 1 : frame.values[at];
-        Object leftRef = frame.refs[at - slots];
-        Object rightRef = frame.refs[at];
-        if (op == null) {
-            compareOrRemainder(frame, instruction, left, leftRef, right, rightRef);
-            return;
+        switch (instruction.opcode) {
+            case ISHL, LSHL, ISHR, LSHR, IUSHR, LUSHR -> shift(frame, operationOf(instruction.opcode), instruction.slots);
+            case FREM, DREM -> floatRemainder(frame, instruction.slots);
+            case LCMP -> compare(frame, instruction.slots, Op.SLT, Op.EQ, 1);
+            case FCMPG, DCMPG -> compare(frame, instruction.slots, Op.FLT, Op.FEQ, 1);
+            case FCMPL, DCMPL -> compare(frame, instruction.slots, Op.FLT, Op.FEQ, -1);
+            default -> combine(frame, operationOf(instruction.opcode), instruction.slots);
         }
-        if ((op == Op.SDIV || op == Op.SREM) && !symbols.check(Op.NE, width, right, rightRef, 0, null)) {
-            throw new Fault("arithmetic", "/ by zero");
-        }
-        if (shifts && rightRef != null) {
-            Expr distance = symbols.apply(Op.BIT_AND, (Expr) rightRef, width - 1);
-            rightRef = width == LONG ? symbols.convert(Op.ZEXT, LONG, distance) : distance;
-        }
-        Expr result = leftRef == null && rightRef == null ? null
-                : symbols.apply(op, symbols.of(left, leftRef, width), symbols.of(right, rightRef, width));
-        frame.yieldValue(frame.top - at + slots, evaluate(op, width, left, right), result, slots);
     }
 
-    private void compareOrRemainder(Frame frame, Instruction instruction, long left, Object leftRef, long right,
-            Object rightRef) {
-        int opcode = instruction.opcode;
-        int slots = instruction.slots;
+    private void combine(Frame frame, Op op, int slots) {
         int width = INT * slots;
-        boolean isSymbolic = leftRef != null || rightRef != null;
-        if (opcode == FREM || opcode == DREM) {
-            if (isSymbolic) {
-                symbols.concretize("the remainder of a floating-point division");
-            }
-            frame.yieldValue(2 * slots, encode(decode(left, width) % decode(right, width), width), null, slots);
-            return;
+        int right = frame.top - slots;
+        int left = right - slots;
+        long[] values = frame.values;
+        Object[] refs = frame.refs;
+        boolean divides = op == Op.SDIV || op == Op.SREM;
+        if (divides && !symbols.check(Op.NE, width, values[right], refs[right], 0, null)) {
+            throw new Fault(Fault.Kind.ARITHMETIC, "/ by zero");
         }
-        Op less = opcode == LCMP ? Op.SLT : Op.FLT;
-        Op equal = opcode == LCMP ? Op.EQ : Op.FEQ;
-        // NaN is neither less nor equal, so the side that is tested decides where it falls.
-        int sign = opcode == FCMPL || opcode == DCMPL ? 1 : -1;
-        boolean isLess = (sign < 0 ? evaluate(less, width, left, right) : evaluate(less, width, right, left)) != 0;
-        long value = isLess ? sign : evaluate(equal, width, left, right) != 0 ? 0 : -sign;
+        Expr result = symbols.applyIfSymbolic(op, width, values[left], refs[left], values[right], refs[right]);
+        frame.yieldValue(2 * slots, evaluate(op, width, values[left], values[right]), result, slots);
+    }
+
+    /** The distance is always an int, and only its low bits count. */
+    private void shift(Frame frame, Op op, int slots) {
+        int width = INT * slots;
+        int right = frame.top - 1;
+        int left = right - slots;
+        long distance = frame.values[right] & (width - 1);
+        Expr distanceExpr = (Expr) frame.refs[right];
+        if (distanceExpr != null) {
+            distanceExpr = symbols.apply(Op.BIT_AND, distanceExpr, width - 1);
+            if (width == LONG) {
+                distanceExpr = symbols.convert(Op.ZEXT, LONG, distanceExpr);
+            }
+        }
+        Expr result = symbols.applyIfSymbolic(op, width, frame.values[left], frame.refs[left], distance, distanceExpr);
+        frame.yieldValue(slots + 1, evaluate(op, width, frame.values[left], distance), result, slots);
+    }
+
+    private void floatRemainder(Frame frame, int slots) {
+        int width = INT * slots;
+        int right = frame.top - slots;
+        int left = right - slots;
+        if (frame.refs[left] != null || frame.refs[right] != null) {
+            symbols.noteLostInput("the remainder of a floating-point division");
+        }
+        double remainder = decode(frame.values[left], width) % decode(frame.values[right], width);
+        frame.yieldValue(2 * slots, encode(remainder, width), null, slots);
+    }
+
+    /**
+     * A three-way comparison. NaN is neither less than nor equal to anything, so the side whose result NaN shares is
+     * the one that is not tested.
+     */
+    private void compare(Frame frame, int slots, Op less, Op equal, int resultForNan) {
+        int width = INT * slots;
+        int right = frame.top - slots;
+        int left = right - slots;
+        boolean testsLeft = resultForNan > 0;
+        long leftValue = frame.values[left];
+        long rightValue = frame.values[right];
+        long tested = testsLeft ? evaluate(less, width, leftValue, rightValue)
+                : evaluate(less, width, rightValue, leftValue);
+        long value = resultForNan;
+        if (tested != 0) {
+            value = -resultForNan;
+        } else if (evaluate(equal, width, leftValue, rightValue) != 0) {
+            value = 0;
+        }
         Expr result = null;
-        if (isSymbolic) {
-            Expr a = symbols.of(left, leftRef, width);
-            Expr b = symbols.of(right, rightRef, width);
-            result = symbols.choose(sign < 0 ? symbols.apply(less, a, b) : symbols.apply(less, b, a),
-                    symbols.constant(sign, INT),
-                    symbols.choose(symbols.apply(equal, a, b), symbols.constant(0, INT), symbols.constant(-sign, INT)));
+        if (frame.refs[left] != null || frame.refs[right] != null) {
+            Expr leftExpr = symbols.of(leftValue, frame.refs[left], width);
+            Expr rightExpr = symbols.of(rightValue, frame.refs[right], width);
+            Expr test = testsLeft ? symbols.apply(less, leftExpr, rightExpr) : symbols.apply(less, rightExpr, leftExpr);
+            Expr ifTested = symbols.constant(-resultForNan, INT);
+            Expr otherwise = symbols.choose(symbols.apply(equal, leftExpr, rightExpr), symbols.constant(0, INT),
+                    symbols.constant(resultForNan, INT));
+            result = symbols.choose(test, ifTested, otherwise);
         }
         frame.yieldValue(2 * slots, value, result, 1);
     }
 
     void unary(Frame frame, Instruction instruction) {
         switch (instruction.opcode) {
-            case INEG, LNEG -> withConstant(frame, instruction.slots, Op.MUL, -1);
-            case FNEG -> withConstant(frame, 1, Op.BIT_XOR, Integer.MIN_VALUE);
-            case DNEG -> withConstant(frame, 2, Op.BIT_XOR, Long.MIN_VALUE);
-            case I2C -> withConstant(frame, 1, Op.BIT_AND, Character.MAX_VALUE);
+            case INEG, LNEG -> modifyTop(frame, instruction.slots, Op.MUL, -1);
+            // Negating a float flips its sign bit.
+            case FNEG -> modifyTop(frame, 1, Op.BIT_XOR, Integer.MIN_VALUE);
+            case DNEG -> modifyTop(frame, 2, Op.BIT_XOR, Long.MIN_VALUE);
+            case I2C -> modifyTop(frame, 1, Op.BIT_AND, Character.MAX_VALUE);
             case I2B, I2S -> {
                 int width = instruction.opcode == I2B ? Byte.SIZE : Short.SIZE;
                 convertTop(frame, Op.EXTRACT, INT, width);
@@ -174,12 +200,13 @@ public final class Arithmetic implements Opcodes {
             case F2I, D2I -> convertTop(frame, Op.TO_SIGNED, INT * instruction.slots, INT);
             case F2L, D2L -> convertTop(frame, Op.TO_SIGNED, INT * instruction.slots, LONG);
             case F2D -> convertTop(frame, Op.FCONVERT, INT, LONG);
-            default -> convertTop(frame, Op.FCONVERT, LONG, INT);
+            case D2F -> convertTop(frame, Op.FCONVERT, LONG, INT);
+            default -> throw Instruction.unexpected(instruction.opcode);
         }
         frame.pc++;
     }
 
-    private void withConstant(Frame frame, int slots, Op op, long constant) {
+    private void modifyTop(Frame frame, int slots, Op op, long constant) {
         modify(frame, frame.top - slots, INT * slots, op, constant);
     }
 
@@ -192,9 +219,13 @@ public final class Arithmetic implements Opcodes {
     }
 
     private void convertTop(Frame frame, Op op, int from, int to) {
-        frame.top -= from == LONG ? 2 : 1;
+        frame.top -= slotsFor(from);
         Expr operand = (Expr) frame.refs[frame.top];
-        frame.push(convert(op, to, from, frame.values[frame.top]),
-                operand == null ? null : symbols.convert(op, to, operand), to == LONG ? 2 : 1);
+        Expr result = operand == null ? null : symbols.convert(op, to, operand);
+        frame.push(convert(op, to, from, frame.values[frame.top]), result, slotsFor(to));
+    }
+
+    private static int slotsFor(int width) {
+        return width == LONG ? 2 : 1;
     }
 }

@@ -1,5 +1,6 @@
 package heddle.vm;
 
+import heddle.program.Bytecodes;
 import heddle.program.Instruction;
 import heddle.wire.Expr;
 import heddle.wire.Op;
@@ -17,11 +18,12 @@ final class Branches implements Opcodes {
     }
 
     void compareNumbers(Frame frame, Instruction instruction) {
-        boolean isWithZero = instruction.opcode <= IFLE;
+        boolean isWithZero = Bytecodes.comparesWithZero(instruction.opcode);
         int at = frame.top - (isWithZero ? 1 : 2);
         long left = frame.values[at];
         long right = isWithZero ? 0 : frame.values[at + 1];
         Object rightRef = isWithZero ? null : frame.refs[at + 1];
+        // Each comparison of two values has the same place among its kind as the one with zero.
         int test = isWithZero ? instruction.opcode : instruction.opcode - IF_ICMPEQ + IFEQ;
         boolean jumps = switch (test) {
             case IFEQ -> left == right;
@@ -32,14 +34,15 @@ final class Branches implements Opcodes {
             default -> left <= right;
         };
         if (frame.refs[at] != null || rightRef != null) {
-            symbols.decide(staying(test, symbols.of(left, frame.refs[at], Integer.SIZE),
-                    symbols.of(right, rightRef, Integer.SIZE)), 0);
+            Expr leftExpr = symbols.of(left, frame.refs[at], Integer.SIZE);
+            Expr rightExpr = symbols.of(right, rightRef, Integer.SIZE);
+            symbols.decide(fallThroughCondition(test, leftExpr, rightExpr));
         }
         frame.top = at;
         frame.pc = jumps ? instruction.operand : frame.pc + 1;
     }
 
-    private Expr staying(int test, Expr left, Expr right) {
+    private Expr fallThroughCondition(int test, Expr left, Expr right) {
         return switch (test) {
             case IFEQ -> symbols.apply(Op.NE, left, right);
             case IFNE -> symbols.apply(Op.EQ, left, right);
@@ -51,11 +54,11 @@ final class Branches implements Opcodes {
     }
 
     void compareReferences(Frame frame, Instruction instruction) {
-        boolean isWithNull = instruction.opcode >= IFNULL;
+        boolean isWithNull = instruction.opcode == IFNULL || instruction.opcode == IFNONNULL;
         boolean isSame = symbols.isSame(frame.object(1), isWithNull ? null : frame.object(2));
         frame.top -= isWithNull ? 1 : 2;
-        boolean jumps = isSame == (instruction.opcode == IFNULL || instruction.opcode == IF_ACMPEQ);
-        frame.pc = jumps ? instruction.operand : frame.pc + 1;
+        boolean jumpsIfSame = instruction.opcode == IFNULL || instruction.opcode == IF_ACMPEQ;
+        frame.pc = isSame == jumpsIfSame ? instruction.operand : frame.pc + 1;
     }
 
     void select(Frame frame, Instruction instruction) {
@@ -67,6 +70,7 @@ final class Branches implements Opcodes {
         frame.pc = found >= 0 ? instruction.targets[found] : instruction.operand;
     }
 
+    /** Records a branch for each target but the default, up to the one that is taken. */
     private void decideEachTarget(Instruction instruction, Expr subject) {
         Map<Integer, Expr> conditions = new LinkedHashMap<>();
         for (int i = 0; i < instruction.keys.length; i++) {
@@ -76,7 +80,7 @@ final class Branches implements Opcodes {
             }
         }
         for (Expr leadsThere : conditions.values()) {
-            if (symbols.decide(leadsThere, 0)) {
+            if (symbols.decide(leadsThere)) {
                 return;
             }
         }

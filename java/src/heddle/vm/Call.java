@@ -10,7 +10,7 @@ public final class Call {
     public Method method;
     long value;
     Object ref;
-    /** What is to be called in its place, with the same arguments. */
+    /** The method to call in the intrinsic's place, with the same arguments. */
     Method substitute;
     private Frame frame;
     private int base;
@@ -28,9 +28,17 @@ public final class Call {
         substitute = null;
     }
 
-    /** Under this run's inputs, and with no regard to them. */
+    /** The value under this run's inputs. Any dependence on them is lost. */
     public long raw(int slot) {
         return frame.values[base + slot];
+    }
+
+    public int rawInt(int slot) {
+        return (int) raw(slot);
+    }
+
+    public boolean rawBoolean(int slot) {
+        return raw(slot) != 0;
     }
 
     /** An object, an expression or null. */
@@ -42,9 +50,9 @@ public final class Call {
         return (Expr) ref(slot);
     }
 
-    /** Each other value that it can have is another path. */
-    public long pinned(int slot) {
-        run.symbols.pin(expr(slot));
+    /** Each other value that the argument can have is another path. */
+    public long concretized(int slot) {
+        run.symbols.concretize(expr(slot));
         return raw(slot);
     }
 
@@ -61,10 +69,10 @@ public final class Call {
         return (JavaClass) object(slot).peer;
     }
 
-    /** It is a reason if it depends on inputs. */
+    /** A string that depends on inputs leaves a gap. */
     public String text(int slot) {
         if (run.machine.strings.dependsOnInputs(object(slot))) {
-            run.symbols.concretize(method.toString());
+            run.symbols.noteLostInput(method.toString());
         }
         return run.machine.strings.read(object(slot));
     }
@@ -98,17 +106,24 @@ public final class Call {
         ref = run.machine.mirrorOf(type);
     }
 
+    /** What the last read of memory found. */
+    public void giveRead() {
+        give(run.memory.value, run.memory.ref);
+    }
+
     public void passTo(Method other) {
         substitute = other;
     }
 
-    /** Calls a method that takes nothing in its place; for null, does nothing. */
+    /** Calls a method that takes nothing in the intrinsic's place; for null, does nothing. */
     public void dropArgumentsFor(Method other) {
-        substitute = other;
-        frame.top = other == null ? frame.top : base;
+        if (other != null) {
+            substitute = other;
+            frame.top = base;
+        }
     }
 
-    /** Calls a method of the models' package in its place. */
+    /** Calls a method of the models' package in the intrinsic's place. */
     public void passTo(String type, String name) {
         substitute = run.machine.classes.model(type, name);
     }

@@ -6,6 +6,7 @@ import heddle.program.Instruction;
 import heddle.program.JavaClass;
 import heddle.program.Method;
 import heddle.program.NotFollowed;
+import heddle.wire.GapKind;
 import java.util.Objects;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -15,7 +16,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 public final class Calls implements Opcodes {
     /** More frames than HotSpot's default stack can hold. */
     private static final int MAX_DEPTH = 1 << 16;
-    private static final Intrinsic NONE = call -> {};
+    private static final Intrinsic NO_INTRINSIC = call -> {};
 
     private final Run run;
     private final Machine machine;
@@ -27,18 +28,21 @@ public final class Calls implements Opcodes {
         call = new Call(run);
     }
 
-    /** If not, the running thread has begun to initialise it, and will then execute its instruction again. */
-    public boolean isUsable(JavaClass type) {
-        Machine.State state = machine.stateOf(type);
-        if (state.isReady || run.current.usable.get(type.index)) {
+    /**
+     * Returns whether the running thread can use the class now. If not, the thread has begun to initialise the class,
+     * and will then execute its instruction again.
+     */
+    public boolean ensureInitialized(JavaClass type) {
+        Machine.ClassState state = machine.stateOf(type);
+        if (state.isInitialized || run.current.usable.get(type.index)) {
             return true;
         }
         if (!state.isPerRun) {
-            machine.prepare(type);
+            machine.initializeForAllRuns(type);
             return true;
         }
         run.current.usable.set(type.index);
-        prelude(machine.classes.model("Support", "initialize"), machine.mirrorOf(type));
+        enterPrelude(machine.classes.model("Support", "initialize"), machine.mirrorOf(type));
         return false;
     }
 
@@ -49,10 +53,10 @@ public final class Calls implements Opcodes {
     }
 
     void raise(Fault fault) {
-        prelude(machine.classes.model("Faults", fault.thrower), machine.strings.make(run, fault.getMessage()));
+        enterPrelude(machine.classes.model("Faults", fault.kind.thrower), machine.strings.make(run, fault.getMessage()));
     }
 
-    private void prelude(Method method, Obj argument) {
+    private void enterPrelude(Method method, Obj argument) {
         Frame frame = new Frame(method, run.current.frame);
         frame.refs[0] = argument;
         frame.isPrelude = true;
@@ -62,20 +66,25 @@ public final class Calls implements Opcodes {
     void invoke(Frame frame, Instruction instruction) {
         Method method = instruction.link != null ? (Method) instruction.link : link(frame, instruction);
         if (method.is(ACC_STATIC)) {
-            if (!isUsable(method.owner)) {
+            if (!ensureInitialized(method.owner)) {
                 return;
             }
         } else {
-            JavaClass receiver = Fault.nonNull(frame.object(method.argumentSlots)).type;
-            if (instruction.opcode != INVOKESPECIAL && !method.is(ACC_PRIVATE)) {
-                if (instruction.seen != receiver) {
-                    instruction.target = receiver.select(method);
-                    instruction.seen = receiver;
-                }
-                method = instruction.target != null ? instruction.target : method;
-            }
+            method = select(instruction, method, Fault.nonNull(frame.object(method.argumentSlots)).type);
         }
         dispatch(frame, method);
+    }
+
+    /** The method that a call runs on a receiver of that class. The instruction caches the last answer. */
+    private static Method select(Instruction instruction, Method declared, JavaClass receiver) {
+        if (instruction.opcode == INVOKESPECIAL || declared.is(ACC_PRIVATE)) {
+            return declared;
+        }
+        if (instruction.cachedClass != receiver) {
+            instruction.cachedMethod = Objects.requireNonNullElse(receiver.select(declared), declared);
+            instruction.cachedClass = receiver;
+        }
+        return instruction.cachedMethod;
     }
 
     private Method link(Frame frame, Instruction instruction) {
@@ -87,7 +96,7 @@ public final class Calls implements Opcodes {
                 method = owner.polymorphic(node.name, node.desc);
             }
             if (method == null) {
-                throw new NotFollowed("the method " + owner + "." + node.name + node.desc + " is missing");
+                throw new NotFollowed(GapKind.METHOD_MISSING, owner + "." + node.name + node.desc);
             }
         } else {
             method = CallSites.link(machine.classes, frame.method, frame.pc, (InvokeDynamicInsnNode) instruction.node);
@@ -98,9 +107,9 @@ public final class Calls implements Opcodes {
 
     private void dispatch(Frame frame, Method method) {
         if (method.intrinsic == null) {
-            method.intrinsic = Objects.requireNonNullElse(machine.intrinsics.apply(method), NONE);
+            method.intrinsic = Objects.requireNonNullElse(machine.intrinsics.apply(method), NO_INTRINSIC);
         }
-        if (method.intrinsic == NONE) {
+        if (method.intrinsic == NO_INTRINSIC) {
             enter(method);
             return;
         }
@@ -116,13 +125,13 @@ public final class Calls implements Opcodes {
     /** Runs a method's own bytecode, on arguments from the running thread's stack. */
     void enter(Method method) {
         if (method.isForbidden || method.is(ACC_NATIVE | ACC_ABSTRACT)) {
-            throw new NotFollowed("heddle cannot follow " + method + calledBy(run.current.frame));
+            throw NotFollowed.operation(method + neededBy(run.current.frame));
         }
         Frame caller = run.current.frame;
         if (caller.depth == MAX_DEPTH) {
-            throw new Fault("stackOverflow", null);
+            throw new Fault(Fault.Kind.STACK_OVERFLOW, null);
         }
-        run.spendRound();
+        run.budget.spendIteration();
         Frame callee = new Frame(method, caller);
         caller.top -= method.argumentSlots;
         for (int i = 0; i < method.argumentSlots; i++) {
@@ -132,8 +141,8 @@ public final class Calls implements Opcodes {
         run.current.frame = callee;
     }
 
-    /** Names the library's method that the user's code called, if that is not the one in question. */
-    private static String calledBy(Frame innermost) {
+    /** A relative clause that names the JDK's method which the program called, or nothing if the caller is the program. */
+    private static String neededBy(Frame innermost) {
         Frame frame = innermost;
         while (frame.caller != null && frame.caller.method.owner.isJdk() && frame.method.owner.isJdk()) {
             frame = frame.caller;
@@ -156,10 +165,10 @@ public final class Calls implements Opcodes {
 
     void unwind(Obj exception) {
         VmThread self = run.current;
-        if (machine.observer != null && !isExpected(exception)) {
+        if (machine.observer != null && !isCaughtByProgram(exception)) {
             run.showFailure(exception);
         }
-        if (!run.isInitializer && Exceptions.isFailedAssertion(exception) && !isExpected(exception)) {
+        if (!run.isInitializer && Exceptions.isFailedAssertion(exception) && !isCaughtByProgram(exception)) {
             Exceptions.fail(run, exception);
             return;
         }
@@ -173,11 +182,11 @@ public final class Calls implements Opcodes {
                 return;
             }
         }
-        throw new NotFollowed("heddle cannot follow the JDK where it throws " + Exceptions.describe(run, exception));
+        throw NotFollowed.operation("the JDK where it throws " + Exceptions.describe(run, exception));
     }
 
-    /** Whether the program itself will catch it. An executor would only put it in a future that nobody may read. */
-    private boolean isExpected(Obj exception) {
+    /** The JDK's handlers do not count: an executor would only put the exception in a future that nobody may read. */
+    private boolean isCaughtByProgram(Obj exception) {
         for (Frame frame = run.current.frame; frame != null; frame = frame.caller) {
             if (!frame.method.owner.isJdk() && handlerIn(frame, exception, false) != null) {
                 return true;
@@ -188,8 +197,11 @@ public final class Calls implements Opcodes {
 
     private static Code.Handler handlerIn(Frame frame, Obj exception, boolean withFinally) {
         for (Code.Handler handler : frame.method.code().handlers()) {
-            if (handler.start() <= frame.pc && frame.pc < handler.end()
-                    && (handler.type() == null ? withFinally : exception.type.extendsClass(handler.type()))) {
+            if (!handler.covers(frame.pc)) {
+                continue;
+            }
+            boolean catches = handler.type() == null ? withFinally : exception.type.extendsClass(handler.type());
+            if (catches) {
                 return handler;
             }
         }

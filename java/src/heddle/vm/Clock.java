@@ -2,25 +2,25 @@ package heddle.vm;
 
 import java.util.Arrays;
 
-/** A vector clock, by the threads' order of creation. */
+/** A vector clock, by {@link VmThread#index}. */
 final class Clock {
     private static final int[] EMPTY = {};
 
     private int[] ticks = EMPTY;
 
-    int at(int rank) {
-        return rank < ticks.length ? ticks[rank] : 0;
+    int at(int thread) {
+        return thread < ticks.length ? ticks[thread] : 0;
     }
 
-    void tick(int rank) {
-        grow(rank + 1);
-        ticks[rank]++;
+    void tick(int thread) {
+        grow(thread + 1);
+        ticks[thread]++;
     }
 
     void join(Clock other) {
         grow(other.ticks.length);
-        for (int rank = 0; rank < other.ticks.length; rank++) {
-            ticks[rank] = Math.max(ticks[rank], other.ticks[rank]);
+        for (int thread = 0; thread < other.ticks.length; thread++) {
+            ticks[thread] = Math.max(ticks[thread], other.ticks[thread]);
         }
     }
 

@@ -4,10 +4,10 @@ import heddle.program.JavaClass;
 
 /** Stands in a slot for a reference whose first use heddle has to see. */
 public interface Deferred {
-    /** What it stands for, as far as that has been chosen. */
+    /** The object that the reference stands for, as far as that has been chosen. */
     Obj known();
 
-    /** The bytes of a string that was made from inputs. Looking at them is a reason. */
+    /** The bytes of a string that was made from inputs. Looking at them is a gap. */
     record OpaqueText(Obj bytes) implements Deferred {
         @Override
         public Obj known() {
@@ -19,10 +19,10 @@ public interface Deferred {
     final class Input implements Deferred {
         final JavaClass type;
         final String name;
-        /** How a {@link TestScript} assigns to it. */
+        /** How a {@link TestScript} assigns to the reference. */
         final String place;
         boolean isChosen;
-        /** It was chosen before any other thread could have asked. */
+        /** The target was chosen before any other thread could have asked, so loading it needs no step. */
         boolean isSettled;
         Obj target;
 

@@ -18,63 +18,93 @@ final class Ending {
         live = run.scheduler.live;
     }
 
-    /** Never returns. */
-    void conclude() {
-        if (find(thread -> thread.readiness() != VmThread.Readiness.BLOCKED) != null) {
-            run.end(Outcome.ASLEEP);
+    /** Also reports a hang or a deadlock. */
+    Outcome conclude() {
+        if (any(thread -> !thread.isBlocked())) {
+            return Outcome.ASLEEP;
         }
-        if (find(thread -> spins(thread) && thread.journal.isStale()) != null) {
-            run.end(Outcome.REDUNDANT);
+        if (any(thread -> spins(thread) && thread.log.isStale())) {
+            return Outcome.REDUNDANT;
         }
-        endIfStopped(VmThread.Stop.FAILURE, Outcome.FAILED);
-        endIfStopped(VmThread.Stop.ASSUMPTION, Outcome.DISCARDED);
-        endIfStopped(VmThread.Stop.EXIT, Outcome.EXITED);
-        if (find(thread -> !thread.isDaemon) == null) {
-            run.end(Outcome.EXITED);
+        if (anyStoppedBy(VmThread.Stop.FAILURE)) {
+            return Outcome.FAILED;
+        }
+        if (anyStoppedBy(VmThread.Stop.ASSUMPTION)) {
+            return Outcome.DISCARDED;
+        }
+        if (anyStoppedBy(VmThread.Stop.EXIT) || !any(thread -> !thread.isDaemon)) {
+            return Outcome.EXITED;
         }
         VmThread spinner = find(Ending::spins);
         if (spinner != null) {
-            failFor(spinner, FindingKind.HANG, "this loop never ends: its state repeats, and nothing can change it");
+            report(spinner, FindingKind.HANG, "this loop never ends: its state repeats, and nothing can change it");
+        } else {
+            reportDeadlock();
         }
+        return Outcome.FAILED;
+    }
+
+    private void reportDeadlock() {
         // A thread that only joins is a bystander.
-        VmThread culprit = find(thread -> thread.next.intent != EventKind.JOIN && !thread.isDaemon);
-        culprit = culprit != null ? culprit : live.get(0);
-        String what = switch (culprit.next.intent) {
+        VmThread waiter = find(thread -> thread.next.intent != EventKind.JOIN && !thread.isDaemon);
+        if (waiter == null) {
+            waiter = live.get(0);
+        }
+        String what = switch (waiter.next.intent) {
             case LOCK -> "for a lock";
             case JOIN -> "for a thread to end";
             default -> "to be woken";
         };
-        failFor(culprit, FindingKind.DEADLOCK, "no thread can go on; this one waits " + what);
+        report(waiter, FindingKind.DEADLOCK, "no thread can go on; this one waits " + what);
+    }
+
+    private void report(VmThread thread, FindingKind kind, String message) {
+        run.current = thread;
+        run.report(kind, message, thread.stack());
     }
 
     void listPendingThreads() {
-        boolean needsStacks = run.test.explain || run.trace.outcome == Outcome.FAILED;
+        boolean needsStacks = run.test.recording().explain() || run.trace.outcome == Outcome.FAILED;
         for (VmThread thread : live) {
-            // A step that is in the trace already is not pending.
-            boolean wasRunning = thread.stop == null && !thread.isWaiting;
-            Trace.State state = spins(thread) ? Trace.State.SPINNING
-                    : thread.stop != null || wasRunning ? Trace.State.STOPPED
-                    : thread.readiness() == VmThread.Readiness.BLOCKED ? Trace.State.BLOCKED : Trace.State.ENABLED;
-            Event next = wasRunning ? new Event(EventKind.START) : thread.next;
-            next.site = wasRunning ? thread.userSite() : next.site;
+            Trace.State state = stateOf(thread);
+            Event next = thread.next;
+            if (wasRunning(thread)) {
+                // Its last step is in the trace already, and so is not pending.
+                next = new Event(EventKind.START);
+                next.site = thread.userSite();
+            }
             next.thread = thread.id;
             next.ordinal = thread.eventCount;
-            run.trace.pending.add(new Trace.Pending(next, state,
-                    state == Trace.State.BLOCKED ? blockerOf(thread) : Event.NONE,
-                    needsStacks && !wasRunning ? thread.stack() : new int[0]));
+            int blocker = state == Trace.State.BLOCKED ? thread.blocker() : Event.NONE;
+            int[] stack = needsStacks && !wasRunning(thread) ? thread.stack() : new int[0];
+            run.trace.pending.add(new Trace.Pending(next, state, blocker, stack));
         }
     }
 
-    static int blockerOf(VmThread thread) {
-        if (thread.next.intent == EventKind.JOIN) {
-            return thread.next.other;
+    private static Trace.State stateOf(VmThread thread) {
+        if (spins(thread)) {
+            return Trace.State.SPINNING;
         }
-        boolean wantsLock = thread.next.intent == EventKind.LOCK && thread.wantedLock.owner != null;
-        return wantsLock ? thread.wantedLock.owner.id : Event.NONE;
+        if (thread.stop != null || wasRunning(thread)) {
+            return Trace.State.STOPPED;
+        }
+        return thread.isBlocked() ? Trace.State.BLOCKED : Trace.State.ENABLED;
+    }
+
+    private static boolean wasRunning(VmThread thread) {
+        return thread.stop == null && !thread.isWaiting;
     }
 
     private static boolean spins(VmThread thread) {
         return thread.stop == VmThread.Stop.SPIN || thread.stop == null && thread.isSpinning;
+    }
+
+    private boolean anyStoppedBy(VmThread.Stop why) {
+        return any(thread -> thread.stop == why);
+    }
+
+    private boolean any(Predicate<VmThread> test) {
+        return find(test) != null;
     }
 
     private VmThread find(Predicate<VmThread> test) {
@@ -84,17 +114,5 @@ final class Ending {
             }
         }
         return null;
-    }
-
-    private void endIfStopped(VmThread.Stop why, Outcome outcome) {
-        if (find(thread -> thread.stop == why) != null) {
-            run.end(outcome);
-        }
-    }
-
-    private void failFor(VmThread thread, FindingKind kind, String message) {
-        run.current = thread;
-        run.report(kind, message, thread.stack());
-        run.end(Outcome.FAILED);
     }
 }

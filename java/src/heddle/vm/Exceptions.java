@@ -1,6 +1,7 @@
 package heddle.vm;
 
 import heddle.program.Method;
+import heddle.wire.Event;
 import heddle.wire.FindingKind;
 import heddle.wire.Trace;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ public final class Exceptions {
 
     public static void fillIn(VmThread thread, Obj exception) {
         Origin origin = new Origin(thread.stack(), new ArrayList<>(), new ArrayList<>());
+        // The exception's own constructors are no part of its trace.
         Frame frame = thread.frame;
         while (frame != null && exception.type.isSubtypeOf(frame.method.owner)) {
             frame = frame.caller;
@@ -36,7 +38,7 @@ public final class Exceptions {
     }
 
     public static void fail(Run run, Obj exception) {
-        // An assumption of JUnit's.
+        // JUnit throws this when one of its assumptions fails.
         if (exception.type.extendsClass("org/opentest4j/TestAbortedException")) {
             run.scheduler.stop(VmThread.Stop.ASSUMPTION);
             return;
@@ -52,7 +54,7 @@ public final class Exceptions {
                     run.report(FindingKind.UNCAUGHT_EXCEPTION, "nothing catches this " + describe(run, exception), stack);
             if (exception.refs[exception.slotOf("cause")] instanceof Obj cause && cause != exception) {
                 int[] sites = sitesOf(cause, run.current);
-                failure.otherSite = sites.length > 0 && sites[0] != failure.site ? sites[0] : 0;
+                failure.otherSite = sites.length > 0 && sites[0] != failure.site ? sites[0] : Event.NO_SITE;
             }
             run.stopAfter(failure);
         }

@@ -1,19 +1,39 @@
 package heddle.vm;
 
-/** The machine raises an exception in the program. It names the method of {@code models.Faults} that throws it. */
+/** An exception that the machine raises in the program. */
 public final class Fault extends RuntimeException {
+    /** Each names the method of {@code models.Faults} that throws the exception. */
+    public enum Kind {
+        NULL_POINTER("nullPointer"),
+        ARITHMETIC("arithmetic"),
+        ARRAY_INDEX("arrayIndex"),
+        ARRAY_STORE("arrayStore"),
+        NEGATIVE_SIZE("negativeSize"),
+        CLASS_CAST("classCast"),
+        ILLEGAL_ARGUMENT("illegalArgument"),
+        ILLEGAL_MONITOR_STATE("illegalMonitorState"),
+        CLONE_NOT_SUPPORTED("cloneNotSupported"),
+        STACK_OVERFLOW("stackOverflow");
+
+        final String thrower;
+
+        Kind(String thrower) {
+            this.thrower = thrower;
+        }
+    }
+
     private static final long serialVersionUID = 1;
 
-    final String thrower;
+    final Kind kind;
 
-    public Fault(String thrower, String message) {
+    public Fault(Kind kind, String message) {
         super(message, null, false, false);
-        this.thrower = thrower;
+        this.kind = kind;
     }
 
     public static Obj nonNull(Obj object) {
         if (object == null) {
-            throw new Fault("nullPointer", null);
+            throw new Fault(Kind.NULL_POINTER, null);
         }
         return object;
     }

@@ -3,6 +3,7 @@ package heddle.vm;
 import heddle.program.Code;
 import heddle.program.Instruction;
 import heddle.program.Method;
+import heddle.wire.Event;
 import org.objectweb.asm.Opcodes;
 
 /** One activation: its locals, then its operand stack. A long or double lies in the lower of its two slots. */
@@ -11,14 +12,15 @@ public final class Frame {
     public final Frame caller;
     public final long[] values;
     public final Object[] refs;
-    /** It stays at an instruction until that is complete, and so at a call until the callee returns. */
+    /** The counter stays at an instruction until that is complete, and so at a call until the callee returns. */
     public int pc;
+    /** The first free slot. */
     public int top;
     final Instruction[] code;
     final int depth;
-    /** When it returns, the caller's instruction is tried again. */
+    /** When this frame returns, the caller's instruction is tried again. */
     boolean isPrelude;
-    Spinning.Loop loops;
+    SpinDetector.Loop loops;
 
     Frame(Method method, Frame caller) {
         Code body = method.code();
@@ -35,15 +37,20 @@ public final class Frame {
         return code[pc];
     }
 
+    public boolean isInUserCode() {
+        return instruction().site != Event.NO_SITE;
+    }
+
     void push(long value, Object ref, int slots) {
         if (slots > 0) {
             values[top] = value;
-            refs[top++] = ref;
+            refs[top] = ref;
         }
         if (slots > 1) {
-            values[top] = 0;
-            refs[top++] = null;
+            values[top + 1] = 0;
+            refs[top + 1] = null;
         }
+        top += slots;
     }
 
     /** Completes an instruction that takes {@code taken} slots and leaves one value. */
@@ -53,6 +60,7 @@ public final class Frame {
         pc++;
     }
 
+    /** Completes an instruction that takes {@code taken} slots and leaves nothing. */
     void complete(int taken) {
         top -= taken;
         pc++;
@@ -74,14 +82,16 @@ public final class Frame {
             case Opcodes.DUP2 -> duplicate(2, 0);
             case Opcodes.DUP2_X1 -> duplicate(2, 1);
             case Opcodes.DUP2_X2 -> duplicate(2, 2);
-            default -> {
+            case Opcodes.SWAP -> {
                 duplicate(1, 1);
                 top--;
             }
+            default -> throw Instruction.unexpected(opcode);
         }
         pc++;
     }
 
+    /** Puts a copy of the top {@code count} slots below the {@code under} slots beneath them. */
     private void duplicate(int count, int under) {
         int bottom = top - count - under;
         move(bottom, bottom + count, count + under);

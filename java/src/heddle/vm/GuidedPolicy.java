@@ -2,258 +2,334 @@ package heddle.vm;
 
 import heddle.wire.Event;
 import heddle.wire.EventKind;
+import heddle.wire.Policy;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 
-/** Steers threads along abstract traces. src/trace/guidance.hpp has the rules. */
-final class GuidedPolicy extends Policy {
-    private enum Role { FREE, HELD, PARKED }
+/** Steers threads along the segments of an abstract trace. src/trace/guided_policy.hpp has the rules. */
+final class GuidedPolicy extends SchedulingPolicy {
+    /** What a thread has done for earlier segments. Those that come first here are preferred. */
+    private enum Role { UNUSED, PASSED, PARKED }
 
-    private static final class Walker {
-        Role role = Role.FREE;
-        /** Its rank, as it was in this leg after this many of its steps. */
+    /** What the policy keeps for one thread. */
+    private static final class ThreadState {
+        Role role = Role.UNUSED;
+        /** The thread's rank in the segment {@code rankedSegment}, after {@code rankedStepCount} of its steps. */
         long rank;
-        int rankedIn = -1;
-        int rankedAfter;
-        /** How many steps it has taken in this round. */
-        int steps;
+        int rankedSegment = -1;
+        int rankedStepCount;
+        int stepsInRound;
         int visits;
-        /** For each mark, how many other events it had at its last visit. */
+        /** For each block, how many other events the thread had at its last recorded visit. */
         final Map<Integer, Integer> lastVisits = new HashMap<>();
     }
 
+    /** After so many steps in one round, a thread lets the others go first. */
     private static final int FAIR_SHARE = 256;
-    private static final int STEPS_WITH_TIME_OUTS = 16;
+    /** A thread times out for a segment only in its first so many steps of a round. */
+    private static final int STEPS_WITH_TIMEOUTS = 16;
     private static final int MAX_VISITS = 1 << 14;
+    /** Visits may use up one in so many of a run's steps. */
+    private static final int STEPS_PER_VISIT = 8;
+    /** A detour has at most 2^n steps, for a random n below this. */
+    private static final int DETOUR_SCALES = 6;
 
-    private final Guidance guidance;
-    private final List<Walker> walkers = new ArrayList<>();
+    private final Policy.Guided settings;
+    /** The marks, and the blocks of the segments. */
+    private final BitSet observedBlocks = new BitSet();
+    /** By the thread's index. */
+    private final List<ThreadState> states = new ArrayList<>();
+    private final boolean isRandom;
     private final SplittableRandom random;
-    /** Ends the run; null if the standard policy does. */
-    private final Policy sampling;
-    private int leg;
+    /** Ends the run when no segment is left. */
+    private final SchedulingPolicy fallback;
+    private int segmentIndex;
     private int rounds;
     private int stepsInRound;
     private int visitsLeft;
-    /** The thread that is in the block of a leg, and has yet to get through it. */
-    private VmThread inside;
-    private int lastFinisher;
-    private VmThread onDetour;
-    private int detourLeft;
+    /** The thread that is in the segment's block, and has yet to get through it. */
+    private VmThread threadInBlock;
+    private int lastFinisher = VmThread.MAIN;
+    private VmThread threadOnDetour;
+    private int detourStepsLeft;
 
-    GuidedPolicy(Run run) {
+    GuidedPolicy(Run run, Policy.Guided settings) {
         super(run);
-        guidance = new Guidance(run.test.guidance);
-        random = new SplittableRandom(run.test.seed);
-        sampling = run.test.depth == 0 ? null : new SamplingPolicy(run, true);
-        visitsLeft = Math.min(MAX_VISITS, run.test.maxSteps / 8);
+        this.settings = settings;
+        for (int mark : settings.marks()) {
+            observedBlocks.set(mark);
+        }
+        settings.segments().forEach(segment -> observedBlocks.set(segment.block()));
+        isRandom = settings.detours() != 0;
+        random = new SplittableRandom(settings.seed());
+        Policy.Sampling sampling = new Policy.Sampling(settings.seed(), settings.expectedSteps(), new int[0]);
+        fallback = isRandom ? new PosPolicy(run, new Policy.Pos(sampling))
+                : new ContinuePolicy(run, Policy.Continue.NONE_ASLEEP);
+        visitsLeft = Math.min(MAX_VISITS, run.test.limits().maxSteps() / STEPS_PER_VISIT);
     }
 
     @Override
     Decision choose() {
-        VmThread thread = run.scheduler.live.isEmpty() ? null : pursue();
+        VmThread thread = run.scheduler.live.isEmpty() ? null : steer();
         if (thread == null) {
-            return sampling == null ? super.choose() : sampling.choose();
+            return fallback.choose();
         }
-        return new Decision(thread, sampling == null ? 0 : random.nextInt(thread.next.alternatives));
+        return new Decision(thread, isRandom ? random.nextInt(thread.next.alternatives) : 0);
     }
 
     @Override
-    void note(Event step) {
-        super.note(step);
+    void onStep(Event step) {
         if (step.kind != EventKind.CREATE && step.kind != EventKind.START) {
             stepsInRound++;
-            walker(run.current).steps++;
+            stateOf(run.current).stepsInRound++;
         }
-        if (sampling != null && isOver()) {
-            sampling.note(step);
+        // Sampling starts afresh after the last segment.
+        if (!isRandom || isOver()) {
+            fallback.onStep(step);
         }
     }
 
     @Override
-    void enter(int block) {
-        if (!guidance.observed.get(block)) {
+    void onBlock(int block) {
+        if (!observedBlocks.get(block)) {
             return;
         }
         VmThread self = run.current;
-        Walker walker = walker(self);
-        Integer now = self.eventCount - walker.visits;
-        if (visitsLeft > 0 && !now.equals(walker.lastVisits.put(block, now))) {
-            walker.visits++;
-            visitsLeft--;
-            run.addEvent(new Event(EventKind.VISIT)).site = block;
-        }
-        if (inside == self && (block == leg().block() || guidance.rankOf(self, leg()) != Guidance.AT_GOAL)) {
+        recordVisit(self, block);
+        if (threadInBlock == self && (block == segment().block() || computeRank(self) != Policy.RankTable.AT_GOAL)) {
             endRound(self);
         }
-        if (!isOver() && leg().block() == block && mayWalk(self)) {
+        if (!isOver() && segment().block() == block && isEligible(self)) {
             reachGoal(self);
         }
     }
 
-    private boolean isOver() {
-        return leg == guidance.legs.size();
-    }
-
-    private Guidance.Leg leg() {
-        return guidance.legs.get(leg);
-    }
-
-    private int wantedThread() {
-        return leg().thread() == Guidance.SAME_THREAD ? lastFinisher : leg().thread();
-    }
-
-    private Walker walker(VmThread thread) {
-        while (walkers.size() <= thread.rank) {
-            walkers.add(new Walker());
+    /** Leaves out repeats between two other events of the thread. */
+    private void recordVisit(VmThread thread, int block) {
+        if (visitsLeft <= 0) {
+            return;
         }
-        return walkers.get(thread.rank);
-    }
-
-    private long rankOf(VmThread thread) {
-        Walker known = walker(thread);
-        if (known.rankedIn != leg || known.rankedAfter != thread.stepCount) {
-            known.rank = guidance.rankOf(thread, leg());
-            known.rankedIn = leg;
-            known.rankedAfter = thread.stepCount;
+        ThreadState state = stateOf(thread);
+        int otherEvents = thread.eventCount - state.visits;
+        Integer atLastVisit = state.lastVisits.put(block, otherEvents);
+        if (atLastVisit == null || atLastVisit != otherEvents) {
+            state.visits++;
+            visitsLeft--;
+            Event visit = run.addEvent(new Event(EventKind.VISIT));
+            visit.site = block;
         }
-        return thread.stop != null ? Guidance.HOPELESS : known.rank;
     }
 
-    private void beginRound() {
-        inside = null;
-        stepsInRound = 0;
-        walkers.forEach(each -> each.steps = 0);
-    }
-
-    private void endLeg() {
-        Event visit = run.addEvent(new Event(EventKind.VISIT));
-        visit.flags = rounds < leg().rounds() ? Event.FAILED : 0;
-        visit.site = leg().block();
-        visit.before = rounds;
-        visit.expected = ++leg;
-        rounds = 0;
-        beginRound();
-    }
-
-    private void endRound(VmThread thread) {
-        walker(thread).role = leg().arrives() ? Role.PARKED : Role.HELD;
-        lastFinisher = thread.id;
-        if (++rounds == leg().rounds()) {
-            endLeg();
+    /** Null once the segments are over, or if no thread can go on. */
+    private VmThread steer() {
+        if (threadInBlock != null && rankOf(threadInBlock) != Policy.RankTable.AT_GOAL) {
+            endRound(threadInBlock);
         }
-        beginRound();
-    }
-
-    private boolean mayWalk(VmThread thread) {
-        return wantedThread() == Guidance.ANY_THREAD ? walker(thread).role != Role.PARKED : wantedThread() == thread.id;
-    }
-
-    /** Returns whether that ended a round. */
-    private boolean reachGoal(VmThread thread) {
-        if (!leg().arrives()) {
-            inside = thread;
-            return false;
+        VmThread unranked = firstUnrankedThread();
+        if (unranked != null) {
+            return unranked;
         }
-        endRound(thread);
-        return true;
-    }
-
-    /** The thread, or the one that holds what it waits for. Null if none of them can go on. */
-    private VmThread moverFor(VmThread waiting) {
-        VmThread thread = waiting;
-        for (int hops = 0; thread != null && hops < run.scheduler.live.size(); hops++) {
-            VmThread.Readiness state = thread.readiness();
-            if (state != VmThread.Readiness.BLOCKED) {
-                return state == VmThread.Readiness.READY || walker(thread).steps < STEPS_WITH_TIME_OUTS ? thread : null;
+        while (!isOver()) {
+            VmThread best = stepsInRound < settings.patience() ? bestCandidate() : null;
+            if (best == null) {
+                endSegment();
+                continue;
             }
-            if (thread.stop != null || thread.next.intent == EventKind.JOIN) {
-                return null;
+            if (isEligible(best) && rankOf(best) == Policy.RankTable.AT_GOAL) {
+                boolean endsRound = segment().aim() == Policy.Aim.ARRIVE;
+                reachGoal(best);
+                if (endsRound) {
+                    continue;
+                }
             }
-            thread = run.scheduler.named(Ending.blockerOf(thread));
-            thread = thread != null && walker(thread).role == Role.PARKED ? null : thread;
+            VmThread mover = takesDetour() ? threadOnDetour : moverFor(best);
+            return mover != null ? mover : bestUnblockedThread();
         }
         return null;
     }
 
-    /** Lower is better, from the first number on. */
-    private long[] standingOf(VmThread thread, boolean canMove, long rank) {
-        long tieBreak = sampling == null ? thread.id : Machine.mix(Machine.mix(run.test.seed + thread.id));
-        Walker state = walker(thread);
-        return new long[] {canMove ? 0 : 1, state.steps / FAIR_SHARE, state.role.ordinal(), rank, tieBreak};
+    private boolean isOver() {
+        return segmentIndex == settings.segments().size();
     }
 
-    /** The thread with the best standing, of those that have one. */
-    private VmThread best(Function<VmThread, long[]> standing) {
-        VmThread best = null;
-        long[] toBeat = null;
+    private Policy.Segment segment() {
+        return settings.segments().get(segmentIndex);
+    }
+
+    /** {@link Event#NONE} if any thread will do. */
+    private int wantedThread() {
+        return segment().sameThread() ? lastFinisher : segment().thread();
+    }
+
+    private boolean isEligible(VmThread thread) {
+        return wantedThread() == Event.NONE ? stateOf(thread).role != Role.PARKED : wantedThread() == thread.id;
+    }
+
+    private ThreadState stateOf(VmThread thread) {
+        while (states.size() <= thread.index) {
+            states.add(new ThreadState());
+        }
+        return states.get(thread.index);
+    }
+
+    /** The rank of a thread that waits at a step. */
+    private long rankOf(VmThread thread) {
+        ThreadState state = stateOf(thread);
+        if (state.rankedSegment != segmentIndex || state.rankedStepCount != thread.stepCount) {
+            state.rank = computeRank(thread);
+            state.rankedSegment = segmentIndex;
+            state.rankedStepCount = thread.stepCount;
+        }
+        return thread.stop != null ? Policy.RankTable.HOPELESS : state.rank;
+    }
+
+    /** The lowest rank of the sites that the thread is in. */
+    private long computeRank(VmThread thread) {
+        long lowest = Policy.RankTable.HOPELESS;
+        for (int site : thread.stack()) {
+            lowest = Math.min(lowest, segment().ranks().rankOf(site));
+        }
+        return lowest;
+    }
+
+    private void reachGoal(VmThread thread) {
+        if (segment().aim() == Policy.Aim.ARRIVE) {
+            endRound(thread);
+        } else {
+            threadInBlock = thread;
+        }
+    }
+
+    private void beginRound() {
+        threadInBlock = null;
+        stepsInRound = 0;
+        for (ThreadState state : states) {
+            state.stepsInRound = 0;
+        }
+    }
+
+    private void endRound(VmThread thread) {
+        stateOf(thread).role = segment().aim() == Policy.Aim.ARRIVE ? Role.PARKED : Role.PASSED;
+        lastFinisher = thread.id;
+        rounds++;
+        if (rounds == segment().rounds()) {
+            endSegment();
+        } else {
+            beginRound();
+        }
+    }
+
+    private void endSegment() {
+        Event visit = run.addEvent(new Event(EventKind.VISIT));
+        visit.flags = rounds < segment().rounds() ? Event.FAILED : 0;
+        visit.site = segment().block();
+        visit.before = rounds;
+        segmentIndex++;
+        visit.expected = segmentIndex;
+        rounds = 0;
+        beginRound();
+    }
+
+    /** A thread that cannot be ranked until it has gone a little further, or null. */
+    private VmThread firstUnrankedThread() {
         for (VmThread thread : run.scheduler.live) {
-            long[] own = standing.apply(thread);
-            if (own != null && (best == null || Arrays.compare(own, toBeat) < 0)) {
-                best = thread;
-                toBeat = own;
-            }
-        }
-        return best;
-    }
-
-    private VmThread bestCandidate() {
-        if (wantedThread() == Guidance.ANY_THREAD) {
-            return best(thread -> !mayWalk(thread) || rankOf(thread) == Guidance.HOPELESS ? null
-                    : standingOf(thread, moverFor(thread) != null, rankOf(thread)));
-        }
-        int id = wantedThread();
-        while (id != Event.NONE && run.scheduler.named(id) == null) {
-            id = run.machine.channel.creatorOf(id);
-        }
-        VmThread thread = run.scheduler.named(id);
-        return thread != null && thread.stop == null && (id != wantedThread() || rankOf(thread) != Guidance.HOPELESS)
-                ? thread : null;
-    }
-
-    /** A thread that cannot be ranked until it has gone a little further. */
-    private VmThread unplacedThread() {
-        for (VmThread thread : run.scheduler.live) {
-            boolean isUnplaced = thread.next.kind == EventKind.START || Targets.isAboutToArrive(thread)
-                    || thread.next.site == thread.origin;
-            if (isUnplaced && walker(thread).steps < FAIR_SHARE && thread.readiness() == VmThread.Readiness.READY) {
+            boolean isUnranked = thread.next.kind == EventKind.START || Targets.isAboutToArrive(thread)
+                    || thread.next.site == thread.startSite;
+            if (isUnranked && stateOf(thread).stepsInRound < FAIR_SHARE && thread.isEnabled()) {
                 return thread;
             }
         }
         return null;
     }
 
-    private boolean takesDetour() {
-        if (sampling != null && random.nextInt(Math.max(run.test.expectedSteps, 1)) < run.test.depth) {
-            onDetour = run.scheduler.live.get(random.nextInt(run.scheduler.live.size()));
-            detourLeft = 1 + random.nextInt(1 << random.nextInt(6));
+    /** Null if the segment has none. */
+    private VmThread bestCandidate() {
+        int wanted = wantedThread();
+        if (wanted == Event.NONE) {
+            return bestBy(this::sortKeyAsCandidate);
         }
-        boolean goesOn = detourLeft > 0 && onDetour.readiness() != VmThread.Readiness.BLOCKED;
-        detourLeft = goesOn ? detourLeft - 1 : 0;
-        return goesOn;
+        // Until the wanted thread exists, its nearest creator goes for it.
+        int id = wanted;
+        while (id != Event.NONE && run.scheduler.named(id) == null) {
+            id = run.machine.channel.creatorOf(id);
+        }
+        VmThread thread = run.scheduler.named(id);
+        if (thread == null || thread.stop != null) {
+            return null;
+        }
+        return id == wanted && rankOf(thread) == Policy.RankTable.HOPELESS ? null : thread;
     }
 
-    /** Null once the legs are over, or if no thread can go on. */
-    private VmThread pursue() {
-        if (inside != null && rankOf(inside) != Guidance.AT_GOAL) {
-            endRound(inside);
+    private long[] sortKeyAsCandidate(VmThread thread) {
+        if (!isEligible(thread) || rankOf(thread) == Policy.RankTable.HOPELESS) {
+            return null;
         }
-        VmThread unplaced = unplacedThread();
-        while (unplaced == null && !isOver()) {
-            VmThread best = stepsInRound < guidance.patience ? bestCandidate() : null;
-            if (best == null) {
-                endLeg();
-            } else if (!mayWalk(best) || rankOf(best) != Guidance.AT_GOAL || !reachGoal(best)) {
-                VmThread mover = takesDetour() ? onDetour : moverFor(best);
-                return mover != null ? mover : best(thread -> thread.readiness() == VmThread.Readiness.BLOCKED ? null
-                        : standingOf(thread, thread.readiness() == VmThread.Readiness.READY, 0));
+        return sortKey(thread, moverFor(thread) != null, rankOf(thread));
+    }
+
+    private VmThread bestUnblockedThread() {
+        return bestBy(thread -> thread.isBlocked() ? null : sortKey(thread, thread.isEnabled(), 0));
+    }
+
+    /** Compared lexicographically; lower is better. */
+    private long[] sortKey(VmThread thread, boolean canMove, long rank) {
+        long tieBreak = isRandom ? Addresses.mix(Addresses.mix(settings.seed() + thread.id)) : thread.id;
+        ThreadState state = stateOf(thread);
+        return new long[] {canMove ? 0 : 1, state.stepsInRound / FAIR_SHARE, state.role.ordinal(), rank, tieBreak};
+    }
+
+    /** The thread with the lowest key, of those whose key is not null. */
+    private VmThread bestBy(Function<VmThread, long[]> keyOf) {
+        VmThread best = null;
+        long[] bestKey = null;
+        for (VmThread thread : run.scheduler.live) {
+            long[] key = keyOf.apply(thread);
+            if (key != null && (best == null || Arrays.compare(key, bestKey) < 0)) {
+                best = thread;
+                bestKey = key;
             }
         }
-        return unplaced;
+        return best;
+    }
+
+    /** The thread itself, or the one at the end of the chain of locks that it waits for. Null if that cannot go on. */
+    private VmThread moverFor(VmThread waiting) {
+        VmThread thread = waiting;
+        for (int hops = 0; hops < run.scheduler.live.size(); hops++) {
+            Readiness readiness = thread.readiness();
+            if (readiness == Readiness.ENABLED) {
+                return thread;
+            }
+            if (readiness == Readiness.ENABLED_BY_TIMEOUT) {
+                return stateOf(thread).stepsInRound < STEPS_WITH_TIMEOUTS ? thread : null;
+            }
+            if (thread.stop != null || thread.next.intent == EventKind.JOIN) {
+                return null;
+            }
+            thread = run.scheduler.named(thread.blocker());
+            if (thread == null || stateOf(thread).role == Role.PARKED) {
+                return null;
+            }
+        }
+        return null;
+    }
+
+    /** May start a detour. Returns whether the next step belongs to one. */
+    private boolean takesDetour() {
+        if (isRandom && random.nextInt(Math.max(settings.expectedSteps(), 1)) < settings.detours()) {
+            List<VmThread> live = run.scheduler.live;
+            threadOnDetour = live.get(random.nextInt(live.size()));
+            int longest = 1 << random.nextInt(DETOUR_SCALES);
+            detourStepsLeft = 1 + random.nextInt(longest);
+        }
+        boolean goesOn = detourStepsLeft > 0 && !threadOnDetour.isBlocked();
+        detourStepsLeft = goesOn ? detourStepsLeft - 1 : 0;
+        return goesOn;
     }
 }

@@ -6,9 +6,8 @@ import heddle.program.Instruction;
 import heddle.program.JavaClass;
 import heddle.program.Method;
 import heddle.program.NotFollowed;
-import heddle.wire.Expr;
+import heddle.wire.GapKind;
 import heddle.wire.MemoryOrder;
-import heddle.wire.Op;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -19,6 +18,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** The instructions that make, test and access objects and arrays. */
 final class Heap implements Opcodes {
+    /** The element types of {@code newarray}, from {@code T_BOOLEAN} on. */
     private static final String PRIMITIVE_ARRAYS = "ZCFDBSIJ";
 
     private final Run run;
@@ -41,7 +41,7 @@ final class Heap implements Opcodes {
             } else if (constant instanceof String text) {
                 instruction.link = machine.strings.intern(text);
             } else {
-                throw new NotFollowed("heddle cannot follow method handles");
+                throw NotFollowed.operation("method handles");
             }
         }
         return instruction.link;
@@ -56,7 +56,7 @@ final class Heap implements Opcodes {
         int taken = field.isStatic ? 0 : 1;
         if (field.isUntracked) {
             frame.yieldValue(taken, object.values[field.slot], object.refs[field.slot], 1);
-        } else if (memory.read(object, field.slot, field.type, orderOf(field), isQuiet(frame, field))) {
+        } else if (memory.read(object, field.slot, field.type, orderOf(field), isBenign(frame, field))) {
             deliver(frame, taken, Field.slotsOf(field.type));
         }
     }
@@ -71,29 +71,29 @@ final class Heap implements Opcodes {
         }
         if (field.isUntracked) {
             // A cached symbolic hash would make one thread's branches depend on what another had computed.
-            object.values[field.slot] = frame.refs[at] == null && !machine.strings.dependsOnInputs(object)
-                    ? frame.values[at] : 0;
-        } else if (!memory.write(object, field.slot, field.type, orderOf(field), isQuiet(frame, field),
+            boolean isConcrete = frame.refs[at] == null && !machine.strings.dependsOnInputs(object);
+            object.values[field.slot] = isConcrete ? frame.values[at] : 0;
+        } else if (!memory.write(object, field.slot, field.type, orderOf(field), isBenign(frame, field),
                 frame.values[at], frame.refs[at])) {
             return;
         }
         frame.complete(field.isStatic ? slots : slots + 1);
     }
 
-    /** Null if the field's class has to be initialised first. */
+    /** The object that has the field, so many slots down the stack. Null if a class has to be initialised first. */
     private Obj holder(Frame frame, Field field, int down) {
         if (!field.isStatic) {
             return Fault.nonNull(frame.object(down));
         }
-        return calls.isUsable(field.owner) ? machine.staticsOf(field.owner) : null;
+        return calls.ensureInitialized(field.owner) ? machine.staticsOf(field.owner) : null;
     }
 
     private static MemoryOrder orderOf(Field field) {
         return field.isVolatile ? MemoryOrder.SEQ_CST : MemoryOrder.PLAIN;
     }
 
-    private static boolean isQuiet(Frame frame, Field field) {
-        return field.racesQuietly || frame.method.owner.racesQuietly;
+    private static boolean isBenign(Frame frame, Field field) {
+        return field.hasBenignRaces || frame.method.owner.hasBenignRaces;
     }
 
     private Field fieldOf(Instruction instruction) {
@@ -102,11 +102,11 @@ final class Heap implements Opcodes {
             JavaClass owner = machine.classes.named(node.owner);
             Field field = owner.findField(node.name, owner.isJdk() ? null : node.desc);
             if (field == null) {
-                throw new NotFollowed("the field " + owner + "." + node.name + " is missing");
+                throw new NotFollowed(GapKind.FIELD_MISSING, owner + "." + node.name);
             }
             Method initializer = field.owner.initializer();
             if (field.isStatic && initializer != null && initializer.isForbidden) {
-                throw new NotFollowed("heddle cannot follow " + field.owner + "." + node.name);
+                throw NotFollowed.operation(field.owner + "." + node.name);
             }
             instruction.link = field;
         }
@@ -115,8 +115,8 @@ final class Heap implements Opcodes {
 
     void load(Frame frame, int slots) {
         Obj array = Fault.nonNull(frame.object(2));
-        if (memory.read(array, index(frame, array, frame.top - 1), array.type.component.type, MemoryOrder.PLAIN,
-                frame.method.owner.racesQuietly)) {
+        int index = run.symbols.checkIndex(array, frame.values[frame.top - 1], frame.refs[frame.top - 1]);
+        if (memory.read(array, index, array.type.component.letter, MemoryOrder.PLAIN, frame.method.owner.hasBenignRaces)) {
             deliver(frame, 2, slots);
         }
     }
@@ -124,23 +124,14 @@ final class Heap implements Opcodes {
     void store(Frame frame, int slots) {
         int at = frame.top - slots;
         Obj array = Fault.nonNull(frame.object(slots + 2));
-        int index = index(frame, array, at - 1);
+        int index = run.symbols.checkIndex(array, frame.values[at - 1], frame.refs[at - 1]);
         if (frame.refs[at] instanceof Obj element && !element.type.isSubtypeOf(array.type.component)) {
-            throw new Fault("arrayStore", element.type.toString());
+            throw new Fault(Fault.Kind.ARRAY_STORE, element.type.toString());
         }
-        if (memory.write(array, index, array.type.component.type, MemoryOrder.PLAIN, frame.method.owner.racesQuietly,
+        if (memory.write(array, index, array.type.component.letter, MemoryOrder.PLAIN, frame.method.owner.hasBenignRaces,
                 frame.values[at], frame.refs[at])) {
             frame.complete(slots + 2);
         }
-    }
-
-    private int index(Frame frame, Obj array, int at) {
-        long index = frame.values[at];
-        if (!run.symbols.check(Op.ULT, Integer.SIZE, index, frame.refs[at], array.length(), null)) {
-            throw new Fault("arrayIndex", "Index " + index + " out of bounds for length " + array.length());
-        }
-        run.symbols.pin((Expr) frame.refs[at]);
-        return (int) index;
     }
 
     /** Completes a read. A deferred reference is resolved by a call, since that may be another step. */
@@ -154,10 +145,10 @@ final class Heap implements Opcodes {
         }
     }
 
-    void other(Frame frame, Instruction instruction) {
+    void executeOther(Frame frame, Instruction instruction) {
         switch (instruction.opcode) {
             case NEW -> {
-                if (calls.isUsable(typeOf(instruction))) {
+                if (calls.ensureInitialized(typeOf(instruction))) {
                     frame.yieldValue(0, 0, run.allocate(typeOf(instruction)), 1);
                 }
             }
@@ -166,30 +157,33 @@ final class Heap implements Opcodes {
             case INSTANCEOF -> frame.yieldValue(1, isInstance(frame.object(1), instruction) ? 1 : 0, null, 1);
             case CHECKCAST -> {
                 if (frame.object(1) != null && !isInstance(frame.object(1), instruction)) {
-                    throw new Fault("classCast",
+                    throw new Fault(Fault.Kind.CLASS_CAST,
                             "class " + frame.object(1).type + " cannot be cast to class " + typeOf(instruction));
                 }
                 frame.pc++;
             }
             case ATHROW -> calls.unwind(Fault.nonNull(frame.object(1)));
-            default -> {
-                Point monitor = run.sync.monitorOf(Fault.nonNull(frame.object(1)));
-                if (instruction.opcode == MONITORENTER ? run.sync.lock(monitor, 1) : run.sync.unlock(monitor, 1)) {
+            case MONITORENTER, MONITOREXIT -> {
+                SyncObject monitor = run.locks.monitorOf(Fault.nonNull(frame.object(1)));
+                boolean isDone = instruction.opcode == MONITORENTER ? run.locks.lock(monitor, 1)
+                        : run.locks.unlock(monitor, 1);
+                if (isDone) {
                     frame.complete(1);
                 }
             }
+            default -> throw Instruction.unexpected(instruction.opcode);
         }
     }
 
     private boolean isInstance(Obj object, Instruction instruction) {
-        if (object == null || object.type != instruction.seen && !object.type.isSubtypeOf(typeOf(instruction))) {
+        if (object == null || object.type != instruction.cachedClass && !object.type.isSubtypeOf(typeOf(instruction))) {
             return false;
         }
-        instruction.seen = object.type;
+        instruction.cachedClass = object.type;
         return true;
     }
 
-    /** The class that it makes or tests for. */
+    /** The class that the instruction makes or tests for. */
     private JavaClass typeOf(Instruction instruction) {
         if (instruction.link == null) {
             Classes classes = machine.classes;
@@ -207,14 +201,12 @@ final class Heap implements Opcodes {
     private void newArray(Frame frame, Instruction instruction) {
         int dimensions = instruction.node instanceof MultiANewArrayInsnNode node ? node.dims : 1;
         for (int at = frame.top - dimensions; at < frame.top; at++) {
-            if (!run.symbols.check(Op.SLE, Integer.SIZE, 0, null, frame.values[at], frame.refs[at])) {
-                throw new Fault("negativeSize", String.valueOf(frame.values[at]));
-            }
-            run.symbols.pin((Expr) frame.refs[at]);
+            run.symbols.checkLength(frame.values[at], frame.refs[at]);
         }
         frame.yieldValue(dimensions, 0, newArray(typeOf(instruction), frame, frame.top - dimensions), 1);
     }
 
+    /** The lengths of its dimensions are on the stack, from the slot {@code at} on. */
     private Obj newArray(JavaClass type, Frame frame, int at) {
         Obj array = run.allocate(type, (int) frame.values[at]);
         for (int i = 0; at + 1 < frame.top && i < array.length(); i++) {

@@ -3,14 +3,17 @@ package heddle.vm;
 import heddle.program.Field;
 import heddle.program.JavaClass;
 import heddle.wire.Event;
+import heddle.wire.EventKind;
 import heddle.wire.Expr;
+import heddle.wire.Gap;
+import heddle.wire.GapKind;
 import heddle.wire.Op;
 import heddle.wire.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
 
-/** Makes inputs: primitives, and graphs of objects that grow as the program looks into them (CUTE's way). */
+/** Makes inputs: primitives, and graphs of objects that grow as the program looks into them, as in CUTE. */
 public final class Inputs {
     private static final int CHOICE_WIDTH = 16;
 
@@ -41,25 +44,25 @@ public final class Inputs {
         Symbols symbols = run.symbols;
         Expr lowest = symbols.of(low, lowExpr, Integer.SIZE);
         Expr highest = symbols.of(high, highExpr, Integer.SIZE);
-        if (!symbols.decide(symbols.apply(Op.SLE, lowest, highest), Event.ASSUMPTION)) {
-            run.scheduler.stop(VmThread.Stop.ASSUMPTION);
+        if (!symbols.assumeOrStop(symbols.apply(Op.SLE, lowest, highest))) {
             return null;
         }
         return between(lowest, highest, name);
     }
 
     private Expr between(Expr low, Expr high, String name) {
-        long given = given(low.width) << -low.width >> -low.width;
-        Expr input = add(low.width, given < low.value || given > high.value ? low.value : given,
-                Trace.Style.SIGNED_INTEGER, name);
-        run.symbols.give(run.symbols.apply(Op.SLE, low, input));
-        run.symbols.give(run.symbols.apply(Op.SLE, input, high));
+        long proposed = Expr.signExtend(proposedValue(low.width), low.width);
+        boolean isInRange = low.value <= proposed && proposed <= high.value;
+        Expr input = add(low.width, isInRange ? proposed : low.value, Trace.Style.SIGNED_INTEGER, name);
+        run.symbols.assume(run.symbols.apply(Op.SLE, low, input));
+        run.symbols.assume(run.symbols.apply(Op.SLE, input, high));
         return input;
     }
 
+    /** A fresh variable that stands for what a step read. */
     Expr sharedRead(Event step) {
-        return run.trace.addInput(new Trace.Variable(step.thread, step.ordinal, true), Byte.SIZE * step.size,
-                step.before, step.site, "", Trace.Style.SIGNED_INTEGER);
+        Trace.Variable variable = new Trace.Variable(step.thread, step.ordinal, Trace.VariableKind.SHARED_READ);
+        return run.trace.addInput(variable, Byte.SIZE * step.size, step.before, step.site, "", Trace.Style.SIGNED_INTEGER);
     }
 
     private Expr widened(Op op, Expr input) {
@@ -67,18 +70,21 @@ public final class Inputs {
     }
 
     private Expr next(int width, Trace.Style style, String name) {
-        return add(width, given(width), style, name);
+        return add(width, proposedValue(width), style, name);
     }
 
-    private long given(int width) {
+    /** What the test says of the running thread's next input. */
+    private long proposedValue(int width) {
         return run.test.input(run.current.id, run.current.inputCount, width);
     }
 
     private Expr add(int width, long value, Trace.Style style, String name) {
         VmThread self = run.current;
-        self.journal.noteProgress();
-        return run.trace.addInput(new Trace.Variable(self.id, self.inputCount++, false), width, value,
-                self.userSite(), run.test.explain ? name : "", style);
+        self.noteProgress();
+        Trace.Variable variable = new Trace.Variable(self.id, self.inputCount, Trace.VariableKind.INPUT);
+        self.inputCount++;
+        String shownName = run.test.recording().explain() ? name : "";
+        return run.trace.addInput(variable, width, value, self.userSite(), shownName, style);
     }
 
     /** An array of inputs. */
@@ -95,15 +101,19 @@ public final class Inputs {
 
     /**
      * What a deferred reference refers to. Which thread looks first decides what there is to choose from, so
-     * with others about it is a step, and may have to wait.
+     * with other threads about this is a step, and may have to wait.
      */
     public Obj resolve(Deferred deferred) {
         if (deferred instanceof Deferred.OpaqueText text) {
-            run.symbols.concretize("a string that the program looks into");
+            run.symbols.noteLostInput("a string that the program looks into");
             return text.bytes();
         }
         Deferred.Input input = (Deferred.Input) deferred;
-        if (!input.isSettled && run.scheduler.touch(Run.Pseudo.INPUT_GRAPH) && !input.isChosen) {
+        if (input.isSettled) {
+            return input.target;
+        }
+        boolean hasStepped = run.perform(Effect.of(EventKind.CALL, PseudoObject.INPUT_GRAPH));
+        if (hasStepped && !input.isChosen) {
             input.isChosen = true;
             input.isSettled = run.scheduler.isAlone();
             input.target = choose(input.type, input.name);
@@ -119,22 +129,24 @@ public final class Inputs {
         List<JavaClass> classes = instantiable(type);
         int limit = run.machine.channel.maxInputObjects();
         if (objects.size() >= limit) {
-            run.addReason("an input's graph was cut at " + limit + " objects; raise --objects");
+            run.addGap(Gap.of(GapKind.INPUT_GRAPH_LIMIT, limit));
             classes = List.of();
         }
         List<Obj> earlier = objects.stream().filter(object -> object.type.isSubtypeOf(type)).toList();
         Symbols symbols = run.symbols;
         Expr choice = between(symbols.constant(0, CHOICE_WIDTH),
                 symbols.constant(classes.size() + earlier.size(), CHOICE_WIDTH), name + legend(classes, earlier));
-        symbols.pin(choice);
+        symbols.concretize(choice);
+        if (choice.value == 0) {
+            return null;
+        }
         int chosen = (int) choice.value - 1;
-        return chosen < 0 ? null : chosen < classes.size() ? create(classes.get(chosen), name)
-                : earlier.get(chosen - classes.size());
+        return chosen < classes.size() ? create(classes.get(chosen), name) : earlier.get(chosen - classes.size());
     }
 
     /** Says in the input's name what its number means. */
     private String legend(List<JavaClass> classes, List<Obj> earlier) {
-        if (!run.test.explain) {
+        if (!run.test.recording().explain()) {
             return "";
         }
         List<String> meanings = new ArrayList<>(List.of("0: null"));
@@ -145,13 +157,13 @@ public final class Inputs {
 
     private List<JavaClass> instantiable(JavaClass type) {
         List<JavaClass> classes = new ArrayList<>();
-        if (type.component != null || type.name.equals("java/lang/Object")) {
+        if (type.isArray() || type.name.equals("java/lang/Object")) {
             classes.add(type);
         }
-        if (type.component != null) {
-            run.addReason("an input array was tried with one element only; for a parameter, use --array");
+        if (type.isArray()) {
+            run.addGap(Gap.of(GapKind.INPUT_ARRAY_OF_ONE));
         } else if (type.origin != JavaClass.Origin.USER) {
-            run.addReason("an input of the type " + type + " was tried only as null and as the program's own classes");
+            run.addGap(Gap.of(GapKind.INPUT_OF_LIBRARY_TYPE, type.toString()));
         }
         for (JavaClass candidate : run.machine.classes.userClasses()) {
             if (!candidate.isSubtypeOf(type) || candidate.is(Opcodes.ACC_ABSTRACT | Opcodes.ACC_INTERFACE)) {
@@ -160,7 +172,7 @@ public final class Inputs {
             if (hasOnlyOwnFields(candidate)) {
                 classes.add(candidate);
             } else {
-                run.addReason("heddle cannot make an input of the class " + candidate + ", which inherits private state");
+                run.addGap(Gap.of(GapKind.INPUT_INHERITS_STATE, candidate.toString()));
             }
         }
         return classes;
@@ -172,10 +184,10 @@ public final class Inputs {
     }
 
     private Obj create(JavaClass type, String name) {
-        Obj object = type.component != null ? array(type, 1, name) : run.allocate(type);
+        Obj object = type.isArray() ? array(type, 1, name) : run.allocate(type);
         object.peer = name;
         objects.add(object);
-        if (script != null && type.component == null) {
+        if (script != null && !type.isArray()) {
             script.declare(object);
         }
         for (JavaClass each = type; each != null; each = each.superclass) {
@@ -190,14 +202,14 @@ public final class Inputs {
     }
 
     private void fill(Obj object, int slot, JavaClass type, String name, String place) {
-        if (type.type == 'L') {
+        if (!type.isPrimitive()) {
             object.refs[slot] = new Deferred.Input(type, name, place);
         } else {
-            Expr input = primitive(type.type, name);
+            Expr input = primitive(type.letter, name);
             object.values[slot] = input.value;
             object.refs[slot] = input;
             if (script != null) {
-                script.assign(place, type.type, input.value);
+                script.assign(place, type.letter, input.value);
             }
         }
     }

@@ -2,14 +2,14 @@ package heddle.vm;
 
 import heddle.program.Instruction;
 import heddle.program.NotFollowed;
+import heddle.wire.GapKind;
 import heddle.wire.Op;
-import heddle.wire.Test;
 
 /**
  * Executes the bytecode of the running thread until that needs the scheduler.
  *
- * <p>An instruction that is a step asks the scheduler before it changes anything. If it has to wait, it leaves
- * the frame as it is, and is executed again once its thread has been chosen.
+ * <p>An instruction that is a step performs its {@link Effect} before it changes anything. If it has to wait, it
+ * leaves the frame as it is, and is executed again once its thread has been chosen.
  */
 public final class Interpreter {
     public final Calls calls;
@@ -36,7 +36,7 @@ public final class Interpreter {
                     takeGrantedStep(self, frame);
                     continue;
                 }
-                if (observer != null && frame.instruction().site != 0) {
+                if (observer != null && frame.isInUserCode()) {
                     observer.beforeInstruction(run);
                 }
                 execute(frame, frame.code[frame.pc]);
@@ -83,19 +83,26 @@ public final class Interpreter {
             case ARRAY_LOAD -> heap.load(frame, slots);
             case ARRAY_STORE -> heap.store(frame, slots);
             case INVOKE -> calls.invoke(frame, instruction);
-            case OBJECT -> heap.other(frame, instruction);
+            case OBJECT -> heap.executeOther(frame, instruction);
             case BLOCK -> enterBlock(frame, instruction.site);
-            case LOOP -> frame.pc += run.spinning.passHead(frame) ? 1 : 0;
-            default -> throw new NotFollowed("heddle cannot follow the jsr instruction; compile for a later Java");
+            case LOOP -> passLoopHead(frame);
+            case SUBROUTINE -> throw new NotFollowed(GapKind.JSR_INSTRUCTION);
+            default -> throw Instruction.unexpected(instruction.opcode);
         }
     }
 
     private void enterBlock(Frame frame, int block) {
         run.trace.covered.set(block);
-        if (run.test.policy == Test.Policy.GUIDED && run.current.granted == null) {
-            run.scheduler.policy().enter(block);
+        if (run.current.granted == null) {
+            run.scheduler.policy.onBlock(block);
         }
-        if (run.test.targets.length == 0 || run.targets.pass(block)) {
+        if (run.targets.pass(block)) {
+            frame.pc++;
+        }
+    }
+
+    private void passLoopHead(Frame frame) {
+        if (run.spinDetector.passHead(frame)) {
             frame.pc++;
         }
     }

@@ -2,17 +2,22 @@ package heddle.vm;
 
 import heddle.program.NotFollowed;
 import heddle.wire.Access;
+import heddle.wire.Channel;
 import heddle.wire.Event;
 import heddle.wire.EventKind;
 import heddle.wire.FindingKind;
+import heddle.wire.Gap;
+import heddle.wire.GapKind;
 
-/** Starts, ends and joins threads. An operation may have to wait, as those of {@link Sync} do. */
+/** Starts, ends and joins threads. Each operation takes at most one step, and so may have to wait. */
 public final class Lifetimes {
-    static final int REGION_BITS = 33;
+    /** The count of the latch {@link VmThread#end}. */
+    private static final long ENDED = 1;
 
     private final Run run;
-    private int census = 1;
-    private int userThreads = 1;
+    /** It is kept only while {@link PseudoObject#THREAD_COUNT} is watched. */
+    private int activeCount = 1;
+    private int nonDaemonCount = 1;
 
     Lifetimes(Run run) {
         this.run = run;
@@ -20,119 +25,133 @@ public final class Lifetimes {
 
     public void start(Obj thread, boolean isDaemon) {
         if (run.isInitializer) {
-            throw new NotFollowed("the JDK starts a thread of its own, which heddle cannot follow");
+            throw new NotFollowed(GapKind.THREAD_STARTED_BY_JDK);
         }
         VmThread self = run.current;
         int id = run.machine.channel.threadId(self.id, self.childCount);
         if (id == Event.NONE) {
-            throw new NotFollowed("the program makes more threads than heddle can tell apart");
+            throw new NotFollowed(Gap.of(GapKind.THREAD_LIMIT, Channel.MAX_THREADS));
         }
-        Event wanted = new Event(EventKind.CREATE);
-        wanted.other = id;
-        Event step = run.scheduler.take(wanted, null);
-        if (step == null) {
+        Clock startClock = new Clock();
+        Effect effect = Effect.of(new Event(EventKind.CREATE)).releases(startClock).makesProgress();
+        effect.step.other = id;
+        if (!run.perform(effect)) {
             return;
         }
         self.childCount++;
-        self.journal.noteProgress();
-        VmThread child = run.scheduler.add(id, id + 1L << REGION_BITS);
+        if (!isDaemon) {
+            nonDaemonCount++;
+        }
+        VmThread child = run.scheduler.add(id, Addresses.regionOfThread(id), startClock);
         thread.peer = child;
         child.object = thread;
         child.isDaemon = isDaemon;
-        userThreads += isDaemon ? 0 : 1;
         child.time = self.time;
-        child.origin = step.site;
-        child.initialized.or(self.initialized);
-        child.usable.or(self.initialized);
+        inheritClasses(child, self);
+        prepareFirstStep(child, effect.step);
+    }
+
+    private void prepareFirstStep(VmThread child, Event creation) {
+        child.startSite = creation.site;
         child.frame = new Frame(run.machine.classes.model("Threads", "live"), null);
-        child.frame.refs[0] = thread;
+        child.frame.refs[0] = child.object;
         child.next = new Event(EventKind.START);
-        child.next.site = step.site;
-        child.next.source = step.id;
+        child.next.site = creation.site;
+        child.next.source = creation.id;
         child.isWaiting = true;
-        run.sync.releaseInto(child.clock);
     }
 
     /** A thread's end is a step only in programs that can tell when it comes, other than by a plain join. */
     void end() {
         VmThread self = run.current;
-        if (run.test.watches(self.end.address) && !run.sync.countDown(self.end, 1)) {
+        if (run.watches(self.end.address) && !run.latches.countDown(self.end, ENDED)) {
             return;
         }
-        self.end.state = 1;
+        self.end.state = ENDED;
         run.scheduler.stop(VmThread.Stop.ENDED);
         run.scheduler.live.remove(self);
-        if (!self.isDaemon && --userThreads == 0) {
-            run.limitStepsAfterExit();
+        if (!self.isDaemon) {
+            nonDaemonCount--;
+            if (nonDaemonCount == 0) {
+                run.budget.limitAfterExit();
+            }
         }
     }
 
     public void join(VmThread target) {
-        Event wanted = new Event(EventKind.JOIN);
-        wanted.other = target.id;
-        Event step = run.scheduler.take(wanted, next -> {
-            next.source = target.end.state == 0 ? Event.NONE : target.lastStep;
-            return target.end.state == 0 ? VmThread.Readiness.BLOCKED : VmThread.Readiness.READY;
+        Effect effect = joining(target, new Event(EventKind.JOIN)).enabledWhen(step -> {
+            step.source = hasEnded(target) ? target.lastStep : Event.NONE;
+            return Readiness.enabledIf(hasEnded(target));
         });
-        if (step != null) {
-            learnFrom(target);
+        if (run.perform(effect)) {
+            noteJoined(target);
         }
     }
 
-    /** Whether it has ended, within so long. It waits and queues as {@link Sync#tryLock} does. */
+    /** Whether the thread has ended. Waits as {@link Attempts#attempt} does. */
     public boolean tryJoin(VmThread target, long nanos) {
         if (!run.scheduler.isAlone()) {
             run.requireWatched(target.end.address);
         }
-        Event wanted = new Event(EventKind.JOIN, Access.READ, target.end.address, 1);
-        wanted.other = target.id;
-        if (!run.sync.pass(wanted, target.end, 1, nanos)) {
-            return false;
+        Effect effect = joining(target, new Event(EventKind.JOIN, Access.READ, target.end.address, 1)).on(target.end);
+        boolean succeeded = run.attempts.attempt(effect, () -> hasEnded(target), nanos);
+        if (succeeded) {
+            noteJoined(target);
         }
-        learnFrom(target);
-        return true;
+        return succeeded;
     }
 
-    private void learnFrom(VmThread ended) {
-        VmThread self = run.current;
-        self.clock.join(ended.clock);
-        self.time = Math.max(self.time, ended.time);
-        self.initialized.or(ended.initialized);
-        self.usable.or(ended.initialized);
-        if (!ended.isJoined) {
-            ended.isJoined = true;
-            run.scheduler.unjoined--;
-        }
+    private static Effect joining(VmThread target, Event step) {
+        step.other = target.id;
+        return Effect.of(step).acquires(target.clock).waitsUntil(target.time);
     }
 
-    /** The name of a {@code Thread.State} that a live thread could be in now. */
+    private static boolean hasEnded(VmThread thread) {
+        return thread.end.state == ENDED;
+    }
+
+    private void noteJoined(VmThread ended) {
+        inheritClasses(run.current, ended);
+        run.scheduler.noteJoined(ended);
+    }
+
+    /** A class whose initialisation happens before a thread's use of it needs no step there. */
+    private static void inheritClasses(VmThread later, VmThread earlier) {
+        later.initialized.or(earlier.initialized);
+        later.usable.or(earlier.initialized);
+    }
+
+    /** The name of a {@code Thread.State} that a live thread could be in now. Asking is no step, and so a gap. */
     public String stateOf(VmThread thread) {
+        run.addGap(Gap.of(GapKind.THREAD_STATE_READ));
         run.current.noteProgress();
-        VmThread.Readiness readiness = thread.readiness();
-        if (readiness == VmThread.Readiness.READY || thread.stop != null || thread.isSpinning) {
+        Readiness readiness = thread.readiness();
+        if (readiness == Readiness.ENABLED || thread.stop != null || thread.isSpinning) {
             return "RUNNABLE";
         }
-        boolean wantsMonitor = thread.next.intent == EventKind.LOCK && !thread.wantedLock.parks;
-        return wantsMonitor ? "BLOCKED" : readiness == VmThread.Readiness.RELUCTANT ? "TIMED_WAITING" : "WAITING";
+        if (thread.next.intent == EventKind.LOCK && !thread.nextObject.parks) {
+            return "BLOCKED";
+        }
+        return readiness == Readiness.ENABLED_BY_TIMEOUT ? "TIMED_WAITING" : "WAITING";
     }
 
     /** Adds to the number of live threads, and returns it. Only a program that asks for it pays with steps. */
     public int count(int change) {
+        long address = PseudoObject.THREAD_COUNT.address();
         if (change == 0) {
-            run.requireWatched(Run.Pseudo.CENSUS.address());
+            run.requireWatched(address);
         }
-        if (run.test.watches(Run.Pseudo.CENSUS.address()) && run.scheduler.touch(Run.Pseudo.CENSUS)) {
-            run.current.journal.noteProgress();
-            census += change;
+        if (run.watches(address) && run.perform(Effect.of(EventKind.CALL, PseudoObject.THREAD_COUNT).makesProgress())) {
+            activeCount += change;
         }
-        return census;
+        return activeCount;
     }
 
     /** The running thread exits the JVM. The others go on for a while: they might have come first. */
     public void exit(int status) {
         run.trace.exitStatus = status;
-        run.limitStepsAfterExit();
-        if (status != 0 && run.test.looksFor(FindingKind.EXIT_STATUS)) {
+        run.budget.limitAfterExit();
+        if (status != 0 && run.looksFor(FindingKind.EXIT_STATUS)) {
             run.fail(FindingKind.EXIT_STATUS, "the program exits with status " + status, run.current.stack());
         } else {
             run.scheduler.stop(VmThread.Stop.EXIT);

@@ -1,5 +1,6 @@
 package heddle.vm;
 
+import heddle.program.Bytecodes;
 import heddle.program.Classes;
 import heddle.program.Decoder;
 import heddle.program.Field;
@@ -7,22 +8,21 @@ import heddle.program.JavaClass;
 import heddle.program.Method;
 import heddle.program.NotFollowed;
 import heddle.wire.Channel;
+import heddle.wire.Gap;
+import heddle.wire.GapKind;
 import heddle.wire.Outcome;
 import heddle.wire.Test;
 import heddle.wire.Trace;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /**
- * What outlives runs: the classes, and the heap that the JDK's static initialisers built.
+ * What outlives runs: the classes, and the {@link PersistentHeap} that the JDK's static initialisers built.
  *
- * <p>Such an initialiser runs once, outside any run and on the heap as no run has left it. A run saves each of
- * these lasting objects before it first writes to it, and puts it back as it ends. The program's own
+ * <p>Such an initialiser runs once, outside any run and on the heap as no run has touched it. The program's own
  * initialisers run again in every run, as part of it.
  */
 public final class Machine {
@@ -32,73 +32,71 @@ public final class Machine {
     }
 
     /** What the machine keeps for a class. */
-    static final class State {
-        Obj statics;
-        Obj mirror;
-        /** Whether each run initialises it, or else whether it is ready for good. */
+    static final class ClassState {
+        /** Each run initialises the class anew. */
         boolean isPerRun;
-        boolean isReady;
-        NotFollowed failure;
+        /** The class is initialised for all runs, or is being so. */
+        boolean isInitialized;
+        private Obj statics;
+        private Obj mirror;
+        private NotFollowed failure;
     }
 
-    // A witness holds addresses of 47 bits. The threads' regions lie below these.
-    private static final long CLASS_REGIONS = 1L << 46;
-    private static final long CONSTANTS = 1L << 45;
-    private static final int INITIALIZER_STEPS = 1 << 20;
+    private static final int MAX_INITIALIZER_STEPS = 1 << 20;
+    private static final int INITIAL_CLASSES = 256;
 
     public final Classes classes;
     public final Channel channel;
     public final Strings strings;
-    /** Told of each instruction of the user's before it runs, and of the failure. */
+    /** Null unless a debugger watches. */
     public Observer observer;
     /** If it is set, a run's output is instead a {@link TestScript} that ends in this call. */
     public String testedCall;
     final Function<Method, Intrinsic> intrinsics;
+    final PersistentHeap persistentHeap = new PersistentHeap();
     /** The blocks that the engine has been told of. */
-    final BitSet covered = new BitSet();
-    /** The maker of constants, which belong to no initialiser. */
-    final Run constants;
-    private final List<Obj> touched = new ArrayList<>();
+    private final BitSet covered = new BitSet();
     private final Map<String, Obj> singletons = new HashMap<>();
-    private State[] states = new State[256];
-    private int initializers;
-    private boolean hasChanged;
+    /** By the class's index. */
+    private ClassState[] states = new ClassState[INITIAL_CLASSES];
+    private int initializersInProgress;
+    private boolean hasBegunRuns;
 
     public Machine(Classes classes, Channel channel, Function<Method, Intrinsic> intrinsics) {
         this.classes = classes;
         this.channel = channel;
         this.intrinsics = intrinsics;
-        strings = new Strings(this);
-        constants = new Run(this, new Test(), true);
-        prepare(classes.named("java/lang/String"));
-        prepare(classes.named("java/lang/System"));
+        strings = new Strings(classes);
+        initializeForAllRuns(classes.named("java/lang/String"));
+        initializeForAllRuns(classes.named("java/lang/System"));
     }
 
     /** Runs a test, from a static method that takes nothing. */
     public Trace run(Test test, Method start) {
+        hasBegunRuns = true;
         while (true) {
             try {
-                Trace trace = new Run(this, test, false).perform(start, 1L << Lifetimes.REGION_BITS);
-                if (!test.fullCoverage) {
+                Trace trace = new Run(this, test, null).execute(start, Addresses.regionOfThread(VmThread.MAIN));
+                if (!test.recording().fullCoverage()) {
                     trace.covered.andNot(covered);
                 }
                 covered.or(trace.covered);
                 return trace;
             } catch (Restart expected) {
-                hasChanged = false;
+                persistentHeap.forgetChanges();
             } finally {
-                rewind();
+                persistentHeap.rewind();
             }
         }
     }
 
-    State stateOf(JavaClass type) {
-        State state = type.index < states.length ? states[type.index] : null;
+    ClassState stateOf(JavaClass type) {
+        ClassState state = type.index < states.length ? states[type.index] : null;
         return state != null ? state : addState(type);
     }
 
-    private State addState(JavaClass type) {
-        State state = new State();
+    private ClassState addState(JavaClass type) {
+        ClassState state = new ClassState();
         Method initializer = type.initializer();
         state.isPerRun = !type.isJdk() && initializer != null && !Decoder.onlySetsConstants(initializer);
         for (JavaClass first : type.initializedFirst()) {
@@ -112,91 +110,77 @@ public final class Machine {
     }
 
     public Obj staticsOf(JavaClass type) {
-        State state = stateOf(type);
+        ClassState state = stateOf(type);
         if (state.statics == null) {
-            state.statics = new Obj(type, type.staticSlots, regionOf(type), constants);
-            for (Field field : type.fields) {
-                Object value = field.isStatic ? field.node.value : null;
-                if (value instanceof String text) {
-                    state.statics.refs[field.slot] = strings.intern(text);
-                } else if (value instanceof Number number) {
-                    state.statics.values[field.slot] = Arithmetic.bitsOf(number);
-                }
-            }
+            state.statics = makeStatics(type);
         }
         return state.statics;
     }
 
+    /** With the values of the class file's {@code ConstantValue} attributes. */
+    private Obj makeStatics(JavaClass type) {
+        Obj statics = Obj.persistent(type, type.staticSlots, Addresses.regionOfClass(type), null);
+        for (Field field : type.fields) {
+            Object constant = field.isStatic ? field.node.value : null;
+            if (constant instanceof String text) {
+                statics.refs[field.slot] = strings.intern(text);
+            } else if (constant instanceof Number number) {
+                statics.values[field.slot] = Bytecodes.bitsOf(number);
+            }
+        }
+        return statics;
+    }
+
+    /** The {@code java.lang.Class} of a type; null for null. */
     public Obj mirrorOf(JavaClass type) {
         if (type == null) {
             return null;
         }
-        State state = stateOf(type);
+        ClassState state = stateOf(type);
         if (state.mirror == null) {
-            JavaClass mirrors = classes.named("java/lang/Class");
-            state.mirror = constant(mirrors, mirrors.instanceSlots, "class " + type.name);
+            JavaClass mirrorType = classes.named("java/lang/Class");
+            state.mirror = Obj.constant(mirrorType, mirrorType.instanceSlots, "class " + type.name);
             state.mirror.peer = type;
         }
         return state.mirror;
     }
 
     /** The one object of a class whose own code never runs. */
-    public Obj singleton(String type) {
-        return singletons.computeIfAbsent(type,
-                name -> constant(classes.named(name), classes.named(name).instanceSlots, "the " + name));
+    public Obj singleton(String className) {
+        return singletons.computeIfAbsent(className, name -> {
+            JavaClass type = classes.named(name);
+            return Obj.constant(type, type.instanceSlots, "the " + name);
+        });
     }
 
-    /** A lasting object whose address depends on its name alone. */
-    Obj constant(JavaClass type, int slots, String name) {
-        Obj object = new Obj(type, slots, CONSTANTS | hashOf(name) >>> 32 << 13, constants);
-        object.isFrozen = true;
-        return object;
-    }
-
-    private static long regionOf(JavaClass type) {
-        return CLASS_REGIONS | hashOf(type.name) >>> 38 << 20;
-    }
-
-    private static long hashOf(String name) {
-        long hash = 0;
-        for (int i = 0; i < name.length(); i++) {
-            hash = mix(hash + name.charAt(i) + 1);
-        }
-        return hash;
-    }
-
-    public static long mix(long value) {
-        long bits = (value ^ value >>> 30) * 0xbf58476d1ce4e5b9L;
-        bits = (bits ^ bits >>> 27) * 0x94d049bb133111ebL;
-        return bits ^ bits >>> 31;
-    }
-
-    /** Initialises, for good, a class that runs do not. */
-    void prepare(JavaClass type) {
-        State state = stateOf(type);
+    void initializeForAllRuns(JavaClass type) {
+        ClassState state = stateOf(type);
         if (state.failure != null) {
             throw state.failure;
         }
-        if (state.isReady) {
+        if (state.isInitialized) {
             return;
         }
-        state.isReady = true;
-        if (initializers++ == 0) {
-            touched.forEach(Machine::swapContents);
+        state.isInitialized = true;
+        boolean isOutermost = initializersInProgress == 0;
+        if (isOutermost) {
+            persistentHeap.swapContents();
         }
+        initializersInProgress++;
         try {
-            type.initializedFirst().forEach(this::prepare);
+            type.initializedFirst().forEach(this::initializeForAllRuns);
             runInitializer(type);
         } catch (NotFollowed failure) {
-            state.isReady = false;
+            state.isInitialized = false;
             state.failure = failure;
             throw failure;
         } finally {
-            if (--initializers == 0) {
-                touched.forEach(Machine::swapContents);
+            initializersInProgress--;
+            if (isOutermost) {
+                persistentHeap.swapContents();
             }
         }
-        if (initializers == 0 && hasChanged && constants.hasBegun) {
+        if (isOutermost && hasBegunRuns && persistentHeap.hasChanged()) {
             throw new Restart();
         }
     }
@@ -206,57 +190,19 @@ public final class Machine {
         if (initializer == null || initializer.isForbidden) {
             return;
         }
-        Test test = new Test();
-        test.maxSteps = INITIALIZER_STEPS;
-        Run run = new Run(this, test, true);
-        run.statics = staticsOf(type);
-        Trace trace = run.perform(initializer, regionOf(type) + Obj.sizeOf(type.staticSlots));
+        Run run = new Run(this, Test.withLimit(MAX_INITIALIZER_STEPS), staticsOf(type));
+        Trace trace = run.execute(initializer, Addresses.regionOfClass(type) + Obj.sizeOf(type.staticSlots));
         if (trace.outcome != Outcome.EXITED) {
-            throw new NotFollowed(trace.caveats.isEmpty() ? "heddle cannot initialise " + type
-                    : trace.caveats.get(trace.caveats.size() - 1).message() + " (to initialise " + type + ")");
+            throw new NotFollowed(whyNotInitialized(type, trace));
         }
     }
 
-    /** Call before a run writes to an object that has a maker. */
-    void beforeWrite(Run run, Obj object) {
-        if (run.isInitializer) {
-            hasChanged |= object.maker != run && object != run.statics;
-        } else if (object.savedValues == null) {
-            object.savedValues = object.values.clone();
-            object.savedRefs = object.refs.clone();
-            touch(object);
+    /** Two kinds of gap can list the initialisers in which they arose; see src/trace/gaps.def. */
+    private static Gap whyNotInitialized(JavaClass type, Trace trace) {
+        Gap cause = trace.outcome == Outcome.CUT ? trace.gaps.get(trace.gaps.size() - 1) : null;
+        if (cause != null && (cause.kind() == GapKind.NOT_FOLLOWED || cause.kind() == GapKind.THREAD_STARTED_BY_JDK)) {
+            return cause.withDetail((cause.detail() + " " + type).strip());
         }
-    }
-
-    /** Call before a run attaches anything to an object. */
-    void touch(Obj object) {
-        if (object.maker != null && !object.isTouched) {
-            object.isTouched = true;
-            touched.add(object);
-        }
-    }
-
-    private static void swapContents(Obj object) {
-        if (object.savedValues != null) {
-            long[] values = object.values;
-            Object[] refs = object.refs;
-            object.values = object.savedValues;
-            object.refs = object.savedRefs;
-            object.savedValues = values;
-            object.savedRefs = refs;
-        }
-    }
-
-    private void rewind() {
-        for (Obj object : touched) {
-            swapContents(object);
-            object.savedValues = null;
-            object.savedRefs = null;
-            object.cells = null;
-            object.monitor = null;
-            object.queue = null;
-            object.isTouched = false;
-        }
-        touched.clear();
+        return Gap.of(GapKind.CLASS_NOT_INITIALISED, type.toString());
     }
 }

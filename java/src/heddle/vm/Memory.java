@@ -9,215 +9,216 @@ import heddle.wire.Expr;
 import heddle.wire.MemoryOrder;
 import heddle.wire.Op;
 
-/** Reads and writes slots for the running thread: as steps where they must be, and always checked for races. */
+/**
+ * Reads and writes slots for the running thread. An access is a step if it is atomic or its slot is watched, unless
+ * the thread is alone. A benign access is never reported as a race.
+ */
 public final class Memory {
-    /** How a read-modify-write combines what it finds with its operand. */
-    public record Update(Op op, long value, Object ref, boolean compares, long expected, Object expectedRef) {}
+    /** A read-modify-write. */
+    public sealed interface Update {}
+
+    /** Combines what it finds with an operand, or for a null {@code op}, replaces it. */
+    public record Modify(Op op, long operand, Object operandRef) implements Update {}
+
+    /** Stores a value if it finds the expected one. */
+    public record CompareAndSet(long expected, Object expectedRef, long value, Object ref) implements Update {}
 
     /** What the last read found. */
     public long value;
     public Object ref;
     private final Run run;
-    private final Races races;
 
     Memory(Run run) {
         this.run = run;
-        races = new Races(run);
     }
 
-    private static int sizeOf(char type) {
-        return type == 'L' || Field.slotsOf(type) == 2 ? Long.BYTES : Integer.BYTES;
+    /** The bytes of a slot's footprint. */
+    static int sizeOf(char type) {
+        return type == Field.REFERENCE || Field.isWide(type) ? Long.BYTES : Integer.BYTES;
     }
 
     /** A slot's contents as an event shows them. */
     private static long bitsOf(long number, Object reference, char type) {
-        return reference instanceof Obj object ? object.address
-                : sizeOf(type) == Long.BYTES ? number : number & 0xffff_ffffL;
+        if (reference instanceof Obj object) {
+            return object.address;
+        }
+        return sizeOf(type) == Long.BYTES ? number : Integer.toUnsignedLong((int) number);
     }
 
     /** Whether plain accesses to these slots must be made one by one. */
     public boolean needsSteps(Obj object, int from, int count) {
-        return !run.scheduler.isAlone() && run.test.watchesAny(object.addressOf(from), object.addressOf(from + count));
+        return !run.scheduler.isAlone()
+                && run.test.watched().overlaps(object.addressOf(from), object.addressOf(from + count));
     }
 
-    /** Returns false if the thread has to wait. A quiet access is never reported as a race. */
-    public boolean read(Obj object, int slot, char type, MemoryOrder order, boolean isQuiet) {
-        VmThread self = run.current;
-        Event step = null;
-        if (!run.scheduler.isAlone() && !(object.isFrozen && isQuiet && order == MemoryOrder.PLAIN)) {
-            if (order != MemoryOrder.PLAIN || run.test.watches(object.addressOf(slot))) {
-                step = run.scheduler.take(stepOn(object, slot, type, EventKind.READ, order), null);
-                if (step == null) {
-                    return false;
-                }
-            }
-            synchronize(object, slot, type, order, false, isQuiet);
-            if (self.journal.isOpen) {
-                self.journal.read(self, object, slot);
-            }
+    /** Leaves the contents in {@link #value} and {@link #ref}. Returns false if the thread has to wait. */
+    public boolean read(Obj object, int slot, char type, MemoryOrder order, boolean isBenign) {
+        boolean isConstant = object.isFrozen && isBenign && order == MemoryOrder.PLAIN;
+        if (run.scheduler.isAlone() || isConstant) {
+            load(object, slot);
+            return true;
         }
-        found(object, slot, type, step);
+        Effect effect = access(EventKind.READ, object, slot, type, order, isBenign).readsSlot();
+        if (!run.perform(effect)) {
+            return false;
+        }
+        load(object, slot);
+        if (effect.step != null) {
+            recordRead(effect);
+        }
         return true;
     }
 
     /** Returns false if the thread has to wait. */
-    public boolean write(Obj object, int slot, char type, MemoryOrder order, boolean isQuiet, long number,
+    public boolean write(Obj object, int slot, char type, MemoryOrder order, boolean isBenign, long number,
             Object reference) {
-        Event step = null;
-        if (!run.scheduler.isAlone()) {
-            if (order != MemoryOrder.PLAIN || run.test.watches(object.addressOf(slot))) {
-                step = run.scheduler.take(stepOn(object, slot, type, EventKind.WRITE, order), null);
-                if (step == null) {
-                    return false;
-                }
-                describeOld(step, object, slot, type);
+        if (!run.scheduler.isAlone() || run.current.log.isOpen()) {
+            Effect effect = access(EventKind.WRITE, object, slot, type, order, isBenign).writesSlot(number, reference);
+            if (!run.perform(effect)) {
+                return false;
             }
-            synchronize(object, slot, type, order, true, isQuiet);
+            if (effect.step != null) {
+                recordOldContents(effect);
+                recordNewContents(effect);
+            }
         }
-        store(object, slot, type, step, number, reference);
+        store(object, slot, number, reference);
         return true;
     }
 
     /** Leaves the old contents in {@link #value} and {@link #ref}. Returns whether it stored. It may have to wait. */
     public boolean update(Obj object, int slot, char type, MemoryOrder order, Update update) {
-        Event wanted = stepOn(object, slot, type, EventKind.UPDATE, order);
-        wanted.expected = bitsOf(update.expected(), update.expectedRef(), type);
-        Event step = run.scheduler.take(wanted, !update.compares() ? null : next -> foresee(next, object, slot, update));
-        if (step == null) {
+        Effect effect = Effect.of(stepOn(EventKind.UPDATE, object, slot, type, order))
+                .onSlot(object, slot, type, order, Effect.OnRace.REPORT).readsSlot()
+                .completedBy(taken -> decideUpdate(taken, update));
+        if (update instanceof CompareAndSet comparison) {
+            effect.step.expected = bitsOf(comparison.expected(), comparison.expectedRef(), type);
+            effect.enabledWhen(step -> predict(step, object, slot, comparison));
+        }
+        if (!run.perform(effect) || !effect.writesSlot) {
             return false;
         }
-        found(object, slot, type, step);
-        if (ref instanceof Deferred) {
-            throw new NotFollowed("heddle cannot follow an atomic operation on a reference that is an input");
-        }
-        int width = Byte.SIZE * sizeOf(type);
-        boolean stores = !update.compares() || (type == 'L' ? run.symbols.isSame((Obj) ref, (Obj) update.expectedRef())
-                : run.symbols.check(Op.EQ, width, value, ref, update.expected(), update.expectedRef()));
-        if (!run.scheduler.isAlone()) {
-            acquire(races.cellOf(object, slot), order.acquires());
-            synchronize(object, slot, type, order, stores, false);
-        }
-        if (!stores) {
-            run.current.journal.read(run.current, object, slot);
-        } else if (update.op() == null) {
-            store(object, slot, type, step, update.value(), update.ref());
-        } else {
-            Expr sum = ref == null && update.ref() == null ? null : run.symbols.apply(update.op(),
-                    run.symbols.of(value, ref, width), run.symbols.of(update.value(), update.ref(), width));
-            store(object, slot, type, step, Arithmetic.evaluate(update.op(), width, value, update.value()), sum);
-        }
-        return stores;
+        recordNewContents(effect);
+        store(object, slot, effect.storedValue, effect.storedRef);
+        return true;
     }
 
     public void fence(MemoryOrder order) {
-        VmThread self = run.current;
+        Effect effect = Effect.withoutStep();
         if (order.acquires()) {
-            self.clock.join(self.unfenced);
+            effect.acquires(run.current.nextAcquireFence);
         }
         if (order.releases()) {
-            run.sync.releaseInto(self.fenced);
+            effect.releases(run.current.lastReleaseFence);
+        }
+        run.perform(effect);
+    }
+
+    /** Atomic operations cannot resolve a {@link Deferred} reference, since that would be a second step. */
+    public void requireResolved() {
+        if (ref instanceof Deferred) {
+            throw NotFollowed.operation("an atomic operation on a reference that is an input");
         }
     }
 
-    /** One whose outcome depends on inputs counts as a write either way, so that flipping it changes no conflict. */
-    private VmThread.Readiness foresee(Event step, Obj object, int slot, Update update) {
+    /** Changes a slot whose write has been performed. */
+    void store(Obj object, int slot, long number, Object reference) {
+        if (object.isPersistent) {
+            run.machine.persistentHeap.beforeWrite(run, object);
+        }
+        object.values[slot] = number;
+        object.refs[slot] = reference;
+    }
+
+    private void load(Obj object, int slot) {
+        value = object.values[slot];
+        ref = object.refs[slot];
+    }
+
+    private Effect access(EventKind kind, Obj object, int slot, char type, MemoryOrder order, boolean isBenign) {
+        boolean isStep = !run.scheduler.isAlone() && (order != MemoryOrder.PLAIN || run.watches(object.addressOf(slot)));
+        return Effect.of(isStep ? stepOn(kind, object, slot, type, order) : null)
+                .onSlot(object, slot, type, order, isBenign ? Effect.OnRace.EXPLORE : Effect.OnRace.REPORT);
+    }
+
+    private static Event stepOn(EventKind kind, Obj object, int slot, char type, MemoryOrder order) {
+        Access access = kind == EventKind.READ ? Access.READ : Access.WRITE;
+        Event step = new Event(kind, access, object.addressOf(slot), sizeOf(type));
+        step.order = order;
+        return step;
+    }
+
+    /** Reads the slot, and adds to the effect what is then stored, if anything. */
+    private void decideUpdate(Effect effect, Update update) {
+        load(effect.object, effect.slot);
+        recordRead(effect);
+        requireResolved();
+        Symbols symbols = run.symbols;
+        int width = Byte.SIZE * sizeOf(effect.type);
+        if (update instanceof CompareAndSet comparison) {
+            boolean matches = effect.type == Field.REFERENCE ? symbols.isSame((Obj) ref, (Obj) comparison.expectedRef())
+                    : symbols.check(Op.EQ, width, value, ref, comparison.expected(), comparison.expectedRef());
+            if (matches) {
+                effect.writesSlot(comparison.value(), comparison.ref());
+            }
+            return;
+        }
+        Modify change = (Modify) update;
+        if (change.op() == null) {
+            effect.writesSlot(change.operand(), change.operandRef());
+        } else {
+            effect.writesSlot(Arithmetic.evaluate(change.op(), width, value, change.operand()),
+                    symbols.applyIfSymbolic(change.op(), width, value, ref, change.operand(), change.operandRef()));
+        }
+    }
+
+    /**
+     * Says in a pending compare-and-set whether it would succeed. One whose outcome depends on inputs counts as a
+     * write either way, so that flipping its branch changes no conflict.
+     */
+    private Readiness predict(Event step, Obj object, int slot, CompareAndSet comparison) {
         Object held = object.refs[slot];
-        boolean isSymbolic = isSymbolic(held) || isSymbolic(update.expectedRef());
-        boolean succeeds = object.values[slot] == update.expected()
-                && (held instanceof Expr || update.expectedRef() instanceof Expr || held == update.expectedRef());
+        Object expected = comparison.expectedRef();
+        boolean comparesNumbers = held instanceof Expr || expected instanceof Expr;
+        boolean succeeds = object.values[slot] == comparison.expected() && (comparesNumbers || held == expected);
+        boolean dependsOnInputs = isSymbolic(held) || isSymbolic(expected) || run.test.semantics().freshReads();
         step.kind = succeeds ? EventKind.UPDATE : EventKind.READ;
-        step.access = succeeds || isSymbolic || run.test.freshReads ? Access.WRITE : Access.READ;
-        step.flags = Event.ATTEMPT | (succeeds ? 0 : Event.FAILED)
-                | (update.expectedRef() instanceof Expr ? Event.EXPECTS_SYMBOL : 0);
-        return VmThread.Readiness.READY;
+        step.access = succeeds || dependsOnInputs ? Access.WRITE : Access.READ;
+        step.markAttempt(succeeds);
+        if (expected instanceof Expr) {
+            step.flags |= Event.EXPECTS_SYMBOL;
+        }
+        return Readiness.ENABLED;
     }
 
     private static boolean isSymbolic(Object reference) {
         return reference instanceof Expr || reference instanceof Obj box && box.isSymbolicBox;
     }
 
-    private static Event stepOn(Obj object, int slot, char type, EventKind kind, MemoryOrder order) {
-        Event step = new Event(kind, kind == EventKind.READ ? Access.READ : Access.WRITE, object.addressOf(slot),
-                sizeOf(type));
-        step.order = order;
-        return step;
-    }
-
-    private static void describeOld(Event step, Obj object, int slot, char type) {
-        step.before = bitsOf(object.values[slot], object.refs[slot], type);
-        step.after = step.before;
-        step.expression = object.refs[slot] instanceof Expr expr ? expr : null;
-    }
-
-    private void found(Obj object, int slot, char type, Event step) {
-        value = object.values[slot];
-        ref = object.refs[slot];
-        if (step == null) {
-            return;
-        }
-        describeOld(step, object, slot, type);
-        if (run.test.freshReads && step.id != Event.NONE) {
+    /** Under fresh reads, it also replaces the expression of the value that was read. */
+    private void recordRead(Effect effect) {
+        recordOldContents(effect);
+        Event step = effect.step;
+        if (run.test.semantics().freshReads() && step.id != Event.NONE) {
             step.symbol = run.inputs.sharedRead(step);
-            if (type == 'L') {
-                run.symbols.pin(step.symbol);
+            if (effect.type == Field.REFERENCE) {
+                run.symbols.concretize(step.symbol);
             } else {
                 ref = step.symbol;
             }
         }
     }
 
-    /** Writes with no step and no check for races. */
-    void store(Obj object, int slot, char type, Event step, long number, Object reference) {
-        VmThread self = run.current;
-        if (self.journal.isOpen) {
-            self.journal.write(self, object, slot, number, reference);
-        }
-        if (object.maker != null) {
-            run.machine.beforeWrite(run, object);
-        }
-        object.values[slot] = number;
-        object.refs[slot] = reference;
-        if (step != null) {
-            step.after = bitsOf(number, reference, type);
-            step.stored = reference instanceof Expr expr ? expr : null;
-        }
+    private static void recordOldContents(Effect effect) {
+        Event step = effect.step;
+        Object held = effect.object.refs[effect.slot];
+        step.before = bitsOf(effect.object.values[effect.slot], held, effect.type);
+        step.after = step.before;
+        step.expression = held instanceof Expr expr ? expr : null;
     }
 
-    private void synchronize(Obj object, int slot, char type, MemoryOrder order, boolean writes, boolean isQuiet) {
-        Races.Cell cell = races.cellOf(object, slot);
-        boolean isAtomic = order != MemoryOrder.PLAIN;
-        if (isAtomic && !writes) {
-            acquire(cell, order.acquires());
-        }
-        races.check(cell, object.addressOf(slot), sizeOf(type), writes, isAtomic, isQuiet);
-        if (!writes && !isAtomic && isQuiet) {
-            // java.util.concurrent reads plainly, after a fence, what it published atomically.
-            acquire(cell, true);
-        } else if (writes && isAtomic) {
-            releaseInto(cell, order.releases());
-        }
-    }
-
-    private void acquire(Races.Cell cell, boolean atOnce) {
-        if (cell.released != null) {
-            (atOnce ? run.current.clock : run.current.unfenced).join(cell.released);
-        }
-    }
-
-    private void releaseInto(Races.Cell cell, boolean atOnce) {
-        cell.released = cell.released != null ? cell.released : new Clock();
-        if (atOnce) {
-            run.sync.releaseInto(cell.released);
-        } else {
-            cell.released.join(run.current.fenced);
-        }
-    }
-
-    /** A volatile write whose step has been taken in another form. */
-    void publish(Obj object, int slot, long number) {
-        if (!run.scheduler.isAlone()) {
-            releaseInto(races.cellOf(object, slot), true);
-        }
-        store(object, slot, 'I', null, number, null);
+    private static void recordNewContents(Effect effect) {
+        effect.step.after = bitsOf(effect.storedValue, effect.storedRef, effect.type);
+        effect.step.stored = effect.storedRef instanceof Expr expr ? expr : null;
     }
 }

@@ -4,45 +4,63 @@ import heddle.program.JavaClass;
 
 /**
  * An object, an array or the statics of a class. Each slot has a number and a reference; where it holds a
- * primitive, the reference is its {@link Expr}, or null if it is concrete.
+ * primitive, the reference is its {@link heddle.wire.Expr}, or null if it is concrete.
  */
 public final class Obj {
-    private static final int SLOT = 8;
-    /** Before the slots come the names of its monitor and its queue. */
-    private static final int HEADER = 2 * SLOT;
+    private static final int SLOT_BYTES = 8;
+    /** Before the slots come the addresses of the monitor and of the queue. */
+    private static final int HEADER_BYTES = 2 * SLOT_BYTES;
 
     public final JavaClass type;
-    /** Only a name: the allocating thread or class, and how much that had allocated before. */
+    /** Only a name; see {@link Addresses}. */
     public final long address;
     public long[] values;
     public Object[] refs;
-    /** What it stands for in heddle: a class, a thread, a field, a stack trace. */
+    /** What the object stands for in heddle: a class, a thread, a field, a stack trace. */
     public Object peer;
     /** A box that {@code valueOf} made of a symbolic value. It may be the same object as an equal one. */
     public boolean isSymbolicBox;
-    /** Nothing ever writes to it, so its reads cannot race. */
-    public boolean isFrozen;
+    /** Nothing ever writes to the object, so its reads cannot race. */
+    boolean isFrozen;
+    RaceDetector.Cell[] cells;
+    SyncObject monitor;
+    SyncObject queue;
 
-    /** The class initialisation that made it, or null if it dies with its run. */
-    final Run maker;
-    /** For one that outlives runs: the contents to go back to. */
+    /** The object outlives runs. The fields from here on are for the {@link PersistentHeap}. */
+    final boolean isPersistent;
+    /** The run of the static initialiser that allocated the object, if one did. */
+    final Run initializer;
     long[] savedValues;
     Object[] savedRefs;
     boolean isTouched;
-    Races.Cell[] cells;
-    Point monitor;
-    Point queue;
 
-    Obj(JavaClass type, int slots, long address, Run maker) {
+    private Obj(JavaClass type, int slots, long address, boolean isPersistent, Run initializer) {
         this.type = type;
         this.address = address;
-        this.maker = maker;
+        this.isPersistent = isPersistent;
+        this.initializer = initializer;
         values = new long[slots];
         refs = new Object[slots];
     }
 
+    /** An object that dies with its run. */
+    static Obj ofRun(JavaClass type, int slots, long address) {
+        return new Obj(type, slots, address, false, null);
+    }
+
+    static Obj persistent(JavaClass type, int slots, long address, Run initializer) {
+        return new Obj(type, slots, address, true, initializer);
+    }
+
+    /** A persistent, frozen object whose address depends on its name alone. */
+    static Obj constant(JavaClass type, int slots, String name) {
+        Obj object = persistent(type, slots, Addresses.ofConstant(name), null);
+        object.isFrozen = true;
+        return object;
+    }
+
     static long sizeOf(int slots) {
-        return HEADER + (long) SLOT * slots;
+        return HEADER_BYTES + (long) SLOT_BYTES * slots;
     }
 
     public long addressOf(int slot) {
@@ -50,7 +68,7 @@ public final class Obj {
     }
 
     long queueAddress() {
-        return address + SLOT;
+        return address + SLOT_BYTES;
     }
 
     public int length() {

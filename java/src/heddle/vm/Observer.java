@@ -5,6 +5,6 @@ public interface Observer {
     /** The running thread is about to execute an instruction of the user's. */
     void beforeInstruction(Run run);
 
-    /** The running thread has thrown what nothing will catch, or with null, has met another fatal finding. */
+    /** The running thread has met a fatal finding. The exception is null unless that is one which nothing catches. */
     void onFailure(Run run, Obj exception);
 }

@@ -5,121 +5,123 @@ import heddle.program.Method;
 import heddle.program.NotFollowed;
 import heddle.wire.Event;
 import heddle.wire.FindingKind;
+import heddle.wire.Gap;
+import heddle.wire.GapKind;
 import heddle.wire.Outcome;
 import heddle.wire.Test;
 import heddle.wire.Trace;
-import java.util.Objects;
 
-/** One run of the program, or of one of the JDK's static initialisers: its parts, its trace and its limits. */
+/** One run of the program, or of one of the JDK's static initialisers: its parts and its trace. */
 public final class Run {
     /** Unwinds the interpreter once the outcome is known. */
-    private static final class Over extends RuntimeException {
+    static final class Over extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        Over() {
+        private Over() {
             super(null, null, false, false);
         }
     }
 
-    /** Things that threads can conflict on and that are no object's. */
-    public enum Pseudo {
-        SPURIOUS_BUDGET, CENSUS, INPUT_GRAPH, TARGETS, LOCK_QUEUES;
-
-        public long address() {
-            return Long.BYTES * (ordinal() + 1L);
-        }
-    }
-
-    private static final int ROUNDS_PER_STEP = 4096;
-    private static final int STEPS_AFTER_EXIT = 5000;
     private static final int MAX_SLOTS = 1 << 25;
 
     public final Machine machine;
     public final Test test;
     public final Trace trace = new Trace();
-    /** An initialiser has one thread and no inputs, and what it allocates lasts. */
+    /** An initialiser has one thread and no inputs, and the objects that it allocates are persistent. */
     public final boolean isInitializer;
     public final Scheduler scheduler;
     public final Symbols symbols;
     public final Memory memory;
-    public final Sync sync;
+    public final Locks locks;
+    public final Latches latches;
+    public final Waits waits;
     public final Lifetimes lifetimes;
     public final Inputs inputs;
     public final Interpreter interpreter;
     public VmThread current;
-    final Spinning spinning;
+    final Attempts attempts;
+    final SpinDetector spinDetector;
     final Targets targets;
-    /** Those of the class that it initialises. */
-    Obj statics;
-    /** On the machine's {@code constants}: whether any run of the program has begun. */
-    boolean hasBegun;
-    private int stepsLeft;
-    private int rounds;
-    private boolean isLimitedByExit;
+    final StepBudget budget;
+    /** For an initialiser, the statics of its class; otherwise null. */
+    final Obj ownStatics;
+    private final Performer performer;
     private boolean hasShownFailure;
 
-    Run(Machine machine, Test test, boolean isInitializer) {
+    Run(Machine machine, Test test, Obj ownStatics) {
         this.machine = machine;
         this.test = test;
-        this.isInitializer = isInitializer;
-        stepsLeft = test.maxSteps;
+        this.ownStatics = ownStatics;
+        isInitializer = ownStatics != null;
+        budget = new StepBudget(this);
         scheduler = new Scheduler(this);
+        performer = new Performer(this);
         symbols = new Symbols(this);
         memory = new Memory(this);
-        sync = new Sync(this);
+        attempts = new Attempts(this);
+        locks = new Locks(this);
+        latches = new Latches(this);
+        waits = new Waits(this);
         lifetimes = new Lifetimes(this);
         inputs = new Inputs(this);
-        spinning = new Spinning(this);
+        spinDetector = new SpinDetector(this);
         targets = new Targets(this);
         interpreter = new Interpreter(this);
     }
 
-    Trace perform(Method start, long region) {
-        machine.constants.hasBegun |= !isInitializer;
-        current = scheduler.add(0, region);
+    /** Runs a static method that takes nothing as the main thread, which allocates from {@code region} on. */
+    Trace execute(Method start, long region) {
+        current = scheduler.add(VmThread.MAIN, region, new Clock());
         try {
-            try {
-                current.frame = new Frame(start, null);
-                while (true) {
-                    interpreter.runCurrentThread();
-                    scheduler.passControl();
-                }
-            } catch (NotFollowed limit) {
-                cut(limit.getMessage());
-            } catch (OutOfMemoryError error) {
-                current.frame = null;
-                cut("a run used up the memory of heddle's JVM");
-            }
+            interpret(start);
         } catch (Over expected) {
             new Ending(this).listPendingThreads();
         }
         if (inputs.script != null) {
             trace.output.setLength(0);
-            trace.output.append(Objects.requireNonNullElse(inputs.script.finish(machine.testedCall, this), ""));
+            trace.output.append(inputs.script.finish(machine.testedCall, this));
         }
         return trace;
     }
 
-    /** Never returns. */
-    public void end(Outcome outcome) {
-        trace.outcome = outcome;
-        if (outcome == Outcome.FAILED) {
-            showFailure(null);
+    /** Ends only by throwing {@link Over}. */
+    private void interpret(Method start) {
+        try {
+            current.frame = new Frame(start, null);
+            while (true) {
+                interpreter.runCurrentThread();
+                scheduler.passControl();
+            }
+        } catch (NotFollowed limit) {
+            throw cut(limit.gap);
+        } catch (OutOfMemoryError error) {
+            current.frame = null;
+            throw cut(Gap.of(GapKind.JVM_MEMORY_LIMIT));
         }
-        throw new Over();
     }
 
-    /** Lets a debugger see the first failure, while the frames are still there. */
-    void showFailure(Obj exception) {
-        if (machine.observer != null && !isInitializer && !hasShownFailure) {
-            hasShownFailure = true;
-            machine.observer.onFailure(this, exception);
-        }
+    /** Returns false if the running thread has to wait. */
+    boolean perform(Effect effect) {
+        return performer.perform(effect);
     }
 
-    private void cut(String reason) {
-        addReason(reason);
-        end(Outcome.CUT);
+    public boolean looksFor(FindingKind kind) {
+        return test.semantics().looksFor(kind);
+    }
+
+    public boolean watches(long address) {
+        return test.watched().contains(address);
+    }
+
+    /**
+     * Some operations, such as a thread's end, take steps only in programs that can tell when they happen. This
+     * program has just shown that it can. Unless the steps were taken, the run is void, and later ones will take them.
+     */
+    public void requireWatched(long address) {
+        if (!isInitializer && !watches(address)) {
+            trace.addRacing(address, 1);
+            throw end(Outcome.REDUNDANT);
+        }
     }
 
     public Obj allocate(JavaClass type) {
@@ -128,129 +130,86 @@ public final class Run {
 
     public Obj allocate(JavaClass type, int slots) {
         if (slots > MAX_SLOTS) {
-            throw new NotFollowed("heddle cannot hold an array of more than " + MAX_SLOTS + " elements");
+            throw new NotFollowed(Gap.of(GapKind.ARRAY_LENGTH_LIMIT, MAX_SLOTS));
         }
-        if (!isInitializer && current.nextAddress + Obj.sizeOf(slots) >> Lifetimes.REGION_BITS > current.id + 1) {
-            throw new NotFollowed("a thread allocated more in one run than heddle can name");
+        long address = current.nextAddress;
+        long end = address + Obj.sizeOf(slots);
+        if (!isInitializer && end >= Addresses.regionOfThread(current.id + 1)) {
+            throw new NotFollowed(GapKind.HEAP_LIMIT);
         }
-        Obj object = new Obj(type, slots, current.nextAddress, isInitializer ? this : null);
-        current.nextAddress += Obj.sizeOf(slots);
-        return object;
+        current.nextAddress = end;
+        return isInitializer ? Obj.persistent(type, slots, address, this) : Obj.ofRun(type, slots, address);
     }
 
     /** A new pseudo-random number, which depends on the running thread's own history alone. */
     public long freshNumber() {
-        current.journal.noteProgress();
+        current.noteProgress();
         current.nextAddress += Obj.sizeOf(0);
-        return Machine.mix(current.nextAddress);
+        return Addresses.mix(current.nextAddress);
     }
 
     Event addEvent(Event event) {
-        spendStep();
+        budget.spendStep();
         event.id = trace.events.size();
         event.thread = current.id;
-        event.ordinal = current.eventCount++;
+        event.ordinal = current.eventCount;
+        current.eventCount++;
         trace.events.add(event);
         return event;
     }
 
-    /** Counts a loop's iteration or a call. */
-    void spendRound() {
-        if (++rounds == ROUNDS_PER_STEP) {
-            rounds = 0;
-            spendStep();
-            if (!isInitializer && machine.channel.isRecalled()) {
-                cut("a run had not ended when its time was up");
-            }
-            if (trace.isFull()) {
-                cut("a run computed more with its inputs than heddle can record");
-            }
-        }
+    /** Records a gap at the running thread's site. The run goes on. */
+    public void addGap(Gap gap) {
+        trace.addGap(gap.at(current.userSite()));
     }
 
-    private void spendStep() {
-        if (stepsLeft-- > 0) {
-            return;
-        }
-        if (isLimitedByExit) {
-            cut("a thread was still busy long after the program began to exit; join it");
-        }
-        if (test.looksFor(FindingKind.STEP_LIMIT)) {
-            report(FindingKind.STEP_LIMIT, "the run took more than " + test.maxSteps + " steps", current.stack());
-            end(Outcome.FAILED);
-        }
-        cut("a run took more than " + test.maxSteps + " steps; raise --max-steps, or bound the loop");
-    }
-
-    void limitStepsAfterExit() {
-        isLimitedByExit |= stepsLeft > STEPS_AFTER_EXIT;
-        stepsLeft = Math.min(stepsLeft, STEPS_AFTER_EXIT);
-    }
-
-    public void addReason(String message) {
-        addCaveat(new Trace.Caveat(true, current.userSite(), message));
-    }
-
-    public void addAssumption(String message) {
-        addCaveat(new Trace.Caveat(false, 0, message));
-    }
-
-    private void addCaveat(Trace.Caveat caveat) {
-        for (Trace.Caveat known : trace.caveats) {
-            if (known.site() == caveat.site() && known.message().equals(caveat.message())) {
-                return;
-            }
-        }
-        trace.caveats.add(caveat);
-    }
-
-    void addRacing(long address, int size) {
-        for (Trace.Range known : trace.racing) {
-            if (known.address() == address) {
-                return;
-            }
-        }
-        // A later run reports what does not fit.
-        if (trace.racing.size() < 1 << 12) {
-            trace.racing.add(new Trace.Range(address, size));
-        }
-    }
-
-    /**
-     * Some things, such as a thread's end, take steps only in programs that can tell when they happen. This one
-     * has just shown that it can. Unless the steps were taken, the run is void, and later ones will take them.
-     */
-    public void requireWatched(long address) {
-        if (!isInitializer && !test.watches(address)) {
-            addRacing(address, 1);
-            end(Outcome.REDUNDANT);
-        }
-    }
-
-    /** The caller may add to what it returns. */
+    /** Records a failure of the running thread, if the test looks for its kind. The caller may add to it. */
     Trace.Failure report(FindingKind kind, String message, int[] stack) {
         Trace.Failure failure = new Trace.Failure();
         failure.kind = kind;
         failure.thread = current.id;
-        failure.site = stack.length > 0 ? stack[0] : 0;
+        failure.site = stack.length > 0 ? stack[0] : Event.NO_SITE;
         failure.stack = stack;
         failure.message = message;
         failure.position = trace.events.size();
-        if (test.looksFor(kind)) {
+        if (looksFor(kind)) {
             trace.failures.add(failure);
         }
         return failure;
     }
 
-    /** Ends the run, or if the others are to go on, only stops the running thread. */
-    public void fail(FindingKind kind, String message, int[] stack) {
+    void fail(FindingKind kind, String message, int[] stack) {
         stopAfter(report(kind, message, stack));
     }
 
+    /** Ends the run, or if the other threads are to go on, only stops the running one. */
     void stopAfter(Trace.Failure failure) {
-        if (!test.keepGoing && test.looksFor(failure.kind)) {
-            end(Outcome.FAILED);
+        if (!test.semantics().keepGoing() && looksFor(failure.kind)) {
+            throw end(Outcome.FAILED);
         }
         scheduler.stop(VmThread.Stop.FAILURE);
+    }
+
+    /** The caller throws the result. */
+    Over end(Outcome outcome) {
+        trace.outcome = outcome;
+        if (outcome == Outcome.FAILED) {
+            showFailure(null);
+        }
+        return new Over();
+    }
+
+    /** The caller throws the result. */
+    Over cut(Gap gap) {
+        addGap(gap);
+        return end(Outcome.CUT);
+    }
+
+    /** Lets a debugger see the first failure, while the frames are still there. */
+    void showFailure(Obj exception) {
+        if (machine.observer != null && !isInitializer && !hasShownFailure) {
+            hasShownFailure = true;
+            machine.observer.onFailure(this, exception);
+        }
     }
 }

@@ -1,85 +1,92 @@
 package heddle.vm;
 
-import heddle.wire.Event;
-import heddle.wire.Test;
+import heddle.wire.Policy;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
-/** Seeded priorities: PCT (Burckhardt et al., ASPLOS 2010) or partial-order sampling (Yuan et al., CAV 2018). */
-final class SamplingPolicy extends Policy {
-    private final boolean followsConflicts;
-    private final SplittableRandom random;
-    /** By rank; 0 until drawn. */
-    private long[] priorities = new long[8];
+/** Picks the thread with the highest of some seeded priorities. A subclass says when those change. */
+abstract class SamplingPolicy extends SchedulingPolicy {
+    private static final long NOT_DRAWN = 0;
+    private static final int INITIAL_THREADS = 8;
+    /** In all but one of so many steps, nothing times out while something else can happen. */
+    private static final int TIMEOUT_ODDS = 16;
+    // A thread's tier is a sum of these, and comes before its priority.
+    private static final int NOT_HELD = 1;
+    private static final int NOT_EARLY = 2;
+
+    final Policy.Sampling settings;
+    final SplittableRandom random;
+    /** By the thread's index. */
+    private long[] priorities = new long[INITIAL_THREADS];
     /** Below every drawn priority, and falling. */
-    private long lowest;
+    private long lowestPriority;
     private int choices;
 
-    SamplingPolicy(Run run, boolean followsConflicts) {
+    SamplingPolicy(Run run, Policy.Sampling settings) {
         super(run);
-        this.followsConflicts = followsConflicts;
-        random = new SplittableRandom(Machine.mix(run.test.seed));
+        this.settings = settings;
+        random = new SplittableRandom(Addresses.mix(settings.seed()));
     }
 
     @Override
-    Decision choose() {
+    final Decision choose() {
         if (run.current.yielded || hasRunLong()) {
-            set(run.current, --lowest);
+            demote(run.current);
         }
-        // In most steps nothing times out while something else can happen.
-        boolean isPatient = random.nextInt(16) != 0;
-        VmThread best = null;
-        int bestClass = -1;
+        boolean allowsEarlyTimeout = random.nextInt(TIMEOUT_ODDS) == 0;
         choices++;
+        VmThread best = null;
+        int bestTier = -1;
         for (VmThread thread : run.scheduler.live) {
-            VmThread.Readiness state = thread.readiness();
-            int ownClass = (!isPatient || state == VmThread.Readiness.READY ? 2 : 0) + (isHeld(thread) ? 0 : 1);
-            if (state != VmThread.Readiness.BLOCKED
-                    && (ownClass == bestClass ? priorityOf(thread) > priorityOf(best) : ownClass > bestClass)) {
+            Readiness readiness = thread.readiness();
+            if (readiness == Readiness.BLOCKED) {
+                continue;
+            }
+            boolean isEarly = readiness == Readiness.ENABLED_BY_TIMEOUT && !allowsEarlyTimeout;
+            int tier = (isEarly ? 0 : NOT_EARLY) + (isHeld(thread) ? 0 : NOT_HELD);
+            if (tier > bestTier || tier == bestTier && priorityOf(thread) > priorityOf(best)) {
                 best = thread;
-                bestClass = ownClass;
+                bestTier = tier;
             }
         }
         return best == null ? null : new Decision(best, random.nextInt(best.next.alternatives));
     }
 
-    /** The guidance lists sites where threads wait while any other can go on. The holds lapse after a while. */
+    /** Gives a thread the lowest priority. */
+    final void demote(VmThread thread) {
+        lowestPriority--;
+        setPriority(thread, lowestPriority);
+    }
+
+    /** The thread gets a new priority when that is next needed. */
+    final void redraw(VmThread thread) {
+        setPriority(thread, NOT_DRAWN);
+    }
+
     private boolean isHeld(VmThread thread) {
-        if (run.test.policy != Test.Policy.GUIDED && choices <= 2L * run.test.expectedSteps) {
-            for (int site : run.test.guidance) {
-                if (site == thread.next.site) {
-                    return true;
-                }
+        boolean haveLapsed = choices > 2L * settings.expectedSteps();
+        if (haveLapsed) {
+            return false;
+        }
+        for (int site : settings.holds()) {
+            if (site == thread.next.site) {
+                return true;
             }
         }
         return false;
     }
 
-    @Override
-    void note(Event step) {
-        super.note(step);
-        if (followsConflicts) {
-            for (VmThread thread : run.scheduler.live) {
-                if (thread == run.current || step.conflictsWith(thread.next)) {
-                    set(thread, 0);
-                }
-            }
-        } else if (random.nextInt(Math.max(run.test.expectedSteps, 1)) < run.test.depth) {
-            set(run.current, --lowest);
-        }
-    }
-
     private long priorityOf(VmThread thread) {
-        if (thread.rank >= priorities.length || priorities[thread.rank] == 0) {
-            set(thread, random.nextLong(1, Long.MAX_VALUE));
+        if (thread.index >= priorities.length || priorities[thread.index] == NOT_DRAWN) {
+            setPriority(thread, random.nextLong(1, Long.MAX_VALUE));
         }
-        return priorities[thread.rank];
+        return priorities[thread.index];
     }
 
-    private void set(VmThread thread, long priority) {
-        if (thread.rank >= priorities.length) {
-            priorities = Arrays.copyOf(priorities, 2 * thread.rank);
+    private void setPriority(VmThread thread, long priority) {
+        if (thread.index >= priorities.length) {
+            priorities = Arrays.copyOf(priorities, 2 * thread.index);
         }
-        priorities[thread.rank] = priority;
+        priorities[thread.index] = priority;
     }
 }

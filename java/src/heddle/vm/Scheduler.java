@@ -15,35 +15,27 @@ import java.util.Map;
 public final class Scheduler {
     private record LastWrite(int step, long time) {}
 
-    /** By rank. */
-    public final List<VmThread> threads = new ArrayList<>();
-    /** Those that have not ended, by id. */
+    private static final int INITIAL_THREAD_IDS = 8;
+
+    /** The threads that have not ended, in the order of their ids. */
     public final List<VmThread> live = new ArrayList<>();
-    int unjoined;
+    final SchedulingPolicy policy;
     private final Run run;
+    /** By address. */
     private final Map<Long, LastWrite> lastWrites = new HashMap<>();
-    private VmThread[] byId = new VmThread[8];
-    private Policy policy;
+    private VmThread[] byId = new VmThread[INITIAL_THREAD_IDS];
+    private int threadCount;
+    private int unjoinedCount;
+    private boolean isAlone;
     private int nextMove;
-    private boolean isPastPrefix;
-    private boolean hasSleepers;
-    private Event lastStep;
-    private int spuriousUsed;
 
     Scheduler(Run run) {
         this.run = run;
+        policy = SchedulingPolicy.of(run);
     }
 
-    Policy policy() {
-        if (policy == null) {
-            policy = Policy.of(run);
-        }
-        return policy;
-    }
-
-    VmThread add(int id, long region) {
-        VmThread thread = new VmThread(id, threads.size(), region);
-        threads.add(thread);
+    VmThread add(int id, long region, Clock clock) {
+        VmThread thread = new VmThread(id, threadCount, region, clock);
         int place = live.size();
         while (place > 0 && live.get(place - 1).id > id) {
             place--;
@@ -53,48 +45,61 @@ public final class Scheduler {
             byId = Arrays.copyOf(byId, 2 * id);
         }
         byId[id] = thread;
-        unjoined++;
+        threadCount++;
+        unjoinedCount++;
+        isAlone = threadCount == 1;
         return thread;
     }
 
-    /** Null unless it exists in this run. */
+    void noteJoined(VmThread thread) {
+        if (!thread.isJoined) {
+            thread.isJoined = true;
+            unjoinedCount--;
+            isAlone = unjoinedCount == 1 && !run.test.semantics().freshReads();
+        }
+    }
+
+    /** Null unless the thread exists in this run. */
     VmThread named(int id) {
         return id >= 0 && id < byId.length ? byId[id] : null;
     }
 
-    /** Every other thread has been joined, so nothing can race with this one. */
+    /** How many threads this run has had. */
+    int threadCount() {
+        return threadCount;
+    }
+
+    /** Whether every other thread has been joined, so that nothing can race with the running one. */
     public boolean isAlone() {
-        return unjoined == 1 && (!run.test.freshReads || threads.size() == 1);
+        return isAlone;
     }
 
     /**
-     * Returns the step's event, for the caller to finish. It returns null if the thread must first be chosen;
-     * the caller then leaves everything as it is, and its instruction is run again. A step that no other thread
-     * could notice is taken at once and not recorded.
+     * Returns the effect's step as it was granted, or null if the thread must first be chosen; its instruction is
+     * then executed again. A step that no other thread could notice is taken at once, and is not recorded.
      */
-    Event take(Event step, VmThread.Poll poll) {
+    Event take(Effect effect) {
         VmThread self = run.current;
         if (self.granted != null) {
             Event granted = self.granted;
             self.granted = null;
             return granted;
         }
+        Event step = effect.step;
         self.next = step;
-        self.poll = poll;
-        if (isAlone() && step.kind != EventKind.CREATE && step.kind != EventKind.CHOOSE
-                && self.readiness() != VmThread.Readiness.BLOCKED) {
-            self.poll = null;
+        self.condition = effect.condition;
+        self.nextObject = effect.syncObject;
+        boolean isAlwaysRecorded = step.kind == EventKind.CREATE || step.kind == EventKind.CHOOSE;
+        if (isAlone && !isAlwaysRecorded && !self.isBlocked()) {
+            self.condition = null;
             return step;
         }
         step.site = self.userSite();
-        step.object = run.test.explain ? self.frame.instruction().object : 0;
+        if (run.test.recording().explain()) {
+            step.object = self.frame.instruction().fieldSite;
+        }
         self.isWaiting = true;
         return null;
-    }
-
-    /** A step that is always enabled and writes a pseudo-object. */
-    public boolean touch(Run.Pseudo object) {
-        return take(new Event(EventKind.CALL, Access.WRITE, object.address(), 1), null) != null;
     }
 
     /** The running thread takes no more steps, and the others go on. */
@@ -106,100 +111,71 @@ public final class Scheduler {
         self.isWaiting = true;
     }
 
-    /** Whether a wait or a weak compare-and-set is to fail spuriously. It may have to wait. */
-    public boolean chooseSpurious() {
-        if (run.test.spurious == 0) {
-            return false;
-        }
-        Event step = take(new Event(EventKind.CHOOSE, Access.WRITE, Run.Pseudo.SPURIOUS_BUDGET.address(), 1), next -> {
-            next.alternatives = spuriousUsed < run.test.spurious ? 2 : 1;
-            return VmThread.Readiness.READY;
-        });
-        if (step == null || step.choice == 0) {
-            return false;
-        }
-        spuriousUsed++;
-        run.current.journal.noteProgress();
-        return true;
-    }
-
     /** Makes the next thread current, with its step granted, or else ends the run. */
     void passControl() {
-        Policy.Decision decision = followPrefix();
-        decision = decision != null ? decision : askPolicy();
+        SchedulingPolicy.Decision decision = followPrefix();
         if (decision == null) {
-            new Ending(run).conclude();
-            return;
+            decision = policy.choose();
         }
+        if (decision == null) {
+            throw run.end(new Ending(run).conclude());
+        }
+        grant(decision.thread(), decision.choice());
+    }
+
+    private void grant(VmThread chosen, int choice) {
         VmThread previous = run.current;
-        VmThread chosen = decision.thread();
-        boolean preempts = chosen != previous && !previous.yielded && previous.readiness() == VmThread.Readiness.READY;
+        boolean preempts = chosen != previous && !previous.yielded && previous.isEnabled();
         run.current = chosen;
-        chosen.readiness();
+        chosen.refreshPendingStep();
         Event step = run.addEvent(chosen.next);
-        step.choice = decision.choice();
-        step.flags |= preempts ? Event.PREEMPTS : 0;
+        step.choice = choice;
+        if (preempts) {
+            step.flags |= Event.PREEMPTS;
+        }
+        // No instruction waits for a thread's first step.
         chosen.granted = step.kind == EventKind.START ? null : step;
         chosen.lastStep = step.id;
-        chosen.poll = null;
+        chosen.condition = null;
         chosen.isWaiting = false;
         chosen.yielded = false;
         chosen.stepCount++;
-        lastStep = step;
         if (step.access != Access.NONE) {
             linkToLastWrite(chosen, step);
         }
-        policy().note(step);
+        policy.onStep(step);
     }
 
-    private Policy.Decision followPrefix() {
-        while (nextMove < run.test.prefix.length) {
-            Test.Move move = run.test.prefix[nextMove++];
+    /** Null once the prefix is used up. */
+    private SchedulingPolicy.Decision followPrefix() {
+        List<Test.Move> prefix = run.test.prefix();
+        while (nextMove < prefix.size()) {
+            Test.Move move = prefix.get(nextMove);
+            nextMove++;
             VmThread thread = named(move.thread());
-            if (thread != null && thread.readiness() != VmThread.Readiness.BLOCKED
-                    && move.choice() < thread.next.alternatives
-                    && (move.site() == 0 || move.site() == thread.next.site)) {
+            if (thread != null && fits(move, thread)) {
                 run.trace.movesFollowed++;
-                return new Policy.Decision(thread, move.choice());
+                return new SchedulingPolicy.Decision(thread, move.choice());
             }
-            if (!run.test.lenient) {
-                run.end(Outcome.DIVERGED);
+            if (!run.test.lenient()) {
+                throw run.end(Outcome.DIVERGED);
             }
         }
         return null;
     }
 
-    private Policy.Decision askPolicy() {
-        if (!isPastPrefix) {
-            for (int id : run.test.asleep) {
-                if (named(id) != null) {
-                    named(id).isAsleep = true;
-                    hasSleepers = true;
-                }
-            }
-        } else if (hasSleepers) {
-            wakeSleepers();
-        }
-        isPastPrefix = true;
-        return policy().choose();
+    private static boolean fits(Test.Move move, VmThread thread) {
+        return !thread.isBlocked() && move.choice() < thread.next.alternatives
+                && (move.site() == Event.NO_SITE || move.site() == thread.next.site);
     }
 
-    private void wakeSleepers() {
-        hasSleepers = false;
-        for (VmThread thread : live) {
-            if (thread.isAsleep) {
-                thread.readiness();
-                thread.isAsleep = !lastStep.conflictsWith(thread.next);
-                hasSleepers |= thread.isAsleep;
-            }
-        }
-    }
-
-    /** Links the step to the last write of its footprint, and carries time along that link. */
+    /** Links the step to the last write of its footprint, and carries virtual time along that link. */
     private void linkToLastWrite(VmThread thread, Event step) {
         LastWrite last = lastWrites.get(step.address);
         if (last != null) {
-            step.source = step.source == Event.NONE ? last.step() : step.source;
+            if (step.source == Event.NONE) {
+                step.source = last.step();
+            }
             thread.time = Math.max(thread.time, last.time());
         }
         if (step.access != Access.READ) {

@@ -1,25 +1,26 @@
 package heddle.vm;
 
+import heddle.program.Classes;
 import heddle.program.JavaClass;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Carries strings between heddle and the program. */
 public final class Strings {
+    // The values of String.coder. UTF-16 is little-endian here.
     private static final int LATIN1 = 0;
     private static final int UTF16 = 1;
+    private static final char MAX_LATIN1 = 0xff;
 
-    private final Machine machine;
     private final JavaClass type;
     private final JavaClass byteArray;
     private final int valueSlot;
     private final int coderSlot;
     private final Map<String, Obj> interned = new HashMap<>();
 
-    Strings(Machine machine) {
-        this.machine = machine;
-        type = machine.classes.named("java/lang/String");
-        byteArray = machine.classes.named("[B");
+    Strings(Classes classes) {
+        type = classes.named("java/lang/String");
+        byteArray = classes.named("[B");
         valueSlot = type.findField("value", null).slot;
         coderSlot = type.findField("coder", null).slot;
     }
@@ -27,8 +28,8 @@ public final class Strings {
     public Obj intern(String text) {
         Obj string = interned.get(text);
         if (string == null) {
-            string = fill(machine.constant(type, type.instanceSlots, "string " + text),
-                    machine.constant(byteArray, sizeOf(text), "bytes " + text), text);
+            string = fill(Obj.constant(type, type.instanceSlots, "string " + text),
+                    Obj.constant(byteArray, sizeOf(text), "bytes " + text), text);
             interned.put(text, string);
         }
         return string;
@@ -61,7 +62,7 @@ public final class Strings {
         return false;
     }
 
-    /** Its text under this run's inputs. */
+    /** The string's text under this run's inputs; null for null. */
     public String read(Obj string) {
         if (string == null) {
             return null;
@@ -71,14 +72,19 @@ public final class Strings {
         boolean isWide = string.values[coderSlot] == UTF16;
         char[] text = new char[isWide ? bytes.length / 2 : bytes.length];
         for (int i = 0; i < text.length; i++) {
-            text[i] = (char) (isWide ? bytes[2 * i] & 0xff | bytes[2 * i + 1] << 8 : bytes[i] & 0xff);
+            text[i] = isWide ? charOf(bytes[2 * i], bytes[2 * i + 1]) : charOf(bytes[i], 0);
         }
         return new String(text);
     }
 
+    private static char charOf(long lowByte, long highByte) {
+        return (char) (highByte << Byte.SIZE | Byte.toUnsignedLong((byte) lowByte));
+    }
+
+    /** In bytes. */
     private static int sizeOf(String text) {
         for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) > 0xff) {
+            if (text.charAt(i) > MAX_LATIN1) {
                 return 2 * text.length();
             }
         }
@@ -87,8 +93,13 @@ public final class Strings {
 
     private Obj fill(Obj string, Obj bytes, String text) {
         boolean isWide = bytes.length() > text.length();
-        for (int i = 0; i < bytes.length(); i++) {
-            bytes.values[i] = (byte) (isWide ? text.charAt(i / 2) >> 8 * (i % 2) : text.charAt(i));
+        for (int i = 0; i < text.length(); i++) {
+            if (isWide) {
+                bytes.values[2 * i] = (byte) text.charAt(i);
+                bytes.values[2 * i + 1] = (byte) (text.charAt(i) >> Byte.SIZE);
+            } else {
+                bytes.values[i] = (byte) text.charAt(i);
+            }
         }
         bytes.isFrozen = true;
         string.isFrozen = true;

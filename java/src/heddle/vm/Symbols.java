@@ -3,10 +3,16 @@ package heddle.vm;
 import heddle.wire.Event;
 import heddle.wire.EventKind;
 import heddle.wire.Expr;
+import heddle.wire.Gap;
+import heddle.wire.GapKind;
 import heddle.wire.Op;
 
 /** Builds expressions, and records the decisions that the running thread makes on them. */
 public final class Symbols {
+    private static final int NO_FLAGS = 0;
+    /** {@code valueOf} caches the boxes of the values of a byte. */
+    private static final int CACHED_BOXES = 1 << Byte.SIZE;
+
     private final Run run;
 
     Symbols(Run run) {
@@ -31,6 +37,14 @@ public final class Symbols {
         return apply(op, left, constant(right, left.width));
     }
 
+    /** Null if both operands are concrete. */
+    Expr applyIfSymbolic(Op op, int width, long left, Object leftRef, long right, Object rightRef) {
+        if (leftRef == null && rightRef == null) {
+            return null;
+        }
+        return apply(op, of(left, leftRef, width), of(right, rightRef, width));
+    }
+
     public Expr convert(Op op, int width, Expr operand) {
         return make(op, width, Arithmetic.convert(op, width, operand.width, operand.value), operand, null, null);
     }
@@ -43,40 +57,80 @@ public final class Symbols {
         return run.trace.intern(new Expr(op, width, value, first, second, third));
     }
 
-    public boolean decide(Expr condition, int flags) {
+    /** Branches on a condition, and returns its truth in this run. */
+    boolean decide(Expr condition) {
+        return decide(condition, NO_FLAGS);
+    }
+
+    private boolean decide(Expr condition, int flags) {
         record(EventKind.BRANCH, condition, flags);
         return condition.value != 0;
     }
 
     /** A comparison that the machine makes for the program, of two slots that may be concrete. */
     public boolean check(Op op, int width, long left, Object leftRef, long right, Object rightRef) {
-        if (leftRef == null && rightRef == null) {
-            return Arithmetic.evaluate(op, width, left, right) != 0;
+        Expr condition = applyIfSymbolic(op, width, left, leftRef, right, rightRef);
+        return condition == null ? Arithmetic.evaluate(op, width, left, right) != 0 : decide(condition, Event.CHECK);
+    }
+
+    /** Checks an index as an array access does, and then concretises it. */
+    public int checkIndex(Obj array, long index, Object indexRef) {
+        if (!check(Op.ULT, Integer.SIZE, index, indexRef, array.length(), null)) {
+            throw new Fault(Fault.Kind.ARRAY_INDEX, "Index " + index + " out of bounds for length " + array.length());
         }
-        return decide(apply(op, of(left, leftRef, width), of(right, rightRef, width)), Event.CHECK);
+        concretize((Expr) indexRef);
+        return (int) index;
     }
 
-    /** Takes null for a concrete value. */
-    public void pin(Expr value) {
-        record(EventKind.PIN, value, 0);
+    /** Checks the length of a new array, and then concretises it. */
+    public int checkLength(long length, Object lengthRef) {
+        if (!check(Op.SLE, Integer.SIZE, 0, null, length, lengthRef)) {
+            throw new Fault(Fault.Kind.NEGATIVE_SIZE, String.valueOf(length));
+        }
+        concretize((Expr) lengthRef);
+        return (int) length;
     }
 
-    void give(Expr condition) {
-        record(EventKind.GIVEN, condition, 0);
+    /** Each other value of the expression is another path. Takes null for a concrete value. */
+    void concretize(Expr value) {
+        record(EventKind.CONCRETISE, value, NO_FLAGS);
     }
 
-    public void assume(long value, Expr expr) {
-        Expr condition = apply(Op.NE, of(value, expr, Integer.SIZE), 0);
-        // With others about, the inputs that fail it still matter: those threads may use them first.
-        if (value != 0 && run.scheduler.isAlone()) {
-            give(condition);
-        } else if (!decide(condition, Event.ASSUMPTION)) {
+    /** The condition is true, and runs in which it is false are of no interest. */
+    void assume(Expr condition) {
+        record(EventKind.ASSUME, condition, NO_FLAGS);
+    }
+
+    /** Branches on a condition, and stops the running thread if it is false. Returns the condition's truth. */
+    boolean assumeOrStop(Expr condition) {
+        boolean holds = decide(condition, Event.ASSUMPTION);
+        if (!holds) {
             run.scheduler.stop(VmThread.Stop.ASSUMPTION);
         }
+        return holds;
     }
 
-    public void concretize(String what) {
-        run.addReason("an input reaches " + what + ", which heddle follows only for the values tried");
+    /** {@code Heddle.assume}. */
+    public void assumeForProgram(long value, Expr expr) {
+        Expr condition = apply(Op.NE, of(value, expr, Integer.SIZE), 0);
+        // With other threads about, the inputs that fail the condition still matter: those threads may use them first.
+        if (value != 0 && run.scheduler.isAlone()) {
+            assume(condition);
+        } else {
+            assumeOrStop(condition);
+        }
+    }
+
+    /** An operation goes on with this run's value of an input, and no other value will be tried. */
+    public void noteLostInput(String operation) {
+        run.addGap(Gap.of(GapKind.INPUT_CONCRETISED, operation));
+    }
+
+    /** The program locks an object or asks for its identity hash. Which object a symbolic box is depends on inputs. */
+    public void noteUseOfIdentity(Obj object) {
+        if (object.isSymbolicBox) {
+            noteLostInput("the identity of a boxed value");
+        }
     }
 
     /** Java's {@code ==}. Two boxes of one small value are one object, whatever inputs they were made from. */
@@ -84,20 +138,29 @@ public final class Symbols {
         if (left == right || left == null || right == null || !left.isSymbolicBox && !right.isSymbolicBox) {
             return left == right;
         }
-        // The JDK's caches are the only boxes that outlive a run.
-        if (left.type != right.type || !left.isSymbolicBox && left.maker == null
-                || !right.isSymbolicBox && right.maker == null) {
+        if (left.type != right.type || !mayBeCached(left) || !mayBeCached(right)) {
             return false;
         }
         int width = left.type.name.equals("java/lang/Long") ? Long.SIZE : Integer.SIZE;
         int slot = left.slotOf("value");
-        Expr value = of(left.values[slot], left.refs[slot], width);
-        Expr isCached = apply(Op.ULT, apply(Op.SUB, value, Byte.MIN_VALUE), 1 << Byte.SIZE);
-        return decide(apply(Op.BIT_AND, isCached, apply(Op.EQ, value, of(right.values[slot], right.refs[slot], width))), 0);
+        Expr leftValue = of(left.values[slot], left.refs[slot], width);
+        Expr isCached = apply(Op.ULT, apply(Op.SUB, leftValue, Byte.MIN_VALUE), CACHED_BOXES);
+        Expr isEqual = apply(Op.EQ, leftValue, of(right.values[slot], right.refs[slot], width));
+        return decide(apply(Op.BIT_AND, isCached, isEqual));
     }
 
+    /** The JDK's caches are the only boxes that outlive a run. */
+    private static boolean mayBeCached(Obj box) {
+        return box.isSymbolicBox || box.isPersistent;
+    }
+
+    /** A thread records each expression once. */
     private void record(EventKind kind, Expr subject, int flags) {
-        if (Expr.isSymbolic(subject) && run.current.decided.add(subject)) {
+        if (!Expr.isSymbolic(subject)) {
+            return;
+        }
+        boolean isNew = run.current.decided.add(subject);
+        if (isNew) {
             Event event = run.addEvent(new Event(kind));
             event.flags = flags;
             event.site = run.current.userSite();

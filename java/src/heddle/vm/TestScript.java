@@ -11,21 +11,22 @@ import java.util.Map;
 public final class TestScript {
     /** Where a parameter of the entry goes. */
     public static final String ARGUMENT = "arguments.add(%s);";
+    public static final String STRING_ARGUMENT = "arguments.add(new String((char[]) %s));";
 
     private final StringBuilder statements = new StringBuilder("List<Object> arguments = new ArrayList<>();\n");
     private final Map<Obj, String> names = new HashMap<>();
     private boolean isRepeatable = true;
     private String result;
 
-    /** Null if source cannot repeat the run. */
-    public String finish(String call, Run run) {
-        if (!isRepeatable || run.scheduler.threads.size() > 1) {
-            return null;
+    /** Empty if source cannot repeat the run. */
+    String finish(String call, Run run) {
+        if (!isRepeatable || run.scheduler.threadCount() > 1) {
+            return "";
         }
         return statements + (result == null ? call : "assertEquals(" + result + ", " + call + ")") + ";\n";
     }
 
-    /** The program asked for an input itself. */
+    /** The program asked for an input itself, which a test cannot supply. */
     public void giveUp() {
         isRepeatable = false;
     }
@@ -45,8 +46,9 @@ public final class TestScript {
     void declare(Obj object) {
         String name = "object" + (names.size() + 1);
         names.put(object, name);
-        statements.append("Object " + name + " = " + (object.type.component == null ? "blank(\"" + object.type + "\");\n"
-                : "array(\"" + object.type + "\", " + object.length() + ");\n"));
+        String making = object.type.isArray() ? "array(\"" + object.type + "\", " + object.length() + ")"
+                : "blank(\"" + object.type + "\")";
+        statements.append("Object " + name + " = " + making + ";\n");
     }
 
     String placeOf(Obj object, Field field) {

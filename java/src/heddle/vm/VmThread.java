@@ -1,6 +1,7 @@
 package heddle.vm;
 
 import heddle.wire.Event;
+import heddle.wire.EventKind;
 import heddle.wire.Expr;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -9,66 +10,66 @@ import java.util.Set;
 
 /** A thread of the program, during one run. It is a stack of frames, and no thread of the JVM's. */
 public final class VmThread {
-    /** Why it takes no more steps. */
+    /** Why a thread takes no more steps. */
     public enum Stop { ENDED, FAILURE, ASSUMPTION, EXIT, SPIN }
 
-    /** {@code RELUCTANT}: it can go on, but only by timing out. */
-    enum Readiness { BLOCKED, RELUCTANT, READY }
+    public static final int MAIN = 0;
+    private static final int MAX_STACK_SITES = 64;
 
-    /** Says whether the pending step can be taken now, and brings that step up to date. */
-    interface Poll {
-        Readiness poll(Event step);
-    }
-
+    /** The same under every schedule. */
     public final int id;
     /** Its {@code java.lang.Thread}. */
     public Obj object;
     public Frame frame;
-    /** Null while it is active. */
-    public Stop stop;
-    public boolean yielded;
-    /** Virtual nanoseconds. It is never behind a step that it depends on, so equivalent schedules agree. */
-    public long time;
-    public int clockReadings;
     /** How many threads it has given a default name, and how many an id. */
-    public final int[] threadsNamed = new int[2];
+    public final int[] threadsNumbered = new int[2];
 
-    final int rank;
-    /** Opens when it ends. */
-    final Point end;
-    final Clock clock = new Clock();
-    /** Its clock at its last release fence, and what its next acquire fence will learn. */
-    final Clock fenced = new Clock();
-    final Clock unfenced = new Clock();
-    final Spinning.Journal journal = new Spinning.Journal();
-    /** The classes that it knows to be initialised, and those with the ones that it is initialising. */
+    /** Its place in this run's order of creation, and so in vector clocks. */
+    final int index;
+    /** A latch that opens when the thread ends. */
+    final SyncObject end;
+    /** Null while it is active. */
+    Stop stop;
+    boolean isDaemon;
+    boolean isJoined;
+    /** The site of its {@code start}, which stands for the thread while that is in no code of the user's. */
+    int startSite;
+    long nextAddress;
+
+    final Clock clock;
+    /** Its clock at its last release fence. */
+    final Clock lastReleaseFence = new Clock();
+    /** What its next acquire fence will acquire. */
+    final Clock nextAcquireFence = new Clock();
+    /** Virtual nanoseconds. A thread is never behind a step that it depends on, so equivalent schedules agree. */
+    long time;
+    int clockReadings;
+
+    final AccessLog log = new AccessLog(this);
+    boolean isSpinning;
+    /** The classes that it knows to be initialised. */
     final BitSet initialized = new BitSet();
+    /** Those, and the ones that it is initialising. */
     final BitSet usable = new BitSet();
     /** The conditions that it has put in the trace. */
     final Set<Expr> decided = new HashSet<>();
-
-    boolean isDaemon;
-    boolean isJoined;
-    /** Where it was started. It stands for the thread while that is in no code of the user's. */
-    int origin;
-    long nextAddress;
-
-    boolean isWaiting;
-    Event next;
-    Poll poll;
-    Point wantedLock;
-    long deadline;
-    /** The step that it was chosen to take, until its instruction has been run again and has taken it. */
-    Event granted;
-    boolean isAsleep;
-    boolean isSpinning;
-    /** The targets that it is at. */
+    /** A bit for each target that it is at. */
     long targets;
 
-    /** The queue that it is in, until it is woken. */
-    Point queue;
-    Point lastQueue;
-    boolean isInterruptible;
+    // Its pending step.
+    boolean isWaiting;
+    boolean yielded;
+    Event next;
+    Effect.Condition condition;
+    SyncObject nextObject;
+    long deadline;
+    /** The step that it was chosen to take, until its instruction has been executed again and has taken it. */
+    Event granted;
+
+    /** The queue that it joined, until it resumes. */
+    SyncObject queue;
+    /** It is no longer among that queue's waiters. */
+    boolean isWoken;
     boolean wasInterrupted;
     int wokenBy = Event.NONE;
     final Clock wakeClock = new Clock();
@@ -80,46 +81,108 @@ public final class VmThread {
     int childCount;
     int lastStep = Event.NONE;
 
-    VmThread(int id, int rank, long region) {
+    private boolean isInterruptible;
+
+    /** The thread takes over the clock, which holds what happens before its start. */
+    VmThread(int id, int index, long region, Clock clock) {
         this.id = id;
-        this.rank = rank;
-        end = new Point(region);
+        this.index = index;
+        this.clock = clock;
+        end = new SyncObject(region);
         nextAddress = region + Obj.sizeOf(0);
-        clock.tick(rank);
+        clock.tick(index);
+    }
+
+    /** The slot of a {@code java.lang.Thread} that says whether it has been interrupted. */
+    public static int interruptFlagOf(Obj thread) {
+        return thread.slotOf("interrupted");
     }
 
     public boolean isWaiting() {
         return isWaiting;
     }
 
-    /** It did something that an idle iteration of a loop does not. */
+    /** The thread did something by itself that an idle iteration of a loop does not. */
     public void noteProgress() {
-        journal.noteProgress();
+        log.noteProgress();
     }
 
+    /** Also brings the pending step up to date. */
     Readiness readiness() {
-        return stop != null ? Readiness.BLOCKED : poll == null ? Readiness.READY : poll.poll(next);
+        if (stop != null) {
+            return Readiness.BLOCKED;
+        }
+        return condition == null ? Readiness.ENABLED : condition.check(next);
+    }
+
+    /** Brings the pending step up to date with the state that it would find. */
+    void refreshPendingStep() {
+        readiness();
+    }
+
+    boolean isBlocked() {
+        return readiness() == Readiness.BLOCKED;
+    }
+
+    /** Whether it can go on without timing out. */
+    boolean isEnabled() {
+        return readiness() == Readiness.ENABLED;
+    }
+
+    /** The thread that its pending step joins, or the holder of the lock that it wants, or {@link Event#NONE}. */
+    int blocker() {
+        if (next.intent == EventKind.JOIN) {
+            return next.other;
+        }
+        return next.intent == EventKind.LOCK && nextObject.owner != null ? nextObject.owner.id : Event.NONE;
+    }
+
+    boolean isInterrupted() {
+        return object != null && object.values[interruptFlagOf(object)] != 0;
+    }
+
+    /** Returns false, and joins nothing, if an interrupt came first. */
+    boolean joinQueue(SyncObject target, boolean interruptibly) {
+        if (interruptibly && isInterrupted()) {
+            return false;
+        }
+        queue = target;
+        isWoken = false;
+        isInterruptible = interruptibly;
+        wasInterrupted = false;
+        target.waiters.add(this);
+        return true;
+    }
+
+    void leaveQueue() {
+        queue.waiters.remove(this);
+        isWoken = true;
+    }
+
+    boolean isInInterruptibleWait() {
+        return queue != null && !isWoken && isInterruptible;
     }
 
     /** The innermost site in the user's own code. */
     public int userSite() {
         for (Frame each = frame; each != null; each = each.caller) {
-            if (each.instruction().site != 0) {
+            if (each.isInUserCode()) {
                 return each.instruction().site;
             }
         }
-        return origin;
+        return startSite;
     }
 
     /** The user's sites, innermost first. */
     public int[] stack() {
-        int[] sites = new int[64];
+        int[] sites = new int[MAX_STACK_SITES];
         int count = 0;
         for (Frame each = frame; each != null && count < sites.length; each = each.caller) {
-            if (each.instruction().site != 0) {
-                sites[count++] = each.instruction().site;
+            if (each.isInUserCode()) {
+                sites[count] = each.instruction().site;
+                count++;
             }
         }
-        return count == 0 && origin != 0 ? new int[] {origin} : Arrays.copyOf(sites, count);
+        return count == 0 && startSite != Event.NO_SITE ? new int[] {startSite} : Arrays.copyOf(sites, count);
     }
 }

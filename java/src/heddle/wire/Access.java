@@ -4,5 +4,5 @@ package heddle.wire;
 public enum Access {
     NONE, READ, WRITE, EVERYTHING;
 
-    final byte code = Layout.code("Access", this);
+    final int code = Layout.code("Access", this);
 }

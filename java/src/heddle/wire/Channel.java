@@ -14,83 +14,102 @@ import java.nio.channels.FileChannel;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The runner's side of the shared memory. A byte either way on standard input, which is a socket, passes the turn. */
+/** The runner's side of the shared memory. Standard input is a socket, and a byte either way passes the turn. */
 public final class Channel {
-    private static final int CREATOR = Layout.of("ThreadName.creator");
-    private static final int ORDINAL = Layout.of("ThreadName.ordinal");
-    private static final int TURN = Layout.of("Channel.turn");
-    private static final int RUNNERS_TURN = Layout.of("Turn.runner");
+    public static final int MAX_THREADS = Layout.number("max_threads");
+
+    private static final Member CREATOR = Layout.member("ThreadName.creator");
+    private static final Member ORDINAL = Layout.member("ThreadName.ordinal");
+    private static final Member TURN = Layout.member("Channel.turn");
+    private static final Member MAX_INPUT_OBJECTS = Layout.member("Channel.setup.max_input_objects");
+    private static final int RUNNERS_TURN = Layout.number("Turn.runner");
 
     private final FileChannel file;
+    /** All that comes before the test. */
     private final ByteBuffer head;
     private final WireList threads;
     private final TestReader tests;
     private final TraceWriter traces;
+    /** By {@link #nameOf}. */
     private final Map<Integer, Integer> threadIds = new HashMap<>();
     private final InputStream fromEngine = new FileInputStream(FileDescriptor.in);
     private final OutputStream toEngine = new FileOutputStream(FileDescriptor.in);
 
     public Channel(String path) throws IOException {
         file = new RandomAccessFile(path, "rw").getChannel();
-        head = map(file, 0, Layout.of("Channel.test"));
+        head = map(file, 0, Layout.offset("Channel.test"));
         threads = new WireList(file, "threads");
         tests = new TestReader(file);
         traces = new TraceWriter(file);
         for (int id = 0; id < threads.size(); id++) {
-            int at = threads.at(id);
-            threadIds.put(threads.bytes.getChar(at + CREATOR) << 16 | threads.bytes.getChar(at + ORDINAL), id);
+            int item = threads.positionOf(id);
+            threadIds.put(nameOf(CREATOR.getInt(threads.bytes, item), ORDINAL.getInt(threads.bytes, item)), id);
         }
     }
 
-    static ByteBuffer map(FileChannel file, long offset, int size) throws IOException {
+    static ByteBuffer map(FileChannel file, long offset, long size) throws IOException {
         return file.map(FileChannel.MapMode.READ_WRITE, offset, size).order(ByteOrder.nativeOrder());
     }
 
-    /** A number that the engine passed in by that name. */
-    public static int constant(String name) {
-        return Layout.of(name);
+    /** Maps one member of {@code wire::Channel}. */
+    static ByteBuffer map(FileChannel file, String member) throws IOException {
+        return map(file, Layout.offset("Channel." + member), Layout.offset("Channel." + member + ":size"));
+    }
+
+    private static int nameOf(int creator, int ordinal) {
+        return creator << Short.SIZE | ordinal;
     }
 
     public int maxInputObjects() {
-        return head.getInt(Layout.of("Channel.setup.max_input_objects"));
+        return MAX_INPUT_OBJECTS.getInt(head, 0);
     }
 
     /** The engine takes the turn back to end a run that takes too long. */
-    public boolean isRecalled() {
+    public boolean isTimeUp() {
         VarHandle.acquireFence();
-        return head.getInt(TURN) != RUNNERS_TURN;
+        return TURN.getInt(head, 0) != RUNNERS_TURN;
     }
 
     /** The id of a creator's n-th thread, or {@link Event#NONE} if the table is full. */
     public int threadId(int creator, int ordinal) {
-        Integer known = threadIds.get(creator << 16 | ordinal);
-        if (known != null || threads.room() == 0) {
-            return known == null ? Event.NONE : known;
+        Integer known = threadIds.get(nameOf(creator, ordinal));
+        if (known != null) {
+            return known;
         }
-        int at = threads.push();
-        threads.bytes.putChar(at + CREATOR, (char) creator).putChar(at + ORDINAL, (char) ordinal);
-        threadIds.put(creator << 16 | ordinal, threads.size() - 1);
-        return threads.size() - 1;
+        if (threads.room() == 0) {
+            return Event.NONE;
+        }
+        int id = threads.size();
+        int item = threads.push();
+        CREATOR.put(threads.bytes, item, creator);
+        ORDINAL.put(threads.bytes, item, ordinal);
+        threadIds.put(nameOf(creator, ordinal), id);
+        return id;
     }
 
     public int creatorOf(int thread) {
-        return thread < threads.size() ? threads.bytes.getShort(threads.at(thread) + CREATOR) : Event.NONE;
+        return thread < threads.size() ? CREATOR.getThread(threads.bytes, threads.positionOf(thread)) : Event.NONE;
     }
 
     public void greet(byte[] programMap) throws IOException {
         WireList maps = new WireList(file, "greeting.maps");
         maps.append(ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.nativeOrder()).putInt(programMap.length).array());
         maps.append(programMap);
-        toEngine.write(0);
+        passTurn();
     }
 
     /** Null once the engine is done. */
     public Test awaitTest() throws IOException {
-        return fromEngine.read() < 0 ? null : tests.read();
+        boolean isClosed = fromEngine.read() < 0;
+        return isClosed ? null : tests.read();
     }
 
     public void answer(Trace trace) throws IOException {
         traces.write(trace);
+        passTurn();
+    }
+
+    private void passTurn() throws IOException {
         toEngine.write(0);
     }
 }

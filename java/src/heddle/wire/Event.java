@@ -2,14 +2,15 @@ package heddle.wire;
 
 /** A step or a decision. src/trace/event.hpp says what each field means. */
 public final class Event {
-    public static final int ATTEMPT = Layout.of("Event.attempt");
-    public static final int FAILED = Layout.of("Event.failed");
-    public static final int PREEMPTS = Layout.of("Event.preempts");
-    public static final int CHECK = Layout.of("Event.check");
-    public static final int ASSUMPTION = Layout.of("Event.assumption");
-    public static final int EXPECTS_SYMBOL = Layout.of("Event.expects_symbol");
+    public static final int ATTEMPT = Layout.number("Event.attempt");
+    public static final int FAILED = Layout.number("Event.failed");
+    public static final int PREEMPTS = Layout.number("Event.preempts");
+    public static final int CHECK = Layout.number("Event.check");
+    public static final int ASSUMPTION = Layout.number("Event.assumption");
+    public static final int EXPECTS_SYMBOL = Layout.number("Event.expects_symbol");
     /** No event, or no thread. */
     public static final int NONE = -1;
+    public static final int NO_SITE = 0;
 
     /** Its place in the trace, if it has one. */
     public int id = NONE;
@@ -43,12 +44,16 @@ public final class Event {
         this.size = size;
     }
 
-    /** One that touches nothing. */
+    /** An event with no footprint. */
     public Event(EventKind kind) {
         this(kind, Access.NONE, 0, 0);
     }
 
-    /** Footprints here are equal or disjoint. */
+    public void markAttempt(boolean succeeds) {
+        flags = succeeds ? ATTEMPT : ATTEMPT | FAILED;
+    }
+
+    /** Any two footprints in Java are equal or disjoint, so comparing addresses is enough. */
     public boolean conflictsWith(Event step) {
         if (access == Access.NONE || step.access == Access.NONE) {
             return false;

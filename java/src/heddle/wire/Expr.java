@@ -2,6 +2,9 @@ package heddle.wire;
 
 /** One expression of one run. Equal ones are one object, so operands compare by identity. */
 public final class Expr {
+    /** A prime above the number of nodes in most runs. */
+    private static final int HASH_FACTOR = 8191;
+
     public final Op op;
     public final int width;
     /** Under this run's inputs, and sign-extended as the JVM holds it; a truth value is 0 or 1. */
@@ -12,12 +15,13 @@ public final class Expr {
     /** For a variable, its place among the inputs. */
     final int input;
     final boolean symbolic;
+    /** Its {@code NodeId}. */
     int id;
 
     public Expr(Op op, int width, long value, Expr first, Expr second, Expr third) {
         this.op = op;
         this.width = width;
-        this.value = width == 1 ? value & 1 : value << -width >> -width;
+        this.value = normalize(value, width);
         this.first = first;
         this.second = second;
         this.third = third;
@@ -28,7 +32,7 @@ public final class Expr {
     Expr(int input, int width, long value) {
         this.op = Op.VARIABLE;
         this.width = width;
-        this.value = width == 1 ? value & 1 : value << -width >> -width;
+        this.value = normalize(value, width);
         this.first = null;
         this.second = null;
         this.third = null;
@@ -36,9 +40,25 @@ public final class Expr {
         this.symbolic = true;
     }
 
+    /** Copies the highest of a value's low {@code width} bits into all above them. */
+    public static long signExtend(long value, int width) {
+        int unused = Long.SIZE - width;
+        return value << unused >> unused;
+    }
+
+    /** Clears all but a value's low {@code width} bits. */
+    public static long zeroExtend(long value, int width) {
+        int unused = Long.SIZE - width;
+        return value << unused >>> unused;
+    }
+
+    private static long normalize(long value, int width) {
+        return width == 1 ? value & 1 : signExtend(value, width);
+    }
+
     /** The value, with zeros above the width. */
     public long bits() {
-        return value << -width >>> -width;
+        return zeroExtend(value, width);
     }
 
     public static boolean isSymbolic(Expr expr) {
@@ -57,7 +77,10 @@ public final class Expr {
 
     @Override
     public int hashCode() {
-        int operands = (idOf(first) * 8191 + idOf(second)) * 8191 + idOf(third) + input;
-        return (operands * 127 + op.ordinal()) * 31 + Long.hashCode(value) + width;
+        int hash = op.ordinal();
+        hash = hash * HASH_FACTOR + idOf(first);
+        hash = hash * HASH_FACTOR + idOf(second);
+        hash = hash * HASH_FACTOR + idOf(third) + input;
+        return hash * HASH_FACTOR + Long.hashCode(value) + width;
     }
 }

@@ -4,5 +4,5 @@ package heddle.wire;
 public enum FindingKind {
     ASSERTION, DEADLOCK, HANG, UNCAUGHT_EXCEPTION, TARGET, TEST_FAILURE, DATA_RACE, EXIT_STATUS, STEP_LIMIT;
 
-    final byte code = Layout.code("FindingKind", this);
+    final int code = Layout.code("FindingKind", this);
 }

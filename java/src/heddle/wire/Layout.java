@@ -6,7 +6,7 @@ import java.util.Map;
 
 /**
  * The offsets, sizes and codes of src/trace/channel.hpp. The engine's compiler works them out and the engine
- * passes them in, so none is written down twice.
+ * passes them in (src/runner/java/wire_layout.cpp), so none is written down twice.
  */
 final class Layout {
     private static final Map<String, Long> NUMBERS = new HashMap<>();
@@ -20,6 +20,7 @@ final class Layout {
 
     private Layout() {}
 
+    /** An offset from the start of the channel, which is larger than an int can span. */
     static long offset(String name) {
         Long number = NUMBERS.get(name);
         if (number == null) {
@@ -28,21 +29,25 @@ final class Layout {
         return number;
     }
 
-    static int of(String name) {
+    static int number(String name) {
         return Math.toIntExact(offset(name));
     }
 
-    static byte code(String type, Enum<?> constant) {
-        return (byte) of(type + "." + constant.name().toLowerCase(Locale.ROOT));
+    /** The value of the C++ enumerator that has the constant's name. */
+    static int code(String type, Enum<?> constant) {
+        return number(type + "." + constant.name().toLowerCase(Locale.ROOT));
     }
 
-    /** Where each of a record's fields is, in the order in which they are named. */
-    static int[] fields(String record, String names) {
-        String[] each = names.split(" ");
-        int[] offsets = new int[each.length];
-        for (int i = 0; i < each.length; i++) {
-            offsets[i] = of(record + "." + each[i]);
+    static int[] codes(String type, Enum<?>[] constants) {
+        int[] codes = new int[constants.length];
+        for (int i = 0; i < codes.length; i++) {
+            codes[i] = code(type, constants[i]);
         }
-        return offsets;
+        return codes;
+    }
+
+    /** By a name such as {@code Event.footprint.size}. */
+    static Member member(String name) {
+        return new Member(number(name), number(name + ":size"));
     }
 }

@@ -4,7 +4,7 @@ package heddle.wire;
 public enum MemoryOrder {
     PLAIN, RELAXED, ACQUIRE, RELEASE, SEQ_CST;
 
-    final byte code = Layout.code("MemoryOrder", this);
+    final int code = Layout.code("MemoryOrder", this);
 
     public boolean acquires() {
         return this == ACQUIRE || this == SEQ_CST;

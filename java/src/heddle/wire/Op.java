@@ -10,7 +10,7 @@ public enum Op {
     FEQ, FLT, FUNORDERED,
     FCONVERT, FROM_SIGNED, TO_SIGNED;
 
-    final byte code = Layout.code("Op", this);
+    final int code = Layout.code("Op", this);
 
     public boolean isComparison() {
         return switch (this) {

@@ -4,5 +4,5 @@ package heddle.wire;
 public enum Outcome {
     EXITED, FAILED, DISCARDED, REDUNDANT, ASLEEP, DIVERGED, CUT;
 
-    final byte code = Layout.code("Outcome", this);
+    final int code = Layout.code("Outcome", this);
 }

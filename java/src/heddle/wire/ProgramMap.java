@@ -12,10 +12,10 @@ import java.util.function.Consumer;
 /** The program's map, and its encoding as src/trace/program_map.cpp gives it. */
 public final class ProgramMap {
     /** What happens at a site. */
-    public enum Kind {
+    public enum SiteKind {
         BLOCK, BRANCH, CALL, LOAD, STORE, ATOMIC, ARITHMETIC, OBJECT;
 
-        final byte code = Layout.code("SiteKind", this);
+        final int code = Layout.code("SiteKind", this);
     }
 
     /** A line of the user's code. */
@@ -24,7 +24,7 @@ public final class ProgramMap {
     /** A place in the program. */
     public static final class Site {
         public final int id;
-        public final Kind kind;
+        public final SiteKind kind;
         public final int line;
         public int block;
         public String name = "";
@@ -32,7 +32,7 @@ public final class ProgramMap {
         public final List<Integer> successors = new ArrayList<>();
         public final List<Integer> statements = new ArrayList<>();
 
-        Site(int id, Kind kind, int line) {
+        Site(int id, SiteKind kind, int line) {
             this.id = id;
             this.kind = kind;
             this.line = line;
@@ -40,23 +40,27 @@ public final class ProgramMap {
     }
 
     /** What a block does, as {@code Fact::Kind} has it. */
-    public enum Deed {
+    public enum FactKind {
         READ, WRITE, SIDE, LOCK, UNLOCK, DISPATCH, OFFER, START;
 
-        final byte code = Layout.code("Fact::Kind", this);
+        final int code = Layout.code("Fact::Kind", this);
     }
 
     /** For the static analyses of guided search. The value is from {@code low} to {@code high}. */
-    public record Fact(Deed deed, int block, int line, String key, Collection<String> uses, long low, long high,
+    public record Fact(FactKind kind, int block, int line, String key, Collection<String> uses, long low, long high,
             boolean isAtomic) {}
 
-    private record Routine(String name, String symbol, int entry) {}
+    private record FunctionEntry(String name, String symbol, int entry) {}
 
     private static final int FORMAT = 1;
+    private static final int NO_COLUMN = 0;
+    // Numbers are in LEB128.
+    private static final int BITS_PER_BYTE = 7;
+    private static final int MORE_BYTES = 0x80;
 
     private final List<Site> sites = new ArrayList<>();
     private final List<Line> lines = new ArrayList<>();
-    private final List<Routine> routines = new ArrayList<>();
+    private final List<FunctionEntry> functions = new ArrayList<>();
     private final List<Fact> facts = new ArrayList<>();
     private final Map<String, Integer> strings = new LinkedHashMap<>();
     private ByteArrayOutputStream out;
@@ -66,7 +70,7 @@ public final class ProgramMap {
         return lines.size() - 1;
     }
 
-    public Site addSite(Kind kind, int line) {
+    public Site addSite(SiteKind kind, int line) {
         Site site = new Site(sites.size() + 1, kind, line);
         sites.add(site);
         return site;
@@ -77,7 +81,7 @@ public final class ProgramMap {
     }
 
     public void addFunction(String name, String symbol, int entry) {
-        routines.add(new Routine(name, symbol, entry));
+        functions.add(new FunctionEntry(name, symbol, entry));
     }
 
     public void addFact(Fact fact) {
@@ -86,14 +90,15 @@ public final class ProgramMap {
 
     public byte[] encode() {
         out = new ByteArrayOutputStream();
-        list(lines, this::line);
-        list(sites, this::record);
-        list(routines, routine -> {
-            text(routine.name());
-            text(routine.symbol());
-            number(routine.entry());
+        list(lines, this::putLine);
+        list(sites, this::putSite);
+        list(functions, function -> {
+            text(function.name());
+            text(function.symbol());
+            number(function.entry());
         });
-        list(facts, this::fact);
+        list(facts, this::putFact);
+        // The table of strings comes first, but is complete only now.
         byte[] body = out.toByteArray();
         out.reset();
         number(FORMAT);
@@ -106,15 +111,16 @@ public final class ProgramMap {
         return out.toByteArray();
     }
 
-    private void line(Line line) {
+    private void putLine(Line line) {
         text(line.file());
         number(line.number());
-        number(0);
+        number(NO_COLUMN);
         text(line.function());
-        number(1);
+        // The line is the user's own.
+        flag(true);
     }
 
-    private void record(Site site) {
+    private void putSite(Site site) {
         number(site.kind.code);
         number(site.block);
         numbers(site.successors);
@@ -124,15 +130,15 @@ public final class ProgramMap {
         numbers(site.statements);
     }
 
-    private void fact(Fact fact) {
-        number(fact.deed().code);
+    private void putFact(Fact fact) {
+        number(fact.kind().code);
         number(fact.block());
         number(fact.line());
         text(fact.key());
         list(fact.uses(), this::text);
         number(fact.low());
         number(fact.high());
-        number(fact.isAtomic() ? 1 : 0);
+        flag(fact.isAtomic());
     }
 
     private void numbers(List<Integer> values) {
@@ -149,10 +155,14 @@ public final class ProgramMap {
         number(strings.get(text));
     }
 
+    private void flag(boolean truth) {
+        number(truth ? 1 : 0);
+    }
+
     private void number(long value) {
         long rest = value;
-        for (; rest >>> 7 != 0; rest >>>= 7) {
-            out.write((int) rest | 0x80);
+        for (; rest >>> BITS_PER_BYTE != 0; rest >>>= BITS_PER_BYTE) {
+            out.write((int) rest | MORE_BYTES);
         }
         out.write((int) rest);
     }

@@ -1,72 +1,53 @@
 package heddle.wire;
 
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** All that decides one run, as in src/trace/test.hpp. A new one leaves everything to the defaults. */
-public final class Test {
-    /** Who schedules once the prefix is used up. */
-    public enum Policy {
-        STANDARD, ALONE, PRIORITIES, PARTIAL_ORDER, GUIDED;
+/** All that decides one run. src/trace/test.hpp says what each part means. */
+public record Test(Map<InputName, Long> inputs, List<Move> prefix, boolean lenient, Policy policy, Semantics semantics,
+        WatchSet watched, List<TargetBlock> targets, Limits limits, Recording recording) {
+    /** Names an input in the same way under every schedule. */
+    public record InputName(int thread, int ordinal, int width) {
+        // A record's own methods are linked by invokedynamic, which would slow each start of the JVM.
+        @Override
+        public boolean equals(Object object) {
+            return object instanceof InputName other && thread == other.thread && ordinal == other.ordinal
+                    && width == other.width;
+        }
 
-        final byte code = Layout.code("Policy", this);
+        @Override
+        public int hashCode() {
+            return ordinal * Channel.MAX_THREADS + thread;
+        }
     }
 
-    /** One step of a schedule. */
+    /** One step of a schedule. A site of {@link Event#NO_SITE} fits any step. */
     public record Move(int thread, int choice, int site) {}
 
     /** One of the blocks that have code of a line that is to be reached. */
     public record TargetBlock(int target, int block, int line) {}
 
-    public Policy policy = Policy.STANDARD;
-    public boolean spinningStops;
-    public boolean lenient;
-    public boolean keepGoing;
-    public boolean freshReads;
-    public boolean listTouches;
-    public boolean fullCoverage;
-    public boolean explain;
-    public int favourite = Event.NONE;
-    public int spurious;
-    public int maxSteps = 100_000;
-    public int depth;
-    public int expectedSteps;
-    public long seed;
-    public Move[] prefix = {};
-    public int[] asleep = {};
-    public TargetBlock[] targets = {};
-    public int[] guidance = {};
-
-    int kinds;
-    final Map<Long, Long> inputs = new HashMap<>();
-    /** Sorted and disjoint. */
-    long[] watchedStarts = {};
-    long[] watchedEnds = {};
-
-    public boolean looksFor(FindingKind kind) {
-        return (kinds >> kind.code & 1) != 0;
-    }
-
-    public long input(int thread, int ordinal, int width) {
-        return inputs.getOrDefault(key(thread, ordinal, width), 0L);
-    }
-
-    public boolean watches(long address) {
-        if (watchedStarts.length == 0) {
-            return false;
+    /** What the program's operations mean in a run, and what counts as a failure. */
+    public record Semantics(int kinds, int spurious, boolean spinningStops, boolean keepGoing, boolean freshReads) {
+        public boolean looksFor(FindingKind kind) {
+            return (kinds >> kind.code & 1) != 0;
         }
-        int found = Arrays.binarySearch(watchedStarts, address);
-        return found >= 0 || found < -1 && address < watchedEnds[-found - 2];
     }
 
-    /** Whether any address from {@code start} to just before {@code end} is watched. */
-    public boolean watchesAny(long start, long end) {
-        int found = Arrays.binarySearch(watchedStarts, start);
-        return watches(start) || -found - 1 < watchedStarts.length && watchedStarts[-found - 1] < end;
+    /** What a run may spend. */
+    public record Limits(int maxSteps) {}
+
+    /** What the trace holds beyond what every strategy needs. */
+    public record Recording(boolean touches, boolean fullCoverage, boolean explain) {}
+
+    /** A test with no inputs and no schedule, which looks for nothing. */
+    public static Test withLimit(int maxSteps) {
+        return new Test(Map.of(), List.of(), false, Policy.Continue.NONE_ASLEEP, new Semantics(0, 0, false, false, false),
+                WatchSet.EMPTY, List.of(), new Limits(maxSteps), new Recording(false, false, false));
     }
 
-    static long key(int thread, int ordinal, int width) {
-        return (long) thread << 40 | (long) ordinal << 8 | width;
+    /** An input that is not listed is 0. */
+    public long input(int thread, int ordinal, int width) {
+        return inputs.getOrDefault(new InputName(thread, ordinal, width), 0L);
     }
 }

@@ -3,106 +3,107 @@ package heddle.wire;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.util.Objects;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Reads {@code wire::TestBlock}. */
 final class TestReader {
-    private static final int[] SWITCHES =
-            Layout.fields("RunSettings", "lenient keep_going fresh_reads list_touches full_coverage explain");
-    private static final int[] NUMBERS =
-            Layout.fields("RunSettings", "favourite spurious kinds max_steps depth expected_steps seed");
-    private static final int POLICY = Layout.of("RunSettings.policy");
-    private static final int SPINNING = Layout.of("RunSettings.spinning");
-    private static final int STOPS = Layout.of("Spinning.stops");
-    private static final int[] INPUT =
-            Layout.fields("InputValue", "variable.thread variable.ordinal variable.width variable.kind value");
-    private static final int ASKED_FOR = Layout.of("Variable::Kind.input");
-    private static final int[] RANGE = Layout.fields("Range", "address size");
-    private static final int[] MOVE = Layout.fields("Move", "thread choice site");
-    private static final int[] TARGET = Layout.fields("TargetBlock", "target block line");
+    private static final Member LENIENT = Layout.member("TestBlock.lenient");
+    private static final Member KINDS = Layout.member("TestBlock.semantics.kinds");
+    private static final Member SPURIOUS = Layout.member("TestBlock.semantics.spurious");
+    private static final Member SPINNING = Layout.member("TestBlock.semantics.spinning");
+    private static final Member KEEP_GOING = Layout.member("TestBlock.semantics.keep_going");
+    private static final Member FRESH_READS = Layout.member("TestBlock.semantics.fresh_reads");
+    private static final Member MAX_STEPS = Layout.member("TestBlock.limits.max_steps");
+    private static final Member TOUCHES = Layout.member("TestBlock.recording.touches");
+    private static final Member FULL_COVERAGE = Layout.member("TestBlock.recording.full_coverage");
+    private static final Member EXPLAIN = Layout.member("TestBlock.recording.explain");
 
-    private final ByteBuffer settings;
+    private static final Member INPUT_THREAD = Layout.member("InputValue.variable.thread");
+    private static final Member INPUT_ORDINAL = Layout.member("InputValue.variable.ordinal");
+    private static final Member INPUT_WIDTH = Layout.member("InputValue.variable.width");
+    private static final Member INPUT_KIND = Layout.member("InputValue.variable.kind");
+    private static final Member INPUT_VALUE = Layout.member("InputValue.value");
+    private static final Member MOVE_THREAD = Layout.member("Move.thread");
+    private static final Member MOVE_CHOICE = Layout.member("Move.choice");
+    private static final Member MOVE_SITE = Layout.member("Move.site");
+    private static final Member RANGE_ADDRESS = Layout.member("Range.address");
+    private static final Member RANGE_SIZE = Layout.member("Range.size");
+    private static final Member TARGET_NUMBER = Layout.member("TargetBlock.target");
+    private static final Member TARGET_BLOCK = Layout.member("TargetBlock.block");
+    private static final Member TARGET_LINE = Layout.member("TargetBlock.line");
+
+    private static final int SPINNING_STOPS = Layout.number("Spinning.stops");
+    private static final int MAX_EVENTS = Layout.number("max_events");
+
+    private final ByteBuffer block;
     private final WireList inputs;
-    private final WireList watched;
     private final WireList prefix;
-    private final WireList asleep;
+    private final WireList watched;
     private final WireList targets;
-    private final WireList guidance;
+    private final PolicyReader policy;
 
     TestReader(FileChannel file) throws IOException {
-        settings = Channel.map(file, Layout.offset("Channel.test.settings"), Layout.of("RunSettings"));
+        block = Channel.map(file, "test");
         inputs = new WireList(file, "test.inputs");
-        watched = new WireList(file, "test.watched");
         prefix = new WireList(file, "test.prefix");
-        asleep = new WireList(file, "test.asleep");
+        watched = new WireList(file, "test.watched");
         targets = new WireList(file, "test.targets");
-        guidance = new WireList(file, "test.guidance");
+        policy = new PolicyReader(file);
     }
 
     Test read() {
-        Test test = new Test();
-        readSettings(test);
-        readInputs(test);
-        readWatched(test);
-        test.prefix = new Test.Move[prefix.size()];
-        for (int i = 0; i < test.prefix.length; i++) {
-            int at = prefix.at(i);
-            test.prefix[i] = new Test.Move(prefix.bytes.getChar(at + MOVE[0]), prefix.bytes.getChar(at + MOVE[1]),
-                    prefix.bytes.getInt(at + MOVE[2]));
-        }
-        test.asleep = asleep.numbers();
-        test.targets = new Test.TargetBlock[targets.size()];
-        for (int i = 0; i < test.targets.length; i++) {
-            int at = targets.at(i);
-            test.targets[i] = new Test.TargetBlock(targets.bytes.getInt(at + TARGET[0]),
-                    targets.bytes.getInt(at + TARGET[1]), targets.bytes.getInt(at + TARGET[2]));
-        }
-        test.guidance = guidance.numbers();
-        return test;
+        return new Test(readInputs(), prefix.toList(TestReader::readMove), LENIENT.getBoolean(block, 0), policy.read(),
+                readSemantics(), readWatched(), targets.toList(TestReader::readTarget), readLimits(), readRecording());
     }
 
-    private void readSettings(Test test) {
-        test.policy = null;
-        for (Test.Policy policy : Test.Policy.values()) {
-            if (policy.code == settings.get(POLICY)) {
-                test.policy = policy;
-            }
-        }
-        Objects.requireNonNull(test.policy, "the test has a policy that this runner lacks");
-        test.spinningStops = settings.get(SPINNING) == STOPS;
-        test.lenient = settings.get(SWITCHES[0]) != 0;
-        test.keepGoing = settings.get(SWITCHES[1]) != 0;
-        test.freshReads = settings.get(SWITCHES[2]) != 0;
-        test.listTouches = settings.get(SWITCHES[3]) != 0;
-        test.fullCoverage = settings.get(SWITCHES[4]) != 0;
-        test.explain = settings.get(SWITCHES[5]) != 0;
-        test.favourite = settings.getShort(NUMBERS[0]);
-        test.spurious = settings.getChar(NUMBERS[1]);
-        test.kinds = settings.getInt(NUMBERS[2]);
-        test.maxSteps = (int) Math.min(Integer.toUnsignedLong(settings.getInt(NUMBERS[3])), Layout.of("max_events"));
-        test.depth = settings.getInt(NUMBERS[4]);
-        test.expectedSteps = settings.getInt(NUMBERS[5]);
-        test.seed = settings.getLong(NUMBERS[6]);
-    }
-
-    private void readInputs(Test test) {
+    private Map<Test.InputName, Long> readInputs() {
+        Map<Test.InputName, Long> values = new HashMap<>();
         ByteBuffer bytes = inputs.bytes;
         for (int i = 0; i < inputs.size(); i++) {
-            int at = inputs.at(i);
-            if (bytes.get(at + INPUT[3]) == ASKED_FOR) {
-                long key = Test.key(bytes.getChar(at + INPUT[0]), bytes.getInt(at + INPUT[1]),
-                        bytes.get(at + INPUT[2]) & 0xff);
-                test.inputs.put(key, bytes.getLong(at + INPUT[4]));
+            int item = inputs.positionOf(i);
+            if (INPUT_KIND.getInt(bytes, item) == Trace.VariableKind.INPUT.code) {
+                Test.InputName name = new Test.InputName(INPUT_THREAD.getThread(bytes, item),
+                        INPUT_ORDINAL.getInt(bytes, item), INPUT_WIDTH.getInt(bytes, item));
+                values.put(name, INPUT_VALUE.getLong(bytes, item));
             }
         }
+        return values;
     }
 
-    private void readWatched(Test test) {
-        test.watchedStarts = new long[watched.size()];
-        test.watchedEnds = new long[watched.size()];
-        for (int i = 0; i < watched.size(); i++) {
-            test.watchedStarts[i] = watched.bytes.getLong(watched.at(i) + RANGE[0]);
-            test.watchedEnds[i] = test.watchedStarts[i] + watched.bytes.getLong(watched.at(i) + RANGE[1]);
+    private static Test.Move readMove(ByteBuffer bytes, int item) {
+        return new Test.Move(MOVE_THREAD.getThread(bytes, item), MOVE_CHOICE.getInt(bytes, item),
+                MOVE_SITE.getInt(bytes, item));
+    }
+
+    private static Test.TargetBlock readTarget(ByteBuffer bytes, int item) {
+        return new Test.TargetBlock(TARGET_NUMBER.getInt(bytes, item), TARGET_BLOCK.getInt(bytes, item),
+                TARGET_LINE.getInt(bytes, item));
+    }
+
+    private Test.Semantics readSemantics() {
+        boolean spinningStops = SPINNING.getInt(block, 0) == SPINNING_STOPS;
+        return new Test.Semantics(KINDS.getInt(block, 0), SPURIOUS.getInt(block, 0), spinningStops,
+                KEEP_GOING.getBoolean(block, 0), FRESH_READS.getBoolean(block, 0));
+    }
+
+    private WatchSet readWatched() {
+        long[] starts = new long[watched.size()];
+        long[] ends = new long[watched.size()];
+        for (int i = 0; i < starts.length; i++) {
+            int item = watched.positionOf(i);
+            starts[i] = RANGE_ADDRESS.getLong(watched.bytes, item);
+            ends[i] = starts[i] + RANGE_SIZE.getLong(watched.bytes, item);
         }
+        return new WatchSet(starts, ends);
+    }
+
+    private Test.Limits readLimits() {
+        return new Test.Limits((int) Math.min(MAX_STEPS.getLong(block, 0), MAX_EVENTS));
+    }
+
+    private Test.Recording readRecording() {
+        return new Test.Recording(TOUCHES.getBoolean(block, 0), FULL_COVERAGE.getBoolean(block, 0),
+                EXPLAIN.getBoolean(block, 0));
     }
 }

@@ -2,6 +2,7 @@ package heddle.wire;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,24 +13,29 @@ public final class Trace {
     public enum Style {
         SIGNED_INTEGER, UNSIGNED_INTEGER, BOOLEAN, FLOATING;
 
-        final byte code = Layout.code("Input::Style", this);
+        final int code = Layout.code("Input::Style", this);
     }
 
-    /** Of a thread that had not ended when the run did. */
+    /** The state of a thread that had not ended when the run did. */
     public enum State {
         ENABLED, BLOCKED, SPINNING, STOPPED;
 
-        final byte code = Layout.code("PendingThread::State", this);
+        final int code = Layout.code("PendingThread::State", this);
+    }
+
+    /** Whether the program asked for a variable, or the variable stands for what a step read. */
+    public enum VariableKind {
+        INPUT, SHARED_READ;
+
+        final int code = Layout.code("Variable::Kind", this);
     }
 
     /** Names a variable in the same way under every schedule. */
-    public record Variable(int thread, int ordinal, boolean isSharedRead) {}
+    public record Variable(int thread, int ordinal, VariableKind kind) {}
 
     public record Input(Variable variable, Expr node, int site, String name, Style style) {}
 
     public record Pending(Event next, State state, int blocker, int[] stack) {}
-
-    public record Caveat(boolean isReason, int site, String message) {}
 
     public record Range(long address, int size) {}
 
@@ -49,24 +55,31 @@ public final class Trace {
         public int line;
     }
 
+    // Half of what the channel holds, since a run asks only now and then whether its trace is full.
+    private static final int MAX_NODES = 1 << 21;
+    private static final int MAX_INPUTS = 1 << 19;
+    private static final int MAX_RACING = 1 << 12;
+
     public Outcome outcome = Outcome.CUT;
     public int exitStatus;
     public int movesFollowed;
     public final List<Event> events = new ArrayList<>();
-    public final List<Input> inputs = new ArrayList<>();
     public final List<Pending> pending = new ArrayList<>();
     public final List<Failure> failures = new ArrayList<>();
-    public final List<Caveat> caveats = new ArrayList<>();
-    public final List<Range> racing = new ArrayList<>();
+    public final List<Gap> gaps = new ArrayList<>();
     public final List<Touch> touches = new ArrayList<>();
     public final BitSet covered = new BitSet();
     public final StringBuilder output = new StringBuilder();
+    final List<Input> inputs = new ArrayList<>();
     final List<Expr> nodes = new ArrayList<>();
+    final List<Range> racing = new ArrayList<>();
+    /** The number that each assumption's sentence shows, if it shows one. */
+    final Map<AssumptionKind, Integer> assumptions = new EnumMap<>(AssumptionKind.class);
     private final Map<Expr, Expr> interned = new HashMap<>();
 
     /** Whether so much has been recorded that the run has to end. */
     public boolean isFull() {
-        return nodes.size() > 1 << 21 || inputs.size() > 1 << 19;
+        return nodes.size() > MAX_NODES || inputs.size() > MAX_INPUTS;
     }
 
     public Expr intern(Expr expr) {
@@ -83,5 +96,35 @@ public final class Trace {
         Expr node = intern(new Expr(inputs.size(), width, value));
         inputs.add(new Input(variable, node, site, name, style));
         return node;
+    }
+
+    public void addGap(Gap gap) {
+        for (Gap known : gaps) {
+            if (known.isSameAs(gap)) {
+                return;
+            }
+        }
+        gaps.add(gap);
+    }
+
+    public void addAssumption(AssumptionKind kind) {
+        addAssumption(kind, 0);
+    }
+
+    public void addAssumption(AssumptionKind kind, int number) {
+        assumptions.put(kind, number);
+    }
+
+    /** Asks the engine to watch these bytes in later runs. */
+    public void addRacing(long address, int size) {
+        for (Range known : racing) {
+            if (known.address() == address) {
+                return;
+            }
+        }
+        // A later run reports what does not fit.
+        if (racing.size() < MAX_RACING) {
+            racing.add(new Range(address, size));
+        }
     }
 }

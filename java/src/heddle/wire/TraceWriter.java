@@ -8,36 +8,74 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Writes {@code wire::TraceBlock}. Each table of offsets is in the order in which its method writes. */
+/** Writes {@code wire::TraceBlock}. */
 final class TraceWriter {
-    private static final int[] SUMMARY = Layout.fields("RunSummary", "outcome exit_status moves_followed");
-    private static final int[] EVENT = Layout.fields("Event", "kind intent access order flags thread other choice "
-            + "alternatives ordinal site source object expression stored symbol footprint.address footprint.size "
-            + "before after expected");
-    private static final int[] NODE = Layout.fields("Node", "op width symbolic operands value");
-    private static final int[] INPUT = Layout.fields("Input",
-            "variable.thread variable.ordinal variable.width variable.kind node site value name style");
-    private static final int ASKED_FOR = Layout.of("Variable::Kind.input");
-    private static final int SHARED_READ = Layout.of("Variable::Kind.shared_read");
-    private static final int[] PENDING = Layout.fields("PendingThread", "next state blocker stack");
-    private static final int[] FAILURE =
-            Layout.fields("Failure", "kind thread other_thread site other_site object stack message position line");
-    private static final int[] CAVEAT = Layout.fields("Caveat", "kind site message");
-    private static final int REASON = Layout.of("Caveat::Kind.reason");
-    private static final int ASSUMPTION = Layout.of("Caveat::Kind.assumption");
-    private static final int[] RANGE = Layout.fields("Range", "address size");
-    private static final int[] STACK = Layout.fields("Stack", "first size");
-    private static final int[] TOUCH = Layout.fields("Touch", "range site thread writes");
-    private static final int MAX_TEXT = 1024;
+    private static final Member OUTCOME = Layout.member("RunSummary.outcome");
+    private static final Member EXIT_STATUS = Layout.member("RunSummary.exit_status");
+    private static final Member MOVES_FOLLOWED = Layout.member("RunSummary.moves_followed");
+
+    private static final Member NODE_OP = Layout.member("Node.op");
+    private static final Member NODE_WIDTH = Layout.member("Node.width");
+    private static final Member NODE_SYMBOLIC = Layout.member("Node.symbolic");
+    private static final Member NODE_OPERANDS = Layout.member("Node.operands");
+    private static final Member NODE_VALUE = Layout.member("Node.value");
+
+    private static final Member INPUT_THREAD = Layout.member("Input.variable.thread");
+    private static final Member INPUT_ORDINAL = Layout.member("Input.variable.ordinal");
+    private static final Member INPUT_WIDTH = Layout.member("Input.variable.width");
+    private static final Member INPUT_KIND = Layout.member("Input.variable.kind");
+    private static final Member INPUT_NODE = Layout.member("Input.node");
+    private static final Member INPUT_SITE = Layout.member("Input.site");
+    private static final Member INPUT_VALUE = Layout.member("Input.value");
+    private static final Member INPUT_NAME = Layout.member("Input.name");
+    private static final Member INPUT_STYLE = Layout.member("Input.style");
+
+    private static final Member PENDING_NEXT = Layout.member("PendingThread.next");
+    private static final Member PENDING_STATE = Layout.member("PendingThread.state");
+    private static final Member PENDING_BLOCKER = Layout.member("PendingThread.blocker");
+    private static final Member PENDING_STACK = Layout.member("PendingThread.stack");
+
+    private static final Member FAILURE_KIND = Layout.member("Failure.kind");
+    private static final Member FAILURE_THREAD = Layout.member("Failure.thread");
+    private static final Member FAILURE_OTHER_THREAD = Layout.member("Failure.other_thread");
+    private static final Member FAILURE_SITE = Layout.member("Failure.site");
+    private static final Member FAILURE_OTHER_SITE = Layout.member("Failure.other_site");
+    private static final Member FAILURE_OBJECT = Layout.member("Failure.object");
+    private static final Member FAILURE_STACK = Layout.member("Failure.stack");
+    private static final Member FAILURE_MESSAGE = Layout.member("Failure.message");
+    private static final Member FAILURE_POSITION = Layout.member("Failure.position");
+    private static final Member FAILURE_LINE = Layout.member("Failure.line");
+
+    private static final Member GAP_KIND = Layout.member("GapRecord.kind");
+    private static final Member GAP_SITE = Layout.member("GapRecord.site");
+    private static final Member GAP_SUBJECT = Layout.member("GapRecord.subject");
+    private static final Member GAP_DETAIL = Layout.member("GapRecord.detail");
+    private static final Member GAP_NUMBER = Layout.member("GapRecord.number");
+    private static final Member ASSUMPTION_KIND = Layout.member("AssumptionRecord.kind");
+    private static final Member ASSUMPTION_NUMBER = Layout.member("AssumptionRecord.number");
+
+    private static final Member TOUCH_RANGE = Layout.member("Touch.range");
+    private static final Member TOUCH_SITE = Layout.member("Touch.site");
+    private static final Member TOUCH_THREAD = Layout.member("Touch.thread");
+    private static final Member TOUCH_WRITES = Layout.member("Touch.writes");
+    private static final Member RANGE_ADDRESS = Layout.member("Range.address");
+    private static final Member RANGE_SIZE = Layout.member("Range.size");
+    private static final Member STACK_FIRST = Layout.member("Stack.first");
+    private static final Member STACK_SIZE = Layout.member("Stack.size");
+
+    private static final int[] GAP_CODES = Layout.codes("GapKind", GapKind.values());
+    private static final int MAX_TEXT_LENGTH = 1024;
+    private static final int EMPTY_TEXT = 0;
 
     private final ByteBuffer summary;
-    private final List<WireList> all = new ArrayList<>();
+    private final List<WireList> lists = new ArrayList<>();
     private final WireList events;
     private final WireList nodes;
     private final WireList inputs;
     private final WireList pending;
     private final WireList failures;
-    private final WireList caveats;
+    private final WireList gaps;
+    private final WireList assumptions;
     private final WireList racing;
     private final WireList touches;
     private final WireList covered;
@@ -46,13 +84,14 @@ final class TraceWriter {
     private final WireList output;
 
     TraceWriter(FileChannel file) throws IOException {
-        summary = Channel.map(file, Layout.offset("Channel.trace.summary"), Layout.of("RunSummary"));
+        summary = Channel.map(file, "trace.summary");
         events = open(file, "events");
         nodes = open(file, "nodes");
         inputs = open(file, "inputs");
         pending = open(file, "pending");
         failures = open(file, "failures");
-        caveats = open(file, "caveats");
+        gaps = open(file, "gaps");
+        assumptions = open(file, "assumptions");
         racing = open(file, "racing");
         touches = open(file, "touches");
         covered = open(file, "covered");
@@ -63,123 +102,145 @@ final class TraceWriter {
 
     private WireList open(FileChannel file, String name) throws IOException {
         WireList list = new WireList(file, "trace." + name);
-        all.add(list);
+        lists.add(list);
         return list;
     }
 
     void write(Trace trace) {
-        all.forEach(WireList::clear);
+        lists.forEach(WireList::clear);
+        // The first items stand for the empty text and for no expression.
         text.push();
         nodes.push();
-        summary.put(SUMMARY[0], trace.outcome.code).putInt(SUMMARY[1], trace.exitStatus)
-                .putInt(SUMMARY[2], trace.movesFollowed);
+        OUTCOME.put(summary, 0, trace.outcome.code);
+        EXIT_STATUS.put(summary, 0, trace.exitStatus);
+        MOVES_FOLLOWED.put(summary, 0, trace.movesFollowed);
         for (Event event : trace.events) {
-            put(events.bytes, events.push(), event);
+            EventWriter.write(events.bytes, events.push(), event);
         }
         trace.nodes.forEach(this::putNode);
         trace.inputs.forEach(this::putInput);
         trace.pending.forEach(this::putPending);
         fitting(trace.failures, failures).forEach(this::putFailure);
-        // Reasons come first: they are all that keeps the verdict from `verified`.
-        trace.caveats.sort((a, b) -> Boolean.compare(b.isReason(), a.isReason()));
-        fitting(trace.caveats, caveats).forEach(this::putCaveat);
-        fitting(trace.racing, racing).forEach(range -> put(racing.bytes, racing.push(), range));
+        fitting(trace.gaps, gaps).forEach(this::putGap);
+        trace.assumptions.forEach(this::putAssumption);
+        fitting(trace.racing, racing).forEach(range -> putRange(racing.bytes, racing.push(), range));
         fitting(trace.touches, touches).forEach(this::putTouch);
         for (int site = trace.covered.nextSetBit(0); site >= 0; site = trace.covered.nextSetBit(site + 1)) {
             covered.bytes.putInt(covered.push(), site);
         }
-        byte[] printed = trace.output.toString().getBytes(StandardCharsets.UTF_8);
-        output.append(Arrays.copyOfRange(printed, Math.max(printed.length - output.capacity, 0), printed.length));
+        putOutput(trace.output.toString());
     }
 
     private static <T> List<T> fitting(List<T> items, WireList list) {
         return items.size() <= list.capacity ? items : items.subList(0, list.capacity);
     }
 
-    private static void put(ByteBuffer bytes, int at, Event event) {
-        bytes.put(at + EVENT[0], event.kind.code).put(at + EVENT[1], event.intent.code)
-                .put(at + EVENT[2], event.access.code).put(at + EVENT[3], event.order.code)
-                .put(at + EVENT[4], (byte) event.flags)
-                .putShort(at + EVENT[5], (short) event.thread).putShort(at + EVENT[6], (short) event.other)
-                .putShort(at + EVENT[7], (short) event.choice).putShort(at + EVENT[8], (short) event.alternatives)
-                .putInt(at + EVENT[9], event.ordinal).putInt(at + EVENT[10], event.site)
-                .putInt(at + EVENT[11], event.source).putInt(at + EVENT[12], event.object)
-                .putInt(at + EVENT[13], Expr.idOf(event.expression)).putInt(at + EVENT[14], Expr.idOf(event.stored))
-                .putInt(at + EVENT[15], Expr.idOf(event.symbol))
-                .putLong(at + EVENT[16], event.address).putLong(at + EVENT[17], event.size)
-                .putLong(at + EVENT[18], event.before).putLong(at + EVENT[19], event.after)
-                .putLong(at + EVENT[20], event.expected);
-    }
-
-    private static void put(ByteBuffer bytes, int at, Trace.Range range) {
-        bytes.putLong(at + RANGE[0], range.address()).putLong(at + RANGE[1], range.size());
-    }
-
     private void putNode(Expr node) {
-        int at = nodes.push();
-        nodes.bytes.put(at + NODE[0], node.op.code).put(at + NODE[1], (byte) node.width)
-                .put(at + NODE[2], (byte) (node.symbolic ? 1 : 0))
-                .putInt(at + NODE[3], node.op == Op.VARIABLE ? node.input : Expr.idOf(node.first))
-                .putInt(at + NODE[3] + Integer.BYTES, Expr.idOf(node.second))
-                .putInt(at + NODE[3] + 2 * Integer.BYTES, Expr.idOf(node.third))
-                .putLong(at + NODE[4], node.bits());
+        ByteBuffer bytes = nodes.bytes;
+        int item = nodes.push();
+        NODE_OP.put(bytes, item, node.op.code);
+        NODE_WIDTH.put(bytes, item, node.width);
+        NODE_SYMBOLIC.put(bytes, item, node.symbolic);
+        NODE_VALUE.put(bytes, item, node.bits());
+        int operands = item + NODE_OPERANDS.offset();
+        bytes.putInt(operands, node.op == Op.VARIABLE ? node.input : Expr.idOf(node.first));
+        bytes.putInt(operands + Integer.BYTES, Expr.idOf(node.second));
+        bytes.putInt(operands + 2 * Integer.BYTES, Expr.idOf(node.third));
     }
 
     private void putInput(Trace.Input input) {
-        int at = inputs.push();
-        Trace.Variable variable = input.variable();
-        inputs.bytes.putShort(at + INPUT[0], (short) variable.thread()).putInt(at + INPUT[1], variable.ordinal())
-                .put(at + INPUT[2], (byte) input.node().width)
-                .put(at + INPUT[3], (byte) (variable.isSharedRead() ? SHARED_READ : ASKED_FOR))
-                .putInt(at + INPUT[4], input.node().id).putInt(at + INPUT[5], input.site())
-                .putLong(at + INPUT[6], input.node().bits()).putInt(at + INPUT[7], addText(input.name()))
-                .put(at + INPUT[8], input.style().code);
+        ByteBuffer bytes = inputs.bytes;
+        int item = inputs.push();
+        INPUT_THREAD.put(bytes, item, input.variable().thread());
+        INPUT_ORDINAL.put(bytes, item, input.variable().ordinal());
+        INPUT_WIDTH.put(bytes, item, input.node().width);
+        INPUT_KIND.put(bytes, item, input.variable().kind().code);
+        INPUT_NODE.put(bytes, item, input.node().id);
+        INPUT_SITE.put(bytes, item, input.site());
+        INPUT_VALUE.put(bytes, item, input.node().bits());
+        INPUT_NAME.put(bytes, item, addText(input.name()));
+        INPUT_STYLE.put(bytes, item, input.style().code);
     }
 
     private void putPending(Trace.Pending thread) {
-        int at = pending.push();
-        put(pending.bytes, at + PENDING[0], thread.next());
-        pending.bytes.put(at + PENDING[1], thread.state().code).putShort(at + PENDING[2], (short) thread.blocker());
-        putStack(pending.bytes, at + PENDING[3], thread.stack());
+        ByteBuffer bytes = pending.bytes;
+        int item = pending.push();
+        EventWriter.write(bytes, item + PENDING_NEXT.offset(), thread.next());
+        PENDING_STATE.put(bytes, item, thread.state().code);
+        PENDING_BLOCKER.put(bytes, item, thread.blocker());
+        putStack(bytes, item + PENDING_STACK.offset(), thread.stack());
     }
 
     private void putFailure(Trace.Failure failure) {
-        int at = failures.push();
-        failures.bytes.put(at + FAILURE[0], failure.kind.code).putShort(at + FAILURE[1], (short) failure.thread)
-                .putShort(at + FAILURE[2], (short) failure.otherThread).putInt(at + FAILURE[3], failure.site)
-                .putInt(at + FAILURE[4], failure.otherSite).putInt(at + FAILURE[5], failure.object)
-                .putInt(at + FAILURE[7], addText(failure.message)).putInt(at + FAILURE[8], failure.position)
-                .putInt(at + FAILURE[9], failure.line);
-        putStack(failures.bytes, at + FAILURE[6], failure.stack);
+        ByteBuffer bytes = failures.bytes;
+        int item = failures.push();
+        FAILURE_KIND.put(bytes, item, failure.kind.code);
+        FAILURE_THREAD.put(bytes, item, failure.thread);
+        FAILURE_OTHER_THREAD.put(bytes, item, failure.otherThread);
+        FAILURE_SITE.put(bytes, item, failure.site);
+        FAILURE_OTHER_SITE.put(bytes, item, failure.otherSite);
+        FAILURE_OBJECT.put(bytes, item, failure.object);
+        FAILURE_MESSAGE.put(bytes, item, addText(failure.message));
+        FAILURE_POSITION.put(bytes, item, failure.position);
+        FAILURE_LINE.put(bytes, item, failure.line);
+        putStack(bytes, item + FAILURE_STACK.offset(), failure.stack);
     }
 
-    private void putCaveat(Trace.Caveat caveat) {
-        int at = caveats.push();
-        caveats.bytes.put(at + CAVEAT[0], (byte) (caveat.isReason() ? REASON : ASSUMPTION))
-                .putInt(at + CAVEAT[1], caveat.site()).putInt(at + CAVEAT[2], addText(caveat.message()));
+    private void putGap(Gap gap) {
+        ByteBuffer bytes = gaps.bytes;
+        int item = gaps.push();
+        GAP_KIND.put(bytes, item, GAP_CODES[gap.kind().ordinal()]);
+        GAP_SITE.put(bytes, item, gap.site());
+        GAP_SUBJECT.put(bytes, item, addText(gap.subject()));
+        GAP_DETAIL.put(bytes, item, addText(gap.detail()));
+        GAP_NUMBER.put(bytes, item, gap.number());
+    }
+
+    private void putAssumption(AssumptionKind kind, int number) {
+        int item = assumptions.push();
+        ASSUMPTION_KIND.put(assumptions.bytes, item, kind.code);
+        ASSUMPTION_NUMBER.put(assumptions.bytes, item, number);
     }
 
     private void putTouch(Trace.Touch touch) {
-        int at = touches.push();
-        put(touches.bytes, at + TOUCH[0], touch.range());
-        touches.bytes.putInt(at + TOUCH[1], touch.site()).putShort(at + TOUCH[2], (short) touch.thread())
-                .put(at + TOUCH[3], (byte) (touch.writes() ? 1 : 0));
+        ByteBuffer bytes = touches.bytes;
+        int item = touches.push();
+        putRange(bytes, item + TOUCH_RANGE.offset(), touch.range());
+        TOUCH_SITE.put(bytes, item, touch.site());
+        TOUCH_THREAD.put(bytes, item, touch.thread());
+        TOUCH_WRITES.put(bytes, item, touch.writes());
     }
 
-    private void putStack(ByteBuffer bytes, int at, int[] sites) {
-        if (sites.length <= frames.room()) {
-            bytes.putInt(at + STACK[0], frames.size()).putInt(at + STACK[1], sites.length);
-            for (int site : sites) {
-                frames.bytes.putInt(frames.push(), site);
-            }
+    private static void putRange(ByteBuffer bytes, int item, Trace.Range range) {
+        RANGE_ADDRESS.put(bytes, item, range.address());
+        RANGE_SIZE.put(bytes, item, range.size());
+    }
+
+    /** A stack that does not fit stays empty. */
+    private void putStack(ByteBuffer bytes, int item, int[] sites) {
+        if (sites.length > frames.room()) {
+            return;
+        }
+        STACK_FIRST.put(bytes, item, frames.size());
+        STACK_SIZE.put(bytes, item, sites.length);
+        for (int site : sites) {
+            frames.bytes.putInt(frames.push(), site);
         }
     }
 
+    /** If the output does not fit, its end is kept. */
+    private void putOutput(String printed) {
+        byte[] bytes = printed.getBytes(StandardCharsets.UTF_8);
+        int start = Math.max(bytes.length - output.capacity, 0);
+        output.append(Arrays.copyOfRange(bytes, start, bytes.length));
+    }
+
+    /** Returns the text's {@code TextId}. */
     private int addText(String words) {
-        String kept = words.length() > MAX_TEXT ? words.substring(0, MAX_TEXT) : words;
+        String kept = words.length() > MAX_TEXT_LENGTH ? words.substring(0, MAX_TEXT_LENGTH) : words;
         byte[] bytes = (kept + '\0').getBytes(StandardCharsets.UTF_8);
         if (kept.isEmpty() || bytes.length > text.room()) {
-            return 0;
+            return EMPTY_TEXT;
         }
         int start = text.size();
         text.append(bytes);

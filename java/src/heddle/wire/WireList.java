@@ -2,30 +2,37 @@ package heddle.wire;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.List;
 
-/** One {@code wire::List} of the channel, mapped by itself since a buffer cannot span the whole. */
+/** One {@code wire::List} of the channel. Each is mapped by itself, since one buffer cannot span the channel. */
 final class WireList {
+    /** Makes a value of the item that starts at a position. */
+    interface Reader<T> {
+        T read(ByteBuffer bytes, int item);
+    }
+
+    private static final int SIZE_OFFSET = 0;
+
     final ByteBuffer bytes;
     final int capacity;
-    private final int first;
+    private final int firstItem;
     private final int stride;
 
     WireList(FileChannel file, String name) throws IOException {
-        capacity = Layout.of(name + ".capacity");
-        first = Layout.of(name + ".items");
-        stride = Layout.of(name + ".stride");
-        bytes = file.map(FileChannel.MapMode.READ_WRITE, Layout.offset(name), first + (long) capacity * stride)
-                .order(ByteOrder.nativeOrder());
+        capacity = Layout.number(name + ".capacity");
+        firstItem = Layout.number(name + ".items");
+        stride = Layout.number(name + ".stride");
+        bytes = Channel.map(file, Layout.offset(name), firstItem + (long) capacity * stride);
     }
 
     int size() {
-        return bytes.getInt(0);
+        return bytes.getInt(SIZE_OFFSET);
     }
 
     void clear() {
-        bytes.putInt(0, 0);
+        bytes.putInt(SIZE_OFFSET, 0);
     }
 
     int room() {
@@ -33,34 +40,48 @@ final class WireList {
     }
 
     /** Where an item starts in {@link #bytes}. */
-    int at(int position) {
-        return first + position * stride;
+    int positionOf(int index) {
+        return firstItem + index * stride;
     }
 
-    /** Adds an item of zeros, and returns where it starts. */
+    /** Adds an item of zeros, and returns its position. */
     int push() {
-        int start = at(size());
-        bytes.putInt(0, size() + 1);
+        int item = positionOf(size());
+        bytes.putInt(SIZE_OFFSET, size() + 1);
         int filled = 0;
         for (; filled + Long.BYTES <= stride; filled += Long.BYTES) {
-            bytes.putLong(start + filled, 0);
+            bytes.putLong(item + filled, 0);
         }
         for (; filled < stride; filled++) {
-            bytes.put(start + filled, (byte) 0);
+            bytes.put(item + filled, (byte) 0);
         }
-        return start;
+        return item;
     }
 
+    /** For a list of bytes. */
     void append(byte[] items) {
-        bytes.put(at(size()), items);
-        bytes.putInt(0, size() + items.length);
+        bytes.put(positionOf(size()), items);
+        bytes.putInt(SIZE_OFFSET, size() + items.length);
     }
 
-    /** For a list of unsigned numbers of two or four bytes. */
-    int[] numbers() {
+    <T> List<T> toList(Reader<T> reader) {
+        List<T> items = new ArrayList<>(size());
+        for (int i = 0; i < size(); i++) {
+            items.add(reader.read(bytes, positionOf(i)));
+        }
+        return items;
+    }
+
+    /** For a list of unsigned numbers. */
+    int[] toNumbers() {
+        return column(new Member(0, stride));
+    }
+
+    /** One member of each item. */
+    int[] column(Member member) {
         int[] numbers = new int[size()];
         for (int i = 0; i < numbers.length; i++) {
-            numbers[i] = stride == Character.BYTES ? bytes.getChar(at(i)) : bytes.getInt(at(i));
+            numbers[i] = member.getInt(bytes, positionOf(i));
         }
         return numbers;
     }

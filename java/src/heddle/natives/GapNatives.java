@@ -1,0 +1,40 @@
+package heddle.natives;
+
+import heddle.program.NotFollowed;
+import heddle.vm.Call;
+import heddle.vm.Intrinsic;
+import heddle.wire.Gap;
+import heddle.wire.GapKind;
+
+/** The gaps that the models can leave. The models cannot name {@link GapKind}, which is no class of the program's. */
+final class GapNatives {
+    private GapNatives() {}
+
+    static Intrinsic find(String name) {
+        return switch (name) {
+            case "noteRandom" -> GapNatives::noteRandom;
+            case "cutAtOperation" -> cutWithSubject(GapKind.NOT_FOLLOWED);
+            case "cutAtStandardInput" -> cut(GapKind.STANDARD_INPUT_READ);
+            case "cutAtLocale" -> cut(GapKind.FORMAT_LOCALE);
+            case "cutAtTestAnnotation" -> cutWithSubject(GapKind.JUNIT_ANNOTATION);
+            case "cutAtTestParameters" -> cut(GapKind.JUNIT_PARAMETERS);
+            default -> null;
+        };
+    }
+
+    static void noteRandom(Call call) {
+        call.run.addGap(Gap.of(GapKind.UNSEEDED_RANDOM));
+    }
+
+    private static Intrinsic cut(GapKind kind) {
+        return call -> {
+            throw new NotFollowed(kind);
+        };
+    }
+
+    private static Intrinsic cutWithSubject(GapKind kind) {
+        return call -> {
+            throw new NotFollowed(kind, call.text(0));
+        };
+    }
+}

@@ -1,0 +1,139 @@
+package heddle.vm;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What one thread has read and locked since the {@link SpinDetector} sampled a loop. Nested loops share the log.
+ * Progress, which is anything that an idle iteration cannot do, empties and closes it.
+ */
+final class AccessLog {
+    private sealed interface Entry {
+        /** Whether doing the same again would now find something else. */
+        boolean isStale();
+    }
+
+    private record SlotRead(Obj object, int slot, long value, Object ref) implements Entry {
+        @Override
+        public boolean isStale() {
+            return object.values[slot] != value || object.refs[slot] != ref;
+        }
+    }
+
+    private record StateRead(SyncObject object, long state) implements Entry {
+        @Override
+        public boolean isStale() {
+            return object.state != state;
+        }
+    }
+
+    private record HoldChange(SyncObject lock, int change) implements Entry {
+        @Override
+        public boolean isStale() {
+            return false;
+        }
+    }
+
+    private static final int CAPACITY = 4096;
+
+    private final VmThread thread;
+    private final List<Entry> entries = new ArrayList<>();
+    private boolean isOpen;
+    /** Changes with each progress, so that a position in the log can be told to be out of date. Never 0. */
+    private long generation = 1;
+    /** The thread's objects from this address on were allocated since the last sample, and do not count. */
+    private long firstNewAddress;
+    /** Where the iteration that was found idle starts. */
+    private int idleStart;
+
+    AccessLog(VmThread thread) {
+        this.thread = thread;
+    }
+
+    boolean isOpen() {
+        return isOpen;
+    }
+
+    long generation() {
+        return generation;
+    }
+
+    /** Starts to log an iteration, and returns its position in the log. */
+    int open() {
+        if (entries.size() > CAPACITY / 2) {
+            noteProgress();
+        }
+        isOpen = true;
+        firstNewAddress = thread.nextAddress;
+        return entries.size();
+    }
+
+    void noteProgress() {
+        if (isOpen) {
+            isOpen = false;
+            generation++;
+            entries.clear();
+        }
+    }
+
+    void addRead(Obj object, int slot) {
+        if (!isNew(object)) {
+            add(new SlotRead(object, slot, object.values[slot], object.refs[slot]));
+        }
+    }
+
+    /** Call before the slot changes. Storing what is there already is idle for as long as that stays there. */
+    void addWrite(Obj object, int slot, long value, Object ref) {
+        if (object.values[slot] == value && object.refs[slot] == ref) {
+            addRead(object, slot);
+        } else if (!isNew(object)) {
+            noteProgress();
+        }
+    }
+
+    void addRead(SyncObject object) {
+        add(new StateRead(object, object.state));
+    }
+
+    void addHolds(SyncObject lock, int change) {
+        add(new HoldChange(lock, change));
+    }
+
+    /** The locks that the thread has taken since a position, or null unless it has let go of just those. */
+    Set<SyncObject> balancedLocksSince(int start) {
+        Map<SyncObject, Integer> holds = new HashMap<>();
+        for (Entry entry : entries.subList(start, entries.size())) {
+            if (entry instanceof HoldChange each) {
+                int held = holds.merge(each.lock(), each.change(), Integer::sum);
+                if (held < 0) {
+                    return null;
+                }
+            }
+        }
+        return holds.values().stream().allMatch(count -> count == 0) ? holds.keySet() : null;
+    }
+
+    void markIdleSince(int start) {
+        idleStart = start;
+    }
+
+    /** Whether the idle iteration would now read something new. */
+    boolean isStale() {
+        return entries.subList(idleStart, entries.size()).stream().anyMatch(Entry::isStale);
+    }
+
+    private boolean isNew(Obj object) {
+        return object.address >= firstNewAddress && object.address < thread.nextAddress;
+    }
+
+    private void add(Entry entry) {
+        if (entries.size() == CAPACITY) {
+            noteProgress();
+        } else {
+            entries.add(entry);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package heddle.vm;
+
+import heddle.wire.Access;
+import heddle.wire.EventKind;
+
+/**
+ * Reentrant locks, from which the models build monitors and {@code ReentrantLock}. Each operation takes at most one
+ * step, and so may have to wait; its result then means nothing.
+ */
+public final class Locks {
+    private final Run run;
+
+    Locks(Run run) {
+        this.run = run;
+    }
+
+    public SyncObject monitorOf(Obj object) {
+        if (run.isInitializer) {
+            return new SyncObject(object.address);
+        }
+        if (object.monitor == null) {
+            run.symbols.noteUseOfIdentity(object);
+            object.monitor = new SyncObject(object.address);
+            object.monitor.parks = object.type.extendsClass("java/util/concurrent/locks/AbstractQueuedSynchronizer");
+            run.machine.persistentHeap.touch(object);
+        }
+        return object.monitor;
+    }
+
+    /** How many times the running thread holds the lock. A static initialiser of the JDK holds every lock. */
+    public int holds(SyncObject lock) {
+        if (run.isInitializer) {
+            return 1;
+        }
+        return lock.owner == run.current ? lock.holds : 0;
+    }
+
+    public boolean lock(SyncObject lock, int times) {
+        Effect effect = acquisition(lock, times).enabledWhen(step -> {
+            step.before = lock.state;
+            return Readiness.enabledIf(lock.state == SyncObject.FREE);
+        });
+        if (!run.perform(effect)) {
+            return false;
+        }
+        own(lock, effect);
+        return true;
+    }
+
+    /** Waits as {@link Attempts#attempt} does. */
+    public boolean tryLock(SyncObject lock, long nanos) {
+        if (holds(lock) > 0) {
+            return lock(lock, 1);
+        }
+        Effect effect = acquisition(lock, 1);
+        boolean succeeded = run.attempts.attempt(effect, () -> lock.state == SyncObject.FREE, nanos);
+        lock.isTried |= nanos != Waits.FOR_EVER;
+        run.spinDetector.checkPolling(lock);
+        if (succeeded) {
+            own(lock, effect);
+        }
+        return succeeded;
+    }
+
+    /** Taking a lock again is no step. */
+    private Effect acquisition(SyncObject lock, int times) {
+        Effect effect = holds(lock) == 0 ? Effect.of(EventKind.LOCK, Access.WRITE, lock) : Effect.withoutStep().on(lock);
+        return effect.gainsHolds(times).acquires(lock.clock);
+    }
+
+    private void own(SyncObject lock, Effect acquisition) {
+        if (acquisition.step != null) {
+            acquisition.step.after = SyncObject.HELD;
+        }
+        lock.state = SyncObject.HELD;
+        lock.owner = run.current;
+        lock.holds += acquisition.holdsGained;
+    }
+
+    /** Lets go of some of the running thread's holds. Only letting go of the last is a step. */
+    public boolean unlock(SyncObject lock, int times) {
+        if (holds(lock) == 0) {
+            throw new Fault(Fault.Kind.ILLEGAL_MONITOR_STATE, "current thread is not owner");
+        }
+        boolean frees = lock.holds == times;
+        Effect effect = frees ? Effect.of(EventKind.UNLOCK, Access.WRITE, lock).releases(lock.clock).wakes(lock.waiters)
+                : Effect.withoutStep().on(lock);
+        if (!run.perform(effect.gainsHolds(-times))) {
+            return false;
+        }
+        if (frees) {
+            effect.step.before = SyncObject.HELD;
+            lock.state = SyncObject.FREE;
+            lock.owner = null;
+        }
+        lock.holds -= times;
+        return true;
+    }
+
+    public boolean isLocked(SyncObject lock) {
+        return run.attempts.inspect(lock) != SyncObject.FREE;
+    }
+}

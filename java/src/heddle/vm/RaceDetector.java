@@ -1,0 +1,134 @@
+package heddle.vm;
+
+import heddle.program.JavaClass;
+import heddle.wire.FindingKind;
+import heddle.wire.MemoryOrder;
+import heddle.wire.Trace;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Finds accesses that happens-before does not order, by vector clocks and epochs as in FastTrack (Flanagan and
+ * Freund, PLDI 2009). A slot that races becomes watched: from the next run on, each access to it is a step.
+ */
+final class RaceDetector {
+    /** What is known of one slot. */
+    static final class Cell {
+        /** A list, latest first, of the accesses that later ones may still race with. */
+        PastAccess latest;
+        /** What the slot's atomic writes released, or null. */
+        Clock released;
+    }
+
+    private static final class PastAccess {
+        PastAccess earlier;
+        VmThread thread;
+        int epoch;
+        int site;
+        boolean writes;
+        boolean isAtomic;
+        boolean isBenign;
+
+        boolean conflictsWith(PastAccess other) {
+            return (writes || other.writes) && !(isAtomic && other.isAtomic);
+        }
+
+        /** Whether each race with an earlier access would also be one with this, and be reported if that would. */
+        boolean subsumes(PastAccess other) {
+            return (writes || !other.writes) && (!isAtomic || other.isAtomic) && (!isBenign || other.isBenign);
+        }
+
+        String describe() {
+            return (isAtomic ? "atomic " : "") + (writes ? "write" : "read");
+        }
+    }
+
+    private final Run run;
+    /** Pairs of sites, each in one long. */
+    private final Set<Long> reportedPairs = new HashSet<>();
+
+    RaceDetector(Run run) {
+        this.run = run;
+    }
+
+    Cell cellOf(Obj object, int slot) {
+        if (object.cells == null) {
+            object.cells = new Cell[object.length()];
+            run.machine.persistentHeap.touch(object);
+        }
+        if (object.cells[slot] == null) {
+            object.cells[slot] = new Cell();
+        }
+        return object.cells[slot];
+    }
+
+    /** Checks the running thread's access to a slot against earlier ones, and remembers it. */
+    void check(Cell cell, Effect effect) {
+        VmThread self = run.current;
+        int epoch = self.clock.at(self.index);
+        boolean isAtomic = effect.order != MemoryOrder.PLAIN;
+        boolean isBenign = effect.onRace == Effect.OnRace.EXPLORE;
+        PastAccess last = cell.latest;
+        boolean isRepeat = last != null && last.thread == self && last.epoch == epoch && last.writes == effect.writesSlot
+                && last.isAtomic == isAtomic && last.isBenign == isBenign;
+        if (isRepeat) {
+            return;
+        }
+        PastAccess access = new PastAccess();
+        access.thread = self;
+        access.epoch = epoch;
+        access.site = self.userSite();
+        access.writes = effect.writesSlot;
+        access.isAtomic = isAtomic;
+        access.isBenign = isBenign;
+        add(cell, access, effect);
+        if (run.test.recording().touches()) {
+            run.trace.touches.add(new Trace.Touch(rangeOf(effect), access.site, self.id, access.writes));
+        }
+    }
+
+    /** Puts an access at the head of the cell's list, and drops the earlier ones that it makes needless. */
+    private void add(Cell cell, PastAccess access, Effect effect) {
+        PastAccess tail = access;
+        for (PastAccess past = cell.latest; past != null; past = past.earlier) {
+            boolean isOrdered = past.epoch <= access.thread.clock.at(past.thread.index);
+            if (!isOrdered && access.conflictsWith(past)) {
+                onRace(rangeOf(effect), access, past);
+            }
+            if (!isOrdered || !access.subsumes(past)) {
+                tail.earlier = past;
+                tail = past;
+            }
+        }
+        tail.earlier = null;
+        cell.latest = access;
+    }
+
+    private static Trace.Range rangeOf(Effect effect) {
+        return new Trace.Range(effect.object.addressOf(effect.slot), Memory.sizeOf(effect.type));
+    }
+
+    private void onRace(Trace.Range range, PastAccess access, PastAccess past) {
+        if (!run.watches(range.address())) {
+            run.trace.addRacing(range.address(), range.size());
+        }
+        if (access.isBenign || past.isBenign || !run.looksFor(FindingKind.DATA_RACE)) {
+            return;
+        }
+        boolean isNew = reportedPairs.add((long) access.site << Integer.SIZE | past.site);
+        if (isNew) {
+            report(access, past);
+        }
+    }
+
+    private void report(PastAccess access, PastAccess past) {
+        Frame frame = run.current.frame;
+        boolean isInLibrary = frame.method.owner.origin != JavaClass.Origin.USER && !frame.method.isModel;
+        String message = "nothing orders this " + access.describe() + (isInLibrary ? " in " + frame.method : "")
+                + " and another thread's " + past.describe();
+        Trace.Failure failure = run.report(FindingKind.DATA_RACE, message, run.current.stack());
+        failure.otherThread = past.thread.id;
+        failure.otherSite = past.site;
+        failure.object = frame.instruction().fieldSite;
+    }
+}

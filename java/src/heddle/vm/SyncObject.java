@@ -1,0 +1,31 @@
+package heddle.vm;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The state of a lock, a wait queue, a parking permit or a latch. */
+public final class SyncObject {
+    static final long FREE = 0;
+    static final long HELD = -1;
+    static final long NO_PERMIT = 0;
+    static final long PERMIT = 1;
+
+    final long address;
+    /** One of the constants above, or for a latch, how often it has been counted down. */
+    long state;
+    VmThread owner;
+    int holds;
+    /** The lock stands for one of {@code java.util.concurrent}, whose waiters park. */
+    boolean parks;
+    final Clock clock = new Clock();
+    /** In the order in which they came. */
+    final List<VmThread> waiters = new ArrayList<>();
+    /** An idle iteration of a loop took the lock. */
+    boolean isPolled;
+    /** Some thread looked at the lock without blocking, and so could have noticed an idle iteration. */
+    boolean isTried;
+
+    SyncObject(long address) {
+        this.address = address;
+    }
+}

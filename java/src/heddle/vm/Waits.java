@@ -1,0 +1,180 @@
+package heddle.vm;
+
+import heddle.wire.Access;
+import heddle.wire.Channel;
+import heddle.wire.Event;
+import heddle.wire.EventKind;
+import heddle.wire.MemoryOrder;
+import java.util.List;
+
+/**
+ * Wait queues, from which the models build wait sets, conditions and parking. Each operation takes at most one
+ * step, and so may have to wait; its result then means nothing.
+ *
+ * <p>An interrupt conflicts with every step, so an operation can look at its thread's flag in the same step in
+ * which it joins a queue.
+ */
+public final class Waits {
+    static final long FOR_EVER = Long.MAX_VALUE;
+    // Results of resume, as models.Vm has them.
+    private static final int WOKEN = 0;
+    private static final int TIMED_OUT = 1;
+    private static final int INTERRUPTED = 2;
+
+    private final Run run;
+    private int spuriousUsed;
+
+    Waits(Run run) {
+        this.run = run;
+    }
+
+    /** Each object has one besides its monitor. It serves as a wait set, a latch or a parking permit. */
+    public SyncObject queueOf(Obj object) {
+        if (run.isInitializer) {
+            return new SyncObject(object.queueAddress());
+        }
+        if (object.queue == null) {
+            object.queue = new SyncObject(object.queueAddress());
+            run.machine.persistentHeap.touch(object);
+        }
+        return object.queue;
+    }
+
+    /** Returns false if an interrupt came first. */
+    public boolean enqueue(SyncObject queue, boolean isInterruptible) {
+        if (!run.perform(Effect.of(EventKind.WAIT, Access.WRITE, queue).makesProgress())) {
+            return false;
+        }
+        return run.current.joinQueue(queue, isInterruptible);
+    }
+
+    /** Leaves the queue that the running thread joined. If the thread joined none, an interrupt came first. */
+    public int resume(long nanos) {
+        VmThread self = run.current;
+        if (self.queue == null) {
+            return INTERRUPTED;
+        }
+        boolean isTimed = nanos < VirtualTime.CENTURY;
+        if (self.granted == null) {
+            self.deadline = isTimed ? self.time + Math.max(nanos, 0) : FOR_EVER;
+        }
+        Effect effect = Effect.of(EventKind.RESUME, isTimed ? Access.WRITE : Access.NONE, self.queue)
+                .enabledWhen(step -> canResume(self, step, isTimed));
+        if (self.isWoken) {
+            effect.acquires(self.wakeClock).waitsUntil(self.wakeTime);
+        } else {
+            effect.waitsUntil(self.deadline);
+        }
+        if (!run.perform(effect)) {
+            return TIMED_OUT;
+        }
+        boolean timesOut = !self.isWoken;
+        if (timesOut) {
+            self.leaveQueue();
+        }
+        self.queue = null;
+        if (timesOut) {
+            return TIMED_OUT;
+        }
+        return self.wasInterrupted ? INTERRUPTED : WOKEN;
+    }
+
+    private static Readiness canResume(VmThread thread, Event step, boolean isTimed) {
+        step.source = thread.isWoken ? thread.wokenBy : Event.NONE;
+        if (!isTimed) {
+            return Readiness.enabledIf(thread.isWoken);
+        }
+        step.markAttempt(thread.isWoken);
+        return thread.isWoken ? Readiness.ENABLED : Readiness.ENABLED_BY_TIMEOUT;
+    }
+
+    public void notifyAll(SyncObject queue) {
+        Effect effect = notification(queue, Channel.MAX_THREADS).wakes(queue.waiters);
+        run.perform(effect);
+    }
+
+    /** Wakes the waiter that came first, or else any one: which one is then a choice of the schedule. */
+    public void notifyOne(SyncObject queue, boolean inOrder) {
+        Effect effect = notification(queue, 1).enabledWhen(step -> {
+            step.alternatives = inOrder ? 1 : Math.max(queue.waiters.size(), 1);
+            return Readiness.ENABLED;
+        });
+        if (!queue.waiters.isEmpty()) {
+            effect.completedBy(taken -> taken.wakes(List.of(queue.waiters.get(taken.step.choice))));
+        }
+        run.perform(effect);
+    }
+
+    private static Effect notification(SyncObject queue, int mostWoken) {
+        Effect effect = Effect.of(EventKind.NOTIFY, Access.WRITE, queue).makesProgress();
+        effect.step.expected = mostWoken;
+        return effect;
+    }
+
+    /** Takes the permit, or else joins its queue. Returns whether the thread has to resume. */
+    public boolean park(SyncObject permit) {
+        if (permit.state == SyncObject.NO_PERMIT) {
+            return enqueue(permit, true);
+        }
+        Effect effect = Effect.of(EventKind.WAIT, Access.WRITE, permit).acquires(permit.clock).makesProgress();
+        if (run.perform(effect)) {
+            effect.step.before = permit.state;
+            permit.state = SyncObject.NO_PERMIT;
+        }
+        return false;
+    }
+
+    public void unpark(SyncObject permit) {
+        boolean isConsumed = !permit.waiters.isEmpty();
+        Effect effect = Effect.of(EventKind.NOTIFY, Access.WRITE, permit).releases(permit.clock).wakes(permit.waiters);
+        if (run.perform(effect.makesProgress())) {
+            effect.step.expected = 1;
+            effect.step.before = permit.state;
+            permit.state = isConsumed ? SyncObject.NO_PERMIT : SyncObject.PERMIT;
+            effect.step.after = permit.state;
+        }
+    }
+
+    /** Sets another thread's flag as a volatile write would, and wakes that thread if its wait allows. */
+    public void interrupt(Obj thread) {
+        int flag = VmThread.interruptFlagOf(thread);
+        run.requireWatched(thread.addressOf(flag));
+        Effect effect = Effect.of(new Event(EventKind.WRITE, Access.EVERYTHING, thread.addressOf(flag), Integer.BYTES))
+                .onSlot(thread, flag, 'I', MemoryOrder.SEQ_CST, Effect.OnRace.IGNORE).writesSlot(1, null);
+        VmThread waiter = thread.peer instanceof VmThread target && target.isInInterruptibleWait() ? target : null;
+        if (waiter != null) {
+            effect.wakes(List.of(waiter));
+        }
+        if (!run.perform(effect)) {
+            return;
+        }
+        effect.step.before = thread.values[flag];
+        effect.step.after = 1;
+        run.memory.store(thread, flag, 1, null);
+        if (waiter != null) {
+            waiter.wasInterrupted = true;
+        }
+    }
+
+    /** Whether the next wait is to end spuriously. */
+    public boolean chooseSpurious() {
+        int budget = run.test.semantics().spurious();
+        if (budget == 0) {
+            return false;
+        }
+        Effect effect = Effect.of(EventKind.CHOOSE, PseudoObject.SPURIOUS_BUDGET).enabledWhen(step -> {
+            step.alternatives = spuriousUsed < budget ? 2 : 1;
+            return Readiness.ENABLED;
+        });
+        effect.completedBy(taken -> {
+            if (taken.step.choice != 0) {
+                taken.makesProgress();
+            }
+        });
+        if (!run.perform(effect) || effect.step.choice == 0) {
+            return false;
+        }
+        spuriousUsed++;
+        return true;
+    }
+}

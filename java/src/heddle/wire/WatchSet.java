@@ -1,0 +1,38 @@
+package heddle.wire;
+
+import java.util.Arrays;
+
+/** The addresses at which plain accesses are steps, as sorted and disjoint ranges. */
+public final class WatchSet {
+    static final WatchSet EMPTY = new WatchSet(new long[0], new long[0]);
+
+    private final long[] starts;
+    private final long[] ends;
+
+    WatchSet(long[] starts, long[] ends) {
+        this.starts = starts;
+        this.ends = ends;
+    }
+
+    public boolean contains(long address) {
+        return starts.length > 0 && reachesPast(lastStartAtOrBefore(address), address);
+    }
+
+    /** Whether it has any address from {@code start} to just before {@code end}. */
+    public boolean overlaps(long start, long end) {
+        int range = lastStartAtOrBefore(start);
+        int next = range + 1;
+        return reachesPast(range, start) || next < starts.length && starts[next] < end;
+    }
+
+    private boolean reachesPast(int range, long address) {
+        return range >= 0 && address < ends[range];
+    }
+
+    /** The index of that range, or -1 if all start later. */
+    private int lastStartAtOrBefore(long address) {
+        int found = Arrays.binarySearch(starts, address);
+        int insertionPoint = -found - 1;
+        return found >= 0 ? found : insertionPoint - 1;
+    }
+}
