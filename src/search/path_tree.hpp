@@ -62,7 +62,6 @@ class PathTree {
  public:
   [[nodiscard]] Position size() const { return static_cast<Position>(events_.size()); }
   const PathEvent& operator[](Position position) const { return events_[position]; }
-
   /// The path's steps and its constraint.
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
   [[nodiscard]] std::span<const solver::ExprId> conditions() const { return conditions_; }

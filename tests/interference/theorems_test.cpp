@@ -105,7 +105,6 @@ class Theorems : public ::testing::Test {
     SCOPED_TRACE("k = " + std::to_string(k));
     SearchOptions options{.interferences = k, .interference = optimisations};
     options.semantics.spurious = spurious_;
-
     std::set<Side> covered;
     const auto make = [&](SearchContext& context) { return std::make_unique<Spy>(context, sides_, covered); };
     const Observation seen = observe(runner, solver_, make, options, max_runs);

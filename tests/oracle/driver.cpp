@@ -76,7 +76,6 @@ std::string describe(const Gap& gap) {
 Observation observe(Runner& runner, Solver& solver, const MakeStrategy& make, SearchOptions options,
                     std::uint64_t max_runs) {
   options.semantics.keep_going = true;
-
   SearchContext context{.program = runner.program(), .solver = solver, .options = options};
   context.covered.resize(context.program.sites.size());
   const std::unique_ptr<Strategy> strategy = make(context);

@@ -1,13 +1,10 @@
 #include <algorithm>
-
 #include <functional>
-
 #include <vector>
 
 #include "search/auto/space_estimate.hpp"
 #include "search/dpor/dpor.hpp"
 #include "search/flip/bounded.hpp"
-
 #include "search/table.hpp"
 #include "search/work_unit.hpp"
 #include "solver/solver.hpp"

@@ -33,17 +33,15 @@ bool precedes(std::span<const ThreadName> names, ThreadId a, ThreadId b) {
 /// event*). Three rules make each execution come up once:
 ///
 ///  1. A race is reversed only if the runner chose its first step. Carried steps and reversed events stay
-///  where
-///     they are.
+///     where they are.
 ///  2. Many runs below `e` show the same race, and only one of them reverses it: the run in which the
-///  reversal
-///     drops no *departure*. A departure is a reversed event, or an outcome of a choice or decision that is
-///     not the first. A decision's later outcome may be dropped only if its earlier outcomes contradict the
-///     decisions that stay.
+///     reversal drops no *departure*. A departure is a reversed event, or an outcome of a choice or decision
+///     that is not the first. A decision's later outcome may be dropped only if its earlier outcomes
+///     contradict the decisions that stay.
 ///  3. Commuting steps that go ahead of one step, such as reads ahead of a write, do so in the order of their
 ///     threads. That step runs straight after each reversed event, so the next race finds it there.
 ///
-/// **Example of rules 1 and 3.** Thread p writes x, and threads q and r read x. Each thread has this one
+/// Example of rules 1 and 3. Thread p writes x, and threads q and r read x. Each thread has this one
 /// step, which is written with the thread's name; a star marks a reversed event. The runner picks the lowest
 /// thread, and the search takes the deepest task first, and of those the newest.
 ///
@@ -59,7 +57,7 @@ bool precedes(std::span<const ThreadName> names, ThreadId a, ThreadId b) {
 ///
 /// That is one run for each set of readers that can precede the write.
 ///
-/// **Example of rule 2.** Threads p and s write x, and threads q and r write y.
+/// Example of rule 2. Threads p and s write x, and threads q and r write y.
 ///
 ///     run  schedule    race    what becomes of the race
 ///     1    p q r s     q, r    reversed in run 2

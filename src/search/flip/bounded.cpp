@@ -180,7 +180,6 @@ class Bounded final : public Flip {
   }
 
   unsigned bound_;
-
   bool has_spun_ = false;
   /// Before each event of the last run, and after its last event.
   std::vector<Turn> turns_{1};

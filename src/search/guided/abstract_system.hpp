@@ -49,7 +49,6 @@ class AbstractSystem {
   Analyses& analyses_;
   Location target_;
   std::unordered_set<FunctionId> functions_;
-
   std::unordered_set<SiteId> sides_;
   std::unordered_set<const Fact*> facts_;
   std::vector<CallChain> chains_;

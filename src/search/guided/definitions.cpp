@@ -84,7 +84,6 @@ class Tracer {
       // the business of the trace.
       if (is_shared || (writes.size() > 1 && (source.is_remote || !is_argument(*write))))
         found.push_back(definition_of(*write, source, accumulates));
-
       follow(*write, {.condition = accumulates ? nullptr : source.condition,
                       .penalty = source.penalty + (is_shared ? penalty_for_flow_into(source) : 0),
                       .is_remote = source.is_remote || is_shared,

@@ -124,7 +124,6 @@ std::optional<Remainder> GuidedSearch::hand_over(std::size_t parts) {
 void GuidedSearch::take_over(std::string_view unit) {
   UnitDecoder in(unit);
   shared_.random.seed(in.read<std::uint64_t>());
-
   in(turn_, own_searches_);
   for (const std::size_t number : own_searches_) {
     in.require(number < searches_.size());
