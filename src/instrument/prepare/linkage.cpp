@@ -4,7 +4,7 @@ namespace heddle::instrument {
 namespace {
 
 constexpr StringLiteral modelled[] = {
-#define HEDDLE_MODEL(symbol) #symbol,
+#define HEDDLE_INSTRUMENTED(symbol, behaviour) #symbol,
 #include "runtime/library.def"
 };
 

@@ -4,20 +4,19 @@
 
 #include <cstring>
 #include <new>
+#include <span>
 
-#include "runtime/base/kernel.hpp"
+#include "runtime/base/system.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline base {
 
 /// A vector whose items never move.
 template <class T, Word Capacity>
 class Buffer {
  public:
-  T& push(const T& item) {
-    if (items_ == nullptr) items_ = static_cast<T*>(reserve(sizeof(T[Capacity])));
-    if (full()) die("a table is full");
-    return items_[size_++] = item;
-  }
+  /// Default-initialises the new item.
+  T& add() { return *new (make_room()) T; }
+  T& push(const T& item) { return *new (make_room()) T(item); }
   void pop() { size_--; }
   void shrink_to(Word size) { size_ = size; }
   void clear() { size_ = 0; }
@@ -29,16 +28,30 @@ class Buffer {
   [[nodiscard]] T& back() const { return items_[size_ - 1]; }
   [[nodiscard]] T* begin() const { return items_; }
   [[nodiscard]] T* end() const { return items_ + size_; }
+  [[nodiscard]] std::span<T> view() const { return {items_, size_}; }
 
  private:
+  void* make_room() {
+    if (items_ == nullptr) items_ = static_cast<T*>(reserve(sizeof(T[Capacity])));
+    if (full()) die("a table is full");
+    size_++;
+    return static_cast<void*>(&back());
+  }
+
   T* items_ = nullptr;
   Word size_ = 0;
 };
 
+/// 2^64 divided by the golden ratio.
+inline constexpr Word golden_gamma = 0x9e37'79b9'7f4a'7c15;
+
 constexpr Word mix(Word value) {
-  value = (value ^ value >> 32) * 0x9e37'79b9'7f4a'7c15;
-  return value ^ value >> 29;
+  const Word spread = (value ^ value >> 32) * golden_gamma;
+  return spread ^ spread >> 29;
 }
+
+/// One key for a `WordMap`, from two numbers of 32 bits.
+constexpr Word key_of(std::uint32_t high, std::uint32_t low) { return Word{high} << 32 | low; }
 
 /// A hash map from words to small values, which is emptied in constant time.
 template <class T>
@@ -48,6 +61,12 @@ class WordMap {
     if (size_ == 0) return nullptr;
     Slot& slot = slot_for(key);
     return slot.generation == generation_ ? &slot.value : nullptr;
+  }
+
+  /// `T{}` if there is no entry.
+  [[nodiscard]] T get(Word key) const {
+    const T* value = find(key);
+    return value != nullptr ? *value : T{};
   }
 
   /// A new entry is `T{}`. The reference lasts until the next insertion.
@@ -67,6 +86,8 @@ class WordMap {
   }
 
  private:
+  static constexpr Word first_capacity = 128;
+
   struct Slot {
     Word key;
     Word generation;
@@ -83,11 +104,11 @@ class WordMap {
   void grow() {
     Slot* old = slots_;
     const Word old_capacity = capacity_;
-    capacity_ = old == nullptr ? 128 : 2 * capacity_;
+    capacity_ = old == nullptr ? first_capacity : 2 * capacity_;
     slots_ = static_cast<Slot*>(reserve(capacity_ * sizeof(Slot)));
     for (Word i = 0; i < old_capacity; i++)
       if (old[i].generation == generation_) slot_for(old[i].key) = old[i];
-    if (old != nullptr) kernel(SYS_munmap, old, old_capacity * sizeof(Slot));
+    if (old != nullptr) system_call(SYS_munmap, old, old_capacity * sizeof(Slot));
   }
 
   Slot* slots_ = nullptr;
@@ -96,34 +117,37 @@ class WordMap {
   Word generation_ = 1;
 };
 
-/// Memory that lasts for one run.
-class RunArena {
+/// Hands out memory, and takes it all back at once.
+class Arena {
  public:
-  static constexpr Word capacity = Word{8} << 30;
-
   template <class T>
   T* make_uninitialized(Word count = 1) {
     if (start_ == 0) start_ = address_of(reserve(capacity));
     const Word start = start_ + used_;
-    used_ += round_up(count * sizeof(T), 8);
+    used_ += round_up(count * sizeof(T), alignof(Word));
     if (used_ > capacity) die("a run needs too much memory for its bookkeeping");
     return pointer_to<T>(start);
   }
 
-  /// Zeroed.
   template <class T>
-  T* make(Word count = 1) {
-    return static_cast<T*>(
-        std::memset(static_cast<void*>(make_uninitialized<T>(count)), 0, count * sizeof(T)));
+  T* make_zeroed(Word count) {
+    T* items = make_uninitialized<T>(count);
+    std::memset(static_cast<void*>(items), 0, count * sizeof(T));
+    return items;
+  }
+
+  template <class T>
+  T& copy(const T& item) {
+    return *new (make_uninitialized<T>()) T(item);
   }
 
   void clear() { used_ = 0; }
 
  private:
+  static constexpr Word capacity = Word{8} << 30;
+
   Word start_ = 0;
   Word used_ = 0;
 };
 
-inline constinit RunArena run_arena;
-
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline base

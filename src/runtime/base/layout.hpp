@@ -3,10 +3,10 @@
 #pragma once
 
 #include "runtime/abi.hpp"
-#include "runtime/base/kernel.hpp"
+#include "runtime/base/system.hpp"
 #include "trace/ids.hpp"
 
-namespace heddle::rt::layout {
+namespace heddle::rt::inline base::layout {
 
 inline constexpr Word kilobyte = 1024;
 inline constexpr Word megabyte = kilobyte * kilobyte;
@@ -31,6 +31,10 @@ inline constexpr Word line_size = 64;
 inline constexpr Word line_index = abi::tag_base + abi::tag_mask + 1;
 inline constexpr Word line_index_size = (abi::tag_mask + 1) / line_size * sizeof(std::uint32_t);
 
+/// Each thread maps memory into a part of its own, so that these addresses are as stable as the heap's.
+inline constexpr Word mappings = 0x1110'0000'0000;
+inline constexpr Word mappings_of_thread = gigabyte;
+
 /// Names for the loaded files' memory, which address randomisation may move: 4 GB for each file.
 inline constexpr Word file_names = 0x4800'0000'0000;
 /// Footprints of steps that touch no memory of the program's.
@@ -50,11 +54,12 @@ enum class Pseudo : Word {
   cancellation,
   input_graph,
   thread_result,
-  targets
+  targets,
+  kernel,
 };
 
 constexpr Range pseudo_object(Pseudo kind, Word number = 0) {
   return {pseudo_objects + (static_cast<Word>(kind) << 32) + number * 8, 1};
 }
 
-}  // namespace heddle::rt::layout
+}  // namespace heddle::rt::inline base::layout

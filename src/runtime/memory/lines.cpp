@@ -1,35 +1,32 @@
 #include "runtime/memory/lines.hpp"
 
 #include "runtime/base/containers.hpp"
-#include "runtime/core/modules.hpp"
-#include "runtime/core/recorder.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/base/recorder.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline memory {
 namespace {
 
-constinit Buffer<Line, 1 << 23> lines;
-
-/// One more than the line's position in `lines`, or 0.
+/// One more than the line's position in `Lines::all`, or 0.
 std::uint32_t& entry_for(Word address) {
   return pointer_to<std::uint32_t>(layout::line_index)[(address & abi::tag_mask) / layout::line_size];
 }
 
 }  // namespace
 
-void reset_lines() {
-  for (const Line& line : lines) entry_for(line.address) = 0;
-  lines.clear();
+Lines::~Lines() {
+  for (const Line& line : all) entry_for(line.address) = 0;
 }
 
-std::span<Line> all_lines() { return {lines.begin(), lines.end()}; }
-
 Line* find_line(Word address) {
+  const auto& lines = part<Lines>().all;
   if (lines.empty()) return nullptr;
   const std::uint32_t entry = entry_for(address);
   return entry == 0 ? nullptr : &lines[entry - 1];
 }
 
 Line& line_at(Word address) {
+  auto& lines = part<Lines>().all;
   std::uint32_t& entry = entry_for(address);
   if (entry == 0) {
     if (lines.full()) cut_run(calling_site(), GapKind::race_memory_limit);
@@ -39,4 +36,4 @@ Line& line_at(Word address) {
   return lines[entry - 1];
 }
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

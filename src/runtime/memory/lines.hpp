@@ -5,9 +5,9 @@
 #include <span>
 
 #include "runtime/base/layout.hpp"
-#include "runtime/core/state.hpp"
+#include "runtime/base/process.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline memory {
 
 struct AccessRecord;
 
@@ -17,23 +17,30 @@ struct Line {
   Word shadowed;
   /// A bit for each byte at which an atomic write has started.
   Word atomic_starts;
-  /// For each byte, an expression times 16, plus which of its bytes this is.
+  /// For each byte, which byte of which expression it holds; see shadows.cpp.
   std::uint32_t* shadows;
   /// For each 8 bytes, the accesses that a later one could race with.
-  AccessRecord* accesses[layout::line_size / 8];
+  AccessRecord* accesses[layout::line_size / sizeof(Word)];
 };
 
-void reset_lines();
+struct Lines : RunPart<Lines> {
+  /// Clears their entries in the index at `layout::line_index`.
+  ~Lines();
 
-std::span<Line> all_lines();
+  RunBuffer<Line, 1 << 23> all;
+};
+
+/// Null if the line has no record.
 Line* find_line(Word address);
 Line& line_at(Word address);
+
+inline Word bit_in_line(Word address) { return Word{1} << (address % layout::line_size); }
 
 /// The bits, for the line at `line_address`, of the bytes in `range`.
 inline Word bytes_in_line(Word line_address, Range range) {
   const Word first = std::max(range.address, line_address) - line_address;
   const Word count = std::min(range.end() - line_address, layout::line_size) - first;
-  return (count == 64 ? ~Word{0} : (Word{1} << count) - 1) << first;
+  return (count == layout::line_size ? ~Word{0} : (Word{1} << count) - 1) << first;
 }
 
 /// Calls `visit(line, bytes)` for each line in `range` that has a record.
@@ -44,4 +51,4 @@ void for_each_line(Range range, Visit visit) {
     if (Line* line = find_line(at)) visit(*line, bytes_in_line(at, range));
 }
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

@@ -5,29 +5,23 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/base/containers.hpp"
-#include "runtime/base/layout.hpp"
-#include "runtime/core/failures.hpp"
-#include "runtime/core/modules.hpp"
+#include "runtime/base/modules.hpp"
 #include "runtime/memory/lines.hpp"
-#include "runtime/memory/shadows.hpp"
-#include "runtime/memory/tags.hpp"
-#include "runtime/threads/scheduler.hpp"
-#include "runtime/threads/spinning.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline memory {
 namespace {
 
 constexpr Word smallest_large_block = 256 * layout::kilobyte;
-constexpr Word max_objects = 1 << 23;
 /// A stray index is caught if it lands in padding, so the first objects of a run get plenty.
 constexpr Word generous_objects = 1024;
 constexpr Word generous_padding = 320;
 constexpr Word least_padding = 32;
 constexpr unsigned quarantined_locals = 256;
+constexpr Word quarantined_bytes = 4 * layout::megabyte;
+constexpr unsigned size_classes = 40;
 
 /// A part of a region that is handed out from its start.
-struct Arena {
+struct Zone {
   Buffer<Object, max_objects> objects;
   Word used = 0;
   Object* last_found = nullptr;
@@ -47,17 +41,18 @@ struct Quarantine {
 };
 
 struct Region {
-  Arena locals;
-  Arena small_blocks;
-  Arena large_blocks;
-  Quarantine* quarantines[40] = {};
+  Zone locals;
+  Zone small_blocks;
+  Zone large_blocks;
+  Quarantine* quarantines[size_classes] = {};
+  Buffer<LiveLocal, max_objects> live_locals;
   bool mapped = false;
   bool in_use = false;
 };
 
+// The globals, the start-up heap and the address space of each region outlast runs.
 constinit Region regions[layout::region_count];
-constinit Buffer<unsigned, layout::region_count> regions_in_use;
-constinit Arena globals;
+constinit Zone globals;
 
 Region& use_region(unsigned number) {
   Region& region = regions[number];
@@ -65,33 +60,29 @@ Region& use_region(unsigned number) {
   if (!region.mapped)
     reserve(layout::large_blocks.end() - layout::locals.address,
             layout::within(number, layout::locals).address);
-  region.mapped = region.in_use = true;
-  if (number != layout::startup_region) regions_in_use.push(number);
+  region.mapped = true;
+  region.in_use = true;
+  if (number != layout::startup_region) part<Objects>().regions_in_use.push(number);
   return region;
 }
 
-/// Null if the arena is used up.
-Object* carve(Arena& arena, Range space, Word room, Word alignment) {
-  const Word padding = arena.objects.size() < generous_objects ? generous_padding : least_padding;
-  const Word start = round_up(space.address + arena.used + padding, std::max<Word>(alignment, 16));
-  if (room > space.size || start + room + generous_padding > space.end() || arena.objects.full())
+/// Null if the zone is used up.
+Object* carve(Zone& zone, Range space, Word room, Word alignment) {
+  const Word padding = zone.objects.size() < generous_objects ? generous_padding : least_padding;
+  const Word start =
+      round_up(space.address + zone.used + padding, std::max<Word>(alignment, default_alignment));
+  if (room > space.size || start + room + generous_padding > space.end() || zone.objects.full())
     return nullptr;
-  arena.used = start + room - space.address;
-  return &arena.objects.push({.address = start, .padded = true});
+  zone.used = start + room - space.address;
+  return &zone.objects.push({.address = start, .padded = true});
 }
 
-/// A thread that is alone cannot race, so it may use new memory at once.
-void grant_if_alone(const Object& object) {
-  if (running() && alone() && object.size <= page_size && __heddle_undefined == 0 && !journal_is_open())
-    grant_tags(object.range(), abi::tag_writable);
-}
-
-unsigned size_class(Word size) { return std::bit_width(std::max<Word>(size, 16) - 1); }
+unsigned size_class(Word size) { return std::bit_width(std::max<Word>(size, default_alignment) - 1); }
 
 Object* recycle_local(Region& region, Word size, Word alignment) {
   Quarantine* queue = region.quarantines[size_class(size)];
-  // Large locals wait less, or they would use up the arena.
-  const Word needed = std::clamp<Word>((4 * layout::megabyte) >> size_class(size), 2, quarantined_locals / 2);
+  // Large locals wait less, or they would use up the zone.
+  const Word needed = std::clamp<Word>(quarantined_bytes >> size_class(size), 2, quarantined_locals / 2);
   if (queue == nullptr || queue->count < needed) return nullptr;
   Object* oldest = queue->waiting[queue->first];
   queue->first = (queue->first + 1) % quarantined_locals;
@@ -99,7 +90,17 @@ Object* recycle_local(Region& region, Word size, Word alignment) {
   return oldest->address % std::max<Word>(alignment, 1) == 0 ? oldest : nullptr;
 }
 
-Arena* arena_holding(Word address) {
+/// The accesses to the memory's last owner say nothing about its next.
+void forget_accesses(Range range) {
+  for_each_line(range, [](Line& line, Word bytes) {
+    for (unsigned word = 0; word < std::size(line.accesses); word++) {
+      const auto bytes_in_word = static_cast<std::uint8_t>(bytes >> (word * sizeof(Word)));
+      if (bytes_in_word != 0) line.accesses[word] = nullptr;
+    }
+  });
+}
+
+Zone* zone_holding(Word address) {
   if (!layout::in_regions(address)) return &globals;
   Region& region = regions[layout::region_of(address)];
   const Word offset = address % layout::region_size;
@@ -125,7 +126,8 @@ void register_globals() {
   Word kept = 0;
   for (const Object& object : globals.objects) {
     if (kept == 0 || object.address >= globals.objects[kept - 1].range().end()) {
-      globals.objects[kept++] = object;
+      globals.objects[kept] = object;
+      kept++;
       continue;
     }
     Object& outer = globals.objects[kept - 1];
@@ -135,95 +137,76 @@ void register_globals() {
   globals.objects.shrink_to(kept);
 }
 
-void reset_objects() {
+Objects::~Objects() {
   for (const unsigned number : regions_in_use) {
     Region& region = regions[number];
     if (region.large_blocks.used > 0)
-      kernel(SYS_madvise, layout::within(number, layout::large_blocks).address, region.large_blocks.used,
-             MADV_DONTNEED);
+      system_call(SYS_madvise, layout::within(number, layout::large_blocks).address, region.large_blocks.used,
+                  MADV_DONTNEED);
     region.locals.clear();
     region.small_blocks.clear();
     region.large_blocks.clear();
+    region.live_locals.clear();
     std::ranges::fill(region.quarantines, nullptr);
     region.in_use = false;
   }
-  regions_in_use.clear();
-  reset_shadows();
 }
 
-Object& allocate(Word size, Word alignment, Origin origin, bool zeroed) {
-  const unsigned number = origin == Origin::startup ? layout::startup_region : index(current->id);
-  Region& region = use_region(number);
-  const bool large = size >= smallest_large_block;
+Object* new_block(unsigned region, Word size, Word alignment, Origin origin) {
+  Region& own = use_region(region);
   Object* block =
-      large ? carve(region.large_blocks, layout::within(number, layout::large_blocks), size,
-                    std::max(alignment, page_size))
-            : carve(region.small_blocks, layout::within(number, layout::small_blocks), size, alignment);
-  if (block == nullptr && origin == Origin::startup) die("a library allocates too much as it is loaded");
-  if (block == nullptr) cut_run(calling_site(), GapKind::heap_limit);
+      size >= smallest_large_block
+          ? carve(own.large_blocks, layout::within(region, layout::large_blocks), size,
+                  std::max(alignment, page_size))
+          : carve(own.small_blocks, layout::within(region, layout::small_blocks), size, alignment);
+  if (block == nullptr) return nullptr;
   block->size = size;
   block->origin = origin;
-  if (origin == Origin::startup) return *block;
-
-  block->site = user_site(calling_site());
-  note_progress();
-  // Large blocks are new pages, and stay zero so that they cost nothing until used.
-  if (!large || (!zeroed && __heddle_undefined != 0))
-    std::memset(pointer_to(block->address), zeroed ? 0 : abi::fill, size);
-  if (!zeroed && origin == Origin::heap) mark_undefined(block->range());
-  grant_if_alone(*block);
-  return *block;
+  return block;
 }
+
+bool is_large_block(const Object& block) { return block.size >= smallest_large_block; }
 
 void discard_content(const Object& block) {
-  if (block.size >= smallest_large_block) kernel(SYS_madvise, block.address, block.size, MADV_DONTNEED);
+  if (is_large_block(block)) system_call(SYS_madvise, block.address, block.size, MADV_DONTNEED);
 }
 
-Object& allocate_local(Word size, Word alignment, SiteId site) {
-  const unsigned number = index(current->id);
-  Region& region = use_region(number);
-  if (size > layout::stack.size) fail(FindingKind::crash, site_switch(site), "stack overflow");
+Object* new_local(ThreadId thread, Word size, Word alignment, SiteId site) {
+  Region& region = use_region(index(thread));
+  const Word room = Word{1} << size_class(size);
   Object* local = recycle_local(region, size, alignment);
   if (local != nullptr)
-    for_each_line({local->address, Word{1} << size_class(size)}, [](Line& line, Word bytes) {
-      for (unsigned word = 0; word < layout::line_size / 8; word++)
-        if ((bytes >> (8 * word) & 0xff) != 0) line.accesses[word] = nullptr;
-    });
+    forget_accesses({local->address, room});
   else
-    local =
-        carve(region.locals, layout::within(number, layout::locals), Word{1} << size_class(size), alignment);
-  if (local == nullptr) cut_run(site_switch(site), GapKind::local_limit);
+    local = carve(region.locals, layout::within(index(thread), layout::locals), room, alignment);
+  if (local == nullptr) return nullptr;
   *local = {.address = local->address, .size = size, .site = site, .origin = Origin::local, .padded = true};
-  make_fresh(*local);
-  return *local;
+  return local;
 }
 
 void quarantine_local(Object& local) {
   Quarantine*& queue = regions[layout::region_of(local.address)].quarantines[size_class(local.size)];
   if (queue == nullptr) {
-    queue = run_arena.make_uninitialized<Quarantine>();
-    queue->first = queue->count = 0;
+    queue = run_arena().make_uninitialized<Quarantine>();
+    queue->first = 0;
+    queue->count = 0;
   }
-  if (queue->count < quarantined_locals)
-    queue->waiting[(queue->first + queue->count++) % quarantined_locals] = &local;
+  if (queue->count == quarantined_locals) return;
+  queue->waiting[(queue->first + queue->count) % quarantined_locals] = &local;
+  queue->count++;
 }
 
-void make_fresh(const Object& object) {
-  std::memset(pointer_to(object.address), abi::fill, object.size);
-  clear_shadows(object.range());
-  mark_undefined(object.range());
-  journal_birth(object.range());
-  grant_if_alone(object);
-}
+Buffer<LiveLocal, max_objects>& live_locals(ThreadId thread) { return regions[index(thread)].live_locals; }
 
 Object* object_before(Word address) {
-  Arena* arena = arena_holding(address);
-  if (arena == nullptr) return nullptr;
-  if (arena->last_found != nullptr && layout::holds(arena->last_found->range(), address))
-    return arena->last_found;
-  Object* after = std::ranges::upper_bound(arena->objects, address, {}, &Object::address);
-  if (after == arena->objects.begin()) return nullptr;
-  return arena->last_found = after - 1;
+  Zone* zone = zone_holding(address);
+  if (zone == nullptr) return nullptr;
+  if (zone->last_found != nullptr && layout::holds(zone->last_found->range(), address))
+    return zone->last_found;
+  Object* after = std::ranges::upper_bound(zone->objects, address, {}, &Object::address);
+  if (after == zone->objects.begin()) return nullptr;
+  zone->last_found = after - 1;
+  return zone->last_found;
 }
 
 Object* object_meant_by(Word pointer) {
@@ -236,8 +219,7 @@ bool in_managed_memory(Word address) {
 }
 
 std::array<std::span<Object>, 2> heap_blocks(unsigned region) {
-  const auto all = [](const Arena& arena) { return std::span(arena.objects.begin(), arena.objects.end()); };
-  return {all(regions[region].small_blocks), all(regions[region].large_blocks)};
+  return {regions[region].small_blocks.objects.view(), regions[region].large_blocks.objects.view()};
 }
 
 std::array<Range, 2> startup_heap() {
@@ -247,4 +229,4 @@ std::array<Range, 2> startup_heap() {
       Range{layout::within(layout::startup_region, layout::large_blocks).address, region.large_blocks.used}};
 }
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

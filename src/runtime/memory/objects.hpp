@@ -7,9 +7,13 @@
 #include <array>
 #include <span>
 
-#include "runtime/core/state.hpp"
+#include "runtime/base/layout.hpp"
+#include "runtime/base/process.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline memory {
+
+/// What `malloc` promises, and the least that any object gets.
+inline constexpr Word default_alignment = 16;
 
 enum class Origin : std::uint8_t {
   heap,
@@ -41,22 +45,47 @@ struct Object {
   [[nodiscard]] bool contains(Range part) const {
     return part.address - address <= size && part.size <= size - (part.address - address);
   }
-  [[nodiscard]] bool on_heap() const { return origin <= Origin::startup; }
+  [[nodiscard]] bool on_heap() const {
+    return origin != Origin::local && origin != Origin::global && origin != Origin::constant;
+  }
 };
 
-void register_globals();
-void reset_objects();
+/// The records themselves lie with the memory that they describe, which stays mapped from run to run.
+struct Objects : RunPart<Objects> {
+  /// Gives back all that the run allocated.
+  ~Objects();
 
-/// A heap block of the running thread. It holds `abi::fill`, or zeros if `zeroed`.
-Object& allocate(Word size, Word alignment, Origin origin, bool zeroed = false);
+  RunBuffer<unsigned, layout::region_count> regions_in_use;
+  /// The objects behind input pointers, by address, with the name of their type. Each stands for an unknown
+  /// number of elements and holds one, so going past its end is a gap and no finding.
+  RunMap<const char*> element_types;
+};
+
+/// Once, before the first run.
+void register_globals();
+
+/// A heap block in a thread's region, or in `layout::startup_region`; null if that is used up. Its content is
+/// unspecified, but for that of a large block, which is zero.
+Object* new_block(unsigned region, Word size, Word alignment, Origin origin);
+bool is_large_block(const Object& block);
 /// Gives back the pages of a large block that has been freed.
 void discard_content(const Object& block);
 
-Object& allocate_local(Word size, Word alignment, SiteId site);
+/// Null if the thread's room for locals is used up.
+Object* new_local(ThreadId thread, Word size, Word alignment, SiteId site);
 /// Lets the memory of an ended local be used again, much later.
 void quarantine_local(Object& local);
-/// Gives an object the content of new memory.
-void make_fresh(const Object& object);
+
+struct LiveLocal {
+  Object* object;
+  /// The address of its place in the frame that owns it.
+  Word slot;
+};
+
+inline constexpr Word max_objects = 1 << 23;
+
+/// The thread's locals whose function has not returned, oldest first.
+Buffer<LiveLocal, max_objects>& live_locals(ThreadId thread);
 
 /// The object, dead or alive, that starts at or most closely before `address` in the same part of memory.
 Object* object_before(Word address);
@@ -71,4 +100,4 @@ std::array<std::span<Object>, 2> heap_blocks(unsigned region);
 /// The used parts of the heap from before the first run.
 std::array<Range, 2> startup_heap();
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

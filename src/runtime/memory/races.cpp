@@ -2,48 +2,45 @@
 
 #include <bit>
 
-#include "runtime/base/containers.hpp"
-#include "runtime/core/failures.hpp"
-#include "runtime/core/modules.hpp"
+#include "runtime/base/failures.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/memory/clocks.hpp"
 #include "runtime/memory/lines.hpp"
-#include "runtime/memory/tags.hpp"
-#include "runtime/sync/section.hpp"
-#include "runtime/threads/scheduler.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline memory {
 
 struct AccessRecord {
   AccessRecord* next;
   std::uint32_t tick;
   SiteId site;
-  /// How many events came before it.
+  /// How many events came before the access.
   std::uint32_t position;
   std::uint16_t rank;
-  /// Which of the 8 bytes.
+  /// Which of its word's 8 bytes.
   std::uint8_t bytes;
   Touching how : 7;
-  bool optimistic : 1;
+  bool is_optimistic : 1;
 };
 
 namespace {
 
-constinit AccessRecord* spare_records = nullptr;
-constinit WordMap<bool> reported_pairs;
-
 constexpr bool writes(Touching how) {
   return how == Touching::write || how == Touching::atomic_write || how == Touching::destruction;
 }
+
 constexpr bool is_atomic(Touching how) {
   return how == Touching::atomic_read || how == Touching::atomic_write || how == Touching::synchronisation;
 }
+
 constexpr bool can_race(Touching a, Touching b) {
   return (writes(a) || writes(b)) && !(is_atomic(a) && is_atomic(b));
 }
 
 /// Whether all that races with `earlier` would also race with `later`.
 constexpr bool covers(Touching later, Touching earlier) {
-  return later == earlier || (later != Touching::synchronisation && (writes(later) || !writes(earlier)) &&
-                              (!is_atomic(later) || is_atomic(earlier)));
+  if (later == earlier) return true;
+  if (later == Touching::synchronisation) return false;
+  return (writes(later) || !writes(earlier)) && (!is_atomic(later) || is_atomic(earlier));
 }
 
 const char* word_for(Touching how) {
@@ -52,121 +49,140 @@ const char* word_for(Touching how) {
   return words[index(how)];
 }
 
-struct Check {
-  abi::Site site;
-  SiteId user;
-  Touching how;
-  const Object* object;
-  bool optimistic;
+/// The check of one access.
+class RaceCheck {
+ public:
+  RaceCheck(abi::Site site, Touching how, const Object* object)
+      : site_(site),
+        user_site_(user_site(site)),
+        how_(how),
+        object_(object),
+        is_optimistic_(!writes(how) && is_optimistic(site)) {}
 
-  void on_race(const AccessRecord& earlier, Word word_address, unsigned bytes) const {
-    const unsigned first = std::countr_zero(bytes);
-    const Range contended = {word_address + first, Word(std::bit_width(bytes) - first)};
-    if (!is_watched(contended)) {
-      add_racing({stable_name(contended.address), contended.size});
-      if (in_section()) order_all_sections();
+  void on_line(Line& line, Word bytes) {
+    while (bytes != 0) {
+      const unsigned word = std::countr_zero(bytes) / sizeof(Word);
+      const unsigned first_byte = word * sizeof(Word);
+      on_word(line.accesses[word], line.address + first_byte, static_cast<std::uint8_t>(bytes >> first_byte));
+      bytes &= ~(Word{UINT8_MAX} << first_byte);
     }
-
-    if (how == Touching::synchronisation || earlier.how == Touching::synchronisation) return;
-    // A library may order its `free` by means that heddle cannot see.
-    if (how == Touching::destruction && current->in_library && object->on_heap()) return;
-    if (!settings.semantics.kinds.has(FindingKind::data_race)) return;
-    if (optimistic || earlier.optimistic) return add_assumption(AssumptionKind::optimistic_library_reads);
-    if (current->library_tick != 0 && earlier.tick <= threads_of_run()[earlier.rank]->library_tick)
-      return add_gap(site, GapKind::race_unless_library_orders);
-    bool& reported = reported_pairs[Word{index(user)} << 32 | index(earlier.site)];
-    if (reported) return;
-    reported = true;
-    Failure& failure = report(FindingKind::data_race, site, "nothing orders this %s and another thread's %s",
-                              word_for(how), word_for(earlier.how));
-    failure.other_thread = threads_of_run()[earlier.rank]->id;
-    failure.other_site = earlier.site;
-    failure.other_position = earlier.position;
-    if (object != nullptr) failure.object = object->site;
   }
 
-  void on_word(AccessRecord*& head, Word word_address, std::uint8_t bytes) const {
-    const Clock& now = current->clock;
+  [[nodiscard]] SiteId site_in_user_code() const { return user_site_; }
+  [[nodiscard]] bool has_raced_unwatched() const { return has_raced_unwatched_; }
+
+ private:
+  void on_word(AccessRecord*& head, Word word_address, std::uint8_t bytes) {
     for (AccessRecord** link = &head; *link != nullptr;) {
       AccessRecord& earlier = **link;
-      const bool ordered = earlier.tick <= now[earlier.rank];
-      if (!ordered && (earlier.bytes & bytes) != 0 && can_race(how, earlier.how))
+      const bool is_ordered = earlier.tick <= now_[earlier.rank];
+      if (!is_ordered && (earlier.bytes & bytes) != 0 && can_race(how_, earlier.how))
         on_race(earlier, word_address, earlier.bytes & bytes);
-      if (ordered && how != Touching::destruction && covers(how, earlier.how) &&
-          (!optimistic || earlier.optimistic))
-        earlier.bytes &= ~bytes;
+      if (is_ordered && supersedes(earlier)) earlier.bytes &= ~bytes;
       if (earlier.bytes != 0) {
         link = &earlier.next;
         continue;
       }
       *link = earlier.next;
-      earlier.next = spare_records;
-      spare_records = &earlier;
+      earlier.next = races_.spare_records;
+      races_.spare_records = &earlier;
     }
-    if (how != Touching::destruction) remember(head, bytes);
+    if (how_ != Touching::destruction) remember(head, bytes);
   }
 
-  void remember(AccessRecord*& head, std::uint8_t bytes) const {
-    const AccessRecord record = {
-        head,      current->clock[current->rank], user, recorded().events.size, current->rank, bytes, how,
-        optimistic};
-    if (head != nullptr && head->rank == record.rank && head->tick == record.tick && head->how == how &&
-        head->site == user && head->optimistic == optimistic) {
+  [[nodiscard]] bool supersedes(const AccessRecord& earlier) const {
+    return how_ != Touching::destruction && covers(how_, earlier.how) &&
+           (!is_optimistic_ || earlier.is_optimistic);
+  }
+
+  void remember(AccessRecord*& head, std::uint8_t bytes) {
+    const std::uint32_t tick = now_[rank_];
+    if (head != nullptr && head->rank == rank_ && head->tick == tick && head->how == how_ &&
+        head->site == user_site_ && head->is_optimistic == is_optimistic_) {
       head->bytes |= bytes;
       return;
     }
-    AccessRecord* place = spare_records;
-    if (place != nullptr) spare_records = place->next;
-    head = place != nullptr ? place : run_arena.make_uninitialized<AccessRecord>();
-    *head = record;
+    AccessRecord* record = races_.spare_records;
+    if (record != nullptr)
+      races_.spare_records = record->next;
+    else
+      record = run_arena().make_uninitialized<AccessRecord>();
+    *record = {head, tick, user_site_, recorded().events.size, rank_, bytes, how_, is_optimistic_};
+    head = record;
   }
 
-  void on_line(Line& line, Word bytes) const {
-    while (bytes != 0) {
-      const unsigned word = std::countr_zero(bytes) / 8;
-      on_word(line.accesses[word], line.address + Word{8} * word,
-              static_cast<std::uint8_t>(bytes >> (8 * word)));
-      bytes &= ~(Word{0xff} << (8 * word));
+  void on_race(const AccessRecord& earlier, Word word_address, unsigned bytes) {
+    const unsigned first = std::countr_zero(bytes);
+    const Range contended = {word_address + first, Word(std::bit_width(bytes) - first)};
+    if (!is_watched(contended)) {
+      ask_to_watch(stable_name(contended));
+      has_raced_unwatched_ = true;
     }
+
+    if (how_ == Touching::synchronisation || earlier.how == Touching::synchronisation) return;
+    // A library may order its `free` by means that heddle cannot see.
+    if (how_ == Touching::destruction && in_library() && object_->on_heap()) return;
+    if (!looks_for(FindingKind::data_race)) return;
+    const Thread& other = threads_of_run()[earlier.rank];
+    if (is_optimistic_ || earlier.is_optimistic)
+      add_assumption(AssumptionKind::optimistic_library_reads);
+    else if (races_.threads[current()].library_tick != 0 &&
+             earlier.tick <= races_.threads[other].library_tick)
+      add_gap(site_, GapKind::race_unless_library_orders);
+    else
+      report_once(earlier, other);
   }
+
+  void report_once(const AccessRecord& earlier, const Thread& other) {
+    bool& is_reported = races_.reported_pairs[key_of(index(user_site_), index(earlier.site))];
+    if (is_reported) return;
+    is_reported = true;
+    Failure& failure = report(FindingKind::data_race, site_, "nothing orders this %s and another thread's %s",
+                              word_for(how_), word_for(earlier.how));
+    failure.other_thread = other.id;
+    failure.other_site = earlier.site;
+    failure.other_position = earlier.position;
+    if (object_ != nullptr) failure.object = object_->site;
+  }
+
+  Races& races_ = part<Races>();
+  const Clock& now_ = current_clock();
+  std::uint16_t rank_ = current().rank;
+  abi::Site site_;
+  SiteId user_site_;
+  Touching how_;
+  const Object* object_;
+  bool is_optimistic_;
+  bool has_raced_unwatched_ = false;
 };
 
 }  // namespace
 
-void reset_races() {
-  spare_records = nullptr;
-  reported_pairs.clear();
-}
-
 void note_unseen_ordering() {
   if (alone()) return;
-  current->library_tick = std::max(current->library_tick, current->clock[current->rank]);
-  current->clock.tick(current->rank);
-  revoke_tags();
+  std::uint32_t& library_tick = part<Races>().threads[current()].library_tick;
+  library_tick = std::max(library_tick, current_clock()[current().rank]);
+  begin_epoch();
 }
 
-void note_unseen_ordering_throughout(Thread& thread) { thread.library_tick = UINT32_MAX; }
-
-bool is_watched_name(Range name) {
-  const auto& watched = channel->test.watched;
-  const Range* first = std::ranges::upper_bound(watched, name.address, {}, &Range::end);
-  return first != watched.end() && first->overlaps(name);
+void note_unseen_ordering_throughout(const Thread& thread) {
+  part<Races>().threads[thread].library_tick = UINT32_MAX;
 }
 
-bool is_watched(Range range) {
-  return channel->test.watched.size != 0 && is_watched_name({stable_name(range.address), range.size});
-}
-
-void check_for_race(abi::Site site, Range range, Touching how, const Object* object) {
-  if (alone() || range.size == 0 || (object != nullptr && object->origin == Origin::constant)) return;
-  const Check check = {site, user_site(site), how, object, !writes(how) && is_optimistic(site)};
-  if (how == Touching::destruction)
-    return for_each_line(range, [&](Line& line, Word bytes) { check.on_line(line, bytes); });
+bool check_for_race(abi::Site site, Range range, Touching how, const Object* object) {
+  if (alone() || range.size == 0 || (object != nullptr && object->origin == Origin::constant)) return false;
+  RaceCheck check(site, how, object);
+  if (how == Touching::destruction) {
+    for_each_line(range, [&](Line& line, Word bytes) { check.on_line(line, bytes); });
+    return check.has_raced_unwatched();
+  }
 
   for (Word at = round_down(range.address, layout::line_size); at < range.end(); at += layout::line_size)
     check.on_line(line_at(at), bytes_in_line(at, range));
-  if (settings.recording.touches && how != Touching::synchronisation && !recorded().touches.full())
-    recorded().touches.push({{stable_name(range.address), range.size}, check.user, current->id, writes(how)});
+  auto& touches = recorded().touches;
+  if (settings().recording.touches && how != Touching::synchronisation && !touches.full())
+    touches.push({stable_name(range), check.site_in_user_code(), current().id, writes(how)});
+  return check.has_raced_unwatched();
 }
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

@@ -2,10 +2,8 @@
 
 #include "runtime/base/layout.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline memory {
 namespace {
-
-constinit Buffer<Object*, Word{1} << 28> reached;
 
 /// Lock-free structures keep counters in the top 16 bits of their pointers.
 constexpr Word address_bits = (Word{1} << 48) - 1;
@@ -13,8 +11,8 @@ constexpr Word address_bits = (Word{1} << 48) - 1;
 }  // namespace
 
 Reachable::~Reachable() {
-  for (Object* object : reached) object->marked = false;
-  reached.clear();
+  for (Object* object : reached_) object->marked = false;
+  reached_.clear();
 }
 
 bool Reachable::add_pointer(Word pointer) {
@@ -24,7 +22,7 @@ bool Reachable::add_pointer(Word pointer) {
   if (object == nullptr || pointer - object->address > object->size) return false;
   if (!object->marked && object->life == Life::alive) {
     object->marked = true;
-    reached.push(object);
+    reached_.push(object);
   }
   return true;
 }
@@ -38,10 +36,11 @@ void Reachable::add_pointers_in(Range range) {
 }
 
 const Object* Reachable::next() {
-  if (visited_ == reached.size()) return nullptr;
-  const Object* object = reached[visited_++];
+  if (visited_ == reached_.size()) return nullptr;
+  const Object* object = reached_[visited_];
+  visited_++;
   add_pointers_in(object->range());
   return object;
 }
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

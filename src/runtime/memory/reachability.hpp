@@ -4,18 +4,22 @@
 #include "runtime/base/containers.hpp"
 #include "runtime/memory/objects.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline memory {
+
+struct Reached : RunPart<Reached> {
+  RunBuffer<Object*, Word{1} << 28> objects;
+};
 
 /// Marks what it reaches, and clears the marks when it goes. Only one exists at a time.
 class Reachable {
  public:
   /// Pointers are looked for at every multiple of `step` bytes.
-  explicit Reachable(Word step = sizeof(void*)) : step_(step) {}
+  explicit Reachable(Word step = sizeof(void*)) : step_(step) { HEDDLE_CHECK(reached_.empty()); }
   ~Reachable();
   Reachable(const Reachable&) = delete;
   Reachable& operator=(const Reachable&) = delete;
 
-  /// Returns whether it leads to an object that heddle knows.
+  /// Returns whether the pointer leads to an object that heddle knows.
   bool add_pointer(Word pointer);
   void add_pointers_in(Range range);
 
@@ -23,8 +27,9 @@ class Reachable {
   const Object* next();
 
  private:
+  Buffer<Object*, Word{1} << 28>& reached_ = part<Reached>().objects;
   Word step_;
   Word visited_ = 0;
 };
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

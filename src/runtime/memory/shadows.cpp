@@ -6,48 +6,47 @@
 #include "runtime/memory/lines.hpp"
 #include "runtime/memory/tags.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline memory {
 namespace {
 
-constinit bool used = false;
+constexpr unsigned max_bytes = sizeof(Bits);
 
 /// One byte of an expression.
 struct Piece {
   std::uint32_t packed = 0;
 
-  static Piece of(Shadow shadow, unsigned byte) { return {shadow * 16 + byte}; }
-  [[nodiscard]] NodeId whole() const { return static_cast<NodeId>(packed / 16); }
-  [[nodiscard]] unsigned byte() const { return packed % 16; }
+  static Piece of(Shadow shadow, unsigned byte) { return {shadow * max_bytes + byte}; }
+  [[nodiscard]] NodeId whole() const { return static_cast<NodeId>(packed / max_bytes); }
+  [[nodiscard]] unsigned byte() const { return packed % max_bytes; }
   [[nodiscard]] std::uint8_t value() const {
     return static_cast<std::uint8_t>(value_of(whole()) >> (8 * byte()));
   }
   explicit operator bool() const { return packed != 0; }
 };
 
-Word bit_for(Word address) { return Word{1} << (address % layout::line_size); }
-
+/// Drops the piece if code that is not instrumented has overwritten the byte.
 Piece piece_at(Word address) {
   Line* line = find_line(address);
-  if (line == nullptr || (line->shadowed & bit_for(address)) == 0) return {};
+  if (line == nullptr || (line->shadowed & bit_in_line(address)) == 0) return {};
   const Piece piece = {line->shadows[address % layout::line_size]};
   if (piece.value() == *pointer_to(address)) return piece;
-  line->shadowed &= ~bit_for(address);
+  line->shadowed &= ~bit_in_line(address);
   return {};
 }
 
 void put_piece(Word address, Piece piece) {
-  if (!piece) return clear_shadows({address, 1});
+  HEDDLE_CHECK(piece);
   Line& line = line_at(address);
-  if (line.shadows == nullptr) line.shadows = run_arena.make<std::uint32_t>(layout::line_size);
+  if (line.shadows == nullptr) line.shadows = run_arena().make_zeroed<std::uint32_t>(layout::line_size);
   line.shadows[address % layout::line_size] = piece.packed;
-  line.shadowed |= bit_for(address);
+  line.shadowed |= bit_in_line(address);
   *tags_of(address) = 0;
-  used = true;
+  part<Shadows>().are_used = true;
 }
 
 template <class Visit>
 void for_each_piece(Range range, Visit visit) {
-  if (!used) return;
+  if (!any_shadows()) return;
   for_each_line(range, [&](const Line& line, Word bytes) {
     for (Word left = line.shadowed & bytes; left != 0; left &= left - 1) {
       const Word address = line.address + std::countr_zero(left);
@@ -60,9 +59,11 @@ void for_each_piece(Range range, Visit visit) {
 NodeId leading_part(Range range) {
   const Piece first = piece_at(range.address);
   unsigned size = 1;
-  while (size < range.size && piece_at(range.address + size).packed == (first ? first.packed + size : 0) &&
-         first.byte() + size < 16)
-    size++;
+  const auto continues = [&] {
+    const std::uint32_t wanted = first ? first.packed + size : 0;
+    return piece_at(range.address + size).packed == wanted && first.byte() + size < max_bytes;
+  };
+  while (size < range.size && continues()) size++;
   if (first) return extract(first.whole(), 8 * first.byte(), 8 * size);
   Bits value = 0;
   std::memcpy(&value, pointer_to(range.address), size);
@@ -71,12 +72,10 @@ NodeId leading_part(Range range) {
 
 }  // namespace
 
-bool any_shadows() { return used; }
-void reset_shadows() { used = false; }
-
 bool has_shadow(Range range) {
   Word found = 0;
-  if (used) for_each_line(range, [&](const Line& line, Word bytes) { found |= line.shadowed & bytes; });
+  if (any_shadows())
+    for_each_line(range, [&](const Line& line, Word bytes) { found |= line.shadowed & bytes; });
   return found != 0;
 }
 
@@ -89,36 +88,38 @@ bool has_symbolic_byte(Range range) {
 Shadow read_shadow(Range range) {
   if (!has_shadow(range)) return 0;
   NodeId result = leading_part(range);
-  for (Word done; (done = width_of(result) / 8) < range.size;)
+  while (width_of(result) < 8 * range.size) {
+    const Word done = width_of(result) / 8;
     result = concat(leading_part({range.address + done, range.size - done}), result);
+  }
   return shadow_of(result);
 }
 
 void write_shadow(Range range, Shadow shadow) {
-  if (shadow == 0) return clear_shadows(range);
+  if (shadow == 0) {
+    clear_shadows(range);
+    return;
+  }
   const Shadow fitted = index(operand(shadow, 0, 8 * range.size));
   for (unsigned i = 0; i < range.size; i++) put_piece(range.address + i, Piece::of(fitted, i));
 }
 
 void clear_shadows(Range range) {
-  if (used) for_each_line(range, [](Line& line, Word bytes) { line.shadowed &= ~bytes; });
+  if (any_shadows()) for_each_line(range, [](Line& line, Word bytes) { line.shadowed &= ~bytes; });
 }
 
 void move_shadows(Word to, Word from, Word size) {
-  struct Moved {
-    Word offset;
-    Piece piece;
-  };
-  static constinit Buffer<Moved, Word{1} << 30> moved;
+  auto& moved = part<Shadows>().moved;
   moved.clear();
-  for_each_piece({from, size}, [&](Word address, Piece piece) { moved.push({address - from, piece}); });
+  for_each_piece({from, size},
+                 [&](Word address, Piece piece) { moved.push({address - from, piece.packed}); });
   clear_shadows({to, size});
-  for (const Moved& item : moved) put_piece(to + item.offset, item.piece);
+  for (const Shadows::Moved& item : moved) put_piece(to + item.offset, {item.piece});
 }
 
 bool settle_shadows() {
   bool patchable = true;
-  for (const Line& line : all_lines()) {
+  for (const Line& line : part<Lines>().all) {
     const bool on_stack =
         layout::in_regions(line.address) && layout::holds(layout::stack, line.address % layout::region_size);
     for_each_piece({line.address, layout::line_size},
@@ -128,7 +129,7 @@ bool settle_shadows() {
 }
 
 void patch_shadowed_memory() {
-  for (const Line& line : all_lines())
+  for (const Line& line : part<Lines>().all)
     for (Word left = line.shadowed; left != 0; left &= left - 1) {
       const unsigned byte = std::countr_zero(left);
       *pointer_to(line.address + byte) = Piece{line.shadows[byte]}.value();
@@ -136,16 +137,16 @@ void patch_shadowed_memory() {
 }
 
 void mark_undefined(Range range) {
-  if (__heddle_undefined == 0) return;
+  if (!checks_uninitialised_reads()) return;
   const Piece undefined = Piece::of(index(operand(__heddle_undefined, 0, 8)), 0);
   for (Word address = range.address; address < range.end(); address++) put_piece(address, undefined);
 }
 
 void mark_defined(Range range) {
-  if (__heddle_undefined == 0) return;
+  if (!checks_uninitialised_reads()) return;
   for_each_piece(range, [](Word address, Piece piece) {
     if (!is_symbolic(piece.whole())) clear_shadows({address, 1});
   });
 }
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

@@ -6,11 +6,21 @@
 
 #include "runtime/symbolic/expressions.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline memory {
 
-/// Whether anything in this run has had a shadow.
-bool any_shadows();
-void reset_shadows();
+struct Shadows : RunPart<Shadows> {
+  struct Moved {
+    Word offset;
+    std::uint32_t piece;
+  };
+
+  /// Whether anything in this run has had a shadow.
+  bool are_used = false;
+  /// Room for `move_shadows`.
+  RunBuffer<Moved, Word{1} << 30> moved;
+};
+
+inline bool any_shadows() { return part<Shadows>().are_used; }
 
 bool has_shadow(Range range);
 bool has_symbolic_byte(Range range);
@@ -29,9 +39,9 @@ bool settle_shadows();
 /// Gives each byte its expression's value, after those have changed.
 void patch_shadowed_memory();
 
-/// If uninitialised reads are checked.
+/// Does nothing unless uninitialised reads are checked.
 void mark_undefined(Range range);
 /// Takes it that a library has initialised the range.
 void mark_defined(Range range);
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

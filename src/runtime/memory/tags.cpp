@@ -2,15 +2,14 @@
 
 #include "runtime/base/containers.hpp"
 
-namespace heddle::rt {
-namespace {
+namespace heddle::rt::inline memory {
 
-constinit Buffer<Range, 1 << 18> granted;
-
-}  // namespace
+Tags::~Tags() { revoke_tags(); }
 
 void grant_tags(Range range, std::uint8_t tag) {
-  if (!granted.empty() && range.address - granted.back().address <= granted.back().size) {
+  auto& granted = part<Tags>().granted;
+  const bool adjoins_last = !granted.empty() && range.address - granted.back().address <= granted.back().size;
+  if (adjoins_last) {
     Range& last = granted.back();
     if (range.end() > last.end()) last.size = range.end() - last.address;
   } else {
@@ -24,6 +23,7 @@ void grant_tags(Range range, std::uint8_t tag) {
 void clear_tags(Range range) { std::memset(tags_of(range.address), 0, range.size); }
 
 void revoke_tags() {
+  auto& granted = part<Tags>().granted;
   for (const Range range : granted) clear_tags(range);
   granted.clear();
 }
@@ -32,4 +32,4 @@ void open_page(Word address) {
   std::memset(tags_of(round_down(address, page_size)), abi::tag_writable, page_size);
 }
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline memory

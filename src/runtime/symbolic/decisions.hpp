@@ -3,26 +3,28 @@
 
 #include "runtime/symbolic/expressions.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline symbolic {
 
-void reset_decisions();
+struct Decisions : RunPart<Decisions> {
+  /// By thread and expression, so that a thread's events do not depend on what the others have decided.
+  RunMap<bool> decided;
+};
+
+/// Whether the running thread has branched on this truth value before.
+bool is_decided(NodeId condition);
 
 /// Branches on a truth value. `flags` are `Event::Flag`s.
 bool decide(abi::Site site, NodeId condition, std::uint8_t flags = 0);
 
-/// Goes on with the expression's present value; each other one is another path.
-Bits pin(abi::Site site, NodeId value);
+/// Branches on a `switch`, one destination at a time. The arguments are those of `abi::__heddle_switch`.
+Word decide_switch(abi::Site site, NodeId subject, const Word* cases, Word count);
 
-/// The same, without making the input object that it may point to.
-void pin_only(abi::Site site, NodeId value);
-
-/// `value` if it has no shadow.
-inline Word pin(abi::Site site, Word value, Shadow shadow) {
-  return shadow == 0 ? value : static_cast<Word>(pin(site, operand(shadow, value, 64)));
-}
+/// Goes on with the expression's present value; each other value is another path. For a value that may be an
+/// input pointer, use `concretise`.
+void fix_value(abi::Site site, NodeId value);
 
 /// Records a truth value that holds by construction, such as an input's range.
-void give(abi::Site site, NodeId condition);
+void constrain(abi::Site site, NodeId condition);
 
 /// Stops the thread unless the truth value holds.
 void assume(abi::Site site, NodeId condition);
@@ -30,4 +32,4 @@ void assume(abi::Site site, NodeId condition);
 /// Fails if the value has uninitialised bits. `use` completes "an uninitialised value decides ...".
 void require_defined(abi::Site site, NodeId value, const char* use);
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline symbolic

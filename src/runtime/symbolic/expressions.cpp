@@ -1,24 +1,17 @@
 #include "runtime/symbolic/expressions.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "runtime/base/containers.hpp"
-#include "runtime/core/modules.hpp"
+#include "runtime/base/modules.hpp"
 
 heddle::abi::Shadow __heddle_undefined;
 std::uint8_t __heddle_checks_overflow;
 
-namespace heddle::rt {
+namespace heddle::rt::inline symbolic {
 namespace {
 
-constexpr Bits filled = ~Bits{0} / 0xff * abi::fill;
-
-constinit WordMap<NodeId> interned;
-/// Beside the nodes, and only while uninitialised reads are checked.
-constinit Buffer<Bits, decltype(wire::TraceBlock::nodes)::capacity> undefined_masks;
-
-/// The value of any other node changes when a run is resumed with other inputs.
+/// The value of a symbolic node changes when a run is resumed with other inputs.
 Bits fixed_value(const Node& item) { return item.symbolic ? 0 : item.value; }
 
 bool same(const Node& a, const Node& b) {
@@ -35,7 +28,7 @@ Word hash_of(const Node& item) {
 
 NodeId intern(const Node& item, Bits undefined = 0) {
   for (Word key = hash_of(item);; key++) {
-    NodeId& id = interned[key];
+    NodeId& id = part<Expressions>().interned[key];
     if (id != NodeId::none) {
       if (same(node(id), item)) return id;
       continue;
@@ -44,14 +37,15 @@ NodeId intern(const Node& item, Bits undefined = 0) {
     if (nodes.full()) cut_run(calling_site(), GapKind::expression_limit);
     id = static_cast<NodeId>(nodes.size);
     nodes.push(item);
-    if (__heddle_undefined != 0) undefined_masks.push(undefined);
+    if (checks_uninitialised_reads()) part<Expressions>().undefined_masks.push(undefined);
     return id;
   }
 }
 
-/// `low` sets it apart from the defined constant of the same value.
+/// An uninitialised value. `low` sets it apart from the defined constant of the same value.
 NodeId undefined(unsigned width) {
-  const Node item = {.width = static_cast<std::uint8_t>(width), .low = 1, .value = filled & mask_of(width)};
+  const Node item = {
+      .width = static_cast<std::uint8_t>(width), .low = 1, .value = uninitialised<Bits> & mask_of(width)};
   return intern(item, mask_of(width));
 }
 
@@ -89,20 +83,20 @@ Shape shape_of(Op op, unsigned width, NodeId first, unsigned low = 0) {
 
 }  // namespace
 
-void reset_expressions() {
-  interned.clear();
-  undefined_masks.clear();
+Expressions::Expressions() {
   __heddle_undefined = 0;
-  __heddle_checks_overflow = settings.semantics.kinds.has(FindingKind::signed_overflow) ? 1 : 0;
-  if (!settings.semantics.kinds.has(FindingKind::uninitialized_read)) return;
-  // It stands for every width, so it is not interned.
+  __heddle_checks_overflow = looks_for(FindingKind::signed_overflow) ? 1 : 0;
+  if (!looks_for(FindingKind::uninitialized_read)) return;
+  // This node stands for every width, so it is not interned.
   __heddle_undefined = recorded().nodes.size;
   recorded().nodes.push({.width = 8, .value = abi::fill});
   undefined_masks.push(0);
-  undefined_masks.push(0xff);
+  undefined_masks.push(UINT8_MAX);
 }
 
-Bits undefined_bits(NodeId id) { return __heddle_undefined != 0 ? undefined_masks[index(id)] : 0; }
+Bits undefined_bits(NodeId id) {
+  return checks_uninitialised_reads() ? part<Expressions>().undefined_masks[index(id)] : 0;
+}
 
 Shadow shadow_of(NodeId id) { return is_symbolic(id) || undefined_bits(id) != 0 ? index(id) : 0; }
 
@@ -128,7 +122,7 @@ NodeId operand(Shadow shadow, Bits value, unsigned width) {
 NodeId make(Shape shape, NodeId a, NodeId b, NodeId c) {
   const Bits value = evaluate(shape, value_of(a), value_of(b), value_of(c));
   const bool symbolic = is_symbolic(a) || is_symbolic(b) || is_symbolic(c);
-  const Bits undefined = __heddle_undefined != 0 ? undefined_result(shape, a, b, c) : 0;
+  const Bits undefined = checks_uninitialised_reads() ? undefined_result(shape, a, b, c) : 0;
   if (!symbolic && undefined == 0) return constant(value, shape.width);
   return intern({shape.op, shape.width, shape.low, symbolic, {a, b, c}, value}, undefined);
 }
@@ -137,7 +131,11 @@ NodeId make(Op op, NodeId a, NodeId b) {
   return make(shape_of(op, is_comparison(op) ? 1 : width_of(a), a), a, b);
 }
 
-NodeId negation(NodeId truth) { return make(Op::eq, truth, constant(0, 1)); }
+NodeId equals(NodeId subject, Bits value) {
+  return make(Op::eq, subject, constant(value, width_of(subject)));
+}
+
+NodeId negation(NodeId truth) { return equals(truth, 0); }
 
 NodeId choice(NodeId condition, NodeId if_true, NodeId if_false) {
   if (shadow_of(condition) == 0) return value_of(condition) != 0 ? if_true : if_false;
@@ -159,37 +157,10 @@ NodeId resize(NodeId value, unsigned width) {
 
 void prepare_call(const void* callee, Shadow first_argument) {
   __heddle_calls.arguments[0] = first_argument;
-  __heddle_calls.arguments[1] = __heddle_calls.arguments[2] = __heddle_calls.results[0] = 0;
+  __heddle_calls.arguments[1] = 0;
+  __heddle_calls.arguments[2] = 0;
+  __heddle_calls.results[0] = 0;
   __heddle_calls.callee = callee;
 }
 
-}  // namespace heddle::rt
-
-using namespace heddle;
-using namespace heddle::rt;
-
-Shadow abi::__heddle_constant(std::uint32_t width, Word low, Word high) {
-  return running() ? index(constant(Bits{high} << 64 | low, width)) : 0;
-}
-
-Shadow abi::__heddle_unary(Shape packed, Shadow a) {
-  if (a == 0) return 0;
-  const auto shape = std::bit_cast<heddle::Shape>(packed);
-  return shadow_of(make(shape, operand(a, 0, shape.operand_width)));
-}
-
-Shadow abi::__heddle_binary(Shape packed, Shadow a, Word a_value, Shadow b, Word b_value) {
-  if ((a | b) == 0) return 0;
-  const auto shape = std::bit_cast<heddle::Shape>(packed);
-  const unsigned b_width = shape.op == Op::concat ? shape.width - shape.operand_width : shape.operand_width;
-  const NodeId first = operand(a, a_value, shape.operand_width);
-  return shadow_of(make(shape, first, operand(b, b_value, b_width)));
-}
-
-Shadow abi::__heddle_select(std::uint32_t width, Shadow condition, Word condition_value, Shadow a,
-                            Word a_value, Shadow b, Word b_value) {
-  if (condition == 0) return condition_value != 0 ? a : b;
-  const NodeId truth = operand(condition, condition_value, 1);
-  const NodeId if_true = operand(a, a_value, width);
-  return shadow_of(choice(truth, if_true, operand(b, b_value, width)));
-}
+}  // namespace heddle::rt::inline symbolic

@@ -1,60 +1,33 @@
-// The futex system call, on which the C++ library builds futures, latches, semaphores and atomic waits.
 #include "runtime/sync/futex.hpp"
 
 #include <cerrno>
 
-#include "runtime/memory/access.hpp"
-#include "runtime/memory/shadows.hpp"
+#include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
-#include "runtime/symbolic/inputs.hpp"
-#include "runtime/sync/sync_point.hpp"
-#include "runtime/system/time.hpp"
-#include "runtime/threads/scheduler.hpp"
-#include "runtime/threads/spinning.hpp"
+#include "runtime/sync/wait_queue.hpp"
 
-namespace heddle::rt {
-namespace {
+namespace heddle::rt::inline sync {
 
-long wait(Range word, std::uint32_t expected, Time deadline) {
+long wait_on_futex(Word address, std::uint32_t expected, Time deadline) {
   const abi::Site site = calling_site();
-  const bool spurious = choose_spurious(site);
-  // It reads the word and joins the queue at once, so the word stands for the queue too.
-  Event& step = take_step(site, step_on(word, EventKind::wait, Access::write));
-  check_bounds(site, word, word.address, Use::read);
-  const Bits found = peek(site, word);
-  const Shadow shadow = read_shadow(word);
-  step.before = step.after = static_cast<Word>(found);
-  NodeId value = operand(shadow, found, 32);
-  if (settings.semantics.fresh_reads && is_recorded(step)) {
-    step.expression = value;
-    value = step.symbol = new_shared_read(step, found, 32);
-  }
-  if (!decide(site, make(Op::eq, value, constant(expected, 32)), Event::check)) {
-    journal_read(word, static_cast<Word>(found), shadow);
-    return -EAGAIN;
-  }
-  SyncPoint& queue = point_at(word.address);
-  current->queue = &queue;
-  return await_wake(queue, spurious ? current->time : deadline) || spurious ? 0 : -ETIMEDOUT;
+  const bool is_spurious = choose_spurious(site);
+  // The step reads the word and joins the queue at once, so the word stands for the queue too.
+  const Effect effect = {.kind = EventKind::wait,
+                         .accesses = {Use{{Space::futex_word, {address, sizeof expected}}, Mode::update}}};
+  const bool waits = perform(site, effect, [&](Operation& operation) {
+    const NodeId found = operation.read().expression(8 * sizeof expected);
+    if (!decide(site, equals(found, expected), Event::check)) operation.fail();
+  });
+  if (!waits) return -EAGAIN;
+
+  const SyncObject& queue = sync_object_at(address);
+  waiter(current()).queue = &queue;
+  const bool is_woken = await_wake(queue, is_spurious ? current_time() : deadline);
+  return is_woken || is_spurious ? 0 : -ETIMEDOUT;
 }
 
-}  // namespace
-
-long futex(const SystemCall& call) {
-  const Range word = {call[0], sizeof(std::uint32_t)};
-  const int operation = static_cast<int>(call[1]) & FUTEX_CMD_MASK;
-  const auto value = static_cast<std::uint32_t>(call[2]);
-  const auto* when = pointer_to<const timespec>(call[3]);
-  const bool selective = (operation == FUTEX_WAIT_BITSET || operation == FUTEX_WAKE_BITSET) &&
-                         static_cast<std::uint32_t>(call[5]) != FUTEX_BITSET_MATCH_ANY;
-  const clockid_t clock = (call[1] & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-  switch (selective ? -1 : operation) {
-    case FUTEX_WAIT: return wait(word, value, when == nullptr ? for_ever : deadline_after(when));
-    case FUTEX_WAIT_BITSET: return wait(word, value, when == nullptr ? for_ever : deadline_at(clock, when));
-    case FUTEX_WAKE:
-    case FUTEX_WAKE_BITSET: return notify(point_at(word.address), std::max(value, 1U), Liveness::optional);
-    default: cut_run(calling_site(), GapKind::futex_operation);
-  }
+long wake_from_futex(Word address, std::uint32_t count) {
+  return notify(sync_object_at(address), std::max(count, 1U), Space::wait_queue);
 }
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline sync

@@ -1,9 +1,13 @@
+// The futex, on which the C++ library builds futures, latches, semaphores and atomic waits.
 #pragma once
 
-#include "runtime/system/system_calls.hpp"
+#include "runtime/base/system.hpp"
+#include "trace/effect.hpp"
 
-namespace heddle::rt {
+namespace heddle::rt::inline sync {
 
-long futex(const SystemCall& call);
+/// Each returns what the system call does.
+long wait_on_futex(Word address, std::uint32_t expected, Time deadline);
+long wake_from_futex(Word address, std::uint32_t count);
 
-}  // namespace heddle::rt
+}  // namespace heddle::rt::inline sync

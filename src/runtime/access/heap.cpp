@@ -1,0 +1,72 @@
+#include "runtime/access/heap.hpp"
+
+#include <atomic>
+#include <cerrno>
+
+#include "runtime/access/lifetimes.hpp"
+#include "runtime/base/failures.hpp"
+#include "runtime/schedule/context.hpp"
+
+namespace heddle::rt::inline access {
+namespace {
+
+/// No real `malloc` could give this much, so programs may rely on it failing.
+constexpr Word impossible_size = Word{1} << 47;
+
+void* allocate_at_startup(Word size, Word alignment) {
+  // A library's constructor may have started a real thread.
+  static constinit std::atomic_flag is_busy;
+  while (is_busy.test_and_set()) {
+  }
+  const Object* block = new_block(layout::startup_region, size, alignment, Origin::startup);
+  if (block == nullptr) die("a library allocates too much as it is loaded");
+  is_busy.clear();
+  return pointer_to(block->address);
+}
+
+}  // namespace
+
+void* allocate_block(Word size, Word alignment, bool zeroed) {
+  if (size >= impossible_size) {
+    errno = ENOMEM;
+    return nullptr;
+  }
+  if (Arena* arena = memory_for_host())
+    return pointer_to(round_up(address_of(arena->make_zeroed<char>(size + alignment)), alignment));
+  if (!running()) return allocate_at_startup(size, alignment);
+  return pointer_to(allocate(size, alignment, in_library() ? Origin::library : Origin::heap, zeroed).address);
+}
+
+void check_can_free(Word address) {
+  const abi::Site site = calling_site();
+  const Object* block = object_meant_by(address);
+  if (block == nullptr || !block->on_heap())
+    fail(FindingKind::invalid_free, site, "this memory is not from the heap");
+  if (block->address == address && block->life == Life::alive) return;
+  Failure& failure = block->address == address
+                         ? report(FindingKind::invalid_free, site, "this block has been freed already")
+                         : report(FindingKind::invalid_free, site, "this points %lu bytes into a block",
+                                  address - block->address);
+  failure.object = block->site;
+  if (block->life != Life::alive) blame_end_of_life(failure, *block, {block->address, 1});
+  stop_after(failure);
+}
+
+void free_block(Word address) {
+  if (!running() || memory_for_host() != nullptr) return;
+  Object* block = object_meant_by(address);
+  if (block == nullptr) fail(FindingKind::invalid_free, calling_site(), "this memory is not from the heap");
+  // Two frees that nothing orders meet in either order, so the second needs no step to be found.
+  const bool is_freed = perform(calling_site(), destruction_of(*block), [&](Operation& operation) {
+    // Another thread may have freed the block while this one waited for its turn.
+    check_can_free(address);
+    // Every run starts with the blocks from before the first.
+    if (block->origin == Origin::startup) operation.fail();
+  });
+  if (!is_freed) return;
+  note_progress();
+  mark_ended(calling_site(), *block, Life::ended);
+  discard_content(*block);
+}
+
+}  // namespace heddle::rt::inline access

@@ -1,0 +1,15 @@
+// The heap under heddle, inside a run and before the first.
+#pragma once
+
+#include "runtime/memory/objects.hpp"
+
+namespace heddle::rt::inline access {
+
+/// Null, with `errno` set, for a size that no real `malloc` could give.
+void* allocate_block(Word size, Word alignment = default_alignment, bool zeroed = false);
+void free_block(Word address);
+
+/// Fails unless the address is that of a live heap block.
+void check_can_free(Word address);
+
+}  // namespace heddle::rt::inline access

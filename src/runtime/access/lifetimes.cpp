@@ -1,0 +1,49 @@
+#include "runtime/access/lifetimes.hpp"
+
+#include "runtime/memory/shadows.hpp"
+#include "runtime/memory/tags.hpp"
+
+namespace heddle::rt::inline access {
+namespace {
+
+/// A thread that is alone cannot race, so it may use new memory at once.
+void grant_if_alone(const Object& object) {
+  if (alone() && object.size <= page_size && !checks_uninitialised_reads() && !log_is_open())
+    grant_tags(object.range(), abi::tag_writable);
+}
+
+}  // namespace
+
+void make_fresh(const Object& local) {
+  std::memset(pointer_to(local.address), abi::fill, local.size);
+  clear_shadows(local.range());
+  mark_undefined(local.range());
+  log_birth(local.range());
+  grant_if_alone(local);
+}
+
+Object& allocate(Word size, Word alignment, Origin origin, bool zeroed) {
+  Object* block = new_block(index(current().id), size, alignment, origin);
+  if (block == nullptr) cut_run(calling_site(), GapKind::heap_limit);
+  block->site = user_site(calling_site());
+  note_progress();
+  // Large blocks are new pages, and stay zero so that they cost nothing until used.
+  if (!is_large_block(*block) || (!zeroed && checks_uninitialised_reads()))
+    std::memset(pointer_to(block->address), zeroed ? 0 : abi::fill, size);
+  if (!zeroed && origin == Origin::heap) mark_undefined(block->range());
+  grant_if_alone(*block);
+  return *block;
+}
+
+void mark_ended(abi::Site site, Object& object, Life life) {
+  if (object.origin == Origin::heap) forbid_section_undo();
+  object.life = life;
+  object.ended_at = user_site(site);
+  object.ended_by = current().id;
+  if (object.size < layout::megabyte)
+    clear_tags(object.range());
+  else
+    revoke_tags();
+}
+
+}  // namespace heddle::rt::inline access

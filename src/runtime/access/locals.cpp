@@ -1,0 +1,75 @@
+#include "runtime/access/locals.hpp"
+
+#include "runtime/access/lifetimes.hpp"
+#include "runtime/base/failures.hpp"
+
+namespace heddle::rt::inline access {
+namespace {
+
+void end_life(abi::Site site, Object& local, Life life) {
+  if (local.life != Life::alive) return;
+  perform(site, destruction_of(local), [](Operation& /*operation*/) {});
+  mark_ended(site, local, life);
+}
+
+void end_newest(abi::Site site) {
+  auto& live = live_locals(current().id);
+  Object& local = *live.back().object;
+  live.pop();
+  end_life(site, local, Life::ended);
+  quarantine_local(local);
+}
+
+bool is_on_own_stack(Word address) {
+  return layout::holds(layout::within(index(current().id), layout::stack), address);
+}
+
+/// An exception or a `longjmp` leaves frames without a call. Their slots are below the stack pointer.
+void end_abandoned(abi::Site site, Word stack_pointer) {
+  if (!is_on_own_stack(stack_pointer)) return;
+  const auto& live = live_locals(current().id);
+  while (!live.empty() && is_on_own_stack(live.back().slot) && live.back().slot < stack_pointer)
+    end_newest(site);
+}
+
+}  // namespace
+
+void* begin_local(abi::Site site, void* slot, Word size, Word alignment) {
+  end_abandoned(site, address_of(__builtin_frame_address(0)));
+  if (size > layout::stack.size) fail(FindingKind::crash, site, "stack overflow");
+  Object* local = new_local(current().id, size, alignment, site_id(site));
+  if (local == nullptr) cut_run(site, GapKind::local_limit);
+  make_fresh(*local);
+  live_locals(current().id).push({local, address_of(slot)});
+  return pointer_to(local->address);
+}
+
+void enter_scope(Word local) {
+  Object& object = *object_before(local);
+  if (object.life == Life::alive) {
+    log_birth(object.range());
+    return;
+  }
+  object.life = Life::alive;
+  make_fresh(object);
+}
+
+void leave_scope(abi::Site site, Word local) { end_life(site, *object_before(local), Life::out_of_scope); }
+
+void end_locals_from(abi::Site site, Word local) {
+  auto& live = live_locals(current().id);
+  Word count = live.size();
+  while (count > 0 && live[count - 1].object->address != local) count--;
+  if (count == 0) return;
+  const Word older = count - 1;
+  // Frames on stacks of the program's own, as with `swapcontext`, do not nest. Their locals just live on.
+  const auto nests = [](const LiveLocal& each) { return is_on_own_stack(each.slot); };
+  if (!std::ranges::all_of(live.view().subspan(older), nests)) live.shrink_to(older);
+  while (live.size() > older) end_newest(site);
+}
+
+void end_all_locals() {
+  while (!live_locals(current().id).empty()) end_newest(nullptr);
+}
+
+}  // namespace heddle::rt::inline access

@@ -1,0 +1,22 @@
+// A block reports itself once and then switches its hook off, for the run or for good.
+#pragma once
+
+#include "runtime/base/process.hpp"
+
+namespace heddle::rt::inline base {
+
+struct Coverage : RunPart<Coverage> {
+  /// Switches the hooks of all blocks on again, if the test asks for full coverage.
+  Coverage();
+
+  /// The switches that stay on throughout this run, and whether their block has been reported.
+  RunMap<bool> observed;
+};
+
+/// Keeps the block's hook on, so that each entry to the block is seen in this run.
+void observe_block(SiteId block);
+
+/// The running thread enters a block whose hook is on. Returns whether the block is being observed.
+bool enter_block(abi::Site block);
+
+}  // namespace heddle::rt::inline base

@@ -1,0 +1,172 @@
+// Defines the functions that library.def interposes. Each has the type that its library declares.
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <sys/sysinfo.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cassert>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <tuple>
+
+#include "runtime/access/plain.hpp"
+#include "runtime/base/failures.hpp"
+#include "runtime/base/interpose.hpp"
+#include "runtime/entry/program.hpp"
+#include "runtime/kernel/abort.hpp"
+#include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/signals.hpp"
+#include "runtime/kernel/time.hpp"
+#include "runtime/schedule/cancellation.hpp"
+#include "runtime/sync/barrier.hpp"
+#include "runtime/sync/condition.hpp"
+#include "runtime/sync/keys.hpp"
+#include "runtime/sync/lifetime.hpp"
+#include "runtime/sync/locks.hpp"
+#include "runtime/sync/mutex.hpp"
+#include "runtime/sync/once.hpp"
+#include "runtime/sync/semaphore.hpp"
+
+// No header of libc's declares these.
+extern "C" {
+int __cxa_guard_acquire(std::int64_t* guard);
+void __cxa_guard_release(std::int64_t* guard);
+void __cxa_guard_abort(std::int64_t* guard);
+int __cxa_thread_atexit_impl(void (*destructor)(void*), void* object, void* library);
+}
+
+namespace heddle::rt::inline entry {
+namespace {
+
+// What rows need between a library's conventions and the models'.
+
+/// For a function that fails with -1 and `errno`.
+int through_errno(int error) {
+  if (error == 0) return 0;
+  errno = error;
+  return -1;
+}
+
+int c11_status(int error) {
+  switch (error) {
+    case 0: return thrd_success;
+    case EBUSY: return thrd_busy;
+    case ETIMEDOUT: return thrd_timedout;
+    case ENOMEM: return thrd_nomem;
+    default: return thrd_error;
+  }
+}
+
+// glibc's <threads.h> is pthreads under other names.
+pthread_mutex_t* posix(mtx_t* mutex) { return reinterpret_cast<pthread_mutex_t*>(mutex); }
+pthread_cond_t* posix(cnd_t* condition) { return reinterpret_cast<pthread_cond_t*>(condition); }
+/// The result is in the low half of the same register.
+Routine posix(thrd_start_t routine) { return std::bit_cast<Routine>(routine); }
+
+Time real_deadline(const timespec* when) { return deadline_at(CLOCK_REALTIME, when); }
+
+int wait_on_condition_until(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
+                            const timespec* when) {
+  const Time deadline = deadline_at(clock, when);
+  return is_valid(*when) ? wait_on_condition(condition, mutex, deadline) : EINVAL;
+}
+
+int take_semaphore_by(sem_t* semaphore, clockid_t clock, const timespec* when) {
+  const Time deadline = deadline_at(clock, when);
+  return is_valid(*when) ? take_semaphore(semaphore, deadline) : EINVAL;
+}
+
+int join_thread_by(pthread_t handle, void** result, clockid_t clock, const timespec* when) {
+  return join_thread(handle, result, when == nullptr ? for_ever : deadline_at(clock, when));
+}
+
+int start_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument) {
+  const Thread& child = create_thread(handle, attributes, routine, argument);
+  signal_mask_of(child) = signal_mask_of(current());
+  return 0;
+}
+
+int join_c11_thread(thrd_t handle, int* result) {
+  const int error = join_thread(handle, nullptr, for_ever);
+  if (error == 0 && result != nullptr)
+    store_expression(calling_site(), address_of(result),
+                     lifetime_of(thread_behind(handle)).result.expression(8 * sizeof *result));
+  return error;
+}
+
+/// libc would write the name to a file of the host's, which may be gone.
+int name_thread(const char* name) {
+  constexpr std::size_t longest = 15;
+  return std::strlen(name) > longest ? ERANGE : 0;
+}
+
+template <class Result, class... Parameters>
+std::tuple<Result*, Parameters...> signature_of(Result (*function)(Parameters...));
+
+}  // namespace
+
+#define HEDDLE_TYPE(symbol, position) std::tuple_element_t<position, decltype(signature_of(&::symbol))>
+
+// HEDDLE_PARAMETERS(f, a, b) declares `a` and `b` with the types of f's parameters.
+#define HEDDLE_PARAMETERS_0(f)
+#define HEDDLE_PARAMETERS_1(f, a) [[maybe_unused]] HEDDLE_TYPE(f, 1) a
+#define HEDDLE_PARAMETERS_2(f, a, b) HEDDLE_PARAMETERS_1(f, a), HEDDLE_TYPE(f, 2) b
+#define HEDDLE_PARAMETERS_3(f, a, b, c) HEDDLE_PARAMETERS_2(f, a, b), HEDDLE_TYPE(f, 3) c
+#define HEDDLE_PARAMETERS_4(f, a, b, c, d) HEDDLE_PARAMETERS_3(f, a, b, c), HEDDLE_TYPE(f, 4) d
+#define HEDDLE_PARAMETERS_5(f, a, b, c, d, e) HEDDLE_PARAMETERS_4(f, a, b, c, d), HEDDLE_TYPE(f, 5) e
+#define HEDDLE_PARAMETERS_6(f, a, b, c, d, e, g) HEDDLE_PARAMETERS_5(f, a, b, c, d, e), HEDDLE_TYPE(f, 6) g
+#define HEDDLE_BY_COUNT(f, a, b, c, d, e, g, count, ...) HEDDLE_PARAMETERS_##count
+#define HEDDLE_PARAMETERS(...) HEDDLE_BY_COUNT(__VA_ARGS__, 6, 5, 4, 3, 2, 1, 0)(__VA_ARGS__)
+#define HEDDLE_AFTER_COMMA(...) __VA_OPT__(, ) __VA_ARGS__
+#define HEDDLE_HEAD(symbol, parameters)                              \
+  std::remove_pointer_t<HEDDLE_TYPE(symbol, 0)> interposed_##symbol( \
+      HEDDLE_PARAMETERS(symbol HEDDLE_AFTER_COMMA parameters))
+
+// The label gives the function the library's symbol. Outside a run, it is the library's function.
+#define HEDDLE_INTERPOSED(symbol, parameters, model, ...)        \
+  HEDDLE_EXPORT HEDDLE_HEAD(symbol, parameters) asm(#symbol);    \
+  HEDDLE_HEAD(symbol, parameters) {                              \
+    if (!running()) return HEDDLE_REAL(symbol) parameters;       \
+    [[maybe_unused]] const auto shadow = [](unsigned position) { \
+      return argument_shadow(interposed_##symbol, position);     \
+    };                                                           \
+    return model;                                                \
+  }
+#include "runtime/library.def"
+
+// These three have work to do before the first run too.
+
+HEDDLE_EXPORT int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, Routine routine,
+                                 void* argument) noexcept {
+  if (running())
+    return start_thread(handle, attributes, routine,
+                        {address_of(argument), argument_shadow(pthread_create, 3)});
+  if (phase == Phase::starting) note_unscheduled_thread();
+  return HEDDLE_REAL(pthread_create)(handle, attributes, routine, argument);
+}
+
+HEDDLE_EXPORT int pthread_key_create(pthread_key_t* key, Destructor destructor) noexcept {
+  initialize();
+  const int error = HEDDLE_REAL(pthread_key_create)(key, destructor);
+  if (error == 0 && phase != Phase::native) add_key(*key, destructor);
+  return error;
+}
+
+HEDDLE_EXPORT int tss_create(tss_t* key, tss_dtor_t destructor) {
+  return pthread_key_create(key, destructor) == 0 ? thrd_success : thrd_error;
+}
+
+/// `std::random_device::operator()`, which would ask the processor.
+HEDDLE_EXPORT unsigned _ZNSt13random_device9_M_getvalEv(void* device) {
+  using Original = unsigned (*)(void*);
+  if (!running()) return reinterpret_cast<Original>(dlsym(RTLD_NEXT, __func__))(device);
+  unsigned number = 0;
+  fill_randomly({address_of(&number), sizeof number});
+  return number;
+}
+
+}  // namespace heddle::rt::inline entry

@@ -1,0 +1,86 @@
+#include "runtime/entry/leaks.hpp"
+
+#include <algorithm>
+
+#include "runtime/base/failures.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/kernel/mappings.hpp"
+#include "runtime/memory/reachability.hpp"
+#include "runtime/sync/lifetime.hpp"
+
+namespace heddle::rt::inline entry {
+namespace {
+
+template <class Visit>
+void for_each_unmarked_block(Visit visit) {
+  for (const Thread& thread : threads_of_run())
+    for (const std::span<Object> blocks : heap_blocks(index(thread.id)))
+      for (const Object& block : blocks)
+        if (block.origin == Origin::heap && block.life == Life::alive && !block.marked) visit(block);
+}
+
+bool all_marked() {
+  bool all = true;
+  for_each_unmarked_block([&](const Object& /*block*/) { all = false; });
+  return all;
+}
+
+/// Returns whether every block is reachable. The likeliest roots come first, since libc's data is large.
+bool reaches_all(Reachable& walk) {
+  const auto suffices = [&] {
+    while (walk.next() != nullptr) {
+    }
+    return all_marked();
+  };
+  for (const LoadedFile& file : loaded_files())
+    if (file.instrumented) walk.add_pointers_in(file.writable);
+  if (suffices()) return true;
+
+  for (const LoadedFile& file : loaded_files())
+    if (!file.instrumented && !file.is_runtime) walk.add_pointers_in(file.writable);
+  for (const Range heap : startup_heap()) walk.add_pointers_in(heap);
+  for (const Mapping& mapping : part<Mappings>().all)
+    if (mapping.holds_data) walk.add_pointers_in(mapping.range);
+  for (const Thread& thread : threads_of_run()) {
+    if (thread.status != Status::ended) walk.add_pointers_in(thread_local_block(thread.thread_pointer));
+    const Lifetime& lifetime = lifetime_of(thread);
+    if (!lifetime.is_joined && !lifetime.is_detached) walk.add_pointer(lifetime.result.word());
+    for (const std::span<Object> blocks : heap_blocks(index(thread.id)))
+      for (const Object& block : blocks)
+        if (block.origin == Origin::input) walk.add_pointer(block.address);
+  }
+  return suffices();
+}
+
+void report_unmarked() {
+  constexpr unsigned max_sites = 64;
+  SiteId sites[max_sites];
+  unsigned count = 0;
+  for_each_unmarked_block([&](const Object& block) {
+    if (count == max_sites || std::find(sites, sites + count, block.site) != sites + count) return;
+    sites[count] = block.site;
+    count++;
+    Failure& failure =
+        report(FindingKind::leak, nullptr, "nothing points to this block of %lu bytes at exit", block.size);
+    failure.site = block.site;
+    failure.object = block.site;
+    failure.thread = static_cast<ThreadId>(layout::region_of(block.address));
+    failure.stack = add_stack(site_switch(block.site), nullptr);
+  });
+}
+
+}  // namespace
+
+void find_leaks(bool main_has_returned) {
+  if (all_marked()) return;
+  if (Reachable aligned; reaches_all(aligned)) return;
+  // What a live frame holds may be in a register, or gone if the optimiser saw no further use for it.
+  if (!main_has_returned || live_threads().size() > 1) {
+    add_assumption(AssumptionKind::no_leak_at_early_exit);
+    return;
+  }
+  // A packed structure can hold a pointer at any address.
+  if (Reachable packed(1); !reaches_all(packed)) report_unmarked();
+}
+
+}  // namespace heddle::rt::inline entry

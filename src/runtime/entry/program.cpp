@@ -1,0 +1,146 @@
+#include "runtime/entry/program.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <span>
+
+#include "runtime/base/interpose.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/entry/leaks.hpp"
+#include "runtime/entry/server.hpp"
+#include "runtime/kernel/streams.hpp"
+#include "runtime/schedule/ending.hpp"
+#include "runtime/symbolic/decisions.hpp"
+#include "runtime/sync/keys.hpp"
+#include "runtime/sync/lifetime.hpp"
+
+using Main = int (*)(int, char**, char**);
+using Action = void (*)();
+
+HEDDLE_EXPORT int __libc_start_main(Main main, int count, char** arguments, Action init, Action fini,
+                                    Action loader_fini, void* stack_end);
+
+namespace heddle::rt::inline entry {
+namespace {
+
+/// How the program was started, which is the same for every run.
+struct Start {
+  decltype(&__libc_start_main) libc_start = nullptr;
+  Main main = nullptr;
+  int count = 0;
+  char** arguments = nullptr;
+  /// The arguments and the environment lie on the kernel's stack, which is not rewound, and programs change
+  /// them.
+  std::span<const char> pristine_arguments;
+  bool has_unscheduled_thread = false;
+};
+
+constinit Start start;
+
+/// From the list of arguments to the end of the last string.
+std::size_t size_of_arguments(int count, char** arguments) {
+  const auto* const first = reinterpret_cast<const char*>(arguments);
+  const char* end = first;
+  for (char** text = arguments; text <= arguments + count || *text != nullptr; text++)
+    if (*text >= end) end = *text + std::strlen(*text) + 1;
+  return end - first;
+}
+
+/// The loader would finalise every library, and only once. The instrumented ones are those that matter.
+void run_destructors_of(const LoadedFile& file) {
+  Word array = 0;
+  Word size = 0;
+  for (const ElfW(Dyn)* item = file.dynamic; item->d_tag != DT_NULL; item++) {
+    if (item->d_tag == DT_FINI_ARRAY) array = file.base + item->d_un.d_ptr;
+    if (item->d_tag == DT_FINI_ARRAYSZ) size = item->d_un.d_val;
+  }
+  for (Word left = size / sizeof(Action); left > 0; left--) pointer_to<Action>(array)[left - 1]();
+}
+
+/// libc runs this as the last exit handler.
+void finish_exit() {
+  for (const LoadedFile& file : loaded_files())
+    if (file.instrumented) run_destructors_of(file);
+  if (explaining() || recorded().wrote_files) std::fflush(nullptr);
+  if (looks_for(FindingKind::leak)) find_leaks(part<ProgramExit>().main_has_returned);
+  exit_at_once(recorded().summary.exit_status);
+}
+
+/// Branches on the status being 0, if it is checked at all.
+int decide_status(int value, Shadow shadow) {
+  if (shadow == 0 || !looks_for(FindingKind::exit_status)) return value;
+  const NodeId low_byte = resize(static_cast<NodeId>(shadow), 8);
+  decide(calling_site(), equals(low_byte, 0), Event::check);
+  return static_cast<int>(value_of(low_byte));
+}
+
+struct MainCall {
+  int count;
+  char** arguments;
+  char** environment;
+  int status = 0;
+};
+
+void call_main(void* raw) {
+  MainCall& call = *static_cast<MainCall*>(raw);
+  prepare_call(reinterpret_cast<const void*>(start.main), 0);
+  const int status = start.main(call.count, call.arguments, call.environment);
+  call.status = decide_status(status, __heddle_calls.results[0]);
+}
+
+/// What libc takes for `main`.
+int run_main(int count, char** arguments, char** environment) {
+  MainCall call = {count, arguments, environment};
+  add_input_arguments(call.count, call.arguments);
+  if (!run_until_thread_exit(call_main, &call)) outlive_other_threads();
+  part<ProgramExit>().main_has_returned = true;
+  exit_program(call.status, 0);
+}
+
+[[gnu::constructor]] void initialize_early() { initialize(); }
+
+}  // namespace
+
+void run_program() {
+  if (start.has_unscheduled_thread) cut_run(nullptr, GapKind::thread_started_before_main);
+  std::memcpy(static_cast<void*>(start.arguments), start.pristine_arguments.data(),
+              start.pristine_arguments.size());
+  open_input_streams();
+  if (explaining()) std::setvbuf(stdout, nullptr, _IONBF, 0);
+  start.libc_start(run_main, start.count, start.arguments, nullptr, nullptr, finish_exit, nullptr);
+  __builtin_unreachable();
+}
+
+void exit_program(int status, Shadow shadow) {
+  const int decided = decide_status(status, shadow);
+  if (part<ProgramExit>().has_begun) stop_thread(Stop::exit);
+  part<ProgramExit>().has_begun = true;
+  recorded().summary.exit_status = decided;
+  run_thread_local_destructors();
+  HEDDLE_REAL(exit)(decided);
+  __builtin_unreachable();
+}
+
+void exit_without_handlers(int status, Shadow shadow) { exit_at_once(decide_status(status, shadow)); }
+
+void note_unscheduled_thread() { start.has_unscheduled_thread = true; }
+
+}  // namespace heddle::rt::inline entry
+
+using namespace heddle::rt;
+
+int __libc_start_main(Main main, int count, char** arguments, Action init, Action fini, Action loader_fini,
+                      void* stack_end) {
+  start.libc_start = HEDDLE_REAL(__libc_start_main);
+  if (phase == Phase::native)
+    return start.libc_start(main, count, arguments, init, fini, loader_fini, stack_end);
+  start.main = main;
+  start.count = count;
+  start.arguments = arguments;
+  const std::size_t size = size_of_arguments(count, arguments);
+  auto* const copy = static_cast<char*>(__builtin_alloca(size));
+  std::memcpy(copy, static_cast<void*>(arguments), size);
+  start.pristine_arguments = {copy, size};
+  serve();
+}

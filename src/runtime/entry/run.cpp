@@ -1,0 +1,34 @@
+#include "runtime/entry/run.hpp"
+
+#include "runtime/base/trap.hpp"
+#include "runtime/entry/server.hpp"
+#include "runtime/schedule/context.hpp"
+#include "runtime/schedule/ending.hpp"
+
+namespace heddle::rt::inline entry {
+namespace {
+
+[[noreturn]] void finish_run(Outcome outcome) {
+  phase = Phase::starting;
+  recorded().summary.outcome = outcome;
+  list_pending_threads();
+  watch_contended_polls();
+  if (channel->setup.plain) finish_process();
+  leave_program();
+}
+
+}  // namespace
+
+Run::Run() : control_({.stop_thread = stop_running_thread, .end_run = finish_run}) {}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): the program reaches the parts through
+// `part`.
+void Run::execute() {
+  rearm_trap();
+  phase = Phase::running;
+  enter_program(run_program);
+}
+
+bool Run::can_rewind() const { return !control_.needs_new_process && channel->greeting.traps_system_calls; }
+
+}  // namespace heddle::rt::inline entry

@@ -1,0 +1,99 @@
+// One run of the program.
+#pragma once
+
+#include "runtime/access/input_graph.hpp"
+#include "runtime/base/coverage.hpp"
+#include "runtime/entry/program.hpp"
+#include "runtime/kernel/abort.hpp"
+#include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/mappings.hpp"
+#include "runtime/kernel/signals.hpp"
+#include "runtime/kernel/streams.hpp"
+#include "runtime/kernel/time.hpp"
+#include "runtime/memory/lines.hpp"
+#include "runtime/memory/reachability.hpp"
+#include "runtime/memory/shadows.hpp"
+#include "runtime/memory/tags.hpp"
+#include "runtime/schedule/perform.hpp"
+#include "runtime/schedule/policies/guided.hpp"
+#include "runtime/schedule/section_footprints.hpp"
+#include "runtime/schedule/targets.hpp"
+#include "runtime/symbolic/decisions.hpp"
+#include "runtime/sync/keys.hpp"
+#include "runtime/sync/lifetime.hpp"
+#include "runtime/sync/wait_queue.hpp"
+
+namespace heddle::rt::inline entry {
+
+/// All that belongs to a run, but for the trace, which is in the channel. A part's constructor may use the
+/// parts above it, and its destructor undoes what the run did to the process.
+class Run {
+ public:
+  /// For the test in the channel.
+  Run();
+
+  /// On fibers, returns when the run has ended. On the plain back end, the process ends with the run.
+  void execute();
+
+  /// Whether rewinding makes this process fit for another run.
+  [[nodiscard]] bool can_rewind() const;
+
+ private:
+  // base/
+  RunControl control_;
+  RunMemory memory_;
+  Recorder recorder_;
+  Threads threads_;
+  Coverage coverage_;
+
+  // symbolic/
+  Expressions expressions_;
+  Decisions decisions_;
+  Variables variables_;
+
+  // memory/
+  Tags tags_;
+  Lines lines_;
+  Objects objects_;
+  Shadows shadows_;
+  Accesses accesses_;
+  Reached reached_;
+  Clocks clocks_;
+  ReleaseSequences release_sequences_;
+  Races races_;
+
+  // schedule/
+  Scheduler scheduler_;
+  Policies policies_;
+  Guidance guidance_;
+  Targets targets_;
+  Spinners spinners_;
+  Sections sections_;
+  SectionFootprints section_footprints_;
+  Cancellations cancellations_;
+  Checkpoints checkpoints_;
+
+  // access/
+  InputGraphs input_graphs_;
+
+  // sync/
+  SyncObjects sync_objects_;
+  WaitQueues wait_queues_;
+  Lifetimes lifetimes_;
+  ThreadDestructors thread_destructors_;
+
+  // kernel/
+  Descriptors descriptors_;
+  Streams streams_;
+  Mappings mappings_;
+  Signals signals_;
+  ClockReadings clock_readings_;
+  RandomBytes random_bytes_;
+  Terminations terminations_;
+
+  // entry/
+  ProgramExit program_exit_;
+};
+
+}  // namespace heddle::rt::inline entry

@@ -1,0 +1,99 @@
+#include "runtime/entry/system_calls.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/times.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdarg>
+
+#include "runtime/base/interpose.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/base/recorder.hpp"
+#include "runtime/base/trap.hpp"
+#include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/files.hpp"
+#include "runtime/kernel/guard.hpp"
+#include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/mappings.hpp"
+#include "runtime/kernel/signals.hpp"
+#include "runtime/kernel/time.hpp"
+#include "runtime/schedule/ending.hpp"
+#include "runtime/sync/futex.hpp"
+
+namespace heddle::rt::inline entry {
+namespace {
+
+long futex(const SystemCall& call) {
+  const int operation = call.integer(1) & FUTEX_CMD_MASK;
+  const auto value = static_cast<std::uint32_t>(call[2]);
+  const auto* when = pointer_to<const timespec>(call[3]);
+  const clockid_t clock = (call[1] & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+  const bool matches_any = static_cast<std::uint32_t>(call[5]) == FUTEX_BITSET_MATCH_ANY;
+  if (operation == FUTEX_WAIT)
+    return wait_on_futex(call[0], value, when == nullptr ? for_ever : deadline_after(when));
+  if (operation == FUTEX_WAIT_BITSET && matches_any)
+    return wait_on_futex(call[0], value, when == nullptr ? for_ever : deadline_at(clock, when));
+  if (operation == FUTEX_WAKE || (operation == FUTEX_WAKE_BITSET && matches_any))
+    return wake_from_futex(call[0], value);
+  cut_run(calling_site(), GapKind::futex_operation);
+}
+
+long give_up(GapKind gap) { cut_run(calling_site(), gap); }
+long exit_with(int status) { exit_at_once(status); }
+
+/// Returns the result, or the negated error number.
+long model_call(const SystemCall& call) {
+  switch (call.number) {
+#define HEDDLE_CALL(name, model) \
+  case SYS_##name: return model;
+#define HEDDLE_CHANGING_CALL(name, model) \
+  case SYS_##name: change_kernel_state(); return model;
+// NOLINTNEXTLINE(bugprone-branch-clone)
+#include "runtime/entry/system_calls.def"
+    default: return unknown_call(call);
+  }
+}
+
+}  // namespace
+
+void on_trapped_call(int /*signal*/, siginfo_t* /*details*/, void* context) {
+  greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  const auto word = [&](int name) { return static_cast<Word>(registers[name]); };
+  const SystemCall call = {
+      registers[REG_RAX],
+      {word(REG_RDI), word(REG_RSI), word(REG_RDX), word(REG_R10), word(REG_R8), word(REG_R9)}};
+
+  const int error_before = errno;
+  const long result = running() ? model_call(call) : call.pass_on();
+  errno = error_before;
+  if (!starts_process(call.number)) {
+    registers[REG_RAX] = result;
+    return;
+  }
+  // A child cannot start inside a signal handler, so the instruction runs again with the trap open.
+  constexpr greg_t instruction_size = 2;
+  registers[REG_RIP] -= instruction_size;
+  open_trap();
+}
+
+/// Handles `syscall()` directly, which is faster than SIGSYS and works without trapping.
+HEDDLE_EXPORT long syscall(long number, ...) noexcept {
+  constexpr long highest_error = 4095;
+  SystemCall call = {number, {}};
+  std::va_list arguments;
+  va_start(arguments, number);
+  for (Word& argument : call.arguments) argument = va_arg(arguments, Word);
+  va_end(arguments);
+  if (!running() || starts_process(number))
+    return HEDDLE_REAL(syscall)(number, call[0], call[1], call[2], call[3], call[4], call[5]);
+  const long result = model_call(call);
+  if (result >= 0 || result < -highest_error) return result;
+  errno = static_cast<int>(-result);
+  return -1;
+}
+
+}  // namespace heddle::rt::inline entry

@@ -1,0 +1,66 @@
+#include "runtime/kernel/machine.hpp"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "runtime/base/interpose.hpp"
+#include "runtime/kernel/guard.hpp"
+#include "runtime/schedule/perform.hpp"
+
+namespace heddle::rt::inline kernel {
+
+int processor_count() {
+  // Enough for code to take its parallel paths, and few enough to search.
+  constexpr int processors = 2;
+  add_assumption(AssumptionKind::processor_count, {.number = processors});
+  return processors;
+}
+
+long configured_value(int name) {
+  return name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF ? processor_count()
+                                                                      : HEDDLE_REAL(sysconf)(name);
+}
+
+long fill_randomly(Range buffer) {
+  constexpr unsigned ordinal_bits = 16;
+  add_assumption(AssumptionKind::one_random_sequence);
+  perform(calling_site(), {.visibility = Visibility::never, .is_progress = true});
+  const ThreadName name = channel->threads[index(current().id)];
+  Word& drawn = part<RandomBytes>().threads[current()].drawn;
+  for (std::uint8_t& byte : std::span(pointer_to(buffer.address), buffer.size)) {
+    drawn++;
+    byte = static_cast<std::uint8_t>(mix(mix(drawn << ordinal_bits | name.ordinal)));
+  }
+  return static_cast<long>(buffer.size);
+}
+
+long zero_result(Word address, Word size) {
+  if (address != 0) std::memset(pointer_to(address), 0, size);
+  return 0;
+}
+
+long get_processor(const SystemCall& call) {
+  zero_result(call[0], sizeof(unsigned));
+  return zero_result(call[1], sizeof(unsigned));
+}
+
+long get_affinity(const SystemCall& call) {
+  zero_result(call[2], sizeof(Word));
+  *pointer_to(call[2]) = (1 << processor_count()) - 1;
+  return sizeof(Word);
+}
+
+long control_process(const SystemCall& call) {
+  switch (call[0]) {
+    case PR_GET_NAME: return zero_result(call[1], 1);
+    case PR_SET_NAME: return 0;
+    default: return unknown_call(call);
+  }
+}
+
+long get_or_set_limit(const SystemCall& call) {
+  const bool only_gets = call[2] == 0;
+  return only_gets ? pass_on_with_buffers(call) : 0;
+}
+
+}  // namespace heddle::rt::inline kernel

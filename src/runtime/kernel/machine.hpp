@@ -1,0 +1,34 @@
+// What the program can learn about the machine and the process. Every run gets the same answers.
+#pragma once
+
+#include "runtime/base/threads.hpp"
+
+namespace heddle::rt::inline kernel {
+
+inline constexpr long process_id = 4'000'000;
+
+struct RandomBytes : RunPart<RandomBytes> {
+  struct OfThread {
+    Word drawn = 0;
+  };
+
+  PerThread<OfThread> threads;
+};
+
+int processor_count();
+/// As `sysconf`.
+long configured_value(int name);
+
+/// Fills a buffer from the running thread's own fixed sequence, and returns its size.
+long fill_randomly(Range buffer);
+
+/// Zeroes a result, unless its address is null. Returns 0.
+long zero_result(Word address, Word size);
+
+// System calls.
+long get_processor(const SystemCall& call);
+long get_affinity(const SystemCall& call);
+long control_process(const SystemCall& call);
+long get_or_set_limit(const SystemCall& call);
+
+}  // namespace heddle::rt::inline kernel

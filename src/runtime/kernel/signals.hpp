@@ -1,0 +1,45 @@
+// The program's signals. Its handlers are only recorded, and called when a thread signals itself; the real
+// signals are the runtime's (faults.hpp).
+#pragma once
+
+#include "runtime/base/threads.hpp"
+
+namespace heddle::rt::inline kernel {
+
+/// As the kernel has it.
+struct SignalAction {
+  Word handler = 0;
+  Word flags = 0;
+  Word restorer = 0;
+  Word mask = 0;
+};
+
+struct Signals : RunPart<Signals> {
+  struct OfThread {
+    Word mask = 0;
+  };
+
+  /// Where they differ from those that the program had before the first run.
+  RunMap<SignalAction> changed_actions;
+  PerThread<OfThread> threads;
+};
+
+inline Word& signal_mask_of(const Thread& thread) { return part<Signals>().threads[thread].mask; }
+
+/// Before the runtime installs its own handlers.
+void save_initial_actions();
+
+/// Whether the program has a function of its own for the signal.
+bool has_handler(int signal);
+[[noreturn]] void fail_on_signal(abi::Site site, int signal);
+
+/// Returns 0 or the negated error number, as the system calls below do.
+long send_signal(const Thread& target, int signal);
+
+long set_signal_action(const SystemCall& call);
+long set_signal_mask(const SystemCall& call);
+long set_signal_stack(const SystemCall& call);
+long signal_process(const SystemCall& call);
+long set_timer(const SystemCall& call);
+
+}  // namespace heddle::rt::inline kernel

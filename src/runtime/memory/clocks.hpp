@@ -1,0 +1,90 @@
+// Happens-before, as vector clocks. Each thread has one, and so has each thing that threads synchronise
+// through. A clock also carries virtual time, so that time never runs backwards along an edge.
+#pragma once
+
+#include <algorithm>
+
+#include "runtime/base/threads.hpp"
+#include "trace/effect.hpp"
+
+namespace heddle::rt::inline memory {
+
+/// A vector clock over the threads of this run, by their rank. Its ticks lie in the run's arena.
+class Clock {
+ public:
+  std::uint32_t operator[](unsigned rank) const { return rank < size_ ? ticks_[rank] : 0; }
+
+  void tick(unsigned rank) {
+    widen(rank + 1);
+    ticks_[rank]++;
+  }
+
+  void join(const Clock& other) {
+    widen(other.size_);
+    for (unsigned i = 0; i < other.size_; i++) ticks_[i] = std::max(ticks_[i], other.ticks_[i]);
+    advance_to(other.time_);
+  }
+
+  void clear() {
+    size_ = 0;
+    time_ = 0;
+  }
+
+  [[nodiscard]] Time time() const { return time_; }
+  void advance_to(Time time) { time_ = std::max(time_, time); }
+
+ private:
+  static constexpr unsigned least_capacity = 16;
+
+  void widen(unsigned size) {
+    if (size <= size_) return;
+    if (size > capacity_) {
+      capacity_ = std::max(least_capacity, 2 * size);
+      auto* wider = run_arena().make_uninitialized<std::uint32_t>(capacity_);
+      std::copy_n(ticks_, size_, wider);
+      ticks_ = wider;
+    }
+    std::fill(ticks_ + size_, ticks_ + size, 0);
+    size_ = size;
+  }
+
+  std::uint32_t* ticks_ = nullptr;
+  unsigned size_ = 0;
+  unsigned capacity_ = 0;
+  Time time_ = 0;
+};
+
+struct Clocks : RunPart<Clocks> {
+  /// Starts the main thread's clock.
+  Clocks();
+
+  RunBuffer<Clock, 1 << 28> all;
+  /// Each thread's own, by rank. The clock that its last release fence left, and the one that its next
+  /// acquire fence will learn, come right after it in `all`.
+  RunBuffer<ClockId, max_threads> of_threads;
+};
+
+ClockId new_clock();
+inline Clock& clock_named(ClockId id) { return part<Clocks>().all[index(id)]; }
+
+/// For a thread that has just been made.
+void start_clocks(const Thread& thread);
+
+inline ClockId own_clock(const Thread& thread) { return part<Clocks>().of_threads[thread.rank]; }
+inline ClockId fenced_clock(const Thread& thread) { return ClockId{index(own_clock(thread)) + 1}; }
+inline ClockId unfenced_clock(const Thread& thread) { return ClockId{index(own_clock(thread)) + 2}; }
+
+inline Clock& current_clock() { return clock_named(own_clock(current())); }
+
+/// Virtual time ends here. A deadline further off never comes.
+inline constexpr Time century = second * 3600 * 24 * 365 * 100;
+
+/// Each thread has its own time, never behind that of a step that it depends on. So a reading is the same in
+/// all equivalent schedules.
+inline Time current_time() { return current_clock().time(); }
+inline void wait_until(Time deadline) { current_clock().advance_to(std::min(deadline, century)); }
+
+/// What the running thread does from now on is not ordered by what it has released so far.
+void begin_epoch();
+
+}  // namespace heddle::rt::inline memory

@@ -1,8 +1,0 @@
-#pragma once
-
-namespace heddle::rt {
-
-/// As the program exits, reports the blocks that nothing points to.
-void find_leaks(bool main_has_returned);
-
-}  // namespace heddle::rt

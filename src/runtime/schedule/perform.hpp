@@ -1,0 +1,322 @@
+// Every operation of the program comes through `perform`, in these stages:
+//
+//   1. act on a request to cancel the thread, at a cancellation point;
+//   2. if the operation is a step, wait until it is enabled and the thread is chosen, and record its event;
+//   3. check that what it accesses is alive and in bounds;
+//   4. run the model's action, which changes the state of the lock, or reads and writes the memory;
+//   5. acquire clocks, check for races, tell the spin detector, and release clocks.
+//
+// So a model says what its operation does, and cannot forget a check. The stages are inline because a plain
+// load or store comes through here too, and all but a few of their tests then fold away.
+#pragma once
+
+#include "runtime/base/modules.hpp"
+#include "runtime/memory/bounds.hpp"
+#include "runtime/memory/bytes.hpp"
+#include "runtime/memory/races.hpp"
+#include "runtime/memory/release_sequences.hpp"
+#include "runtime/schedule/cancellation.hpp"
+#include "runtime/schedule/checkpoints.hpp"
+#include "runtime/schedule/scheduler.hpp"
+#include "runtime/schedule/sections.hpp"
+#include "runtime/schedule/spinning.hpp"
+#include "runtime/symbolic/variables.hpp"
+#include "trace/effect.hpp"
+
+#define HEDDLE_INLINE [[gnu::always_inline]] inline
+
+namespace heddle::rt::inline schedule {
+
+/// The name that steps give to a location.
+HEDDLE_INLINE Range name_of(const Location& location) {
+  switch (location.space) {
+    case Space::library_state:
+    case Space::kernel_object:
+    case Space::scheduler: return location.range;
+    default: return stable_name(location.range);
+  }
+}
+
+/// The event of a step that has yet to be taken.
+HEDDLE_INLINE Event event_of(const Effect& effect) {
+  const bool has_footprint = !effect.accesses.empty();
+  return {.kind = effect.kind,
+          .intent = effect.kind,
+          .access = access_of(effect),
+          .order = has_footprint ? effect.accesses[0].order : MemoryOrder::plain,
+          .flags = effect.is_attempt ? std::uint8_t{Event::attempt} : std::uint8_t{0},
+          .other = effect.other,
+          .footprint = has_footprint ? name_of(effect.accesses[0].where) : Range{},
+          .before = effect.before,
+          .after = effect.after,
+          .expected = effect.expected};
+}
+
+/// An access to one of `layout`'s pseudo-objects that only heddle knows of.
+constexpr Use bookkeeping(Range name, Mode mode, const Word* state = nullptr) {
+  return {.where = {Space::scheduler, name}, .mode = mode, .state = state};
+}
+
+/// Tags concrete bytes that have just been checked, so that the program repeats the access with no call.
+void allow_repeats(Range range, const Object* object, std::uint8_t tag);
+
+/// An operation in progress, as its model's action sees it.
+class Operation {
+ public:
+  /// Stages 1 to 3.
+  HEDDLE_INLINE Operation(abi::Site site, const Effect& effect) : site_(site), effect_(effect) {
+    if (effect.is_cancellation_point) cancellation_point();
+    if (is_step()) take_turn();
+    // With no loop over the accesses, the compiler keeps an effect that it can see in registers.
+    static_assert(Effect::max_accesses == 2);
+    if (!effect.accesses.empty()) objects_[0] = check_before(effect.accesses[0]);
+    if (effect.accesses.size() > 1) objects_[1] = check_before(effect.accesses[1]);
+  }
+
+  /// Which of the alternatives that `Effect::enabled_when` offered was chosen.
+  [[nodiscard]] std::uint16_t choice() const { return event_ != nullptr ? event_->choice : 0; }
+
+  /// The attempt has not succeeded. If it had a deadline, that has passed.
+  void fail() { has_failed_ = true; }
+
+  /// Reads the memory of the first access. Under `Semantics::fresh_reads`, the result is a new variable.
+  HEDDLE_INLINE Value read() {
+    observe();
+    Value value = held_;
+    if (event_ != nullptr && semantics().fresh_reads && is_recorded(*event_)) {
+      event_->symbol = new_shared_read(*event_, value.bits, 8 * range().size);
+      value.shadow = index(event_->symbol);
+    }
+    is_concrete_ = value.shadow == 0;
+    return value;
+  }
+
+  /// Writes the memory of the first access.
+  HEDDLE_INLINE void write(Value value) {
+    if (event_ != nullptr) {
+      observe();
+      has_changed_memory_ = value != held_;
+      event_->after = value.word();
+      event_->stored = static_cast<NodeId>(value.shadow);
+    } else if (log_is_open()) {
+      log_private_write(range(), read_value(site_, range()));
+    }
+    if (in_section()) log_section_write(range());
+    write_value(site_, range(), value);
+    is_concrete_ = value.shadow == 0;
+  }
+
+  /// For a step on a pseudo-object that stands for a variable.
+  [[nodiscard]] Event& event() const { return *event_; }
+
+  /// Stage 5. Returns whether the operation succeeded.
+  HEDDLE_INLINE bool finish() {
+    if (has_failed_)
+      wait_until(effect_.enabled_when.deadline);
+    else
+      acquire_clocks();
+    if (!effect_.accesses.empty()) check_after(effect_.accesses[0], objects_[0]);
+    if (effect_.accesses.size() > 1) check_after(effect_.accesses[1], objects_[1]);
+    if (effect_.is_progress) note_progress();
+    if (effect_.may_order_unseen) note_unseen_ordering();
+    if (!has_failed_) release_clocks();
+    return !has_failed_;
+  }
+
+ private:
+  [[nodiscard]] HEDDLE_INLINE Range range() const { return effect_.accesses[0].where.range; }
+
+  [[nodiscard]] HEDDLE_INLINE bool is_step() const {
+    if (effect_.visibility != Visibility::if_watched) return effect_.visibility == Visibility::always;
+    if (effect_.accesses[0].where.space == Space::scheduler) return is_watched_name(range());
+    return !alone() && is_watched(range());
+  }
+
+  [[nodiscard]] HEDDLE_INLINE bool takes_lock() const {
+    return effect_.kind == EventKind::lock || effect_.kind == EventKind::lock_shared;
+  }
+
+  [[nodiscard]] HEDDLE_INLINE bool leaves_lock() const {
+    return effect_.kind == EventKind::unlock || effect_.kind == EventKind::unlock_shared;
+  }
+
+  [[nodiscard]] HEDDLE_INLINE bool writes(const Use& use) const {
+    return use.mode != Mode::read && !has_failed_;
+  }
+
+  HEDDLE_INLINE void take_turn() {
+    if (takes_lock()) before_lock(range().address, effect_.is_attempt);
+    const Condition condition = effect_.enabled_when;
+    event_ = &take_step(site_, event_of(effect_), condition);
+  }
+
+  HEDDLE_INLINE void observe() {
+    if (has_observed_) return;
+    has_observed_ = true;
+    held_ = read_value(site_, range());
+    if (event_ == nullptr) return;
+    event_->before = held_.word();
+    event_->after = held_.word();
+    event_->expression = static_cast<NodeId>(held_.shadow);
+  }
+
+  /// Returns the object that is accessed, if heddle knows it.
+  HEDDLE_INLINE const Object* check_before(const Use& use) {
+    const Range bytes = use.where.range;
+    const Access access = use.mode == Mode::read ? Access::read : Access::write;
+    switch (use.where.space) {
+      case Space::memory:
+      case Space::buffer:
+        // An object that ends is known by its address, and its model reports an end that comes twice.
+        if (use.mode == Mode::destroy) return alone() ? nullptr : object_before(bytes.address);
+        return check_bounds(site_, bytes, use.base != 0 ? use.base : bytes.address, access);
+      case Space::futex_word: return check_bounds(site_, bytes, bytes.address, Access::read);
+      case Space::sync_object: check_sync_object(use); return nullptr;
+      default: return nullptr;
+    }
+  }
+
+  /// The race check comes before the acquire here: taking a lock does not protect the lock's own memory.
+  HEDDLE_INLINE void check_sync_object(const Use& use) {
+    event_->before = *use.state;
+    event_->after = *use.state;
+    if (alone()) return;
+    const Range bytes = use.where.range;
+    check_race(bytes, Touching::synchronisation, check_bounds(site_, bytes, bytes.address, Access::write));
+  }
+
+  HEDDLE_INLINE void check_race(Range bytes, Touching how, const Object* object) const {
+    if (alone()) return;
+    const bool has_raced_unwatched = check_for_race(site_, bytes, how, object);
+    if (has_raced_unwatched && in_section()) order_all_sections();
+  }
+
+  HEDDLE_INLINE void check_after(const Use& use, const Object* object) {
+    switch (use.where.space) {
+      case Space::memory:
+        if (use.mode == Mode::destroy)
+          finish_destruction(use, object);
+        else if (use.order == MemoryOrder::plain)
+          finish_plain_access(use, object);
+        else
+          finish_atomic_access(use, object);
+        break;
+      case Space::buffer:
+        check_race(use.where.range, writes(use) ? Touching::write : Touching::read, object);
+        if (writes(use)) note_progress();
+        break;
+      case Space::sync_object:
+        event_->after = *use.state;
+        log_state(use, use.mode != Mode::destroy);
+        break;
+      case Space::futex_word: log_memory(!has_failed_); break;
+      case Space::wait_queue: break;
+      case Space::library_state: log_state(use, true); break;
+      case Space::kernel_object:
+        log_state(use, true);
+        // A fork does not copy what the kernel holds.
+        if (writes(use)) forbid_checkpoints();
+        break;
+      case Space::scheduler: log_state(use, false); break;
+    }
+  }
+
+  HEDDLE_INLINE void finish_destruction(const Use& use, const Object* object) const {
+    if (!has_failed_) check_race(use.where.range, Touching::destruction, object);
+  }
+
+  HEDDLE_INLINE void finish_plain_access(const Use& use, const Object* object) const {
+    const bool is_read = use.mode == Mode::read;
+    const bool is_private = event_ == nullptr;
+    check_race(range(), is_read ? Touching::read : Touching::write, object);
+    if (is_read || !is_private) log_memory(has_changed_memory_);
+    if (!is_concrete_) return;
+    // Until a section ends, nothing else can change what it has read.
+    if (is_private || (is_read && in_section() && !is_recorded(*event_)))
+      allow_repeats(range(), object, is_read ? abi::tag_readable : abi::tag_writable);
+  }
+
+  HEDDLE_INLINE void finish_atomic_access(const Use& use, const Object* object) const {
+    const MemoryOrder order = has_failed_ ? effect_.failure_order : use.order;
+    event_->order = order;
+    if (use.mode != Mode::write && !alone()) read_release_sequences(range(), order);
+    check_race(range(), writes(use) ? Touching::atomic_write : Touching::atomic_read, object);
+    if (effect_.is_attempt && !has_changed_memory_) log_idle_exchange(range(), held_.word());
+    log_memory(has_changed_memory_);
+    if (!writes(use) || alone()) return;
+
+    // A store in a section may yet be taken back, so it ends no sequence.
+    Clock& sequence = write_release_sequence(range(), use.mode == Mode::update || in_section());
+    if (releases(order)) {
+      before_release();
+      sequence.join(current_clock());
+      begin_epoch();
+    } else {
+      sequence.join(clock_named(fenced_clock(current())));
+    }
+  }
+
+  /// A write of what is there already stays idle only until another thread changes that, as a read does.
+  HEDDLE_INLINE void log_memory(bool is_change) const {
+    if (!log_is_open()) return;
+    if (is_change)
+      note_progress();
+    else
+      log_read(range());
+  }
+
+  HEDDLE_INLINE void log_state(const Use& use, bool change_is_progress) const {
+    if (!writes(use)) {
+      if (use.state != nullptr && log_is_open()) log_read({address_of(use.state), sizeof(Word)});
+    } else if (takes_lock() || leaves_lock()) {
+      log_lock(use.where.range.address, takes_lock());
+    } else if (change_is_progress) {
+      note_progress();
+    }
+  }
+
+  HEDDLE_INLINE void acquire_clocks() const {
+    if (effect_.acquires.empty() || alone()) return;
+    for (const ClockId clock : effect_.acquires) current_clock().join(clock_named(clock));
+  }
+
+  HEDDLE_INLINE void release_clocks() const {
+    if (effect_.releases.empty() || alone()) return;
+    before_release();
+    for (const ClockId clock : effect_.releases) clock_named(clock).join(current_clock());
+    begin_epoch();
+  }
+
+  abi::Site site_;
+  const Effect& effect_;
+  /// Null unless the operation is a step.
+  Event* event_ = nullptr;
+  const Object* objects_[Effect::max_accesses] = {};
+  /// What the memory held before the operation.
+  Value held_;
+  bool has_observed_ = false;
+  bool has_changed_memory_ = false;
+  bool is_concrete_ = false;
+  bool has_failed_ = false;
+};
+
+/// Performs an operation whose model is `action(Operation&)`. Returns false if that was an attempt that
+/// failed.
+template <class Action>
+HEDDLE_INLINE bool perform(abi::Site site, const Effect& effect, Action action) {
+  Operation operation(site, effect);
+  [[clang::always_inline]] action(operation);
+  return operation.finish();
+}
+
+/// For an operation that has nothing to do but its effect.
+void perform(abi::Site site, const Effect& effect);
+
+/// Operations that only synchronise, and are no steps.
+void acquire_from(ClockId clock);
+void release_into(ClockId clock);
+
+/// Whether a wait or a weak compare-exchange is to fail spuriously.
+bool choose_spurious(abi::Site site);
+
+}  // namespace heddle::rt::inline schedule

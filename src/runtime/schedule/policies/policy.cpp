@@ -1,0 +1,34 @@
+#include "runtime/schedule/policies/policy.hpp"
+
+#include "runtime/schedule/policies/guided.hpp"
+
+namespace heddle::rt::inline schedule {
+
+Decision choose_next() {
+  switch (part<Policies>().kind) {
+    case PolicyKind::solo: return choose_solo();
+    case PolicyKind::pct:
+    case PolicyKind::pos: return choose_by_priority();
+    case PolicyKind::guided: return choose_guided();
+    default: return choose_continue();
+  }
+}
+
+void note_step(const Event& step) {
+  Policies& state = part<Policies>();
+  state.steps_in_a_row = step.thread == state.last_runner ? state.steps_in_a_row + 1 : 1;
+  state.last_runner = step.thread;
+  switch (state.kind) {
+    case PolicyKind::pct: observe_for_pct(); break;
+    case PolicyKind::pos: observe_for_pos(step); break;
+    case PolicyKind::guided: observe_for_guided(step); break;
+    default: break;
+  }
+}
+
+bool has_run_long() {
+  constexpr unsigned long_run = 1000;
+  return part<Policies>().steps_in_a_row >= long_run;
+}
+
+}  // namespace heddle::rt::inline schedule

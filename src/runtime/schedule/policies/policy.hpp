@@ -1,0 +1,66 @@
+// Who runs next once the prefix is used up. trace/policy.hpp describes each policy.
+#pragma once
+
+#include "runtime/base/threads.hpp"
+
+namespace heddle::rt::inline schedule {
+
+using PolicyKind = wire::PolicyBlock::Kind;
+
+inline const wire::PolicyBlock& policy() { return channel->test.policy; }
+
+struct Decision {
+  /// Null if the policy allows no thread that can go on.
+  Thread* thread = nullptr;
+  std::uint16_t choice = 0;
+};
+
+/// The numbers that the policy's seed stands for.
+class Random {
+ public:
+  Word draw() {
+    state_ += golden_gamma;
+    return mix(mix(state_));
+  }
+
+  /// True `times` in every `among` calls, on average.
+  bool happens(std::uint32_t times, std::uint32_t among) { return draw() % std::max(among, 1U) < times; }
+
+ private:
+  Word state_ = mix(policy().seed);
+};
+
+struct Policies : RunPart<Policies> {
+  PolicyKind kind = policy().kind;
+  ThreadId last_runner = ThreadId::none;
+  unsigned steps_in_a_row = 0;
+
+  /// For `Solo`: those that its thread has come to.
+  std::uint32_t interferences = 0;
+
+  // For `Pct` and `Pos`.
+  struct OfThread {
+    /// 0 until it is drawn.
+    Word priority = 0;
+  };
+  PerThread<OfThread> threads;
+  Random random;
+  /// Below every drawn priority, and falling.
+  Word lowest_priority = Word{1} << 32;
+  std::uint32_t choices_made = 0;
+};
+
+Decision choose_next();
+/// For every step, the prefix's too, as it begins.
+void note_step(const Event& step);
+
+/// Whether the running thread has had so many steps in a row that it is probably waiting for another.
+bool has_run_long();
+
+Decision choose_continue();
+Decision choose_solo();
+Decision choose_by_priority();
+void observe_for_pct();
+void observe_for_pos(const Event& step);
+
+}  // namespace heddle::rt::inline schedule

@@ -1,0 +1,219 @@
+#include "runtime/schedule/scheduler.hpp"
+
+#include "runtime/base/modules.hpp"
+#include "runtime/base/recorder.hpp"
+#include "runtime/memory/clocks.hpp"
+#include "runtime/memory/objects.hpp"
+#include "runtime/memory/tags.hpp"
+#include "runtime/schedule/context.hpp"
+#include "runtime/schedule/ending.hpp"
+#include "runtime/schedule/policies/policy.hpp"
+#include "runtime/schedule/sections.hpp"
+
+namespace heddle::rt::inline schedule {
+namespace {
+
+Scheduler& scheduler() { return part<Scheduler>(); }
+
+bool fits(const Move& move, const Thread* thread) {
+  if (thread == nullptr || readiness(*thread) == Readiness::blocked) return false;
+  const Event& next = scheduled(*thread).next;
+  return move.choice < next.alternatives && (move.site == SiteId::none || move.site == next.site);
+}
+
+/// Null once the prefix is used up.
+Thread* follow_prefix() {
+  auto& prefix = channel->test.prefix;
+  while (scheduler().next_move < prefix.size) {
+    const Move move = prefix[scheduler().next_move];
+    scheduler().next_move++;
+    Thread* thread = thread_named(move.thread);
+    if (fits(move, thread)) {
+      recorded().summary.moves_followed++;
+      scheduler().choice = move.choice;
+      return thread;
+    }
+    if (!settings().lenient) end_run(Outcome::diverged);
+  }
+  return nullptr;
+}
+
+void put_to_sleep() {
+  if (channel->test.policy.kind != PolicyKind::keep_running) return;
+  for (const ThreadId id : channel->test.policy.asleep) {
+    const Thread* thread = thread_named(id);
+    if (thread == nullptr || scheduled(*thread).is_asleep) continue;
+    scheduled(*thread).is_asleep = true;
+    scheduler().sleepers++;
+  }
+}
+
+/// An attempt that fails here may succeed in another order, so for sleep sets it counts as a write.
+Event at_its_strongest(Event step) {
+  if (step.has(Event::attempt) && step.access == Access::read) step.access = Access::write;
+  return step;
+}
+
+void wake_sleepers(const Event& step) {
+  for (const Thread* thread : live_threads()) {
+    Scheduled& state = scheduled(*thread);
+    if (!state.is_asleep) continue;
+    readiness(*thread);
+    if (!conflict(at_its_strongest(step), at_its_strongest(state.next))) continue;
+    state.is_asleep = false;
+    scheduler().sleepers--;
+  }
+}
+
+Thread* ask_policy() {
+  if (!scheduler().is_past_prefix)
+    put_to_sleep();
+  else if (scheduler().sleepers > 0)
+    wake_sleepers(recorded().events[index(scheduler().last_step)]);
+  scheduler().is_past_prefix = true;
+  const Decision decision = choose_next();
+  scheduler().choice = decision.choice;
+  return decision.thread;
+}
+
+/// Returns when the running thread has been chosen, which may be at once.
+void pass_control() {
+  Thread* next = follow_prefix();
+  if (next == nullptr) next = ask_policy();
+  if (next == nullptr) conclude_run();
+  const Thread& self = current();
+  scheduler().preempts = next != &self && !scheduled(self).has_yielded && readiness(self) == Readiness::ready;
+  if (next == &self) return;
+  revoke_tags();
+  switch_to(*next);
+}
+
+/// Links the step to the last write of its footprint, and carries time along that link.
+void link_to_last_write(Event& step) {
+  Scheduler::LastWrite& last = scheduler().last_writes[step.footprint.address];
+  if (step.source == EventId::none) step.source = last.step;
+  current_clock().advance_to(last.time);
+  if (step.access != Access::read) last = {id_of(step), current_time()};
+}
+
+SiteId object_behind(Range name) {
+  const Word address = address_named(name.address);
+  const Object* object = object_before(address);
+  return object != nullptr && layout::holds(object->range(), address) ? object->site : SiteId::none;
+}
+
+bool can_pass_unnoticed(const Event& step) {
+  const bool is_always_step = step.kind == EventKind::create || step.kind == EventKind::choose;
+  const bool is_unobserved = in_section() || (alone() && !is_always_step);
+  return is_unobserved && readiness(current()) != Readiness::blocked;
+}
+
+/// No other thread can come first, so the step needs no move. One that the prefix has for it is used up.
+Event& take_step_in_section(abi::Site site) {
+  auto& prefix = channel->test.prefix;
+  Event& next = scheduled(current()).next;
+  scheduler().choice = 0;
+  scheduler().preempts = false;
+  if (scheduler().next_move < prefix.size && prefix[scheduler().next_move].thread == current().id) {
+    const Move move = prefix[scheduler().next_move];
+    scheduler().next_move++;
+    if (move.choice < next.alternatives) scheduler().choice = move.choice;
+    recorded().summary.moves_followed++;
+  }
+  next.site = user_site(site);
+  Event& step = record_chosen_step();
+  step.flags |= Event::in_section;
+  return step;
+}
+
+Event& take_unrecorded_step(abi::Site site) {
+  Scheduled& self = scheduled(current());
+  self.condition.poll = nullptr;
+  if (!is_memory_access(self.next.intent)) forbid_section_undo();
+  if (self.next.alternatives > 1) add_gap(site, GapKind::choice_inside_section);
+  scheduler().unrecorded = self.next;
+  return scheduler().unrecorded;
+}
+
+}  // namespace
+
+void rejoin_prefix() {
+  scheduler().next_move = 0;
+  scheduler().sleepers = 0;
+  scheduler().is_past_prefix = false;
+  for (Scheduled& thread : scheduler().threads) {
+    scheduler().next_move += thread.step_count;
+    thread.is_asleep = false;
+  }
+  recorded().summary.moves_followed = scheduler().next_move;
+}
+
+void schedule_start(const Thread& child, abi::Site site) {
+  Scheduled& state = scheduled(child);
+  state.site = site;
+  state.next = {.site = user_site(site), .source = scheduled(current()).last_step};
+  state.is_waiting = true;
+}
+
+Event& record_chosen_step() {
+  Scheduled& self = scheduled(current());
+  const Readiness state = readiness(current());
+  HEDDLE_CHECK(state != Readiness::blocked);
+  HEDDLE_CHECK(scheduler().choice < self.next.alternatives);
+  Event& step = add_event(self.next);
+  step.choice = scheduler().choice;
+  if (scheduler().preempts) step.flags |= Event::preempts;
+  scheduler().last_step = id_of(step);
+  self.last_step = id_of(step);
+  self.condition.poll = nullptr;
+  self.is_waiting = false;
+  self.has_yielded = false;
+  self.step_count++;
+  if (step.access != Access::none && !is_bounded_section(step)) link_to_last_write(step);
+  if (explaining()) step.object = object_behind(step.footprint);
+  if (step.access == Access::everything || step.kind == EventKind::section) begin_section_log();
+  note_step(step);
+  return step;
+}
+
+Event& take_step(abi::Site site, const Event& step, const Condition& condition) {
+  Scheduled& self = scheduled(current());
+  HEDDLE_CHECK(!self.is_waiting);
+  self.next = step;
+  self.next.thread = current().id;
+  self.condition = condition;
+  if (in_section() && !alone()) note_step_in_section(step);
+  if (can_pass_unnoticed(step))
+    return semantics().fresh_reads && !alone() ? take_step_in_section(site) : take_unrecorded_step(site);
+
+  // A section that blocks is split, and its second part is a section too.
+  if (in_section()) self.next.access = Access::everything;
+  self.next.site = user_site(site);
+  self.site = site;
+  self.frame = __heddle_calls.frame;
+  self.is_waiting = true;
+  pass_control();
+  return record_chosen_step();
+}
+
+void stop_running_thread(Stop why) {
+  Scheduled& self = scheduled(current());
+  current().status = Status::stopped;
+  self.stop = why;
+  if (why != Stop::spin) self.site = calling_site();
+  self.frame = __heddle_calls.frame;
+  self.next = {.site = user_site(self.site)};
+  if (in_section()) {
+    if (semantics().fresh_reads) self.next.flags = Event::in_section;
+    // No other thread may see a section half done.
+    if (why == Stop::spin || !undo_section()) conclude_inside_section();
+  }
+  leave_for_good();
+}
+
+void leave_for_good() {
+  pass_control();
+  die("a thread that had stopped was resumed");
+}
+
+}  // namespace heddle::rt::inline schedule

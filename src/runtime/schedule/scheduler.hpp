@@ -1,0 +1,84 @@
+// Lets one thread take one step at a time: first as the test's prefix says, then as its policy does.
+#pragma once
+
+#include "runtime/base/threads.hpp"
+#include "trace/effect.hpp"
+
+namespace heddle::rt::inline schedule {
+
+/// What the scheduler knows of a thread.
+struct Scheduled {
+  /// The step that the thread waits to take, if it `is_waiting`, and where that is in the program.
+  Event next;
+  Condition condition;
+  abi::Site site = nullptr;
+  const abi::Frame* frame = nullptr;
+  bool is_waiting = false;
+
+  bool is_asleep = false;
+  bool has_yielded = false;
+  /// Its pending step waits for a change to what its loop reads.
+  bool is_spinning = false;
+  /// If its status is `stopped`.
+  Stop stop = Stop::failure;
+  std::uint32_t step_count = 0;
+  EventId last_step = EventId::none;
+};
+
+struct Scheduler : RunPart<Scheduler> {
+  /// The last step that wrote to an address, and its thread's time.
+  struct LastWrite {
+    EventId step = EventId::none;
+    Time time = 0;
+  };
+
+  PerThread<Scheduled> threads;
+  RunMap<LastWrite> last_writes;
+  std::uint32_t next_move = 0;
+  bool is_past_prefix = false;
+  unsigned sleepers = 0;
+  unsigned spurious_used = 0;
+  EventId last_step = EventId::none;
+
+  // Of the step that has just been chosen.
+  std::uint16_t choice = 0;
+  bool preempts = false;
+
+  /// Stands in for the event of a step that no other thread could notice.
+  Event unrecorded;
+};
+
+inline Scheduled& scheduled(const Thread& thread) { return part<Scheduler>().threads[thread]; }
+
+/// Also brings the thread's pending step up to date.
+inline Readiness readiness(const Thread& thread) {
+  if (thread.status != Status::active) return Readiness::blocked;
+  Scheduled& state = scheduled(thread);
+  return state.condition.poll == nullptr ? Readiness::ready
+                                         : state.condition.poll(state.condition, state.next);
+}
+
+/// For `perform`. Waits until the running thread is chosen to take `step`, and returns its event to be
+/// finished. A step that no other thread could notice is taken at once, and its event is not recorded.
+Event& take_step(abi::Site site, const Event& step, const Condition& condition);
+
+inline bool is_recorded(const Event& step) { return &step != &part<Scheduler>().unrecorded; }
+
+/// Makes `start` the pending step of a thread that the running thread has just created at `site`.
+void schedule_start(const Thread& child, abi::Site site);
+/// The second half of `take_step`. A new thread begins with it, since its first step was pending before it
+/// ran.
+Event& record_chosen_step();
+
+/// The running thread offers the others the next turn.
+inline void yield() { scheduled(current()).has_yielded = true; }
+
+/// As `stop_thread`, which lower layers call.
+[[noreturn]] void stop_running_thread(Stop why);
+/// Passes control on from a thread that has ended.
+[[noreturn]] void leave_for_good();
+
+/// After a checkpoint: the steps so far are the first moves of the test now in the channel.
+void rejoin_prefix();
+
+}  // namespace heddle::rt::inline schedule

@@ -1,0 +1,261 @@
+#include "runtime/schedule/spinning.hpp"
+
+#include <bit>
+
+#include "runtime/memory/tags.hpp"
+#include "runtime/schedule/perform.hpp"
+
+namespace heddle::rt::inline schedule {
+namespace {
+
+using Kind = AccessLog::Kind;
+
+/// Back edges to pass unseen: the most, and those of a loop that a lone thread has just entered.
+constexpr Word longest_skip = 64;
+constexpr Word first_skip_when_alone = 8;
+/// A loop that takes no steps is first sampled after this many calls.
+constexpr Word first_quiet_sample = 16;
+
+void add(const AccessLog::Entry& entry) {
+  Spinner& self = spinner();
+  if (self.is_open && !self.log.add(entry)) note_progress();
+}
+
+Range name_of_lock(Word lock) { return stable_name(Range{lock, 1}); }
+
+/// Notes that the idle iteration's locks are taken only to poll. Returns whether one of them is watched.
+bool mark_polled_locks(const Spinner& self) {
+  Spinners& all = part<Spinners>();
+  bool is_noticeable = false;
+  for (const AccessLog::Entry& entry : self.log.since(self.idle_from)) {
+    if (entry.kind != Kind::lock) continue;
+    const Word lock = entry.range.address;
+    if (!all.is_polled.get(lock)) all.polled_locks.push(lock);
+    all.is_polled[lock] = true;
+    is_noticeable |= is_watched_name(name_of_lock(lock));
+  }
+  return is_noticeable;
+}
+
+Readiness poll_change(const Condition& /*condition*/, Event& pending) {
+  return would_see_change(*thread_named(pending.thread)) ? Readiness::ready : Readiness::blocked;
+}
+
+void wait_for_change() {
+  Spinner& self = spinner();
+  self.log.keep_outside_reads(self.idle_from);
+  if (mark_polled_locks(self)) {
+    note_progress();
+    return;
+  }
+  Scheduled& thread = scheduled(current());
+  thread.site = self.idle_site;
+  if (semantics().spinning == Spinning::stops || alone() || in_section()) stop_thread(Stop::spin);
+  thread.is_spinning = true;
+  perform(self.idle_site, {.kind = EventKind::resume, .enabled_when = {poll_change}, .is_progress = true});
+  thread.is_spinning = false;
+}
+
+void abandon_retry() {
+  if (semantics().spinning == Spinning::stops && !in_section()) stop_thread(Stop::retry);
+}
+
+CarriedHash hash_of(std::span<const abi::Carried> carried) {
+  CarriedHash hash = {};
+  for (const abi::Carried& item : carried) {
+    const Word value = item.shadow != 0 ? 0 : item.value;
+    hash[0] = mix(mix(hash[0] + value) + item.shadow + 1);
+    hash[1] = mix(mix(hash[1] + item.shadow + 2) ^ value);
+  }
+  return hash;
+}
+
+void take_sample(Spinner& self, Loop& loop, const CarriedHash& carried) {
+  if (self.log.size() > AccessLog::capacity / 2 && !self.waits_at_lock) note_progress();
+  revoke_tags();
+  self.is_open = true;
+  loop.sample = {.progress = self.progress,
+                 .log_start = self.log.size(),
+                 .carried = carried,
+                 .locks = self.locks,
+                 .idle_exchanges = self.idle_exchanges,
+                 .lost_exchanges = self.lost_exchanges};
+}
+
+/// A free record, or else that of the loop which came round longest ago.
+Loop& spare_loop(Spinner& self) {
+  if (self.loop_count == Spinner::max_loops)
+    return *std::ranges::min_element(self.loops, {}, &Loop::last_used);
+  self.loop_count++;
+  return self.loops[self.loop_count - 1];
+}
+
+Loop& loop_for(Spinner& self, abi::Site site, const void* activation, bool is_entering) {
+  const std::span loops(self.loops, self.loop_count);
+  const auto found = std::ranges::find_if(
+      loops, [&](const Loop& loop) { return loop.site == site && loop.activation == activation; });
+  const bool is_known = found != loops.end();
+  Loop& loop = is_known ? *found : spare_loop(self);
+  if (!is_known || is_entering)
+    loop = {.site = site, .activation = activation, .step_count = scheduled(current()).step_count};
+  self.calls++;
+  loop.last_used = self.calls;
+  return loop;
+}
+
+/// The loop has come round to its sampled values.
+void judge_iteration(Spinner& self, const Loop& loop, std::uint32_t flags) {
+  const Loop::Sample& sample = loop.sample;
+  const unsigned changes = self.log.net_changes(sample.log_start, self.dead_stores);
+  if (changes > 0) {
+    if (self.lost_exchanges == sample.lost_exchanges) return;
+    if ((flags & abi::loop_redoes_stores) != 0)
+      abandon_retry();
+    else if (changes <= Spinner::max_dead_stores)
+      self.dead_store_count = changes;
+    return;
+  }
+  if ((flags & abi::loop_retries_exchange) != 0 && self.idle_exchanges != sample.idle_exchanges) {
+    abandon_retry();
+    return;
+  }
+  self.idle_from = sample.log_start;
+  self.idle_to = self.log.size();
+  self.idle_site = loop.site;
+  if (!alone() && self.log.gives_up_a_lock(sample.log_start))
+    self.waits_at_lock = true;
+  else
+    wait_for_change();
+}
+
+void count_rounds(Loop& loop) {
+  loop.rounds += loop.skipped + 1;
+  for (; loop.rounds >= abi::iterations_per_step; loop.rounds -= abi::iterations_per_step)
+    spend_step(loop.site);
+}
+
+/// Returns how many back edges to skip.
+Word come_round(Spinner& self, Loop& loop, std::uint32_t flags, const CarriedHash& carried,
+                abi::Site& known_quiet) {
+  count_rounds(loop);
+  if (loop.sample.progress == self.progress && loop.sample.locks == self.locks &&
+      loop.sample.carried == carried)
+    judge_iteration(self, loop, flags);
+
+  const std::uint32_t step_count = scheduled(current()).step_count;
+  if (loop.step_count != step_count) {
+    loop.step_count = step_count;
+    if (known_quiet == loop.site) known_quiet = nullptr;
+    loop.quiet_calls = 0;
+    take_sample(self, loop, carried);
+    return 0;
+  }
+  known_quiet = loop.site;
+  loop.quiet_calls++;
+  if (loop.quiet_calls >= first_quiet_sample && std::has_single_bit(loop.quiet_calls))
+    take_sample(self, loop, carried);
+  return std::min(loop.quiet_calls, longest_skip);
+}
+
+void overwrite_dead_stores(Spinner& self, Range range) {
+  const auto is_covered = [&](Range store) {
+    return range.address <= store.address && store.end() <= range.end();
+  };
+  Range* const end = std::remove_if(self.dead_stores, self.dead_stores + self.dead_store_count, is_covered);
+  self.dead_store_count = end - self.dead_stores;
+  if (self.dead_store_count == 0) abandon_retry();
+}
+
+/// The log holds words, so an access of 16 bytes has two entries.
+Range first_word_of(Range range) { return {range.address, std::min<Word>(range.size, sizeof(Word))}; }
+
+}  // namespace
+
+void note_progress() {
+  Spinner& self = spinner();
+  if (!self.is_open) return;
+  self.progress++;
+  self.log.clear();
+  self.is_open = false;
+  self.waits_at_lock = false;
+  self.dead_store_count = 0;
+}
+
+void log_read(Range range) {
+  if (alone()) return;
+  Spinner& self = spinner();
+  // A store that is read is not dead.
+  const auto is_read = [&](Range store) { return store.overlaps(range); };
+  if (std::any_of(self.dead_stores, self.dead_stores + self.dead_store_count, is_read))
+    self.dead_store_count = 0;
+  for (Range word = first_word_of(range); word.address < range.end(); word.address += word.size) {
+    const Value value = read_value(nullptr, word);
+    add({word, value.word(), value.shadow, Kind::read});
+  }
+}
+
+void log_private_write(Range range, Value old) {
+  if (spinner().dead_store_count > 0) overwrite_dead_stores(spinner(), range);
+  add({range, old.word(), old.shadow, Kind::write});
+}
+
+void log_birth(Range range) { add({range, 0, 0, Kind::birth}); }
+
+void log_idle_exchange(Range range, Word seen) {
+  Spinner& self = spinner();
+  self.idle_exchanges++;
+  if (self.is_open && self.log.last_read_differs(first_word_of(range), seen)) self.lost_exchanges++;
+}
+
+void log_lock(Word lock, bool is_taken) {
+  spinner().locks += is_taken ? mix(lock) : -mix(lock);
+  add({{lock, 0}, 0, 0, is_taken ? Kind::lock : Kind::unlock});
+}
+
+void before_release() {
+  Spinner& self = spinner();
+  if (!self.is_open) return;
+  self.dead_store_count = 0;
+  // Once other threads may have seen a change, undoing it does not make the iteration idle.
+  for (Loop& loop : std::span(self.loops, self.loop_count))
+    if (loop.sample.progress == self.progress && self.log.net_changes(loop.sample.log_start, {}) > 0)
+      loop.sample.progress = 0;
+}
+
+void before_lock(Word lock, bool is_attempt) {
+  Spinner& self = spinner();
+  if (self.waits_at_lock && self.log.gives_up_a_lock(self.idle_to)) {
+    self.waits_at_lock = false;
+    if (self.log.repeats(self.idle_from, self.idle_to)) wait_for_change();
+  }
+  if (is_attempt) part<Spinners>().is_tried[lock] = true;
+}
+
+Word pass_loop_head(abi::Site site, const void* activation, std::uint32_t flags,
+                    std::span<const abi::Carried> carried) {
+  Spinner& self = spinner();
+  const bool is_entering = (flags & abi::loop_entry) != 0;
+  Loop& loop = loop_for(self, site, activation, is_entering);
+  abi::Site& known_quiet = self.quiet_loops[mix(index(site_id(site))) % std::size(self.quiet_loops)];
+  const bool may_spin_at_once = (flags & abi::loop_may_step) != 0 && !alone() && known_quiet != site;
+  if (!is_entering)
+    loop.skipped = come_round(self, loop, flags, hash_of(carried), known_quiet);
+  else if (may_spin_at_once)
+    take_sample(self, loop, hash_of(carried));
+  else if (alone())
+    loop.skipped = first_skip_when_alone;
+  return loop.skipped;
+}
+
+bool would_see_change(const Thread& thread) {
+  const Spinner& self = part<Spinners>().threads[thread];
+  return self.log.is_stale(self.idle_from);
+}
+
+void watch_contended_polls() {
+  const Spinners& all = part<Spinners>();
+  for (const Word lock : all.polled_locks)
+    if (all.is_tried.get(lock)) ask_to_watch(name_of_lock(lock));
+}
+
+}  // namespace heddle::rt::inline schedule

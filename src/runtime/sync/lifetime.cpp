@@ -1,0 +1,224 @@
+#include "runtime/sync/lifetime.hpp"
+
+#include <cerrno>
+
+#include "runtime/access/locals.hpp"
+#include "runtime/access/plain.hpp"
+#include "runtime/base/interpose.hpp"
+#include "runtime/schedule/context.hpp"
+#include "runtime/schedule/perform.hpp"
+#include "runtime/sync/keys.hpp"
+#include "runtime/sync/mutex.hpp"
+#include "runtime/sync/wait_queue.hpp"
+
+namespace heddle::rt::inline sync {
+namespace {
+
+/// A thread's end is a step only in programs that try to join, since nothing else can tell when it comes.
+Range end_of(const Thread& thread) {
+  return layout::pseudo_object(layout::Pseudo::thread_end, index(thread.id));
+}
+
+/// Under fresh reads a result is a shared variable, which holds null until its thread writes it.
+Effect access_to_result(const Thread& thread, EventKind kind, Mode mode) {
+  const Word name = layout::pseudo_object(layout::Pseudo::thread_result, index(thread.id)).address;
+  return {.kind = kind, .accesses = {bookkeeping({name, sizeof(Word)}, mode)}};
+}
+
+void write_result() {
+  const Value result = lifetime_of(current()).result;
+  if (!semantics().fresh_reads || result == Value{}) return;
+  const NodeId value = result.expression(word_width);
+  perform(nullptr, access_to_result(current(), EventKind::write, Mode::write), [&](Operation& operation) {
+    operation.event().after = word_of(value);
+    operation.event().stored = value;
+  });
+}
+
+NodeId read_result(const Thread& ended) {
+  NodeId value = lifetime_of(ended).result.expression(word_width);
+  if (!semantics().fresh_reads) return value;
+  perform(calling_site(), access_to_result(ended, EventKind::read, Mode::read), [&](Operation& operation) {
+    Event& step = operation.event();
+    step.before = word_of(value);
+    step.after = step.before;
+    step.symbol = new_shared_read(step, step.before, word_width);
+    value = step.symbol;
+  });
+  return value;
+}
+
+void finish() {
+  Cancellation& cancellation = cancellation_of(current());
+  if (cancellation.is_under_way) lifetime_of(current()).result = {address_of(PTHREAD_CANCELED)};
+  cancellation.is_disabled = true;
+  __heddle_calls.frame = nullptr;
+  run_thread_local_destructors();
+  run_key_destructors();
+  end_all_locals();
+  abandon_robust_mutexes();
+  write_result();
+  perform(nullptr, {.kind = EventKind::write,
+                    .visibility = Visibility::if_watched,
+                    .accesses = {bookkeeping(end_of(current()), Mode::write)}});
+  lifetime_of(current()).has_finished = 1;
+}
+
+void call_routine(void* /*unused*/) {
+  Lifetime& self = lifetime_of(current());
+  prepare_call(reinterpret_cast<const void*>(self.routine), self.argument.shadow);
+  const void* result = self.routine(pointer_to(self.argument.word()));
+  self.result = {address_of(result), __heddle_calls.results[0]};
+}
+
+[[noreturn]] void run_thread() {
+  record_chosen_step();
+  run_until_thread_exit(call_routine, nullptr);
+  finish();
+  retire(current());
+  leave_for_good();
+}
+
+/// The C++ library's own routine does nothing but call the program.
+bool is_library_routine(Routine routine) {
+  const auto entry = reinterpret_cast<Word>(routine);
+  if (peek(calling_site(), {entry - sizeof abi::function_mark, sizeof abi::function_mark}) ==
+      abi::function_mark)
+    return false;
+  const LoadedFile* file = file_holding(entry);
+  return file == nullptr || std::strstr(file->path, "/libstdc++.so") == nullptr;
+}
+
+const Thread& target_of(const Condition& condition) { return *static_cast<const Thread*>(condition.subject); }
+bool has_finished(const Thread& thread) { return lifetime_of(thread).has_finished != 0; }
+
+Readiness poll_join(const Condition& condition, Event& pending) {
+  const Thread& target = target_of(condition);
+  if (is_interrupted_by_cancel(pending)) return Readiness::ready;
+  pending.source = has_finished(target) ? scheduled(target).last_step : EventId::none;
+  return has_finished(target) ? Readiness::ready : Readiness::blocked;
+}
+
+Readiness poll_try_join(const Condition& condition, Event& pending) {
+  poll_join(condition, pending);
+  const bool succeeds = has_finished(target_of(condition));
+  pending.kind = succeeds ? EventKind::join : EventKind::read;
+  pending.flags = succeeds ? Event::attempt : Event::attempt | Event::failed;
+  return succeeds || condition.deadline == no_wait ? Readiness::ready : Readiness::by_time_out;
+}
+
+/// Returns false if the deadline came first.
+bool await_end(const Thread& target, Time deadline) {
+  Effect effect = {.kind = EventKind::join,
+                   .enabled_when = {poll_join, &target, deadline},
+                   .is_cancellation_point = deadline != no_wait,
+                   .acquires = {own_clock(target)},
+                   .other = target.id};
+  if (deadline != for_ever) {
+    ask_to_watch(end_of(target));
+    effect.accesses = {bookkeeping(end_of(target), Mode::read, &lifetime_of(target).has_finished)};
+    effect.is_attempt = true;
+    effect.enabled_when.poll = poll_try_join;
+  }
+  return perform(calling_site(), effect, [&](Operation& operation) {
+    if (has_finished(target)) return;
+    if (deadline == for_ever) act_on_cancel();
+    operation.fail();
+  });
+}
+
+/// Parents before children, in an order that does not depend on the schedule.
+void await_descendants(const Thread& parent) {
+  for (std::uint16_t ordinal = 0; ordinal < parent.child_count; ordinal++) {
+    const Thread& child = child_of(parent, ordinal);
+    await_end(child, for_ever);
+    await_descendants(child);
+  }
+}
+
+void check_not_joined(const Thread& thread) {
+  if (lifetime_of(thread).is_joined) fail_on_misuse("this thread has been joined already");
+}
+
+}  // namespace
+
+Thread& create_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument) {
+  int detach_state = PTHREAD_CREATE_JOINABLE;
+  if (attributes != nullptr) pthread_attr_getdetachstate(attributes, &detach_state);
+  // glibc stores the handle before the thread starts, and programs rely on it.
+  const ThreadId id = next_child_id();
+  store_result(handle, static_cast<pthread_t>(host_for(id)));
+  perform(calling_site(), {.kind = EventKind::create, .is_progress = true, .other = id});
+
+  Thread& child = add_child();
+  start_clocks(child);
+  prepare_context(child, run_thread);
+  schedule_start(child, calling_site());
+  lifetime_of(child) = {
+      .routine = routine, .argument = argument, .is_detached = detach_state == PTHREAD_CREATE_DETACHED};
+  release_into(own_clock(child));
+  if (is_library_routine(routine)) {
+    add_gap(calling_site(), GapKind::thread_started_by_library);
+    note_unseen_ordering_throughout(current());
+    note_unseen_ordering_throughout(child);
+  }
+  return child;
+}
+
+int join_thread(pthread_t handle, void** result, Time deadline) {
+  const Thread& target = thread_behind(handle);
+  if (&target == &current()) return EDEADLK;
+  if (lifetime_of(target).is_detached) return EINVAL;
+  if (!await_end(target, deadline)) return deadline == no_wait ? EBUSY : ETIMEDOUT;
+  check_not_joined(target);
+  note_progress();
+  lifetime_of(target).is_joined = true;
+  note_joined(target);
+  if (result != nullptr) store_expression(calling_site(), address_of(result), read_result(target));
+  return 0;
+}
+
+int detach_thread(pthread_t handle) {
+  const Thread& target = thread_behind(handle);
+  check_not_joined(target);
+  if (lifetime_of(target).is_detached) return EINVAL;
+  lifetime_of(target).is_detached = true;
+  return 0;
+}
+
+int cancel_thread(pthread_t handle) {
+  const Thread& target = thread_behind(handle);
+  request_cancellation(target, &lifetime_of(target).has_finished);
+  if (must_cancel(target) && waiter(target).queue != nullptr && waiter(target).is_cancellable) wake(target);
+  return 0;
+}
+
+void exit_thread(Value result) {
+  lifetime_of(current()).result = result;
+  HEDDLE_REAL(pthread_exit)(pointer_to(result.word()));
+  __builtin_unreachable();
+}
+
+bool run_until_thread_exit(void (*body)(void*), void* argument) {
+  __pthread_unwind_buf_t unwinding;
+  if (__sigsetjmp_cancel(unwinding.__cancel_jmp_buf, 0) != 0) return false;
+  __pthread_register_cancel(&unwinding);
+  body(argument);
+  __pthread_unregister_cancel(&unwinding);
+  return true;
+}
+
+void outlive_other_threads() {
+  finish();
+  await_descendants(current());
+}
+
+Thread& thread_behind(pthread_t handle) {
+  const ThreadId id =
+      layout::in_regions(handle) ? static_cast<ThreadId>(layout::region_of(handle)) : ThreadId::main;
+  Thread* thread = thread_named(id);
+  if (thread == nullptr || thread->thread_pointer != handle) fail_on_misuse("this handle names no thread");
+  return *thread;
+}
+
+}  // namespace heddle::rt::inline sync

@@ -1,0 +1,26 @@
+// The locks that are no mutexes. Each function that returns an `int` does as its POSIX namesake.
+#pragma once
+
+#include <pthread.h>
+
+#include <cstdio>
+
+#include "runtime/sync/sync_object.hpp"
+
+namespace heddle::rt::inline sync {
+
+int lock_spin(pthread_spinlock_t* lock, Time deadline);
+int unlock_spin(pthread_spinlock_t* lock);
+
+/// A reader gets in whenever no writer holds the lock, which is glibc's default.
+int lock_to_read(pthread_rwlock_t* lock, Time deadline);
+int lock_to_write(pthread_rwlock_t* lock, Time deadline);
+int unlock_rwlock(pthread_rwlock_t* lock);
+int destroy_rwlock(pthread_rwlock_t* lock);
+
+/// libc's own lock is taken as well, so that other threads' stdio calls wait for it.
+void lock_file(FILE* file);
+int try_to_lock_file(FILE* file);
+void unlock_file(FILE* file);
+
+}  // namespace heddle::rt::inline sync

@@ -1,0 +1,114 @@
+#include "runtime/sync/sync_object.hpp"
+
+#include "runtime/base/failures.hpp"
+#include "runtime/schedule/perform.hpp"
+
+namespace heddle::rt::inline sync {
+namespace {
+
+const SyncObject& subject_of(const Condition& condition) {
+  return *static_cast<const SyncObject*>(condition.subject);
+}
+
+Readiness poll_blocking(const Condition& condition, Event& pending) {
+  pending.kind = pending.intent;
+  pending.source = EventId::none;
+  pending.before = subject_of(condition).state;
+  if (admits(pending.intent, pending.before)) return Readiness::ready;
+  const bool is_interrupted = pending.intent == EventKind::take && is_interrupted_by_cancel(pending);
+  return is_interrupted ? Readiness::ready : Readiness::blocked;
+}
+
+Readiness poll_attempt(const Condition& condition, Event& pending) {
+  const SyncObject& object = subject_of(condition);
+  pending.before = object.state;
+  const bool succeeds = admits(pending.intent, pending.before);
+  // Readers commute with each other, so a writer that they can turn away has to conflict with them.
+  const bool writes = pending.intent != EventKind::lock_shared && (succeeds || object.is_shareable);
+  pending.kind = succeeds ? pending.intent : EventKind::read;
+  pending.access = writes ? Access::write : Access::read;
+  pending.flags = succeeds ? Event::attempt : Event::attempt | Event::failed;
+  return succeeds || condition.deadline == no_wait ? Readiness::ready : Readiness::by_time_out;
+}
+
+void change_state(SyncObject& object, EventKind kind) {
+  switch (kind) {
+    case EventKind::lock:
+      object.state = held_exclusively;
+      object.owner = current().id;
+      break;
+    case EventKind::unlock:
+      object.state = 0;
+      object.owner = ThreadId::none;
+      break;
+    case EventKind::lock_shared:
+    case EventKind::give: object.state++; break;
+    default: object.state--;
+  }
+}
+
+void change_holds(const SyncObject& lock, EventKind kind) {
+  HEDDLE_CHECK(lock.owner == current().id);
+  perform(calling_site(), {.kind = kind,
+                           .visibility = Visibility::never,
+                           .accesses = {bookkeeping({lock.address, 1}, Mode::update)}});
+}
+
+}  // namespace
+
+SyncObject& sync_object_at(Word address) {
+  SyncObject*& object = part<SyncObjects>().by_address[address];
+  if (object == nullptr) object = &run_arena().copy(SyncObject{address});
+  return *object;
+}
+
+SyncObject& live_sync_object(Range bytes) {
+  check_bounds(calling_site(), bytes, bytes.address, Access::write);
+  return sync_object_at(bytes.address);
+}
+
+bool acquire(SyncObject& object, EventKind kind, Time deadline) {
+  const bool blocks = deadline == for_ever;
+  Effect effect = effect_on(object, kind, kind == EventKind::lock_shared ? Mode::share : Mode::update);
+  effect.is_attempt = !blocks;
+  effect.enabled_when = {blocks ? poll_blocking : poll_attempt, &object, deadline, &object.owner};
+  effect.is_cancellation_point = kind == EventKind::take && deadline != no_wait;
+  if (kind == EventKind::lock)
+    effect.acquires = {object.clock, object.readers_clock};
+  else
+    effect.acquires = {object.clock};
+
+  return perform(calling_site(), effect, [&](Operation& operation) {
+    if (admits(kind, object.state))
+      change_state(object, kind);
+    else if (blocks)
+      act_on_cancel();
+    else
+      operation.fail();
+  });
+}
+
+void release(SyncObject& object, EventKind kind) {
+  const bool is_reader = kind == EventKind::unlock_shared;
+  Effect effect = effect_on(object, kind, is_reader ? Mode::share : Mode::update);
+  effect.releases = {is_reader ? object.readers_clock : object.clock};
+  perform(calling_site(), effect, [&](Operation& /*operation*/) { change_state(object, kind); });
+}
+
+void add_hold(SyncObject& lock) {
+  change_holds(lock, EventKind::lock);
+  lock.count++;
+}
+
+void drop_hold(SyncObject& lock) {
+  change_holds(lock, EventKind::unlock);
+  lock.count--;
+}
+
+void destroy(const SyncObject& object) {
+  perform(calling_site(), effect_on(object, EventKind::write, Mode::destroy));
+}
+
+void fail_on_misuse(const char* message) { fail(FindingKind::sync_misuse, calling_site(), "%s", message); }
+
+}  // namespace heddle::rt::inline sync
