@@ -4,6 +4,8 @@
 // CASE: -DACT=unterminated => bug:out-of-bounds
 // CASE: -DACT=print_freed => bug:use-after-free
 // CASE: -DACT=pass_freed => inconclusive
+// CASE: -DACT=format_input => inconclusive reason:libc.so.6
+#include <heddle.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,5 +28,6 @@ void overflow(void) { sprintf((char[4]){0}, "%d", 1234); }
 void unterminated(void) { puts(letters); }
 void print_freed(void) { fprintf(stderr, "%ld %s\n", 1L, freed()); }
 void pass_freed(void) { sscanf(freed(), "%d", &(int){0}); }
+void format_input(void) { sprintf((char[4]){0}, "%d", heddle_range(0, 9)); }
 
 int main(void) { ACT(); }
