@@ -27,8 +27,10 @@ bool takes_next_argument(std::string_view option) {
 }
 
 /// The runtime is a shared library that takes the sanitizers' place, and the pass must see all the code.
+/// Position-dependent code takes a stub for the address of a library function, which hides whose it is.
 bool conflicts_with_heddle(std::string_view option) {
   return is_among(option, {"-static", "-static-pie", "-static-libstdc++", "-static-libgcc"}) ||
+         is_among(option, {"-fno-pie", "-fno-PIE", "-fno-pic", "-fno-PIC"}) ||
          starts_with_any(option, {"-fsanitize", "-flto", "-Wp,-D_FORTIFY_SOURCE"});
 }
 

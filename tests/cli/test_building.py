@@ -34,6 +34,21 @@ class Building(InFolder):
         self.run_command(compiler, "main.c", "twice.o", "-DLIMIT=42", "-o", "program")
         self.assert_finds_21("program")
 
+    def test_position_dependent_code(self) -> None:
+        self.write("main.c", """#include <assert.h>
+#include <heddle.h>
+#include <pthread.h>
+static void *work(void *x) { assert((long)x != 21); return 0; }
+int main(void) {
+  long x = heddle_range(0, 99);
+  pthread_t thread;
+  pthread_create(&thread, 0, work, (void *)x);
+  pthread_join(thread, 0);
+}
+""")
+        self.run_command(BUILD / "bin/heddle-cc", "-fno-pie", "-no-pie", "main.c", "-o", "program")
+        self.assert_finds_21("./program")
+
     def test_old_c(self) -> None:
         self.write("main.c", "#include <assert.h>\nint shared;\nmain() { char *p = 42; assert(helper(p) == shared); }")
         self.write("old.c", "int shared;\ninline helper(p) char *p; { if (!p) return; return shared = (long)p; }")
