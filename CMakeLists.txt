@@ -7,7 +7,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wcomma -Werror -Wno-error=comma -Wno-missing-designated-field-initializers)
+add_compile_options(-Wall -Wextra -Wshadow -Wcomma -Werror -Wno-missing-designated-field-initializers)
 
 # The build tree is laid out as an installation is, so the tools find their parts in one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

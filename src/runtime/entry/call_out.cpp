@@ -1,6 +1,7 @@
 #include "runtime/entry/call_out.hpp"
 
 #include <dlfcn.h>
+#include <gnu/libc-version.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -49,7 +50,7 @@ const char* symbol_at(const void* address) {
 
 Callee identify(const void* address, const char* name) {
   if (name == nullptr) name = symbol_at(address);
-  const LoadedFile* libc = file_holding(address_of(stdin));
+  const LoadedFile* libc = file_holding(address_of(gnu_get_libc_version()));
   const LoadedFile* file = file_holding(address_of(address));
   const bool is_in_runtime = file != nullptr && file->is_runtime;
   const Behaviour behaviour = behaviour_of(name, name_of_file(file), is_in_runtime);

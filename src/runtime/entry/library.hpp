@@ -70,7 +70,7 @@ struct Behaviour {
     return changed;
   }
 
-  [[nodiscard]] constexpr Behaviour after(void (*action)(Arguments)) const {
+  [[nodiscard]] constexpr Behaviour preceded_by(void (*action)(Arguments)) const {
     Behaviour changed = *this;
     changed.prepare = action;
     return changed;

@@ -10,9 +10,9 @@ constexpr Word address_bits = (Word{1} << 48) - 1;
 
 }  // namespace
 
-Reachable::~Reachable() {
-  for (Object* object : reached_) object->marked = false;
-  reached_.clear();
+void Reached::clear_marks() {
+  for (Object* object : objects) object->marked = false;
+  objects.clear();
 }
 
 bool Reachable::add_pointer(Word pointer) {

@@ -7,6 +7,10 @@
 namespace heddle::rt::inline memory {
 
 struct Reached : RunPart<Reached> {
+  /// A fault can end a thread in the middle of a walk, and the marks of globals would outlast the run.
+  ~Reached() { clear_marks(); }
+  void clear_marks();
+
   RunBuffer<Object*, Word{1} << 28> objects;
 };
 
@@ -14,8 +18,8 @@ struct Reached : RunPart<Reached> {
 class Reachable {
  public:
   /// Pointers are looked for at every multiple of `step` bytes.
-  explicit Reachable(Word step = sizeof(void*)) : step_(step) { HEDDLE_CHECK(reached_.empty()); }
-  ~Reachable();
+  explicit Reachable(Word step = sizeof(void*)) : step_(step) { part<Reached>().clear_marks(); }
+  ~Reachable() { part<Reached>().clear_marks(); }
   Reachable(const Reachable&) = delete;
   Reachable& operator=(const Reachable&) = delete;
 
