@@ -74,11 +74,11 @@ final class TextNatives {
     /** Each argument is null, a string or a box. */
     private static void format(Call call) {
         Strings strings = call.run.machine.strings;
-        Object[] given = call.object(1).refs;
-        Object[] arguments = new Object[given.length];
+        Object[] objects = call.object(1).refs;
+        Object[] arguments = new Object[objects.length];
         boolean dependsOnInputs = false;
-        for (int i = 0; i < given.length; i++) {
-            if (given[i] instanceof Obj object) {
+        for (int i = 0; i < objects.length; i++) {
+            if (objects[i] instanceof Obj object) {
                 boolean isString = object.type.name.equals("java/lang/String");
                 arguments[i] = isString ? strings.read(object) : unbox(object);
                 dependsOnInputs |= isString ? strings.dependsOnInputs(object) : object.refs[object.slotOf("value")] != null;

@@ -63,7 +63,6 @@ final class Effect {
         return new Effect(null);
     }
 
-    /** Takes null for no step. */
     static Effect of(Event step) {
         return new Effect(step);
     }
@@ -88,12 +87,15 @@ final class Effect {
         return this;
     }
 
+    /** Names the slot, which is neither read nor written yet. */
     Effect onSlot(Obj holder, int index, char slotType, MemoryOrder slotOrder, OnRace treatment) {
         object = holder;
         slot = index;
         type = slotType;
         order = slotOrder;
         onRace = treatment;
+        readsSlot = false;
+        writesSlot = false;
         return this;
     }
 

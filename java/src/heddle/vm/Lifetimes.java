@@ -15,7 +15,7 @@ public final class Lifetimes {
     private static final long ENDED = 1;
 
     private final Run run;
-    /** It is kept only while {@link PseudoObject#THREAD_COUNT} is watched. */
+    /** The count of live threads is kept only while {@link PseudoObject#THREAD_COUNT} is watched. */
     private int activeCount = 1;
     private int nonDaemonCount = 1;
 

@@ -27,6 +27,8 @@ public final class Memory {
     public long value;
     public Object ref;
     private final Run run;
+    /** Most accesses are no step. They share one effect, which saves allocating one for each. */
+    private final Effect accessWithoutStep = Effect.withoutStep();
 
     Memory(Run run) {
         this.run = run;
@@ -137,8 +139,8 @@ public final class Memory {
 
     private Effect access(EventKind kind, Obj object, int slot, char type, MemoryOrder order, boolean isBenign) {
         boolean isStep = !run.scheduler.isAlone() && (order != MemoryOrder.PLAIN || run.watches(object.addressOf(slot)));
-        return Effect.of(isStep ? stepOn(kind, object, slot, type, order) : null)
-                .onSlot(object, slot, type, order, isBenign ? Effect.OnRace.EXPLORE : Effect.OnRace.REPORT);
+        Effect effect = isStep ? Effect.of(stepOn(kind, object, slot, type, order)) : accessWithoutStep;
+        return effect.onSlot(object, slot, type, order, isBenign ? Effect.OnRace.EXPLORE : Effect.OnRace.REPORT);
     }
 
     private static Event stepOn(EventKind kind, Obj object, int slot, char type, MemoryOrder order) {

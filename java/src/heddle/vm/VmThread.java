@@ -18,28 +18,28 @@ public final class VmThread {
 
     /** The same under every schedule. */
     public final int id;
-    /** Its {@code java.lang.Thread}. */
+    /** The thread's {@code java.lang.Thread}. */
     public Obj object;
     public Frame frame;
-    /** How many threads it has given a default name, and how many an id. */
+    /** How many threads this one has given a default name, and how many an id. */
     public final int[] threadsNumbered = new int[2];
 
-    /** Its place in this run's order of creation, and so in vector clocks. */
+    /** The thread's place in this run's order of creation, and so in vector clocks. */
     final int index;
     /** A latch that opens when the thread ends. */
     final SyncObject end;
-    /** Null while it is active. */
+    /** Null while the thread is active. */
     Stop stop;
     boolean isDaemon;
     boolean isJoined;
-    /** The site of its {@code start}, which stands for the thread while that is in no code of the user's. */
+    /** The site that started the thread. It stands for the thread's place while that is in no code of the user's. */
     int startSite;
     long nextAddress;
 
     final Clock clock;
-    /** Its clock at its last release fence. */
+    /** The clock at the thread's last release fence. */
     final Clock lastReleaseFence = new Clock();
-    /** What its next acquire fence will acquire. */
+    /** What the thread's next acquire fence will acquire. */
     final Clock nextAcquireFence = new Clock();
     /** Virtual nanoseconds. A thread is never behind a step that it depends on, so equivalent schedules agree. */
     long time;
@@ -47,28 +47,28 @@ public final class VmThread {
 
     final AccessLog log = new AccessLog(this);
     boolean isSpinning;
-    /** The classes that it knows to be initialised. */
+    /** The classes that the thread knows to be initialised. */
     final BitSet initialized = new BitSet();
-    /** Those, and the ones that it is initialising. */
+    /** Those classes, and the ones that the thread is initialising. */
     final BitSet usable = new BitSet();
-    /** The conditions that it has put in the trace. */
+    /** The conditions that the thread has put in the trace. */
     final Set<Expr> decided = new HashSet<>();
-    /** A bit for each target that it is at. */
+    /** A bit for each target that the thread is at. */
     long targets;
 
-    // Its pending step.
+    // The pending step.
     boolean isWaiting;
     boolean yielded;
     Event next;
     Effect.Condition condition;
     SyncObject nextObject;
     long deadline;
-    /** The step that it was chosen to take, until its instruction has been executed again and has taken it. */
+    /** The step that the thread was chosen for, until its instruction has been executed again and has taken it. */
     Event granted;
 
-    /** The queue that it joined, until it resumes. */
+    /** The queue that the thread joined, until it resumes. */
     SyncObject queue;
-    /** It is no longer among that queue's waiters. */
+    /** The thread is no longer among that queue's waiters. */
     boolean isWoken;
     boolean wasInterrupted;
     int wokenBy = Event.NONE;
@@ -124,7 +124,7 @@ public final class VmThread {
         return readiness() == Readiness.BLOCKED;
     }
 
-    /** Whether it can go on without timing out. */
+    /** Whether the thread can go on without timing out. */
     boolean isEnabled() {
         return readiness() == Readiness.ENABLED;
     }
