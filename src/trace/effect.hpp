@@ -21,8 +21,16 @@ class SmallVector {
   [[nodiscard]] constexpr unsigned size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
   constexpr const T& operator[](unsigned position) const { return items_[position]; }
-  [[nodiscard]] constexpr const T* begin() const { return items_; }
-  [[nodiscard]] constexpr const T* end() const { return items_ + size_; }
+
+  /// Calls `visit(item, position)`. There is no loop, so that the compiler can keep the items in registers.
+  template <unsigned From = 0, class Visit>
+  [[gnu::always_inline]] constexpr void for_each(Visit visit) const {
+    if constexpr (From < Capacity) {
+      if (From >= size_) return;
+      [[clang::always_inline]] visit(items_[From], From);
+      for_each<From + 1>(visit);
+    }
+  }
 
  private:
   T items_[Capacity] = {};

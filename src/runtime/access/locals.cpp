@@ -8,7 +8,7 @@ namespace {
 
 void end_life(abi::Site site, Object& local, Life life) {
   if (local.life != Life::alive) return;
-  perform(site, destruction_of(local), [](Operation& /*operation*/) {});
+  perform(site, destruction_of(local));
   mark_ended(site, local, life);
 }
 

@@ -123,8 +123,9 @@ class Arena {
   template <class T>
   T* make_uninitialized(Word count = 1) {
     if (start_ == 0) start_ = address_of(reserve(capacity));
+    used_ = round_up(used_, alignof(T));
     const Word start = start_ + used_;
-    used_ += round_up(count * sizeof(T), alignof(Word));
+    used_ += count * sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
     if (used_ > capacity) die("a run needs too much memory for its bookkeeping");
     return pointer_to<T>(start);
   }
@@ -139,6 +140,13 @@ class Arena {
   template <class T>
   T& copy(const T& item) {
     return *new (make_uninitialized<T>()) T(item);
+  }
+
+  /// A number of 32 bits for an item that is aligned to a word, and the item for such a number.
+  std::uint32_t number_of(const void* item) const { return (address_of(item) - start_) / sizeof(Word); }
+  template <class T>
+  [[nodiscard]] T& item_numbered(std::uint32_t number) const {
+    return *pointer_to<T>(start_ + number * sizeof(Word));
   }
 
   void clear() { used_ = 0; }

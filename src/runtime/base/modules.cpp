@@ -15,6 +15,12 @@ struct SiteBlock {
   const abi::Module* module;
   std::uint32_t first;
 
+  [[nodiscard]] SiteId id_of(abi::Site site) const {
+    return static_cast<SiteId>(first + (site - module->switches));
+  }
+  [[nodiscard]] std::uint8_t traits_of(abi::Site site) const {
+    return module->traits[site - module->switches];
+  }
   [[nodiscard]] bool holds(abi::Site site) const {
     return static_cast<Word>(site - module->switches) < module->site_count;
   }
@@ -123,7 +129,7 @@ const SiteBlock* block_of(abi::Site site) {
 
 std::uint8_t traits_of(abi::Site site) {
   const SiteBlock* block = block_of(site);
-  return block != nullptr ? block->module->traits[site - block->module->switches] : 0;
+  return block != nullptr ? block->traits_of(site) : 0;
 }
 
 }  // namespace
@@ -175,8 +181,7 @@ Word address_named(Word name) {
 
 SiteId site_id(abi::Site site) {
   const SiteBlock* block = block_of(site);
-  return block == nullptr ? SiteId::none
-                          : static_cast<SiteId>(block->first + (site - block->module->switches));
+  return block == nullptr ? SiteId::none : block->id_of(site);
 }
 
 abi::Site site_switch(SiteId site) {
@@ -196,7 +201,8 @@ bool is_optimistic(abi::Site site) {
 }
 
 SiteId user_site(abi::Site site) {
-  if (in_user_code(site)) return site_id(site);
+  const SiteBlock* block = block_of(site);
+  if (block != nullptr && (block->traits_of(site) & abi::in_user_code) != 0) return block->id_of(site);
   for (const abi::Frame* frame = __heddle_calls.frame; frame != nullptr; frame = frame->caller)
     if (in_user_code(frame->site)) return site_id(frame->site);
   return site_id(site);

@@ -47,8 +47,8 @@ Thread& add_thread(ThreadName name) {
 }  // namespace
 
 Threads::Threads() {
-  running = &add_thread({});
-  running->thread_pointer = main_thread_pointer();
+  running_thread = &add_thread({});
+  running_thread->thread_pointer = main_thread_pointer();
 }
 
 ThreadId next_child_id() { return id_for({current().id, current().child_count}); }

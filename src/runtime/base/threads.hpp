@@ -18,27 +18,10 @@ struct Thread {
   std::uint16_t child_count = 0;
   std::uint32_t event_count = 0;
   Word thread_pointer = 0;
-};
 
-/// A `T` for each thread, made when it is first asked for.
-template <class T>
-class PerThread {
- public:
-  T& operator[](const Thread& thread) {
-    if (items_.size() <= thread.rank) [[unlikely]]
-      extend_to(thread.rank);
-    return items_[thread.rank];
-  }
-
-  [[nodiscard]] T* begin() const { return items_.begin(); }
-  [[nodiscard]] T* end() const { return items_.end(); }
-
- private:
-  [[gnu::noinline]] void extend_to(unsigned rank) {
-    while (items_.size() <= rank) items_.add();
-  }
-
-  RunBuffer<T, max_threads> items_;
+  /// One for each `PerThread`; null until that is first asked about this thread.
+  static constexpr unsigned max_records = 24;
+  mutable void* records[max_records] = {};
 };
 
 struct Threads : RunPart<Threads> {
@@ -48,12 +31,41 @@ struct Threads : RunPart<Threads> {
   RunBuffer<Thread, max_threads> by_rank;
   RunBuffer<Thread*, max_threads> by_id;
   RunBuffer<Thread*, max_threads> live;
-  Thread* running = nullptr;
+  unsigned records_in_use = 0;
   /// Threads made and not yet joined, the main one included. Under `Semantics::fresh_reads` it never falls.
   unsigned unjoined = 1;
 };
 
-inline Thread& current() { return *part<Threads>().running; }
+/// No member of `Threads`, since nearly every function of the runtime starts from it.
+inline constinit Thread* running_thread = nullptr;
+
+inline Thread& current() { return *running_thread; }
+
+/// A `T` for each thread, made when it is first asked for. All of them lie together in the run's arena, since
+/// each further page that a short run touches costs it a miss in the TLB.
+template <class T>
+class PerThread {
+ public:
+  PerThread() {
+    slot_ = part<Threads>().records_in_use;
+    HEDDLE_CHECK(slot_ < Thread::max_records);
+    part<Threads>().records_in_use++;
+  }
+
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): C++20 has no static operator[].
+  T& operator[](const Thread& thread) const {
+    void*& record = thread.records[slot_];
+    if (record == nullptr) [[unlikely]]
+      record = make();
+    return *static_cast<T*>(record);
+  }
+
+ private:
+  [[gnu::noinline]] static T* make() { return new (run_arena().make_uninitialized<T>()) T; }
+
+  /// Static, which saves a load on each use. So a type has at most one `PerThread`.
+  static inline constinit unsigned slot_ = 0;
+};
 
 /// Every other thread has been joined. Nothing can race with this one, under any schedule that leads here.
 inline bool alone() { return part<Threads>().unjoined == 1; }

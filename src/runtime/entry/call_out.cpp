@@ -33,8 +33,13 @@ struct Callee {
   bool is_in_libc = false;
 };
 
-/// By address. It outlasts runs.
-constinit WordMap<Callee> callees;
+/// It outlasts runs.
+struct Callees {
+  Buffer<Callee, 1 << 20> all;
+  WordMap<const Callee*> by_address;
+};
+
+constinit Callees callees;
 
 const char* name_of_file(const LoadedFile* file) {
   if (file == nullptr) return "a library loaded with dlopen";
@@ -60,11 +65,10 @@ Callee identify(const void* address, const char* name) {
   return {behaviour, name, name_of_file(file), number, file == libc};
 }
 
-Callee look_up_callee(const void* address, const char* name) {
-  if (const Callee* known = callees.find(address_of(address))) return *known;
-  const Callee callee = identify(address, name);
-  callees[address_of(address)] = callee;
-  return callee;
+const Callee& look_up_callee(const void* address, const char* name) {
+  const Callee*& known = callees.by_address[address_of(address)];
+  if (known == nullptr) known = &callees.all.push(identify(address, name));
+  return *known;
 }
 
 bool is_symbolic_argument(const abi::Argument& argument) {
@@ -149,8 +153,7 @@ bool prints_to_standard_stream(const Behaviour& behaviour, Arguments arguments) 
          stream == address_of(&standard_log);
 }
 
-Effect effect_of(const Callee& callee) {
-  const Behaviour& behaviour = callee.behaviour;
+HEDDLE_INLINE Effect effect_of(const Callee& callee, const Behaviour& behaviour) {
   Effect effect = {.visibility = Visibility::never,
                    .is_progress = behaviour.changes != Changes::nothing,
                    .inputs = behaviour.inputs};
@@ -163,25 +166,35 @@ Effect effect_of(const Callee& callee) {
   return effect;
 }
 
-}  // namespace
+/// Most calls are of models, on concrete values. Those perform their own effects.
+bool needs_nothing(const Behaviour& behaviour, Arguments arguments) {
+  return behaviour.is_modelled && std::ranges::none_of(arguments, is_symbolic_argument);
+}
 
-void call_out(const void* address, const char* name, Arguments arguments) {
-  rearm_trap();
+[[gnu::noinline]] void perform_call(const Callee& callee, Arguments arguments) {
   refresh(arguments);
-  Callee callee = look_up_callee(address, name);
   check_printed_strings(callee.behaviour, arguments);
-  if (prints_to_standard_stream(callee.behaviour, arguments)) callee.behaviour = behaviours::prints;
-  if (callee.behaviour.prepare != nullptr) callee.behaviour.prepare(arguments);
+  const Behaviour& behaviour =
+      prints_to_standard_stream(callee.behaviour, arguments) ? behaviours::prints : callee.behaviour;
+  if (behaviour.prepare != nullptr) behaviour.prepare(arguments);
 
-  const Effect effect = effect_of(callee);
+  const Effect effect = effect_of(callee, behaviour);
   perform(calling_site(), effect, [&](Operation& /*operation*/) {
-    if (effect.inputs == InputUse::enumerated) enumerate_inputs(callee.behaviour, arguments);
+    if (effect.inputs == InputUse::enumerated) enumerate_inputs(behaviour, arguments);
     if (effect.inputs != InputUse::unknown) return;
     check_pointers(callee, arguments);
     note_lost_inputs(callee, arguments);
   });
   // During a step, the run may have been resumed with other inputs.
   refresh(arguments);
+}
+
+}  // namespace
+
+void call_out(const void* address, const char* name, Arguments arguments) {
+  rearm_trap();
+  const Callee& callee = look_up_callee(address, name);
+  if (!needs_nothing(callee.behaviour, arguments)) perform_call(callee, arguments);
   in_library() = !callee.behaviour.is_modelled;
 }
 

@@ -4,22 +4,12 @@
 
 namespace heddle::rt::inline memory {
 
-Clocks::Clocks() { start_clocks(current()); }
+Clocks::Clocks() { start_clock(current()); }
 
-ClockId new_clock() {
-  auto& all = part<Clocks>().all;
-  all.add();
-  return static_cast<ClockId>(all.size() - 1);
-}
-
-void start_clocks(const Thread& thread) {
-  auto& of_threads = part<Clocks>().of_threads;
-  HEDDLE_CHECK(of_threads.size() == thread.rank);
-  const ClockId own = of_threads.push(new_clock());
-  clock_named(own).tick(thread.rank);
-  const ClockId fenced = new_clock();
-  const ClockId unfenced = new_clock();
-  HEDDLE_CHECK(fenced == fenced_clock(thread) && unfenced == unfenced_clock(thread));
+void Clock::join(const Clock& other) {
+  widen(other.size_);
+  for (unsigned i = 0; i < other.size_; i++) ticks_[i] = std::max(ticks_[i], other.ticks_[i]);
+  advance_to(other.time_);
 }
 
 void begin_epoch() {

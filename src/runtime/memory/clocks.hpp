@@ -19,11 +19,7 @@ class Clock {
     ticks_[rank]++;
   }
 
-  void join(const Clock& other) {
-    widen(other.size_);
-    for (unsigned i = 0; i < other.size_; i++) ticks_[i] = std::max(ticks_[i], other.ticks_[i]);
-    advance_to(other.time_);
-  }
+  void join(const Clock& other);
 
   void clear() {
     size_ = 0;
@@ -54,27 +50,30 @@ class Clock {
   Time time_ = 0;
 };
 
+struct ThreadClocks {
+  Clock own;
+  /// What the thread's last release fence left, and what its next acquire fence will learn.
+  Clock fenced;
+  Clock unfenced;
+};
+
 struct Clocks : RunPart<Clocks> {
   /// Starts the main thread's clock.
   Clocks();
 
-  RunBuffer<Clock, 1 << 28> all;
-  /// Each thread's own, by rank. The clock that its last release fence left, and the one that its next
-  /// acquire fence will learn, come right after it in `all`.
-  RunBuffer<ClockId, max_threads> of_threads;
+  PerThread<ThreadClocks> threads;
 };
 
-ClockId new_clock();
-inline Clock& clock_named(ClockId id) { return part<Clocks>().all[index(id)]; }
+/// Of a clock in the run's arena.
+inline ClockId id_of(const Clock& clock) { return ClockId{run_arena().number_of(&clock)}; }
+inline Clock& clock_named(ClockId id) { return run_arena().item_numbered<Clock>(index(id)); }
+inline ClockId new_clock() { return id_of(run_arena().copy(Clock{})); }
+
+inline ThreadClocks& clocks_of(const Thread& thread) { return part<Clocks>().threads[thread]; }
+inline Clock& current_clock() { return clocks_of(current()).own; }
 
 /// For a thread that has just been made.
-void start_clocks(const Thread& thread);
-
-inline ClockId own_clock(const Thread& thread) { return part<Clocks>().of_threads[thread.rank]; }
-inline ClockId fenced_clock(const Thread& thread) { return ClockId{index(own_clock(thread)) + 1}; }
-inline ClockId unfenced_clock(const Thread& thread) { return ClockId{index(own_clock(thread)) + 2}; }
-
-inline Clock& current_clock() { return clock_named(own_clock(current())); }
+inline void start_clock(const Thread& thread) { clocks_of(thread).own.tick(thread.rank); }
 
 /// Virtual time ends here. A deadline further off never comes.
 inline constexpr Time century = second * 3600 * 24 * 365 * 100;

@@ -22,6 +22,7 @@ bool differs_now(const AccessLog::Entry& entry, Word mask) {
 
 bool AccessLog::add(const Entry& entry) {
   if (size_ == capacity) return false;
+  if (entries_ == nullptr) entries_ = run_arena().make_uninitialized<Entry>(capacity);
   entries_[size_] = entry;
   size_++;
   return true;

@@ -30,8 +30,6 @@ class AccessLog {
     Kind kind;
   };
 
-  AccessLog() {}  // NOLINT(modernize-use-equals-default): the union needs it.
-
   [[nodiscard]] unsigned size() const { return size_; }
   [[nodiscard]] std::span<const Entry> since(unsigned from) const { return between(from, size_); }
   void clear() { size_ = 0; }
@@ -59,10 +57,8 @@ class AccessLog {
   [[nodiscard]] Word already_written(unsigned from, unsigned position) const;
 
   unsigned size_ = 0;
-  /// Left uninitialised, since each thread of each run has a log.
-  union {
-    Entry entries_[capacity];
-  };
+  /// Null until the first is added, since most threads never spin.
+  Entry* entries_ = nullptr;
 };
 
 }  // namespace heddle::rt::inline schedule

@@ -30,6 +30,7 @@ void request_cancellation(const Thread& target, const Word* has_finished) {
       return;
     }
     if (state.is_asynchronous) cut_run(calling_site(), GapKind::asynchronous_cancellation);
+    part<Cancellations>().has_request = true;
     state.is_requested = 1;
     state.requested_by = scheduled(current()).last_step;
   });
@@ -47,6 +48,7 @@ void cancellation_point() {
 }
 
 bool is_interrupted_by_cancel(Event& pending) {
+  if (!part<Cancellations>().has_request) return false;
   const Thread& thread = *thread_named(pending.thread);
   if (!must_cancel(thread)) return false;
   pending.kind = EventKind::resume;

@@ -23,6 +23,7 @@ struct Cancellation {
 
 struct Cancellations : RunPart<Cancellations> {
   PerThread<Cancellation> threads;
+  bool has_request = false;
 };
 
 inline Cancellation& cancellation_of(const Thread& thread) { return part<Cancellations>().threads[thread]; }

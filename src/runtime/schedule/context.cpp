@@ -137,7 +137,7 @@ void prepare_context(Thread& thread, void (*entry)()) {
 void switch_to(Thread& next) {
   Context& from = contexts[index(current().id)];
   Context& to = contexts[index(next.id)];
-  part<Threads>().running = &next;
+  running_thread = &next;
   if (channel->setup.plain) {
     to.token.store(1);
     futex_wake(&to.token);

@@ -30,10 +30,6 @@ void allow_repeats(Range range, const Object* object, std::uint8_t tag) {
   grant_tags(range, tag);
 }
 
-void perform(abi::Site site, const Effect& effect) {
-  perform(site, effect, [](Operation& /*operation*/) {});
-}
-
 void acquire_from(ClockId clock) { perform(nullptr, {.visibility = Visibility::never, .acquires = {clock}}); }
 void release_into(ClockId clock) { perform(nullptr, {.visibility = Visibility::never, .releases = {clock}}); }
 

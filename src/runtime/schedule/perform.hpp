@@ -67,17 +67,14 @@ class Operation {
   HEDDLE_INLINE Operation(abi::Site site, const Effect& effect) : site_(site), effect_(effect) {
     if (effect.is_cancellation_point) cancellation_point();
     if (is_step()) take_turn();
-    // With no loop over the accesses, the compiler keeps an effect that it can see in registers.
-    static_assert(Effect::max_accesses == 2);
-    if (!effect.accesses.empty()) objects_[0] = check_before(effect.accesses[0]);
-    if (effect.accesses.size() > 1) objects_[1] = check_before(effect.accesses[1]);
+    effect.accesses.for_each([this](const Use& use, unsigned i) { objects_[i] = check_before(use); });
   }
 
   /// Which of the alternatives that `Effect::enabled_when` offered was chosen.
-  [[nodiscard]] std::uint16_t choice() const { return event_ != nullptr ? event_->choice : 0; }
+  [[nodiscard]] HEDDLE_INLINE std::uint16_t choice() const { return event_ != nullptr ? event_->choice : 0; }
 
   /// The attempt has not succeeded. If it had a deadline, that has passed.
-  void fail() { has_failed_ = true; }
+  HEDDLE_INLINE void fail() { has_failed_ = true; }
 
   /// Reads the memory of the first access. Under `Semantics::fresh_reads`, the result is a new variable.
   HEDDLE_INLINE Value read() {
@@ -115,8 +112,7 @@ class Operation {
       wait_until(effect_.enabled_when.deadline);
     else
       acquire_clocks();
-    if (!effect_.accesses.empty()) check_after(effect_.accesses[0], objects_[0]);
-    if (effect_.accesses.size() > 1) check_after(effect_.accesses[1], objects_[1]);
+    effect_.accesses.for_each([this](const Use& use, unsigned i) { check_after(use, objects_[i]); });
     if (effect_.is_progress) note_progress();
     if (effect_.may_order_unseen) note_unseen_ordering();
     if (!has_failed_) release_clocks();
@@ -146,8 +142,10 @@ class Operation {
 
   HEDDLE_INLINE void take_turn() {
     if (takes_lock()) before_lock(range().address, effect_.is_attempt);
-    const Condition condition = effect_.enabled_when;
-    event_ = &take_step(site_, event_of(effect_), condition);
+    Scheduled& self = scheduled(current());
+    self.next = event_of(effect_);
+    self.condition = effect_.enabled_when;
+    event_ = &take_step(site_);
   }
 
   HEDDLE_INLINE void observe() {
@@ -252,7 +250,7 @@ class Operation {
       sequence.join(current_clock());
       begin_epoch();
     } else {
-      sequence.join(clock_named(fenced_clock(current())));
+      sequence.join(clocks_of(current()).fenced);
     }
   }
 
@@ -277,13 +275,15 @@ class Operation {
 
   HEDDLE_INLINE void acquire_clocks() const {
     if (effect_.acquires.empty() || alone()) return;
-    for (const ClockId clock : effect_.acquires) current_clock().join(clock_named(clock));
+    effect_.acquires.for_each(
+        [](ClockId clock, unsigned /*i*/) { current_clock().join(clock_named(clock)); });
   }
 
   HEDDLE_INLINE void release_clocks() const {
     if (effect_.releases.empty() || alone()) return;
     before_release();
-    for (const ClockId clock : effect_.releases) clock_named(clock).join(current_clock());
+    effect_.releases.for_each(
+        [](ClockId clock, unsigned /*i*/) { clock_named(clock).join(current_clock()); });
     begin_epoch();
   }
 
@@ -310,7 +310,7 @@ HEDDLE_INLINE bool perform(abi::Site site, const Effect& effect, Action action) 
 }
 
 /// For an operation that has nothing to do but its effect.
-void perform(abi::Site site, const Effect& effect);
+HEDDLE_INLINE void perform(abi::Site site, const Effect& effect) { Operation(site, effect).finish(); }
 
 /// Operations that only synchronise, and are no steps.
 void acquire_from(ClockId clock);

@@ -141,9 +141,9 @@ void rejoin_prefix() {
   scheduler().next_move = 0;
   scheduler().sleepers = 0;
   scheduler().is_past_prefix = false;
-  for (Scheduled& thread : scheduler().threads) {
-    scheduler().next_move += thread.step_count;
-    thread.is_asleep = false;
+  for (const Thread& thread : threads_of_run()) {
+    scheduler().next_move += scheduled(thread).step_count;
+    scheduled(thread).is_asleep = false;
   }
   recorded().summary.moves_followed = scheduler().next_move;
 }
@@ -176,14 +176,12 @@ Event& record_chosen_step() {
   return step;
 }
 
-Event& take_step(abi::Site site, const Event& step, const Condition& condition) {
+Event& take_step(abi::Site site) {
   Scheduled& self = scheduled(current());
   HEDDLE_CHECK(!self.is_waiting);
-  self.next = step;
   self.next.thread = current().id;
-  self.condition = condition;
-  if (in_section() && !alone()) note_step_in_section(step);
-  if (can_pass_unnoticed(step))
+  if (in_section() && !alone()) note_step_in_section(self.next);
+  if (can_pass_unnoticed(self.next))
     return semantics().fresh_reads && !alone() ? take_step_in_section(site) : take_unrecorded_step(site);
 
   // A section that blocks is split, and its second part is a section too.

@@ -58,9 +58,10 @@ inline Readiness readiness(const Thread& thread) {
                                          : state.condition.poll(state.condition, state.next);
 }
 
-/// For `perform`. Waits until the running thread is chosen to take `step`, and returns its event to be
-/// finished. A step that no other thread could notice is taken at once, and its event is not recorded.
-Event& take_step(abi::Site site, const Event& step, const Condition& condition);
+/// For `perform`, which has set the running thread's pending step. Waits until the thread is chosen, and
+/// returns the event to be finished. A step that no other thread could notice is taken at once, and its event
+/// is not recorded.
+Event& take_step(abi::Site site);
 
 inline bool is_recorded(const Event& step) { return &step != &part<Scheduler>().unrecorded; }
 

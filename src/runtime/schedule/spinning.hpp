@@ -94,8 +94,8 @@ struct Spinner {
   unsigned dead_store_count = 0;
   Range dead_stores[max_dead_stores];
 
-  Loop loops[max_loops];
   AccessLog log;
+  Loop loops[max_loops];
 };
 
 struct Spinners : RunPart<Spinners> {

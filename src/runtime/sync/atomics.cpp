@@ -101,7 +101,7 @@ class AtomicOperation {
   }
 
  private:
-  [[nodiscard]] Effect effect(EventKind kind, Mode mode) const {
+  [[nodiscard]] HEDDLE_INLINE Effect effect(EventKind kind, Mode mode) const {
     return {.kind = kind,
             .accesses = {Use{{Space::memory, range_}, mode, static_cast<MemoryOrder>(call_.order)}}};
   }
@@ -167,8 +167,8 @@ bool perform_atomic(abi::Site site, Word address, abi::AtomicCall& call) {
 
 void perform_fence(MemoryOrder order) {
   Effect effect = {.visibility = Visibility::never};
-  if (acquires(order)) effect.acquires = {unfenced_clock(current())};
-  if (releases(order)) effect.releases = {fenced_clock(current())};
+  if (acquires(order)) effect.acquires = {id_of(clocks_of(current()).unfenced)};
+  if (releases(order)) effect.releases = {id_of(clocks_of(current()).fenced)};
   perform(nullptr, effect);
 }
 

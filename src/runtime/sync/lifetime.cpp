@@ -112,7 +112,7 @@ bool await_end(const Thread& target, Time deadline) {
   Effect effect = {.kind = EventKind::join,
                    .enabled_when = {poll_join, &target, deadline},
                    .is_cancellation_point = deadline != no_wait,
-                   .acquires = {own_clock(target)},
+                   .acquires = {id_of(clocks_of(target).own)},
                    .other = target.id};
   if (deadline != for_ever) {
     ask_to_watch(end_of(target));
@@ -151,12 +151,12 @@ Thread& create_thread(pthread_t* handle, const pthread_attr_t* attributes, Routi
   perform(calling_site(), {.kind = EventKind::create, .is_progress = true, .other = id});
 
   Thread& child = add_child();
-  start_clocks(child);
+  start_clock(child);
   prepare_context(child, run_thread);
   schedule_start(child, calling_site());
   lifetime_of(child) = {
       .routine = routine, .argument = argument, .is_detached = detach_state == PTHREAD_CREATE_DETACHED};
-  release_into(own_clock(child));
+  release_into(id_of(clocks_of(child).own));
   if (is_library_routine(routine)) {
     add_gap(calling_site(), GapKind::thread_started_by_library);
     note_unseen_ordering_throughout(current());

@@ -19,7 +19,7 @@ Readiness poll_one_of_waiters(const Condition& condition, Event& pending) {
   return Readiness::ready;
 }
 
-Effect notification(const SyncObject& queue, Space space, unsigned count) {
+HEDDLE_INLINE Effect notification(const SyncObject& queue, Space space, unsigned count) {
   return {.kind = EventKind::notify,
           .accesses = {Use{.where = {space, {queue.address, 1}}, .mode = Mode::write, .state = &queue.state}},
           .is_progress = true,

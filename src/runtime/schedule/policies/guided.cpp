@@ -55,7 +55,7 @@ Rank rank_of(const Thread& thread) {
 void begin_round() {
   state().inside = nullptr;
   state().steps_in_round = 0;
-  for (Guidance::OfThread& thread : state().threads) thread.steps_in_round = 0;
+  for (const Thread& thread : threads_of_run()) state_of(thread).steps_in_round = 0;
 }
 
 void end_segment() {
