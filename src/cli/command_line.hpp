@@ -4,14 +4,14 @@
 #include <variant>
 #include <vector>
 
-#include "engine/merge.hpp"
-#include "engine/options.hpp"
-#include "engine/replay.hpp"
+#include "commands/merge.hpp"
+#include "commands/options.hpp"
+#include "commands/replay.hpp"
 
-namespace heddle {
+namespace heddle::cli {
 
 struct CheckRequest {
-  CheckOptions options;
+  commands::CheckOptions options;
   bool quiet = false;
 };
 
@@ -23,9 +23,10 @@ struct PrintRequest {
 /// From another heddle, which wants this one as a worker.
 struct WorkRequest {};
 
-using Request = std::variant<CheckRequest, ReplayOptions, MergeOptions, WorkRequest, PrintRequest>;
+using Request =
+    std::variant<CheckRequest, commands::ReplayOptions, commands::MergeOptions, WorkRequest, PrintRequest>;
 
 /// `words` are without the program's name. Throws `UserError` for wrong use.
 Request parse_command_line(std::vector<std::string> words);
 
-}  // namespace heddle
+}  // namespace heddle::cli

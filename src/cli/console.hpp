@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <string>
 
-#include "engine/search.hpp"
 #include "report/terminal.hpp"
+#include "workers/search.hpp"
 
-namespace heddle {
+namespace heddle::cli {
 
 /// Reports go to standard output, and progress to standard error: as one live line on a terminal, and as a
 /// plain line now and then in a log.
@@ -17,19 +17,17 @@ class Console {
   Console& operator=(const Console&) = delete;
   ~Console() { erase_progress(); }
 
-  [[nodiscard]] TerminalStyle style() const { return style_; }
+  [[nodiscard]] report::TerminalStyle style() const { return style_; }
   void print(const std::string& text);
-  void show_progress(const Progress& progress, const std::string& test);
+  void show_progress(const workers::Progress& progress, const std::string& test);
 
  private:
   void erase_progress();
 
-  TerminalStyle style_;
+  report::TerminalStyle style_;
   bool live_ = false;
   bool progress_is_showing_ = false;
   Clock::time_point last_logged_ = Clock::now();
 };
 
-std::string progress_text(const Progress& progress);
-
-}  // namespace heddle
+}  // namespace heddle::cli

@@ -3,13 +3,14 @@
 #include <string>
 #include <vector>
 
-namespace heddle {
+namespace heddle::compiler {
 
 /// Where the parts that a program is built with are.
 struct Toolchain {
   std::string clang;
   /// Holds `include` and `lib/heddle`.
   std::string prefix;
+  /// For `--entry`, whose function may be one that nothing calls.
   bool keeps_unused_functions = false;
 };
 
@@ -23,4 +24,4 @@ struct CompilerCommand {
 /// The clang command that does what `arguments` ask of a compiler, and makes the result testable.
 CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<std::string>& arguments);
 
-}  // namespace heddle
+}  // namespace heddle::compiler

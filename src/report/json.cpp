@@ -3,16 +3,12 @@
 #include "report/formats.hpp"
 #include "report/text.hpp"
 
-namespace heddle {
+namespace heddle::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json texts(const std::vector<std::string>& lines) {
-  Json result = Json::array();
-  for (const std::string& line : lines) result.push_back(printable(line));
-  return result;
-}
+constexpr int format = 1;
 
 Json values(const std::vector<NamedValue>& named) {
   Json result = Json::array();
@@ -46,14 +42,14 @@ Json waypoint_json(const Waypoint& waypoint) {
   return result;
 }
 
-Json pursuit_json(const Pursuit& pursuit) {
-  Json result = {{"title", printable(pursuit.title)}, {"kind", name_of(pursuit.kind)},
-                 {"state", name_of(pursuit.state)},   {"locations", Json::array()},
-                 {"abstract_trace", Json::array()},   {"refinements", Json::array()}};
-  for (const SourceLine& place : pursuit.places) result["locations"].push_back(place_json(place));
-  for (const Waypoint& each : pursuit.trace) result["abstract_trace"].push_back(waypoint_json(each));
-  for (const Waypoint& each : pursuit.refinements) result["refinements"].push_back(waypoint_json(each));
-  if (!pursuit.obstacle.what.empty()) result["obstacle"] = waypoint_json(pursuit.obstacle);
+Json target_json(const TargetStatus& target) {
+  Json result = {{"title", printable(target.title)}, {"kind", name_of(target.kind)},
+                 {"state", name_of(target.state)},   {"locations", Json::array()},
+                 {"abstract_trace", Json::array()},  {"refinements", Json::array()}};
+  for (const SourceLine& place : target.places) result["locations"].push_back(place_json(place));
+  for (const Waypoint& each : target.trace) result["abstract_trace"].push_back(waypoint_json(each));
+  for (const Waypoint& each : target.refinements) result["refinements"].push_back(waypoint_json(each));
+  if (!target.obstacle.what.empty()) result["obstacle"] = waypoint_json(target.obstacle);
   return result;
 }
 
@@ -74,11 +70,11 @@ Json coverage_json(const Coverage& coverage) {
 }  // namespace
 
 std::string to_json(const Report& report) {
-  Json json = {{"format", 1},
-               {"verdict", name_of(report.verdict())},
-               {"reasons", texts(report.reasons)},
-               {"assumptions", texts(report.assumptions)},
-               {"notes", texts(report.notes)},
+  Json json = {{"format", format},
+               {"verdict", name_of(report.verdict)},
+               {"reasons", printable(report.reasons)},
+               {"assumptions", printable(report.assumptions)},
+               {"notes", printable(report.notes)},
                {"findings", Json::array()},
                {"strategy", report.strategy},
                {"stats", report.stats},
@@ -86,13 +82,13 @@ std::string to_json(const Report& report) {
                {"generated_tests", report.generated_tests}};
   json["stats"]["search_seconds"] = report.search_seconds;
   for (const Finding& finding : report.findings) json["findings"].push_back(finding_json(finding));
-  for (const Pursuit& pursuit : report.pursuits) json["targets"].push_back(pursuit_json(pursuit));
+  for (const TargetStatus& target : report.targets) json["targets"].push_back(target_json(target));
   for (const TestResult& test : report.tests)
     json["tests"].push_back({{"name", test.name},
                              {"verdict", name_of(test.verdict)},
-                             {"reasons", texts(test.reasons)},
+                             {"reasons", printable(test.reasons)},
                              {"runs", test.runs}});
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::report {
 
-std::string_view name_of(Verdict verdict) {
+std::string_view name_of(VerdictKind verdict) {
   switch (verdict) {
-    case Verdict::verified: return "verified";
-    case Verdict::inconclusive: return "inconclusive";
+    case VerdictKind::verified: return "verified";
+    case VerdictKind::inconclusive: return "inconclusive";
     default: return "bug";
   }
 }
@@ -34,9 +34,8 @@ std::vector<SourceLine> Finding::locations() const {
   return result;
 }
 
-Verdict Report::verdict() const {
-  if (!findings.empty()) return Verdict::bug;
-  return reasons.empty() ? Verdict::verified : Verdict::inconclusive;
+std::size_t FileCoverage::Conditional::sides_taken() const {
+  return std::count(taken.begin(), taken.end(), true);
 }
 
 std::uint64_t Report::stat(const std::string& name) const {
@@ -44,4 +43,4 @@ std::uint64_t Report::stat(const std::string& name) const {
   return found == stats.end() ? 0 : found->second;
 }
 
-}  // namespace heddle
+}  // namespace heddle::report

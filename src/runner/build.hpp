@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace heddle {
+namespace heddle::runner {
 
 /// How to make a program from source. A witness records it.
 struct Recipe {
@@ -24,11 +24,11 @@ struct Recipe {
 
 enum class FileKind : std::uint8_t { c, cxx, linkable, other };
 
-/// By its name alone.
+/// Judges by the file's name alone.
 FileKind kind_of_file(const std::filesystem::path& file);
 
 /// Compiles and links with heddle's compilers, which lie beside the running executable. Objects go beside
 /// `executable` for a moment. Throws `UserError`, with the compiler's own words, if that fails.
 void build(const Recipe& recipe, const std::filesystem::path& executable);
 
-}  // namespace heddle
+}  // namespace heddle::runner

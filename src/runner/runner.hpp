@@ -11,16 +11,16 @@
 #include "trace/test.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::runner {
 
 /// Bytes that reach the program from outside and are inputs.
 struct InputStream {
   enum class Kind : std::uint8_t { standard_input, argument, file, fuzzer_data };
 
   Kind kind = Kind::standard_input;
-  /// For an argument or a fuzzer's data, the most that it may have.
+  /// In bytes. For an argument or a fuzzer's data, this is an upper bound.
   std::uint32_t size = 0;
-  /// Of a file, as the program spells it.
+  /// A file's path, as the program spells it.
   std::string path;
 
   bool operator==(const InputStream&) const = default;
@@ -49,7 +49,8 @@ enum class BackEnd : std::uint8_t {
 
 struct RunnerOptions {
   BackEnd back_end = BackEnd::fibers;
-  /// Asked several times a second during a long run. When it says true, the run ends as `cut`.
+  /// The runner calls this several times a second during a long run. When it returns true, the run ends as
+  /// `cut`.
   std::function<bool()> should_stop;
   /// A run that takes longer, as in an endless loop inside a binary library, ends as `cut`.
   std::chrono::seconds patience{20};
@@ -72,4 +73,4 @@ class Runner {
 /// Throws `UserError` if the program cannot be started or was not built by heddle's compilers.
 std::unique_ptr<Runner> start_runner(const Launch& launch, const RunnerOptions& options = {});
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace heddle {
+namespace heddle::search {
 
 CoverageDistance::CoverageDistance(const ProgramMap& program, const std::vector<bool>& covered)
     : program_(program), covered_(covered), predecessors_(program.sites.size()) {
@@ -25,7 +25,8 @@ void CoverageDistance::refresh() {
   const auto is_covered = [&](SiteId block) {
     return index(block) < covered_.size() && covered_[index(block)];
   };
-  if (std::erase_if(goals_, is_covered) == 0 && !distances_.empty()) return;
+  const std::size_t newly_covered = std::erase_if(goals_, is_covered);
+  if (newly_covered == 0 && !distances_.empty()) return;
 
   distances_.assign(program_.sites.size(), far);
   std::vector<SiteId> queue = goals_;
@@ -49,4 +50,4 @@ unsigned CoverageDistance::from(SiteId decision, bool side) const {
   return distances_[index(site.successors[side ? 0 : 1])];
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

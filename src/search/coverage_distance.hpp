@@ -5,7 +5,7 @@
 
 #include "trace/program_map.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 /// How many blocks lie between each place in the program and the nearest side of a branch that no run has
 /// taken, along control flow and direct calls. Burnim and Sen's CREST orders its search in this way.
@@ -14,7 +14,7 @@ class CoverageDistance {
   /// No distance is greater.
   static constexpr unsigned far = 16;
 
-  /// Both must outlive it.
+  /// Both arguments must outlive this object.
   CoverageDistance(const ProgramMap& program, const std::vector<bool>& covered);
 
   /// Takes in the blocks that have been covered since the last call.
@@ -33,4 +33,4 @@ class CoverageDistance {
   std::vector<SiteId> goals_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -3,10 +3,11 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "search/strategy.hpp"
 
-namespace heddle {
+namespace heddle::search {
 
 struct StrategyEntry {
   /// As after `--strategy`.
@@ -17,6 +18,8 @@ struct StrategyEntry {
   std::unique_ptr<Strategy> (*make)(SearchContext& context) = nullptr;
   /// Whether `auto` gives it a share of the runs.
   bool joins_auto = false;
+  /// Those of its `Summary::figures` that are not counts; see `is_level`.
+  std::vector<std::string_view> levels = {};
 };
 
 /// Every strategy. The first is the default.
@@ -25,4 +28,4 @@ std::span<const StrategyEntry> strategies();
 /// Throws `UserError`, which lists the names, if there is none of that name.
 const StrategyEntry& strategy_named(std::string_view name);
 
-}  // namespace heddle
+}  // namespace heddle::search

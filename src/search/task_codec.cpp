@@ -3,16 +3,22 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace heddle {
+namespace heddle::search {
 namespace {
+
+using solver::Expr;
+using solver::ExpressionPool;
+using solver::ExprId;
+using solver::Model;
 
 /// Gives things numbers in the order in which they are written.
 template <class Thing>
 class Numbering {
  public:
-  Numbering(std::initializer_list<Thing> known = {}) {
+  explicit Numbering(std::initializer_list<Thing> known = {}) {
     for (const Thing thing : known) add(thing);
   }
+  /// Returns whether the thing is new.
   bool add(Thing thing) { return numbers_.try_emplace(thing, numbers_.size()).second; }
   [[nodiscard]] bool has(Thing thing) const { return numbers_.contains(thing); }
   std::size_t operator[](Thing thing) const { return numbers_.at(thing); }
@@ -22,21 +28,23 @@ class Numbering {
 };
 
 template <class Thing>
-const Thing& read_reference(UnitReader& in, const std::vector<Thing>& things) {
+const Thing& read_reference(Decoder& in, const std::vector<Thing>& things) {
   const auto number = in.read<std::size_t>();
-  UnitReader::require(number < things.size());
+  in.require(number < things.size());
   return things[number];
 }
 
-void transfer_mark(auto& codec, auto& mark) {
-  codec(mark.move, mark.kind, mark.role, mark.follower, mark.outcome, mark.elders, mark.rival, mark.value);
+void transfer_event(auto& codec, auto& event) {
+  codec(event.move, event.kind, event.role, event.follower, event.outcome, event.explored_siblings,
+        event.previous_reversal, event.value);
 }
 
 void transfer_task(auto& codec, auto& task) {
-  codec(task.kind, task.doubtful, task.side, task.step, task.follower, task.elders, task.position, task.move);
+  codec(task.kind, task.may_block, task.side, task.step, task.follower, task.explored_siblings, task.position,
+        task.move);
 }
 
-Numbering<ExprId> write_expressions(UnitWriter& out, std::vector<ExprId> roots, ExpressionPool& pool) {
+Numbering<ExprId> write_expressions(Encoder& out, std::vector<ExprId> roots, ExpressionPool& pool) {
   Numbering<ExprId> numbers{ExprId::none};
   std::erase(roots, ExprId::none);
   std::vector<ExprId> order;
@@ -53,12 +61,12 @@ Numbering<ExprId> write_expressions(UnitWriter& out, std::vector<ExprId> roots, 
   return numbers;
 }
 
-std::vector<ExprId> read_expressions(UnitReader& in, ExpressionPool& pool) {
+std::vector<ExprId> read_expressions(Decoder& in, ExpressionPool& pool) {
   std::vector<ExprId> ids{ExprId::none};
   for (std::size_t left = in.count(); left > 0; left--) {
     Shape shape;
     in(shape.op, shape.width, shape.low);
-    UnitReader::require(index(shape.op) < op_count && shape.width > 0 && shape.width <= max_width);
+    in.require(index(shape.op) < op_count && shape.width > 0 && shape.width <= max_width);
     if (shape.op == Op::constant) {
       ids.push_back(pool.constant(in.read<Bits>(), shape.width));
     } else if (shape.op == Op::variable) {
@@ -88,19 +96,20 @@ std::vector<PathId> list_paths(std::span<const Task* const> tasks, PathTree& tre
 
 }  // namespace
 
-void write_tasks(UnitWriter& out, std::span<const Task* const> tasks, PathTree& tree, ExpressionPool& pool) {
+void write_tasks(Encoder& out, std::span<const Task* const> tasks, PathTree& tree, ExpressionPool& pool) {
   Numbering<PathId> path_numbers{PathId::empty};
   const std::vector<PathId> paths = list_paths(tasks, tree, path_numbers);
   std::vector<ExprId> roots;
   for (const PathId path : paths)
-    roots.insert(roots.end(), {tree.end_of(path).condition, tree.end_of(path).earlier});
+    roots.insert(roots.end(), {tree.end_of(path).condition, tree.end_of(path).earlier_outcomes});
   const Numbering<ExprId> expressions = write_expressions(out, std::move(roots), pool);
 
   out(tree.tried_after(PathId::empty), paths.size());
   for (const PathId path : paths) {
-    const Mark& mark = tree.end_of(path);
-    transfer_mark(out, mark);
-    out(expressions[mark.condition], expressions[mark.earlier], path_numbers[tree.parent_of(path)]);
+    const PathEvent& event = tree.end_of(path);
+    transfer_event(out, event);
+    out(expressions[event.condition], expressions[event.earlier_outcomes],
+        path_numbers[tree.parent_of(path)]);
     out(tree.tried_after(path));
   }
 
@@ -113,23 +122,23 @@ void write_tasks(UnitWriter& out, std::span<const Task* const> tasks, PathTree& 
     out(has_new_detail);
     if (has_new_detail) out(*task->detail);
     out(details[task->detail.get()]);
-    const bool is_new = models.add(task->inputs.get());
-    out(is_new);
-    if (is_new) out(task->inputs->values());
+    const bool has_new_inputs = models.add(task->inputs.get());
+    out(has_new_inputs);
+    if (has_new_inputs) out(task->inputs->values());
     out(models[task->inputs.get()], path_numbers[task->path]);
   }
 }
 
-std::vector<Task> read_tasks(UnitReader& in, PathTree& tree, ExpressionPool& pool) {
+std::vector<Task> read_tasks(Decoder& in, PathTree& tree, ExpressionPool& pool) {
   const std::vector<ExprId> expressions = read_expressions(in, pool);
   std::vector<PathId> paths{tree.hold(PathId::empty)};
   in(tree.tried_after(PathId::empty));
   for (std::size_t left = in.count(); left > 0; left--) {
-    Mark mark;
-    transfer_mark(in, mark);
-    mark.condition = read_reference(in, expressions);
-    mark.earlier = read_reference(in, expressions);
-    paths.push_back(tree.extend(read_reference(in, paths), mark));
+    PathEvent event;
+    transfer_event(in, event);
+    event.condition = read_reference(in, expressions);
+    event.earlier_outcomes = read_reference(in, expressions);
+    paths.push_back(tree.extend(read_reference(in, paths), event));
     in(tree.tried_after(paths.back()));
   }
 
@@ -149,4 +158,4 @@ std::vector<Task> read_tasks(UnitReader& in, PathTree& tree, ExpressionPool& poo
   return tasks;
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::solver {
 
 void Circuit::build(ExpressionPool& pool, std::span<const ExprId> constraints, const Model& model) {
   pool.list_below(constraints, order_);
@@ -58,8 +58,9 @@ void Circuit::undo_needless_changes() {
     work += size();
     if (work > max_gate_evaluations) return;
     set(variable, original_values_[variable]);
-    if (!evaluate()) set(variable, changed);
+    const bool still_holds = evaluate();
+    if (!still_holds) set(variable, changed);
   }
 }
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -7,7 +7,7 @@
 #include "solver/expression_pool.hpp"
 #include "solver/model.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 /// A position in a `Circuit`.
 using GateIndex = std::uint32_t;
@@ -15,7 +15,7 @@ using GateIndex = std::uint32_t;
 struct Gate {
   Shape shape;
   ExprId id = ExprId::none;
-  /// Those that the operation lacks are 0.
+  /// An operand that the operation lacks is 0.
   GateIndex operands[3] = {};
 
   [[nodiscard]] Op op() const { return shape.op; }
@@ -59,4 +59,4 @@ class Circuit {
   GateIndex first_stale_ = 0;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

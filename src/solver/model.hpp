@@ -6,7 +6,7 @@
 #include "trace/test.hpp"
 #include "trace/trace.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 /// A value for every variable. One that is not listed is 0, as in `Test::inputs`.
 class Model {
@@ -15,7 +15,7 @@ class Model {
   explicit Model(std::span<const InputValue> values) { assign(values); }
   explicit Model(const Trace& trace) { assign(trace); }
 
-  /// Both reuse the model's memory.
+  /// Both overloads reuse the model's memory.
   void assign(std::span<const InputValue> values);
   void assign(const Trace& trace);
 
@@ -35,4 +35,4 @@ class Model {
   std::vector<InputValue> values_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::solver

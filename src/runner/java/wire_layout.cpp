@@ -1,9 +1,9 @@
+// The offsets, sizes and codes that the JVM runner looks up by name, in java/src/heddle/wire/Layout.java.
 #include <cstddef>
 #include <utility>
 
 #include "runner/java/jvm.hpp"
 #include "trace/channel.hpp"
-#include "trace/guidance.hpp"
 #include "trace/program_map.hpp"
 
 // HEDDLE_EACH(M, a, x, y) is M(a, x), M(a, y), for up to 64 items.
@@ -17,21 +17,26 @@
 #define HEDDLE_SAME(...) __VA_ARGS__
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
-#define HEDDLE_FIELD(record, field) {#record "." #field, offsetof(record, field)}
+#define HEDDLE_FIELD(record, field)                                  \
+  {#record "." #field, offsetof(record, field)}, {                   \
+    #record "." #field ":size", sizeof(std::declval<record>().field) \
+  }
 #define HEDDLE_CODE(type, name) {#type "." #name, index(type::name)}
 #define HEDDLE_LIST(record, list)                                                                        \
   {#list, offsetof(record, list)}, {#list ".capacity", decltype(std::declval<record>().list)::capacity}, \
       {#list ".items", offsetof(decltype(std::declval<record>().list), items)}, {                        \
     #list ".stride", sizeof(std::declval<record>().list.items[0])                                        \
   }
-#define HEDDLE_RECORD(record, ...) {#record, sizeof(record)}, HEDDLE_EACH(HEDDLE_FIELD, record, __VA_ARGS__)
+#define HEDDLE_RECORD(record, ...) HEDDLE_EACH(HEDDLE_FIELD, record, __VA_ARGS__)
 #define HEDDLE_ENUM(type, ...) HEDDLE_EACH(HEDDLE_CODE, type, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
-namespace heddle {
+namespace heddle::runner {
 namespace {
 
 using wire::Channel;
+using wire::PolicyBlock;
+using wire::TestBlock;
 using wire::Turn;
 
 struct Entry {
@@ -42,15 +47,20 @@ struct Entry {
 constexpr Entry entries[] = {
     {"max_events", wire::max_events},
     {"max_threads", max_threads},
-    {"guidance::same_thread", guidance::same_thread},
     HEDDLE_EACH(HEDDLE_LIST, Channel, threads, greeting.maps, test.inputs, test.watched, test.prefix,
-                test.asleep, test.targets, test.guidance, trace.events, trace.nodes, trace.inputs,
-                trace.pending, trace.failures, trace.caveats, trace.racing, trace.touches, trace.covered,
-                trace.frames, trace.text, trace.output),
-    HEDDLE_RECORD(Channel, turn, test, setup.max_input_objects, test.settings, trace.summary),
+                test.targets, test.policy.asleep, test.policy.holds, test.policy.segments,
+                test.policy.stretches, test.policy.marks, trace.events, trace.nodes, trace.inputs,
+                trace.pending, trace.failures, trace.gaps, trace.assumptions, trace.racing, trace.touches,
+                trace.covered, trace.frames, trace.text, trace.output),
+    HEDDLE_RECORD(Channel, turn, setup.max_input_objects, test, test.policy, trace.summary),
     HEDDLE_RECORD(ThreadName, creator, ordinal),
-    HEDDLE_RECORD(RunSettings, policy, spinning, lenient, keep_going, fresh_reads, list_touches,
-                  full_coverage, explain, favourite, spurious, kinds, max_steps, depth, expected_steps, seed),
+    HEDDLE_RECORD(TestBlock, lenient, semantics.kinds, semantics.spurious, semantics.spinning,
+                  semantics.keep_going, semantics.fresh_reads, limits.max_steps, recording.touches,
+                  recording.full_coverage, recording.explain),
+    HEDDLE_RECORD(PolicyBlock, kind, solo.thread, solo.stop_at_interference, seed, expected_steps,
+                  priority_changes, patience, detours),
+    HEDDLE_RECORD(Segment, block, aim, thread, same_thread, rounds, first_stretch, stretch_count),
+    HEDDLE_RECORD(Stretch, first, rank),
     HEDDLE_RECORD(InputValue, variable.thread, variable.ordinal, variable.width, variable.kind, value),
     HEDDLE_RECORD(Range, address, size),
     HEDDLE_RECORD(Move, thread, choice, site),
@@ -65,17 +75,16 @@ constexpr Entry entries[] = {
     HEDDLE_RECORD(PendingThread, next, state, blocker, stack),
     HEDDLE_RECORD(Failure, kind, thread, other_thread, site, other_site, object, stack, message, position,
                   line),
-    HEDDLE_RECORD(Caveat, kind, site, message),
+    HEDDLE_RECORD(GapRecord, kind, site, subject, detail, number),
+    HEDDLE_RECORD(AssumptionRecord, kind, number),
     HEDDLE_RECORD(Stack, first, size),
     HEDDLE_RECORD(Touch, range, site, thread, writes),
-    HEDDLE_RECORD(guidance::Header, patience, legs, marks),
-    HEDDLE_RECORD(guidance::Leg, block, aim, thread, rounds, table, stretches),
     HEDDLE_ENUM(Turn, runner),
     HEDDLE_ENUM(Spinning, stops),
-    HEDDLE_ENUM(Policy, standard, alone, priorities, partial_order, guided),
+    HEDDLE_ENUM(PolicyBlock::Kind, keep_running, solo, pct, pos, guided),
     HEDDLE_ENUM(Variable::Kind, input, shared_read),
     HEDDLE_ENUM(EventKind, start, create, join, read, write, update, lock, unlock, wait, notify, resume,
-                choose, call, branch, given, pin, visit),
+                choose, call, branch, assume, concretise, visit),
     HEDDLE_ENUM(Event, attempt, failed, preempts, check, assumption, expects_symbol),
     HEDDLE_ENUM(Access, none, read, write, everything),
     HEDDLE_ENUM(MemoryOrder, plain, relaxed, acquire, release, seq_cst),
@@ -87,19 +96,26 @@ constexpr Entry entries[] = {
                 funordered, fconvert, from_signed, to_signed),
     HEDDLE_ENUM(Input::Style, signed_integer, unsigned_integer, boolean, floating),
     HEDDLE_ENUM(PendingThread::State, enabled, blocked, spinning, stopped),
-    HEDDLE_ENUM(Caveat::Kind, reason, assumption),
     HEDDLE_ENUM(SiteKind, block, branch, call, load, store, atomic, arithmetic, object),
     HEDDLE_ENUM(Fact::Kind, read, write, side, lock, unlock, dispatch, offer, start),
-    HEDDLE_ENUM(guidance::Aim, arrive),
+    HEDDLE_ENUM(Aim, arrive),
+#define HEDDLE_GAP(name) HEDDLE_CODE(GapKind, name),
+#include "trace/gaps.def"
+#undef HEDDLE_GAP
+#define HEDDLE_ASSUMPTION(name) HEDDLE_CODE(AssumptionKind, name),
+#include "trace/assumptions.def"
+#undef HEDDLE_ASSUMPTION
 };
 
 }  // namespace
 
 std::string wire_layout() {
   std::string layout;
-  for (const Entry& entry : entries)
-    layout += (layout.empty() ? "" : ",") + std::string(entry.name) + "=" + std::to_string(entry.number);
+  for (const Entry& entry : entries) {
+    if (!layout.empty()) layout += ',';
+    layout += std::string(entry.name) + "=" + std::to_string(entry.number);
+  }
   return layout;
 }
 
-}  // namespace heddle
+}  // namespace heddle::runner

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-namespace heddle {
+namespace heddle::search {
 namespace {
 
 /// A trial and the run after it start over, so trials take about a tenth of the time.
 constexpr int whole_runs_between_trials = 20;
+constexpr int max_growth_per_trial = 2;
 
 }  // namespace
 
@@ -21,11 +22,12 @@ void CheckpointTuner::record(Duration run, bool was_resumed) {
   if (wants_trial()) {
     // Resuming costs no more than a resumed run, and one slow run must not decide too much.
     const Duration resumed_run = resumed_time_ / resumed_runs_;
-    if (resumed_run > run) threshold_ = std::clamp(resumed_run, threshold_, 2 * threshold_);
+    if (resumed_run > run)
+      threshold_ = std::clamp(resumed_run, threshold_, max_growth_per_trial * threshold_);
     resumed_time_ = {};
     resumed_runs_ = 0;
   }
   whole_run_ = run;
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

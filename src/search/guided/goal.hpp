@@ -3,20 +3,21 @@
 #include "search/guided/analyses.hpp"
 #include "search/strategy.hpp"
 
-namespace heddle::guided {
+namespace heddle::search::guided {
 
 /// A finding to look for, and where.
 struct Goal {
   std::string title;
   FindingKind kind = FindingKind::target;
+  /// By the user, and not by an analysis.
   bool is_given = false;
-  /// Each needs a thread of its own, at any one of its spots.
-  std::vector<std::vector<Spot>> places;
+  /// Each place needs a thread of its own, at any one of its locations.
+  std::vector<std::vector<Location>> places;
   /// For `Test::targets`.
   std::vector<TargetBlock> targets;
 };
 
-/// What the user asked for. If that is nothing: the lock-order cycles, the lockset's races and the
+/// The user's targets and warnings. If there are none: the lock-order cycles, the lockset's races and the
 /// assertions.
 std::vector<Goal> choose_goals(Analyses& analyses, const SearchOptions& options);
 
@@ -25,4 +26,4 @@ bool is_on_line_of(const Goal& goal, SiteId site, const ProgramMap& map);
 /// Whether the run failed in the way and at the place that the goal says.
 bool is_met_by(const Goal& goal, const Trace& trace, const ProgramMap& map);
 
-}  // namespace heddle::guided
+}  // namespace heddle::search::guided

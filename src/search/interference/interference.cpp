@@ -1,18 +1,16 @@
-#include "search/interference/interference.hpp"
-
 #include <algorithm>
 #include <set>
 #include <string>
 
 #include "search/interference/exploration.hpp"
 
-namespace heddle {
+namespace heddle::search {
 namespace interference {
 namespace {
 
-/// Once more memory is known to be shared the forest is void. The search still goes on for a few runs, since
-/// they are likely to show yet more, and one new start can then serve for all of it.
-constexpr std::uint64_t min_runs_before_new_start = 16;
+/// Once more memory is known to be shared the forest is stale. The search still goes on for a few runs, since
+/// they are likely to show yet more, and one restart can then serve for all of it.
+constexpr std::uint64_t min_runs_before_restart = 16;
 
 std::string counted(std::uint64_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
@@ -24,24 +22,28 @@ unsigned interferences_before(const TraceMerger::Result& run, std::uint32_t posi
   });
 }
 
-/// Finds the shared memory, runs an `Exploration` for it, and accounts for the outcome.
+/// Con2colic testing (Farzan, Holzer, Razavi and Veith, ESEC/FSE 2013): covers every branch that needs at
+/// most k interferences, with k rising. docs/interference.md has the design and where it leaves the paper.
+///
+/// This class finds the shared memory, runs an `Exploration` for that memory, and sums up the results.
 class InterferenceSearch final : public Strategy {
  public:
-  explicit InterferenceSearch(SearchContext& context) : context_(context), goals_(context.program) {
-    static_cast<RunSettings&>(test_) = context.options.settings;
-    test_.policy = Policy::alone;
-    test_.spinning = Spinning::waits;
-    test_.fresh_reads = test_.list_touches = test_.full_coverage = true;
-    shared_.add(context.watched);
+  explicit InterferenceSearch(SearchContext& context) : context_(context), coverage_(context.program) {
+    test_ = context.blank_test();
+    test_.policy = Solo{};
+    test_.semantics.spinning = Spinning::waits;
+    test_.semantics.fresh_reads = true;
+    test_.recording = {.touches = true, .full_coverage = true};
+    shared_.add(context.watched.memory);
   }
 
   const Test* propose() override {
-    if (!exploration_ || (is_void_ && runs_ >= next_start_)) return start();
+    if (!exploration_ || (is_stale_ && runs_ >= next_start_)) return start();
     while (ending_ == Ending::none) {
       if (context_.solver.is_stopped()) break;
       if (exploration_->is_full()) return end(Ending::memory);
       const Exploration::Progress progress = exploration_->advance(test_);
-      if (is_void_ && !can_go_on_while_void(progress)) return start();
+      if (is_stale_ && !can_go_on_while_stale(progress)) return start();
       if (progress == Exploration::Progress::has_test) return limited_test();
       if (progress == Exploration::Progress::exhausted)
         return end(exploration_->is_cut_by_bound() ? Ending::bound : Ending::no_candidates);
@@ -51,42 +53,43 @@ class InterferenceSearch final : public Strategy {
 
   void learn(const Trace& trace) override {
     ++runs_;
-    has_caveats_ |= std::ranges::count(trace.caveats, Caveat::Kind::reason, &Caveat::kind) > 0;
-    if (shared_.add(trace)) make_void();
+    if (!trace.gaps.empty()) has_run_with_gaps_ = true;
+    if (shared_.add(trace)) make_stale();
     if (!add_cells(trace)) {
       next_start_ = 0;
-      return account_for(trace, exploration_->degree(), {});
+      record_results(trace, exploration_->degree(), {});
+      return;
     }
     const TraceMerger::Result& run = exploration_->learn(trace);
-    account_for(trace, 0, run);
-    if (!is_void_ && goals_.are_all_branches_covered() && !exploration_->has_new_goals())
+    record_results(trace, 0, run);
+    if (!is_stale_ && coverage_.are_all_branches_covered() && !exploration_->has_uncovered_sinks())
       ending_ = Ending::full_coverage;
   }
 
-  [[nodiscard]] Account account() const override {
-    Account account;
-    if (!exploration_) return account;
-    if (!is_void_) account.reasons.assign(reasons_.begin(), reasons_.end());
-    account.reasons.push_back({why_it_stopped()});
-    account.figures = {{"k", std::max(earlier_level_, exploration_->level())},
+  [[nodiscard]] Summary summary() const override {
+    Summary summary;
+    if (!exploration_) return summary;
+    if (!is_stale_) summary.gaps.assign(gaps_.begin(), gaps_.end());
+    summary.gaps.push_back(why_it_stopped());
+    summary.figures = {{"k", std::max(earlier_level_, exploration_->level())},
                        {"scenarios", earlier_scenarios_ + exploration_->scenarios_checked()},
-                       {"scenarios_missed", is_void_ ? 0 : exploration_->mispredictions()}};
+                       {"scenarios_missed", is_stale_ ? 0 : exploration_->mispredictions()}};
     std::string table;
-    for (unsigned k = 0; k < goals_.new_branches().size(); ++k) {
-      const std::uint64_t count = goals_.new_branches()[k];
+    for (unsigned k = 0; k < coverage_.new_branches().size(); ++k) {
+      const std::uint64_t count = coverage_.new_branches()[k];
       if (count == 0) continue;
-      account.figures["new_branches_k" + std::to_string(k)] = count;
+      summary.figures["new_branches_k" + std::to_string(k)] = count;
       table += (table.empty() ? "" : ", ") + std::to_string(count) + " at k = " + std::to_string(k);
     }
-    if (!table.empty()) account.remarks.push_back("new branches by the number of interferences: " + table);
+    if (!table.empty()) summary.remarks.push_back("new branches by the number of interferences: " + table);
     for (const auto& [place, k] : failures_) {
       const SourceLine* line = context_.program.line_of(place.second);
       const std::string where = line != nullptr ? " at " + line->file + ":" + std::to_string(line->line) : "";
-      account.remarks.push_back(std::string(name_of(place.first)) + where + " was met with " +
+      summary.remarks.push_back(std::string(name_of(place.first)) + where + " was met with " +
                                 (k.is_lower_bound ? "at least " : "") + counted(k.count, "interference"));
     }
-    add_guarantee(account);
-    return account;
+    add_guarantee(summary);
+    return summary;
   }
 
  private:
@@ -99,27 +102,27 @@ class InterferenceSearch final : public Strategy {
     auto operator<=>(const Degree&) const = default;
   };
 
-  /// The first run is `main` alone. It leaves the start of each thread that it creates as an open action.
+  /// The first run is `main` alone. It leaves the start of each thread that it creates as a dangling action.
   const Test* start() {
     if (exploration_) {
       earlier_scenarios_ += exploration_->scenarios_checked();
-      earlier_level_ = std::max(earlier_level_, is_void_ ? void_at_level_ : exploration_->level());
+      earlier_level_ = std::max(earlier_level_, is_stale_ ? stale_at_level_ : exploration_->level());
     }
-    reasons_.clear();
-    exploration_ = std::make_unique<Exploration>(context_, cells_, goals_, reasons_);
+    gaps_.clear();
+    exploration_ = std::make_unique<Exploration>(context_, cells_, coverage_, gaps_);
     runs_ = 0;
-    is_void_ = false;
-    test_.watched = shared_.ranges();
+    is_stale_ = false;
+    test_.watched.memory = shared_.ranges();
     test_.inputs.clear();
     test_.prefix.clear();
-    test_.favourite = ThreadId::main;
+    test_.policy = Solo{ThreadId::main};
     return limited_test();
   }
 
   /// Under a bound, the run stops before an unforeseen interference that would pass it (7.3).
   const Test* limited_test() {
     const std::optional<unsigned> bound = context_.options.interferences;
-    test_.depth = bound ? *bound - exploration_->degree() + 1 : 0;
+    std::get<Solo>(test_.policy).stop_at_interference = bound ? *bound - exploration_->degree() + 1 : 0;
     return &test_;
   }
 
@@ -128,43 +131,44 @@ class InterferenceSearch final : public Strategy {
     return nullptr;
   }
 
-  /// At degree 0 a new start is cheap, and threads must not meet in memory that is not yet watched: their
+  /// At degree 0 a restart is cheap, and threads must not meet in memory that is not yet watched: their
   /// interferences would go uncounted.
-  [[nodiscard]] bool can_go_on_while_void(Exploration::Progress progress) const {
-    if (progress == Exploration::Progress::exhausted || exploration_->level() > void_at_level_) return false;
-    return progress != Exploration::Progress::has_test || void_at_level_ > 0 || exploration_->is_solo();
+  [[nodiscard]] bool can_go_on_while_stale(Exploration::Progress progress) const {
+    if (progress == Exploration::Progress::exhausted || exploration_->level() > stale_at_level_) return false;
+    return progress != Exploration::Progress::has_test || stale_at_level_ > 0 || exploration_->is_solo();
   }
 
-  void make_void() {
-    if (std::exchange(is_void_, true)) return;
-    void_at_level_ = exploration_->level();
-    next_start_ = runs_ + std::max(min_runs_before_new_start, runs_);
+  void make_stale() {
+    if (is_stale_) return;
+    is_stale_ = true;
+    stale_at_level_ = exploration_->level();
+    next_start_ = runs_ + std::max(min_runs_before_restart, runs_);
   }
 
   /// False if a cell was cut in two.
   bool add_cells(const Trace& trace) {
     bool are_whole = true;
     for (const Event& event : trace.events) {
-      if (!is_memory_access(event)) continue;
+      if (!accesses_cells(event)) continue;
       are_whole &= cells_.add(event.footprint);
       // A read's value must follow from the steps, so all writes to its bytes have to be steps, shared or
       // not.
-      if (event.symbol != NodeId::none && shared_.add({&event.footprint, 1})) make_void();
+      if (event.symbol != NodeId::none && shared_.add({&event.footprint, 1})) make_stale();
     }
     for (const PendingThread& thread : trace.pending) {
       const EventKind intent = thread.next.intent;
       if (intent == EventKind::read || intent == EventKind::update)
         are_whole &= cells_.add(thread.next.footprint);
     }
-    if (!are_whole) make_void();
+    if (!are_whole) make_stale();
     return are_whole;
   }
 
   /// A run with unwatched shared memory may have had more interferences than it shows. Its branches are
   /// counted when they are covered again.
-  void account_for(const Trace& trace, unsigned at_least, const TraceMerger::Result& run) {
-    const bool is_exact = !is_void_ || exploration_->is_solo();
-    if (is_exact) goals_.cover(trace.covered, interferences_before(run, UINT32_MAX));
+  void record_results(const Trace& trace, unsigned at_least, const TraceMerger::Result& run) {
+    const bool is_exact = !is_stale_ || exploration_->is_solo();
+    if (is_exact) coverage_.cover(trace.covered, interferences_before(run, UINT32_MAX));
     for (const Failure& failure : trace.failures) {
       if (!is_fatal(failure.kind)) continue;
       const Degree degree = {!is_exact, std::max(at_least, interferences_before(run, failure.position))};
@@ -173,52 +177,47 @@ class InterferenceSearch final : public Strategy {
     }
   }
 
-  [[nodiscard]] std::string why_it_stopped() const {
+  [[nodiscard]] Gap why_it_stopped() const {
     switch (ending_) {
-      case Ending::full_coverage:
-        return "the search stopped with every branch covered, and 'interference' does not try every schedule";
-      case Ending::no_candidates:
-        return "the search stopped with no scenario left to try, and 'interference' aims at branches, not at "
-               "every schedule";
+      case Ending::full_coverage: return {GapKind::branches_all_covered};
+      case Ending::no_candidates: return {GapKind::scenarios_used_up};
       case Ending::bound:
-        return "the search stopped at " + counted(*context_.options.interferences, "interference") +
-               ", as --interferences says";
-      case Ending::memory: return "the search stopped with too many scenarios to keep in memory";
-      default:
-        return "scenarios with " + counted(exploration_->level(), "interference") + " were still to be tried";
+        return {.kind = GapKind::interference_bound, .number = *context_.options.interferences};
+      case Ending::memory: return {GapKind::scenario_memory_limit};
+      default: return {.kind = GapKind::scenarios_left, .number = exploration_->level()};
     }
   }
 
-  void add_guarantee(Account& account) const {
-    if (is_void_ || has_caveats_ || !reasons_.empty()) return;
+  void add_guarantee(Summary& summary) const {
+    if (is_stale_ || has_run_with_gaps_ || !gaps_.empty()) return;
     if (ending_ == Ending::no_candidates) {
-      account.remarks.emplace_back("every branch that any inputs and any schedule can reach is covered");
+      summary.remarks.emplace_back("every branch that any inputs and any schedule can reach is covered");
       return;
     }
     const std::optional<unsigned> k =
         ending_ == Ending::bound ? context_.options.interferences : exploration_->finished_degree();
     if (!k || ending_ == Ending::full_coverage) return;
-    account.figures["k_covered"] = *k;
-    account.remarks.push_back("every branch that can be reached with at most " + counted(*k, "interference") +
+    summary.figures["k_covered"] = *k;
+    summary.remarks.push_back("every branch that can be reached with at most " + counted(*k, "interference") +
                               " (a read of what another thread wrote) is covered, whatever the inputs");
   }
 
   SearchContext& context_;
   SharedMemory shared_;
   Cells cells_;
-  Goals goals_;
-  std::set<Reason> reasons_;
+  Coverage coverage_;
+  std::set<Gap> gaps_;
   std::unique_ptr<Exploration> exploration_;
   Test test_;
   Ending ending_ = Ending::none;
 
   // Since the last start.
   std::uint64_t runs_ = 0;
-  bool is_void_ = false;
-  unsigned void_at_level_ = 0;
+  bool is_stale_ = false;
+  unsigned stale_at_level_ = 0;
   std::uint64_t next_start_ = 0;
 
-  bool has_caveats_ = false;
+  bool has_run_with_gaps_ = false;
   std::uint64_t earlier_scenarios_ = 0;
   unsigned earlier_level_ = 0;
   /// The fewest interferences that led to each failure.
@@ -232,4 +231,4 @@ std::unique_ptr<Strategy> make_interference(SearchContext& context) {
   return std::make_unique<interference::InterferenceSearch>(context);
 }
 
-}  // namespace heddle
+}  // namespace heddle::search

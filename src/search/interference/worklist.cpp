@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-namespace heddle::interference {
+#include "support/check.hpp"
+
+namespace heddle::search::interference {
 
 void Worklist::push(const Candidate& candidate, unsigned rank, bool is_urgent) {
   if (rank >= ranks_.size()) ranks_.resize(rank + 1);
@@ -21,13 +23,15 @@ std::optional<unsigned> Worklist::lowest_rank() {
   return lowest_ < ranks_.size() ? std::optional(lowest_) : std::nullopt;
 }
 
-Candidate Worklist::pop(bool& was_urgent) {
-  auto& queues = ranks_[*lowest_rank()];
-  was_urgent = !queues[urgent].empty();
+Worklist::Entry Worklist::pop() {
+  const std::optional<unsigned> rank = lowest_rank();
+  HEDDLE_CHECK(rank.has_value());
+  auto& queues = ranks_[*rank];
+  const bool was_urgent = !queues[urgent].empty();
   std::deque<Candidate>& queue = queues[was_urgent ? urgent : ordinary];
   const Candidate candidate = queue.front();
   queue.pop_front();
-  return candidate;
+  return {candidate, was_urgent};
 }
 
 std::optional<Candidate> Worklist::pop_ahead() {
@@ -42,4 +46,4 @@ std::optional<Candidate> Worklist::pop_ahead() {
   return std::nullopt;
 }
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

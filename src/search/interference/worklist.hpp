@@ -7,7 +7,7 @@
 
 #include "search/interference/scenario.hpp"
 
-namespace heddle::interference {
+namespace heddle::search::interference {
 
 /// The paper's W: candidates by degree, and within a degree first those that aim at code not yet covered.
 class Worklist {
@@ -15,8 +15,12 @@ class Worklist {
   void push(const Candidate& candidate, unsigned rank, bool is_urgent);
   /// The least rank that has a candidate.
   [[nodiscard]] std::optional<unsigned> lowest_rank();
-  /// From the lowest rank, which must exist. `was_urgent` says how it was pushed.
-  Candidate pop(bool& was_urgent);
+  struct Entry {
+    Candidate candidate;
+    bool was_urgent = false;
+  };
+  /// Takes from the lowest rank, which must exist.
+  Entry pop();
   /// The newest urgent candidate of one of the higher ranks, which take turns.
   std::optional<Candidate> pop_ahead();
 
@@ -29,4 +33,4 @@ class Worklist {
   unsigned turn_ = 0;
 };
 
-}  // namespace heddle::interference
+}  // namespace heddle::search::interference

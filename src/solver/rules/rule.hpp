@@ -7,7 +7,7 @@
 
 #include "solver/rules/term.hpp"
 
-namespace heddle::rules {
+namespace heddle::solver::rules {
 
 /// Turns an operation on simplified operands into an equal expression that is simpler or more canonical.
 /// The tests have Z3 confirm each rule, and fail if one never fires.
@@ -16,9 +16,9 @@ namespace heddle::rules {
 /// constant is strict, and `concat` nests to the right.
 struct Rule {
   std::string_view name;
-  /// The operations that it looks at; all of them if empty.
+  /// The operations that the rule looks at; all of them if empty.
   std::vector<Op> ops;
-  /// Gives `Term{}` if it does not apply.
+  /// Returns `Term{}` if the rule does not apply.
   Term (*apply)(const Term& term);
 };
 
@@ -38,4 +38,4 @@ struct Rewrite {
 /// Applies the first rule that fits, if any does.
 Rewrite rewrite(ExpressionPool& pool, const Expr& expr);
 
-}  // namespace heddle::rules
+}  // namespace heddle::solver::rules

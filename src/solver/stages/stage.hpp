@@ -6,15 +6,15 @@
 #include "solver/query.hpp"
 #include "solver/solver.hpp"
 
-namespace heddle {
+namespace heddle::solver {
 
 /// One link of the solver chain.
 class Stage {
  public:
   virtual ~Stage() = default;
 
-  /// Nothing passes the query on. With `sat` the circuit holds the solution, and with `unsat` the query has
-  /// its core; an empty one stands for all the constraints.
+  /// No answer passes the query on to the next stage. With `sat` the circuit holds the solution, and with
+  /// `unsat` the query has its core; an empty one stands for all the constraints.
   virtual std::optional<Answer> answer(Query& query) = 0;
   /// Tells a stage that passed a query on what a later one answered.
   virtual void learn(Query& /*query*/, Answer /*answer*/) {}
@@ -30,4 +30,4 @@ std::unique_ptr<Stage> make_local_search();
 std::unique_ptr<Stage> make_bisection();
 std::unique_ptr<Stage> make_smt_stage(const SolverOptions& options);
 
-}  // namespace heddle
+}  // namespace heddle::solver

@@ -1,0 +1,257 @@
+#include "commands/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "commands/check_report.hpp"
+#include "commands/results.hpp"
+#include "commands/suite.hpp"
+#include "findings/rerun.hpp"
+#include "project/entry.hpp"
+#include "project/google_test.hpp"
+#include "project/targets.hpp"
+#include "project/warnings.hpp"
+#include "runner/java/java.hpp"
+#include "support/check.hpp"
+#include "support/files.hpp"
+#include "workers/cluster.hpp"
+#include "workers/resume.hpp"
+
+namespace heddle::commands {
+namespace {
+
+namespace fs = std::filesystem;
+using findings::ProgramUnderTest;
+using findings::Witness;
+using workers::CheckState;
+using workers::SearchState;
+
+constexpr Seconds time_to_choose_tests{2};
+constexpr Seconds time_to_write_tests{10};
+constexpr Seconds shortest_save_interval{0.1};
+/// The search goes on for this many times as long as a save took, before it is saved again.
+constexpr int search_time_per_save_time = 50;
+/// However much time the earlier tests of a framework took, the later ones share at least this part of all.
+constexpr double least_share_of_time = 0.1;
+
+std::vector<Witness> read_witnesses(const std::vector<std::string>& paths) {
+  std::set<fs::path> files;
+  for (const std::string& path : paths) {
+    if (!fs::is_directory(path)) {
+      files.insert(path);
+      continue;
+    }
+    for (const fs::directory_entry& entry : fs::directory_iterator(path))
+      if (entry.path().extension() == ".json") files.insert(entry.path());
+  }
+  std::vector<Witness> witnesses;
+  witnesses.reserve(files.size());
+  for (const fs::path& file : files) witnesses.push_back(findings::read_witness(file));
+  return witnesses;
+}
+
+search::SearchOptions search_options(const CheckOptions& options, FindingKinds kinds, const ProgramMap& map,
+                                     std::vector<std::string>& notes) {
+  search::SearchOptions search = options.search;
+  search.targets = project::resolve_targets(options.targets, map);
+  search.warnings = project::read_warnings(options.warnings, map, notes);
+  search.semantics.kinds = kinds;
+  // An ignored failure must not hide what the other threads would have done.
+  const auto is_fatal_and_ignored = [&](std::string_view name) {
+    const FindingKind kind = *finding_kind_named(name);
+    return is_fatal(kind) && FindingKinds{}.has(kind) && !kinds.has(kind);
+  };
+  search.semantics.keep_going =
+      options.work.keep_going || std::ranges::any_of(finding_kind_names, is_fatal_and_ignored);
+  return search;
+}
+
+class Check {
+ public:
+  Check(const CheckOptions& options, const CheckObserver& observer)
+      : options_(options),
+        observer_(observer),
+        program_(project::identify_program(options.program)),
+        old_witnesses_(read_witnesses(options.witnesses)),
+        results_(options.output.folder) {}
+
+  report::Report run() {
+    // What an earlier check left stays until nothing more can be wrong with this one's input.
+    if (program_.needs_building()) program_.launch.executable = results_.build(program_.recipe);
+    ProgramUnderTest whole_program(launch_for(""));
+    const ProgramMap& map = whole_program.map();
+    project::require_entry(program_.recipe.entry, map);
+    state_ = first_state(map);
+    std::optional<CheckState> saved;
+    if (options_.resume) saved = load_state(options_.output.folder);
+    if (saved) resume(std::move(*saved), map);
+    if (!options_.work.cluster.empty()) cluster_.emplace(options_.work.cluster);
+    results_.start(state_, saved.has_value());
+
+    catch_interrupts();
+    report::Report report = search_all(whole_program);
+    report.require_verified = options_.output.require_verified;
+    results_.store_report(report);
+    return report;
+  }
+
+ private:
+  CheckState first_state(const ProgramMap& map) {
+    CheckState state{
+        .subject = options_.program.inputs.front(),
+        .origin = {.recipe = program_.recipe,
+                   .hash = hash_of_file(program_.launch.executable).value_or(""),
+                   .sources = project::hash_sources(program_.recipe, map)},
+        .installation = workers::this_installation(),
+        .keep_going = options_.work.keep_going,
+        .shard = options_.work.shard,
+        .assumptions = project::standing_assumptions(options_.program, options_.search.semantics),
+        .map = options_.work.shard ? map.encode() : ""};
+    for (const Assumption& assumption : program_.assumptions)
+      if (std::ranges::count(state.assumptions, assumption) == 0) state.assumptions.push_back(assumption);
+    if (std::ranges::count(program_.recipe.options, "-DNDEBUG") != 0)
+      state.notes.emplace_back("NDEBUG has removed the program's assertions");
+
+    std::vector<std::string> notes;
+    state.configuration = {.launch = program_.launch,
+                           .strategy = options_.strategy.empty()
+                                           ? std::string(search::strategies().front().name)
+                                           : options_.strategy,
+                           .options = search_options(options_, program_.kinds, map, notes)};
+    state.configuration.launch.executable.clear();
+    workers::add_distinct(state.notes, notes);
+
+    for (const std::string& test : test_names(map)) {
+      SearchState search{.test = test, .launch = launch_for(test)};
+      search.units.front().threads = search.launch.threads;
+      state.searches.push_back(std::move(search));
+    }
+    return state;
+  }
+
+  /// One empty name if the program has no tests of a framework.
+  [[nodiscard]] std::vector<std::string> test_names(const ProgramMap& map) const {
+    const std::string& filter = options_.program.gtest_filter;
+    if (project::uses_google_test(map) && program_.recipe.entry.empty())
+      return project::list_tests(program_.launch, filter);
+    if (!filter.empty()) throw UserError("--gtest_filter needs a program with GoogleTest tests");
+    std::vector<std::string> tests = runner::java_tests(map);
+    if (tests.empty()) tests.emplace_back();
+    return tests;
+  }
+
+  void resume(CheckState saved, const ProgramMap& map) {
+    const auto refuse = [&](const char* what) {
+      throw UserError(
+          fmt::format("cannot resume the search in {}: {} changed. Leave out --resume to start over",
+                      options_.output.folder.string(), what));
+    };
+    if (!is_same_program(saved, state_)) refuse("the program has");
+    if (!have_same_options(saved, state_) || saved.shard != state_.shard) refuse("the options have");
+    state_ = resumed(std::move(saved), std::move(state_), map);
+    for (const SearchState& search : state_.searches)
+      for (const findings::ConfirmedFinding& each : search.findings) observer_.on_finding(each.finding);
+    old_witnesses_.clear();
+  }
+
+  /// An old witness's threads are named first, so that its schedule keeps its meaning.
+  runner::Launch launch_for(const std::string& test) {
+    runner::Launch launch = test.empty() ? program_.launch : project::launch_for_test(program_.launch, test);
+    for (Witness& witness : old_witnesses_) {
+      if (witness.test_name != test) continue;
+      findings::rename_threads(witness.test, witness.launch.threads, launch.threads);
+      witness.launch.threads = launch.threads;
+    }
+    return launch;
+  }
+
+  report::Report search_all(ProgramUnderTest& whole_program) {
+    double earlier_seconds = 0;
+    for (const SearchState& search : state_.searches) earlier_seconds += search.seconds;
+    workers::CoverageLog coverage(whole_program.map(), state_.coverage, earlier_seconds);
+    std::vector<workers::Statistics> statistics;
+    std::vector<std::string> generated_tests;
+    workers::SearchBudget left = options_.budget;
+    for (SearchState& search : state_.searches) {
+      if (interrupted()) break;
+      std::optional<ProgramUnderTest> one_test;
+      if (!search.test.empty()) one_test.emplace(search.launch);
+      ProgramUnderTest& program = one_test ? *one_test : whole_program;
+      // Each test of a framework gets an equal share of what the tests before it have left.
+      const std::size_t searches_left = state_.searches.size() - statistics.size();
+      const Seconds time_left = std::max(left.time, options_.budget.time * least_share_of_time);
+      const workers::SearchBudget share{time_left / searches_left, left.max_runs / searches_left};
+      const Clock::time_point start = Clock::now();
+      statistics.push_back(run_search(program, search, coverage, share));
+      left.time -= Clock::now() - start;
+      left.max_runs -= std::min(left.max_runs, statistics.back().runs());
+      generate_tests(program, search, coverage.map(), generated_tests);
+    }
+    results_.store_state(state_);
+
+    // The report also counts the runs that the saved state leaves to be made again.
+    for (std::size_t i = 0; i < statistics.size(); i++) state_.searches[i].statistics = statistics[i];
+    report::Report report = report_of(state_, whole_program.map());
+    report.generated_tests = std::move(generated_tests);
+    return report;
+  }
+
+  workers::Statistics run_search(ProgramUnderTest& program, SearchState& state,
+                                 workers::CoverageLog& coverage, workers::SearchBudget budget) {
+    const auto on_finding = [&](findings::ConfirmedFinding& confirmed) {
+      results_.store_finding(confirmed);
+      observer_.on_finding(confirmed.finding);
+    };
+    const auto on_progress = [&](const workers::Progress& progress) {
+      observer_.on_progress(progress, state.test);
+    };
+    const auto on_safe_point = [this](bool is_urgent) { save(is_urgent); };
+    workers::SearchConfiguration configuration = state_.configuration;
+    configuration.launch = state.launch;
+    workers::Search search(program, std::move(configuration), options_.work, budget, state, coverage,
+                           {on_finding, on_progress, on_safe_point});
+    for (const Witness& witness : old_witnesses_)
+      if (witness.test_name == state.test) search.retry(witness.test);
+    search.run(cluster_ ? &*cluster_ : nullptr);
+    return search.all_statistics();
+  }
+
+  void save(bool is_urgent) {
+    const Clock::time_point start = Clock::now();
+    if (start < next_save_ && !is_urgent) return;
+    results_.store_state(state_);
+    const Seconds time_taken = Clock::now() - start;
+    next_save_ = after(std::max(shortest_save_interval, search_time_per_save_time * time_taken));
+  }
+
+  void generate_tests(ProgramUnderTest& program, const SearchState& search, const report::CoverageMap& map,
+                      std::vector<std::string>& names) {
+    program.deadline().set(after(time_to_choose_tests));
+    const std::vector<findings::RecordedRun> suite = minimal_suite(search.covering_runs, map, program);
+    program.deadline().set(after(time_to_write_tests));
+    if (const std::optional<TestSource> source = suite_as_source(suite, state_.origin.recipe, program)) {
+      names.push_back(results_.store_test_source(source->suffix, source->text));
+      return;
+    }
+    for (const findings::RecordedRun& run : suite)
+      names.push_back(results_.store_test(search.witness_of(run)));
+  }
+
+  const CheckOptions& options_;
+  const CheckObserver& observer_;
+  project::Program program_;
+  std::vector<Witness> old_witnesses_;
+  Results results_;
+  CheckState state_;
+  std::optional<workers::Cluster> cluster_;
+  Clock::time_point next_save_ = after(shortest_save_interval);
+};
+
+}  // namespace
+
+report::Report check(const CheckOptions& options, const CheckObserver& observer) {
+  return Check(options, observer).run();
+}
+
+}  // namespace heddle::commands

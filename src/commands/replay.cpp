@@ -1,0 +1,223 @@
+#include "commands/replay.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "findings/rerun.hpp"
+#include "findings/witness.hpp"
+#include "project/targets.hpp"
+#include "report/describe.hpp"
+#include "report/reasons.hpp"
+#include "runner/command.hpp"
+#include "runner/java/java.hpp"
+#include "support/check.hpp"
+#include "support/files.hpp"
+#include "trace/dump.hpp"
+
+namespace heddle::commands {
+namespace {
+
+namespace fs = std::filesystem;
+using findings::Origin;
+using findings::Witness;
+using runner::Recipe;
+
+bool has_files(const Recipe& recipe, const fs::path& directory) {
+  std::error_code ignored;
+  return fs::is_directory(directory, ignored) &&
+         std::ranges::all_of(recipe.files,
+                             [&](const std::string& file) { return fs::exists(directory / file, ignored); });
+}
+
+bool sources_differ(const Origin& origin) {
+  return std::ranges::any_of(origin.sources, [&](const auto& source) {
+    return hash_of_file(origin.recipe.directory / source.first).value_or(source.second) != source.second;
+  });
+}
+
+/// The recorded finding if it is there, or else one of its kind, or else a fatal one, or else any.
+const Failure* most_alike(const Witness& witness, const ProgramMap& program, const Trace& trace) {
+  const auto rank = [&](const Failure& failure) {
+    const bool same_kind = witness.finding && failure.kind == witness.finding->kind;
+    return std::tuple(witness.test.semantics.kinds.has(failure.kind),
+                      same_kind && findings::signature_of(program, trace, failure) == witness.finding,
+                      same_kind, is_fatal(failure.kind));
+  };
+  const auto best = std::ranges::max_element(trace.failures, {}, rank);
+  return best != trace.failures.end() && witness.test.semantics.kinds.has(best->kind) ? &*best : nullptr;
+}
+
+/// None if the run followed the test to its end.
+std::optional<std::string> why_not_followed(const Test& test, const Trace& trace) {
+  if (trace.outcome == Outcome::cut)
+    return trace.gaps.empty() ? "the run was cut short" : report::sentence_for(trace[trace.gaps.back()]);
+  const bool made_all_moves = test.lenient || trace.moves_followed >= test.prefix.size();
+  if (trace.outcome != Outcome::diverged && made_all_moves) return std::nullopt;
+  return fmt::format("step {} of its {} cannot be made", trace.moves_followed + 1, test.prefix.size());
+}
+
+runner::RunnerOptions under_gdb(const ReplayOptions& options) {
+  std::vector<std::string> words = {"gdb", "-q", "-x",
+                                    runner::own_folder().parent_path() / "lib/heddle/replay.gdb"};
+  for (const std::string& place : options.breakpoints) words.insert(words.end(), {"-ex", "break " + place});
+  words.insert(words.end(), {"-ex", "run"});
+  for (const std::string& command : options.gdb_commands) words.insert(words.end(), {"-ex", command});
+  words.emplace_back("--args");
+  constexpr std::chrono::years without_limit{1};
+  return {.back_end = runner::BackEnd::plain, .patience = without_limit, .wrapper = std::move(words)};
+}
+
+/// A program finds its files from the folder that it was checked in, if that is still there.
+class InDirectory {
+ public:
+  explicit InDirectory(const fs::path& directory) { fs::current_path(directory, ignored_); }
+  InDirectory(const InDirectory&) = delete;
+  InDirectory& operator=(const InDirectory&) = delete;
+  ~InDirectory() { fs::current_path(before_, ignored_); }
+
+ private:
+  fs::path before_ = fs::current_path();
+  std::error_code ignored_;
+};
+
+class Replay {
+ public:
+  explicit Replay(const ReplayOptions& options)
+      : options_(options), witness_(findings::read_witness(options.witness)) {}
+
+  const Replayed& run() {
+    locate_program();
+    return run_program();
+  }
+
+  /// A debugger shows more of an unoptimised build. Returns whether the finding happens in that build too.
+  bool fails_unoptimised() {
+    Recipe recipe = witness_.origin.recipe;
+    if (recipe.files.empty() || !has_files(recipe, recipe.directory)) return false;
+    recipe.options.emplace_back("-O0");
+    changed_ = true;
+    try {
+      rebuild(recipe);
+      return run_program().as_recorded;
+    } catch (const UserError&) {
+      return false;
+    }
+  }
+
+  void debug() {
+    const InDirectory home(witness_.origin.recipe.directory);
+    start_runner(witness_.launch, under_gdb(options_))->run(*shown_);
+  }
+
+  [[nodiscard]] bool is_java() const { return runner::is_java_program(witness_.launch.executable); }
+  void await_java_debugger(std::uint16_t port) {
+    start_runner(witness_.launch, runner::under_java_debugger(port))->run(*shown_);
+  }
+
+ private:
+  void rebuild(const Recipe& recipe) {
+    scratch_.emplace();
+    witness_.launch.executable = scratch_->path() / "program";
+    build(recipe, witness_.launch.executable);
+  }
+
+  const Replayed& run_program() {
+    const InDirectory home(witness_.origin.recipe.directory);
+    runner_ = start_runner(witness_.launch, {.back_end = runner::BackEnd::plain});
+    Test test = witness_.test;
+    test.recording.explain = true;
+    const bool same_program = hash_of_file(witness_.launch.executable) == witness_.origin.hash;
+    // Sites are numbered anew in each build.
+    if (!same_program && changed_)
+      for (Move& move : test.prefix) move.site = SiteId::none;
+    if (!project::targets_fit(test.targets, runner_->program())) misfit("its target is gone");
+
+    const Trace& trace = attempt(test);
+    const std::optional<std::string> trouble = why_not_followed(test, trace);
+    if (!same_program && witness_.finding && !result_.as_recorded) {
+      const auto run = [this](const Test& adapted) -> const Trace& { return attempt(adapted); };
+      findings::run_in_other_build(test, run, [this] { return result_.as_recorded; });
+    }
+    if (trouble && !result_.finding) misfit(*trouble);
+    return result_;
+  }
+
+  [[noreturn]] void misfit(const std::string& why) const {
+    throw UserError(
+        fmt::format("{} no longer fits the program: {}. `heddle check --witness` searches on from it",
+                    options_.witness.string(), why));
+  }
+
+  void locate_program() {
+    Origin& origin = witness_.origin;
+    const std::optional<std::string> hash = hash_of_file(witness_.launch.executable);
+    if (origin.recipe.files.empty()) {
+      require_file(witness_.launch.executable);
+      changed_ = hash != origin.hash;
+      if (changed_) result_.notes.emplace_back("the program has changed since the witness was made");
+      return;
+    }
+    // A committed witness is used in other copies of the project.
+    const bool moved = !has_files(origin.recipe, origin.recipe.directory);
+    if (moved && hash == origin.hash) return;
+    if (moved) origin.recipe.directory = fs::current_path();
+    changed_ = sources_differ(origin);
+    if (hash == origin.hash && !changed_) return;
+    if (!has_files(origin.recipe, origin.recipe.directory))
+      throw UserError(fmt::format("the program of {} is gone, and so is its source {}",
+                                  options_.witness.string(), origin.recipe.files.front()));
+    rebuild(origin.recipe);
+    if (changed_)
+      result_.notes.emplace_back(
+          "the sources have changed since the witness was made, so they were built again");
+  }
+
+  /// Keeps the result if it is the first, or is the recorded finding.
+  const Trace& attempt(const Test& test) {
+    const Trace& trace = runner_->run(test);
+    const ProgramMap& map = runner_->program();
+    const Failure* failure = most_alike(witness_, map, trace);
+    const bool as_recorded =
+        failure != nullptr && witness_.finding && failure->kind == witness_.finding->kind;
+    if (shown_ && !as_recorded) return trace;
+    shown_ = test;
+    result_.as_recorded = as_recorded;
+    result_.output.assign(trace.output.begin(), trace.output.end());
+    if (options_.trace) result_.trace = dump(trace, map);
+    if (failure != nullptr) {
+      result_.finding = report::describe_failure(map, trace, *failure);
+      result_.finding->test = witness_.test_name;
+    }
+    return trace;
+  }
+
+  const ReplayOptions& options_;
+  Witness witness_;
+  std::optional<ScratchFolder> scratch_;
+  /// The program is not the one that the witness was made with.
+  bool changed_ = false;
+  std::unique_ptr<runner::Runner> runner_;
+  /// The test that `result_` came from.
+  std::optional<Test> shown_;
+  Replayed result_;
+};
+
+}  // namespace
+
+void replay(const ReplayOptions& options, const std::function<void(const Replayed&)>& show) {
+  Replay exact(options);
+  show(exact.run());
+  const bool is_wrong_debugger = exact.is_java() ? options.gdb : options.jdwp.has_value();
+  if (is_wrong_debugger) throw UserError("--gdb is for C and C++, and --jdwp for Java");
+  if (options.jdwp) exact.await_java_debugger(*options.jdwp);
+  if (!options.gdb) return;
+  Replay unoptimised(options);
+  if (unoptimised.fails_unoptimised()) {
+    unoptimised.debug();
+  } else {
+    exact.debug();
+  }
+}
+
+}  // namespace heddle::commands

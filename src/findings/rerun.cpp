@@ -1,0 +1,64 @@
+#include "findings/rerun.hpp"
+
+#include <algorithm>
+
+namespace heddle::findings {
+
+Test test_to_repeat(const Test& test, const Trace& trace, std::size_t events) {
+  Test again;
+  again.semantics = test.semantics;
+  again.semantics.fresh_reads = false;
+  again.limits.max_steps = test.limits.max_steps;
+  // The footprints of sections only say which steps conflict, and change no step.
+  again.watched.memory = test.watched.memory;
+  again.targets = test.targets;
+  for (const Input& input : trace.inputs)
+    if (input.variable.kind == Variable::Kind::input) again.inputs.push_back({input.variable, input.value});
+  for (const Event& event : trace.events.first(std::min(events, trace.events.size())))
+    if (event.is_step()) again.prefix.push_back(move_of(event));
+  return again;
+}
+
+Test test_to_reach(const Test& test, const Trace& trace, const Failure& failure) {
+  Test again = test_to_repeat(test, trace, failure.position);
+  // A step that fails may be missing from the trace. If there was none, this move is passed over.
+  if (is_fatal(failure.kind)) again.prefix.push_back({failure.thread});
+  again.lenient = true;
+  return again;
+}
+
+Test loosened(Test test) {
+  test.lenient = true;
+  for (Move& move : test.prefix) move.site = SiteId::none;
+  return test;
+}
+
+void run_in_other_build(Test test, const std::function<const Trace&(const Test&)>& run,
+                        const std::function<bool()>& is_done) {
+  constexpr unsigned max_rounds = 8;
+  test = loosened(std::move(test));
+  run(test);
+  if (test.watched.memory.empty()) return;
+  test.watched = {};
+  for (unsigned round = 0; round < max_rounds && !is_done(); round++) {
+    const Trace& trace = run(test);
+    const bool has_grown = test.watched.add(trace);
+    if (!has_grown) break;
+  }
+}
+
+void rename_threads(Test& test, const std::vector<ThreadName>& from, std::vector<ThreadName>& to) {
+  if (to.empty()) to.emplace_back();
+  // A thread comes after its creator.
+  std::vector<ThreadId> renamed = {ThreadId::main};
+  for (std::size_t i = 1; i < from.size(); i++) {
+    const ThreadName name{renamed[index(from[i].creator)], from[i].ordinal};
+    const std::size_t id = std::ranges::find(to, name) - to.begin();
+    if (id == to.size()) to.push_back(name);
+    renamed.push_back(static_cast<ThreadId>(id));
+  }
+  for (Move& move : test.prefix) move.thread = renamed[index(move.thread)];
+  for (InputValue& input : test.inputs) input.variable.thread = renamed[index(input.variable.thread)];
+}
+
+}  // namespace heddle::findings

@@ -1,0 +1,21 @@
+#include "runtime/memory/clocks.hpp"
+
+#include "runtime/memory/tags.hpp"
+
+namespace heddle::rt::inline memory {
+
+Clocks::Clocks() { start_clock(current()); }
+
+void Clock::join(const Clock& other) {
+  widen(other.size_);
+  for (unsigned i = 0; i < other.size_; i++) ticks_[i] = std::max(ticks_[i], other.ticks_[i]);
+  advance_to(other.time_);
+}
+
+void begin_epoch() {
+  current_clock().tick(current().rank);
+  // The accesses of the new epoch have to be checked and remembered anew.
+  revoke_tags();
+}
+
+}  // namespace heddle::rt::inline memory
