@@ -15,7 +15,7 @@ foreach(source IN LISTS sources)
   endif()
   add_custom_command(OUTPUT ${name}.o
                      COMMAND ${compiler} ${options} -c ${source} -o ${name}.o
-                     DEPENDS ${source} model.h ../runtime/library.def heddle-cc heddle-c++ heddle-pass VERBATIM)
+                     DEPENDS ${source} model.h ../runtime/library/models.def heddle-cc heddle-c++ heddle-pass VERBATIM)
   list(APPEND objects ${name}.o)
 endforeach()
 

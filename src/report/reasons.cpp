@@ -128,6 +128,30 @@ std::string pattern_for(const Gap& gap) {
     case junit_annotation: return "heddle cannot run a JUnit test that uses @{subject}";
     case junit_parameters: return "heddle cannot run a JUnit test that has parameters passed in";
 
+    case unknown_call_is_shared:
+      return "heddle does not know what {subject} of {detail} does, and another thread can reach the same "
+             "memory or state; build that code with heddle to follow it";
+    case library_may_overrun:
+      return "{subject} is told of more room than its buffer has, and heddle cannot see how much it uses";
+    case result_depends_on_input:
+      return "the result of {subject} depends on an input, which heddle follows only for the values tried";
+    case floating_point_mode:
+      return "an input goes into floating-point arithmetic after the rounding mode was changed, which heddle "
+             "does not follow";
+    case aliased_mapping:
+      return "a shared mapping and another way into the same file are both in use, and heddle does not "
+             "follow bytes from one to the other";
+    case test_skipped: return "the test was skipped";
+    case test_not_run: return "heddle did not run the test: {subject}";
+    case test_result_unseen: return "the program ended before the test's result was seen";
+    case no_execution: return "no run reached the program's end, so nothing has been checked";
+    case failing_exit_status:
+      return "the program has no inputs and can exit with status {number}, which most likely means that it "
+             "failed; --check exit-status shows how, and --ignore exit-status lifts this";
+    case failure_not_confirmed_in_time:
+      return "a run met a failure ({subject}), and time ran out before it was confirmed; heddle replay "
+             "{detail} tries it";
+
     case not_exhaustive: return "the strategy does not try every behaviour";
     case branch_undecided: return "the solver could not decide a branch in time";
     case value_limit:

@@ -40,7 +40,7 @@ runtime_layer(schedule USES memory)
 runtime_layer(access USES schedule)
 runtime_layer(sync USES access)
 runtime_layer(kernel USES access)
-runtime_layer(entry USES sync kernel SHOWS library.def)
+runtime_layer(entry USES sync kernel SHOWS library.def library)
 
 # glibc would otherwise define some of the stdio functions inline.
 set_source_files_properties(entry/stdio_input.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)

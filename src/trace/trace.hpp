@@ -113,6 +113,9 @@ struct Touch {
   bool writes = false;
 };
 
+/// How far a test of a framework has come.
+enum class TestProgress : std::uint8_t { not_started, started, passed, skipped };
+
 /// The parts of a `Trace` that have a fixed size.
 struct RunSummary {
   Outcome outcome = Outcome::cut;
@@ -121,6 +124,9 @@ struct RunSummary {
   std::uint32_t moves_followed = 0;
   /// Its first part was not run again, but taken over from a checkpoint.
   bool resumed = false;
+  TestProgress test = TestProgress::not_started;
+  /// Lines that came before `Trace::output`, and did not fit.
+  std::uint64_t dropped_output_lines = 0;
 };
 
 /// What one run did. It is a view of the runner's memory, and lasts until that runner's next run.
@@ -153,7 +159,8 @@ struct Trace : RunSummary {
   std::span<const SiteId> operator[](Stack stack) const { return frames.subspan(stack.first, stack.size); }
   template <class Kind>
   Qualification<Kind, std::string> operator[](const Qualification<Kind, TextId>& record) const {
-    return {record.kind, record.site, std::string((*this)[record.subject]), std::string((*this)[record.detail]), record.number};
+    return {record.kind, record.site, std::string((*this)[record.subject]),
+            std::string((*this)[record.detail]), record.number};
   }
 
   /// Whether the run met something that its watch set lacks, so that its steps do not account for all of it.

@@ -11,7 +11,7 @@ HARNESS_PREFIXES = ("__heddle_", "heddle_", "__VERIFIER_", "klee_", "__Crest")
 
 class Layout(InFolder):
     def test_the_library_table_names_what_the_runtime_defines(self):
-        table = (ROOT / "src/runtime/library.def").read_text()
+        table = "".join(part.read_text() for part in (ROOT / "src/runtime/library").glob("*.def"))
         rows = re.findall(r"^HEDDLE_(INTERPOSED|DEFINED|INSTRUMENTED|FUNCTION)\((\w+)", table, re.MULTILINE)
         symbols = [symbol for _, symbol in rows]
         self.assertEqual(len(symbols), len(set(symbols)))

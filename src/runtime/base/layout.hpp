@@ -55,6 +55,7 @@ enum class Pseudo : Word {
   input_graph,
   thread_result,
   targets,
+  /// All files and descriptors.
   kernel,
 };
 

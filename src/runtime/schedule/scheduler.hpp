@@ -15,6 +15,9 @@ struct Scheduled {
   const abi::Frame* frame = nullptr;
   bool is_waiting = false;
 
+  /// Its latest call out of instrumented code was a step on the files, so the system calls in it need none.
+  bool is_in_file_call = false;
+
   bool is_asleep = false;
   bool has_yielded = false;
   /// Its pending step waits for a change to what its loop reads.
