@@ -10,9 +10,12 @@ Right of it, all of these must hold:
     verified       that is the verdict
     inconclusive   that is the verdict, and it has a reason
     clean          one of those two
+    unproved       anything but `verified`: a finding, or `inconclusive` with a reason
     error          heddle refuses, with exit status 2 and a message
     NAME=N         that figure of `stats` or `coverage`; <= and >= work too
     reason:WORD    one of the reasons has that word in it
+
+A line `// NEEDS: PACKAGE...` tells the reader which Debian packages the program needs. `./dev test` must install them.
 """
 
 import argparse
@@ -28,8 +31,10 @@ from pathlib import Path
 from typing import Any
 
 # A case must not fail because the machine is slow. So one that needs the search to get somewhere has
-# all the time in the world, and one that holds whenever the search stops has little.
+# all the time in the world, and one that holds whenever the search stops has little. `unproved` holds then
+# too, but shows something only if a search that would end in `verified` has the time to do so.
 AMPLE_SECONDS = 240
+UNPROVED_SECONDS = 10
 BRIEF_SECONDS = 2
 REPLAYS = 3
 
@@ -44,9 +49,13 @@ class Case:
     options: list[str]
     expectations: list[str]
 
+    def seconds(self) -> int:
+        if not all(re.fullmatch(r"clean|inconclusive|unproved|\w+<=\d+", each) for each in self.expectations):
+            return AMPLE_SECONDS
+        return UNPROVED_SECONDS if "unproved" in self.expectations else BRIEF_SECONDS
+
     def arguments(self) -> list[str]:
-        any_time_will_do = all(re.fullmatch(r"clean|inconclusive|\w+<=\d+", each) for each in self.expectations)
-        defaults = {"--time": str(BRIEF_SECONDS if any_time_will_do else AMPLE_SECONDS), "-j": "1"}
+        defaults = {"--time": str(self.seconds()), "-j": "1"}
         words = [word for flag, value in defaults.items() if flag not in self.options for word in (flag, value)]
         for option in self.options:
             words.append(option.replace("{file}", str(self.program)).replace("{dir}", str(self.program.parent)))
@@ -104,6 +113,9 @@ class Trial:
         elif expectation.startswith("reason:"):
             word = expectation.removeprefix("reason:")
             require(any(word in reason for reason in report["reasons"]), f"no reason mentions {word}")
+        elif expectation == "unproved":
+            require(report["verdict"] != "verified", "the verdict is verified")
+            require(report["findings"] or report["reasons"], "there is neither a finding nor a reason")
         else:
             allowed = ("verified", "inconclusive") if expectation == "clean" else (expectation,)
             require(report["verdict"] in allowed and not report["findings"], f"the verdict is {report['verdict']}")
