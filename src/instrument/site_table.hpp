@@ -1,6 +1,7 @@
 #pragma once
 
 #include "instrument/ir.hpp"
+#include "runtime/abi.hpp"
 #include "trace/program_map.hpp"
 
 namespace heddle::instrument {
@@ -34,6 +35,9 @@ class SiteTable {
   /// Gives `abi::SiteTrait::optimistic` to the sites at `location`, and to those inlined there.
   void mark_optimistic(const DILocation& location) { optimistic_lines_.insert(line_at(location)); }
   [[nodiscard]] bool is_optimistic(const Site& site) const;
+  /// For the traits that do not follow from a site's lines.
+  void add_trait(SiteId id, abi::SiteTrait trait) { added_traits_[index(id)] |= trait; }
+  [[nodiscard]] std::uint8_t added_traits(SiteId id) const { return added_traits_.lookup(index(id)); }
 
   /// What the hooks take for a site: the address of its switch.
   Constant* address_of(SiteId id);
@@ -58,6 +62,7 @@ class SiteTable {
   std::string main_file_;
   bool is_model_;
   DenseSet<std::uint32_t> optimistic_lines_;
+  DenseMap<std::uint32_t, std::uint8_t> added_traits_;
   DenseMap<const DIFile*, File> files_;
   DenseMap<const DISubprogram*, std::string> function_names_;
   DenseMap<std::tuple<const DIFile*, const DISubprogram*, unsigned, unsigned>, std::uint32_t> lines_;

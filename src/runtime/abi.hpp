@@ -33,11 +33,19 @@ inline constexpr std::uint8_t fill = 0xaa;
 /// The four bytes just before the entry of each instrumented function.
 inline constexpr std::uint32_t function_mark = 0x1edd'7e48;
 
+/// A trait that is not set promises nothing, so a module that knows of fewer traits still runs.
 enum SiteTrait : std::uint8_t {
   in_user_code = 1,  ///< itself, or a call that it was inlined at
   /// In a compare-exchange loop that lies wholly in system headers. Lock-free libraries read memory there
   /// that another thread may be reusing, and throw the value away if so.
   optimistic = 2,
+  /// A call that has no result, or whose result nothing uses.
+  result_unused = 4,
+  /// A call during which its function holds no pointer outside the program's memory.
+  holds_no_pointers = 8,
+  /// The same, but for those that are listed after the function's `Frame`: a `Word` that counts them, and
+  /// then a `Word` for each.
+  lists_pointers = 16,
 };
 
 /// A global variable or constant. At least `global_padding` unused bytes follow it if it is `padded`.
@@ -207,7 +215,14 @@ struct InputField {
   Word bit_size;
 };
 
-enum class Fault : std::uint32_t { division_by_zero, division_overflow, signed_overflow, unreachable, trap };
+enum class Fault : std::uint32_t {
+  division_by_zero,
+  division_overflow,
+  signed_overflow,
+  unreachable,
+  trap,
+  shift_count,  ///< negative, or not less than the width
+};
 
 }  // namespace heddle::abi
 
@@ -219,7 +234,7 @@ extern __thread heddle::abi::Calls __heddle_calls __attribute__((tls_model("init
 /// The shadow of an uninitialised scalar of any width, whose bytes are `fill`. 0 unless they are checked.
 extern heddle::abi::Shadow __heddle_undefined;
 
-/// Signed arithmetic reports `Fault::signed_overflow` only while this is not 0.
+/// Arithmetic reports `Fault::signed_overflow` and `Fault::shift_count` only while this is not 0.
 extern std::uint8_t __heddle_checks_overflow;
 }
 
@@ -257,9 +272,15 @@ void __heddle_unsupported(Site site, const char* what);
 Loaded __heddle_load(Site site, const void* address, Shadow address_shadow, Word size, const void* base);
 void __heddle_store(Site site, void* address, Shadow address_shadow, Word size, const void* base, Word value,
                     Shadow value_shadow);
+/// As `store`, for the pointer to a virtual table that a constructor or a destructor sets.
+void __heddle_store_vtable(Site site, void* address, Shadow address_shadow, Word size, const void* base,
+                           Word value, Shadow value_shadow);
 /// As `memmove`.
 void __heddle_copy(Site site, void* to, Shadow to_shadow, const void* from, Shadow from_shadow, Word size,
                    Shadow size_shadow);
+/// As `memcpy`: the two ranges must be apart, or else the same, as when a structure is assigned to itself.
+void __heddle_copy_apart(Site site, void* to, Shadow to_shadow, const void* from, Shadow from_shadow,
+                         Word size, Shadow size_shadow);
 /// As `memset`. The byte's shadow is 8 bits wide.
 void __heddle_fill(Site site, void* to, Shadow to_shadow, Word byte, Shadow byte_shadow, Word size,
                    Shadow size_shadow);
@@ -276,6 +297,8 @@ void* __heddle_local(Site site, void* slot, Word size, Word alignment);
 void __heddle_scope(Site site, void* local, Word enters);
 /// Ends `local` and every local that this thread made after it.
 void __heddle_release(Site site, void* local);
+/// An exception or a `longjmp` may have come to this function. Ends the locals of the functions that it left.
+void __heddle_unwound(Site site);
 
 // Calls.
 /// Before a call whose callee lacks `function_mark`, with the frame linked in and `Calls` set as for any

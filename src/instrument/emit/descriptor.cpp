@@ -59,7 +59,7 @@ Constant* site_traits(const SiteTable& sites, LLVMContext& context) {
   SmallVector<std::uint8_t> traits;
   for (const Site& site : drop_begin(map.sites)) {
     const auto is_user_line = [&](std::uint32_t line) { return map.lines[line].in_user_code; };
-    std::uint8_t bits = 0;
+    std::uint8_t bits = sites.added_traits(static_cast<SiteId>(&site - map.sites.data()));
     if (any_of(site.lines, is_user_line)) bits |= abi::in_user_code;
     if (sites.is_optimistic(site)) bits |= abi::optimistic;
     traits.push_back(bits);

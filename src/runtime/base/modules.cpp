@@ -39,6 +39,8 @@ struct Loaded {
   Word main_pointer = 0;
   Word bytes_below_pointer = 0;
   Word bytes_above_pointer = 0;
+  /// The main thread's copy of the instrumented files' thread-local variables.
+  Range main_variables;
 };
 
 constinit Loaded loaded;
@@ -89,12 +91,14 @@ Range cover(Range a, Range b) {
 int add_file(dl_phdr_info* info, std::size_t /*size*/, void* /*unused*/) {
   LoadedFile file{.path = info->dlpi_name, .base = info->dlpi_addr};
   Word read_only_end = 0;
+  Word thread_local_size = 0;
   for (const ElfW(Phdr) & header : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
     const Range range = {info->dlpi_addr + header.p_vaddr, header.p_memsz};
     if (header.p_type == PT_NOTE)
       file.instrumented |= add_modules_in(range, std::max<Word>(header.p_align, 4));
     if (header.p_type == PT_GNU_RELRO) read_only_end = round_down(range.end(), page_size);
     if (header.p_type == PT_DYNAMIC) file.dynamic = pointer_to<const ElfW(Dyn)>(range.address);
+    if (header.p_type == PT_TLS) thread_local_size = range.size;
     if (header.p_type != PT_LOAD) continue;
     file.extent = cover(file.extent, range);
     if ((header.p_flags & PF_X) != 0) file.code = cover(file.code, range);
@@ -114,6 +118,9 @@ int add_file(dl_phdr_info* info, std::size_t /*size*/, void* /*unused*/) {
   if (info->dlpi_tls_data != nullptr)
     loaded.bytes_below_pointer =
         std::max(loaded.bytes_below_pointer, loaded.main_pointer - address_of(info->dlpi_tls_data));
+  if (info->dlpi_tls_data != nullptr && file.instrumented)
+    loaded.main_variables =
+        cover(loaded.main_variables, {address_of(info->dlpi_tls_data), thread_local_size});
   loaded.files.push(file);
   return 0;
 }
@@ -160,6 +167,10 @@ Range thread_local_block(Word thread_pointer) {
           loaded.bytes_below_pointer + loaded.bytes_above_pointer};
 }
 
+Range thread_local_variables(Word thread_pointer) {
+  return {thread_pointer - (loaded.main_pointer - loaded.main_variables.address), loaded.main_variables.size};
+}
+
 Word main_thread_pointer() { return loaded.main_pointer; }
 
 Word stable_name(Word address) {
@@ -191,12 +202,17 @@ abi::Site site_switch(SiteId site) {
   return block.module->switches + (index(site) - block.first);
 }
 
-bool in_user_code(abi::Site site) { return (traits_of(site) & abi::in_user_code) != 0; }
+bool has_trait(abi::Site site, abi::SiteTrait trait) { return (traits_of(site) & trait) != 0; }
+
+bool in_user_code(abi::Site site) { return has_trait(site, abi::in_user_code); }
+
+bool result_is_used(abi::Site call) { return !has_trait(call, abi::result_unused); }
 
 bool is_optimistic(abi::Site site) {
-  std::uint8_t traits = traits_of(site);
+  constexpr std::uint8_t deciding = abi::in_user_code | abi::optimistic;
+  std::uint8_t traits = traits_of(site) & deciding;
   for (const abi::Frame* frame = __heddle_calls.frame; traits == 0 && frame != nullptr; frame = frame->caller)
-    traits = traits_of(frame->site);
+    traits = traits_of(frame->site) & deciding;
   return (traits & abi::optimistic) != 0;
 }
 

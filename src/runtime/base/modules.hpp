@@ -30,6 +30,8 @@ const LoadedFile* file_holding(Word address);
 
 /// The thread-local block, with libc's thread descriptor, of the thread with that thread pointer.
 Range thread_local_block(Word thread_pointer);
+/// The part of that block that has the thread-local variables of instrumented files. It may be empty.
+Range thread_local_variables(Word thread_pointer);
 Word main_thread_pointer();
 
 /// The name that traces and tests give to an address. It is the same in every process.
@@ -46,6 +48,9 @@ bool in_user_code(abi::Site site);
 SiteId user_site(abi::Site site);
 /// Whether the site is `abi::optimistic`, or in library code that such a site called.
 bool is_optimistic(abi::Site site);
+/// Whether the program may use the result of the call. True of a site that heddle does not know.
+bool result_is_used(abi::Site call);
+bool has_trait(abi::Site site, abi::SiteTrait trait);
 
 /// The site of the innermost call in progress, such as the one that reached an interposed function.
 inline abi::Site calling_site() {

@@ -23,9 +23,13 @@ enum class Origin : std::uint8_t {
   local,
   global,
   constant,
+  thread,  ///< all the thread-local variables of a thread
 };
 
 enum class Life : std::uint8_t { alive, out_of_scope, ended };
+
+/// The functions that allocate a heap block, and whose counterparts alone may release it.
+enum class Allocator : std::uint8_t { unknown, malloc, scalar_new, array_new };
 
 struct Object {
   Word address;
@@ -40,13 +44,15 @@ struct Object {
   bool padded;
   /// For walks over the heap, which leave it false.
   bool marked;
+  Allocator allocator;
 
   [[nodiscard]] Range range() const { return {address, size}; }
   [[nodiscard]] bool contains(Range part) const {
     return part.address - address <= size && part.size <= size - (part.address - address);
   }
   [[nodiscard]] bool on_heap() const {
-    return origin != Origin::local && origin != Origin::global && origin != Origin::constant;
+    return origin == Origin::heap || origin == Origin::library || origin == Origin::input ||
+           origin == Origin::startup;
   }
 };
 
@@ -59,6 +65,8 @@ struct Objects : RunPart<Objects> {
   /// The objects behind input pointers, by address, with the name of their type. Each stands for an unknown
   /// number of elements and holds one, so going past its end is a gap and no finding.
   RunMap<const char*> element_types;
+  /// The thread-local variables of the threads that have ended, by the address of the thread's region.
+  RunMap<Object> ended_thread_locals;
 };
 
 /// Once, before the first run.
