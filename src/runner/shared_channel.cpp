@@ -1,6 +1,7 @@
 #include "runner/shared_channel.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -93,10 +94,25 @@ void put_policy(wire::PolicyBlock& block, const Guided& policy) {
   put(block.marks, policy.marks);
 }
 
+/// The limit on the size of files holds for shared memory too, and the kernel ends a process that passes it.
+bool resize_channel(int descriptor, std::size_t size) {
+  constexpr std::size_t mebibyte = 1 << 20;
+  rlimit limit = {};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  if (limit.rlim_max < size)
+    throw UserError("the limit on the size of files (ulimit -f) must be at least " +
+                    std::to_string(size / mebibyte + 1) + " MiB, for heddle's shared memory");
+  const rlimit raised = {limit.rlim_max, limit.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &raised);
+  const bool is_resized = ftruncate(descriptor, static_cast<off_t>(size)) == 0;
+  setrlimit(RLIMIT_FSIZE, &limit);
+  return is_resized;
+}
+
 wire::Channel* map_channel(int descriptor) {
   constexpr std::size_t size = sizeof(wire::Channel);
   void* memory = MAP_FAILED;
-  if (descriptor >= 0 && ftruncate(descriptor, size) == 0)
+  if (descriptor >= 0 && resize_channel(descriptor, size))
     memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, descriptor, 0);
   if (memory == MAP_FAILED)
     throw std::system_error(errno, std::generic_category(), "cannot make shared memory");
