@@ -39,6 +39,16 @@ void add_once(List& list, Kind kind, SiteId site, Particulars particulars) {
   end_run(Outcome::failed);
 }
 
+/// Keeps the later half, which says most about a failure, from the start of a line if it has one.
+void drop_early_output() {
+  auto& output = recorded().output;
+  char* const middle = output.begin() + output.size / 2;
+  char* const line_end = std::find(middle, output.end() - 1, '\n');
+  char* const kept = line_end != output.end() - 1 ? line_end + 1 : middle;
+  recorded().summary.dropped_output_lines += std::count(output.begin(), kept, '\n');
+  output.size = std::copy(kept, output.end(), output.begin()) - output.begin();
+}
+
 }  // namespace
 
 Recorder::Recorder() : steps_left(std::min(settings().limits.max_steps, wire::max_events)) {
@@ -138,15 +148,13 @@ void ask_to_watch(Range name) {
 void add_output(const void* bytes, Word size) {
   if (!explaining()) return;
   auto& output = recorded().output;
-  // The end of the output says most about a failure.
-  constexpr Word half = decltype(wire::TraceBlock::output)::capacity / 2;
-  const Word kept = std::min(size, half);
-  if (output.size + kept > output.capacity) {
-    std::memmove(output.begin(), output.end() - half, half);
-    output.size = half;
+  for (std::span rest(static_cast<const char*>(bytes), size); !rest.empty();) {
+    if (output.full()) drop_early_output();
+    const Word count = std::min<Word>(rest.size(), output.capacity - output.size);
+    std::memcpy(output.end(), rest.data(), count);
+    output.size += count;
+    rest = rest.subspan(count);
   }
-  std::memcpy(output.end(), static_cast<const char*>(bytes) + (size - kept), kept);
-  output.size += kept;
 }
 
 }  // namespace heddle::rt::inline base
