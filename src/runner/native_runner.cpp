@@ -66,8 +66,9 @@ class NativeRunner final : public Runner {
     std::vector<std::string> notes;
     if (!traps_system_calls_)
       notes.emplace_back(
-          "system calls cannot be trapped here, so each run gets a new process and its side effects are not "
-          "stopped");
+          "most system calls cannot be trapped here, so each run gets a new process, files and mappings are "
+          "not "
+          "followed, and side effects are stopped only if the kernel offers seccomp or Landlock");
     if (!Process::can_fix_addresses())
       notes.emplace_back(
           "address randomisation cannot be turned off here, so a failure that depends on the address of a "
@@ -106,7 +107,10 @@ class NativeRunner final : public Runner {
     if (reply == Reply::timed_out) throw UserError(name + " did not reach its start in time");
     if (!errors.empty()) throw UserError("cannot start the program: " + errors);
     if (version == 0) throw UserError(name + " was not built with heddle-cc or heddle-c++");
-    throw UserError(name + " ended while its libraries were being loaded");
+    const char* const hint = launch_.allow_side_effects
+                                 ? ""
+                                 : "; if a constructor needs side effects, --allow-side-effects lets it";
+    throw UserError(name + " ended while its libraries were being loaded" + hint);
   }
 
   Reply attempt(const Test& test) {

@@ -9,6 +9,8 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/entry/leaks.hpp"
 #include "runtime/entry/server.hpp"
+#include "runtime/kernel/loading.hpp"
+#include "runtime/kernel/output.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/schedule/ending.hpp"
 #include "runtime/symbolic/decisions.hpp"
@@ -98,16 +100,15 @@ int run_main(int count, char** arguments, char** environment) {
   exit_program(call.status, 0);
 }
 
-[[gnu::constructor]] void initialize_early() { initialize(); }
-
 }  // namespace
 
 void run_program() {
+  resume_after_loading();
   if (start.has_unscheduled_thread) cut_run(nullptr, GapKind::thread_started_before_main);
   std::memcpy(static_cast<void*>(start.arguments), start.pristine_arguments.data(),
               start.pristine_arguments.size());
   open_input_streams();
-  if (explaining()) std::setvbuf(stdout, nullptr, _IONBF, 0);
+  prepare_output();
   start.libc_start(run_main, start.count, start.arguments, nullptr, nullptr, finish_exit, nullptr);
   __builtin_unreachable();
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/base/trap.hpp"
 #include "runtime/entry/server.hpp"
+#include "runtime/kernel/output.hpp"
 #include "runtime/schedule/context.hpp"
 #include "runtime/schedule/ending.hpp"
 
@@ -9,6 +10,7 @@ namespace heddle::rt::inline entry {
 namespace {
 
 [[noreturn]] void finish_run(Outcome outcome) {
+  flush_output();
   phase = Phase::starting;
   recorded().summary.outcome = outcome;
   list_pending_threads();

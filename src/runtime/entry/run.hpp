@@ -5,9 +5,11 @@
 #include "runtime/base/coverage.hpp"
 #include "runtime/entry/program.hpp"
 #include "runtime/kernel/abort.hpp"
+#include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
+#include "runtime/kernel/overlay.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/time.hpp"
@@ -85,6 +87,8 @@ class Run {
 
   // kernel/
   Descriptors descriptors_;
+  FileContents file_contents_;
+  Overlay overlay_;
   Streams streams_;
   Mappings mappings_;
   Signals signals_;

@@ -17,6 +17,7 @@
 #include "runtime/entry/run.hpp"
 #include "runtime/entry/system_calls.hpp"
 #include "runtime/kernel/faults.hpp"
+#include "runtime/kernel/loading.hpp"
 #include "runtime/schedule/context.hpp"
 
 namespace heddle::rt::inline entry {
@@ -106,6 +107,7 @@ void warm_up() {
 void serve() {
   unsetenv(wire::channel_variable);
   discover_modules();
+  finish_loading();
   register_globals();
   warm_up();
   if (!channel->setup.plain) supervise_workers();

@@ -14,14 +14,21 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
 #include "runtime/base/trap.hpp"
+#include "runtime/entry/raw_calls.hpp"
+#include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/files.hpp"
 #include "runtime/kernel/guard.hpp"
+#include "runtime/kernel/loading.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
+#include "runtime/kernel/overlay.hpp"
 #include "runtime/kernel/signals.hpp"
+#include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/schedule/ending.hpp"
+#include "runtime/schedule/scheduler.hpp"
+#include "runtime/symbolic/expressions.hpp"
 #include "runtime/sync/futex.hpp"
 
 namespace heddle::rt::inline entry {
@@ -50,12 +57,37 @@ long model_call(const SystemCall& call) {
   switch (call.number) {
 #define HEDDLE_CALL(name, model) \
   case SYS_##name: return model;
-#define HEDDLE_CHANGING_CALL(name, model) \
+#define HEDDLE_SHARED_CALL(name, model) \
   case SYS_##name: change_kernel_state(); return model;
+#define HEDDLE_OWN_CALL(name, model) \
+  case SYS_##name: change_own_kernel_state(); return model;
 // NOLINTNEXTLINE(bugprone-branch-clone)
 #include "runtime/entry/system_calls.def"
     default: return unknown_call(call);
   }
+}
+
+/// For a call that the program makes with no wrapper of libc's.
+long model_raw_call(const SystemCall& call) {
+  scheduled(current()).is_in_file_call = false;
+  before_raw_call(call);
+  const FollowedRead followed;
+  const long result = model_call(call);
+  after_raw_call(call, result);
+  return result;
+}
+
+long model_trapped_call(const SystemCall& call, Word instruction) {
+  if (!running()) return call_outside_run(call);
+  const LoadedFile* file = file_holding(instruction);
+  return file != nullptr && file->instrumented ? model_raw_call(call) : model_call(call);
+}
+
+/// The runtime is linked with `-z initfirst`, so this comes before every other constructor, even libc's.
+[[gnu::constructor(101)]] void guard_loading(int /*count*/, char** /*arguments*/, char** environment) {
+  if (environ == nullptr) environ = environment;
+  initialize();
+  if (phase == Phase::starting) raise_guard(on_trapped_call);
 }
 
 }  // namespace
@@ -68,9 +100,9 @@ void on_trapped_call(int /*signal*/, siginfo_t* /*details*/, void* context) {
       {word(REG_RDI), word(REG_RSI), word(REG_RDX), word(REG_R10), word(REG_R8), word(REG_R9)}};
 
   const int error_before = errno;
-  const long result = running() ? model_call(call) : call.pass_on();
+  const long result = model_trapped_call(call, word(REG_RIP));
   errno = error_before;
-  if (!starts_process(call.number)) {
+  if (!starts_process(call.number) || !channel->setup.allow_side_effects) {
     registers[REG_RAX] = result;
     return;
   }
@@ -90,7 +122,7 @@ HEDDLE_EXPORT long syscall(long number, ...) noexcept {
   va_end(arguments);
   if (!running() || starts_process(number))
     return HEDDLE_REAL(syscall)(number, call[0], call[1], call[2], call[3], call[4], call[5]);
-  const long result = model_call(call);
+  const long result = is_called_by_program(syscall) ? model_raw_call(call) : model_call(call);
   if (result >= 0 || result < -highest_error) return result;
   errno = static_cast<int>(-result);
   return -1;

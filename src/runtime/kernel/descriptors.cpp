@@ -7,11 +7,15 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
+#include <utility>
 
 #include "runtime/base/modules.hpp"
 #include "runtime/base/rewind.hpp"
+#include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/output.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/memory/shadows.hpp"
@@ -19,6 +23,8 @@
 
 namespace heddle::rt::inline kernel {
 namespace {
+
+using Target = Descriptors::Target;
 
 constexpr int first_free_descriptor = STDERR_FILENO + 1;
 
@@ -30,18 +36,66 @@ void require_ready(int descriptor, short events) {
     cut_run(calling_site(), GapKind::wait_on_descriptor);
 }
 
-long print(const SystemCall& call) {
-  perform(calling_site(), {.visibility = Visibility::never, .is_progress = true});
-  const iovec single = {pointer_to(call[1]), call[2]};
-  const std::span parts = call.number == SYS_writev ? std::span(pointer_to<const iovec>(call[1]), call[2])
-                                                    : std::span(&single, 1);
-  long total = 0;
-  for (const iovec& each : parts) {
-    add_output(each.iov_base, each.iov_len);
-    total += static_cast<long>(each.iov_len);
+/// A call that reads or writes.
+class Transfer {
+ public:
+  explicit Transfer(const SystemCall& call) : call_(call), single_{pointer_to(call[1]), call[2]} {}
+
+  [[nodiscard]] std::span<const iovec> parts() const {
+    if (call_.number != SYS_readv && call_.number != SYS_writev) return {&single_, 1};
+    return {pointer_to<const iovec>(call_[1]), call_[1] != 0 && call_[2] <= IOV_MAX ? call_[2] : 0};
   }
-  if (channel->setup.echo_output) call.pass_on();
+
+  /// Calls `visit(offset, bytes)` for each part, as far as `count` bytes go.
+  template <class Visit>
+  void for_each_part(Word offset, Word count, Visit visit) const {
+    for (const iovec& each : parts()) {
+      const Word size = std::min<Word>(each.iov_len, count);
+      if (size != 0) visit(offset, Range{address_of(each.iov_base), size});
+      offset += size;
+      count -= size;
+    }
+  }
+
+  /// Where in the file the call has just moved `count` bytes. `passed` counts a pipe's bytes.
+  Word offset_in(const File& file, Word count, Word& passed) const {
+    const int descriptor = call_.integer(0);
+    if (file.kind != File::Kind::regular) return std::exchange(passed, passed + count);
+    if (call_.number == SYS_pread64) return call_[3];
+    if (call_.number != SYS_pwrite64) return system_call(SYS_lseek, descriptor, 0, SEEK_CUR) - count;
+    // On Linux, even `pwrite` appends.
+    return (system_call(SYS_fcntl, descriptor, F_GETFL) & O_APPEND) != 0 ? file.size : call_[3];
+  }
+
+ private:
+  const SystemCall& call_;
+  iovec single_;
+};
+
+long read_randomly(const Transfer& transfer) {
+  long total = 0;
+  transfer.for_each_part(0, UINT64_MAX, [&](Word /*offset*/, Range bytes) {
+    clear_shadows(bytes);
+    total += fill_randomly(bytes);
+  });
   return total;
+}
+
+/// Bytes pass through a device to no other thread.
+bool orders_threads(const File& file) {
+  return file.kind != File::Kind::device && file.kind != File::Kind::random_device;
+}
+
+/// Notes the result of a call that duplicates `original`, and returns it.
+long track_duplicate(int original, long copy) {
+  if (copy < 0 || copy == original) return copy;
+  if (copy < first_free_descriptor) require_new_process();
+  note_unfollowed_read(original);
+  forget_stream(static_cast<int>(copy));
+  const Target target = is_printed_to(original) ? Target::printed : Target::file;
+  part<Descriptors>().targets[copy] = target;
+  const auto& opened = part<Descriptors>().opened;
+  return std::ranges::find(opened, copy) == opened.end() ? track(copy) : copy;
 }
 
 }  // namespace
@@ -65,55 +119,68 @@ long close_descriptor(int descriptor) {
     *found = opened.back();
     opened.pop();
   }
-  part<Descriptors>().is_random[descriptor] = false;
+  if (Target* target = part<Descriptors>().targets.find(descriptor)) *target = Target::unchanged;
   forget_stream(descriptor);
   return system_call(SYS_close, descriptor);
 }
 
-long read_file(const SystemCall& call) {
-  const int descriptor = call.integer(0);
-  const Range buffer = {call[1], call[2]};
-  unprotect(buffer);
-  if (part<Descriptors>().is_random.get(descriptor)) return fill_randomly(buffer);
-  require_ready(descriptor, POLLIN);
-  const long count = call.pass_on();
-  if (count <= 0) return count;
-  const Range filled = {buffer.address, static_cast<Word>(count)};
-  clear_shadows(filled);
-  const long offset = call.number == SYS_pread64 ? static_cast<long>(call[3])
-                                                 : system_call(SYS_lseek, descriptor, 0, SEEK_CUR) - count;
-  attach_stream_bytes(descriptor, offset, filled);
-  return count;
+bool is_printed_to(int descriptor) {
+  const Target target = part<Descriptors>().targets.get(descriptor);
+  if (target != Target::unchanged) return target == Target::printed;
+  return descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO;
 }
 
-long read_into_parts(const SystemCall& call) {
-  note_unfollowed_read(call.integer(0));
-  require_ready(call.integer(0), POLLIN);
-  return call.pass_on();
+long read_file(const SystemCall& call) {
+  const int descriptor = call.integer(0);
+  File* file = file_behind(descriptor);
+  if (file == nullptr) return -EBADF;
+  const Transfer transfer(call);
+  transfer.for_each_part(0, UINT64_MAX, [](Word /*offset*/, Range bytes) { unprotect(bytes); });
+  if (file->kind == File::Kind::random_device) return read_randomly(transfer);
+  if (file->kind != File::Kind::regular) require_ready(descriptor, POLLIN);
+  const long count = call.pass_on();
+  if (count >= 0 && orders_threads(*file)) acquire_from(file->clock);
+  if (count <= 0) return count;
+  const Word start = transfer.offset_in(*file, count, file->bytes_read);
+  transfer.for_each_part(start, count, [&](Word offset, Range bytes) {
+    clear_shadows(bytes);
+    attach_stream_bytes(descriptor, static_cast<long>(offset), bytes);
+    after_reading(*file, offset, bytes);
+  });
+  return count;
 }
 
 long write_file(const SystemCall& call) {
   const int descriptor = call.integer(0);
-  if (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO) return print(call);
+  const Transfer transfer(call);
+  if (is_printed_to(descriptor) && call.number != SYS_pwrite64) return print(call, transfer.parts());
   change_kernel_state();
-  require_ready(descriptor, POLLOUT);
-  return call.pass_on();
+  File* file = file_behind(descriptor);
+  if (file == nullptr) return -EBADF;
+  if (is_stream(descriptor)) add_gap(calling_site(), GapKind::not_followed, {"a write to a file of inputs"});
+  // What goes to the standard streams is formatted with no regard for inputs.
+  if (descriptor < first_free_descriptor && recorded().inputs.size != 0) file->has_lost_inputs = true;
+  if (file->kind != File::Kind::regular) require_ready(descriptor, POLLOUT);
+  const long count = call.pass_on();
+  if (count <= 0) return count;
+  const Word start = transfer.offset_in(*file, count, file->bytes_written);
+  transfer.for_each_part(start, count,
+                         [&](Word offset, Range bytes) { after_writing(*file, offset, bytes); });
+  if (orders_threads(*file)) release_into(file->clock);
+  return count;
 }
 
-long duplicate(const SystemCall& call) {
-  const bool replaces_standard_stream = call.number != SYS_dup && call.integer(1) < first_free_descriptor;
-  if (replaces_standard_stream) require_new_process();
-  note_unfollowed_read(call.integer(0));
-  return track(call.pass_on());
-}
+long duplicate(const SystemCall& call) { return track_duplicate(call.integer(0), call.pass_on()); }
 
 long control_file(const SystemCall& call) {
-  const bool duplicates = call[1] == F_DUPFD || call[1] == F_DUPFD_CLOEXEC;
-  return duplicates ? track(call.pass_on()) : pass_on_with_buffers(call);
+  const bool duplicates = call.integer(1) == F_DUPFD || call.integer(1) == F_DUPFD_CLOEXEC;
+  return duplicates ? duplicate(call) : pass_on_with_buffers(call);
 }
 
 long control_device(const SystemCall& call) {
-  return call[1] == FIONREAD ? pass_on_with_buffers(call) : -ENOTTY;
+  if (call[1] != FIONREAD) return -ENOTTY;
+  change_kernel_state();
+  return pass_on_with_buffers(call);
 }
 
 long make_pipe(const SystemCall& call) {

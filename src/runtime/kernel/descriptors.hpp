@@ -6,20 +6,27 @@
 namespace heddle::rt::inline kernel {
 
 struct Descriptors : RunPart<Descriptors> {
+  enum class Target : std::uint8_t { unchanged, printed, file };
+
   /// Closes those that are still open.
   ~Descriptors();
 
   RunBuffer<int, 1 << 20> opened;
-  /// Reads from these get the thread's own fixed sequence.
-  RunMap<bool> is_random;
+  /// Where each descriptor that is a duplicate writes.
+  RunMap<Target> targets;
+  bool is_flushing_output = false;
 };
 
 /// Notes the result of a call that makes a descriptor, and returns it.
 long track(long descriptor);
 long close_descriptor(int descriptor);
 
+/// Whether the descriptor leads to what standard output or standard error was when the run began.
+bool is_printed_to(int descriptor);
+
+/// `read`, `pread64` and `readv`.
 long read_file(const SystemCall& call);
-long read_into_parts(const SystemCall& call);
+/// `write`, `pwrite64` and `writev`.
 long write_file(const SystemCall& call);
 long duplicate(const SystemCall& call);
 long control_file(const SystemCall& call);

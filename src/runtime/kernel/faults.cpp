@@ -55,13 +55,19 @@ void on_interruption(int /*signal*/, siginfo_t* /*details*/, void* /*context*/) 
 
 }  // namespace
 
+void install_trap_handler(SignalHandler on_trapped_call) {
+  // This handler runs on the thread's own stack, since a system call may let other threads run.
+  install(SIGSYS, on_trapped_call, 0);
+}
+
 void install_signal_handlers(SignalHandler on_trapped_call) {
+  // The handler from the time of loading is not the program's.
+  install(SIGSYS, nullptr, 0);
   save_initial_actions();
   use_signal_stack(0);
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) install(signal, on_fault, SA_ONSTACK);
   install(wire::interrupt_signal, on_interruption, SA_ONSTACK);
-  // This handler runs on the thread's own stack, since a futex wait lets other threads run.
-  install(SIGSYS, on_trapped_call, 0);
+  install_trap_handler(on_trapped_call);
 }
 
 }  // namespace heddle::rt::inline kernel

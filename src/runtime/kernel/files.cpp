@@ -3,29 +3,63 @@
 #include <fcntl.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <string_view>
 
+#include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
+#include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/guard.hpp"
+#include "runtime/kernel/overlay.hpp"
+#include "runtime/kernel/paths.hpp"
 #include "runtime/kernel/streams.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
 
-bool is_in_scratch(int folder, std::string_view path) {
-  const std::string_view scratch = channel->setup.scratch;
-  if (path.find("..") != std::string_view::npos) return false;
-  if (!path.starts_with('/')) return folder == AT_FDCWD;
-  return path.starts_with(scratch) && path.size() > scratch.size() && path[scratch.size()] == '/';
+bool only_reads(Word flags) { return (flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == O_RDONLY; }
+
+PathChanges changes_of_opening(PathArgument path, Word flags) {
+  if (only_reads(flags)) return {};
+  return {PathChange{path, Change::content}};
 }
 
-void before_change(int folder, Word path) {
-  const char* name = pointer_to<const char>(path);
-  if (std::string_view(name) == "/dev/null") return;
-  if (!is_in_scratch(folder, name)) require_side_effects(GapKind::write_refused, name);
+PathChange name_at(PathArgument path) { return {path, Change::name}; }
+
+/// Ends the run unless the guard allows the change.
+void before_change(const SystemCall& call, PathChange wanted, Keep keep) {
+  const char* name = wanted.path.in(call);
+  if (name == nullptr || *name == '\0') return;
+  if (!channel->setup.allow_side_effects) {
+    copy_from_home(wanted.path.folder, name, keep);
+    const Ruling ruling = rule_on(wanted.change, resolve(wanted.path.folder, name, wanted.change));
+    if (ruling == Ruling::refused) cut_run(calling_site(), GapKind::write_refused, {name});
+    if (ruling == Ruling::harmless) return;
+  }
   recorded().wrote_files = true;
+}
+
+/// A file with no name is gone when it is closed, so it may as well be in the scratch folder.
+long open_unnamed(SystemCall call) {
+  if (channel->setup.allow_side_effects) return call.pass_on();
+  const long folder = look_up({SYS_openat, {call[0], call[1], O_PATH | O_DIRECTORY}}, path_at(call, 1));
+  if (folder < 0) return folder;
+  system_call(SYS_close, folder);
+  call.arguments[1] = address_of(channel->setup.scratch);
+  return call.pass_on();
+}
+
+long open_for_writing(const SystemCall& call) {
+  const bool truncates = (call[2] & O_TRUNC) != 0;
+  before_change(call, changes_of(call)[0], truncates ? Keep::name : Keep::content);
+  const long descriptor = call.pass_on();
+  if (descriptor >= 0 && truncates) after_truncation(static_cast<int>(descriptor));
+  return descriptor;
+}
+
+bool makes_name(const SystemCall& call) {
+  return call.number == SYS_mkdir || call.number == SYS_mkdirat || call.number == SYS_symlink ||
+         call.number == SYS_symlinkat;
 }
 
 }  // namespace
@@ -35,48 +69,79 @@ PathArgument path_at(const SystemCall& call, unsigned position) {
   return {position, call.integer(position - 1)};
 }
 
+PathChanges changes_of(const SystemCall& call) {
+  switch (call.number) {
+    case SYS_open: return changes_of_opening(path(0), call[1]);
+    case SYS_openat: return changes_of_opening(path_at(call, 1), call[2]);
+    case SYS_creat:
+    case SYS_truncate: return {PathChange{path(0), Change::content}};
+    case SYS_unlink:
+    case SYS_mkdir:
+    case SYS_rmdir: return {name_at(path(0))};
+    case SYS_unlinkat:
+    case SYS_mkdirat: return {name_at(path_at(call, 1))};
+    case SYS_symlink: return {name_at(path(1))};
+    case SYS_symlinkat: return {name_at(path_at(call, 2))};
+    case SYS_rename: return {name_at(path(1)), name_at(path(0))};
+    case SYS_renameat:
+    case SYS_renameat2: return {name_at(path_at(call, 3)), name_at(path_at(call, 1))};
+    default: return {};
+  }
+}
+
 long look_up(SystemCall call, PathArgument path) {
-  const char* name = pointer_to<const char>(call[path.position]);
   const long result = pass_on_with_buffers(call);
-  if (result != -ENOENT || path.folder != AT_FDCWD || name[0] == '/' || name[0] == '\0') return result;
-  char at_home[2 * wire::max_path];
-  std::snprintf(at_home, sizeof at_home, "%s/%s", channel->setup.home, name);
-  call.arguments[path.position] = address_of(at_home);
+  if (result != -ENOENT || !shows_through(path.folder, path.in(call))) return result;
+  const Path original = at_home(path.in(call));
+  call.arguments[path.position] = address_of(original.c_str());
   return pass_on_with_buffers(call);
 }
 
 long open_file(int folder, Word path, Word flags, Word permissions) {
-  const std::string_view name = pointer_to<const char>(path);
-  if (const long descriptor = open_stream(name); descriptor >= 0) return track(descriptor);
+  if (path == 0) return -EFAULT;
+  if (const long descriptor = open_stream(pointer_to<const char>(path)); descriptor >= 0)
+    return track(descriptor);
   const SystemCall call = {SYS_openat, {static_cast<Word>(folder), path, flags, permissions}};
-  if ((flags & (O_ACCMODE | O_CREAT | O_TRUNC)) != O_RDONLY) {
-    // A file with no name is gone when it is closed.
-    if ((flags & O_TMPFILE) != O_TMPFILE) before_change(folder, path);
-    return track(call.pass_on());
-  }
+  if ((flags & O_TMPFILE) == O_TMPFILE) return track(open_unnamed(call));
+  if (!only_reads(flags)) return track(open_for_writing(call));
   const long descriptor = track(look_up(call, path_at(call, 1)));
-  if (name == "/dev/urandom" || name == "/dev/random")
-    part<Descriptors>().is_random[descriptor] = true;
-  else if (descriptor >= 0 && !recorded().wrote_files)
+  if (descriptor >= 0 && !recorded().wrote_files && !is_random_device(static_cast<int>(descriptor)))
     add_assumption(AssumptionKind::files_unchanged);
   return descriptor;
 }
 
 long describe_file(const SystemCall& call, PathArgument path) {
-  const long stream = open_stream(pointer_to<const char>(call[path.position]));
+  const long stream = path.in(call) != nullptr ? open_stream(path.in(call)) : -1;
   if (stream < 0) return look_up(call, path);
   const bool wants_status =
       call.number == SYS_stat || call.number == SYS_lstat || call.number == SYS_newfstatat;
   const long result =
       wants_status ? pass_on_with_buffers({SYS_fstat, {static_cast<Word>(stream), call[path.position + 1]}})
                    : 0;
-  close_descriptor(static_cast<int>(stream));
+  close_descriptor(static_cast<int>(track(stream)));
   return result;
 }
 
-long change_files(const SystemCall& call, std::initializer_list<PathArgument> paths) {
-  for (const PathArgument& each : paths) before_change(each.folder, call[each.position]);
-  return call.pass_on();
+long get_status(const SystemCall& call) {
+  // libc asks about a stream before it first prints to it, and printing is no step.
+  if (!is_printed_to(call.integer(0))) change_kernel_state();
+  return call.number == SYS_fstat ? pass_on_with_buffers(call) : describe_file(call, path_at(call, 1));
+}
+
+long change_files(const SystemCall& call) {
+  const PathChanges changes = changes_of(call);
+  const bool removes = call.number == SYS_unlink || call.number == SYS_unlinkat;
+  changes.for_each([&](const PathChange& each, unsigned /*i*/) {
+    before_change(call, each, removes ? Keep::name : Keep::content);
+    if (!makes_name(call)) note_whole_folder_used(each.path.folder, each.path.in(call));
+  });
+  if (call.number != SYS_truncate) return call.pass_on();
+
+  const long descriptor = system_call(SYS_open, call[0], O_WRONLY | O_NONBLOCK);
+  if (descriptor < 0) return descriptor;
+  const long result = resize_file({SYS_ftruncate, {static_cast<Word>(descriptor), call[1]}});
+  system_call(SYS_close, descriptor);
+  return result;
 }
 
 }  // namespace heddle::rt::inline kernel

@@ -6,24 +6,36 @@
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
+namespace {
 
-void require_side_effects(GapKind refusal, const char* subject) {
-  if (!channel->setup.allow_side_effects) cut_run(calling_site(), refusal, {subject});
+constexpr Use kernel_state = {{Space::kernel_object, layout::pseudo_object(layout::Pseudo::kernel)},
+                              Mode::write};
+
+}  // namespace
+
+GapKind refusal_of(const SystemCall& call) {
+  if (starts_process(call.number) || call.number == SYS_execve || call.number == SYS_execveat)
+    return GapKind::process_refused;
+  if (call.number == SYS_socket || call.number == SYS_socketpair) return GapKind::socket_refused;
+  return GapKind::unknown_system_call;
 }
 
 void change_kernel_state() {
-  const Use use = {{Space::kernel_object, layout::pseudo_object(layout::Pseudo::kernel)}, Mode::write};
-  perform(calling_site(), {.visibility = Visibility::never, .accesses = {use}});
+  const Visibility visibility = scheduled(current()).is_in_file_call ? Visibility::never : Visibility::always;
+  perform(calling_site(), {.visibility = visibility, .accesses = {kernel_state}});
+}
+
+void change_own_kernel_state() {
+  perform(calling_site(), {.visibility = Visibility::never, .accesses = {kernel_state}});
 }
 
 long unknown_call(const SystemCall& call) {
-  change_kernel_state();
-  if (starts_process(call.number) || call.number == SYS_execve || call.number == SYS_execveat)
-    require_side_effects(GapKind::process_refused);
-  else if (call.number == SYS_socket || call.number == SYS_socketpair)
-    require_side_effects(GapKind::socket_refused);
-  else if (!channel->setup.allow_side_effects)
-    cut_run(calling_site(), GapKind::unknown_system_call, {.number = static_cast<Word>(call.number)});
+  change_own_kernel_state();
+  if (!channel->setup.allow_side_effects) {
+    const GapKind gap = refusal_of(call);
+    const Word number = gap == GapKind::unknown_system_call ? call.number : 0;
+    cut_run(calling_site(), gap, {.number = number});
+  }
   require_new_process();
   unprotect({0, UINT64_MAX});
   add_gap(calling_site(), GapKind::side_effect);

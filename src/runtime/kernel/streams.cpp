@@ -91,7 +91,7 @@ bool is_stream(int descriptor) { return content_of(descriptor) != nullptr; }
 void attach_stream_bytes(int descriptor, long offset, Range buffer) {
   const Content* content = content_of(descriptor);
   if (content == nullptr) return;
-  if (!streams().is_following) note_unfollowed_read(descriptor);
+  if (!is_read_followed()) note_unfollowed_read(descriptor);
   for (Word i = 0; i < buffer.size && offset + i < content->stream->size; i++)
     write_shadow({buffer.address + i, 1}, index(content->bytes[offset + i]));
 }
@@ -100,7 +100,9 @@ void note_unfollowed_read(int descriptor) {
   if (is_stream(descriptor)) add_gap(calling_site(), GapKind::input_stream_read_by_library);
 }
 
-FollowedRead::FollowedRead() { streams().is_following = true; }
-FollowedRead::~FollowedRead() { streams().is_following = false; }
+bool is_read_followed() { return streams().readers.get(index(current().id)).is_following; }
+
+FollowedRead::FollowedRead() { streams().readers[index(current().id)].is_following = true; }
+FollowedRead::~FollowedRead() { streams().readers[index(current().id)].is_following = false; }
 
 }  // namespace heddle::rt::inline kernel

@@ -16,10 +16,15 @@ struct Streams : RunPart<Streams> {
     NodeId* bytes;
   };
 
+  struct Reader {
+    /// A `FollowedRead` exists.
+    bool is_following;
+  };
+
   RunBuffer<Content, decltype(wire::Setup::streams)::capacity> contents;
   RunMap<const Content*> by_descriptor;
-  /// A `FollowedRead` exists.
-  bool is_following = false;
+  /// By thread.
+  RunMap<Reader> readers;
 };
 
 /// Makes the bytes of standard input and of the named files, as the run starts.
@@ -36,6 +41,9 @@ void attach_stream_bytes(int descriptor, long offset, Range buffer);
 
 /// The program reads from the descriptor in a way that loses the inputs in it, if it has any.
 void note_unfollowed_read(int descriptor);
+
+/// Whether the running thread has a `FollowedRead`.
+bool is_read_followed();
 
 /// While it lives, the running thread's reads are made by a model that passes the shadows on.
 class FollowedRead {

@@ -1,0 +1,187 @@
+#include "runtime/entry/raw_calls.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/sysinfo.h>
+#include <sys/time.h>
+#include <sys/times.h>
+#include <sys/uio.h>
+#include <sys/utsname.h>
+
+#include <climits>
+#include <csignal>
+
+#include "runtime/access/plain.hpp"
+#include "runtime/base/recorder.hpp"
+#include "runtime/kernel/signals.hpp"
+#include "runtime/memory/shadows.hpp"
+
+namespace heddle::rt::inline entry {
+namespace {
+
+/// The kernel sees the inputs in these bytes only as the values tried.
+void reads(Word address, Word size) {
+  if (address == 0 || size == 0) return;
+  access_buffer({address, size}, Mode::read);
+  if (has_symbolic_byte({address, size}))
+    add_gap(calling_site(), GapKind::input_into_library, {"a system call", "the kernel"});
+}
+
+void reads_path(Word address) {
+  if (address != 0) reads(address, strnlen(pointer_to<const char>(address), PATH_MAX - 1) + 1);
+}
+
+/// The bytes of a file keep their shadows, and the model of a wait accounts for its duration.
+void reads_data(Word address, Word size) {
+  if (address != 0 && size != 0) access_buffer({address, size}, Mode::read);
+}
+
+void writes_data(Word address, Word size) {
+  if (address != 0 && size != 0) access_buffer({address, size}, Mode::write);
+}
+
+void writes(Word address, Word size) {
+  writes_data(address, size);
+  if (address != 0) clear_shadows({address, size});
+}
+
+std::span<const iovec> parts_of(const SystemCall& call) {
+  return {pointer_to<const iovec>(call[1]), call[1] != 0 && call[2] <= IOV_MAX ? call[2] : 0};
+}
+
+void reads_parts(const SystemCall& call) {
+  reads(call[1], parts_of(call).size_bytes());
+  for (const iovec& each : parts_of(call)) reads_data(address_of(each.iov_base), each.iov_len);
+}
+
+void writes_parts(const SystemCall& call, Word count) {
+  for (const iovec& each : parts_of(call)) {
+    const Word size = std::min<Word>(each.iov_len, count);
+    writes_data(address_of(each.iov_base), size);
+    count -= size;
+  }
+}
+
+void reads_paths(Word first, Word second) {
+  reads_path(first);
+  reads_path(second);
+}
+
+void writes_both(Word first, Word second, Word size) {
+  writes(first, size);
+  writes(second, size);
+}
+
+bool takes_lock_record(const SystemCall& call) {
+  const int command = call.integer(1);
+  return command == F_GETLK || command == F_SETLK || command == F_SETLKW || command == F_OFD_GETLK ||
+         command == F_OFD_SETLK || command == F_OFD_SETLKW;
+}
+
+bool is_futex_wait(const SystemCall& call) {
+  const int operation = call.integer(1) & FUTEX_CMD_MASK;
+  return operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET;
+}
+
+}  // namespace
+
+void before_raw_call(const SystemCall& call) {
+  switch (call.number) {
+    case SYS_write:
+    case SYS_pwrite64: reads_data(call[1], call[2]); break;
+    case SYS_writev: reads_parts(call); break;
+    case SYS_readv: reads(call[1], parts_of(call).size_bytes()); break;
+    case SYS_open:
+    case SYS_creat:
+    case SYS_stat:
+    case SYS_lstat:
+    case SYS_statfs:
+    case SYS_access:
+    case SYS_readlink:
+    case SYS_unlink:
+    case SYS_mkdir:
+    case SYS_rmdir:
+    case SYS_truncate:
+    case SYS_memfd_create: reads_path(call[0]); break;
+    case SYS_openat:
+    case SYS_newfstatat:
+    case SYS_statx:
+    case SYS_faccessat:
+    case SYS_faccessat2:
+    case SYS_readlinkat:
+    case SYS_unlinkat:
+    case SYS_mkdirat: reads_path(call[1]); break;
+    case SYS_rename:
+    case SYS_symlink: reads_paths(call[0], call[1]); break;
+    case SYS_symlinkat: reads_paths(call[0], call[2]); break;
+    case SYS_renameat:
+    case SYS_renameat2: reads_paths(call[1], call[3]); break;
+    case SYS_fcntl: reads(takes_lock_record(call) ? call[2] : 0, offsetof(struct flock, l_pid)); break;
+    case SYS_nanosleep: reads_data(call[0], sizeof(timespec)); break;
+    case SYS_clock_nanosleep: reads_data(call[2], sizeof(timespec)); break;
+    case SYS_pselect6: reads_data(call[4], sizeof(timespec)); break;
+    case SYS_futex: reads_data(is_futex_wait(call) ? call[3] : 0, sizeof(timespec)); break;
+    case SYS_rt_sigaction: reads(call[1], sizeof(SignalAction)); break;
+    case SYS_rt_sigprocmask: reads(call[1], sizeof(Word)); break;
+    case SYS_sigaltstack: reads_data(call[0], sizeof(stack_t)); break;
+    case SYS_setitimer: reads_data(call[1], sizeof(itimerval)); break;
+    case SYS_setrlimit: reads_data(call[1], sizeof(rlimit)); break;
+    case SYS_prlimit64: reads_data(call[2], sizeof(rlimit)); break;
+    case SYS_sched_setaffinity: reads_data(call[2], call[1]); break;
+    default: break;
+  }
+}
+
+void after_raw_call(const SystemCall& call, long result) {
+  if (result < 0) return;
+  const auto count = static_cast<Word>(result);
+  switch (call.number) {
+    case SYS_read:
+    case SYS_pread64: writes_data(call[1], count); break;
+    case SYS_readv: writes_parts(call, count); break;
+    case SYS_getrandom:
+    case SYS_getcwd: writes(call[0], count); break;
+    case SYS_readlink:
+    case SYS_getdents64: writes(call[1], count); break;
+    case SYS_readlinkat:
+    case SYS_sched_getaffinity: writes(call[2], count); break;
+    case SYS_getgroups: writes(call[0] != 0 ? call[1] : 0, count * sizeof(gid_t)); break;
+    case SYS_stat:
+    case SYS_lstat:
+    case SYS_fstat: writes(call[1], sizeof(struct stat)); break;
+    case SYS_newfstatat: writes(call[2], sizeof(struct stat)); break;
+    case SYS_statx: writes(call[4], sizeof(struct statx)); break;
+    case SYS_statfs:
+    case SYS_fstatfs: writes(call[1], sizeof(struct statfs)); break;
+    case SYS_pipe:
+    case SYS_pipe2: writes(call[0], 2 * sizeof(int)); break;
+    case SYS_ioctl: writes(call[1] == FIONREAD ? call[2] : 0, sizeof(int)); break;
+    case SYS_fcntl:
+      writes(call.integer(1) == F_GETLK || call.integer(1) == F_OFD_GETLK ? call[2] : 0,
+             sizeof(struct flock));
+      break;
+    case SYS_clock_gettime:
+    case SYS_clock_getres: writes(call[1], sizeof(timespec)); break;
+    case SYS_time: writes(call[0], sizeof(time_t)); break;
+    case SYS_times: writes(call[0], sizeof(tms)); break;
+    case SYS_getrusage: writes(call[1], sizeof(rusage)); break;
+    case SYS_getrlimit: writes(call[1], sizeof(rlimit)); break;
+    case SYS_prlimit64: writes(call[3], sizeof(rlimit)); break;
+    case SYS_getcpu: writes_both(call[0], call[1], sizeof(unsigned)); break;
+    case SYS_sched_getparam: writes(call[1], sizeof(sched_param)); break;
+    case SYS_sysinfo: writes(call[0], sizeof(struct sysinfo)); break;
+    case SYS_uname: writes(call[0], sizeof(utsname)); break;
+    case SYS_prctl: writes(call[0] == PR_GET_NAME ? call[1] : 0, 1); break;
+    case SYS_rt_sigaction: writes(call[2], sizeof(SignalAction)); break;
+    case SYS_rt_sigprocmask: writes(call[2], sizeof(Word)); break;
+    case SYS_sigaltstack: writes(call[1], sizeof(stack_t)); break;
+    default: break;
+  }
+}
+
+}  // namespace heddle::rt::inline entry

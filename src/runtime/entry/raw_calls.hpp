@@ -1,0 +1,15 @@
+// The buffers of a system call that the program makes itself, with `syscall()` or an instruction. For libc's
+// wrappers, the library table declares them.
+#pragma once
+
+#include "runtime/base/process.hpp"
+
+namespace heddle::rt::inline entry {
+
+/// Checks the memory that the call is about to read, and notes a gap for inputs that only the kernel sees.
+void before_raw_call(const SystemCall& call);
+
+/// Checks the memory that the call has written.
+void after_raw_call(const SystemCall& call, long result);
+
+}  // namespace heddle::rt::inline entry

@@ -1,0 +1,57 @@
+// What heddle knows of the bytes in a file or pipe: the inputs among them, what their writers had done, and
+// whether they are mapped.
+#pragma once
+
+#include "runtime/base/process.hpp"
+#include "trace/effect.hpp"
+
+namespace heddle::rt::inline kernel {
+
+struct File {
+  enum class Kind : std::uint8_t { regular, pipe, device, random_device, other };
+
+  Kind kind;
+  /// As `file_behind` last found it.
+  Word size;
+  /// Writing releases it, and reading acquires it.
+  ClockId clock;
+  /// Of a pipe: the offsets of its next read and write, counted from its start.
+  Word bytes_read;
+  Word bytes_written;
+  /// No byte from this offset on has a shadow.
+  Word end_of_shadows;
+  /// It has held inputs whose shadows were not kept.
+  bool has_lost_inputs;
+  bool was_mapped;
+};
+
+struct FileContents : RunPart<FileContents> {
+  struct Byte {
+    Shadow shadow;
+  };
+
+  /// By a hash of the device and the inode.
+  RunMap<File*> files;
+  /// By a hash of the file and the offset.
+  RunMap<Byte> bytes;
+};
+
+/// Null if the descriptor is not open.
+File* file_behind(int descriptor);
+bool is_random_device(int descriptor);
+
+/// These bytes have just been written to, or read from, that offset.
+void after_writing(File& file, Word offset, Range bytes);
+void after_reading(const File& file, Word offset, Range bytes);
+
+/// Inputs go into the file by a way that heddle does not follow. It is a gap to read the file after that.
+void note_inputs_lost_in(int descriptor);
+/// The file is read by a way that takes no shadows along.
+void note_unfollowed_read(const File& file);
+
+/// Opening the file has emptied it.
+void after_truncation(int descriptor);
+/// `ftruncate`.
+long resize_file(const SystemCall& call);
+
+}  // namespace heddle::rt::inline kernel
