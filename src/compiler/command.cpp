@@ -29,8 +29,9 @@ bool takes_next_argument(std::string_view option) {
 /// The runtime is a shared library that takes the sanitizers' place, and the pass must see all the code.
 /// Position-dependent code takes a stub for the address of a library function, which hides whose it is.
 bool conflicts_with_heddle(std::string_view option) {
-  return is_among(option, {"-static", "-static-pie", "-static-libstdc++", "-static-libgcc"}) ||
+  return is_among(option, {"-static", "--static", "-static-pie", "-static-libstdc++", "-static-libgcc"}) ||
          is_among(option, {"-fno-pie", "-fno-PIE", "-fno-pic", "-fno-PIC"}) ||
+         is_among(option, {"-fwhole-program-vtables", "-fvirtual-function-elimination"}) ||
          starts_with_any(option, {"-fsanitize", "-flto", "-Wp,-D_FORTIFY_SOURCE"});
 }
 
@@ -111,9 +112,12 @@ CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<s
        "-ffp-contract=off"});
   // Library calls stay calls, for the models to take, and the C++ library checks its preconditions.
   add({"-U_FORTIFY_SOURCE", "-D__NO_CTYPE", "-D_GLIBCXX_ASSERTIONS"});
-  if (links)
-    add({"-Xlinker", libraries + "/libheddle-models.a", "-Xlinker", "-rpath", "-Xlinker", libraries,
-         "-Wl,-z,now"});
+  if (links) {
+    add({"-Xlinker", libraries + "/libheddle-models.a"});
+    // The models need libm even where the program does not.
+    add({"-Wl,--push-state,--as-needed,-Bdynamic,-lm,--pop-state"});
+    add({"-Xlinker", "-rpath", "-Xlinker", libraries, "-Wl,-z,now"});
+  }
   add({"--end-no-unused-arguments"});
   return command;
 }
