@@ -7,6 +7,9 @@
 
 enum { largest_base = 36 };
 
+/* From C23 on, "0b" starts a binary number. */
+enum dialect { c99, c23 };
+
 struct number {
   unsigned long magnitude;
   int is_negative;
@@ -20,7 +23,12 @@ static unsigned digit_value(unsigned char c, unsigned base) {
   return (unsigned)heddle_choose(is_between(c, '0', '9'), c - '0', letter);
 }
 
-static struct number parse(const char* text, char** end, unsigned base) {
+/* Whether a number in `base` follows, after a zero and `letter`. */
+static int has_prefix(const char* text, char letter, unsigned base) {
+  return text[0] == '0' && (text[1] | case_bit) == letter && digit_value(text[2], base) < base;
+}
+
+static struct number parse(const char* text, char** end, unsigned base, enum dialect dialect) {
   struct number number = {0, 0, 0};
   if (base == 1 || base > largest_base) {
     errno = EINVAL;
@@ -30,8 +38,11 @@ static struct number parse(const char* text, char** end, unsigned base) {
   while (is_space(*at)) ++at;
   number.is_negative = *at == '-';
   if (number.is_negative | (*at == '+')) ++at;
-  if ((base == 0 || base == 16) && at[0] == '0' && (at[1] | case_bit) == 'x' && digit_value(at[2], 16) < 16) {
+  if ((base == 0 || base == 16) && has_prefix(at, 'x', 16)) {
     base = 16;
+    at += 2;
+  } else if (dialect == c23 && (base == 0 || base == 2) && has_prefix(at, 'b', 2)) {
+    base = 2;
     at += 2;
   }
   if (base == 0 && *at == '0') base = 8;
@@ -59,42 +70,40 @@ static long with_sign(struct number number) {
   return heddle_choose(number.is_negative, (long)-number.magnitude, (long)number.magnitude);
 }
 
-static long parse_signed(const char* text, char** end, int base) {
-  const struct number number = parse(text, end, base);
+static long parse_signed(const char* text, char** end, int base, enum dialect dialect) {
+  const struct number number = parse(text, end, base, dialect);
   const unsigned long limit = (unsigned long)LONG_MAX + number.is_negative;
   if (!(number.is_too_large | (number.magnitude > limit))) return with_sign(number);
   errno = ERANGE;
   return (long)limit;
 }
 
-static unsigned long parse_unsigned(const char* text, char** end, int base) {
-  const struct number number = parse(text, end, base);
+static unsigned long parse_unsigned(const char* text, char** end, int base, enum dialect dialect) {
+  const struct number number = parse(text, end, base, dialect);
   if (!number.is_too_large) return with_sign(number);
   errno = ERANGE;
   return ULONG_MAX;
 }
 
-long strtol(const char* restrict text, char** restrict end, int base) {
-  return parse_signed(text, end, base);
-}
-long long strtoll(const char* restrict text, char** restrict end, int base) {
-  return parse_signed(text, end, base);
-}
-intmax_t strtoimax(const char* restrict text, char** restrict end, int base) {
-  return parse_signed(text, end, base);
-}
-unsigned long strtoul(const char* restrict text, char** restrict end, int base) {
-  return parse_unsigned(text, end, base);
-}
-unsigned long long strtoull(const char* restrict text, char** restrict end, int base) {
-  return parse_unsigned(text, end, base);
-}
-uintmax_t strtoumax(const char* restrict text, char** restrict end, int base) {
-  return parse_unsigned(text, end, base);
-}
-int atoi(const char* text) { return (int)parse_signed(text, NULL, 10); }
-long atol(const char* text) { return parse_signed(text, NULL, 10); }
-long long atoll(const char* text) { return parse_signed(text, NULL, 10); }
+/* From glibc 2.38 the headers give `strtol` the symbol `__isoc23_strtol`, so each definition states its own.
+ */
+#define DEFINE_PARSER(symbol, type, parser, dialect)                               \
+  type parse_as_##symbol(const char* text, char** end, int base) __asm__(#symbol); \
+  type parse_as_##symbol(const char* text, char** end, int base) { return parser(text, end, base, dialect); }
+#define DEFINE_PARSERS(name, type, parser) \
+  DEFINE_PARSER(name, type, parser, c99)   \
+  DEFINE_PARSER(__isoc23_##name, type, parser, c23)
+
+DEFINE_PARSERS(strtol, long, parse_signed)
+DEFINE_PARSERS(strtoll, long long, parse_signed)
+DEFINE_PARSERS(strtoimax, intmax_t, parse_signed)
+DEFINE_PARSERS(strtoul, unsigned long, parse_unsigned)
+DEFINE_PARSERS(strtoull, unsigned long long, parse_unsigned)
+DEFINE_PARSERS(strtoumax, uintmax_t, parse_unsigned)
+
+int atoi(const char* text) { return (int)parse_signed(text, NULL, 10, c99); }
+long atol(const char* text) { return parse_signed(text, NULL, 10, c99); }
+long long atoll(const char* text) { return parse_signed(text, NULL, 10, c99); }
 
 int abs(int x) { return __builtin_abs(x); }
 long labs(long x) { return __builtin_labs(x); }
