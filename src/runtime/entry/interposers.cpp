@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
+#include <sys/random.h>
 #include <sys/sysinfo.h>
 #include <threads.h>
 #include <unistd.h>
@@ -39,6 +40,15 @@ void __cxa_guard_abort(std::int64_t* guard);
 int __cxa_thread_atexit_impl(void (*destructor)(void*), void* object, void* library);
 }
 
+// glibc declares these from 2.36.
+#if !__GLIBC_PREREQ(2, 36)
+extern "C" {
+std::uint32_t arc4random();
+void arc4random_buf(void* buffer, std::size_t size);
+std::uint32_t arc4random_uniform(std::uint32_t limit);
+}
+#endif
+
 namespace heddle::rt::inline entry {
 namespace {
 
@@ -67,21 +77,46 @@ pthread_cond_t* posix(cnd_t* condition) { return reinterpret_cast<pthread_cond_t
 /// The result is in the low half of the same register.
 Routine posix(thrd_start_t routine) { return std::bit_cast<Routine>(routine); }
 
-Time real_deadline(const timespec* when) { return deadline_at(CLOCK_REALTIME, when); }
+bool can_time_waits(clockid_t clock) { return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC; }
 
-int wait_on_condition_until(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
-                            const timespec* when) {
+/// Calls `wait(arguments..., deadline)`, unless the deadline is a bad one.
+template <class Wait, class... Arguments>
+int timed(clockid_t clock, const timespec* when, Wait wait, Arguments... arguments) {
+  if (!can_time_waits(clock)) return EINVAL;
   const Time deadline = deadline_at(clock, when);
-  return is_valid(*when) ? wait_on_condition(condition, mutex, deadline) : EINVAL;
+  return deadline == malformed_deadline ? EINVAL : wait(arguments..., deadline);
 }
 
-int take_semaphore_by(sem_t* semaphore, clockid_t clock, const timespec* when) {
-  const Time deadline = deadline_at(clock, when);
-  return is_valid(*when) ? take_semaphore(semaphore, deadline) : EINVAL;
+/// The same, for a call that minds a malformed deadline only if it has to wait.
+template <class Wait, class... Arguments>
+int timed_if_blocked(clockid_t clock, const timespec* when, Wait wait, Arguments... arguments) {
+  if (!can_time_waits(clock)) return EINVAL;
+  const Time deadline = when == nullptr ? for_ever : deadline_at(clock, when);
+  const int error = wait(arguments..., deadline);
+  return error == ETIMEDOUT && deadline == malformed_deadline ? EINVAL : error;
 }
 
-int join_thread_by(pthread_t handle, void** result, clockid_t clock, const timespec* when) {
-  return join_thread(handle, result, when == nullptr ? for_ever : deadline_at(clock, when));
+int sleep_in_c11_thread(const timespec* duration) {
+  // -1 would mean that a signal came.
+  constexpr int failure = -2;
+  return sleep_on_clock(CLOCK_REALTIME, 0, duration) == 0 ? 0 : failure;
+}
+
+int get_clock_of_thread(pthread_t handle, clockid_t* result) {
+  store_result(result, processor_clock_of(thread_behind(handle)));
+  return 0;
+}
+
+std::size_t get_random_bytes(void* buffer, std::size_t size) {
+  store_randomly({address_of(buffer), size});
+  return size;
+}
+
+int get_entropy(void* buffer, std::size_t size) {
+  constexpr std::size_t most = 256;
+  if (size > most) return EIO;
+  get_random_bytes(buffer, size);
+  return 0;
 }
 
 int start_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument) {
@@ -138,7 +173,28 @@ std::tuple<Result*, Parameters...> signature_of(Result (*function)(Parameters...
   }
 #include "runtime/library.def"
 
-// These three have work to do before the first run too.
+// These have work to do before the first run too.
+
+HEDDLE_EXPORT int pthread_mutex_init(pthread_mutex_t* mutex, const pthread_mutexattr_t* attributes) noexcept {
+  return init_mutex(mutex, attributes);
+}
+
+HEDDLE_EXPORT int pthread_rwlock_init(pthread_rwlock_t* lock,
+                                      const pthread_rwlockattr_t* attributes) noexcept {
+  return init_rwlock(lock, attributes);
+}
+
+HEDDLE_EXPORT int pthread_cond_init(pthread_cond_t* condition,
+                                    const pthread_condattr_t* attributes) noexcept {
+  return init_condition(condition, attributes);
+}
+
+HEDDLE_EXPORT int pthread_barrier_init(pthread_barrier_t* barrier, const pthread_barrierattr_t* attributes,
+                                       unsigned parties) noexcept {
+  return init_barrier(barrier, attributes, parties);
+}
+
+HEDDLE_EXPORT int mtx_init(mtx_t* mutex, int type) { return init_c11_mutex(mutex, type); }
 
 HEDDLE_EXPORT int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, Routine routine,
                                  void* argument) noexcept {
@@ -164,9 +220,7 @@ HEDDLE_EXPORT int tss_create(tss_t* key, tss_dtor_t destructor) {
 HEDDLE_EXPORT unsigned _ZNSt13random_device9_M_getvalEv(void* device) {
   using Original = unsigned (*)(void*);
   if (!running()) return reinterpret_cast<Original>(dlsym(RTLD_NEXT, __func__))(device);
-  unsigned number = 0;
-  fill_randomly({address_of(&number), sizeof number});
-  return number;
+  return random_number();
 }
 
 }  // namespace heddle::rt::inline entry

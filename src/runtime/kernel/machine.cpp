@@ -3,11 +3,24 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
+namespace {
+
+/// From the thread's whole chain of creators, which is its name in every schedule.
+Word seed_of(ThreadId thread) {
+  Word seed = 0;
+  for (ThreadName name = channel->threads[index(thread)]; name.creator != ThreadId::none;
+       name = channel->threads[index(name.creator)])
+    seed = mix(mix(seed) + name.ordinal + 1);
+  return seed;
+}
+
+}  // namespace
 
 int processor_count() {
   // Enough for code to take its parallel paths, and few enough to search.
@@ -22,16 +35,33 @@ long configured_value(int name) {
 }
 
 long fill_randomly(Range buffer) {
-  constexpr unsigned ordinal_bits = 16;
+  constexpr unsigned position_shift = 16;
   add_assumption(AssumptionKind::one_random_sequence);
   perform(calling_site(), {.visibility = Visibility::never, .is_progress = true});
-  const ThreadName name = channel->threads[index(current().id)];
+  const Word seed = seed_of(current().id);
   Word& drawn = part<RandomBytes>().threads[current()].drawn;
   for (std::uint8_t& byte : std::span(pointer_to(buffer.address), buffer.size)) {
     drawn++;
-    byte = static_cast<std::uint8_t>(mix(mix(drawn << ordinal_bits | name.ordinal)));
+    byte = static_cast<std::uint8_t>(mix(mix(drawn << position_shift) + seed));
   }
   return static_cast<long>(buffer.size);
+}
+
+void store_randomly(Range buffer) {
+  if (buffer.size == 0) return;
+  check_bounds(calling_site(), buffer, buffer.address, Access::write);
+  for (Word at = buffer.address; at < buffer.end(); at += sizeof(Word)) {
+    const Word size = std::min<Word>(sizeof(Word), buffer.end() - at);
+    Word bytes = 0;
+    fill_randomly({address_of(&bytes), size});
+    store(calling_site(), {at, size}, buffer.address, {bytes});
+  }
+}
+
+std::uint32_t random_number() {
+  std::uint32_t number = 0;
+  fill_randomly({address_of(&number), sizeof number});
+  return number;
 }
 
 long zero_result(Word address, Word size) {

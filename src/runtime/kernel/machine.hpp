@@ -21,6 +21,9 @@ long configured_value(int name);
 
 /// Fills a buffer from the running thread's own fixed sequence, and returns its size.
 long fill_randomly(Range buffer);
+/// The same, with the checks that the program's own stores get.
+void store_randomly(Range buffer);
+std::uint32_t random_number();
 
 /// Zeroes a result, unless its address is null. Returns 0.
 long zero_result(Word address, Word size);

@@ -1,9 +1,12 @@
 #include "runtime/kernel/time.hpp"
 
 #include <cerrno>
+#include <optional>
 
 #include "runtime/access/plain.hpp"
+#include "runtime/kernel/machine.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "runtime/symbolic/decisions.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
@@ -17,13 +20,42 @@ constexpr Time uptime_origin = 1000 * second;
 constexpr unsigned readings_per_doubling = 8;
 constexpr unsigned max_doublings = 14;
 
+/// A negative clock is one of processor time. Above its low bits, it has the complement of a process's or
+/// thread's id, in which 0 means the caller's.
+constexpr unsigned clock_id_shift = 3;
+constexpr clockid_t per_thread_bit = 4;
+constexpr clockid_t scheduler_clock_bits = 2;
+
+/// `sysconf(_SC_CLK_TCK)` is 100.
+constexpr Time clock_tick = 10 * millisecond;
+
+bool counts_processor_time(clockid_t clock) {
+  return clock < 0 || clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+}
+
+bool is_per_thread(clockid_t clock) {
+  return clock == CLOCK_THREAD_CPUTIME_ID || (clock < 0 && (clock & per_thread_bit) != 0);
+}
+
+/// Of a clock that `is_per_thread`. Null if there is no such thread.
+const Thread* thread_of(clockid_t clock) {
+  const long id = clock < 0 ? ~(clock >> clock_id_shift) : 0;
+  if (id == 0) return &current();
+  const bool may_exist = id >= process_id && id - process_id < max_threads;
+  return may_exist ? thread_named(static_cast<ThreadId>(id - process_id)) : nullptr;
+}
+
+bool exists(clockid_t clock) {
+  if (is_per_thread(clock)) return thread_of(clock) != nullptr;
+  return clock <= CLOCK_BOOTTIME_ALARM || clock == CLOCK_TAI;
+}
+
 Time origin_of(clockid_t clock) {
   switch (clock) {
     case CLOCK_REALTIME:
     case CLOCK_REALTIME_COARSE:
+    case CLOCK_REALTIME_ALARM:
     case CLOCK_TAI: return calendar_origin;
-    case CLOCK_PROCESS_CPUTIME_ID:
-    case CLOCK_THREAD_CPUTIME_ID: return 0;
     default: return uptime_origin;
   }
 }
@@ -34,57 +66,108 @@ void note_symbolic_duration() {
   forbid_checkpoints();
 }
 
-Time nanoseconds_in(const timespec* time) {
-  const auto field = [&](const long& member) -> __int128 {
+bool is_below(Value value, Word limit) {
+  if (value.shadow == 0) return value.word() < limit;
+  const NodeId test = make(Op::ult, value.expression(word_width), constant(limit, word_width));
+  return decide(calling_site(), test, Event::check);
+}
+
+/// What a negative number of seconds is: to the kernel an error, and to libc's timed waits a time gone by.
+enum class Negative : std::uint8_t { malformed, past };
+
+/// Empty if the `timespec` is malformed.
+std::optional<Time> nanoseconds_in(const timespec* time, Negative negative) {
+  const auto field = [&](const long& member) {
     const Value value = load(calling_site(), {address_of(&member), sizeof member}, address_of(time));
     if (value.shadow != 0) note_symbolic_duration();
-    return static_cast<Time>(value.word());
+    return value;
   };
-  const __int128 seconds = field(time->tv_sec);
-  const __int128 nanoseconds = field(time->tv_nsec);
-  return static_cast<Time>(std::clamp<__int128>(seconds * second + nanoseconds, 0, for_ever));
+  const Value seconds = field(time->tv_sec);
+  const Value nanoseconds = field(time->tv_nsec);
+  if (!is_below(nanoseconds, second)) return std::nullopt;
+  if (negative == Negative::malformed && !is_below(seconds, Word{INT64_MAX} + 1)) return std::nullopt;
+  const __int128 total = __int128{static_cast<Time>(seconds.word())} * second + nanoseconds.word();
+  return static_cast<Time>(std::clamp<__int128>(total, 0, for_ever));
 }
 
 Time after(Time start, Time duration) { return duration >= century ? for_ever : start + duration; }
+
+Time deadline_on(clockid_t clock, const timespec* when, Negative negative) {
+  const std::optional<Time> reading = nanoseconds_in(when, negative);
+  return reading ? after(0, *reading - origin_of(clock)) : malformed_deadline;
+}
+
+void use_processor(Time duration) {
+  ClockReadings::Usage*& latest = part<ClockReadings>().threads[current()].latest_usage;
+  const std::uint32_t tick = current_clock()[current().rank];
+  if (latest == nullptr || latest->tick != tick)
+    latest = &run_arena().copy(ClockReadings::Usage{tick, latest != nullptr ? latest->total : 0, latest});
+  latest->total += duration;
+}
+
+/// Only what happens before the running thread counts, so that equivalent schedules agree.
+Time processor_time_of(const Thread& thread) {
+  const ClockReadings::Usage* usage = part<ClockReadings>().threads[thread].latest_usage;
+  while (usage != nullptr && usage->tick > current_clock()[thread.rank]) usage = usage->earlier;
+  return usage != nullptr ? usage->total : 0;
+}
+
+/// What the clock shows now.
+Time shown_by(clockid_t clock) {
+  if (!counts_processor_time(clock)) return origin_of(clock) + current_time();
+  if (is_per_thread(clock)) return processor_time_of(*thread_of(clock));
+  Time total = 0;
+  for (const Thread& thread : threads_of_run()) total += processor_time_of(thread);
+  return total;
+}
 
 Time read_clock(clockid_t clock) {
   std::uint32_t& readings = part<ClockReadings>().threads[current()].count;
   if (readings == 0) add_assumption(AssumptionKind::one_clock_sequence);
   perform(calling_site(), {.visibility = Visibility::never, .is_progress = true});
-  current_clock().advance_to(current_time() +
-                             (microsecond << std::min(readings / readings_per_doubling, max_doublings)));
+  const Time duration = microsecond << std::min(readings / readings_per_doubling, max_doublings);
+  current_clock().advance_to(current_time() + duration);
+  use_processor(duration);
   readings++;
-  return origin_of(clock) + current_time();
+  return shown_by(clock);
+}
+
+void store_time(timeval* result, Time time) {
+  store_result(&result->tv_sec, time / second);
+  store_result(&result->tv_usec, time % second / microsecond);
 }
 
 }  // namespace
 
-Time deadline_at(clockid_t clock, const timespec* when) {
-  return after(0, nanoseconds_in(when) - origin_of(clock));
-}
+Time deadline_at(clockid_t clock, const timespec* when) { return deadline_on(clock, when, Negative::past); }
 
 Time deadline_after(const timespec* duration) {
   const Time start = current_time();
-  return after(start, nanoseconds_in(duration));
+  const std::optional<Time> length = nanoseconds_in(duration, Negative::malformed);
+  return length ? after(start, *length) : malformed_deadline;
 }
 
-void sleep_until(Time deadline) {
+int sleep_until(Time deadline) {
+  if (deadline == malformed_deadline) return EINVAL;
   perform(calling_site(), {.visibility = Visibility::never, .is_cancellation_point = true});
   wait_until(deadline);
   yield();
+  return 0;
 }
 
 int sleep_for(Time duration, Shadow shadow) {
   if (shadow != 0) note_symbolic_duration();
-  sleep_until(after(current_time(), duration));
-  return 0;
+  return sleep_until(after(current_time(), duration));
 }
 
 int sleep_on_clock(clockid_t clock, int flags, const timespec* when) {
-  const Time deadline = (flags & TIMER_ABSTIME) != 0 ? deadline_at(clock, when) : deadline_after(when);
-  if (!is_valid(*when) || when->tv_sec < 0) return EINVAL;
-  sleep_until(deadline);
-  return 0;
+  if (!exists(clock) || clock == CLOCK_THREAD_CPUTIME_ID) return EINVAL;
+  if (clock == CLOCK_MONOTONIC_RAW || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_MONOTONIC_COARSE)
+    return ENOTSUP;
+  if (counts_processor_time(clock))
+    cut_run(calling_site(), GapKind::not_followed, {"a sleep on a clock of processor time"});
+  const bool is_absolute = (flags & TIMER_ABSTIME) != 0;
+  return sleep_until(is_absolute ? deadline_on(clock, when, Negative::malformed) : deadline_after(when));
 }
 
 int give_way() {
@@ -93,6 +176,7 @@ int give_way() {
 }
 
 int get_clock_time(clockid_t clock, timespec* result) {
+  if (!exists(clock)) return EINVAL;
   const Time now = read_clock(clock);
   store_result(&result->tv_sec, now / second);
   store_result(&result->tv_nsec, now % second);
@@ -100,9 +184,7 @@ int get_clock_time(clockid_t clock, timespec* result) {
 }
 
 int get_time_of_day(timeval* result, void* zone) {
-  const Time now = read_clock(CLOCK_REALTIME);
-  store_result(&result->tv_sec, now / second);
-  store_result(&result->tv_usec, now % second / microsecond);
+  store_time(result, read_clock(CLOCK_REALTIME));
   if (zone != nullptr) store_result(static_cast<Word*>(zone), Word{0});
   return 0;
 }
@@ -114,5 +196,28 @@ time_t get_seconds(time_t* result) {
 }
 
 clock_t get_processor_time() { return read_clock(CLOCK_PROCESS_CPUTIME_ID) / microsecond; }
+
+int get_usage(int who, rusage* result) {
+  if (who != RUSAGE_SELF && who != RUSAGE_THREAD && who != RUSAGE_CHILDREN) return EINVAL;
+  fill_bytes(calling_site(), {address_of(result), sizeof *result}, {});
+  if (who == RUSAGE_CHILDREN) return 0;
+  const clockid_t clock = who == RUSAGE_THREAD ? CLOCK_THREAD_CPUTIME_ID : CLOCK_PROCESS_CPUTIME_ID;
+  store_time(&result->ru_utime, read_clock(clock));
+  return 0;
+}
+
+clock_t get_process_times(tms* result) {
+  const Time now = read_clock(CLOCK_MONOTONIC);
+  if (result != nullptr) {
+    fill_bytes(calling_site(), {address_of(result), sizeof *result}, {});
+    store_result(&result->tms_utime, shown_by(CLOCK_PROCESS_CPUTIME_ID) / clock_tick);
+  }
+  return now / clock_tick;
+}
+
+clockid_t processor_clock_of(const Thread& thread) {
+  const long id = process_id + index(thread.id);
+  return static_cast<clockid_t>(~id << clock_id_shift | per_thread_bit | scheduler_clock_bits);
+}
 
 }  // namespace heddle::rt::inline kernel

@@ -1,32 +1,41 @@
 // Virtual time. Sleeping costs nothing and orders nothing; it moves the thread's own clock.
+// Only readings of a clock use processor time.
 // Each function that returns a number does as its libc namesake, with an error number for a failure.
 #pragma once
 
+#include <sys/resource.h>
 #include <sys/time.h>
+#include <sys/times.h>
 
 #include <ctime>
 
 #include "runtime/base/threads.hpp"
-#include "trace/effect.hpp"
+#include "runtime/schedule/deadline.hpp"
 
 namespace heddle::rt::inline kernel {
 
 struct ClockReadings : RunPart<ClockReadings> {
+  /// The processor time that a thread had used by the end of one of its epochs.
+  struct Usage {
+    std::uint32_t tick;
+    Time total;
+    Usage* earlier;
+  };
+
   struct OfThread {
     std::uint32_t count = 0;
+    Usage* latest_usage = nullptr;
   };
 
   PerThread<OfThread> threads;
 };
 
-inline bool is_valid(const timespec& time) { return time.tv_nsec >= 0 && time.tv_nsec < second; }
-
-/// These read the program's `timespec` as the program would.
+/// These read the program's `timespec` as the program would, and may give `malformed_deadline`.
 Time deadline_at(clockid_t clock, const timespec* when);
 Time deadline_after(const timespec* duration);
 
 /// A cancellation point, after which other threads have the first turn.
-void sleep_until(Time deadline);
+int sleep_until(Time deadline);
 /// `shadow` is that of the argument that gave the duration.
 int sleep_for(Time duration, Shadow shadow = 0);
 int sleep_on_clock(clockid_t clock, int flags, const timespec* when);
@@ -36,5 +45,9 @@ int get_clock_time(clockid_t clock, timespec* result);
 int get_time_of_day(timeval* result, void* zone);
 time_t get_seconds(time_t* result);
 clock_t get_processor_time();
+int get_usage(int who, rusage* result);
+clock_t get_process_times(tms* result);
+/// The clock of a thread's processor time.
+clockid_t processor_clock_of(const Thread& thread);
 
 }  // namespace heddle::rt::inline kernel

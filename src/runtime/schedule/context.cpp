@@ -102,12 +102,20 @@ void start_host(unsigned region, bool stays) {
   context.pristine_block = std::memcpy(reserve(block.size), pointer_to(block.address), block.size);
 }
 
-void prepare_stack(unsigned region, void (*entry)()) {
+InitialFrame& prepare_stack(unsigned region, void (*entry)()) {
   Context& context = contexts[region];
   const Range stack = layout::within(region, layout::stack);
   if (context.stack_pointer == nullptr) reserve(stack.size, stack.address);
   const Word top = stack.end() - layout::line_size - region % stack_offsets * stack_stride;
-  context.stack_pointer = new (pointer_to(top - sizeof(InitialFrame))) InitialFrame{.entry = entry};
+  auto* frame = new (pointer_to(top - sizeof(InitialFrame))) InitialFrame{.entry = entry};
+  context.stack_pointer = frame;
+  return *frame;
+}
+
+/// A new thread rounds as its creator does.
+void inherit_control_words(InitialFrame& frame) {
+  asm volatile("stmxcsr %0" : "=m"(frame.sse_control));
+  asm volatile("fnstcw %0" : "+m"(frame.x87_control));
 }
 
 }  // namespace
@@ -127,7 +135,7 @@ Word host_for(ThreadId thread) {
 void prepare_context(Thread& thread, void (*entry)()) {
   const unsigned region = index(thread.id);
   Context& context = contexts[region];
-  prepare_stack(region, entry);
+  inherit_control_words(prepare_stack(region, entry));
   thread.thread_pointer = host_for(thread.id);
   if (channel->setup.plain) return;
   const Range block = thread_local_block(context.thread_pointer);

@@ -2,17 +2,19 @@
 
 #include "runtime/base/interpose.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "runtime/sync/setup.hpp"
 #include "runtime/sync/wait_queue.hpp"
 
 namespace heddle::rt::inline sync {
+namespace {
+
+constexpr const char* noun = "barrier";
+
+}  // namespace
 
 int init_barrier(pthread_barrier_t* barrier, const pthread_barrierattr_t* attributes, unsigned parties) {
-  const int error = HEDDLE_REAL(pthread_barrier_init)(barrier, attributes, parties);
-  if (error != 0) return error;
-  SyncObject& object = sync_object_of(barrier);
-  object.count = parties;
-  object.state = 0;
-  return 0;
+  return initialise_with(bytes_of(barrier), noun, {.parties = parties},
+                         [&] { return HEDDLE_REAL(pthread_barrier_init)(barrier, attributes, parties); });
 }
 
 int wait_at_barrier(pthread_barrier_t* barrier) {
@@ -21,9 +23,11 @@ int wait_at_barrier(pthread_barrier_t* barrier) {
   effect.acquires = {object.clock};
   effect.releases = {object.clock};
   perform(calling_site(), effect, [&](Operation& operation) {
-    if (object.count == 0) fail_on_misuse("this barrier is not initialised");
-    operation.event().expected = object.count;
-    object.state = (object.state + 1) % object.count;
+    check_not_destroyed(object);
+    const unsigned parties = attributes_of(barrier).parties;
+    if (parties == 0) fail_on_misuse("this barrier is not initialised");
+    operation.event().expected = parties;
+    object.state = (object.state + 1) % parties;
   });
   if (object.state != 0) {
     waiter(current()).queue = &object;
@@ -37,10 +41,7 @@ int wait_at_barrier(pthread_barrier_t* barrier) {
 }
 
 int destroy_barrier(pthread_barrier_t* barrier) {
-  SyncObject& object = sync_object_of(barrier);
-  destroy(object);
-  if (object.state != 0) fail_on_misuse("this barrier is destroyed while a thread waits at it");
-  object.count = 0;
+  destroy(bytes_of(barrier), noun);
   return 0;
 }
 

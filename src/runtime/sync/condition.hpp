@@ -7,6 +7,7 @@
 
 namespace heddle::rt::inline sync {
 
+int init_condition(pthread_cond_t* condition, const pthread_condattr_t* attributes);
 int wait_on_condition(pthread_cond_t* condition, pthread_mutex_t* mutex, Time deadline);
 int wake_from_condition(pthread_cond_t* condition, unsigned count);
 int destroy_condition(pthread_cond_t* condition);

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 
+#include "runtime/schedule/deadline.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/sync/wait_queue.hpp"
@@ -9,6 +10,7 @@
 namespace heddle::rt::inline sync {
 
 long wait_on_futex(Word address, std::uint32_t expected, Time deadline) {
+  if (deadline == malformed_deadline) return -EINVAL;
   const abi::Site site = calling_site();
   const bool is_spurious = choose_spurious(site);
   // The step reads the word and joins the queue at once, so the word stands for the queue too.

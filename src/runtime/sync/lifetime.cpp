@@ -136,8 +136,19 @@ void await_descendants(const Thread& parent) {
   }
 }
 
-void check_not_joined(const Thread& thread) {
+/// A detached thread may have ended, and its handle may name another by now.
+void check_joinable(const Thread& thread) {
   if (lifetime_of(thread).is_joined) fail_on_misuse("this thread has been joined already");
+  if (lifetime_of(thread).is_detached) fail_on_misuse("this thread has been detached already");
+}
+
+bool is_being_joined(const Thread& target) {
+  return std::ranges::any_of(live_threads(), [&](const Thread* thread) {
+    const Scheduled& state = scheduled(*thread);
+    // After `pthread_exit`, the main thread waits for detached threads too.
+    return !has_finished(*thread) && state.is_waiting && state.next.intent == EventKind::join &&
+           state.next.other == target.id && readiness(*thread) == Readiness::blocked;
+  });
 }
 
 }  // namespace
@@ -168,9 +179,10 @@ Thread& create_thread(pthread_t* handle, const pthread_attr_t* attributes, Routi
 int join_thread(pthread_t handle, void** result, Time deadline) {
   const Thread& target = thread_behind(handle);
   if (&target == &current()) return EDEADLK;
-  if (lifetime_of(target).is_detached) return EINVAL;
-  if (!await_end(target, deadline)) return deadline == no_wait ? EBUSY : ETIMEDOUT;
-  check_not_joined(target);
+  check_joinable(target);
+  const bool has_ended = await_end(target, deadline);
+  check_joinable(target);
+  if (!has_ended) return deadline == no_wait ? EBUSY : ETIMEDOUT;
   note_progress();
   lifetime_of(target).is_joined = true;
   note_joined(target);
@@ -180,8 +192,13 @@ int join_thread(pthread_t handle, void** result, Time deadline) {
 
 int detach_thread(pthread_t handle) {
   const Thread& target = thread_behind(handle);
-  check_not_joined(target);
-  if (lifetime_of(target).is_detached) return EINVAL;
+  // A join that waits is a misuse in either order. One that gives up is so only if it comes later.
+  perform(calling_site(), {.kind = EventKind::write,
+                           .visibility = Visibility::if_watched,
+                           .accesses = {bookkeeping(end_of(target), Mode::write)},
+                           .is_progress = true});
+  check_joinable(target);
+  if (is_being_joined(target)) fail_on_misuse("this thread is detached while another waits to join it");
   lifetime_of(target).is_detached = true;
   return 0;
 }

@@ -3,19 +3,42 @@
 #include <cerrno>
 
 #include "runtime/base/interpose.hpp"
-#include "runtime/base/recorder.hpp"
+#include "runtime/sync/setup.hpp"
 
 namespace heddle::rt::inline sync {
 namespace {
 
-int take_rwlock(pthread_rwlock_t* lock, EventKind kind, Time deadline) {
-  SyncObject& object = sync_object_of(lock);
-  object.is_shareable = true;
-  if (lock->__data.__flags == PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP)
-    add_assumption(AssumptionKind::readers_pass_writers);
-  if (object.owner == current().id && deadline != no_wait) return EDEADLK;
-  if (!acquire(object, kind, deadline)) return deadline == no_wait ? EBUSY : ETIMEDOUT;
-  if (kind == EventKind::lock_shared) held_locks().shared_locks++;
+constexpr const char* spin_noun = "spin lock";
+constexpr const char* rwlock_noun = "read-write lock";
+
+/// A lock that prefers writers is two ordinary read-write locks, so that no strategy has to know of it. Each
+/// thread holds the *gate* while it goes for the lock itself. So a writer that waits keeps later readers out,
+/// and a writer that is still held up at the gate is one that has not yet come.
+bool acquire_through_gate(SyncObject& lock, EventKind kind, Time deadline) {
+  // A writer that only tries never waits.
+  if (kind == EventKind::lock && deadline == no_wait) return acquire(lock, kind, deadline);
+  SyncObject& gate = sync_object_at(lock.address + 1);
+  gate.is_shareable = true;
+  if (!acquire(gate, kind, deadline)) return false;
+  const bool is_taken = acquire(lock, kind, deadline);
+  release(gate, kind == EventKind::lock ? EventKind::unlock : EventKind::unlock_shared);
+  // Passing the gate orders no accesses.
+  clock_named(gate.clock).clear();
+  clock_named(gate.readers_clock).clear();
+  return is_taken;
+}
+
+int take_rwlock(pthread_rwlock_t* memory, EventKind kind, Time deadline) {
+  SyncObject& lock = sync_object_of(memory);
+  lock.is_shareable = true;
+  if (lock.owner == current().id && deadline != no_wait) return EDEADLK;
+  const bool is_taken = attributes_of(memory).prefers_writers ? acquire_through_gate(lock, kind, deadline)
+                                                              : acquire(lock, kind, deadline);
+  check_not_destroyed(lock);
+  if (!is_taken) return deadline == no_wait ? EBUSY : ETIMEDOUT;
+  // Another thread may have initialised the lock meanwhile.
+  lock.is_shareable = true;
+  if (kind == EventKind::lock_shared) set_read_holds(lock, current(), read_holds(lock, current()) + 1);
   return 0;
 }
 
@@ -28,8 +51,21 @@ bool take_file(FILE* file, Time deadline) {
 
 }  // namespace
 
+int init_spin(pthread_spinlock_t* lock, int sharing) {
+  initialise(bytes_of(lock), spin_noun);
+  return HEDDLE_REAL(pthread_spin_init)(lock, sharing);
+}
+
+int destroy_spin(pthread_spinlock_t* lock) {
+  destroy(bytes_of(lock), spin_noun);
+  return 0;
+}
+
 int lock_spin(pthread_spinlock_t* lock, Time deadline) {
-  return acquire(sync_object_of(lock), EventKind::lock, deadline) ? 0 : EBUSY;
+  SyncObject& object = sync_object_of(lock);
+  const bool is_taken = acquire(object, EventKind::lock, deadline);
+  check_not_destroyed(object);
+  return is_taken ? 0 : EBUSY;
 }
 
 int unlock_spin(pthread_spinlock_t* lock) {
@@ -37,6 +73,11 @@ int unlock_spin(pthread_spinlock_t* lock) {
   if (object.owner != current().id) fail_on_misuse("this thread unlocks a spin lock that it does not hold");
   release(object, EventKind::unlock);
   return 0;
+}
+
+int init_rwlock(pthread_rwlock_t* lock, const pthread_rwlockattr_t* attributes) {
+  return initialise_with(bytes_of(lock), rwlock_noun, read_attributes(attributes),
+                         [&] { return HEDDLE_REAL(pthread_rwlock_init)(lock, attributes); });
 }
 
 int lock_to_read(pthread_rwlock_t* lock, Time deadline) {
@@ -52,17 +93,15 @@ int unlock_rwlock(pthread_rwlock_t* lock) {
     release(object, EventKind::unlock);
     return 0;
   }
-  if (held_locks().shared_locks == 0 || object.state == 0 || object.state == held_exclusively)
-    fail_on_misuse("this thread unlocks a read-write lock that it does not hold");
-  held_locks().shared_locks--;
+  const std::uint32_t holds = read_holds(object, current());
+  if (holds == 0) fail_on_misuse("this thread unlocks a read-write lock that it does not hold");
   release(object, EventKind::unlock_shared);
+  set_read_holds(object, current(), holds - 1);
   return 0;
 }
 
 int destroy_rwlock(pthread_rwlock_t* lock) {
-  const SyncObject& object = sync_object_of(lock);
-  destroy(object);
-  if (object.state != 0) fail_on_misuse("this read-write lock is destroyed while it is held");
+  destroy(bytes_of(lock), rwlock_noun);
   return 0;
 }
 

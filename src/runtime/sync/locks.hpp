@@ -9,10 +9,13 @@
 
 namespace heddle::rt::inline sync {
 
+int init_spin(pthread_spinlock_t* lock, int sharing);
+int destroy_spin(pthread_spinlock_t* lock);
 int lock_spin(pthread_spinlock_t* lock, Time deadline);
 int unlock_spin(pthread_spinlock_t* lock);
 
-/// A reader gets in whenever no writer holds the lock, which is glibc's default.
+int init_rwlock(pthread_rwlock_t* lock, const pthread_rwlockattr_t* attributes);
+/// A reader gets in whenever no writer holds the lock, unless the lock prefers writers and one waits.
 int lock_to_read(pthread_rwlock_t* lock, Time deadline);
 int lock_to_write(pthread_rwlock_t* lock, Time deadline);
 int unlock_rwlock(pthread_rwlock_t* lock);

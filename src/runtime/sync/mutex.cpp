@@ -2,123 +2,139 @@
 
 #include <cerrno>
 
+#include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
-#include "runtime/memory/shadows.hpp"
+#include "runtime/schedule/perform.hpp"
+#include "runtime/sync/setup.hpp"
 
 namespace heddle::rt::inline sync {
 namespace {
 
-// Of glibc's `__kind`.
-constexpr int type_bits = 3;
-constexpr int robust_bit = 16;
-constexpr int destroyed = -1;
+constexpr const char* noun = "mutex";
 
-/// Memory that was never initialised counts as a default mutex, as it usually works on a fresh heap.
-int kind_of(const pthread_mutex_t* mutex) {
-  const int kind = mutex->__data.__kind;
-  return kind == static_cast<int>(uninitialised<unsigned>) ? 0 : kind;
+/// The priorities of Linux's `SCHED_FIFO`.
+constexpr int lowest_ceiling = 1;
+constexpr int highest_ceiling = 99;
+
+/// The mark of a mutex that is held hides what its bytes were.
+Attributes attributes_behind(const SyncObject& lock) {
+  return lock.mark == Mark::held ? lock.attributes : attributes_of(pointer_to<pthread_mutex_t>(lock.address));
 }
 
-bool is_recursive(const pthread_mutex_t* mutex) {
-  return (kind_of(mutex) & type_bits) == PTHREAD_MUTEX_RECURSIVE;
-}
-bool is_robust(const pthread_mutex_t* mutex) { return (kind_of(mutex) & robust_bit) != 0; }
-
-void check_not_destroyed(const pthread_mutex_t* mutex) {
-  if (mutex->__data.__kind == destroyed) fail_on_misuse("this mutex has been destroyed");
+int ceiling_of(const SyncObject& lock) {
+  return lock.changed_ceiling != 0 ? lock.changed_ceiling : attributes_behind(lock).ceiling;
 }
 
-SyncObject& lock_of(pthread_mutex_t* mutex) {
-  SyncObject& lock = sync_object_of(mutex);
-  check_not_destroyed(mutex);
-  // A mutex that was left locked, and whose memory now holds a new one.
-  if (lock.state != 0 && mutex->__data.__lock == 0) lock = {lock.address};
-  return lock;
+void let_go(SyncObject& lock) {
+  release(lock, EventKind::unlock);
+  if (lock.attributes.is_robust) unlink_robust(lock, current());
+  remove_mark(lock);
 }
 
-void unlink_robust(const SyncObject& lock) {
-  SyncObject** link = &held_locks().robust_locks;
-  while (*link != &lock) link = &(*link)->next_robust;
-  *link = lock.next_robust;
-}
-
-int take_robust(pthread_mutex_t* mutex, SyncObject& lock) {
-  lock.next_robust = held_locks().robust_locks;
-  held_locks().robust_locks = &lock;
+int take_robust(SyncObject& lock) {
+  SyncObject*& first = held_locks(current()).robust_locks;
+  lock.next_robust = first;
+  first = &lock;
   if (!lock.is_unrecoverable) return lock.is_abandoned ? EOWNERDEAD : 0;
-  unlock_mutex(mutex);
+  let_go(lock);
   return ENOTRECOVERABLE;
 }
 
 }  // namespace
 
-bool checks_errors(const pthread_mutex_t* mutex) {
-  return (kind_of(mutex) & type_bits) == PTHREAD_MUTEX_ERRORCHECK;
+bool holds_mutex(pthread_mutex_t* mutex) { return sync_object_of(mutex).owner == current().id; }
+
+bool checks_owner(pthread_mutex_t* mutex) {
+  const Attributes attributes = attributes_behind(sync_object_of(mutex));
+  return attributes.checks_errors || attributes.is_robust;
 }
-bool holds_mutex(pthread_mutex_t* mutex) { return lock_of(mutex).owner == current().id; }
 
 int init_mutex(pthread_mutex_t* mutex, const pthread_mutexattr_t* attributes) {
-  SyncObject& lock = sync_object_of(mutex);
-  lock.is_abandoned = false;
-  lock.is_unrecoverable = false;
-  clear_shadows({lock.address, sizeof *mutex});
-  return HEDDLE_REAL(pthread_mutex_init)(mutex, attributes);
+  return initialise_with(bytes_of(mutex), noun, read_attributes(attributes),
+                         [&] { return HEDDLE_REAL(pthread_mutex_init)(mutex, attributes); });
+}
+
+int init_c11_mutex(mtx_t* mutex, int type) {
+  static_assert(thrd_success == 0);
+  return initialise_with(bytes_of(mutex), noun, {.is_recursive = (type & mtx_recursive) != 0},
+                         [&] { return HEDDLE_REAL(mtx_init)(mutex, type); });
 }
 
 int destroy_mutex(pthread_mutex_t* mutex) {
-  const SyncObject& lock = sync_object_of(mutex);
-  destroy(lock);
-  if (lock.state != 0 && mutex->__data.__lock != 0)
-    fail_on_misuse("this mutex is destroyed while it is locked");
-  mutex->__data.__kind = destroyed;
+  destroy(bytes_of(mutex), noun);
   return 0;
 }
 
 int lock_mutex(pthread_mutex_t* mutex, Time deadline) {
-  SyncObject& lock = lock_of(mutex);
+  SyncObject& lock = sync_object_of(mutex);
   if (lock.owner == current().id) {
-    if (is_recursive(mutex)) {
+    if (lock.attributes.is_recursive) {
       add_hold(lock);
       return 0;
     }
-    if (checks_errors(mutex) && deadline != no_wait) return EDEADLK;
+    if (lock.attributes.checks_errors && deadline != no_wait) return EDEADLK;
   }
-  if (!acquire(lock, EventKind::lock, deadline)) return deadline == no_wait ? EBUSY : ETIMEDOUT;
-  check_not_destroyed(mutex);
-  mutex->__data.__lock = 1;
-  return is_robust(mutex) ? take_robust(mutex, lock) : 0;
+  const bool is_taken = acquire(lock, EventKind::lock, deadline);
+  check_not_destroyed(lock);
+  if (!is_taken) return deadline == no_wait ? EBUSY : ETIMEDOUT;
+  lock.attributes = attributes_of(mutex);
+  set_mark(lock, Mark::held);
+  return lock.attributes.is_robust ? take_robust(lock) : 0;
 }
 
 int unlock_mutex(pthread_mutex_t* mutex) {
-  SyncObject& lock = lock_of(mutex);
+  SyncObject& lock = sync_object_of(mutex);
   if (lock.owner != current().id) {
-    if (is_recursive(mutex) || checks_errors(mutex) || is_robust(mutex)) return EPERM;
+    if (attributes_behind(lock).is_recursive || checks_owner(mutex)) return EPERM;
     fail_on_misuse("this thread unlocks a mutex that it does not hold");
   }
   if (lock.count > 0) {
     drop_hold(lock);
     return 0;
   }
-  if (is_robust(mutex)) unlink_robust(lock);
   lock.is_unrecoverable |= lock.is_abandoned;
-  release(lock, EventKind::unlock);
-  mutex->__data.__lock = 0;
+  let_go(lock);
   return 0;
 }
 
 int make_consistent(pthread_mutex_t* mutex) {
-  SyncObject& lock = lock_of(mutex);
-  if (!lock.is_abandoned || lock.owner != current().id) return EINVAL;
+  SyncObject& lock = sync_object_of(mutex);
+  if (lock.owner != current().id || !lock.is_abandoned) return EINVAL;
   lock.is_abandoned = false;
+  note_progress();
+  return 0;
+}
+
+int get_ceiling(const pthread_mutex_t* mutex, int* ceiling) {
+  const SyncObject& lock = sync_object_of(mutex);
+  perform(calling_site(), effect_on(lock, EventKind::read, Mode::read));
+  check_not_destroyed(lock);
+  const int found = ceiling_of(lock);
+  if (found == 0) return EINVAL;
+  // The spin detector does not see the ceiling change.
+  note_progress();
+  store_result(ceiling, found);
+  return 0;
+}
+
+int set_ceiling(pthread_mutex_t* mutex, int ceiling, int* old) {
+  SyncObject& lock = sync_object_of(mutex);
+  if (ceiling_of(lock) == 0 || ceiling < lowest_ceiling || ceiling > highest_ceiling) return EINVAL;
+  const int error = lock_mutex(mutex);
+  if (error != 0) return error;
+  const int before = ceiling_of(lock);
+  lock.changed_ceiling = ceiling;
+  note_progress();
+  unlock_mutex(mutex);
+  if (old != nullptr) store_result(old, before);
   return 0;
 }
 
 void abandon_robust_mutexes() {
-  while (SyncObject* lock = held_locks().robust_locks) {
-    held_locks().robust_locks = lock->next_robust;
+  while (SyncObject* lock = held_locks(current()).robust_locks) {
     lock->is_abandoned = true;
     lock->count = 0;
-    release(*lock, EventKind::unlock);
+    let_go(*lock);
   }
 }
 

@@ -6,9 +6,12 @@
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "runtime/sync/setup.hpp"
 
 namespace heddle::rt::inline sync {
 namespace {
+
+constexpr const char* noun = "semaphore";
 
 /// A semaphore that was set up before the run has its count in libc's layout.
 SyncObject& counter_of(sem_t* semaphore) {
@@ -24,9 +27,10 @@ SyncObject& counter_of(sem_t* semaphore) {
 
 }  // namespace
 
-int init_semaphore(sem_t* semaphore, unsigned count) {
+int init_semaphore(sem_t* semaphore, int is_shared, unsigned count) {
   if (count > SEM_VALUE_MAX) return EINVAL;
-  SyncObject& counter = sync_object_of(semaphore);
+  SyncObject& counter = initialise(bytes_of(semaphore), noun);
+  HEDDLE_REAL(sem_init)(semaphore, is_shared, count);
   perform(calling_site(), effect_on(counter, EventKind::write, Mode::initialise),
           [&](Operation& /*operation*/) {
             counter.state = count;
@@ -35,19 +39,30 @@ int init_semaphore(sem_t* semaphore, unsigned count) {
   return 0;
 }
 
+int destroy_semaphore(sem_t* semaphore) {
+  destroy(bytes_of(semaphore), noun);
+  return 0;
+}
+
 int take_semaphore(sem_t* semaphore, Time deadline) {
-  if (acquire(counter_of(semaphore), EventKind::take, deadline)) return 0;
+  SyncObject& counter = counter_of(semaphore);
+  const bool is_taken = acquire(counter, EventKind::take, deadline);
+  check_not_destroyed(counter);
+  if (is_taken) return 0;
   return deadline == no_wait ? EAGAIN : ETIMEDOUT;
 }
 
 int give_semaphore(sem_t* semaphore) {
-  release(counter_of(semaphore), EventKind::give);
-  return 0;
+  SyncObject& counter = counter_of(semaphore);
+  const bool is_given = release(counter, EventKind::give);
+  check_not_destroyed(counter);
+  return is_given ? 0 : EOVERFLOW;
 }
 
 int read_semaphore(sem_t* semaphore, int* count) {
   const SyncObject& counter = counter_of(semaphore);
   perform(calling_site(), effect_on(counter, EventKind::read, Mode::read));
+  check_not_destroyed(counter);
   store_result(count, static_cast<int>(counter.state));
   return 0;
 }

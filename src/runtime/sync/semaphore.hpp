@@ -7,7 +7,8 @@
 
 namespace heddle::rt::inline sync {
 
-int init_semaphore(sem_t* semaphore, unsigned count);
+int init_semaphore(sem_t* semaphore, int is_shared, unsigned count);
+int destroy_semaphore(sem_t* semaphore);
 int take_semaphore(sem_t* semaphore, Time deadline);
 int give_semaphore(sem_t* semaphore);
 int read_semaphore(sem_t* semaphore, int* count);

@@ -1,5 +1,7 @@
 #include "runtime/sync/sync_object.hpp"
 
+#include <climits>
+
 #include "runtime/base/failures.hpp"
 #include "runtime/schedule/perform.hpp"
 
@@ -54,17 +56,49 @@ void change_holds(const SyncObject& lock, EventKind kind) {
                            .accesses = {bookkeeping({lock.address, 1}, Mode::update)}});
 }
 
+Word key_of_holds(const SyncObject& lock, const Thread& thread) {
+  return key_of(run_arena().number_of(&lock), index(thread.id));
+}
+
+std::uint8_t& first_byte_of(const SyncObject& object) { return *pointer_to(object.address); }
+
 }  // namespace
 
 SyncObject& sync_object_at(Word address) {
   SyncObject*& object = part<SyncObjects>().by_address[address];
-  if (object == nullptr) object = &run_arena().copy(SyncObject{address});
+  if (object == nullptr) object = &run_arena().copy(SyncObject{.address = address});
   return *object;
 }
 
-SyncObject& live_sync_object(Range bytes) {
+SyncObject& sync_object_in(Range bytes) {
   check_bounds(calling_site(), bytes, bytes.address, Access::write);
-  return sync_object_at(bytes.address);
+  SyncObject& object = sync_object_at(bytes.address);
+  if (object.mark != Mark::none && first_byte_of(object) != index(object.mark)) renew(object);
+  return object;
+}
+
+void renew(SyncObject& object) {
+  if (object.owner != ThreadId::none) unlink_robust(object, *thread_named(object.owner));
+  if (object.is_shareable && object.state != 0)
+    for (const Thread& thread : threads_of_run()) set_read_holds(object, thread, 0);
+  clock_named(object.clock).clear();
+  clock_named(object.readers_clock).clear();
+  object = {.address = object.address, .clock = object.clock, .readers_clock = object.readers_clock};
+}
+
+void set_mark(SyncObject& object, Mark mark) {
+  object.mark = mark;
+  object.first_byte = first_byte_of(object);
+  first_byte_of(object) = index(mark);
+}
+
+void remove_mark(SyncObject& object) {
+  object.mark = Mark::none;
+  first_byte_of(object) = object.first_byte;
+}
+
+void fail_on_destroyed(const SyncObject& object) {
+  fail(FindingKind::sync_misuse, calling_site(), "this %s has been destroyed", object.noun);
 }
 
 bool acquire(SyncObject& object, EventKind kind, Time deadline) {
@@ -88,11 +122,16 @@ bool acquire(SyncObject& object, EventKind kind, Time deadline) {
   });
 }
 
-void release(SyncObject& object, EventKind kind) {
+bool release(SyncObject& object, EventKind kind) {
   const bool is_reader = kind == EventKind::unlock_shared;
   Effect effect = effect_on(object, kind, is_reader ? Mode::share : Mode::update);
   effect.releases = {is_reader ? object.readers_clock : object.clock};
-  perform(calling_site(), effect, [&](Operation& /*operation*/) { change_state(object, kind); });
+  return perform(calling_site(), effect, [&](Operation& operation) {
+    if (kind == EventKind::give && object.state == SEM_VALUE_MAX)
+      operation.fail();
+    else
+      change_state(object, kind);
+  });
 }
 
 void add_hold(SyncObject& lock) {
@@ -105,8 +144,18 @@ void drop_hold(SyncObject& lock) {
   lock.count--;
 }
 
-void destroy(const SyncObject& object) {
-  perform(calling_site(), effect_on(object, EventKind::write, Mode::destroy));
+std::uint32_t read_holds(const SyncObject& lock, const Thread& thread) {
+  return part<SyncObjects>().read_holds.get(key_of_holds(lock, thread));
+}
+
+void set_read_holds(const SyncObject& lock, const Thread& thread, std::uint32_t count) {
+  part<SyncObjects>().read_holds[key_of_holds(lock, thread)] = count;
+}
+
+void unlink_robust(const SyncObject& lock, const Thread& thread) {
+  SyncObject** link = &held_locks(thread).robust_locks;
+  while (*link != nullptr && *link != &lock) link = &(*link)->next_robust;
+  if (*link != nullptr) *link = lock.next_robust;
 }
 
 void fail_on_misuse(const char* message) { fail(FindingKind::sync_misuse, calling_site(), "%s", message); }

@@ -3,16 +3,24 @@
 
 #include "runtime/base/threads.hpp"
 #include "runtime/memory/clocks.hpp"
+#include "runtime/sync/attributes.hpp"
 
 namespace heddle::rt::inline sync {
+
+/// What heddle puts in an object's first byte. A constructor or a static initialiser calls no function, so
+/// that the mark has gone is the only sign that the memory holds a new object.
+enum class Mark : std::uint8_t { none, held, destroyed = 0xdd };
 
 struct SyncObject {
   Word address;
   /// As in `Event::before`; for a barrier, how many threads have arrived.
   Word state = 0;
   ThreadId owner = ThreadId::none;
-  /// Extra holds on a recursive lock, or the parties of a barrier.
+  /// Extra holds on a recursive lock.
   std::uint32_t count = 0;
+  Mark mark = Mark::none;
+  /// What the mark has taken the place of.
+  std::uint8_t first_byte = 0;
   /// For a semaphore: `state` holds its count.
   bool is_initialised = false;
   /// Readers can hold it together.
@@ -21,6 +29,14 @@ struct SyncObject {
   bool is_abandoned = false;
   bool is_unrecoverable = false;
   SyncObject* next_robust = nullptr;
+  /// Of a mutex that is held.
+  Attributes attributes;
+  /// A mutex's priority ceiling, if that has been changed; otherwise 0.
+  int changed_ceiling = 0;
+  /// The mutex of a condition variable's waiters.
+  Word waiters_mutex = 0;
+  /// What a finding calls the object, once it is destroyed.
+  const char* noun = nullptr;
   ClockId clock = new_clock();
   /// What readers released. Only a writer acquires it.
   ClockId readers_clock = new_clock();
@@ -28,25 +44,42 @@ struct SyncObject {
 
 struct SyncObjects : RunPart<SyncObjects> {
   struct OfThread {
-    std::uint32_t shared_locks = 0;
     /// The robust mutexes that it holds, linked through `next_robust`.
     SyncObject* robust_locks = nullptr;
   };
 
   RunMap<SyncObject*> by_address;
+  /// By read-write lock and thread.
+  RunMap<std::uint32_t> read_holds;
   PerThread<OfThread> threads;
 };
 
-inline SyncObjects::OfThread& held_locks() { return part<SyncObjects>().threads[current()]; }
+inline SyncObjects::OfThread& held_locks(const Thread& thread) { return part<SyncObjects>().threads[thread]; }
 
 SyncObject& sync_object_at(Word address);
 
-/// Fails unless all of `bytes` are alive, so that a model may look at libc's fields before its step.
-SyncObject& live_sync_object(Range bytes);
+/// Fails unless all of `bytes` are alive, so that a model may look at them before its step.
+SyncObject& sync_object_in(Range bytes);
 
+/// The memory holds a new object, of which nothing has been seen.
+void renew(SyncObject& object);
+
+void set_mark(SyncObject& object, Mark mark);
+void remove_mark(SyncObject& object);
+
+[[noreturn]] void fail_on_destroyed(const SyncObject& object);
+
+/// A model checks before its step, which may block for ever, and again after it.
+inline void check_not_destroyed(const SyncObject& object) {
+  if (object.mark == Mark::destroyed) fail_on_destroyed(object);
+}
+
+/// For an object that the program is about to use.
 template <class T>
-SyncObject& sync_object_of(T* object) {
-  return live_sync_object({address_of(object), sizeof(T)});
+SyncObject& sync_object_of(T* memory) {
+  SyncObject& object = sync_object_in(bytes_of(memory));
+  check_not_destroyed(object);
+  return object;
 }
 
 /// Of a step on the object.
@@ -58,15 +91,19 @@ inline Effect effect_on(const SyncObject& object, EventKind kind, Mode mode) {
 
 /// `kind` is `lock`, `lock_shared` or `take`. Returns false if the deadline came first.
 bool acquire(SyncObject& object, EventKind kind, Time deadline = for_ever);
-/// `kind` is `unlock`, `unlock_shared` or `give`.
-void release(SyncObject& object, EventKind kind);
+/// `kind` is `unlock`, `unlock_shared` or `give`. Returns false if a semaphore can count no higher.
+bool release(SyncObject& object, EventKind kind);
 
 /// For a recursive lock that the running thread holds. No other thread can tell, so neither is a step.
 void add_hold(SyncObject& lock);
 void drop_hold(SyncObject& lock);
 
-/// The step that ends the object's use. The caller then says whether that was a misuse.
-void destroy(const SyncObject& object);
+/// How many times the thread holds a read-write lock as a reader.
+std::uint32_t read_holds(const SyncObject& lock, const Thread& thread);
+void set_read_holds(const SyncObject& lock, const Thread& thread, std::uint32_t count);
+
+/// Takes a robust mutex off the thread's list, if it is there.
+void unlink_robust(const SyncObject& lock, const Thread& thread);
 
 [[noreturn]] void fail_on_misuse(const char* message);
 

@@ -1,0 +1,64 @@
+#include "runtime/sync/setup.hpp"
+
+#include "runtime/access/plain.hpp"
+#include "runtime/base/failures.hpp"
+#include "runtime/memory/shadows.hpp"
+#include "runtime/schedule/perform.hpp"
+#include "runtime/sync/wait_queue.hpp"
+
+namespace heddle::rt::inline sync {
+namespace {
+
+/// The value stays, since it may be a `Mark`.
+void write_first_byte(const SyncObject& object) {
+  // A binary library may order this by means that heddle cannot see.
+  if (in_library()) return;
+  const Range first = {object.address, 1};
+  store(calling_site(), first, object.address, {peek(calling_site(), first)});
+}
+
+bool waits_for(const Thread& thread, const SyncObject& object) {
+  if (waiter(thread).queue == &object) return true;
+  const Scheduled& state = scheduled(thread);
+  return state.is_waiting && state.condition.subject == &object && readiness(thread) == Readiness::blocked;
+}
+
+bool holds(const Thread& thread, const SyncObject& lock) {
+  return lock.owner == thread.id || read_holds(lock, thread) > 0;
+}
+
+void check_nobody_waits(const SyncObject& object, const char* noun, const char* verb) {
+  if (std::ranges::any_of(live_threads(), [&](const Thread* thread) { return waits_for(*thread, object); }))
+    fail(FindingKind::sync_misuse, calling_site(), "this %s is %s while a thread waits on it", noun, verb);
+}
+
+}  // namespace
+
+SyncObject& initialise(Range bytes, const char* noun) {
+  SyncObject& object = sync_object_in(bytes);
+  write_first_byte(object);
+  // A lock that this thread, or one that has ended, left locked may be memory that is used anew.
+  for (const Thread* thread : live_threads()) {
+    if (thread != &current() && holds(*thread, object))
+      fail(FindingKind::sync_misuse, calling_site(), "this %s is initialised while another thread holds it",
+           noun);
+  }
+  check_nobody_waits(object, noun, "initialised");
+  renew(object);
+  clear_shadows(bytes);
+  return object;
+}
+
+void destroy(Range bytes, const char* noun) {
+  SyncObject& object = sync_object_in(bytes);
+  perform(calling_site(), effect_on(object, EventKind::write, Mode::destroy));
+  write_first_byte(object);
+  check_not_destroyed(object);
+  if (object.owner != ThreadId::none || (object.is_shareable && object.state != 0))
+    fail(FindingKind::sync_misuse, calling_site(), "this %s is destroyed while it is locked", noun);
+  check_nobody_waits(object, noun, "destroyed");
+  object.noun = noun;
+  set_mark(object, Mark::destroyed);
+}
+
+}  // namespace heddle::rt::inline sync
