@@ -3,14 +3,36 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstring>
 #include <fstream>
 
 #include "support/check.hpp"
+#include "support/folders.hpp"
 
 namespace heddle::inline support {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// 64-bit FNV-1a.
+class Digest {
+ public:
+  void add(std::string_view bytes) {
+    std::uint64_t hash = hash_;
+    for (const unsigned char byte : bytes) hash = (hash ^ byte) * prime;
+    hash_ = hash;
+  }
+  [[nodiscard]] std::string text() const { return fmt::format("fnv1a64:{:016x}", hash_); }
+
+ private:
+  static constexpr std::uint64_t offset_basis = 0xcbf2'9ce4'8422'2325;
+  static constexpr std::uint64_t prime = 0x100'0000'01b3;
+
+  std::uint64_t hash_ = offset_basis;
+};
+
+}  // namespace
 
 void require_file(const fs::path& path) {
   if (access(path.c_str(), R_OK) != 0)
@@ -33,16 +55,23 @@ std::string read_file(const fs::path& path, std::size_t limit) {
 }
 
 std::string digest_of(std::string_view bytes) {
-  constexpr std::uint64_t fnv_offset_basis = 0xcbf2'9ce4'8422'2325;
-  constexpr std::uint64_t fnv_prime = 0x100'0000'01b3;
-  std::uint64_t hash = fnv_offset_basis;
-  for (const unsigned char byte : bytes) hash = (hash ^ byte) * fnv_prime;
-  return fmt::format("fnv1a64:{:016x}", hash);
+  Digest digest;
+  digest.add(bytes);
+  return digest.text();
 }
 
 std::optional<std::string> hash_of_file(const fs::path& path) {
   if (access(path.c_str(), R_OK) != 0 || !fs::is_regular_file(path)) return std::nullopt;
-  return digest_of(read_file(path));
+  constexpr std::size_t block_size = 1 << 16;
+  std::array<char, block_size> block;
+  std::ifstream file(path, std::ios::binary);
+  Digest digest;
+  while (file) {
+    file.read(block.data(), block.size());
+    digest.add({block.data(), static_cast<std::size_t>(file.gcount())});
+  }
+  if (!file.eof()) return std::nullopt;
+  return digest.text();
 }
 
 ScratchFolder::ScratchFolder() {
@@ -53,8 +82,8 @@ ScratchFolder::ScratchFolder() {
 }
 
 ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  empty_folder(path_);
+  rmdir(path_.c_str());
 }
 
 }  // namespace heddle::inline support
