@@ -9,6 +9,7 @@
 #include "project/verification_task.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
+#include "support/file_names.hpp"
 #include "support/files.hpp"
 
 namespace heddle::project {
@@ -19,7 +20,10 @@ using runner::FileKind;
 using runner::is_java_input;
 using runner::kind_of_file;
 
-bool is_task(const fs::path& file) { return file.extension() == ".yml" || file.extension() == ".yaml"; }
+bool is_task(const fs::path& file) {
+  const std::string suffix = lower_case_suffix(file);
+  return suffix == ".yml" || suffix == ".yaml";
+}
 
 bool is_executable(const fs::path& file) {
   constexpr std::string_view elf_magic = "\177ELF";

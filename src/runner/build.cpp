@@ -6,6 +6,7 @@
 #include "runner/command.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
+#include "support/file_names.hpp"
 
 namespace heddle::runner {
 namespace {
@@ -17,6 +18,25 @@ constexpr std::string_view library_folder_flag = "-L";
 
 bool is_source(FileKind kind) { return kind == FileKind::c || kind == FileKind::cxx; }
 bool mentions(const std::string& text, const char* phrase) { return text.find(phrase) != std::string::npos; }
+
+bool is_shared_library(const fs::path& file) {
+  const std::string suffix = lower_case_suffix(file);
+  return kind_of_file(file) == FileKind::linkable && suffix != ".o" && suffix != ".a";
+}
+
+/// clang knows only some of the suffixes in upper case, so it is told the language of all of those.
+void add_input(Words& words, const std::string& file) {
+  const FileKind kind = kind_of_file(file);
+  const std::string suffix = lower_case_suffix(file);
+  if (!is_source(kind) || file.ends_with(suffix)) {
+    words.push_back(file);
+    return;
+  }
+  const char* language = "c++";
+  if (suffix == ".i") language = "cpp-output";
+  if (suffix == ".ii") language = "c++-cpp-output";
+  words.insert(words.end(), {"-x", language, file, "-x", "none"});
+}
 
 bool is_for_linker(std::string_view option) {
   return option.starts_with("-l") || option.starts_with(library_folder_flag) || option.starts_with("-Wl,") ||
@@ -102,9 +122,8 @@ class Builder {
       words.insert(words.end(), {"-Xlinker", "-rpath", "-Xlinker", recipe_.directory / folder});
     };
     for (const std::string& file : files) {
-      const bool is_shared =
-          kind_of_file(file) == FileKind::linkable && !file.ends_with(".o") && !file.ends_with(".a");
-      words.push_back(is_shared ? (recipe_.directory / file).string() : file);
+      const bool is_shared = is_shared_library(file);
+      add_input(words, is_shared ? (recipe_.directory / file).string() : file);
       if (is_shared) find_at_run_time(fs::path(file).parent_path());
     }
     for (const std::string& option : recipe_.options) {
@@ -144,7 +163,8 @@ class Builder {
       if (!is_source(language)) continue;
       const std::string object = executable_.string() + "." + std::to_string(i) + ".o";
       Words words = compiler(language, c_dialect);
-      words.insert(words.end(), {"-c", files[i], "-o", object});
+      add_input(words, files[i]);
+      words.insert(words.end(), {"-c", "-o", object});
       files[i] = object;
       running.emplace_back(words, recipe_.directory, environment_);
       if (running.size() >= usable_cores()) finish_one();
@@ -161,9 +181,10 @@ class Builder {
 }  // namespace
 
 FileKind kind_of_file(const fs::path& file) {
-  const std::string suffix = file.extension();
+  if (file.extension() == ".C") return FileKind::cxx;
+  const std::string suffix = lower_case_suffix(file);
   if (suffix == ".c" || suffix == ".i") return FileKind::c;
-  for (const char* cxx : {".cc", ".cpp", ".cxx", ".c++", ".C", ".ii"})
+  for (const char* cxx : {".cc", ".cpp", ".cxx", ".c++", ".ii"})
     if (suffix == cxx) return FileKind::cxx;
   const bool is_shared = suffix == ".so" || mentions(file.filename(), ".so.");
   return suffix == ".o" || suffix == ".a" || is_shared ? FileKind::linkable : FileKind::other;
