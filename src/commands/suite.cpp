@@ -111,6 +111,9 @@ std::optional<TestSource> suite_as_source(const std::vector<RecordedRun>& suite,
   const Function* entry = find_entry(recipe.entry, program.map());
   if (entry == nullptr) return std::nullopt;
   const report::TestedFunction function = tested_function(*entry, recipe, program.map());
+  // An `#include` has no way to spell these characters.
+  if (std::filesystem::path(function.file).filename().native().find_first_of("\"\n\r") != std::string::npos)
+    return std::nullopt;
   std::vector<std::string> tests;
   for (RecordedRun run : suite) {
     run.test.recording.explain = true;

@@ -127,7 +127,8 @@ Finding describe_failure(const ProgramMap& program, const Trace& trace, const Fa
           .inputs = std::move(inputs.values),
           .objects = std::move(inputs.objects),
           .steps = describe_steps(program, trace, failure),
-          .output = {trace.output.begin(), trace.output.end()}};
+          .output = {trace.output.begin(), trace.output.end()},
+          .dropped_output_lines = trace.dropped_output_lines};
 }
 
 }  // namespace heddle::report

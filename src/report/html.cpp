@@ -98,7 +98,7 @@ class PageData {
                    {"test", printable(finding.test)},
                    {"witness", finding.witness},
                    {"inputs", values(finding.inputs)},
-                   {"output", printable(finding.output)},
+                   {"output", printable(marked_output(finding.output, finding.dropped_output_lines))},
                    {"objects", Json::array()},
                    {"stacks", Json::array()},
                    {"steps", Json::array()}};

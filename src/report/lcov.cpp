@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "report/formats.hpp"
+#include "report/text.hpp"
 
 namespace heddle::report {
 namespace {
@@ -40,14 +41,19 @@ std::string line_records(const FileCoverage& coverage) {
   return text + fmt::format("LF:{}\nLH:{}\n", coverage.lines.size(), hit);
 }
 
+/// The format has no escapes, and a line break in a name would start a record of its own.
+std::string path_on_one_line(const std::string& file) {
+  const std::string path = std::filesystem::absolute(file).lexically_normal();
+  return replaced(replaced(path, "\n", "\\n"), "\r", "\\r");
+}
+
 }  // namespace
 
 std::string to_lcov(const Coverage& coverage) {
   std::string text;
   for (const auto& [file, covered] : coverage.files)
-    text += fmt::format("TN:heddle\nSF:{}\n{}{}end_of_record\n",
-                        std::filesystem::absolute(file).lexically_normal().string(), branch_records(covered),
-                        line_records(covered));
+    text += fmt::format("TN:heddle\nSF:{}\n{}{}end_of_record\n", path_on_one_line(file),
+                        branch_records(covered), line_records(covered));
   return text;
 }
 

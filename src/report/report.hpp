@@ -78,6 +78,8 @@ struct Finding {
   std::string witness;
   /// The run that first met the failure, from 1.
   std::uint64_t run = 0;
+  /// Lines that the program printed before `output`, and that were not kept.
+  std::uint64_t dropped_output_lines = 0;
 
   /// The frames of all stacks, each line once.
   [[nodiscard]] std::vector<SourceLine> locations() const;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <span>
 
 #include "report/formats.hpp"
 #include "report/text.hpp"
@@ -15,10 +16,15 @@ using Json = nlohmann::ordered_json;
 
 /// Code scanning shows no more steps of one result than this. The last steps matter most.
 constexpr std::size_t max_flow_steps = 1000;
+/// Of all results together. This keeps the file small enough to upload, and for `--warnings` to read.
+constexpr std::size_t max_flow_steps_in_all = 100'000;
+/// Code scanning rejects a file in which one result has more.
+constexpr std::size_t max_locations = 1000;
 
 Json message(std::string_view bytes) {
-  // A viewer would take `[a](b)` for a link.
-  return {{"text", replaced(printable(bytes), "](", "] (")}};
+  // A viewer would take `[a](b)` for a link, and `{0}` for a placeholder (section 3.11.5 of the standard).
+  const std::string without_links = replaced(printable(bytes), "](", "] (");
+  return {{"text", replaced(replaced(without_links, "{", "{{"), "}", "}}")}};
 }
 
 std::string uri_of(const std::string& file) {
@@ -39,9 +45,9 @@ Json location(const SourceLine& place, std::string_view text) {
   return result;
 }
 
-Json thread_flows(const std::vector<Step>& steps) {
+Json thread_flows(const std::vector<Step>& steps, std::size_t max_steps) {
   std::map<ThreadId, Json> by_thread;
-  for (std::size_t i = steps.size() - std::min(steps.size(), max_flow_steps); i < steps.size(); i++) {
+  for (std::size_t i = steps.size() - std::min(steps.size(), max_steps); i < steps.size(); i++) {
     const Step& step = steps[i];
     if (step.place.line == 0) continue;
     by_thread[step.thread].push_back({{"location", location(step.place, step.action)},
@@ -62,7 +68,8 @@ Json result_of(const Finding& finding, const Report& report) {
                  {"level", "error"},
                  {"message", message(text)},
                  {"properties", {{"witness", finding.witness}}}};
-  for (const CallStack& stack : finding.stacks) {
+  for (const CallStack& stack :
+       std::span(finding.stacks).first(std::min(finding.stacks.size(), max_locations))) {
     Json place = location(stack.own_frame(), stack.title);
     if (result.contains("locations")) {
       place["id"] = result["relatedLocations"].size();
@@ -74,7 +81,8 @@ Json result_of(const Finding& finding, const Report& report) {
   // Code scanning drops a result that has no place.
   if (finding.stacks.empty())
     result["locations"].push_back(location({.file = report.subject, .line = 1}, "somewhere in the program"));
-  if (const Json flows = thread_flows(finding.steps); !flows.empty())
+  const std::size_t max_steps = std::min(max_flow_steps, max_flow_steps_in_all / report.findings.size());
+  if (const Json flows = thread_flows(finding.steps, max_steps); !flows.empty())
     result["codeFlows"].push_back({{"threadFlows", flows}});
   return result;
 }

@@ -65,6 +65,10 @@ class Page {
   }
   void heading(std::string_view title) { line("\n" + inked(Ink::bold, title)); }
 
+  void omission(std::uint64_t count, const Abridgement& how) {
+    line(std::string(how.column, ' ') + inked(Ink::faint, "... " + counted(count, how.noun)));
+  }
+
   /// Shows the first `head` and last `tail` items, and says how many lie between.
   template <class Show>
   void abridged(std::size_t count, const Abridgement& how, Show show) {
@@ -73,8 +77,7 @@ class Page {
     const std::size_t head = is_long ? how.head : count;
     for (std::size_t i = 0; i < head; i++) show(i);
     if (!is_long) return;
-    const std::string omitted = counted(count - how.head - how.tail, how.noun);
-    line(std::string(how.column, ' ') + inked(Ink::faint, "... " + omitted));
+    omission(count - how.head - how.tail, how);
     for (std::size_t i = count - how.tail; i < count; i++) show(i);
   }
 
@@ -185,18 +188,23 @@ void show_interleaving(Page& page, const Finding& finding, SourceText& sources) 
       });
 }
 
-void show_output(Page& page, std::string_view output) {
-  std::vector<std::string> lines;
-  output = trimmed(output);
+void show_output(Page& page, const Finding& finding) {
+  std::string_view output = finding.output;
+  output = output.substr(0, output.find_last_not_of(" \t\r\n") + 1);
+  std::vector<std::string_view> lines;
   while (!output.empty()) {
-    const std::string_view line = output.substr(0, output.find('\n'));
-    lines.push_back(printable(line));
-    output.remove_prefix(std::min(output.size(), line.size() + 1));
+    lines.push_back(output.substr(0, output.find('\n')));
+    output.remove_prefix(std::min(output.size(), lines.back().size() + 1));
   }
   if (lines.empty()) return;
   page.heading("Output");
-  page.abridged(lines.size(), {.tail = max_output_lines, .noun = "earlier line"},
-                [&](std::size_t i) { page.line("  " + page.fitted(lines[i], indent)); });
+  // Leaving out a single line would save none.
+  const bool is_long = lines.size() + finding.dropped_output_lines > max_output_lines + 1;
+  const std::size_t first = is_long ? lines.size() - std::min(lines.size(), max_output_lines) : 0;
+  if (const std::uint64_t omitted = finding.dropped_output_lines + first; omitted > 0)
+    page.omission(omitted, {.noun = "earlier line"});
+  for (std::size_t i = first; i < lines.size(); i++)
+    page.line("  " + page.fitted(printable(lines[i]), indent));
 }
 
 void show_waypoints(Page& page, std::string_view title, const std::vector<Waypoint>& waypoints) {
@@ -285,7 +293,7 @@ std::string finding_text(const Finding& finding, TerminalStyle style) {
                 [&](std::size_t i) { show_stack(page, finding.stacks[i], sources); });
   show_inputs(page, finding);
   show_interleaving(page, finding, sources);
-  show_output(page, finding.output);
+  show_output(page, finding);
   return page.take();
 }
 

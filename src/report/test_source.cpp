@@ -205,6 +205,13 @@ bool can_be_written(const Input& input) {
          (input.style != Input::Style::floating || width == 32 || width == 64);
 }
 
+/// Words for a shell, which also stay inside one line of a comment. `shell_word` has put quotes around each
+/// `*` and line break, so these can be closed and opened again.
+std::string fit_for_comment(const std::string& words) {
+  const std::string without_marks = replaced(replaced(printable(words), "*/", "*''/"), "/*", "/''*");
+  return replaced(without_marks, "\n", R"('$'\n'')");
+}
+
 }  // namespace
 
 std::optional<std::string> test_statements(const TestedFunction& function, const Trace& trace) {
@@ -225,7 +232,7 @@ std::string test_file(const TestedFunction& function, const std::vector<std::str
   std::string arguments = shell_word("-I" + file.parent_path().string());
   for (const std::string& argument : function.compiler_arguments) arguments += " " + shell_word(argument);
   return fmt::format(fmt::runtime(function.is_cxx ? cxx_frame : c_frame), fmt::arg("name", function.name),
-                     fmt::arg("arguments", printable(arguments)),
+                     fmt::arg("arguments", fit_for_comment(arguments)),
                      fmt::arg("file", '"' + file.filename().string() + '"'), fmt::arg("tests", definitions),
                      fmt::arg("calls", calls));
 }

@@ -129,6 +129,11 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : plural);
 }
 
+std::string marked_output(std::string_view output, std::uint64_t dropped_lines) {
+  if (dropped_lines == 0) return std::string(output);
+  return fmt::format("... {}\n{}", counted(dropped_lines, "earlier line"), output);
+}
+
 std::string_view trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   if (first == std::string_view::npos) return {};

@@ -56,7 +56,7 @@ HEDDLE_RECORD(report::NamedValue, it.name, it.value, it.target)
 HEDDLE_RECORD(report::InputObject, it.name, it.type, it.fields)
 HEDDLE_RECORD(report::Step, it.thread, it.action, it.place, it.source, it.locks, it.preempts, it.fails)
 HEDDLE_RECORD(report::Finding, it.kind, it.message, it.test, it.stacks, it.inputs, it.objects, it.steps,
-              it.output, it.witness, it.run)
+              it.output, it.witness, it.run, it.dropped_output_lines)
 HEDDLE_RECORD(report::Coverage::Moment, it.seconds, it.branches_covered)
 
 HEDDLE_RECORD(verdict::Qualifications, it.gaps, it.assumptions)

@@ -25,7 +25,7 @@ jobs:
         run: ctest --test-dir build --output-on-failure -L heddle
       - name: Show the findings in the pull request
         if: ${{ !cancelled() }}
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: build/heddle/results/heddle.account_test/report.sarif
       - name: Keep report.html and the witnesses
