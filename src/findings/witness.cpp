@@ -8,6 +8,7 @@
 #include "report/text.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"
+#include "support/json_limits.hpp"
 
 namespace heddle::findings {
 namespace {
@@ -17,6 +18,9 @@ using report::printable;
 using runner::InputStream;
 
 constexpr unsigned format_number = 1;
+/// The library searches all earlier members for each one that it adds. Within `max_witness_bytes`, no run
+/// that a runner can make reaches the other limits.
+constexpr JsonLimits json_limits{.nesting = max_witness_nesting, .members = 64};
 /// In the order of `InputStream::Kind`.
 constexpr std::array<std::string_view, 4> stream_names = {"stdin", "argument", "file", "fuzzer"};
 
@@ -243,30 +247,8 @@ void parse_run(const Field& document, std::size_t threads, Test& test) {
   }
 }
 
-/// The JSON library recurses, and would overflow the stack.
-void limit_nesting(std::string_view text) {
-  int depth = 0;
-  bool in_string = false;
-  bool is_escaped = false;
-  for (const char character : text) {
-    if (is_escaped) {
-      is_escaped = false;
-    } else if (character == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      is_escaped = character == '\\';
-    } else if (character == '[' || character == '{') {
-      depth++;
-    } else if (character == ']' || character == '}') {
-      depth--;
-    }
-    if (depth > max_witness_nesting)
-      throw UserError(fmt::format("it is nested more than {} deep", max_witness_nesting));
-  }
-}
-
 Json parse_json(std::string_view text) {
-  limit_nesting(text);
+  require_within(text, json_limits);
   try {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {
@@ -277,9 +259,7 @@ Json parse_json(std::string_view text) {
   }
 }
 
-}  // namespace
-
-std::string to_json(const Witness& witness) {
+Json document_of(const Witness& witness) {
   Json finding;
   if (witness.finding)
     finding = {{"kind", name_of(witness.finding->kind)},
@@ -297,16 +277,27 @@ std::string to_json(const Witness& witness) {
   };
   const auto range = [](const Range& each) { return Json::array({each.address, each.size}); };
   const auto move = [](const Move& each) { return Json::array({each.thread, each.choice, each.site}); };
-  return lay_out({{"format", format_number},
-                  {"type", "heddle witness"},
-                  {"finding", finding},
-                  {"test", text_json(witness.test_name)},
-                  {"program", program_json(witness)},
-                  {"settings", settings_json(witness)},
-                  {"threads", list_json(threads.subspan(threads.empty() ? 0 : 1), thread)},
-                  {"inputs", list_json(witness.test.inputs, input)},
-                  {"watched", list_json(witness.test.watched.memory, range)},
-                  {"schedule", list_json(witness.test.prefix, move)}});
+  return {{"format", format_number},
+          {"type", "heddle witness"},
+          {"finding", finding},
+          {"test", text_json(witness.test_name)},
+          {"program", program_json(witness)},
+          {"settings", settings_json(witness)},
+          {"threads", list_json(threads.subspan(threads.empty() ? 0 : 1), thread)},
+          {"inputs", list_json(witness.test.inputs, input)},
+          {"watched", list_json(witness.test.watched.memory, range)},
+          {"schedule", list_json(witness.test.prefix, move)}};
+}
+
+}  // namespace
+
+std::string to_json(const Witness& witness) {
+  if (std::string text = lay_out(document_of(witness)); text.size() <= max_witness_bytes) return text;
+  // The same run in fewer bytes: a site only checks a step, and an input that is not listed is 0.
+  Witness terse = witness;
+  for (Move& move : terse.test.prefix) move.site = SiteId::none;
+  std::erase_if(terse.test.inputs, [](const InputValue& input) { return input.value == 0; });
+  return document_of(terse).dump() + "\n";
 }
 
 Witness parse_witness(std::string_view text) {

@@ -4,13 +4,16 @@
 #include <optional>
 
 #include "project/warnings.hpp"
+#include "report/text.hpp"
 #include "support/check.hpp"
+#include "support/json_limits.hpp"
 
 namespace heddle::project {
 namespace {
 
 using Json = nlohmann::json;
 
+constexpr JsonLimits json_limits{.nesting = 100, .members = 1'000'000};
 constexpr std::size_t escape_size = std::string_view("%20").size();
 
 /// Nearly every member is optional. A missing one is null, which is also an empty list.
@@ -21,6 +24,12 @@ const Json& member(const Json& object, const char* name) {
 }
 
 std::string text_of(const Json& value) { return value.is_null() ? "" : value.get<std::string>(); }
+
+/// A message doubles its literal braces.
+std::string message_of(const Json& result) {
+  const std::string text = text_of(member(member(result, "message"), "text"));
+  return report::replaced(report::replaced(text, "{{", "{"), "}}", "}");
+}
 
 /// The byte of an escape such as `%20`, if the text starts with one.
 std::optional<char> escaped_byte(std::string_view text) {
@@ -66,7 +75,7 @@ ForeignWarning warning_of(const Json& result, const Json& run) {
   const std::string tool = text_of(member(member(member(run, "tool"), "driver"), "name"));
   const std::string rule =
       text_of(result.contains("ruleId") ? result["ruleId"] : member(member(result, "rule"), "id"));
-  const std::string message = text_of(member(member(result, "message"), "text"));
+  const std::string message = message_of(result);
   ForeignWarning warning{.title = rule.empty() ? message : rule};
   if (!tool.empty()) warning.title = tool + ": " + warning.title;
   warning.kind = finding_kind_named(rule).value_or(kind_described_by(rule));
@@ -90,6 +99,7 @@ bool is_a_problem(const Json& result) {
 }  // namespace
 
 std::vector<ForeignWarning> parse_sarif(std::string_view text) {
+  require_within(text, json_limits);
   const Json log = Json::parse(text, nullptr, false);
   if (log.is_discarded()) throw UserError("it is not well-formed JSON");
   if (!member(log, "runs").is_array()) throw UserError("it is JSON, but not SARIF: it has no list of runs");
@@ -97,7 +107,7 @@ std::vector<ForeignWarning> parse_sarif(std::string_view text) {
   try {
     for (const Json& run : log["runs"])
       for (const Json& result : member(run, "results"))
-        if (is_a_problem(result)) warnings.push_back(warning_of(result, run));
+        if (is_a_problem(result)) add_warning(warnings, warning_of(result, run));
   } catch (const Json::exception&) {
     throw UserError("one of its results is not as SARIF 2.1.0 has them");
   }

@@ -7,12 +7,22 @@
 #include <map>
 
 #include "support/check.hpp"
+#include "support/file_names.hpp"
 #include "support/files.hpp"
 
 namespace heddle::project {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// YAML's aliases let a short file repeat a long name many times.
+constexpr std::size_t max_list_size = 100;
+
+void require_short_list(const YAML::Node& document, const char* name) {
+  const YAML::Node list = document[name];
+  if (list && list.size() > max_list_size)
+    throw UserError(fmt::format("it has more than {} {}", max_list_size, name));
+}
 
 /// By the name of the property's file, which the competition fixes.
 const std::map<std::string, std::vector<FindingKind>>& checkable_properties() {
@@ -59,6 +69,8 @@ VerificationTask task_of(const YAML::Node& document, const fs::path& folder, con
   if (const std::string language = option(document, "language"); !language.empty() && language != "C")
     throw UserError("its language is " + language + ", and heddle reads only tasks in C");
 
+  require_short_list(document, "properties");
+  require_short_list(document, "input_files");
   const std::string property = choose_property(document["properties"], wanted);
   VerificationTask task{.kinds = {0},
                         .assumptions = {{.kind = AssumptionKind::one_property, .subject = property}}};
@@ -71,7 +83,7 @@ VerificationTask task_of(const YAML::Node& document, const fs::path& folder, con
     const fs::path source = fs::path(file).replace_extension(".c");
     std::error_code ignored;
     // A preprocessed file holds 32-bit system headers, which give pthread_mutex_t the wrong size.
-    if (is_32_bit && file.extension() == ".i" && fs::exists(source, ignored)) {
+    if (is_32_bit && lower_case_suffix(file) == ".i" && fs::exists(source, ignored)) {
       task.assumptions.push_back({.kind = AssumptionKind::source_for_preprocessed_file,
                                   .subject = source.filename(),
                                   .detail = name});

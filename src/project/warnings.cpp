@@ -17,6 +17,9 @@ namespace {
 
 using Frame = ForeignWarning::Frame;
 
+constexpr std::size_t max_file_bytes = 256 << 20;
+constexpr std::size_t max_warnings_in_file = 100'000;
+
 constexpr std::string_view sanitizer_headline = "WARNING: ThreadSanitizer: ";
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
@@ -81,7 +84,7 @@ class WarningResolver {
 };
 
 std::vector<ForeignWarning> parse_file(const std::string& file) {
-  const std::string text = read_file(file);
+  const std::string text = read_file(file, max_file_bytes);
   const bool is_log = text.find(sanitizer_headline) != std::string::npos;
   const std::string_view start = report::trimmed(
       std::string_view(text).substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
@@ -123,6 +126,12 @@ FindingKind kind_described_by(std::string_view words) {
   return target;
 }
 
+void add_warning(std::vector<ForeignWarning>& warnings, ForeignWarning warning) {
+  if (warnings.size() == max_warnings_in_file)
+    throw UserError(fmt::format("it has more than {} warnings", max_warnings_in_file));
+  warnings.push_back(std::move(warning));
+}
+
 std::vector<ForeignWarning> parse_sanitizer_log(std::string_view text) {
   std::vector<ForeignWarning> warnings;
   bool in_report = false;
@@ -132,7 +141,7 @@ std::vector<ForeignWarning> parse_sanitizer_log(std::string_view text) {
     if (const std::size_t start = line.find(sanitizer_headline); start != std::string_view::npos) {
       std::string_view what = line.substr(start + sanitizer_headline.size());
       what = what.substr(0, what.find(" (pid="));
-      warnings.push_back({"ThreadSanitizer: " + std::string(what), kind_described_by(what), {}});
+      add_warning(warnings, {"ThreadSanitizer: " + std::string(what), kind_described_by(what), {}});
       in_report = true;
       // Other reports start with the stack of the call that they are about.
       in_faulty_stack = warnings.back().kind == FindingKind::target;

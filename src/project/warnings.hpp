@@ -22,7 +22,10 @@ struct ForeignWarning {
   std::vector<std::vector<Frame>> stacks;
 };
 
-/// Both throw `UserError` if the text is not of their format.
+/// Throws `UserError` if that makes more warnings than one file may have.
+void add_warning(std::vector<ForeignWarning>& warnings, ForeignWarning warning);
+
+/// Both throw `UserError` if the text is not of their format, or is beyond the limits.
 std::vector<ForeignWarning> parse_sarif(std::string_view text);
 std::vector<ForeignWarning> parse_sanitizer_log(std::string_view text);
 
