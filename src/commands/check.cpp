@@ -14,6 +14,7 @@
 #include "project/warnings.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
+#include "support/file_names.hpp"
 #include "support/files.hpp"
 #include "workers/cluster.hpp"
 #include "workers/resume.hpp"
@@ -35,7 +36,7 @@ constexpr int search_time_per_save_time = 50;
 /// However much time the earlier tests of a framework took, the later ones share at least this part of all.
 constexpr double least_share_of_time = 0.1;
 
-std::vector<Witness> read_witnesses(const std::vector<std::string>& paths) {
+std::set<fs::path> witness_files(const std::vector<std::string>& paths) {
   std::set<fs::path> files;
   for (const std::string& path : paths) {
     if (!fs::is_directory(path)) {
@@ -43,8 +44,12 @@ std::vector<Witness> read_witnesses(const std::vector<std::string>& paths) {
       continue;
     }
     for (const fs::directory_entry& entry : fs::directory_iterator(path))
-      if (entry.path().extension() == ".json") files.insert(entry.path());
+      if (lower_case_suffix(entry) == ".json" && !is_macos_side_file(entry)) files.insert(entry.path());
   }
+  return files;
+}
+
+std::vector<Witness> read_witnesses(const std::set<fs::path>& files) {
   std::vector<Witness> witnesses;
   witnesses.reserve(files.size());
   for (const fs::path& file : files) witnesses.push_back(findings::read_witness(file));
@@ -73,10 +78,11 @@ class Check {
       : options_(options),
         observer_(observer),
         program_(project::identify_program(options.program)),
-        old_witnesses_(read_witnesses(options.witnesses)),
+        old_witnesses_(read_witnesses(witness_files(options.witnesses))),
         results_(options.output.folder) {}
 
   report::Report run() {
+    protect_inputs();
     // What an earlier check left stays until nothing more can be wrong with this one's input.
     if (program_.needs_building()) program_.launch.executable = results_.build(program_.recipe);
     ProgramUnderTest whole_program(launch_for(""));
@@ -87,6 +93,7 @@ class Check {
     if (options_.resume) saved = load_state(options_.output.folder);
     if (saved) resume(std::move(*saved), map);
     if (!options_.work.cluster.empty()) cluster_.emplace(options_.work.cluster);
+    results_.keep_program(program_.launch.executable);
     results_.start(state_, saved.has_value());
 
     catch_interrupts();
@@ -97,6 +104,12 @@ class Check {
   }
 
  private:
+  void protect_inputs() {
+    for (const std::string& input : options_.program.inputs) results_.protect(input);
+    for (const std::string& file : options_.warnings) results_.protect(file);
+    for (const fs::path& file : witness_files(options_.witnesses)) results_.protect(file);
+  }
+
   CheckState first_state(const ProgramMap& map) {
     CheckState state{
         .subject = options_.program.inputs.front(),

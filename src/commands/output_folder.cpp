@@ -8,9 +8,12 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 #include <utility>
 
 #include "support/check.hpp"
+#include "support/files.hpp"
+#include "support/numbers.hpp"
 
 namespace heddle::commands {
 namespace {
@@ -58,6 +61,13 @@ bool stays_inside(const fs::path& name) {
   return !name.empty() && name.is_relative() && std::ranges::find(name, "..") == name.end();
 }
 
+/// The name, and each digest after a tab.
+std::string list_line(const std::string& name, const std::vector<std::string>& digests) {
+  std::string line = name;
+  for (const std::string& digest : digests) line += '\t' + digest;
+  return line + '\n';
+}
+
 }  // namespace
 
 OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
@@ -70,65 +80,153 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
   if (!is_locked && errno == EWOULDBLOCK)
     throw UserError(
         fmt::format("another heddle is using {}; wait for it, or choose another --out", path_.string()));
-  std::ifstream names(list_path());
-  for (std::string name; std::getline(names, name);)
-    if (stays_inside(name)) written_.insert(name);
-  // The compiler of a heddle that was killed may still be at work in a drafts folder of its own.
-  std::error_code ignored;
-  fs::remove_all(drafts_folder().parent_path(), ignored);
+  read_list();
+  remove_old_drafts();
   make_folders(drafts_folder());
 }
 
 OutputFolder::~OutputFolder() {
   std::error_code ignored;
-  fs::remove_all(written_.empty() ? path_ / ".heddle" : drafts_folder().parent_path(), ignored);
+  fs::remove_all(drafts_folder(), ignored);
+  rmdir(drafts_folder().parent_path().c_str());
+  if (!written_.empty()) return;
+  if (fs::is_empty(list_path(), ignored)) unlink(list_path().c_str());
+  unlink((path_ / ".heddle/lock").c_str());
+  rmdir((path_ / ".heddle").c_str());
 }
 
 fs::path OutputFolder::drafts_folder() const { return path_ / ".heddle/workshop" / std::to_string(getpid()); }
 
-bool OutputFolder::is_free(const std::string& name) const {
-  return written_.contains(name) || !fs::exists(fs::symlink_status(path_ / name));
+/// The compiler of a heddle that was killed may still be at work, so each heddle has a folder of its own.
+void OutputFolder::remove_old_drafts() const {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(drafts_folder().parent_path(), ignored)) {
+    const bool is_named_after_process = parse_number<unsigned>(entry.path().filename().native()).has_value();
+    if (is_named_after_process && entry.is_directory(ignored)) fs::remove_all(entry, ignored);
+  }
 }
 
+void OutputFolder::read_list() {
+  std::ifstream list(list_path());
+  for (std::string line; std::getline(list, line);) {
+    std::istringstream words(line);
+    std::string name;
+    words >> name;
+    if (!stays_inside(name)) continue;
+    Digests& digests = written_[name];
+    for (std::string digest; words >> digest;) digests.push_back(digest);
+  }
+}
+
+void OutputFolder::write_list() const {
+  std::string text;
+  for (const auto& [name, digests] : written_) text += list_line(name, digests);
+  const fs::path draft = drafts_folder() / "list";
+  write_file(draft, O_TRUNC, text, list_path());
+  put_in_place(draft, list_path());
+}
+
+void OutputFolder::protect(const fs::path& input) {
+  std::error_code error;
+  fs::path canonical = fs::canonical(input, error);
+  if (!error) inputs_.insert(std::move(canonical));
+}
+
+bool OutputFolder::has(const std::string& name) const { return fs::exists(fs::symlink_status(path_ / name)); }
+
 void OutputFolder::require_free(const std::string& name) const {
-  if (!is_free(name))
+  if (has(name) && !written_.contains(name))
     throw UserError(fmt::format("{} was not written by heddle; move it, or choose another --out",
                                 (path_ / name).string()));
 }
 
-fs::path OutputFolder::draft_of(std::string_view contents, const fs::path& target) const {
-  fs::path draft = drafts_folder() / "draft";
-  write_file(draft, O_TRUNC, contents, target);
-  return draft;
+std::string OutputFolder::usable_subfolder(const std::string& name) const {
+  const auto takes_files = [&](const fs::path& folder) {
+    std::error_code ignored;
+    return fs::is_directory(folder, ignored) && access(folder.c_str(), W_OK | X_OK) == 0;
+  };
+  std::string candidate = name;
+  for (unsigned number = 1; has(candidate) && !takes_files(path_ / candidate); number++)
+    candidate = fmt::format("{}-{}", name, number);
+  return candidate;
+}
+
+std::string OutputFolder::digest_at(const std::string& name) const {
+  if (!fs::is_regular_file(fs::symlink_status(path_ / name))) return "";
+  return hash_of_file(path_ / name).value_or("");
+}
+
+bool OutputFolder::is_input(const std::string& name) const {
+  std::error_code ignored;
+  return inputs_.contains(fs::canonical(path_ / name, ignored));
+}
+
+bool OutputFolder::may_lose(const std::string& name, const std::string& digest) const {
+  return std::ranges::count(written_.at(name), digest) != 0 && !is_input(name);
+}
+
+void OutputFolder::remove_empty_parents(const fs::path& name) const {
+  fs::path parent = name.parent_path();
+  while (!parent.empty() && rmdir((path_ / parent).c_str()) == 0) parent = parent.parent_path();
 }
 
 void OutputFolder::write(const std::string& name, std::string_view contents) {
-  adopt(draft_of(contents, path_ / name), name);
+  const fs::path draft = drafts_folder() / "draft";
+  write_file(draft, O_TRUNC, contents, path_ / name);
+  adopt(draft, name, digest_of(contents));
 }
 
-void OutputFolder::adopt(const fs::path& file, const std::string& name) {
+void OutputFolder::adopt(const fs::path& file, const std::string& name, const std::string& digest) {
   require_free(name);
   const fs::path target = path_ / name;
+  Digests digests = {digest};
+  if (has(name)) {
+    const std::string present = digest_at(name);
+    if (present != digest && may_lose(name, present)) {
+      digests.push_back(present);
+    } else if (present != digest) {
+      set_aside(name);
+    }
+  }
   make_folders(target.parent_path());
-  if (!written_.contains(name)) {
-    written_.insert(name);
-    write_file(list_path(), O_APPEND, name + "\n", target);
+  const bool is_new = written_.insert_or_assign(name, digests).second;
+  if (is_new) {
+    write_file(list_path(), O_APPEND, list_line(name, digests), target);
+  } else {
+    write_list();
   }
   put_in_place(file, target);
 }
 
+void OutputFolder::set_aside(const std::string& name) {
+  if (!written_.contains(name) || !has(name)) return;
+  for (unsigned number = 1; set_aside_folder_.empty() || has(set_aside_folder_ + "/" + name); number++) {
+    std::string candidate = fmt::format("set-aside-{}", number);
+    if (!has(candidate)) set_aside_folder_ = std::move(candidate);
+  }
+  const fs::path target = path_ / set_aside_folder_ / name;
+  make_folders(target.parent_path());
+  put_in_place(path_ / name, target);
+}
+
 void OutputFolder::clear(const std::set<std::string>& kept) {
-  std::string names;
-  for (const fs::path name : std::exchange(written_, {})) {
-    if (kept.contains(name)) {
-      written_.insert(name);
-      names += name.string() + "\n";
-    } else {
+  std::map<std::string, Digests> remaining;
+  for (const auto& [name, digests] : written_) {
+    if (!has(name)) continue;
+    const bool must_stay = kept.contains(name) || is_input(name);
+    if (!must_stay && digests.empty()) {
+      set_aside(name);
+    } else if (!must_stay && may_lose(name, digest_at(name))) {
       unlink((path_ / name).c_str());
-      if (name.has_parent_path()) rmdir((path_ / name.parent_path()).c_str());
+    }
+    if (has(name)) {
+      remaining[name] = digests;
+    } else {
+      remove_empty_parents(name);
     }
   }
-  put_in_place(draft_of(names, list_path()), list_path());
+  written_ = std::move(remaining);
+  write_list();
 }
 
 }  // namespace heddle::commands

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
+#include "commands/kept_program.hpp"
 #include "findings/rerun.hpp"
 #include "findings/witness.hpp"
 #include "project/targets.hpp"
 #include "report/describe.hpp"
 #include "report/reasons.hpp"
+#include "report/text.hpp"
 #include "runner/command.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
@@ -81,13 +84,43 @@ class InDirectory {
   std::error_code ignored_;
 };
 
+/// Processes that start while this exists look in the relocated program's folder for libraries first.
+class WithLibraries {
+ public:
+  explicit WithLibraries(const std::optional<RelocatedProgram>& program) {
+    if (const char* value = std::getenv(variable)) before_ = value;
+    if (!program) return;
+    std::string folders = program->executable().parent_path();
+    if (before_ && !before_->empty()) folders += ":" + *before_;
+    setenv(variable, folders.c_str(), 1);
+  }
+  WithLibraries(const WithLibraries&) = delete;
+  WithLibraries& operator=(const WithLibraries&) = delete;
+  ~WithLibraries() {
+    if (before_) {
+      setenv(variable, before_->c_str(), 1);
+    } else {
+      unsetenv(variable);
+    }
+  }
+
+ private:
+  static constexpr const char* variable = "LD_LIBRARY_PATH";
+
+  std::optional<std::string> before_;
+};
+
 class Replay {
  public:
   explicit Replay(const ReplayOptions& options)
       : options_(options), witness_(findings::read_witness(options.witness)) {}
 
   const Replayed& run() {
-    locate_program();
+    if (witness_.origin.recipe.files.empty()) {
+      locate_prebuilt_program();
+    } else {
+      locate_built_program();
+    }
     return run_program();
   }
 
@@ -107,6 +140,7 @@ class Replay {
 
   void debug() {
     const InDirectory home(witness_.origin.recipe.directory);
+    const WithLibraries libraries(relocated_);
     start_runner(witness_.launch, under_gdb(options_))->run(*shown_);
   }
 
@@ -117,17 +151,39 @@ class Replay {
 
  private:
   void rebuild(const Recipe& recipe) {
+    relocated_.reset();
     scratch_.emplace();
     witness_.launch.executable = scratch_->path() / "program";
     build(recipe, witness_.launch.executable);
   }
 
+  void start_program() {
+    const WithLibraries libraries(relocated_);
+    runner_ = start_runner(witness_.launch, {.back_end = runner::BackEnd::plain});
+  }
+
+  /// Another release of heddle may have compiled the kept executable.
+  void start_or_rebuild_program() {
+    try {
+      start_program();
+    } catch (const UserError&) {
+      const Recipe& recipe = witness_.origin.recipe;
+      const bool is_rebuilt = scratch_.has_value();
+      if (is_rebuilt || recipe.files.empty() || !has_files(recipe, recipe.directory)) throw;
+      changed_ = true;
+      rebuild(recipe);
+      start_program();
+    }
+  }
+
   const Replayed& run_program() {
     const InDirectory home(witness_.origin.recipe.directory);
-    runner_ = start_runner(witness_.launch, {.back_end = runner::BackEnd::plain});
+    start_or_rebuild_program();
+    const WithLibraries libraries(relocated_);
     Test test = witness_.test;
     test.recording.explain = true;
-    const bool same_program = hash_of_file(witness_.launch.executable) == witness_.origin.hash;
+    // The libraries of a relocated program may lie at other addresses.
+    const bool same_program = !relocated_ && hash_of_file(witness_.launch.executable) == witness_.origin.hash;
     // Sites are numbered anew in each build.
     if (!same_program && changed_)
       for (Move& move : test.prefix) move.site = SiteId::none;
@@ -149,21 +205,40 @@ class Replay {
                     options_.witness.string(), why));
   }
 
-  void locate_program() {
-    Origin& origin = witness_.origin;
-    const std::optional<std::string> hash = hash_of_file(witness_.launch.executable);
-    if (origin.recipe.files.empty()) {
-      require_file(witness_.launch.executable);
-      changed_ = hash != origin.hash;
-      if (changed_) result_.notes.emplace_back("the program has changed since the witness was made");
-      return;
+  void use_kept_program(const fs::path& executable) {
+    witness_.launch.executable = executable;
+    if (can_start(executable)) return;
+    relocated_.emplace(executable);
+    witness_.launch.executable = relocated_->executable();
+  }
+
+  /// The user's own executable comes first, since it may hold a fix.
+  void locate_prebuilt_program() {
+    const fs::path& original = witness_.launch.executable;
+    const std::optional<std::string> hash = hash_of_file(original);
+    changed_ = hash && hash != witness_.origin.hash;
+    if (changed_) result_.notes.emplace_back("the program has changed since the witness was made");
+    if (changed_ || (hash && can_start(original))) return;
+    const fs::path output_folder = fs::canonical(options_.witness).parent_path().parent_path();
+    if (const std::optional<fs::path> kept = find_kept_program(output_folder, witness_.origin.hash)) {
+      use_kept_program(*kept);
+    } else {
+      require_file(original);
     }
+  }
+
+  void locate_built_program() {
+    Origin& origin = witness_.origin;
+    const bool is_kept = hash_of_file(witness_.launch.executable) == origin.hash;
     // A committed witness is used in other copies of the project.
     const bool moved = !has_files(origin.recipe, origin.recipe.directory);
-    if (moved && hash == origin.hash) return;
-    if (moved) origin.recipe.directory = fs::current_path();
-    changed_ = sources_differ(origin);
-    if (hash == origin.hash && !changed_) return;
+    const bool sources_matter = !moved || !is_kept;
+    if (moved && sources_matter) origin.recipe.directory = fs::current_path();
+    changed_ = sources_matter && sources_differ(origin);
+    if (is_kept && !changed_) {
+      use_kept_program(witness_.launch.executable);
+      return;
+    }
     if (!has_files(origin.recipe, origin.recipe.directory))
       throw UserError(fmt::format("the program of {} is gone, and so is its source {}",
                                   options_.witness.string(), origin.recipe.files.front()));
@@ -183,7 +258,8 @@ class Replay {
     if (shown_ && !as_recorded) return trace;
     shown_ = test;
     result_.as_recorded = as_recorded;
-    result_.output.assign(trace.output.begin(), trace.output.end());
+    result_.output =
+        report::marked_output({trace.output.data(), trace.output.size()}, trace.dropped_output_lines);
     if (options_.trace) result_.trace = dump(trace, map);
     if (failure != nullptr) {
       result_.finding = report::describe_failure(map, trace, *failure);
@@ -195,6 +271,7 @@ class Replay {
   const ReplayOptions& options_;
   Witness witness_;
   std::optional<ScratchFolder> scratch_;
+  std::optional<RelocatedProgram> relocated_;
   /// The program is not the one that the witness was made with.
   bool changed_ = false;
   std::unique_ptr<runner::Runner> runner_;

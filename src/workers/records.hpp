@@ -9,6 +9,9 @@
 
 namespace heddle::workers {
 
+/// How the first line of every format starts.
+inline constexpr std::string_view record_signature = "heddle record ";
+
 /// For `SearchConfiguration`, `WorkerConfiguration`, `Job`, `JobResult` and `CheckState`.
 template <class Record>
 std::string encode(const Record& record);
