@@ -17,6 +17,7 @@
 #include "support/check.hpp"
 #include "support/deadline.hpp"
 #include "support/files.hpp"
+#include "support/folders.hpp"
 
 namespace heddle::runner {
 namespace {
@@ -128,8 +129,10 @@ class NativeRunner final : public Runner {
   }
 
   void empty_scratch() const {
-    for (const auto& entry : std::filesystem::directory_iterator(scratch_.path()))
-      std::filesystem::remove_all(entry);
+    empty_folder(scratch_.path());
+    // The next run would see what is left.
+    if (!std::filesystem::is_empty(scratch_.path()))
+      throw UserError("cannot remove the program's files from " + scratch_.path().string());
   }
 
   /// Binds the worker to our core. `CoreLease` says why.
