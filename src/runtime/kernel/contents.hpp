@@ -2,6 +2,8 @@
 // whether they are mapped.
 #pragma once
 
+#include <optional>
+
 #include "runtime/base/process.hpp"
 #include "trace/effect.hpp"
 
@@ -34,6 +36,8 @@ struct FileContents : RunPart<FileContents> {
   RunMap<File*> files;
   /// By a hash of the file and the offset.
   RunMap<Byte> bytes;
+  /// Orders threads that signal each other by making and removing files. None until it is needed.
+  std::optional<ClockId> names;
 };
 
 /// Null if the descriptor is not open.

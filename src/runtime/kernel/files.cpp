@@ -13,6 +13,7 @@
 #include "runtime/kernel/overlay.hpp"
 #include "runtime/kernel/paths.hpp"
 #include "runtime/kernel/streams.hpp"
+#include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
@@ -26,6 +27,19 @@ PathChanges changes_of_opening(PathArgument path, Word flags) {
 
 PathChange name_at(PathArgument path) { return {path, Change::name}; }
 
+/// The call learns which files exist, and so what their makers had done. This hides no race of threads that
+/// use unrelated files, since the search also tries their calls in the other order.
+void see_names() {
+  if (const std::optional<ClockId> names = part<FileContents>().names) acquire_from(*names);
+}
+
+void change_names() {
+  see_names();
+  std::optional<ClockId>& names = part<FileContents>().names;
+  if (!names) names = new_clock();
+  release_into(*names);
+}
+
 /// Ends the run unless the guard allows the change.
 void before_change(const SystemCall& call, PathChange wanted, Keep keep) {
   const char* name = wanted.path.in(call);
@@ -37,6 +51,7 @@ void before_change(const SystemCall& call, PathChange wanted, Keep keep) {
     if (ruling == Ruling::harmless) return;
   }
   recorded().wrote_files = true;
+  change_names();
 }
 
 /// A file with no name is gone when it is closed, so it may as well be in the scratch folder.
@@ -90,6 +105,7 @@ PathChanges changes_of(const SystemCall& call) {
 }
 
 long look_up(SystemCall call, PathArgument path) {
+  see_names();
   const long result = pass_on_with_buffers(call);
   if (result != -ENOENT || !shows_through(path.folder, path.in(call))) return result;
   const Path original = at_home(path.in(call));

@@ -51,7 +51,8 @@ void end_pages(Range range) {
 }
 
 void access_pages(Range range, Mode mode, bool is_unpublished) {
-  if (alone()) return;
+  // A library, such as the loader, may hand its new pages on by means that heddle cannot see.
+  if (alone() || (is_unpublished && in_library())) return;
   if (range.size <= max_remembered_bytes) {
     // Pages need not lie within one object, so there are no bounds for `perform` to check.
     check_for_race(calling_site(), range, mode == Mode::read ? Touching::read : Touching::write, nullptr);
