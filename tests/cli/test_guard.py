@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import resource
 import unittest
 
@@ -67,6 +68,10 @@ class Paths(WithFiles):
               std::filesystem::remove_all("work");
             }""")
         self.assertNotIn("--allow-side-effects", self.heddle("check", "tidy.cpp", status=0).stdout)
+
+    def test_locked_folder_is_cleared(self) -> None:
+        as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.getuid() == 0 else []
+        self.run_command(*as_user, HEDDLE, "check", self.program('mkdir("private", 0);'))
 
 
 class FilesAtHome(WithFiles):
@@ -144,6 +149,12 @@ class Output(WithFiles):
     def test_streams_keep_their_order(self) -> None:
         text = self.output_of('printf("%d", 1); fprintf(stderr, "%d", 2); printf("%d", 3); assert(0);')
         self.assertRegex(text, r"\s123\n")
+
+    def test_omitted_lines_are_counted(self) -> None:
+        text = self.output_of('for (int i = 0; i < 200000; i++) printf("line %d\\n", i); assert(0);')
+        claim = re.search(r"\.\.\. ([\d,]+) earlier lines\s+line (\d+)", text)
+        assert claim, text
+        self.assertEqual(claim[1].replace(",", ""), claim[2])
 
     def test_failure_after_much_output_is_confirmed(self) -> None:
         self.output_of("for (int i = 0; i < 10000000; i++) putchar('.'); assert(0);")
