@@ -199,8 +199,7 @@ long poll_nothing(const SystemCall& call) {
 long select_nothing(const SystemCall& call) {
   const auto* duration = pointer_to<const timespec>(call[4]);
   if (call.integer(0) != 0 || duration == nullptr) cut_run(calling_site(), GapKind::wait_on_descriptors);
-  sleep_until(deadline_after(duration));
-  return 0;
+  return -sleep_until(deadline_after(duration));
 }
 
 }  // namespace heddle::rt::inline kernel
