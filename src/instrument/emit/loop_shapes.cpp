@@ -97,6 +97,14 @@ SmallVector<AtomicCmpXchgInst*> exchanges_in(const Loop& loop) {
   return exchanges;
 }
 
+/// Whether nothing in the loop but the exchange reads or writes memory.
+bool only_exchanges(const Loop& loop, const AtomicCmpXchgInst& exchange) {
+  const auto is_harmless = [&](const Instruction& at) {
+    return &at == &exchange || is_marker(&at) || !at.mayReadOrWriteMemory();
+  };
+  return all_of(loop.blocks(), [&](const BasicBlock* block) { return all_of(*block, is_harmless); });
+}
+
 /// The plain stores to fixed places with which every iteration begins, before it reads anything but the
 /// exchanged place.
 SmallVector<const Instruction*> opening_stores(const Loop& loop, const AtomicCmpXchgInst& exchange) {
@@ -134,6 +142,8 @@ class ExchangeWalk {
 
   /// Whether success always leaves the loop, or failure always returns to the header with the value seen.
   bool is_retry() { return follow(exchange_.getNextNode(), Known(), 0); }
+  /// After `is_retry`: whether some path left the loop.
+  [[nodiscard]] bool has_left() const { return has_left_; }
 
  private:
   /// What values are equal to on the path at hand.
@@ -173,7 +183,10 @@ class ExchangeWalk {
   }
 
   bool follow_edge(BasicBlock& from, BasicBlock& to, const Known& known, unsigned depth) {
-    if (!loop_.contains(&to)) return true;
+    if (!loop_.contains(&to)) {
+      has_left_ = true;
+      return true;
+    }
     if (&to == loop_.getHeader()) {
       Value* brought = resolve(known, without_casts(expectation_.getIncomingValueForBlock(&from)));
       return !succeeds_ && is_part(without_casts(brought), seen_value);
@@ -187,6 +200,7 @@ class ExchangeWalk {
   const Loop& loop_;
   AtomicCmpXchgInst& exchange_;
   bool succeeds_;
+  bool has_left_ = false;
 };
 
 }  // namespace
@@ -220,6 +234,22 @@ bool is_retried_expectation(PHINode& phi, const Loop& loop, const DominatorTree&
   return all_of(latches, follows_exchange) &&
          ExchangeWalk(phi, loop, exchange, /*succeeds=*/true).is_retry() &&
          ExchangeWalk(phi, loop, exchange, /*succeeds=*/false).is_retry();
+}
+
+bool retry_acquires_less(PHINode& phi, const Loop& loop, const DominatorTree& dominators) {
+  AtomicCmpXchgInst& exchange = *exchanges_in(loop).front();
+  const auto& load = *cast<LoadInst>(without_casts(phi.getIncomingValueForBlock(loop.getLoopPreheader())));
+  if (!isAcquireOrStronger(load.getOrdering()) || isAcquireOrStronger(exchange.getFailureOrdering()))
+    return false;
+  // An exchange that succeeds makes up for it, if the thread can do nothing else until then.
+  if (!isAcquireOrStronger(exchange.getSuccessOrdering()) || !only_exchanges(loop, exchange)) return true;
+  SmallVector<BasicBlock*> exits;
+  loop.getExitingBlocks(exits);
+  const auto follows_exchange = [&](BasicBlock* exit) {
+    return dominators.dominates(exchange.getParent(), exit);
+  };
+  ExchangeWalk failure(phi, loop, exchange, /*succeeds=*/false);
+  return !all_of(exits, follows_exchange) || !failure.is_retry() || failure.has_left();
 }
 
 bool redoes_stores(const Loop& loop) {
