@@ -1,6 +1,6 @@
-// A block, for the program map, is a run of the user's code that is entered only at its top, and that a
-// thread gets through unless it crashes. So it ends at a branch, and at the end of a line with a call or an
-// atomic on it. Each side of a conditional starts a block that nothing else leads to.
+// A block, for the program map, is a run of the user's code that is entered only at its top, and of which a
+// thread that enters it reaches every line. So it ends at a branch, and at the end of a line with a call, an
+// atomic or a possible crash on it. Each side of a conditional starts a block that nothing else leads to.
 //
 //   br %c, %if.then, %if.end          br %c, %if.then, %if.end.side, !heddle.site 5
 //   if.then:  ...               =>    if.then:      heddle.block(2); ...
@@ -44,8 +44,39 @@ bool only_unwinds(const BasicBlock& block) {
          is_named_for(&block, {"ehcleanup", "eh.resume", "catch.dispatch", "catch.fallthrough"});
 }
 
+/// Whether the bytes are sure to lie inside a variable that allows the access.
+bool is_safe_access(const Value* address, std::uint64_t size, bool writes, const DataLayout& layout) {
+  const auto [base, offset] = split_pointer(address, layout);
+  std::uint64_t room = 0;
+  if (const auto* local = dyn_cast<AllocaInst>(base); local != nullptr && local->isStaticAlloca())
+    room = *local->getAllocationSize(layout);
+  if (const auto* global = dyn_cast<GlobalVariable>(base)) {
+    if (global->getValueType()->isSized() && !(writes && global->isConstant()))
+      room = layout.getTypeAllocSize(global->getValueType());
+  }
+  return offset <= room && size <= room - offset;
+}
+
+bool may_crash(const Instruction& instruction) {
+  const DataLayout& layout = instruction.getDataLayout();
+  if (const auto* load = dyn_cast<LoadInst>(&instruction))
+    return !is_safe_access(load->getPointerOperand(), layout.getTypeStoreSize(load->getType()), false,
+                           layout);
+  if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
+    const std::uint64_t size = layout.getTypeStoreSize(store->getValueOperand()->getType());
+    return !is_safe_access(store->getPointerOperand(), size, true, layout);
+  }
+  if (instruction.isIntDivRem()) {
+    const auto* divisor = dyn_cast<ConstantInt>(instruction.getOperand(1));
+    return divisor == nullptr || divisor->isZero() || divisor->isMinusOne();
+  }
+  // This is `memcpy` and its kin, a trap, or an array of variable length, which can overflow the stack.
+  return isa<IntrinsicInst>(instruction) && instruction.mayWriteToMemory();
+}
+
 bool may_not_return(const Instruction& instruction) {
-  return instruction.isAtomic() || (isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction));
+  const bool is_call = isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction);
+  return instruction.isAtomic() || is_call || may_crash(instruction);
 }
 
 class BlockMarker {
@@ -60,11 +91,11 @@ class BlockMarker {
   }
 
  private:
-  /// Where the scan is: in which block, on which line, and whether a call on that line has been passed.
+  /// Where the scan is: in which block, on which line, and whether a thread may have stopped on it.
   struct Position {
     SiteId block = SiteId::none;
     unsigned line = 0;
-    bool after_call = false;
+    bool may_have_stopped = false;
   };
 
   /// Gives each side of a conditional a basic block with no other predecessor.
@@ -119,12 +150,12 @@ class BlockMarker {
     for (Instruction& instruction : block) {
       if (!is_code(instruction) || is_marker(&instruction)) continue;
       const unsigned line = instruction.getDebugLoc().getLine();
-      if (position.block == SiteId::none || (position.after_call && line != position.line)) {
+      if (position.block == SiteId::none || (position.may_have_stopped && line != position.line)) {
         start_block(position, instruction, instruction);
       }
       if (line != position.line) add_statement(position.block, *instruction.getDebugLoc());
       position.line = line;
-      position.after_call |= may_not_return(instruction);
+      position.may_have_stopped |= may_not_return(instruction);
     }
     last_[&block] = position;
   }
