@@ -24,9 +24,22 @@ void* allocate_at_startup(Word size, Word alignment) {
   return pointer_to(block->address);
 }
 
+void check_allocator(const Object& block, Allocator used) {
+  if (used == block.allocator || used == Allocator::unknown || block.allocator == Allocator::unknown) return;
+  // The block itself is sound, so the run can go on.
+  if (!looks_for(FindingKind::invalid_free)) return;
+  constexpr const char* allocations[] = {"", "malloc", "new", "new[]"};
+  constexpr const char* releases[] = {"", "free", "delete", "delete[]"};
+  Failure& failure =
+      report(FindingKind::invalid_free, calling_site(), "this block is from %s, so it needs %s and not %s",
+             allocations[index(block.allocator)], releases[index(block.allocator)], releases[index(used)]);
+  failure.object = block.site;
+  stop_after(failure);
+}
+
 }  // namespace
 
-void* allocate_block(Word size, Word alignment, bool zeroed) {
+void* allocate_block(Word size, Word alignment, bool zeroed, Allocator allocator) {
   if (size >= impossible_size) {
     errno = ENOMEM;
     return nullptr;
@@ -34,7 +47,9 @@ void* allocate_block(Word size, Word alignment, bool zeroed) {
   if (Arena* arena = memory_for_host())
     return pointer_to(round_up(address_of(arena->make_zeroed<char>(size + alignment)), alignment));
   if (!running()) return allocate_at_startup(size, alignment);
-  return pointer_to(allocate(size, alignment, in_library() ? Origin::library : Origin::heap, zeroed).address);
+  Object& block = allocate(size, alignment, in_library() ? Origin::library : Origin::heap, zeroed);
+  block.allocator = allocator;
+  return pointer_to(block.address);
 }
 
 void check_can_free(Word address) {
@@ -52,7 +67,7 @@ void check_can_free(Word address) {
   stop_after(failure);
 }
 
-void free_block(Word address) {
+void free_block(Word address, Allocator allocator) {
   if (!running() || memory_for_host() != nullptr) return;
   Object* block = object_meant_by(address);
   if (block == nullptr) fail(FindingKind::invalid_free, calling_site(), "this memory is not from the heap");
@@ -60,6 +75,7 @@ void free_block(Word address) {
   const bool is_freed = perform(calling_site(), destruction_of(*block), [&](Operation& operation) {
     // Another thread may have freed the block while this one waited for its turn.
     check_can_free(address);
+    check_allocator(*block, allocator);
     // Every run starts with the blocks from before the first.
     if (block->origin == Origin::startup) operation.fail();
   });

@@ -6,8 +6,9 @@
 namespace heddle::rt::inline access {
 
 /// Null, with `errno` set, for a size that no real `malloc` could give.
-void* allocate_block(Word size, Word alignment = default_alignment, bool zeroed = false);
-void free_block(Word address);
+void* allocate_block(Word size, Word alignment = default_alignment, bool zeroed = false,
+                     Allocator allocator = Allocator::unknown);
+void free_block(Word address, Allocator allocator = Allocator::unknown);
 
 /// Fails unless the address is that of a live heap block.
 void check_can_free(Word address);

@@ -8,6 +8,7 @@
 #include "runtime/access/heap.hpp"
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
+#include "runtime/entry/allocators.hpp"
 #include "runtime/memory/bytes.hpp"
 #include "runtime/memory/races.hpp"
 
@@ -31,6 +32,20 @@ bool uses_libc() {
 /// A child that the program forked still has blocks of heddle's.
 bool is_libc_block(const void* block) { return uses_libc() && !in_managed_memory(address_of(block)); }
 
+template <class Function>
+Allocator caller_of(Function* self) {
+  return take_allocator(reinterpret_cast<const void*>(self));
+}
+
+void* allocate_plain(Word size, Allocator allocator) {
+  return uses_libc() ? __libc_malloc(size) : allocate_block(size, default_alignment, false, allocator);
+}
+
+void* allocate_aligned(Word alignment, Word size, Allocator allocator) {
+  if (uses_libc()) return __libc_memalign(alignment, size);
+  return allocate_block(size, std::bit_ceil(alignment), false, allocator);
+}
+
 void copy_content(void* to, void* from, Word size) {
   if (!running())
     std::memcpy(to, from, size);
@@ -42,45 +57,45 @@ void copy_content(void* to, void* from, Word size) {
 
 }  // namespace
 
-HEDDLE_EXPORT void* malloc(std::size_t size) noexcept {
-  return uses_libc() ? __libc_malloc(size) : allocate_block(size);
-}
+HEDDLE_EXPORT void* malloc(std::size_t size) noexcept { return allocate_plain(size, caller_of(malloc)); }
 
 HEDDLE_EXPORT void* calloc(std::size_t count, std::size_t size) noexcept {
   if (uses_libc()) return __libc_calloc(count, size);
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes)) bytes = SIZE_MAX;
-  return allocate_block(bytes, default_alignment, true);
+  return allocate_block(bytes, default_alignment, true, caller_of(calloc));
 }
 
 HEDDLE_EXPORT void* realloc(void* block, std::size_t size) noexcept {
   if (is_libc_block(block)) return __libc_realloc(block, size);
-  if (block == nullptr) return malloc(size);
+  const Allocator allocator = caller_of(realloc);
+  if (block == nullptr) return allocate_plain(size, allocator);
   if (running()) check_can_free(address_of(block));
   void* replacement = nullptr;
   if (size != 0) {
-    replacement = uses_libc() ? __libc_malloc(size) : allocate_block(size);
+    replacement = allocate_plain(size, allocator);
     if (replacement == nullptr) return nullptr;
     copy_content(replacement, block, std::min(size, object_meant_by(address_of(block))->size));
   }
-  free_block(address_of(block));
+  free_block(address_of(block), allocator);
   return replacement;
 }
 
 HEDDLE_EXPORT void free(void* block) noexcept {
+  const Allocator allocator = caller_of(free);
   if (block == nullptr) return;
   if (is_libc_block(block))
     __libc_free(block);
   else
-    free_block(address_of(block));
+    free_block(address_of(block), allocator);
 }
 
 HEDDLE_EXPORT void* memalign(std::size_t alignment, std::size_t size) noexcept {
-  return uses_libc() ? __libc_memalign(alignment, size) : allocate_block(size, std::bit_ceil(alignment));
+  return allocate_aligned(alignment, size, caller_of(memalign));
 }
 
 HEDDLE_EXPORT void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
-  return memalign(alignment, size);
+  return allocate_aligned(alignment, size, caller_of(aligned_alloc));
 }
 HEDDLE_EXPORT void* valloc(std::size_t size) noexcept { return memalign(page_size, size); }
 HEDDLE_EXPORT void* pvalloc(std::size_t size) noexcept {
@@ -89,7 +104,7 @@ HEDDLE_EXPORT void* pvalloc(std::size_t size) noexcept {
 
 HEDDLE_EXPORT int posix_memalign(void** result, std::size_t alignment, std::size_t size) noexcept {
   if (!std::has_single_bit(alignment) || alignment < sizeof(void*)) return EINVAL;
-  void* block = memalign(alignment, size);
+  void* block = allocate_aligned(alignment, size, caller_of(posix_memalign));
   if (block == nullptr) return ENOMEM;
   if (running())
     store_result(result, block);
