@@ -110,6 +110,8 @@ CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<s
   // The pass must see the same code, scopes and arithmetic at every -O.
   add({"-Xclang", "-disable-O0-optnone", "-Xclang", "-fsanitize-address-use-after-scope",
        "-ffp-contract=off"});
+  // Only clang's check of a shift tells the pass that the shift is signed. The pass removes the check.
+  add({"-Xclang", "-fsanitize=shift-base", "-Xclang", "-fsanitize-trap=shift-base"});
   // Library calls stay calls, for the models to take, and the C++ library checks its preconditions.
   add({"-U_FORTIFY_SOURCE", "-D__NO_CTYPE", "-D_GLIBCXX_ASSERTIONS"});
   if (links) {

@@ -39,11 +39,22 @@ SiteId marked_block(const Instruction& marker);
 namespace metadata {
 /// On a conditional that the user wrote: its `SiteId`.
 inline constexpr StringLiteral site = "heddle.site";
-/// On arithmetic whose signed overflow is undefined in the source.
+/// On arithmetic whose signed overflow is undefined in the source, and on the `and` that reduces the count of
+/// a shift, which is undefined if that changes it.
 inline constexpr StringLiteral signed_arithmetic = "heddle.signed";
+/// On a store of the pointer to a virtual table.
+inline constexpr StringLiteral stores_vtable = "heddle.vtable";
 /// On a call: the variable that receives its result.
 inline constexpr StringLiteral result_name = "heddle.result";
 }  // namespace metadata
+
+/// For metadata that is only there or not.
+inline void add_flag(Instruction& instruction, StringRef flag) {
+  instruction.setMetadata(flag, MDNode::get(instruction.getContext(), {}));
+}
+
+/// The attribute of a function whose registers may hold a pointer that belongs to no variable of the source.
+inline constexpr StringLiteral has_promoted_temporary = "heddle.temporary";
 
 /// The instruction's `metadata::site`, or `SiteId::none`.
 SiteId conditional_site(const Instruction& instruction);

@@ -43,6 +43,7 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
     if (can_instrument(function)) {
       name_results(function);
       lift_assembly(function);
+      make_unlock_release(function);
       mark_optimistic_loops(function, sites);
     }
     define_behaviour(function, sites);
@@ -66,8 +67,9 @@ struct HeddlePass : PassInfoMixin<HeddlePass> {
       module.getContext().emitError("heddle can only test programs that are built for x86-64");
       return PreservedAnalyses::all();
     }
-    lower_coroutines(module, analyses);
     SiteTable sites(module);
+    for (Function& function : module) mark_signed_shifts(function, sites);
+    lower_coroutines(module, analyses);
     prepare(module, sites, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
     const SmallVector<GlobalVariable*> globals = list_globals(module);
     describe_function_tables(module, sites);

@@ -17,7 +17,7 @@ static size_t length_of(const char* text) { return length_within(text, SIZE_MAX)
 
 /* Copies `length` characters and adds a terminator. Returns the terminator's address. */
 static char* put(char* to, const char* from, size_t length) {
-  __builtin_memmove(to, from, length);
+  __builtin_memcpy(to, from, length);
   to[length] = '\0';
   return to + length;
 }
@@ -96,7 +96,7 @@ char* strcpy(char* restrict to, const char* restrict from) {
 
 char* stpncpy(char* restrict to, const char* restrict from, size_t size) {
   const size_t length = length_within(from, size);
-  __builtin_memmove(to, from, length);
+  __builtin_memcpy(to, from, length);
   __builtin_memset(to + length, 0, size - length);
   return to + length;
 }

@@ -41,11 +41,13 @@ enum SiteTrait : std::uint8_t {
   optimistic = 2,
   /// A call that has no result, or whose result nothing uses.
   result_unused = 4,
-  /// A call during which its function holds no pointer outside the program's memory.
+  /// A call, of `exit` or of instrumented code, during which its function holds no pointer in a register.
   holds_no_pointers = 8,
   /// The same, but for those that are listed after the function's `Frame`: a `Word` that counts them, and
   /// then a `Word` for each.
   lists_pointers = 16,
+  /// A call with one of those two traits that lies in `main`.
+  in_main = 32,
 };
 
 /// A global variable or constant. At least `global_padding` unused bytes follow it if it is `padded`.

@@ -202,7 +202,7 @@ void Calls::call_out_if_uninstrumented(CallBase& call, Value* site, ArrayRef<Sha
   }
 }
 
-void Calls::call(CallBase& call) {
+SiteId Calls::call(CallBase& call) {
   const SiteId id = context_.sites.add(SiteKind::call, call, context_.block);
   Site& record = context_.sites[id];
   if (isa<GlobalValue>(call.getCalledOperand())) record.name = call.getCalledOperand()->getName();
@@ -222,6 +222,7 @@ void Calls::call(CallBase& call) {
   }
   if (!callees_.is_instrumented(callee)) call_out_if_uninstrumented(call, site, arguments);
   take_results(call);
+  return id;
 }
 
 void Calls::take_results(CallBase& call) {

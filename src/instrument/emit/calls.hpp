@@ -35,7 +35,8 @@ class Calls {
 
   /// Emits the prologue. Returns the memory that each `byval` parameter was copied from, or a null pointer.
   Values enter();
-  void call(CallBase& call);
+  /// Returns its site.
+  SiteId call(CallBase& call);
   /// Call at each landing pad.
   void land();
   void leave(ReturnInst& exit);

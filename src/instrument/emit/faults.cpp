@@ -1,5 +1,7 @@
 #include "instrument/emit/faults.hpp"
 
+#include <llvm/BinaryFormat/Dwarf.h>
+
 #include "instrument/emit/expressions.hpp"
 #include "instrument/prepare/prepare.hpp"
 
@@ -35,6 +37,28 @@ Value* is_lowest(Emitter& out, Value* value) {
 
 Value* is_minus_one(Emitter& out, Value* value) {
   return out.CreateICmpEQ(value, Constant::getAllOnesValue(value->getType()));
+}
+
+/// Before C++20, C++ lets a one move into the sign bit, and C does not.
+bool may_shift_into_sign(const Instruction& shift) {
+  const DICompileUnit* unit = shift.getDebugLoc()->getScope()->getSubprogram()->getUnit();
+  return dwarf::isCPlusPlus(static_cast<dwarf::SourceLanguage>(unit->getSourceLanguage()));
+}
+
+Value* shift_overflows(Emitter& out, Value* value, Value* count, bool may_reach_sign) {
+  Value* shifted = out.CreateShl(value, count);
+  Value* changes = out.CreateICmpNE(out.CreateAShr(shifted, count), value);
+  if (!may_reach_sign) return changes;
+  return out.CreateAnd(changes, out.CreateICmpNE(out.CreateLShr(shifted, count), value));
+}
+
+/// Null if the operands are too wide.
+Value* is_undefined(Emitter& out, const BinaryOperator& operation, Value* a, Value* b) {
+  switch (operation.getOpcode()) {
+    case Instruction::And: return out.CreateICmpUGT(a, b);
+    case Instruction::Shl: return shift_overflows(out, a, b, may_shift_into_sign(operation));
+    default: return overflows(out, operation.getOpcode(), /*is_signed=*/true, a, b);
+  }
 }
 
 }  // namespace
@@ -77,12 +101,13 @@ Value* overflow_setting(Emitter& emitter) {
 }
 
 void check_overflow(Emitter& emitter, Value* site, const BinaryOperator& operation, Shadowed a, Shadowed b) {
+  const bool reduces_count = operation.getOpcode() == Instruction::And;
+  const abi::Fault fault = reduces_count ? abi::Fault::shift_count : abi::Fault::signed_overflow;
   const auto check = [&](Emitter& out, ArrayRef<Value*> arguments) {
     const auto [at, left, right] = unpack_operation(arguments);
     out.if_rarely(out.CreateIsNotNull(overflow_setting(out)), [&] {
-      if (Value* happens =
-              overflows(out, operation.getOpcode(), /*is_signed=*/true, left.value, right.value)) {
-        report_if(out, at, abi::Fault::signed_overflow, happens, left, right);
+      if (Value* happens = is_undefined(out, operation, left.value, right.value)) {
+        report_if(out, at, fault, happens, left, right);
       } else {
         out.call(HEDDLE_HOOK(unsupported), {at, out.text("the overflow of a product of over 64 bits")});
       }

@@ -10,6 +10,7 @@
 #include "instrument/emit/emit.hpp"
 #include "instrument/emit/expressions.hpp"
 #include "instrument/emit/faults.hpp"
+#include "instrument/emit/held_pointers.hpp"
 #include "instrument/emit/locals.hpp"
 #include "instrument/emit/loops.hpp"
 #include "instrument/emit/memory.hpp"
@@ -47,6 +48,7 @@ class FunctionInstrumenter {
   FunctionInstrumenter(Function& function, SiteTable& sites, const Callees& callees)
       : dominators_(function),
         loop_info_(dominators_),
+        held_pointers_(function, loop_info_),
         loops_(function, dominators_, loop_info_),
         context_(function, sites),
         calls_(context_, callees),
@@ -57,6 +59,7 @@ class FunctionInstrumenter {
     enter();
     for (const Block& block : blocks) visit(block);
     context_.shadows.complete_phis();
+    held_pointers_.finish(context_.sites, calls_);
   }
 
  private:
@@ -106,7 +109,10 @@ class FunctionInstrumenter {
     Instruction* first = block.instructions.front();
     if (is_marker(first, Marker::block)) context_.block = marked_block(*first);
     out.SetInsertPoint(first);
-    if (block.start->isLandingPad()) calls_.land();
+    if (const LandingPadInst* pad = block.start->getLandingPadInst()) {
+      calls_.land();
+      locals_.land(*pad);
+    }
     loops_.enter_block(context_, *block.start, [&] { return calls_.frame(); });
     const SmallVector<BasicBlock*> next(successors(block.instructions.back()));
     for (Instruction* instruction : block.instructions) {
@@ -208,7 +214,8 @@ class FunctionInstrumenter {
     } else if (call.isInlineAsm()) {
       visit_assembly(call);
     } else {
-      calls_.call(call);
+      held_pointers_.add_call(call, calls_.call(call));
+      if (call.hasFnAttr(Attribute::ReturnsTwice)) locals_.return_again(call);
     }
   }
 
@@ -286,6 +293,7 @@ class FunctionInstrumenter {
 
   DominatorTree dominators_;
   LoopInfo loop_info_;
+  HeldPointers held_pointers_;
   Loops loops_;
   Context context_;
   Calls calls_;

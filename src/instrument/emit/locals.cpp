@@ -33,6 +33,18 @@ void remove_idle_markers(Function& function, SiteTable& sites) {
   }
 }
 
+bool has_start_marker(const Value& local) {
+  return any_of(local.users(), [](const User* user) {
+    const auto* marker = dyn_cast<IntrinsicInst>(user);
+    return marker != nullptr && marker->getIntrinsicID() == Intrinsic::lifetime_start;
+  });
+}
+
+bool encloses(const DIScope* outer, const DIScope* scope) {
+  while (scope != nullptr && scope != outer) scope = scope->getScope();
+  return scope != nullptr;
+}
+
 }  // namespace
 
 void prepare_locals(Function& function, SiteTable& sites) {
@@ -69,6 +81,8 @@ Value* Locals::relocate(Value* original, AllocaInst& slot, Value* size) {
                           {sites.address_of(site), &slot, size, out.getInt64(slot.getAlign().value())});
   original->replaceUsesWithIf(local, [&](const Use& use) { return use.getUser() != local; });
   if (variable != nullptr) {
+    if (has_start_marker(*local))
+      scoped_.emplace_back(local, variable->getScope()->getNonLexicalBlockFileScope());
     // A debugger finds the variable through a pointer in the frame.
     AllocaInst* holder = new_local(context_.function, out.getPtrTy(), Align(word_bytes));
     out.CreateStore(local, holder);
@@ -107,6 +121,27 @@ void Locals::enter(ArrayRef<Value*> copy_sources) {
               {source, out.no_shadow()}, size);
   }
   if (has_dynamic_ && first_ == nullptr) first_ = make_mark();
+  // The runtime knows the locals of a function that was left by their slots, which lie below the stack
+  // pointer.
+  if (first_ != nullptr && !function.hasFnAttribute(Attribute::AlwaysInline))
+    function.addFnAttr(Attribute::NoInline);
+}
+
+void Locals::land(const LandingPadInst& pad) {
+  // A library's clean-ups are many, and the next pad on the way out does as well.
+  if (pad.getNumClauses() == 0 && !context_.sites.is_user_code(context_.function)) return;
+  context_.out.call(HEDDLE_HOOK(unwound), {context_.new_site(SiteKind::store, pad)});
+}
+
+void Locals::return_again(const CallBase& call) {
+  Emitter& out = context_.out;
+  Value* site = context_.new_site(SiteKind::store, call);
+  out.call(HEDDLE_HOOK(unwound), {site});
+  const DILocation* place = call.getDebugLoc();
+  if (place == nullptr || place->getInlinedAt() != nullptr) return;
+  for (const auto& [local, scope] : scoped_) {
+    if (!encloses(scope, place->getScope())) out.call(HEDDLE_HOOK(scope), {site, local, out.getFalse()});
+  }
 }
 
 void Locals::leave(Instruction& exit) {

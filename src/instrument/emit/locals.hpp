@@ -23,6 +23,11 @@ class Locals {
   /// Call before the function returns or unwinds.
   void leave(Instruction& exit);
 
+  /// Call at each landing pad.
+  void land(const LandingPadInst& pad);
+  /// Call after a function such as `setjmp` has returned, which it may do for a `longjmp`.
+  void return_again(const CallBase& call);
+
   void allocate(AllocaInst& slot);
   void mark_scope(IntrinsicInst& marker);
   void save_stack(IntrinsicInst& call);
@@ -36,6 +41,8 @@ class Locals {
 
   Context& context_;
   SmallVector<AllocaInst*> fixed_;
+  /// The guarded locals that begin again whenever their block is entered, each with that block.
+  SmallVector<std::pair<Value*, const DIScope*>> scoped_;
   bool has_dynamic_ = false;
   /// The function's first guarded local. Releasing it releases all the others.
   Value* first_ = nullptr;

@@ -155,11 +155,13 @@ void instrument_load(Context& context, LoadInst& load) {
 
 void instrument_store(Context& context, StoreInst& store) {
   const bool is_volatile = store.isVolatile();
+  const bool is_vtable = store.hasMetadata(metadata::stores_vtable);
+  const Hook hook = is_vtable ? HEDDLE_HOOK(store_vtable) : HEDDLE_HOOK(store);
   const auto access = [&](Emitter& out, ArrayRef<Value*> arguments) {
     const auto [site, address, address_shadow, base, value, shadow] = unpack<6>(arguments);
     const auto through_runtime = [&] {
       Value* size = out.getInt64(width_of(value) / 8);
-      out.call(HEDDLE_HOOK(store), {site, address, address_shadow, size, base, value, shadow});
+      out.call(hook, {site, address, address_shadow, size, base, value, shadow});
       return Values{};
     };
     const auto directly = [&] {
@@ -173,8 +175,9 @@ void instrument_store(Context& context, StoreInst& store) {
   const Shadowed stored = context.shadows.shadowed(store.getValueOperand());
   Value* site = context.new_site(SiteKind::store, store);
   Value* bits = to_bits(context.out, stored.value);
-  context.out.fast_path(
-      "store", {site, pointer.value, pointer.shadow, base_of(pointer.value), bits, stored.shadow}, access);
+  context.out.fast_path(is_vtable ? "store_vtable" : "store",
+                        {site, pointer.value, pointer.shadow, base_of(pointer.value), bits, stored.shadow},
+                        access);
   replace(store, nullptr);
 }
 
@@ -191,6 +194,9 @@ void instrument_bulk(Context& context, MemIntrinsic& call) {
     size = {context.concretize_exhaustively(site, size.value), context.out.no_shadow()};
   if (isa<MemSetInst>(call)) {
     context.out.call(HEDDLE_HOOK(fill),
+                     {site, to.value, to.shadow, source.value, source.shadow, size.value, size.shadow});
+  } else if (isa<MemCpyInst>(call)) {
+    context.out.call(HEDDLE_HOOK(copy_apart),
                      {site, to.value, to.shadow, source.value, source.shadow, size.value, size.shadow});
   } else {
     emit_copy(context.out, site, to, source, size);

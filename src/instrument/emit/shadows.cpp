@@ -24,6 +24,11 @@ SmallPtrSet<const Value*, 32> reachable_by_inputs(Function& function) {
   return reached;
 }
 
+bool uses_floats(const Instruction* instruction) {
+  return instruction->getType()->isFloatingPointTy() ||
+         instruction->getOperand(0)->getType()->isFloatingPointTy();
+}
+
 }  // namespace
 
 Shadows::Shadows(Function& function, Emitter& emitter) : emitter_(emitter) {
@@ -74,7 +79,12 @@ void Shadows::add(Instruction& instruction, Value* overflow_site) {
 void Shadows::prepare_for(const Instruction& instruction) {
   // An overflow must be reported before anything that depends on its having been reached.
   const bool could_hide_overflow = !overflow_checks_.empty() && instruction.mayHaveSideEffects();
-  if (instruction.isTerminator() || could_hide_overflow || uses_deferred_value(instruction)) flush();
+  // The runtime checks the floating-point mode as it makes an expression, and a call may change the mode.
+  const bool could_hide_mode =
+      isa<CallBase>(instruction) && !is_marker(&instruction) && any_of(deferred_, uses_floats);
+  if (instruction.isTerminator() || could_hide_overflow || could_hide_mode ||
+      uses_deferred_value(instruction))
+    flush();
 }
 
 SmallVector<Instruction*> Shadows::deferred_values_in_use() {

@@ -2,10 +2,11 @@
 // checks that heddle adds, and would compute values other than those of the shadows.
 //
 //   add nsw %a, %b         =>   add %a, %b, !heddle.signed
-//   shl i32 %a, %n         =>   shl i32 %a, (and %n, 31)
+//   shl i32 %a, %n         =>   shl i32 %a, (and %n, 31, !heddle.signed)
 //   fptosi %x              =>   llvm.fptosi.sat(%x)
 //   undef, poison          =>   0
 //   llvm.expect(%c, 1)     =>   %c
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/AttributeMask.h>
 
 #include "instrument/prepare/prepare.hpp"
@@ -80,10 +81,48 @@ void define_call(CallBase& call) {
   if (auto* plain = dyn_cast<CallInst>(&call)) plain->setTailCallKind(CallInst::TCK_None);
 }
 
-void define_shift(Instruction& shift) {
+void define_shift(Instruction& shift, SiteTable& sites) {
   Builder builder(&shift);
   const unsigned width = shift.getType()->getScalarSizeInBits();
-  shift.setOperand(1, reduce_shift_count(builder, shift.getOperand(1), width));
+  Value* count = shift.getOperand(1);
+  const auto* fixed = dyn_cast<ConstantInt>(count);
+  const bool is_checked = shift.getType()->isIntegerTy() && isPowerOf2_32(width) &&
+                          sites.is_user_code(shift) && (fixed == nullptr || fixed->uge(width));
+  if (!is_checked) {
+    shift.setOperand(1, reduce_shift_count(builder, count, width));
+    return;
+  }
+  // The builder would fold a constant count, and the check with it.
+  Instruction* reduced = builder.Insert(BinaryOperator::CreateAnd(count, builder.getIntN(width, width - 1)));
+  add_flag(*reduced, metadata::signed_arithmetic);
+  shift.setOperand(1, reduced);
+}
+
+/// Whether the source leaves the instruction's overflow undefined, and heddle is to check for it.
+bool is_signed_arithmetic(const Instruction& instruction, SiteTable& sites) {
+  if (!instruction.getType()->isIntegerTy()) return false;
+  // `std::abs` lies in a library's header, but its argument is the user's.
+  if (const auto* call = dyn_cast<IntrinsicInst>(&instruction))
+    return call->getIntrinsicID() == Intrinsic::abs && cast<ConstantInt>(call->getArgOperand(1))->isOne();
+  switch (instruction.getOpcode()) {
+    case Instruction::Add:
+    case Instruction::Sub:
+    case Instruction::Mul: return instruction.hasNoSignedWrap() && sites.is_user_code(instruction);
+    default: return instruction.hasMetadata(metadata::signed_arithmetic);
+  }
+}
+
+/// The pointer is a constant, but in a class with virtual bases, which takes it from a table of such
+/// pointers.
+bool is_vtable_store(const Instruction& instruction) {
+  const auto* store = dyn_cast<StoreInst>(&instruction);
+  if (store == nullptr || !store->getValueOperand()->getType()->isPointerTy()) return false;
+  const Value* origin = getUnderlyingObject(store->getValueOperand());
+  if (isa<GlobalVariable>(origin)) return origin->getName().starts_with("_ZTV");
+  const auto* entry = dyn_cast<LoadInst>(origin);
+  if (entry == nullptr) return false;
+  const auto* table = dyn_cast<LoadInst>(getUnderlyingObject(entry->getPointerOperand()));
+  return table != nullptr && table->getName().starts_with("vtt");
 }
 
 void saturate(Instruction& cast) {
@@ -93,24 +132,20 @@ void saturate(Instruction& cast) {
 }
 
 void define_instruction(Instruction& instruction, SiteTable& sites) {
-  const unsigned opcode = instruction.getOpcode();
-  const bool is_signed =
-      (opcode == Instruction::Add || opcode == Instruction::Sub || opcode == Instruction::Mul) &&
-      instruction.hasNoSignedWrap() && instruction.getType()->isIntegerTy();
+  const bool is_signed = is_signed_arithmetic(instruction, sites);
   instruction.dropPoisonGeneratingFlags();
   if (isa<FPMathOperator>(instruction)) instruction.copyFastMathFlags(FastMathFlags());
   LLVMContext& context = instruction.getContext();
   instruction.dropUnknownNonDebugMetadata(
       {context.getMDKindID(metadata::site), context.getMDKindID(metadata::result_name)});
-  if (is_signed && sites.is_user_code(instruction)) {
-    instruction.setMetadata(metadata::signed_arithmetic, MDNode::get(context, {}));
-  }
+  if (is_signed) add_flag(instruction, metadata::signed_arithmetic);
+  if (is_vtable_store(instruction)) add_flag(instruction, metadata::stores_vtable);
   // Clang itself folds such things as `1 << 40` to poison.
   for (Use& operand : instruction.operands()) {
     if (isa<UndefValue>(operand)) operand.set(Constant::getNullValue(operand->getType()));
   }
   if (instruction.isShift()) {
-    define_shift(instruction);
+    define_shift(instruction, sites);
   } else if (isa<FPToSIInst, FPToUIInst>(instruction)) {
     saturate(instruction);
   } else if (auto* call = dyn_cast<CallBase>(&instruction)) {

@@ -98,6 +98,7 @@ class Inliner {
       if (callee == nullptr) continue;
       simplify(*callee);
       if (!is_worth_inlining_.lookup(callee) || !has_features_for(function, *callee)) continue;
+      if (callee->hasFnAttribute(has_promoted_temporary)) function.addFnAttr(has_promoted_temporary);
       InlineFunctionInfo info;
       InlineFunction(*call, info);
     }

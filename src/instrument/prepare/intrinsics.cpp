@@ -89,6 +89,14 @@ Value* saturating(Builder& builder, SaturatingInst& call) {
   return builder.CreateSelect(flag, limit, builder.CreateBinOp(call.getBinaryOp(), a, call.getRHS()));
 }
 
+Value* absolute(Builder& builder, IntrinsicInst& call) {
+  Value* number = call.getArgOperand(0);
+  // The negation overflows just if the whole does. The builder would fold that of a constant.
+  Instruction* negated = builder.Insert(BinaryOperator::CreateNeg(number));
+  if (call.hasMetadata(metadata::signed_arithmetic)) add_flag(*negated, metadata::signed_arithmetic);
+  return builder.CreateSelect(builder.CreateIsNeg(number), negated, number);
+}
+
 Value* magnitude_bits(Builder& builder, Value* number) {
   return builder.CreateAnd(to_bits(builder, number), APInt::getSignedMaxValue(width_of(number)));
 }
@@ -149,7 +157,7 @@ Value* expand(Builder& builder, IntrinsicInst& call) {
                                    {builder.CreateUnaryIntrinsic(rounding, a)});
   };
   switch (call.getIntrinsicID()) {
-    case Intrinsic::abs: return builder.CreateSelect(builder.CreateIsNeg(a), builder.CreateNeg(a), a);
+    case Intrinsic::abs: return absolute(builder, call);
     case Intrinsic::bitreverse: return reverse_fields(builder, a, 1);
     case Intrinsic::bswap: return reverse_fields(builder, a, 8);
     case Intrinsic::ctlz: return count_leading_zeros(builder, a);

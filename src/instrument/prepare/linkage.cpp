@@ -36,6 +36,8 @@ void use_memory_intrinsics(Module& module) {
       Value* from = call->getArgOperand(1);
       if (sets) {
         builder.CreateMemSet(to, builder.CreateTrunc(from, builder.getInt8Ty()), call->getArgOperand(2), {});
+      } else if (name == "memcpy") {
+        builder.CreateMemCpy(to, {}, from, {}, call->getArgOperand(2));
       } else {
         builder.CreateMemMove(to, {}, from, {}, call->getArgOperand(2));
       }

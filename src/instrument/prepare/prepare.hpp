@@ -8,6 +8,16 @@
 
 namespace heddle::instrument {
 
+// signed_shifts.cpp
+
+/// Marks the shifts that can overflow, and removes the checks by which clang points them out. Call it first.
+void mark_signed_shifts(Function& function, SiteTable& sites);
+
+// shared_pointers.cpp
+
+/// Gives release order to the unlocking inside libstdc++'s `atomic<shared_ptr>`. Call before inlining.
+void make_unlock_release(Function& function);
+
 // linkage.cpp
 /// Makes the set of bodies the same at every -O, and gives this file its own copy of each inline function
 /// that it only calls, so that no uninstrumented copy from a library can take its place.

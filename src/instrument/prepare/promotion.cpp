@@ -15,6 +15,16 @@ namespace {
 constexpr std::uint64_t max_promoted_bytes = 256;
 constexpr unsigned max_sroa_runs = 6;
 
+/// Whether it is a `memcpy` from one part of an object to another that it overlaps.
+bool overlaps_itself(const MemIntrinsic& bulk, std::uint64_t size) {
+  const auto* copy = dyn_cast<MemCpyInst>(&bulk);
+  if (copy == nullptr) return false;
+  const BaseAndOffset to = split_pointer(copy->getRawDest(), bulk.getDataLayout());
+  const BaseAndOffset from = split_pointer(copy->getRawSource(), bulk.getDataLayout());
+  return to.base == from.base && to != from &&
+         std::min(to.offset - from.offset, from.offset - to.offset) < size;
+}
+
 /// How many bytes a plain access reaches through `use`; none if the address could go anywhere.
 std::optional<std::uint64_t> bytes_accessed(const Use& use, const DataLayout& layout) {
   if (auto* load = dyn_cast<LoadInst>(use.getUser()); load != nullptr && load->isSimple()) {
@@ -25,7 +35,8 @@ std::optional<std::uint64_t> bytes_accessed(const Use& use, const DataLayout& la
       return layout.getTypeStoreSize(store->getValueOperand()->getType());
   }
   if (auto* bulk = dyn_cast<MemIntrinsic>(use.getUser()); bulk != nullptr && !bulk->isVolatile()) {
-    if (auto* size = dyn_cast<ConstantInt>(bulk->getLength())) return size->getZExtValue();
+    const auto* size = dyn_cast<ConstantInt>(bulk->getLength());
+    if (size != nullptr && !overlaps_itself(*bulk, size->getZExtValue())) return size->getZExtValue();
   }
   return std::nullopt;
 }
@@ -93,12 +104,18 @@ void fill_with_undefined(AllocaInst& local, std::uint64_t size, Instruction& bef
   }
 }
 
+/// Whether the local holds an object that the source does not name. Clang's own slots do not count.
+bool is_temporary(AllocaInst& local) {
+  return variable_of(&local) == nullptr && local.getName() != "retval" && local.getName() != "exn.slot";
+}
+
 /// Readies a local for SROA, unless promoting it could hide a finding. Returns whether it did.
 bool try_to_ready(AllocaInst& local) {
   const auto size = local.getAllocationSize(local.getDataLayout());
   Uses uses;
   if (!size || *size > max_promoted_bytes || !collect(local, 0, *size, uses)) return false;
   if (may_be_used_out_of_scope(uses)) return false;
+  if (*size >= word_bytes && is_temporary(local)) local.getFunction()->addFnAttr(has_promoted_temporary);
   if (uses.starts.empty()) fill_with_undefined(local, *size, *after_locals(*local.getFunction()));
   for (Instruction* start : uses.starts) fill_with_undefined(local, *size, *start->getNextNode());
   return true;
@@ -128,7 +145,8 @@ void tidy_undefined(Function& function) {
         replace(*instruction, work.back());
       }
     }
-    if (marker->use_empty()) marker->eraseFromParent();
+    // A debug record must not lose its value here, or the variable would seem to hold an unknown pointer.
+    if (marker->use_empty()) replace(*marker, Constant::getNullValue(marker->getType()));
   }
 }
 

@@ -24,18 +24,27 @@ bool is_on_own_stack(Word address) {
   return layout::holds(layout::within(index(current().id), layout::stack), address);
 }
 
-/// An exception or a `longjmp` leaves frames without a call. Their slots are below the stack pointer.
-void end_abandoned(abi::Site site, Word stack_pointer) {
+/// Those of the main thread stay, since the exit handlers run on it.
+void end_thread_locals() {
+  const Range range = thread_local_variables(current().thread_pointer);
+  if (range.size == 0 || current().id == ThreadId::main) return;
+  Object variables = {.address = range.address, .size = range.size, .origin = Origin::thread};
+  in_library() = false;
+  end_life(nullptr, variables, Life::ended);
+  part<Objects>().ended_thread_locals[layout::region(index(current().id))] = variables;
+}
+
+}  // namespace
+
+void end_abandoned_locals(abi::Site site, Word stack_pointer) {
   if (!is_on_own_stack(stack_pointer)) return;
   const auto& live = live_locals(current().id);
   while (!live.empty() && is_on_own_stack(live.back().slot) && live.back().slot < stack_pointer)
     end_newest(site);
 }
 
-}  // namespace
-
 void* begin_local(abi::Site site, void* slot, Word size, Word alignment) {
-  end_abandoned(site, address_of(__builtin_frame_address(0)));
+  end_abandoned_locals(site, address_of(__builtin_frame_address(0)));
   if (size > layout::stack.size) fail(FindingKind::crash, site, "stack overflow");
   Object* local = new_local(current().id, size, alignment, site_id(site));
   if (local == nullptr) cut_run(site, GapKind::local_limit);
@@ -70,6 +79,7 @@ void end_locals_from(abi::Site site, Word local) {
 
 void end_all_locals() {
   while (!live_locals(current().id).empty()) end_newest(nullptr);
+  end_thread_locals();
 }
 
 }  // namespace heddle::rt::inline access

@@ -11,7 +11,10 @@ void leave_scope(abi::Site site, Word local);
 /// Ends `local` and every local that the running thread made after it.
 void end_locals_from(abi::Site site, Word local);
 
-/// As the running thread ends: `pthread_exit` may have left some.
+/// An exception or a `longjmp` leaves frames without a call. Ends the locals whose slots are below the stack
+/// pointer.
+void end_abandoned_locals(abi::Site site, Word stack_pointer);
+/// As the running thread ends: its thread-local variables, and the locals that `pthread_exit` has left.
 void end_all_locals();
 
 }  // namespace heddle::rt::inline access

@@ -57,10 +57,14 @@ void store_expression(abi::Site site, Word address, NodeId value) {
   }
 }
 
-void copy_bytes(abi::Site site, Word to, Word from, Word size) {
+void copy_bytes(abi::Site site, Word to, Word from, Word size, Overlap overlap) {
   if (size == 0) return;
   const Range source = {from, size};
   const Range target = {to, size};
+  // The run goes on as if with `memmove`, which is only one of the things that a real `memcpy` may do.
+  if (overlap == Overlap::undefined && to != from && source.overlaps(target))
+    add_gap(site, GapKind::not_followed,
+            {"an undefined copy between overlapping bytes, which needs memmove"});
   if (goes_by_word(source) || goes_by_word(target)) {
     // An overrun is reported for the whole copy, not for its first stray word.
     check_bounds(site, source, from, Access::read);

@@ -21,7 +21,10 @@ void store_result(T* place, T value) {
   store(calling_site(), {address_of(place), sizeof(T)}, address_of(place), {(Word)value});
 }
 
-void copy_bytes(abi::Site site, Word to, Word from, Word size);
+/// What it means if the source and the target of a copy overlap in part.
+enum class Overlap : std::uint8_t { allowed, undefined };
+
+void copy_bytes(abi::Site site, Word to, Word from, Word size, Overlap overlap = Overlap::allowed);
 void fill_bytes(abi::Site site, Range range, Value byte);
 
 /// The library function that the program has called reads or writes these bytes.

@@ -142,7 +142,7 @@ void store_symbolic(abi::Site site, NodeId address, Word size, NodeId value) {
   }
 }
 
-void copy_symbolic(abi::Site site, Value to, Value from, Value size) {
+void copy_symbolic(abi::Site site, Value to, Value from, Value size, Overlap overlap) {
   const NodeId count = bulk_size(site, size);
   if (count == NodeId::none) return;
   const Place source = locate(site, from.expression(word_width), count, Access::read);
@@ -150,7 +150,7 @@ void copy_symbolic(abi::Site site, Value to, Value from, Value size) {
   const Word bytes = fix(site, count);
   const Word source_start = fix(site, source.address);
   const Word target_start = fix(site, target.address);
-  copy_bytes(site, target_start, source_start, bytes);
+  copy_bytes(site, target_start, source_start, bytes, overlap);
 }
 
 void fill_symbolic(abi::Site site, Value to, Value byte, Value size) {

@@ -5,7 +5,7 @@
 // Otherwise each possible address is a path of its own.
 #pragma once
 
-#include "runtime/symbolic/expressions.hpp"
+#include "runtime/access/plain.hpp"
 
 namespace heddle::rt::inline access {
 
@@ -13,7 +13,7 @@ Value load_symbolic(abi::Site site, NodeId address, Word size);
 void store_symbolic(abi::Site site, NodeId address, Word size, NodeId value);
 
 /// As `memmove` and `memset`, where an address or the size has a shadow.
-void copy_symbolic(abi::Site site, Value to, Value from, Value size);
+void copy_symbolic(abi::Site site, Value to, Value from, Value size, Overlap overlap);
 void fill_symbolic(abi::Site site, Value to, Value byte, Value size);
 
 /// Checks a symbolic address against its object's bounds, then makes each possible value a path.

@@ -34,16 +34,26 @@ NodeId whole(Shadow shadow) {
   switch (fault) {
     using enum abi::Fault;
     case division_by_zero: fail(FindingKind::division_by_zero, site, "the divisor is zero");
-    case division_overflow: fail(FindingKind::crash, site, "the lowest integer is divided by -1 (SIGFPE)");
+    case division_overflow:
+      fail(looks_for(FindingKind::signed_overflow) ? FindingKind::signed_overflow : FindingKind::crash, site,
+           "the lowest integer is divided by -1 (SIGFPE)");
+    case shift_count:
+      fail(FindingKind::signed_overflow, site,
+           "the count of this shift is negative, or too large for its type");
     case signed_overflow: fail(FindingKind::signed_overflow, site, "the result does not fit its signed type");
     case unreachable: fail(FindingKind::crash, site, "control reached a point declared unreachable");
     default: fail(FindingKind::crash, site, "the program executed a trap (SIGILL)");
   }
 }
 
+/// Whether the machine goes on, and only `--check signed-overflow` makes a finding of it.
+bool is_silent(abi::Fault fault) {
+  return fault == abi::Fault::signed_overflow || fault == abi::Fault::shift_count;
+}
+
 void fault_natively(abi::Fault fault) {
   if (fault == abi::Fault::unreachable || fault == abi::Fault::trap) __builtin_trap();
-  if (fault != abi::Fault::signed_overflow) system_call(SYS_kill, system_call(SYS_getpid), SIGFPE);
+  if (!is_silent(fault)) system_call(SYS_kill, system_call(SYS_getpid), SIGFPE);
 }
 
 }  // namespace
@@ -103,7 +113,7 @@ void abi::__heddle_fault(Site site, Fault fault, Shadow happens, Word happens_va
     if (happens_value != 0) fault_natively(fault);
     return;
   }
-  if (fault == Fault::signed_overflow && !looks_for(FindingKind::signed_overflow)) return;
+  if (is_silent(fault) && !looks_for(FindingKind::signed_overflow)) return;
   const bool is_well = happens == 0
                            ? happens_value == 0
                            : decide(site, negation(operand(happens, happens_value, 1)), Event::check);
@@ -147,6 +157,15 @@ void abi::__heddle_store(Site site, void* address, Shadow address_shadow, Word s
   }
 }
 
+void abi::__heddle_store_vtable(Site site, void* address, Shadow address_shadow, Word size, const void* base,
+                                Word value, Shadow value_shadow) {
+  // A destructor begins by storing the pointer of its own class. If that is there already, no call can tell.
+  const bool could_race = running() && !alone() && address_shadow == 0;
+  if (could_race && load(site, {address_of(address), size}, address_of(base)) == Value{value, value_shadow})
+    return;
+  __heddle_store(site, address, address_shadow, size, base, value, value_shadow);
+}
+
 void abi::__heddle_copy(Site site, void* to, Shadow to_shadow, const void* from, Shadow from_shadow,
                         Word size, Shadow size_shadow) {
   if (!running())
@@ -154,7 +173,19 @@ void abi::__heddle_copy(Site site, void* to, Shadow to_shadow, const void* from,
   else if ((to_shadow | from_shadow | size_shadow) == 0)
     copy_bytes(site, address_of(to), address_of(from), size);
   else
-    copy_symbolic(site, {address_of(to), to_shadow}, {address_of(from), from_shadow}, {size, size_shadow});
+    copy_symbolic(site, {address_of(to), to_shadow}, {address_of(from), from_shadow}, {size, size_shadow},
+                  Overlap::allowed);
+}
+
+void abi::__heddle_copy_apart(Site site, void* to, Shadow to_shadow, const void* from, Shadow from_shadow,
+                              Word size, Shadow size_shadow) {
+  if (!running())
+    std::memmove(to, from, size);
+  else if ((to_shadow | from_shadow | size_shadow) == 0)
+    copy_bytes(site, address_of(to), address_of(from), size, Overlap::undefined);
+  else
+    copy_symbolic(site, {address_of(to), to_shadow}, {address_of(from), from_shadow}, {size, size_shadow},
+                  Overlap::undefined);
 }
 
 void abi::__heddle_fill(Site site, void* to, Shadow to_shadow, Word byte, Shadow byte_shadow, Word size,
@@ -201,6 +232,11 @@ void abi::__heddle_scope(Site site, void* local, Word enters) {
 
 void abi::__heddle_release(Site site, void* local) {
   if (running()) end_locals_from(site, address_of(local));
+}
+
+void abi::__heddle_unwound(Site site) {
+  const Word callers_stack_pointer = address_of(__builtin_dwarf_cfa());
+  if (running()) end_abandoned_locals(site, callers_stack_pointer);
 }
 
 // Calls.

@@ -52,6 +52,22 @@ bool reaches_all(Reachable& walk) {
   return suffices();
 }
 
+/// Adds what the running thread's functions hold. Returns false if the pass could not tell for one of them.
+bool add_frames(Reachable& walk) {
+  for (const LiveLocal& local : live_locals(current().id)) walk.add_pointer(local.object->address);
+  for (const abi::Frame* frame = __heddle_calls.frame; frame != nullptr; frame = frame->caller) {
+    if (has_trait(frame->site, abi::lists_pointers)) {
+      const Word list = address_of(frame + 1);
+      walk.add_pointers_in({list + sizeof(Word), *pointer_to<Word>(list) * sizeof(Word)});
+    } else if (!has_trait(frame->site, abi::holds_no_pointers)) {
+      return false;
+    }
+    // Any other function may have been called by a library, whose frames are not seen.
+    if (frame->caller == nullptr) return has_trait(frame->site, abi::in_main);
+  }
+  return false;
+}
+
 void report_unmarked() {
   constexpr unsigned max_sites = 64;
   SiteId sites[max_sites];
@@ -74,13 +90,14 @@ void report_unmarked() {
 void find_leaks(bool main_has_returned) {
   if (all_marked()) return;
   if (Reachable aligned; reaches_all(aligned)) return;
-  // What a live frame holds may be in a register, or gone if the optimiser saw no further use for it.
-  if (!main_has_returned || live_threads().size() > 1) {
-    add_assumption(AssumptionKind::no_leak_at_early_exit);
-    return;
-  }
+  const bool has_live_frames = !main_has_returned || live_threads().size() > 1;
+  if (has_live_frames) add_assumption(AssumptionKind::no_leak_at_early_exit);
+  // Another thread may have stopped between two calls, where nothing says what its registers hold.
+  if (live_threads().size() > 1) return;
   // A packed structure can hold a pointer at any address.
-  if (Reachable packed(1); !reaches_all(packed)) report_unmarked();
+  Reachable packed(1);
+  if (has_live_frames && !add_frames(packed)) return;
+  if (!reaches_all(packed)) report_unmarked();
 }
 
 }  // namespace heddle::rt::inline entry

@@ -12,11 +12,13 @@ const char* plural(Word count) { return count == 1 ? "" : "s"; }
 
 const char* word_for(const Object& object) {
   if (object.on_heap()) return "heap block";
+  if (object.origin == Origin::thread) return "thread-local variable";
   return object.origin == Origin::local ? "local variable" : "global variable";
 }
 
 const char* fate_of(const Object& object) {
   if (object.on_heap()) return "that has been freed";
+  if (object.origin == Origin::thread) return "whose thread has ended";
   return object.life == Life::out_of_scope ? "that is out of scope" : "whose function has returned";
 }
 
@@ -40,11 +42,21 @@ const char* fate_of(const Object& object) {
   stop_after(failure);
 }
 
+void check_thread_local(abi::Site site, Range range, Access access) {
+  if (!layout::in_regions(range.address)) return;
+  const Object* ended =
+      part<Objects>().ended_thread_locals.find(layout::region(layout::region_of(range.address)));
+  // The thread's own last operations may still come here.
+  if (ended != nullptr && ended->range().overlaps(range) && ended->ended_by != current().id)
+    fail_on_dead_object(site, *ended, range, access);
+}
+
 /// For an access that is not plainly inside the live object that `base` points to.
 [[gnu::noinline]] Object* check_doubtful_access(abi::Site site, Range range, Word base, Access access) {
   if (is_near_null(range.address))
     fail(FindingKind::null_dereference, site, "%s of %lu byte%s through a null pointer", word_for(access),
          range.size, plural(range.size));
+  check_thread_local(site, range, access);
   Object* near = object_before(range.address);
   const bool is_inside = near != nullptr && near->contains(range);
   // The end of an object that has no padding can be the start of the next.

@@ -4,6 +4,7 @@
 
 #include "runtime/base/containers.hpp"
 #include "runtime/base/modules.hpp"
+#include "runtime/symbolic/float_mode.hpp"
 
 heddle::abi::Shadow __heddle_undefined;
 std::uint8_t __heddle_checks_overflow;
@@ -124,6 +125,7 @@ NodeId make(Shape shape, NodeId a, NodeId b, NodeId c) {
   const bool symbolic = is_symbolic(a) || is_symbolic(b) || is_symbolic(c);
   const Bits undefined = checks_uninitialised_reads() ? undefined_result(shape, a, b, c) : 0;
   if (!symbolic && undefined == 0) return constant(value, shape.width);
+  if (symbolic && is_float_operation(shape.op)) check_float_mode(shape.op, static_cast<Rounding>(shape.low));
   return intern({shape.op, shape.width, shape.low, symbolic, {a, b, c}, value}, undefined);
 }
 
