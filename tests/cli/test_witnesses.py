@@ -25,6 +25,13 @@ class Replaying(InFolder):
         (self.folder / "add_all.c").unlink()
         self.refuses("replay", self.witness, saying="is gone")
 
+    def test_with_an_executable_that_no_longer_starts(self) -> None:
+        witness = json.loads(self.witness.read_text())
+        hash_of_no_bytes = "fnv1a64:cbf29ce484222325"
+        witness["program"] |= {"path": str(self.write("empty", "")), "hash": hash_of_no_bytes}
+        self.witness.write_text(json.dumps(witness))
+        self.assertIn("happened again", self.heddle("replay", self.witness, status=1).stdout)
+
     def test_after_an_edit_that_keeps_the_bug(self) -> None:
         self.write("add_all.c", "int unrelated(int x) { return x ? 1 : 2; }\n" + ADD_ALL.read_text())
         self.assertIn("add_all.c:21", self.heddle("replay", self.witness, status=1).stdout)

@@ -49,6 +49,18 @@ TEST(Witness, KeepsEverything) {
   EXPECT_TRUE(parse_witness(to_json(witness)) == witness);
 }
 
+TEST(Witness, DropsItsLayoutAndSitesToKeepWithinTheLimit) {
+  constexpr std::size_t moves = 1000;
+  constexpr std::size_t room_for_each_move = 12;
+  Witness witness{.launch = {.threads = {{}}}};
+  witness.message.assign(max_witness_bytes - moves * room_for_each_move, 'a');
+  witness.finding = Signature{FindingKind::assertion, {}};
+  witness.test.prefix.assign(moves, {ThreadId::main, 1, SiteId{1234}});
+  const std::string text = to_json(witness);
+  EXPECT_LE(text.size(), max_witness_bytes);
+  EXPECT_EQ(parse_witness(text).test.prefix, std::vector<Move>(moves, {ThreadId::main, 1}));
+}
+
 TEST(Rerun, RenamesThreadsByTheirCreators) {
   const ThreadName first{ThreadId::main, 0};
   const ThreadName second{ThreadId::main, 1};
