@@ -93,7 +93,7 @@ class Check {
     if (options_.resume) saved = load_state(options_.output.folder);
     if (saved) resume(std::move(*saved), map);
     if (!options_.work.cluster.empty()) cluster_.emplace(options_.work.cluster);
-    results_.keep_program(program_.launch.executable);
+    results_.keep_program(program_.launch.executable, program_.recipe);
     results_.start(state_, saved.has_value());
 
     catch_interrupts();

@@ -21,12 +21,13 @@ namespace fs = std::filesystem;
 /// The x86-64 ABI fixes this path.
 constexpr const char* dynamic_linker = "/lib64/ld-linux-x86-64.so.2";
 constexpr std::string_view runtime_name = "libheddle-rt.so";
+constexpr std::string_view libraries_suffix = "-libraries";
 constexpr std::string_view system_folders[] = {"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"};
 
 /// As `ldd` prints it: a line `NAME => PATH (ADDRESS)`, `PATH (ADDRESS)` or `NAME => not found` for each
 /// library. None of the program's code runs. Empty if the dynamic linker cannot tell.
 std::string list_of_libraries(const fs::path& executable) {
-  if (runner::is_java_program(executable) || access(dynamic_linker, X_OK) != 0) return "";
+  if (access(dynamic_linker, X_OK) != 0) return "";
   // `$ORIGIN` in a run path is the folder of the file, and not of a link to it.
   runner::Command command({dynamic_linker, fs::canonical(executable)}, {},
                           {"LD_TRACE_LOADED_OBJECTS=1", "LC_ALL=C"});
@@ -48,6 +49,40 @@ fs::path path_in(std::string_view line) {
 bool is_on_every_machine(const fs::path& library) {
   const auto holds_it = [&](std::string_view folder) { return library.native().starts_with(folder); };
   return library.filename() == runtime_name || std::ranges::any_of(system_folders, holds_it);
+}
+
+/// `entry` is spelled as the Java runner spells it: absolute, normal, and with no slash at its end.
+void add_class_path_entry(const fs::path& entry, Libraries& libraries) {
+  const fs::path name = kept_name(digest_of(entry.native()));
+  if (fs::is_regular_file(entry)) libraries.emplace(name, entry);
+  std::error_code ignored;
+  fs::recursive_directory_iterator file(entry, fs::directory_options::skip_permission_denied, ignored);
+  for (; file != end(file); ++file) {
+    const fs::path& path = file->path();
+    // The folder may hold an output folder, with the copies of an earlier check.
+    if (path.native().ends_with(libraries_suffix)) file.disable_recursion_pending();
+    if (path.extension() == ".class" && file->is_regular_file(ignored))
+      libraries.emplace(name / path.lexically_relative(entry), path);
+  }
+}
+
+Libraries class_path_of(const runner::Recipe& recipe) {
+  constexpr std::string_view flag = "--class-path=";
+  Libraries libraries;
+  for (const std::string& option : recipe.options) {
+    if (!option.starts_with(flag)) continue;
+    std::istringstream words(option.substr(flag.size()));
+    for (std::string word; std::getline(words, word, ':');) {
+      const fs::path entry = (recipe.directory / word / "").lexically_normal().parent_path();
+      if (entry.filename() != "*") {
+        add_class_path_entry(entry, libraries);
+        continue;
+      }
+      for (const fs::directory_entry& jar : fs::directory_iterator(entry.parent_path()))
+        if (lower_case_suffix(jar) == ".jar") add_class_path_entry(jar, libraries);
+    }
+  }
+  return libraries;
 }
 
 /// All zeros if the record is not inside the file.
@@ -103,7 +138,7 @@ std::string kept_name(const std::string& hash) {
 }
 
 fs::path libraries_folder_of(const fs::path& kept_executable) {
-  return kept_executable.native() + "-libraries";
+  return kept_executable.native() + std::string(libraries_suffix);
 }
 
 std::optional<fs::path> find_kept_program(const fs::path& output_folder, const std::string& hash) {
@@ -117,21 +152,23 @@ std::optional<fs::path> find_kept_program(const fs::path& output_folder, const s
   return std::nullopt;
 }
 
-std::vector<fs::path> kept_libraries(const fs::path& kept_executable) {
-  std::vector<fs::path> libraries;
+Libraries kept_libraries(const fs::path& kept_executable) {
+  const fs::path folder = libraries_folder_of(kept_executable);
+  Libraries libraries;
   std::error_code ignored;
-  for (const fs::directory_entry& entry :
-       fs::directory_iterator(libraries_folder_of(kept_executable), ignored))
-    if (entry.is_regular_file(ignored) && !is_macos_side_file(entry)) libraries.push_back(entry);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, ignored))
+    if (entry.is_regular_file(ignored) && !is_macos_side_file(entry))
+      libraries.emplace(entry.path().lexically_relative(folder), entry.path());
   return libraries;
 }
 
-std::vector<fs::path> own_libraries(const fs::path& executable) {
-  std::vector<fs::path> libraries;
+Libraries own_libraries(const fs::path& executable, const runner::Recipe& recipe) {
+  if (runner::is_java_program(executable)) return class_path_of(recipe);
+  Libraries libraries;
   std::istringstream lines(list_of_libraries(executable));
   for (std::string line; std::getline(lines, line);) {
-    fs::path library = path_in(line);
-    if (!library.empty() && !is_on_every_machine(library)) libraries.push_back(std::move(library));
+    const fs::path library = path_in(line);
+    if (!library.empty() && !is_on_every_machine(library)) libraries.emplace(library.filename(), library);
   }
   return libraries;
 }
@@ -144,7 +181,7 @@ bool can_start(const fs::path& executable) {
 
 RelocatedProgram::RelocatedProgram(const fs::path& kept_executable)
     : executable_(relocate(kept_executable, folder())) {
-  for (const fs::path& library : kept_libraries(kept_executable)) relocate(library, folder());
+  for (const auto& [name, library] : kept_libraries(kept_executable)) relocate(library, folder());
   fs::create_symlink(runner::own_folder().parent_path() / "lib/heddle" / runtime_name,
                      folder() / runtime_name);
 }

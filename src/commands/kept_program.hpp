@@ -2,16 +2,22 @@
 //
 //   program/DIGEST                   the executable
 //   program/DIGEST-libraries/NAME    each shared library that it needs, but for the system's and heddle's
+//
+// A Java program's libraries are the jars and folders of its class path, each named by its path's digest.
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "runner/build.hpp"
 #include "support/files.hpp"
 
 namespace heddle::commands {
+
+/// Files, by their names in the folder of libraries.
+using Libraries = std::map<std::string, std::filesystem::path>;
 
 inline constexpr const char* program_folder_name = "program";
 
@@ -22,10 +28,10 @@ std::filesystem::path libraries_folder_of(const std::filesystem::path& kept_exec
 /// None unless the output folder has the executable, and it is unchanged.
 std::optional<std::filesystem::path> find_kept_program(const std::filesystem::path& output_folder,
                                                        const std::string& hash);
-std::vector<std::filesystem::path> kept_libraries(const std::filesystem::path& kept_executable);
+Libraries kept_libraries(const std::filesystem::path& kept_executable);
 
 /// The libraries that the executable loads here, and that another machine with heddle may lack.
-std::vector<std::filesystem::path> own_libraries(const std::filesystem::path& executable);
+Libraries own_libraries(const std::filesystem::path& executable, const runner::Recipe& recipe);
 /// Whether the file may be executed, and the dynamic linker finds all its libraries.
 bool can_start(const std::filesystem::path& executable);
 

@@ -111,7 +111,7 @@ void OutputFolder::read_list() {
   for (std::string line; std::getline(list, line);) {
     std::istringstream words(line);
     std::string name;
-    words >> name;
+    std::getline(words, name, '\t');
     if (!stays_inside(name)) continue;
     Digests& digests = written_[name];
     for (std::string digest; words >> digest;) digests.push_back(digest);
@@ -182,17 +182,19 @@ void OutputFolder::adopt(const fs::path& file, const std::string& name, const st
   Digests digests = {digest};
   if (has(name)) {
     const std::string present = digest_at(name);
-    if (present != digest && may_lose(name, present)) {
+    const bool differs = present != digest;
+    if (differs && may_lose(name, present)) {
       digests.push_back(present);
-    } else if (present != digest) {
+    } else if (differs) {
       set_aside(name);
     }
   }
   make_folders(target.parent_path());
-  const bool is_new = written_.insert_or_assign(name, digests).second;
+  const auto [entry, is_new] = written_.try_emplace(name, digests);
   if (is_new) {
     write_file(list_path(), O_APPEND, list_line(name, digests), target);
-  } else {
+  } else if (entry->second != digests) {
+    entry->second = digests;
     write_list();
   }
   put_in_place(file, target);

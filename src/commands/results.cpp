@@ -4,7 +4,6 @@
 
 #include <fstream>
 
-#include "commands/kept_program.hpp"
 #include "report/formats.hpp"
 #include "report/text.hpp"
 #include "support/check.hpp"
@@ -73,19 +72,20 @@ void Results::keep_executable(const fs::path& draft) {
   kept_.insert(executable_);
 }
 
-void Results::keep_libraries(const std::vector<fs::path>& libraries) {
-  for (const fs::path& library : libraries) {
-    const std::string name = libraries_folder_of(executable_) / library.filename();
-    // Of two libraries with one name, only the first can be kept.
-    if (!kept_.insert(name).second) continue;
+void Results::keep_libraries(const Libraries& libraries) {
+  for (const auto& [library_name, library] : libraries) {
+    // The list of written files could not hold such a name.
+    if (library_name.find_first_of("\t\n") != std::string::npos) continue;
+    const std::string name = libraries_folder_of(executable_) / library_name;
+    kept_.insert(name);
     const fs::path draft = draft_copy_of(library);
     folder_.adopt(draft, name, hash_of_file(draft).value());
   }
 }
 
-void Results::keep_program(const fs::path& executable) {
+void Results::keep_program(const fs::path& executable, const runner::Recipe& recipe) {
   if (executable_.empty()) keep_executable(draft_copy_of(executable));
-  keep_libraries(own_libraries(executable));
+  keep_libraries(own_libraries(executable, recipe));
 }
 
 void Results::copy_program(const fs::path& folder, const findings::Origin& origin) {

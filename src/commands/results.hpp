@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "commands/kept_program.hpp"
 #include "commands/output_folder.hpp"
 #include "report/report.hpp"
 #include "workers/check_state.hpp"
@@ -19,7 +20,7 @@ class Results {
   /// Returns the executable. Each version of a program has a name of its own, so earlier results stay whole.
   std::filesystem::path build(const runner::Recipe& recipe);
   /// Copies the executable, unless `build` made it, and its libraries: see kept_program.hpp.
-  void keep_program(const std::filesystem::path& executable);
+  void keep_program(const std::filesystem::path& executable, const runner::Recipe& recipe);
   /// Takes the program that another output folder keeps, if it does.
   void copy_program(const std::filesystem::path& folder, const findings::Origin& origin);
   /// Removes the results of earlier checks, but for the state and the witnesses of one that is `resumed`.
@@ -37,7 +38,7 @@ class Results {
   std::string store(findings::Witness witness, const std::string& stem);
   std::string text_within_limit(findings::Witness witness, const std::string& name);
   void keep_executable(const std::filesystem::path& draft);
-  void keep_libraries(const std::vector<std::filesystem::path>& libraries);
+  void keep_libraries(const Libraries& libraries);
   [[nodiscard]] std::filesystem::path draft_copy_of(const std::filesystem::path& file) const;
 
   OutputFolder folder_;

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import unittest
 from pathlib import Path
 
 from support import BUILD, HEDDLE, InFolder
@@ -52,6 +53,20 @@ class OnAnotherMachine(InFolder):
         self.there("bin/heddle-cc", "a.c", "answer.c", "-o", "test")
         self.there("bin/heddle", "check", "test", "--shard", "1/1", "--out", "shard", status=1)
         self.there("bin/heddle", "merge", "shard", status=1)
+        self.assert_replays_here()
+
+    @unittest.skipUnless((BUILD / "lib/heddle/heddle-runner.jar").exists(), "heddle was built without Java")
+    def test_a_java_program_with_its_class_path(self) -> None:
+        self.write("machine/B.java", "public class B { public static int b() { return 1; } }")
+        self.write("machine/C.java", "package p; public class C { public static int c() { return 1; } }")
+        self.write("machine/resources/a.txt", "no class")
+        self.write("machine/A.java", "class A { public static void main(String[] a) { assert B.b() != p.C.c(); } }")
+        self.there("javac", "-d", "my classes", "B.java", "C.java")
+        shutil.make_archive(str(self.machine / "libs/b"), "zip", self.machine / "my classes", "B.class")
+        (self.machine / "libs/b.zip").rename(self.machine / "libs/b.jar")
+        for name in ("my classes/B.class", "B.java", "C.java"):
+            (self.machine / name).unlink()
+        self.there(HEDDLE, "check", "A.java", "-j", "1", "--class-path", "my classes/:resources:libs/*", status=1)
         self.assert_replays_here()
 
     def test_a_fixed_executable_comes_before_the_kept_one(self) -> None:

@@ -54,6 +54,7 @@ public final class Bundle {
                 }
             }
         }
+        KeptLibraries.replaceMissing(bundle.classPath, path);
         return bundle;
     }
 
