@@ -4,6 +4,8 @@ import heddle.program.Assembler;
 import heddle.program.Bundle;
 import heddle.program.ClassSource;
 import heddle.program.Classes;
+import heddle.program.JavaClass;
+import heddle.program.Limits;
 import heddle.program.UserError;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -15,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.FileObject;
@@ -31,12 +35,17 @@ import org.objectweb.asm.Type;
  * {@code Builder OUTPUT [--entry=NAME] [--array=NAME=N] [--class-path=PATHS] INPUT...}.
  */
 public final class Builder {
-    static final int BAD_INPUT_STATUS = 2;
+    private static final int BAD_INPUT_STATUS = 2;
     private static final int JAVA_RELEASE = 17;
     /** Where Debian keeps JUnit 5. It is added to the class path of a program that needs it. */
     private static final List<String> JUNIT = List.of("/usr/share/java/junit-jupiter-api.jar",
             "/usr/share/java/junit-jupiter-params.jar", "/usr/share/java/junit-platform-commons.jar",
             "/usr/share/java/opentest4j.jar", "/usr/share/java/apiguardian-api.jar");
+    private static final List<String> JUNIT_4 = List.of("/usr/share/java/junit4.jar", "/usr/share/java/hamcrest.jar");
+    /** How a class file names a class of JUnit 4 or 3. */
+    private static final Pattern JUNIT_4_CLASS = Pattern.compile("org/junit/([A-Z]|run|rules/)|junit/framework/");
+    private static final Pattern JUNIT_CLASS = Pattern.compile("org/junit/");
+    private static final String SOURCE_SUFFIX = ".java";
 
     private final Bundle bundle = new Bundle();
     private final List<Path> sources = new ArrayList<>();
@@ -46,7 +55,7 @@ public final class Builder {
 
     private Builder() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) {
         try {
             requireJava17();
             Builder builder = new Builder();
@@ -54,10 +63,21 @@ public final class Builder {
                 builder.addArgument(word);
             }
             builder.build().write(Path.of(arguments[0]));
-        } catch (UserError e) {
-            System.err.println(e.getMessage());
-            System.exit(BAD_INPUT_STATUS);
+        } catch (IOException | RuntimeException | Error e) {
+            exitWith(e);
         }
+    }
+
+    /** The engine shows the user what is printed. Bytecode is not verified, so damage can surface as any exception. */
+    static void exitWith(Throwable cause) {
+        if (cause instanceof UserError) {
+            System.err.println(cause.getMessage());
+        } else {
+            StackTraceElement[] frames = cause.getStackTrace();
+            System.err.println("either the program's files are damaged or heddle has a fault: " + cause
+                    + (frames.length > 0 ? " in " + frames[0] : ""));
+        }
+        System.exit(BAD_INPUT_STATUS);
     }
 
     /** The models are laid over the classes of the JVM that heddle runs on. */
@@ -78,17 +98,23 @@ public final class Builder {
             for (String library : value.split(File.pathSeparator)) {
                 addLibrary(Path.of(library).toAbsolutePath().normalize());
             }
-        } else if (word.endsWith(".java") && !Files.isDirectory(Path.of(word))) {
+        } else if (hasSuffix(word, SOURCE_SUFFIX) && !Files.isDirectory(Path.of(word))) {
+            Limits.requireSize(word, Files.size(Path.of(word)), Limits.FILE_BYTES);
             sources.add(Path.of(word).toAbsolutePath().normalize());
         } else {
             addClasses(word);
         }
     }
 
+    private static boolean hasSuffix(String name, String suffix) {
+        return name.toLowerCase(Locale.ROOT).endsWith(suffix);
+    }
+
     private void addLibrary(Path path) throws IOException {
         if (path.endsWith("*") && Files.isDirectory(path.getParent())) {
             try (Stream<Path> files = Files.list(path.getParent())) {
-                files.map(Path::toString).filter(name -> name.endsWith(".jar")).sorted().forEach(bundle.classPath::add);
+                files.filter(file -> !ClassSource.isSideFile(file.getFileName().toString())).map(Path::toString)
+                        .filter(name -> hasSuffix(name, ".jar")).sorted().forEach(bundle.classPath::add);
             }
         } else if (Files.exists(path)) {
             bundle.classPath.add(path.toString());
@@ -97,13 +123,18 @@ public final class Builder {
         }
     }
 
-    private void addClasses(String path) throws IOException {
+    private void addClasses(String path) {
         ClassSource source = new ClassSource(Path.of(path));
-        if (source.names().isEmpty()) {
+        List<String> names = source.names();
+        if (names.isEmpty()) {
             throw new UserError(path + " holds no Java classes");
         }
-        for (String name : source.names()) {
-            bundle.classes.putIfAbsent(name, source.read(name));
+        for (String name : names) {
+            byte[] bytes = source.read(name);
+            if (bytes == null) {
+                throw new UserError(name + ".class in " + path + " is not a file");
+            }
+            bundle.addClass(name, bytes);
         }
         binaries.add(path);
         if (mainClass == null) {
@@ -113,19 +144,31 @@ public final class Builder {
 
     private Bundle build() throws IOException {
         boolean hasJunit = bundle.classPath.stream().anyMatch(library -> library.contains("junit-jupiter-api"));
-        List<String> junit = hasJunit ? List.of() : JUNIT.stream().filter(jar -> Files.exists(Path.of(jar))).toList();
+        List<String> junit = hasJunit ? List.of() : installed(JUNIT);
+        List<String> junit4 = installed(JUNIT_4);
         if (!sources.isEmpty()) {
-            compile(Stream.of(List.of(System.getProperty("java.class.path")), binaries, bundle.classPath, junit)
+            compile(Stream.of(List.of(System.getProperty("java.class.path")), binaries, bundle.classPath, junit, junit4)
                     .flatMap(List::stream).collect(Collectors.joining(File.pathSeparator)));
         }
-        if (bundle.classes.values().stream()
-                .anyMatch(bytes -> new String(bytes, StandardCharsets.ISO_8859_1).contains("org/junit/"))) {
+        if (mentions(JUNIT_CLASS)) {
             bundle.classPath.addAll(junit);
+        }
+        if (mentions(JUNIT_4_CLASS)) {
+            bundle.classPath.addAll(junit4);
         }
         Classes classes = new Classes(bundle);
         classes.loadUserClasses();
         chooseEntry(new Entries(classes));
         return bundle;
+    }
+
+    private static List<String> installed(List<String> jars) {
+        return jars.stream().filter(jar -> Files.exists(Path.of(jar))).toList();
+    }
+
+    private boolean mentions(Pattern name) {
+        return bundle.classes.values().stream()
+                .anyMatch(bytes -> name.matcher(new String(bytes, StandardCharsets.ISO_8859_1)).find());
     }
 
     private void compile(String classPath) throws IOException {
@@ -136,8 +179,12 @@ public final class Builder {
         StringWriter messages = new StringWriter();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
             List<String> options = List.of("-g", "-proc:none", "-nowarn", "-classpath", classPath);
-            boolean compiles = compiler.getTask(messages, new Collector(files), null, options, null,
-                    files.getJavaFileObjectsFromPaths(sources)).call();
+            List<JavaFileObject> units = new ArrayList<>();
+            for (Path source : sources) {
+                units.add(source.toString().endsWith(SOURCE_SUFFIX) ? files.getJavaFileObjects(source).iterator().next()
+                        : new UpperCaseSource(source));
+            }
+            boolean compiles = compiler.getTask(messages, new Collector(files), null, options, null, units).call();
             if (!compiles) {
                 throw new UserError("the program does not compile:\n" + messages.toString().stripTrailing());
             }
@@ -175,7 +222,7 @@ public final class Builder {
     }
 
     private void checkArrayParameters(Entries.Entry entry) {
-        List<String> names = Entries.parameterNames(entry.method());
+        List<String> names = entry.test() == null ? Entries.parameterNames(entry.method()) : List.of();
         for (String array : bundle.arrays.keySet()) {
             Type type = names.contains(array) ? Type.getArgumentTypes(entry.method().descriptor)[names.indexOf(array)]
                     : Type.VOID_TYPE;
@@ -187,8 +234,33 @@ public final class Builder {
 
     /** Whether a main method is in the jar's main class, or in the class of the first source file. */
     private boolean isMeant(Entries.Entry main) {
-        return main.type().toString().equals(mainClass)
-                || !sources.isEmpty() && sources.get(0).endsWith(main.type().simpleName() + ".java");
+        JavaClass type = main.method().owner;
+        return type.toString().equals(mainClass) || !sources.isEmpty() && stemOf(sources.get(0)).equals(type.simpleName());
+    }
+
+    private static String stemOf(Path source) {
+        String name = source.getFileName().toString();
+        return name.substring(0, name.length() - SOURCE_SUFFIX.length());
+    }
+
+    /** The compiler takes a file for source only if its suffix is in lower case. */
+    private static final class UpperCaseSource extends SimpleJavaFileObject {
+        private final Path path;
+
+        UpperCaseSource(Path path) {
+            super(path.toUri(), Kind.SOURCE);
+            this.path = path;
+        }
+
+        @Override
+        public boolean isNameCompatible(String simpleName, Kind wanted) {
+            return wanted == Kind.SOURCE && stemOf(path).equals(simpleName);
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
+            return new String(Files.readAllBytes(path), StandardCharsets.UTF_8);
+        }
     }
 
     /** Puts what the compiler writes into the bundle. */

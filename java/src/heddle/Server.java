@@ -5,9 +5,9 @@ import heddle.natives.Intrinsics;
 import heddle.program.Bundle;
 import heddle.program.Classes;
 import heddle.program.Method;
-import heddle.program.UserError;
 import heddle.vm.Machine;
 import heddle.wire.Channel;
+import heddle.wire.Event;
 import heddle.wire.ProgramMap;
 import heddle.wire.Test;
 import heddle.wire.Trace;
@@ -25,13 +25,12 @@ public final class Server {
 
     private Server() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) {
         try {
             serve(new Channel(arguments[0]), Bundle.read(Path.of(arguments[1])),
                     List.of(arguments).subList(2, arguments.length));
-        } catch (UserError e) {
-            System.err.println(e.getMessage());
-            System.exit(Builder.BAD_INPUT_STATUS);
+        } catch (IOException | RuntimeException | Error e) {
+            Builder.exitWith(e);
         }
     }
 
@@ -70,6 +69,8 @@ public final class Server {
     }
 
     private static int firstSiteOf(Entries.Entry entry) {
-        return entry.method().code().instructions()[0].site;
+        Method method = entry.method();
+        boolean hasCode = method != null && method.node.instructions.size() > 0;
+        return hasCode ? method.code().instructions()[0].site : Event.NO_SITE;
     }
 }

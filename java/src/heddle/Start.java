@@ -5,7 +5,6 @@ import heddle.program.Bundle;
 import heddle.program.Classes;
 import heddle.program.JavaClass;
 import heddle.program.Method;
-import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -33,8 +32,8 @@ final class Start implements Opcodes {
         String last = arguments.isEmpty() ? "" : arguments.get(arguments.size() - 1);
         Entries.Entry entry = entries.find(last.startsWith(TEST_OPTION) ? last.substring(TEST_OPTION.length())
                 : bundle.entry);
-        if (Entries.isTest(entry.method())) {
-            start.runTest(entry);
+        if (entry.test() != null) {
+            new TestStart(start.out, entry.test()).write(!bundle.entry.isEmpty());
         } else {
             start.call(entry, arguments);
         }
@@ -51,7 +50,7 @@ final class Start implements Opcodes {
     private void call(Entries.Entry entry, List<String> arguments) {
         Method method = entry.method();
         if (!method.is(ACC_STATIC)) {
-            pushReceiver(entry.type());
+            pushReceiver(method.owner);
         }
         if (Entries.isMain(method)) {
             pushStrings(arguments);
@@ -64,10 +63,11 @@ final class Start implements Opcodes {
         }
         Type result = Type.getReturnType(method.descriptor);
         if (result.getSort() == Type.VOID || !Assembler.isPrimitive(result)) {
-            callAndDropResult(method);
+            out.call(method);
+            out.convert(result, Type.VOID_TYPE);
             return;
         }
-        emitCall(method);
+        out.call(method);
         // Vm.result takes any primitive as a long, which has two slots.
         if (result.getSize() == 1) {
             out.push(0);
@@ -79,26 +79,17 @@ final class Start implements Opcodes {
     /** How a generated test calls the entry, or null if it cannot. */
     static String testedCall(Classes classes, Bundle bundle) {
         Entries.Entry entry = new Entries(classes).find(bundle.entry);
-        if (Entries.isMain(entry.method()) || Entries.isTest(entry.method())) {
+        if (entry.test() != null || Entries.isMain(entry.method())) {
             return null;
         }
-        boolean isConstructed = !entry.method().is(ACC_STATIC) && canConstruct(entry.type());
-        return "call(\"" + entry.type() + "\", \"" + entry.method().name + "\", "
-                + (isConstructed ? "construct(\"" + entry.type() + "\")" : "null") + ", arguments)";
+        JavaClass type = entry.method().owner;
+        boolean isConstructed = !entry.method().is(ACC_STATIC) && canConstruct(type);
+        return "call(\"" + type + "\", \"" + entry.method().name + "\", "
+                + (isConstructed ? "construct(\"" + type + "\")" : "null") + ", arguments)";
     }
 
     private static boolean canConstruct(JavaClass type) {
         return type.methods.containsKey("<init>()V") && !type.is(ACC_ABSTRACT);
-    }
-
-    private void emitCall(Method method) {
-        out.visitMethodInsn(method.is(ACC_STATIC) ? INVOKESTATIC : INVOKEVIRTUAL, method.owner.name, method.name,
-                method.descriptor, false);
-    }
-
-    private void callAndDropResult(Method method) {
-        emitCall(method);
-        out.convert(Type.getReturnType(method.descriptor), Type.VOID_TYPE);
     }
 
     /** A new object if its class has a constructor that takes nothing, and else an input that is not null. */
@@ -153,33 +144,5 @@ final class Start implements Opcodes {
             out.callStatic(VM, "defer", "(Ljava/lang/Class;Ljava/lang/String;)Ljava/lang/Object;");
             out.callStatic(VM, "resolve", "(Ljava/lang/Object;)Ljava/lang/Object;");
         }
-    }
-
-    /** Runs a test as JUnit would. Like JUnit's launcher, the program then exits, whatever threads are left. */
-    private void runTest(Entries.Entry test) {
-        String annotation = Entries.unsupportedAnnotation(test);
-        if (annotation != null) {
-            out.push(annotation);
-            out.callStatic(VM, "cutAtTestAnnotation", "(Ljava/lang/String;)V");
-            return;
-        }
-        if (Entries.takesParameters(test)) {
-            out.callStatic(VM, "cutAtTestParameters", "()V");
-            return;
-        }
-        Entries.hooks(test.type(), "BeforeAll").forEach(this::callAndDropResult);
-        pushReceiver(test.type());
-        List<Method> calls = new ArrayList<>(Entries.hooks(test.type(), "BeforeEach"));
-        calls.add(test.method());
-        calls.addAll(Entries.hooks(test.type(), "AfterEach"));
-        calls.addAll(Entries.hooks(test.type(), "AfterAll"));
-        for (Method method : calls) {
-            if (!method.is(ACC_STATIC)) {
-                out.dup();
-            }
-            callAndDropResult(method);
-        }
-        out.push(0);
-        out.callStatic(VM, "exit", "(I)V");
     }
 }

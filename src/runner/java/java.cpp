@@ -1,7 +1,11 @@
 #include "runner/java/java.hpp"
 
+#include <langinfo.h>
+#include <strings.h>
 #include <unistd.h>
 
+#include <clocale>
+#include <cstdlib>
 #include <fstream>
 
 #include "runner/command.hpp"
@@ -12,6 +16,28 @@ namespace heddle::runner {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Also if the locale is not installed, since a JVM then stays in the C locale.
+bool locale_is_ascii() {
+  const locale_t locale = newlocale(LC_ALL_MASK, "", nullptr);
+  if (locale == nullptr) return true;
+  const bool is_ascii = std::string_view(nl_langinfo_l(CODESET, locale)) == "ANSI_X3.4-1968";
+  freelocale(locale);
+  return is_ascii;
+}
+
+bool has_suffix(const fs::path& file, const char* suffix) {
+  return strcasecmp(file.extension().c_str(), suffix) == 0;
+}
+
+}  // namespace
+
+std::vector<std::string> jvm_environment() {
+  if (!locale_is_ascii()) return {};
+  return {"LC_ALL=C.UTF-8"};
+}
+
 std::vector<std::string> jvm_command() {
   const fs::path runner = (own_folder() / "../lib/heddle/heddle-runner.jar").lexically_normal();
   if (!fs::exists(runner))
@@ -20,12 +46,16 @@ std::vector<std::string> jvm_command() {
         "again");
   if (access(HEDDLE_JAVA, X_OK) != 0)
     throw UserError("checking Java needs a JDK; install openjdk-17-jdk-headless and libasm-java");
-  return {HEDDLE_JAVA, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xshare:auto", "-Xss16m", "-cp", runner};
+  std::vector<std::string> words = {
+      HEDDLE_JAVA, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xshare:auto", "-Xss16m", "-cp", runner};
+  const char* const users_locale = std::getenv("LC_ALL");
+  words.push_back(std::string("-Dheddle.LC_ALL=") + (users_locale != nullptr ? users_locale : ""));
+  return words;
 }
 
 bool is_java_input(const fs::path& input) {
   std::error_code ignored;
-  return input.extension() == ".java" || input.extension() == ".jar" ||
+  return has_suffix(input, ".java") || has_suffix(input, ".jar") ||
          (kind_of_file(input) == FileKind::other && fs::is_directory(input, ignored));
 }
 
@@ -42,7 +72,7 @@ void build_java(const Recipe& recipe, const fs::path& program) {
     if (!is_java_input(recipe.directory / file)) throw UserError(file + " cannot be part of a Java program");
     words.push_back(file);
   }
-  const Command::Result result = Command(words, recipe.directory).wait();
+  const Command::Result result = Command(words, recipe.directory, jvm_environment()).wait();
   if (!result.succeeded) throw UserError(result.output);
 }
 

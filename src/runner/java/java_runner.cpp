@@ -82,6 +82,7 @@ class JavaRunner final : public Runner {
     // The JVM may write warnings to its standard output, so turns go by standard input both ways.
     const Connection messages = options_.wrapper.empty() ? Connection::log : Connection::our_errors;
     jvm_.emplace(ProcessOptions{.command = command(),
+                                .environment = jvm_environment(),
                                 .input = Connection::socket,
                                 .output = messages,
                                 .errors = messages,

@@ -9,6 +9,10 @@ namespace heddle::runner {
 /// to install, if either is missing.
 std::vector<std::string> jvm_command();
 
+/// What to add to a JVM's environment. A JVM can name only files that its locale can spell, so a locale that
+/// has nothing but ASCII gives way to UTF-8. The program still sees the user's `LC_ALL`.
+std::vector<std::string> jvm_environment();
+
 /// The offsets, sizes and codes of the wire form, as `name=number,...`. The runner has none of its own.
 std::string wire_layout();
 

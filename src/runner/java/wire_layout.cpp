@@ -65,7 +65,7 @@ constexpr Entry entries[] = {
     HEDDLE_RECORD(Range, address, size),
     HEDDLE_RECORD(Move, thread, choice, site),
     HEDDLE_RECORD(TargetBlock, target, block, line),
-    HEDDLE_RECORD(RunSummary, outcome, exit_status, moves_followed),
+    HEDDLE_RECORD(RunSummary, outcome, exit_status, moves_followed, test, dropped_output_lines),
     HEDDLE_RECORD(Event, kind, intent, access, order, flags, thread, other, choice, alternatives, ordinal,
                   site, source, object, expression, stored, symbol, footprint.address, footprint.size, before,
                   after, expected),
@@ -98,6 +98,7 @@ constexpr Entry entries[] = {
     HEDDLE_ENUM(PendingThread::State, enabled, blocked, spinning, stopped),
     HEDDLE_ENUM(SiteKind, block, branch, call, load, store, atomic, arithmetic, object),
     HEDDLE_ENUM(Fact::Kind, read, write, side, lock, unlock, dispatch, offer, start),
+    HEDDLE_ENUM(TestProgress, not_started, started, passed, skipped),
     HEDDLE_ENUM(Aim, arrive),
 #define HEDDLE_GAP(name) HEDDLE_CODE(GapKind, name),
 #include "trace/gaps.def"

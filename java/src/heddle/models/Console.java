@@ -5,11 +5,23 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
-/** {@code System.out} and {@code System.err}. Printing takes no lock, so it orders nothing and costs no step. */
+/** {@code System.out} and {@code System.err}. The machine decides whether printing takes the stream's monitor. */
 final class Console extends PrintStream {
     /** This constructor never runs, which saves loading the charsets. */
     private Console() {
         super(OutputStream.nullOutputStream());
+    }
+
+    void lock() {
+        if (Vm.enterConsole(this)) {
+            Vm.lock(this, 1);
+        }
+    }
+
+    void unlock() {
+        if (Vm.leaveConsole(this)) {
+            Vm.unlock(this, 1);
+        }
     }
 
     @Override
@@ -25,6 +37,8 @@ final class Console extends PrintStream {
     @Override
     public void flush() {
         // Nothing is buffered.
+        lock();
+        unlock();
     }
 
     @Override
@@ -34,7 +48,10 @@ final class Console extends PrintStream {
 
     @Override
     public void print(Object value) {
-        Vm.print(Text.append("", value));
+        String text = Text.append("", value);
+        lock();
+        Vm.print(text);
+        unlock();
     }
 
     @Override
@@ -84,8 +101,11 @@ final class Console extends PrintStream {
 
     @Override
     public void println(Object value) {
-        print(value);
+        String text = Text.append("", value);
+        lock();
+        Vm.print(text);
         println();
+        unlock();
     }
 
     @Override
@@ -135,7 +155,13 @@ final class Console extends PrintStream {
 
     @Override
     public PrintStream format(Locale locale, String format, Object... arguments) {
-        print(Text.format(locale, format, arguments));
+        // Unlike print, this calls toString under the monitor.
+        lock();
+        try {
+            print(Text.format(locale, format, arguments));
+        } finally {
+            unlock();
+        }
         return this;
     }
 }

@@ -17,7 +17,9 @@ class CountDownLatchModel {
 
     public void await() throws InterruptedException {
         Threads.checkInterrupt();
+        Vm.noteHiddenPark();
         if (!Vm.pass(latch, count, Vm.FOR_EVER)) {
+            Threads.hiddenPark();
             if (Vm.resume(Vm.FOR_EVER) == Vm.INTERRUPTED) {
                 Threads.checkInterrupt();
             }
@@ -28,7 +30,12 @@ class CountDownLatchModel {
 
     public boolean await(long time, TimeUnit unit) throws InterruptedException {
         Threads.checkInterrupt();
-        if (Vm.pass(latch, count, Threads.finite(unit.toNanos(time)))) {
+        long nanos = Threads.finite(unit.toNanos(time));
+        Vm.noteHiddenPark();
+        if (Vm.areHiddenParksSteps() && nanos > 0 && !Vm.pass(latch, count, 0)) {
+            Threads.hiddenPark();
+        }
+        if (Vm.pass(latch, count, nanos)) {
             return true;
         }
         Threads.checkInterrupt();

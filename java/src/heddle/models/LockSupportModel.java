@@ -14,7 +14,8 @@ final class LockSupportModel {
     }
 
     public static void unpark(ThreadModel thread) {
-        if (thread != null) {
+        // HotSpot has no permit for a thread until it starts.
+        if (thread != null && thread.isStarted) {
             Vm.unpark(thread.permit);
         }
     }
@@ -42,7 +43,8 @@ final class LockSupportModel {
 
     public static void parkUntil(long deadline) {
         long millis = Math.min(deadline - System.currentTimeMillis(), Vm.FOR_EVER / Vm.NANOS_PER_MILLI);
-        parkNanos(millis * Vm.NANOS_PER_MILLI);
+        // A deadline that has passed still uses up the permit.
+        parkNanos(millis > 0 ? millis * Vm.NANOS_PER_MILLI : 1);
     }
 
     public static void parkUntil(Object blocker, long deadline) {

@@ -29,9 +29,21 @@ class ReentrantLockModel {
     public void lock() {
         if (isReal()) {
             realLock();
-        } else {
+        } else if (!acquiresWithoutParking()) {
             Vm.lock(sync, 1);
         }
+    }
+
+    /** Tries only if it matters whether the JDK's code would park. */
+    private boolean acquiresWithoutParking() {
+        if (!Vm.areHiddenParksSteps()) {
+            return false;
+        }
+        if (Vm.tryLock(sync, 0)) {
+            return true;
+        }
+        Threads.hiddenPark();
+        return false;
     }
 
     public void lockInterruptibly() throws InterruptedException {
@@ -40,6 +52,9 @@ class ReentrantLockModel {
             return;
         }
         Threads.checkInterrupt();
+        if (acquiresWithoutParking()) {
+            return;
+        }
         if (!Threads.mayBeInterrupted()) {
             Vm.lock(sync, 1);
             return;
@@ -59,7 +74,8 @@ class ReentrantLockModel {
             return realTryLock(time, unit);
         }
         Threads.checkInterrupt();
-        if (Vm.tryLock(sync, Threads.finite(unit.toNanos(time)))) {
+        long nanos = Threads.finite(unit.toNanos(time));
+        if (Vm.areHiddenParksSteps() && nanos > 0 && acquiresWithoutParking() || Vm.tryLock(sync, nanos)) {
             return true;
         }
         Threads.checkInterrupt();

@@ -28,7 +28,7 @@ class ThreadModel implements Runnable {
 
     // The JDK's are volatile, so that each access would be a step.
     private String plainName;
-    private boolean isStarted;
+    boolean isStarted;
     private Thread.UncaughtExceptionHandler handler;
 
     @SuppressWarnings("removal")
@@ -193,8 +193,9 @@ class ThreadModel implements Runnable {
     public void interrupt() {
         if (this == Vm.currentThread()) {
             Vm.writeFlag(this, true);
+            Vm.givePermitByInterrupt();
         } else {
-            Vm.interrupt(this);
+            Vm.interrupt(this, isStarted);
         }
     }
 

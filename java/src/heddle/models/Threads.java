@@ -41,6 +41,13 @@ final class Threads {
         }
     }
 
+    /** Where the JDK's code would park, and so use up the running thread's permit. */
+    static void hiddenPark() {
+        if (Vm.areHiddenParksSteps()) {
+            Vm.dropPermit(Vm.currentThread().permit);
+        }
+    }
+
     /** Returns how many times the running thread holds the lock. */
     static int requireHolds(Object lock) {
         int holds = Vm.holds(lock);
@@ -58,6 +65,10 @@ final class Threads {
             return Vm.INTERRUPTED;
         }
         Vm.unlock(lock, holds);
+        if (queue instanceof LockCondition) {
+            Vm.noteHiddenPark();
+            hiddenPark();
+        }
         int why = Vm.resume(isSpurious ? 0 : nanos);
         Vm.lock(lock, holds);
         return isSpurious && why == Vm.TIMED_OUT ? Vm.WOKEN : why;

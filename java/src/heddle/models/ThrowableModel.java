@@ -1,5 +1,7 @@
 package heddle.models;
 
+import java.io.PrintStream;
+
 /** Stack traces, from what the machine noted when the exception was made. */
 class ThrowableModel {
     private StackTraceElement[] ownTrace;
@@ -21,6 +23,18 @@ class ThrowableModel {
     }
 
     public void printStackTrace() {
-        System.err.println(this);
+        PrintStream stream = System.err;
+        if (!(stream instanceof Console console)) {
+            synchronized (stream) {
+                stream.println(this);
+            }
+            return;
+        }
+        console.lock();
+        try {
+            console.println(this);
+        } finally {
+            console.unlock();
+        }
     }
 }

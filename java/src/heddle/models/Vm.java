@@ -34,6 +34,10 @@ final class Vm {
     static native long countedDown(Object latch);
     static native boolean park(Object permit);
     static native void unpark(Object permit);
+    static native void givePermitByInterrupt();
+    static native void noteHiddenPark();
+    static native boolean areHiddenParksSteps();
+    static native void dropPermit(Object permit);
     static native boolean chooseSpurious();
 
     // Threads and time.
@@ -43,7 +47,7 @@ final class Vm {
     static native void join(ThreadModel thread);
     static native boolean tryJoin(ThreadModel thread, long nanos);
     static native String stateOf(ThreadModel thread);
-    static native void interrupt(ThreadModel thread);
+    static native void interrupt(ThreadModel thread, boolean isStarted);
     static native boolean readFlag(ThreadModel thread);
     static native void writeFlag(ThreadModel thread, boolean isInterrupted);
     static native int countThreads(int change);
@@ -91,14 +95,23 @@ final class Vm {
     static native String concat(String left, String right);
     static native String format(String format, Object[] arguments);
     static native void print(String text);
+    static native boolean enterConsole(Object stream);
+    static native boolean leaveConsole(Object stream);
     static native String hostProperty(String name);
     static native String hostVariable(String name);
+
+    // JUnit tests.
+    static native void startTest();
+    static native void passTest();
+    static native void skipTest();
+    static native void startTestTimer();
+    static native void checkTestTimer(long limitNanos);
+    static native boolean needsRepetition();
 
     // Gaps. A cut ends the run.
     static native void noteRandom();
     static native void cutAtOperation(String nounPhrase);
     static native void cutAtStandardInput();
     static native void cutAtLocale();
-    static native void cutAtTestAnnotation(String annotation);
-    static native void cutAtTestParameters();
+    static native void cutAtTest(String whyNotRun);
 }

@@ -16,8 +16,7 @@ final class GapNatives {
             case "cutAtOperation" -> cutWithSubject(GapKind.NOT_FOLLOWED);
             case "cutAtStandardInput" -> cut(GapKind.STANDARD_INPUT_READ);
             case "cutAtLocale" -> cut(GapKind.FORMAT_LOCALE);
-            case "cutAtTestAnnotation" -> cutWithSubject(GapKind.JUNIT_ANNOTATION);
-            case "cutAtTestParameters" -> cut(GapKind.JUNIT_PARAMETERS);
+            case "cutAtTest" -> cutWithSubject(GapKind.TEST_NOT_RUN);
             default -> null;
         };
     }

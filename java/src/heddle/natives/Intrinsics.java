@@ -15,7 +15,7 @@ public final class Intrinsics {
     /** The slot of the parameter {@code length} of {@code vectorizedMismatch}. */
     private static final int MISMATCH_LENGTH = 6;
     private static final List<Function<String, Intrinsic>> VM_FAMILIES = List.of(SyncNatives::find, ThreadNatives::find,
-            TextNatives::find, ClassNatives::ofVm, InputNatives::ofVm, GapNatives::find);
+            TextNatives::find, ClassNatives::ofVm, InputNatives::ofVm, TestNatives::find, GapNatives::find);
 
     private Intrinsics() {}
 

@@ -21,8 +21,13 @@ final class SyncNatives {
             case "resume" -> call -> call.give(call.run.waits.resume(call.raw(0)));
             case "wakeOne" -> call -> call.run.waits.notifyOne(queue(call), call.rawBoolean(1));
             case "wakeAll" -> call -> call.run.waits.notifyAll(queue(call));
-            case "park" -> call -> call.give(call.run.waits.park(queue(call)));
-            case "unpark" -> call -> call.run.waits.unpark(queue(call));
+            case "park" -> call -> call.give(call.run.permits.park(queue(call)));
+            case "unpark" -> call -> call.run.permits.unpark(queue(call));
+            case "noteHiddenPark" -> call -> call.run.permits.noteHiddenPark();
+            case "areHiddenParksSteps" -> call -> call.give(call.run.permits.areHiddenParksSteps());
+            case "dropPermit" -> call -> call.run.permits.drop(queue(call));
+            case "enterConsole" -> call -> call.give(call.run.consoles.enter(call.object(0)));
+            case "leaveConsole" -> call -> call.give(call.run.consoles.leave(call.object(0)));
             case "chooseSpurious" -> call -> call.give(call.run.waits.chooseSpurious());
             case "pass" -> call -> call.give(call.run.latches.pass(queue(call), call.concretized(1), call.raw(3)));
             case "countDown" -> call -> call.run.latches.countDown(queue(call), call.concretized(1));

@@ -23,7 +23,7 @@ final class TextNatives {
             case "format" -> TextNatives::format;
             case "print" -> TextNatives::print;
             case "hostProperty" -> call -> call.give(System.getProperty(call.text(0)));
-            case "hostVariable" -> call -> call.give(System.getenv(call.text(0)));
+            case "hostVariable" -> call -> call.give(hostVariable(call.text(0)));
             case "frameCount" -> call -> call.give(call.object(0).peer instanceof Exceptions.Origin origin
                     ? origin.methods().size() : 0);
             case "frameClass" -> call -> call.give(methodOfFrame(call).owner.toString());
@@ -32,6 +32,15 @@ final class TextNatives {
             case "frameLine" -> call -> call.give(originOf(call).lines().get(call.rawInt(1)));
             default -> null;
         };
+    }
+
+    /** The engine may have given the JVM another locale than the user's; see src/runner/java/jvm.hpp. */
+    private static String hostVariable(String name) {
+        String usersLocale = System.getProperty("heddle.LC_ALL");
+        if (usersLocale == null || !name.equals("LC_ALL")) {
+            return System.getenv(name);
+        }
+        return usersLocale.isEmpty() ? null : usersLocale;
     }
 
     private static Exceptions.Origin originOf(Call call) {
@@ -67,7 +76,7 @@ final class TextNatives {
         output.append(call.run.machine.strings.read(call.object(0)));
         // The end of the output says most about a failure.
         if (output.length() > 2 * MAX_OUTPUT) {
-            output.delete(0, output.length() - MAX_OUTPUT);
+            call.run.trace.keepEndOfOutput(MAX_OUTPUT);
         }
     }
 

@@ -4,6 +4,7 @@ import heddle.vm.Call;
 import heddle.vm.Exceptions;
 import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
+import heddle.vm.Permits;
 import heddle.vm.Run;
 import heddle.vm.VmThread;
 import heddle.wire.AssumptionKind;
@@ -33,7 +34,8 @@ final class ThreadNatives {
             case "exit" -> ThreadNatives::exit;
             case "uncaught" -> call -> Exceptions.fail(call.run, call.object(0));
             case "nextThreadNumber" -> ThreadNatives::nextThreadNumber;
-            case "interrupt" -> call -> call.run.waits.interrupt(call.object(0));
+            case "interrupt" -> call -> call.run.waits.interrupt(call.object(0), call.rawBoolean(1));
+            case "givePermitByInterrupt" -> call -> Permits.giveByInterrupt(call.run.current);
             case "isWatched" -> call -> call.give(call.run.watches(addressOfField(call)));
             case "requireWatched" -> call -> call.run.requireWatched(addressOfField(call));
             case "readFlag" -> ThreadNatives::readFlag;
@@ -51,6 +53,7 @@ final class ThreadNatives {
             // The branch makes the search try both a status of zero and another.
             call.run.symbols.check(Op.EQ, Integer.SIZE, call.raw(0), call.ref(0), 0, null);
         }
+        call.run.testLifecycle.noteExitByProgram();
         call.run.lifetimes.exit(call.rawInt(0));
     }
 

@@ -35,6 +35,11 @@ public final class Assembler extends GeneratorAdapter {
         visitMethodInsn(Opcodes.INVOKESTATIC, owner, name, descriptor, false);
     }
 
+    public void call(Method method) {
+        int opcode = method.is(Opcodes.ACC_STATIC) ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL;
+        visitMethodInsn(opcode, method.owner.name, method.name, method.descriptor, false);
+    }
+
     /** Ends the method by returning what is on the stack. The stack gets room for so many values, and a few more. */
     public void finish(int values) {
         returnValue();

@@ -38,24 +38,37 @@ public final class Bundle {
     public String entry = "";
     /** Lengths of the entry's array parameters, by name. */
     public final Map<String, Integer> arrays = new TreeMap<>();
+    private long classBytes;
 
     public static Bundle read(Path path) throws IOException {
         Bundle bundle = new Bundle();
-        try (ZipFile zip = new ZipFile(path.toFile())) {
+        try (ZipFile zip = ClassSource.openJar(path)) {
             if (zip.getEntry(DESCRIPTION) == null) {
                 throw new UserError(path + " was not built by heddle");
             }
             for (ZipEntry entry : Collections.list(zip.entries())) {
-                byte[] bytes = zip.getInputStream(entry).readAllBytes();
+                byte[] bytes = Limits.read(entry + " in " + path, entry.getSize(), zip.getInputStream(entry));
                 if (entry.getName().equals(DESCRIPTION)) {
                     new String(bytes, StandardCharsets.UTF_8).lines().forEach(bundle::parseLine);
                 } else {
-                    bundle.classes.put(entry.getName().substring(0, entry.getName().lastIndexOf('.')), bytes);
+                    bundle.addClass(entry.getName().substring(0, entry.getName().lastIndexOf('.')), bytes);
                 }
             }
         }
         KeptLibraries.replaceMissing(bundle.classPath, path);
         return bundle;
+    }
+
+    /** The first class of a name stands. */
+    public void addClass(String name, byte[] bytes) {
+        if (!isClassFile(ByteBuffer.wrap(bytes))) {
+            throw damaged(name);
+        }
+        if (classes.putIfAbsent(name, bytes) == null) {
+            classBytes += bytes.length;
+            Limits.requireSize("the program", classBytes, Limits.PROGRAM_BYTES);
+            Limits.requireClassCount("the program", classes.size());
+        }
     }
 
     private void parseLine(String line) {
@@ -100,14 +113,22 @@ public final class Bundle {
     }
 
     public static ClassNode parse(String name, byte[] bytes) {
-        if (isForLaterJava(ByteBuffer.wrap(bytes))) {
+        ByteBuffer classFile = ByteBuffer.wrap(bytes);
+        if (!isClassFile(classFile)) {
+            throw damaged(name);
+        }
+        if (classFile.getChar(MAJOR_VERSION_OFFSET) > Opcodes.V17) {
             throw new UserError(name + ".class is for a later Java than 17; compile it with --release 17");
         }
         ClassNode node = new ClassNode();
         try {
             new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
-        } catch (IllegalArgumentException | IndexOutOfBoundsException | NegativeArraySizeException e) {
-            throw new UserError(name + ".class is damaged");
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            // ASM trusts every length and index in the file.
+            throw damaged(name);
+        }
+        if (!Descriptors.areWellFormed(node)) {
+            throw damaged(name);
         }
         if (!name.equals(node.name)) {
             throw new UserError(name + ".class holds the class " + node.name + "; name the folder of its root package");
@@ -115,8 +136,11 @@ public final class Bundle {
         return node;
     }
 
-    private static boolean isForLaterJava(ByteBuffer classFile) {
-        return classFile.limit() >= MAJOR_VERSION_OFFSET + Character.BYTES && classFile.getInt(0) == CLASS_FILE_MAGIC
-                && classFile.getChar(MAJOR_VERSION_OFFSET) > Opcodes.V17;
+    private static boolean isClassFile(ByteBuffer bytes) {
+        return bytes.limit() >= MAJOR_VERSION_OFFSET + Character.BYTES && bytes.getInt(0) == CLASS_FILE_MAGIC;
+    }
+
+    private static UserError damaged(String name) {
+        return new UserError(name + ".class is damaged");
     }
 }

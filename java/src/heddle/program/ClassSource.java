@@ -1,6 +1,8 @@
 package heddle.program;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -8,50 +10,75 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /** A jar, or a folder of classes. */
 public final class ClassSource {
     private static final String SUFFIX = ".class";
 
     private final Path path;
-    private final JarFile jar;
+    private final ZipFile jar;
 
     public ClassSource(Path path) {
         this.path = path;
+        jar = Files.isDirectory(path) ? null : openJar(path);
+    }
+
+    static ZipFile openJar(Path path) {
         try {
-            jar = Files.isDirectory(path) ? null : new JarFile(path.toFile(), false);
+            Limits.requireSize(path.toString(), Files.size(path), Limits.JAR_BYTES);
+            return new ZipFile(path.toFile());
         } catch (IOException e) {
             throw new UserError("cannot read " + path + " as a jar: " + e.getMessage());
         }
     }
 
+    /** macOS keeps a file's attributes in another, whose name ends alike. */
+    public static boolean isSideFile(String path) {
+        return path.startsWith("._") || path.contains("/._") || path.startsWith("__MACOSX/");
+    }
+
     /** The internal names of its classes, in order. */
-    public List<String> names() throws IOException {
+    public List<String> names() {
         try (Stream<String> files = jar != null ? jar.stream().map(ZipEntry::getName)
                 : Files.walk(path).map(file -> path.relativize(file).toString())) {
-            return files.filter(file -> file.endsWith(SUFFIX) && !file.startsWith("META-INF/"))
-                    .filter(file -> !file.endsWith("-info" + SUFFIX))
+            List<String> names = files.filter(file -> file.endsWith(SUFFIX) && !file.startsWith("META-INF/"))
+                    .filter(file -> !file.endsWith("-info" + SUFFIX) && !isSideFile(file))
+                    .limit(Limits.PROGRAM_CLASSES + 1)
                     .map(file -> file.substring(0, file.length() - SUFFIX.length())).sorted().toList();
+            Limits.requireClassCount(path.toString(), names.size());
+            return names;
+        } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+            throw new UserError("cannot list the classes of " + path + ": " + e.getMessage());
         }
     }
 
     /** Null if there is no such class. */
     public byte[] read(String name) {
-        try {
-            if (jar == null) {
-                Path file = path.resolve(name + SUFFIX);
-                return Files.isRegularFile(file) ? Files.readAllBytes(file) : null;
-            }
-            ZipEntry entry = jar.getEntry(name + SUFFIX);
-            return entry == null ? null : jar.getInputStream(entry).readAllBytes();
-        } catch (IOException e) {
-            throw new UserError("cannot read " + name + " from " + path + ": " + e.getMessage());
-        }
+        return readFile(name + SUFFIX);
     }
 
     /** An attribute of its manifest, or null. */
-    public String attribute(String name) throws IOException {
-        Manifest manifest = jar == null ? null : jar.getManifest();
-        return manifest == null ? null : manifest.getMainAttributes().getValue(name);
+    public String attribute(String name) {
+        byte[] bytes = jar == null ? null : readFile(JarFile.MANIFEST_NAME);
+        try {
+            return bytes == null ? null : new Manifest(new ByteArrayInputStream(bytes)).getMainAttributes().getValue(name);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new UserError("the manifest of " + path + " is damaged: " + e.getMessage());
+        }
+    }
+
+    private byte[] readFile(String name) {
+        String what = name + " in " + path;
+        try {
+            if (jar == null) {
+                Path file = path.resolve(name);
+                return Files.isRegularFile(file) ? Limits.read(what, Files.size(file), Files.newInputStream(file)) : null;
+            }
+            ZipEntry entry = jar.getEntry(name);
+            return entry == null ? null : Limits.read(what, entry.getSize(), jar.getInputStream(entry));
+        } catch (IOException e) {
+            throw new UserError("cannot read " + what + ": " + e.getMessage());
+        }
     }
 }

@@ -8,6 +8,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +29,10 @@ public final class Classes {
     private final Map<String, JavaClass> loaded = new HashMap<>();
     private final List<JavaClass> users = new ArrayList<>();
     private final Map<Character, JavaClass> primitives = new HashMap<>();
+    /** The user's classes that lack a supertype, with its name. */
+    private final Map<ClassNode, String> unloadable = new LinkedHashMap<>();
+    /** The classes whose supertypes are being loaded. */
+    private final Set<String> loading = new HashSet<>();
     private int classCount;
 
     public Classes(Bundle bundle) {
@@ -48,8 +54,9 @@ public final class Classes {
                 if (type.origin == JavaClass.Origin.USER) {
                     users.add(type);
                 }
-            } catch (NotFollowed expected) {
+            } catch (NotFollowed e) {
                 loaded.remove(name);
+                unloadable.put(Bundle.parse(name, bundle.classes.get(name)), e.gap.subject());
             }
         }
     }
@@ -60,13 +67,22 @@ public final class Classes {
         Map<String, Integer> fieldSites = new HashMap<>();
         for (JavaClass type : users) {
             for (Method method : type.methods.values()) {
-                if (method.node.instructions.size() > 0 && !Decoder.onlySetsConstants(method)) {
-                    method.map(new Mapper(map, method, bundle.sourceOf(type), fieldSites));
-                    Facts.add(map, this, method);
-                }
+                mapMethod(map, method, fieldSites);
             }
         }
         return map;
+    }
+
+    private void mapMethod(ProgramMap map, Method method, Map<String, Integer> fieldSites) {
+        try {
+            if (method.node.instructions.size() > 0 && !Decoder.onlySetsConstants(method)) {
+                method.map(new Mapper(map, method, bundle.sourceOf(method.owner), fieldSites));
+                Facts.add(map, this, method);
+            }
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | NullPointerException | AssertionError e) {
+            // Nothing has verified the bytecode, and ASM throws each of these.
+            throw new UserError("the code of " + method + " is damaged");
+        }
     }
 
     /** Null unless the class is one of the user's. */
@@ -81,6 +97,19 @@ public final class Classes {
 
     public List<JavaClass> userClasses() {
         return users;
+    }
+
+    public Map<ClassNode, String> unloadableClasses() {
+        return unloadable;
+    }
+
+    /** Null if the class or one of its supertypes is missing. */
+    public JavaClass findIfLoadable(String name) {
+        try {
+            return find(name);
+        } catch (NotFollowed e) {
+            return null;
+        }
     }
 
     /** By its internal name, or an array type by its descriptor. */
@@ -169,7 +198,17 @@ public final class Classes {
         for (int i = 0; bytes == null && i < libraries.size(); i++) {
             bytes = libraries.get(i).read(name);
         }
-        return bytes == null ? null : define(Bundle.parse(name, bytes), origin);
+        if (bytes == null) {
+            return null;
+        }
+        if (!loading.add(name)) {
+            throw new UserError(name + ".class is damaged: the class is its own supertype");
+        }
+        try {
+            return define(Bundle.parse(name, bytes), origin);
+        } finally {
+            loading.remove(name);
+        }
     }
 
     private JavaClass loadModel(byte[] bytes) {

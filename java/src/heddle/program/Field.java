@@ -19,6 +19,8 @@ public final class Field {
     public final boolean isUntracked;
     /** The orders of such races are explored, but they are no finding. */
     public final boolean hasBenignRaces;
+    /** Its races count even in the code of a thread-safe class. */
+    public final boolean isIteratorState;
 
     Field(JavaClass owner, FieldNode node, int slot) {
         this.owner = owner;
@@ -28,7 +30,10 @@ public final class Field {
         isStatic = (node.access & Opcodes.ACC_STATIC) != 0;
         isVolatile = (node.access & Opcodes.ACC_VOLATILE) != 0;
         isUntracked = Jdk.isUntracked(owner.name, node.name);
-        hasBenignRaces = (node.access & Opcodes.ACC_FINAL) != 0 || owner.isJdk() && Jdk.isViewCache(node.name);
+        // No program can guard the JDK's static fields, so the JDK has to tolerate their races.
+        boolean isJdkCache = owner.isJdk() && (isStatic || Jdk.isCache(node.name));
+        hasBenignRaces = (node.access & Opcodes.ACC_FINAL) != 0 || isJdkCache;
+        isIteratorState = owner.isJdk() && Jdk.isConcurrentIterator(owner.name);
     }
 
     public static char letterOf(String descriptor) {

@@ -37,6 +37,8 @@ public final class JavaClass {
     public final int staticSlots;
     /** Whether races in its code are benign by design. */
     public final boolean hasBenignRaces;
+    /** {@code ForkJoinPool} hands a task over by a plain write to such an array, with its locking as the fence. */
+    public final boolean isTaskQueue;
 
     /** Where the bodies that {@link #node} lacks can be read. */
     ClassReader reader;
@@ -54,6 +56,7 @@ public final class JavaClass {
         this.component = component;
         this.letter = letter;
         hasBenignRaces = origin == Origin.JDK && Jdk.hasBenignRaces(name);
+        isTaskQueue = name.equals("[Ljava/util/concurrent/ForkJoinTask;");
         int instances = superclass == null ? 0 : superclass.instanceSlots;
         int statics = 1;
         for (FieldNode field : node.fields) {
@@ -93,10 +96,6 @@ public final class JavaClass {
             return String.valueOf(letter);
         }
         return isArray() ? name : "L" + name + ";";
-    }
-
-    public List<String> annotations() {
-        return Method.namesOf(node.visibleAnnotations);
     }
 
     public boolean isSubtypeOf(JavaClass other) {

@@ -29,6 +29,19 @@ final class Jdk {
             "jdk/internal/misc/Unsafe", "jdk/internal/misc/UnsafeConstants", "jdk/internal/misc/ScopedMemoryAccess",
             "jdk/internal/misc/ScopedMemoryAccess$Scope", "jdk/internal/misc/TerminatingThreadLocal");
 
+    /** With their nested classes. So are {@code java.util} and the buffers of {@code java.nio}. */
+    private static final Set<String> NOT_THREAD_SAFE = Set.of("java/io/CharArrayWriter", "java/io/DataInputStream",
+            "java/io/DataOutputStream", "java/io/LineNumberInputStream", "java/io/LineNumberReader",
+            "java/io/PushbackInputStream", "java/io/SequenceInputStream", "java/io/StreamTokenizer",
+            "java/lang/AbstractStringBuilder", "java/lang/StringBuilder", "java/nio/charset/CharsetDecoder",
+            "java/nio/charset/CharsetEncoder", "java/util/regex/Matcher", "java/util/stream/AbstractPipeline",
+            "java/util/stream/AbstractSpinedBuffer", "java/util/stream/SpinedBuffer", "java/util/stream/Streams",
+            "heddle/models/Copies");
+
+    /** Fields that collections fill on demand and without a lock, even in methods that only read. */
+    private static final Set<String> CACHES = Set.of("keySet", "values", "entrySet", "navigableKeySet", "descendingMap",
+            "entrySetView", "navigableKeySetView", "descendingMapView", "zeroLengthElementArray");
+
     private Jdk() {}
 
     static boolean canRun(JavaClass type) {
@@ -44,15 +57,29 @@ final class Jdk {
         return SELF_CONTAINED.contains(type.packageName());
     }
 
-    /** Races count in the collections and builders that promise no thread safety, and nowhere else. */
+    /**
+     * Races count in the code of mutable classes that promise no thread safety. The others are immutable, lock for
+     * themselves or are made for threads, and what races they have are by design.
+     */
     static boolean hasBenignRaces(String name) {
-        boolean isCollection = name.startsWith("java/util/") && name.lastIndexOf('/') == "java/util".length();
-        return !isCollection && !name.endsWith("StringBuilder") && !name.equals("heddle/models/Copies");
+        String packageName = name.substring(0, Math.max(name.lastIndexOf('/'), 0));
+        int nested = name.indexOf('$');
+        String outermost = nested < 0 ? name : name.substring(0, nested);
+        boolean isBuffer = packageName.equals("java/nio") && name.contains("Buffer");
+        return !packageName.equals("java/util") && !isBuffer && !NOT_THREAD_SAFE.contains(outermost);
     }
 
-    /** Maps make these views on demand and without a lock. */
-    static boolean isViewCache(String field) {
-        return Set.of("keySet", "values", "entrySet", "navigableKeySet", "descendingMap").contains(field);
+    /** A concurrent collection is for many threads, and each of its iterators for one. */
+    static boolean isConcurrentIterator(String name) {
+        // That queue updates its iterators from any thread.
+        if (!name.startsWith("java/util/concurrent/") || name.startsWith("java/util/concurrent/ArrayBlockingQueue")) {
+            return false;
+        }
+        return name.endsWith("Iterator") || name.endsWith("Iter") || name.endsWith("Itr");
+    }
+
+    static boolean isCache(String field) {
+        return CACHES.contains(field);
     }
 
     /** A string's cached hash. */

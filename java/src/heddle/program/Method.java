@@ -1,10 +1,7 @@
 package heddle.program;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** A method. Its code is decoded when it is first needed. */
@@ -57,19 +54,6 @@ public final class Method {
 
     void map(Mapper mapper) {
         code = new Decoder(this, node, mapper).decode();
-    }
-
-    /** The annotations that are kept for run time, by the names of their classes. */
-    public List<String> annotations() {
-        return namesOf(node.visibleAnnotations);
-    }
-
-    public static List<String> namesOf(List<AnnotationNode> annotations) {
-        List<String> names = new ArrayList<>();
-        for (AnnotationNode annotation : annotations == null ? List.<AnnotationNode>of() : annotations) {
-            names.add(Type.getType(annotation.desc).getClassName());
-        }
-        return names;
     }
 
     @Override

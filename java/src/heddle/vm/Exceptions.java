@@ -37,15 +37,35 @@ public final class Exceptions {
         return exception.type.extendsClass("java/lang/AssertionError");
     }
 
+    private static boolean isFailedAssumption(Obj exception) {
+        return exception.type.extendsClass("org/opentest4j/TestAbortedException")
+                || exception.type.extendsClass("org/junit/internal/AssumptionViolatedException");
+    }
+
+    /** JUnit 4's assertions throw a plain {@code AssertionError}. */
+    private static boolean isFromJunit4(Obj exception) {
+        if (!isFailedAssertion(exception) || !(exception.peer instanceof Origin origin) || origin.methods().isEmpty()) {
+            return false;
+        }
+        String thrower = origin.methods().get(0).owner.name;
+        return thrower.startsWith("org/junit/") || thrower.startsWith("org/hamcrest/");
+    }
+
     public static void fail(Run run, Obj exception) {
-        // JUnit throws this when one of its assumptions fails.
-        if (exception.type.extendsClass("org/opentest4j/TestAbortedException")) {
+        boolean isInTest = run.testLifecycle.hasStarted();
+        if (isFailedAssumption(exception) && !isInTest) {
             run.scheduler.stop(VmThread.Stop.ASSUMPTION);
+            return;
+        }
+        // JUnit never hears of an assumption that fails in another thread.
+        if (isFailedAssumption(exception) && run.current.id == VmThread.MAIN) {
+            run.testLifecycle.skip();
             return;
         }
         int[] stack = sitesOf(exception, run.current);
         String message = messageOf(run, exception);
-        if (exception.type.name.startsWith("org/opentest4j/")) {
+        boolean isFromJunit5 = exception.type.name.startsWith("org/opentest4j/") && !isFailedAssumption(exception);
+        if (isFromJunit5 || isInTest && isFromJunit4(exception)) {
             run.fail(FindingKind.TEST_FAILURE, message != null ? message : "a test failed", stack);
         } else if (isFailedAssertion(exception)) {
             run.fail(FindingKind.ASSERTION, message != null ? message : "this assertion does not hold", stack);

@@ -21,6 +21,9 @@ public final class Frame {
     /** When this frame returns, the caller's instruction is tried again. */
     boolean isPrelude;
     SpinDetector.Loop loops;
+    /** In a run with targets: the block that the frame is in, and a bit for each of its targets that is yet to come. */
+    int block;
+    long targetsAhead;
 
     Frame(Method method, Frame caller) {
         Code body = method.code();

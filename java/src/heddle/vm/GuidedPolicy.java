@@ -105,7 +105,7 @@ final class GuidedPolicy extends SchedulingPolicy {
         if (threadInBlock == self && (block == segment().block() || computeRank(self) != Policy.RankTable.AT_GOAL)) {
             endRound(self);
         }
-        if (!isOver() && segment().block() == block && isEligible(self)) {
+        if (!isOver() && segment().block() == block && canReachGoal(self)) {
             reachGoal(self);
         }
     }
@@ -141,7 +141,7 @@ final class GuidedPolicy extends SchedulingPolicy {
                 endSegment();
                 continue;
             }
-            if (isEligible(best) && rankOf(best) == Policy.RankTable.AT_GOAL) {
+            if (canReachGoal(best) && rankOf(best) == Policy.RankTable.AT_GOAL) {
                 boolean endsRound = segment().aim() == Policy.Aim.ARRIVE;
                 reachGoal(best);
                 if (endsRound) {
@@ -169,6 +169,11 @@ final class GuidedPolicy extends SchedulingPolicy {
 
     private boolean isEligible(VmThread thread) {
         return wantedThread() == Event.NONE ? stateOf(thread).role != Role.PARKED : wantedThread() == thread.id;
+    }
+
+    /** A thread that arrives is parked, which must not happen before it has come to its target's line. */
+    private boolean canReachGoal(VmThread thread) {
+        return isEligible(thread) && !(segment().aim() == Policy.Aim.ARRIVE && run.targets.isOnItsWay(thread));
     }
 
     private ThreadState stateOf(VmThread thread) {

@@ -93,7 +93,7 @@ final class Heap implements Opcodes {
     }
 
     private static boolean isBenign(Frame frame, Field field) {
-        return field.hasBenignRaces || frame.method.owner.hasBenignRaces;
+        return field.hasBenignRaces || frame.method.owner.hasBenignRaces && !field.isIteratorState;
     }
 
     private Field fieldOf(Instruction instruction) {
@@ -209,6 +209,7 @@ final class Heap implements Opcodes {
     /** The lengths of its dimensions are on the stack, from the slot {@code at} on. */
     private Obj newArray(JavaClass type, Frame frame, int at) {
         Obj array = run.allocate(type, (int) frame.values[at]);
+        array.noteUseBy(frame.method);
         for (int i = 0; at + 1 < frame.top && i < array.length(); i++) {
             array.refs[i] = newArray(type.component, frame, at + 1);
         }

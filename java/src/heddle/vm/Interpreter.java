@@ -29,6 +29,7 @@ public final class Interpreter {
     void runCurrentThread() {
         VmThread self = run.current;
         Observer observer = run.isInitializer ? null : run.machine.observer;
+        boolean isObserved = observer != null || run.targets.areSet();
         while (!self.isWaiting) {
             try {
                 Frame frame = self.frame;
@@ -36,8 +37,13 @@ public final class Interpreter {
                     takeGrantedStep(self, frame);
                     continue;
                 }
-                if (observer != null && frame.isInUserCode()) {
-                    observer.beforeInstruction(run);
+                if (isObserved && frame.isInUserCode()) {
+                    if (!run.targets.pass(frame)) {
+                        continue;
+                    }
+                    if (observer != null) {
+                        observer.beforeInstruction(run);
+                    }
                 }
                 execute(frame, frame.code[frame.pc]);
             } catch (Fault fault) {
@@ -47,7 +53,11 @@ public final class Interpreter {
     }
 
     private void takeGrantedStep(VmThread self, Frame frame) {
-        execute(frame, frame.instruction());
+        if (Targets.isAtTarget(self.granted)) {
+            run.targets.pass(frame);
+        } else {
+            execute(frame, frame.instruction());
+        }
         if (self.granted != null) {
             throw new IllegalStateException("a step was granted and not taken in " + frame.method);
         }
@@ -93,12 +103,11 @@ public final class Interpreter {
 
     private void enterBlock(Frame frame, int block) {
         run.trace.covered.set(block);
-        if (run.current.granted == null) {
-            run.scheduler.policy.onBlock(block);
+        if (run.targets.areSet()) {
+            run.targets.enter(frame, block);
         }
-        if (run.targets.pass(block)) {
-            frame.pc++;
-        }
+        run.scheduler.policy.onBlock(block);
+        frame.pc++;
     }
 
     private void passLoopHead(Frame frame) {

@@ -20,6 +20,7 @@ public final class Locks {
         }
         if (object.monitor == null) {
             run.symbols.noteUseOfIdentity(object);
+            run.consoles.noteMonitor(object);
             object.monitor = new SyncObject(object.address);
             object.monitor.parks = object.type.extendsClass("java/util/concurrent/locks/AbstractQueuedSynchronizer");
             run.machine.persistentHeap.touch(object);
@@ -36,6 +37,7 @@ public final class Locks {
     }
 
     public boolean lock(SyncObject lock, int times) {
+        notePossibleWait(lock);
         Effect effect = acquisition(lock, times).enabledWhen(step -> {
             step.before = lock.state;
             return Readiness.enabledIf(lock.state == SyncObject.FREE);
@@ -52,6 +54,9 @@ public final class Locks {
         if (holds(lock) > 0) {
             return lock(lock, 1);
         }
+        if (nanos > 0) {
+            notePossibleWait(lock);
+        }
         Effect effect = acquisition(lock, 1);
         boolean succeeded = run.attempts.attempt(effect, () -> lock.state == SyncObject.FREE, nanos);
         lock.isTried |= nanos != Waits.FOR_EVER;
@@ -60,6 +65,12 @@ public final class Locks {
             own(lock, effect);
         }
         return succeeded;
+    }
+
+    private void notePossibleWait(SyncObject lock) {
+        if (lock.parks && lock.lastOwner != null && lock.lastOwner != run.current) {
+            run.permits.noteHiddenPark();
+        }
     }
 
     /** Taking a lock again is no step. */
@@ -74,6 +85,7 @@ public final class Locks {
         }
         lock.state = SyncObject.HELD;
         lock.owner = run.current;
+        lock.lastOwner = run.current;
         lock.holds += acquisition.holdsGained;
     }
 

@@ -1,6 +1,7 @@
 package heddle.vm;
 
 import heddle.program.JavaClass;
+import heddle.program.Method;
 
 /**
  * An object, an array or the statics of a class. Each slot has a number and a reference; where it holds a
@@ -22,6 +23,8 @@ public final class Obj {
     public boolean isSymbolicBox;
     /** Nothing ever writes to the object, so its reads cannot race. */
     boolean isFrozen;
+    /** An array that the program has made or used is no secret of a thread-safe class, so no race on it is benign. */
+    boolean isProgramsArray;
     RaceDetector.Cell[] cells;
     SyncObject monitor;
     SyncObject queue;
@@ -69,6 +72,12 @@ public final class Obj {
 
     long queueAddress() {
         return address + SLOT_BYTES;
+    }
+
+    void noteUseBy(Method method) {
+        if (!method.owner.isJdk() && type.isArray() && !isPersistent) {
+            isProgramsArray = true;
+        }
     }
 
     public int length() {

@@ -45,6 +45,10 @@ final class Performer {
         if (isAtomic && effect.readsSlot) {
             acquireFromSlot(effect.order.acquires() ? self.clock : self.nextAcquireFence, cell);
         }
+        if (!isAtomic && effect.writesSlot && effect.onRace == Effect.OnRace.EXPLORE && effect.object.type.isTaskQueue) {
+            // The release comes first, so that the write itself still races and its orders are searched.
+            releaseIntoSlot(self, cell, MemoryOrder.RELEASE);
+        }
         if (effect.onRace != Effect.OnRace.IGNORE) {
             races.check(cell, effect);
         }

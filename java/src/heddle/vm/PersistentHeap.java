@@ -30,6 +30,10 @@ final class PersistentHeap {
         }
     }
 
+    List<Obj> touched() {
+        return touched;
+    }
+
     /** Whether an initialiser has written to an object other than its own, which a run may have seen already. */
     boolean hasChanged() {
         return hasChanged;

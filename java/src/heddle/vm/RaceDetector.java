@@ -81,6 +81,7 @@ final class RaceDetector {
         access.writes = effect.writesSlot;
         access.isAtomic = isAtomic;
         access.isBenign = isBenign;
+        effect.object.noteUseBy(self.frame.method);
         add(cell, access, effect);
         if (run.test.recording().touches()) {
             run.trace.touches.add(new Trace.Touch(rangeOf(effect), access.site, self.id, access.writes));
@@ -93,7 +94,7 @@ final class RaceDetector {
         for (PastAccess past = cell.latest; past != null; past = past.earlier) {
             boolean isOrdered = past.epoch <= access.thread.clock.at(past.thread.index);
             if (!isOrdered && access.conflictsWith(past)) {
-                onRace(rangeOf(effect), access, past);
+                onRace(effect, access, past);
             }
             if (!isOrdered || !access.subsumes(past)) {
                 tail.earlier = past;
@@ -108,11 +109,14 @@ final class RaceDetector {
         return new Trace.Range(effect.object.addressOf(effect.slot), Memory.sizeOf(effect.type));
     }
 
-    private void onRace(Trace.Range range, PastAccess access, PastAccess past) {
+    private void onRace(Effect effect, PastAccess access, PastAccess past) {
+        run.consoles.noteInterference();
+        Trace.Range range = rangeOf(effect);
         if (!run.watches(range.address())) {
             run.trace.addRacing(range.address(), range.size());
         }
-        if (access.isBenign || past.isBenign || !run.looksFor(FindingKind.DATA_RACE)) {
+        boolean isBenign = (access.isBenign || past.isBenign) && !effect.object.isProgramsArray;
+        if (isBenign || !run.looksFor(FindingKind.DATA_RACE)) {
             return;
         }
         boolean isNew = reportedPairs.add((long) access.site << Integer.SIZE | past.site);

@@ -35,6 +35,9 @@ public final class Run {
     public final Locks locks;
     public final Latches latches;
     public final Waits waits;
+    public final Permits permits;
+    public final Consoles consoles;
+    public final TestLifecycle testLifecycle;
     public final Lifetimes lifetimes;
     public final Inputs inputs;
     public final Interpreter interpreter;
@@ -62,6 +65,9 @@ public final class Run {
         locks = new Locks(this);
         latches = new Latches(this);
         waits = new Waits(this);
+        permits = new Permits(this);
+        consoles = new Consoles(this);
+        testLifecycle = new TestLifecycle(this);
         lifetimes = new Lifetimes(this);
         inputs = new Inputs(this);
         spinDetector = new SpinDetector(this);
@@ -121,6 +127,13 @@ public final class Run {
         if (!isInitializer && !watches(address)) {
             trace.addRacing(address, 1);
             throw end(Outcome.REDUNDANT);
+        }
+    }
+
+    /** For steps that the witnesses of release 0.1.0 lack. A run that is only shown goes on without them. */
+    void requireWatchedInSearch(long address) {
+        if (!test.recording().explain()) {
+            requireWatched(address);
         }
     }
 

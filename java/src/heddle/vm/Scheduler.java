@@ -94,6 +94,9 @@ public final class Scheduler {
             self.condition = null;
             return step;
         }
+        if (self.console != null) {
+            run.consoles.noteStep(step);
+        }
         step.site = self.userSite();
         if (run.test.recording().explain()) {
             step.object = self.frame.instruction().fieldSite;

@@ -17,6 +17,9 @@ public final class SyncObject {
     int holds;
     /** The lock stands for one of {@code java.util.concurrent}, whose waiters park. */
     boolean parks;
+    /** The thread that last took the lock, or null. */
+    VmThread lastOwner;
+    boolean isPermit;
     final Clock clock = new Clock();
     /** In the order in which they came. */
     final List<VmThread> waiters = new ArrayList<>();

@@ -1,9 +1,12 @@
 package heddle.vm;
 
+import heddle.program.Instruction;
+import heddle.wire.Event;
 import heddle.wire.EventKind;
 import heddle.wire.FindingKind;
 import heddle.wire.Test;
 import heddle.wire.Trace;
+import org.objectweb.asm.Opcodes;
 
 /** Finds a different thread at each of the test's targets. {@code TargetBlock} in src/trace/test.hpp has the rules. */
 final class Targets {
@@ -26,40 +29,80 @@ final class Targets {
         }
     }
 
-    static boolean isAboutToArrive(VmThread thread) {
-        return thread.next.address == PseudoObject.TARGETS.address() && thread.next.expected == ARRIVING;
+    static boolean isAtTarget(Event step) {
+        return step.address == PseudoObject.TARGETS.address();
     }
 
-    /** Returns whether the running thread has got past the start of this block. */
-    boolean pass(int block) {
-        if (allTargets == 0) {
-            return true;
-        }
-        long targetsHere = 0;
-        int line = 0;
+    static boolean isAboutToArrive(VmThread thread) {
+        return isAtTarget(thread.next) && thread.next.expected == ARRIVING;
+    }
+
+    boolean areSet() {
+        return allTargets != 0;
+    }
+
+    /** The frame is at the start of a block. */
+    void enter(Frame frame, int block) {
+        frame.block = block;
+        frame.targetsAhead = 0;
         for (Test.TargetBlock place : run.test.targets()) {
             if (place.block() == block) {
-                targetsHere |= 1L << place.target();
-                line = place.line();
+                frame.targetsAhead |= 1L << place.target();
             }
         }
+    }
+
+    /** Whether the thread has entered a target's block, and has other lines to get through first. */
+    boolean isOnItsWay(VmThread thread) {
+        if (thread.targets != 0) {
+            return false;
+        }
+        for (Frame frame = thread.frame; frame != null; frame = frame.caller) {
+            if (frame.targetsAhead != 0 && targetsOnLine(frame) == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Returns whether the running thread can execute its instruction. A thread is at a target only once it comes to
+     * the line, since the lines before that in the block can throw, exit or block.
+     */
+    boolean pass(Frame frame) {
+        Instruction instruction = frame.instruction();
+        if (frame.targetsAhead == 0 || instruction.opcode == Opcodes.NOP) {
+            return true;
+        }
+        long targetsHere = targetsOnLine(frame);
         if (targetsHere == 0) {
             return true;
         }
         VmThread self = run.current;
-        if (self.targets == 0 && !arrive(targetsHere, line)) {
+        if (self.targets == 0 && !arrive(frame, targetsHere)) {
             return false;
         }
-        if (!step(line, false)) {
+        if (!step(frame, false)) {
             return false;
         }
         self.targets = 0;
+        frame.targetsAhead &= ~targetsHere;
         return true;
     }
 
+    private long targetsOnLine(Frame frame) {
+        long targetsHere = 0;
+        for (Test.TargetBlock place : run.test.targets()) {
+            if (place.line() == frame.instruction().line) {
+                targetsHere |= 1L << place.target();
+            }
+        }
+        return targetsHere & frame.targetsAhead;
+    }
+
     /** Returns false if the thread has to wait, or has completed the set and so failed. */
-    private boolean arrive(long targetsHere, int line) {
-        if (Long.bitCount(allTargets) > 1 && !step(line, true)) {
+    private boolean arrive(Frame frame, long targetsHere) {
+        if (Long.bitCount(allTargets) > 1 && !step(frame, true)) {
             return false;
         }
         run.current.targets = targetsHere;
@@ -67,15 +110,18 @@ final class Targets {
             return true;
         }
         run.current.targets = 0;
-        fail(line);
+        fail(frame.instruction().line);
         return false;
     }
 
-    private boolean step(int line, boolean arrives) {
+    private boolean step(Frame frame, boolean arrives) {
         Effect effect = Effect.of(EventKind.CALL, PseudoObject.TARGETS);
-        effect.step.after = line;
-        effect.step.expected = arrives ? ARRIVING : 0;
-        return run.perform(effect);
+        Event step = effect.step;
+        step.after = frame.instruction().line;
+        step.expected = arrives ? ARRIVING : 0;
+        boolean isTaken = run.perform(effect);
+        step.site = frame.block;
+        return isTaken;
     }
 
     private void fail(int line) {

@@ -13,7 +13,9 @@ public final class VirtualTime {
     private VirtualTime() {}
 
     public static void sleep(VmThread thread, long nanos) {
-        thread.time = Math.min(thread.time + Math.min(nanos, CENTURY), CENTURY);
+        long end = Math.min(thread.time + Math.min(nanos, CENTURY), CENTURY);
+        // Readings and time-outs can have taken the thread past the century.
+        thread.time = Math.max(thread.time, end);
         thread.yielded = true;
     }
 

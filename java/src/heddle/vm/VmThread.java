@@ -14,6 +14,8 @@ public final class VmThread {
     public enum Stop { ENDED, FAILURE, ASSUMPTION, EXIT, SPIN }
 
     public static final int MAIN = 0;
+    /** A thread's own epochs start at 1. */
+    static final int NO_EPOCH = 0;
     private static final int MAX_STACK_SITES = 64;
 
     /** The same under every schedule. */
@@ -56,6 +58,16 @@ public final class VmThread {
     /** A bit for each target that the thread is at. */
     long targets;
 
+    // See Permits.
+    boolean hasInterruptPermit;
+    /** When the thread last came to a hidden park, if it has not parked since. */
+    int hiddenParkEpoch = NO_EPOCH;
+
+    /** The stream under whose monitor the thread is, if {@link Consoles} has left that monitor out. */
+    Obj console;
+    int consoleDepth;
+    boolean hasSteppedInConsole;
+
     // The pending step.
     boolean isWaiting;
     boolean yielded;
@@ -96,6 +108,11 @@ public final class VmThread {
     /** The slot of a {@code java.lang.Thread} that says whether it has been interrupted. */
     public static int interruptFlagOf(Obj thread) {
         return thread.slotOf("interrupted");
+    }
+
+    /** Watched if the thread's hidden parks are steps. No object lies there. */
+    long hiddenParksAddress() {
+        return end.address + Long.BYTES;
     }
 
     public boolean isWaiting() {

@@ -8,7 +8,7 @@ import heddle.wire.MemoryOrder;
 import java.util.List;
 
 /**
- * Wait queues, from which the models build wait sets, conditions and parking. Each operation takes at most one
+ * Wait queues, from which the models build wait sets and conditions. Each operation takes at most one
  * step, and so may have to wait; its result then means nothing.
  *
  * <p>An interrupt conflicts with every step, so an operation can look at its thread's flag in the same step in
@@ -111,32 +111,8 @@ public final class Waits {
         return effect;
     }
 
-    /** Takes the permit, or else joins its queue. Returns whether the thread has to resume. */
-    public boolean park(SyncObject permit) {
-        if (permit.state == SyncObject.NO_PERMIT) {
-            return enqueue(permit, true);
-        }
-        Effect effect = Effect.of(EventKind.WAIT, Access.WRITE, permit).acquires(permit.clock).makesProgress();
-        if (run.perform(effect)) {
-            effect.step.before = permit.state;
-            permit.state = SyncObject.NO_PERMIT;
-        }
-        return false;
-    }
-
-    public void unpark(SyncObject permit) {
-        boolean isConsumed = !permit.waiters.isEmpty();
-        Effect effect = Effect.of(EventKind.NOTIFY, Access.WRITE, permit).releases(permit.clock).wakes(permit.waiters);
-        if (run.perform(effect.makesProgress())) {
-            effect.step.expected = 1;
-            effect.step.before = permit.state;
-            permit.state = isConsumed ? SyncObject.NO_PERMIT : SyncObject.PERMIT;
-            effect.step.after = permit.state;
-        }
-    }
-
     /** Sets another thread's flag as a volatile write would, and wakes that thread if its wait allows. */
-    public void interrupt(Obj thread) {
+    public void interrupt(Obj thread, boolean isStarted) {
         int flag = VmThread.interruptFlagOf(thread);
         run.requireWatched(thread.addressOf(flag));
         Effect effect = Effect.of(new Event(EventKind.WRITE, Access.EVERYTHING, thread.addressOf(flag), Integer.BYTES))
@@ -144,6 +120,9 @@ public final class Waits {
         VmThread waiter = thread.peer instanceof VmThread target && target.isInInterruptibleWait() ? target : null;
         if (waiter != null) {
             effect.wakes(List.of(waiter));
+        }
+        if (isStarted && thread.peer instanceof VmThread target) {
+            effect.completedBy(taken -> Permits.giveByInterrupt(target));
         }
         if (!run.perform(effect)) {
             return;

@@ -30,6 +30,13 @@ public final class Trace {
         final int code = Layout.code("Variable::Kind", this);
     }
 
+    /** How far a JUnit test has come. */
+    public enum TestProgress {
+        NOT_STARTED, STARTED, PASSED, SKIPPED;
+
+        final int code = Layout.code("TestProgress", this);
+    }
+
     /** Names a variable in the same way under every schedule. */
     public record Variable(int thread, int ordinal, VariableKind kind) {}
 
@@ -63,6 +70,7 @@ public final class Trace {
     public Outcome outcome = Outcome.CUT;
     public int exitStatus;
     public int movesFollowed;
+    public TestProgress test = TestProgress.NOT_STARTED;
     public final List<Event> events = new ArrayList<>();
     public final List<Pending> pending = new ArrayList<>();
     public final List<Failure> failures = new ArrayList<>();
@@ -70,6 +78,8 @@ public final class Trace {
     public final List<Touch> touches = new ArrayList<>();
     public final BitSet covered = new BitSet();
     public final StringBuilder output = new StringBuilder();
+    /** Lines that came before {@link #output}, and were not kept. */
+    long droppedOutputLines;
     final List<Input> inputs = new ArrayList<>();
     final List<Expr> nodes = new ArrayList<>();
     final List<Range> racing = new ArrayList<>();
@@ -80,6 +90,20 @@ public final class Trace {
     /** Whether so much has been recorded that the run has to end. */
     public boolean isFull() {
         return nodes.size() > MAX_NODES || inputs.size() > MAX_INPUTS;
+    }
+
+    /** Drops the start of the output, by whole lines if it can, until at most so many characters are left. */
+    public void keepEndOfOutput(int length) {
+        int start = output.length() - length;
+        if (start <= 0) {
+            return;
+        }
+        int lineEnd = output.indexOf("\n", start - 1);
+        if (lineEnd >= 0 && lineEnd + 1 < output.length()) {
+            start = lineEnd + 1;
+        }
+        droppedOutputLines += output.substring(0, start).chars().filter(character -> character == '\n').count();
+        output.delete(0, start);
     }
 
     public Expr intern(Expr expr) {

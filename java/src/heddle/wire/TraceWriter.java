@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Writes {@code wire::TraceBlock}. */
@@ -13,6 +12,8 @@ final class TraceWriter {
     private static final Member OUTCOME = Layout.member("RunSummary.outcome");
     private static final Member EXIT_STATUS = Layout.member("RunSummary.exit_status");
     private static final Member MOVES_FOLLOWED = Layout.member("RunSummary.moves_followed");
+    private static final Member TEST = Layout.member("RunSummary.test");
+    private static final Member DROPPED_OUTPUT_LINES = Layout.member("RunSummary.dropped_output_lines");
 
     private static final Member NODE_OP = Layout.member("Node.op");
     private static final Member NODE_WIDTH = Layout.member("Node.width");
@@ -65,6 +66,8 @@ final class TraceWriter {
 
     private static final int[] GAP_CODES = Layout.codes("GapKind", GapKind.values());
     private static final int MAX_TEXT_LENGTH = 1024;
+    /** In UTF-8. */
+    private static final int MAX_BYTES_PER_CHAR = 3;
     private static final int EMPTY_TEXT = 0;
 
     private final ByteBuffer summary;
@@ -114,6 +117,7 @@ final class TraceWriter {
         OUTCOME.put(summary, 0, trace.outcome.code);
         EXIT_STATUS.put(summary, 0, trace.exitStatus);
         MOVES_FOLLOWED.put(summary, 0, trace.movesFollowed);
+        TEST.put(summary, 0, trace.test.code);
         for (Event event : trace.events) {
             EventWriter.write(events.bytes, events.push(), event);
         }
@@ -128,7 +132,7 @@ final class TraceWriter {
         for (int site = trace.covered.nextSetBit(0); site >= 0; site = trace.covered.nextSetBit(site + 1)) {
             covered.bytes.putInt(covered.push(), site);
         }
-        putOutput(trace.output.toString());
+        putOutput(trace);
     }
 
     private static <T> List<T> fitting(List<T> items, WireList list) {
@@ -229,10 +233,15 @@ final class TraceWriter {
     }
 
     /** If the output does not fit, its end is kept. */
-    private void putOutput(String printed) {
-        byte[] bytes = printed.getBytes(StandardCharsets.UTF_8);
-        int start = Math.max(bytes.length - output.capacity, 0);
-        output.append(Arrays.copyOfRange(bytes, start, bytes.length));
+    private void putOutput(Trace trace) {
+        byte[] bytes = trace.output.toString().getBytes(StandardCharsets.UTF_8);
+        if (bytes.length > output.capacity) {
+            boolean isAscii = bytes.length == trace.output.length();
+            trace.keepEndOfOutput(isAscii ? output.capacity : output.capacity / MAX_BYTES_PER_CHAR);
+            bytes = trace.output.toString().getBytes(StandardCharsets.UTF_8);
+        }
+        output.append(bytes);
+        DROPPED_OUTPUT_LINES.put(summary, 0, trace.droppedOutputLines);
     }
 
     /** Returns the text's {@code TextId}. */

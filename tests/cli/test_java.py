@@ -1,0 +1,77 @@
+"""JUnit's kinds of test, and Java's files at their worst."""
+
+import os
+import re
+import unittest
+import zipfile
+from pathlib import Path
+
+from support import BUILD, HEDDLE, PROGRAMS, InFolder
+
+MEGABYTE = 1 << 20
+FAILING = """public class Bank {
+    static int same(int x) { return x; }
+    public static void main(String[] words) { assert same(1) == 2; }
+}
+"""
+SIDE_FILE = b"\0\5\x16\7" + bytes(78)
+needs_java = unittest.skipUnless((BUILD / "lib/heddle/heddle-runner.jar").exists(), "built without Java")
+
+
+@needs_java
+class Junit(InFolder):
+    def test_every_test_is_listed_with_its_verdict(self) -> None:
+        source = PROGRAMS / "Suite.java"
+        report = self.check(source, "-j", "1", "--keep-going", verdict="bug")
+        expected = dict(re.findall(r"void (\w+_(bug|verified|inconclusive))\(", source.read_text()))
+        self.assertEqual({test["name"].split(".")[-1]: test["verdict"] for test in report["tests"]}, expected)
+
+    def test_class_whose_superclass_is_missing_is_listed(self) -> None:
+        source = self.write("Tests.java", """class Gone {}
+            class FirstTest { @org.junit.jupiter.api.Test void passes() {} }
+            class SecondTest extends Gone { @org.junit.jupiter.api.Test void passes() {} }""")
+        self.run_command("javac", "-cp", "/usr/share/java/junit-jupiter-api.jar", "-d", "classes", source)
+        (self.folder / "classes/Gone.class").unlink()
+        report = self.check("classes", "-j", "1", verdict="inconclusive")
+        self.assertIn("the class path lacks Gone", " ".join(report["reasons"]))
+
+
+@needs_java
+class Files(InFolder):
+    def sound_class(self) -> bytes:
+        self.run_command("javac", "-d", "classes", self.write("Bank.java", FAILING))
+        return (self.folder / "classes/Bank.class").read_bytes()
+
+    def jar(self, members: dict[str, bytes], name: str = "bank.jar") -> Path:
+        with zipfile.ZipFile(self.folder / name, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for member, contents in members.items():
+                archive.writestr(member, contents)
+        return self.folder / name
+
+    def refuses_in_one_line(self, file: Path, saying: str) -> None:
+        done = self.heddle("check", file, status=2)
+        self.assertIn(saying, done.stderr)
+        self.assertEqual(len(done.stderr.splitlines()), 1, done.stderr)
+
+    def test_source_with_accents_and_capitals_needs_no_locale(self) -> None:
+        source = self.write("Übung/Bank.JAVA", FAILING)
+        done = self.run_command(HEDDLE, "check", "-j", "1", source, status=1, env=os.environ | {"LC_ALL": "C"})
+        self.assertIn("Übung/Bank.JAVA:3", done.stdout)
+
+    def test_side_files_of_macos_are_ignored(self) -> None:
+        members = {"Bank.class": self.sound_class(), "__MACOSX/._Bank.class": SIDE_FILE, "._Bank.class": SIDE_FILE}
+        self.write("libs/._library.jar", SIDE_FILE)
+        self.check(self.jar(members, "BANK.JAR"), "-j", "1", "--class-path", "libs/*", verdict="bug")
+
+    def test_huge_files_are_refused(self) -> None:
+        self.refuses_in_one_line(self.jar({"Bank.class": bytes(17 * MEGABYTE)}), "limit of 16 MB")
+        os.truncate(self.write("huge.jar", ""), 2049 * MEGABYTE)
+        self.refuses_in_one_line(self.folder / "huge.jar", "limit of 2048 MB")
+
+    def test_damaged_jars_are_refused(self) -> None:
+        sound = self.sound_class()
+        for members in ({"META-INF/MANIFEST.MF": b"no colon\n", "Bank.class": sound},
+                        {"Bank.class": sound.replace(b"\0\x10java/lang/Object", b"\0\4Bank")},
+                        {"Bank.class": sound.replace(b"(I)I", b"(Q)I")},
+                        {"Bank.class": sound[:len(sound) // 2]}):
+            self.refuses_in_one_line(self.jar(members), "is damaged")
