@@ -2,14 +2,14 @@ find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 
 # The generator, the enumerator and the shrinker link nothing of heddle's.
-add_library(oracle_programs STATIC c_source.cpp enumerator.cpp generator.cpp instructions.cpp machine.cpp
-                                   program.cpp shrinker.cpp)
+add_library(oracle_programs STATIC c_source.cpp enumerator.cpp generator.cpp happens_before.cpp instructions.cpp
+                                   machine.cpp program.cpp shrinker.cpp variations.cpp)
 target_include_directories(oracle_programs PUBLIC .)
 target_link_libraries(oracle_programs PRIVATE fmt::fmt)
 
 add_library(oracle_judge STATIC driver.cpp judge.cpp relay.cpp)
 target_link_libraries(oracle_judge PUBLIC oracle_programs heddle_search heddle_runner fmt::fmt)
-target_compile_definitions(oracle_judge PRIVATE HEDDLE_CC="$<TARGET_FILE:heddle-cc>")
+target_compile_definitions(oracle_judge PRIVATE HEDDLE_CC="$<TARGET_FILE:heddle-cc>" PLAIN_CC="${CMAKE_C_COMPILER}")
 add_dependencies(oracle_judge heddle-cc heddle-rt heddle-models)
 
 add_executable(heddle-fuzz main.cpp)

@@ -13,7 +13,6 @@ constexpr std::string_view prelude = R"(#include <assert.h>
 #include <stdlib.h>
 #include <time.h>
 
-#define SC __ATOMIC_SEQ_CST
 #define NOTE(n) (log = log * 7 + (n))
 
 
@@ -29,6 +28,10 @@ static unsigned in0, in1;
 
 void __VERIFIER_atomic_begin(void);
 void __VERIFIER_atomic_end(void);
+unsigned library_load(unsigned char *cells, unsigned cell);
+void library_store(unsigned char *cells, unsigned cell, unsigned value);
+unsigned library_fetch_add(unsigned char *cells, unsigned cell, unsigned value);
+unsigned library_exchange_n(unsigned char *cells, unsigned cell, unsigned value);
 
 static unsigned fold(unsigned bytes) { return (bytes + (bytes >> 8) * 2) & 3; }
 
@@ -62,6 +65,26 @@ static struct timespec *soon(struct timespec *time) {
 }
 )";
 
+/// Each function works on the program's cells, or on the library's own if it is given none.
+constexpr std::string_view library = R"(static unsigned char own[4];
+#define CELL ((cells ? cells : own) + cell)
+unsigned library_load(unsigned char *cells, unsigned cell) { return __atomic_load_n(CELL, __ATOMIC_SEQ_CST); }
+void library_store(unsigned char *cells, unsigned cell, unsigned value) {
+  __atomic_store_n(CELL, value, __ATOMIC_SEQ_CST);
+}
+unsigned library_fetch_add(unsigned char *cells, unsigned cell, unsigned value) {
+  return __atomic_fetch_add(CELL, value, __ATOMIC_SEQ_CST);
+}
+unsigned library_exchange_n(unsigned char *cells, unsigned cell, unsigned value) {
+  return __atomic_exchange_n(CELL, value, __ATOMIC_SEQ_CST);
+}
+)";
+
+std::string text_of(Ordering order) {
+  constexpr const char* names[] = {"SEQ_CST", "RELAXED", "CONSUME", "ACQUIRE", "RELEASE", "ACQ_REL"};
+  return std::string("__ATOMIC_") + names[static_cast<unsigned>(order)];
+}
+
 std::string text_of(Value value) {
   constexpr const char* names[] = {"", "r0", "r1", "in0", "in1"};
   const char* name = names[static_cast<unsigned>(value.source)];
@@ -85,9 +108,11 @@ std::string spread(const std::string& value, const Place& place) {
   return place.form == Place::Form::wide ? value + " * 0x101" : value;
 }
 
-std::string load(const Place& place) {
-  return place.region == Place::Region::plain ? text_of(place)
-                                              : fmt::format("__atomic_load_n(&{}, SC)", text_of(place));
+std::string load(const Statement& statement) {
+  const Place& place = statement.place;
+  return place.region == Place::Region::plain
+             ? text_of(place)
+             : fmt::format("__atomic_load_n(&{}, {})", text_of(place), text_of(statement.orders.load));
 }
 
 /// Brings what `place` held into the range of a register.
@@ -155,6 +180,8 @@ class Writer {
     for (const Statement& statement : statements) {
       if (statement.kind <= Kind::exit) {
         local(statement);
+      } else if (statement.in_library) {
+        call_library(statement);
       } else if (statement.kind <= Kind::release) {
         memory(statement);
       } else {
@@ -187,28 +214,41 @@ class Writer {
     }
   }
 
+  void call_library(const Statement& statement) {
+    const Place& place = statement.place;
+    std::string cell =
+        fmt::format("{}, {}", place.region == Place::Region::library ? "NULL" : "atomic.narrow", place.cell);
+    if (place.form == Place::Form::indexed) cell += fmt::format(" ^ ({} & 1)", text_of(place.index));
+    const std::string value = text_of(statement.left);
+    switch (statement.kind) {
+      case Kind::load: line("r{} = library_load({}) & 3;", statement.target, cell); break;
+      case Kind::store: line("library_store({}, {});", cell, value); break;
+      case Kind::add: line("r{} = library_fetch_add({}, {}) & 3;", statement.target, cell, value); break;
+      default: line("r{} = library_exchange_n({}, {}) & 3;", statement.target, cell, value); break;
+    }
+  }
+
   void memory(const Statement& statement) {
     const std::string place = text_of(statement.place);
     const std::string value = spread(text_of(statement.left), statement.place);
     const auto update = [&](const char* name) {
       line("r{} = {};", statement.target,
-           fold(fmt::format("__atomic_{}(&{}, {}, SC)", name, place, value), statement.place));
+           fold(fmt::format("__atomic_{}(&{}, {}, {})", name, place, value, text_of(statement.orders.update)),
+                statement.place));
     };
     switch (statement.kind) {
-      case Kind::load:
-        line("r{} = {};", statement.target, fold(load(statement.place), statement.place));
-        break;
+      case Kind::load: line("r{} = {};", statement.target, fold(load(statement), statement.place)); break;
       case Kind::store:
         if (statement.place.region == Place::Region::plain) {
           line("{} = {};", place, value);
         } else {
-          line("__atomic_store_n(&{}, {}, SC);", place, value);
+          line("__atomic_store_n(&{}, {}, {});", place, value, text_of(statement.orders.store));
         }
         break;
       case Kind::add: update("fetch_add"); break;
       case Kind::exchange: update("exchange_n"); break;
       case Kind::spin:
-        line("while (!({})) {{}}", test(fold(load(statement.place), statement.place), statement));
+        line("while (!({})) {{}}", test(fold(load(statement), statement.place), statement));
         break;
       case Kind::release: line("free(heap);"); break;
       case Kind::section:
@@ -221,8 +261,10 @@ class Writer {
   }
 
   void compare_exchange(const Statement& statement, const std::string& value) {
+    const Orders& orders = statement.orders;
     const auto exchange = [&](const std::string& desired, bool weak) {
-      return fmt::format("__atomic_compare_exchange_n(at, &old, {}, {:d}, SC, SC)", desired, weak);
+      return fmt::format("__atomic_compare_exchange_n(at, &old, {}, {:d}, {}, {})", desired, weak,
+                         text_of(orders.update), text_of(orders.failure));
     };
     open("");
     line("unsigned {} *at = &{}, old;", statement.place.form == Place::Form::wide ? "short" : "char",
@@ -233,14 +275,15 @@ class Writer {
       line("r{} = {};", statement.target, fold("old", statement.place));
       two_sides("stored", statement);
     } else if (statement.kind == Kind::increment) {
-      line("{} old = __atomic_load_n(at, SC);", statement.alternative ? "do" : "");
+      line("{} old = __atomic_load_n(at, {});", statement.alternative ? "do" : "", text_of(orders.load));
       line("while (!{});", exchange("(old + 1) & 3", false));
       line("r{} = {};", statement.target, fold("old", statement.place));
     } else {
       line("do old = 0; while ({});",
-           statement.alternative ? '!' + exchange("1", false) : "__atomic_exchange_n(at, 1, SC)");
+           statement.alternative ? '!' + exchange("1", false)
+                                 : fmt::format("__atomic_exchange_n(at, 1, {})", text_of(orders.update)));
       block(statement.body);
-      line("__atomic_store_n(at, 0, SC);");
+      line("__atomic_store_n(at, 0, {});", text_of(orders.store));
     }
     close();
   }
@@ -274,7 +317,7 @@ class Writer {
       case Kind::wait: acquire(statement, "pthread_cond_", "wait", queue + ", " + mutex, ""); break;
       case Kind::wait_until:
         line("while (!({})) pthread_cond_wait({}, {});",
-             test(fold(load(statement.place), statement.place), statement), queue, mutex);
+             test(fold(load(statement), statement.place), statement), queue, mutex);
         break;
       case Kind::signal:
         line("pthread_cond_{}({});", statement.alternative ? "broadcast" : "signal", queue);
@@ -282,6 +325,8 @@ class Writer {
       case Kind::take: acquire(statement, "sem_", "wait", "&semaphore", ""); break;
       case Kind::give: line("sem_post(&semaphore);"); break;
       case Kind::barrier: line("pthread_barrier_wait(&barrier);"); break;
+      case Kind::fence: line("__atomic_thread_fence({});", text_of(statement.orders.update)); break;
+      case Kind::initialise: line("pthread_mutex_init({}, NULL);", mutex); break;
       case Kind::spawn: line("pthread_t t{0} = spawn(program{1}_thread{0});", object, number_); break;
       default: line("log = join(t{}, log);", object); break;
     }
@@ -294,6 +339,8 @@ class Writer {
 };
 
 }  // namespace
+
+std::string_view library_source() { return library; }
 
 std::string to_c(std::span<const Program> programs) {
   std::string out(prelude);

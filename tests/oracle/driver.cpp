@@ -48,6 +48,18 @@ void record(const Trace& trace, Observation& seen) {
   if (trace.outgrows_watch_set()) seen.classes.clear();
 }
 
+void run_command(const std::string& command) {
+  if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
+}
+
+/// Returns the argument that links it.
+std::string build_library(const std::filesystem::path& folder) {
+  std::ofstream(folder / "library.c") << library_source();
+  run_command(
+      fmt::format("'{0}' -shared -fPIC '{1}/library.c' -o '{1}/libcells.so'", PLAIN_CC, folder.string()));
+  return fmt::format("'{}/libcells.so'", folder.string());
+}
+
 }  // namespace
 
 Batch::Batch(std::span<const Program> programs) {
@@ -55,9 +67,9 @@ Batch::Batch(std::span<const Program> programs) {
   if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make a folder like " + name);
   folder_ = name;
   std::ofstream(folder_ / "batch.c") << to_c(programs);
-  const std::string command =
-      fmt::format("'{0}' -O0 -w -pthread '{1}/batch.c' -o '{1}/batch' -lm", HEDDLE_CC, name);
-  if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
+  const std::string library = std::ranges::any_of(programs, calls_library) ? build_library(folder_) : "";
+  run_command(
+      fmt::format("'{0}' -O0 -w -pthread '{1}/batch.c' {2} -o '{1}/batch' -lm", HEDDLE_CC, name, library));
 }
 
 Batch::~Batch() {

@@ -26,7 +26,9 @@ class Enumerator {
       look_for_race(state);
       expand(state);
     }
-    Behaviour behaviour{.findings = {findings_.begin(), findings_.end()}};
+    Behaviour behaviour{.findings = {findings_.begin(), findings_.end()},
+                        .initialises_held_mutex = initialises_held_mutex_,
+                        .races_with_initialisation = races_with_initialisation_};
     for (const auto& [word, thread, log] : lines_)
       behaviour.lines.insert(std::string(word) + ' ' + std::to_string(thread) + ' ' + std::to_string(log));
     return behaviour;
@@ -38,13 +40,15 @@ class Enumerator {
 
   void start(std::array<Byte, pair> inputs) {
     State state{.inputs = inputs, .semaphore = program_.semaphore, .spurious = program_.spurious};
+    state.keeps_order = needs_happens_before(program_) ? 1 : 0;
     state.threads[0].phase = Thread::running;
     for (Byte thread = 0; thread < thread_count(); thread++) machine(state, thread).run_private();
     reach(state);
   }
 
   void reach(const State& state) {
-    const std::string_view bytes(reinterpret_cast<const char*>(&state), sizeof state);
+    const std::size_t size = sizeof state - (state.keeps_order != 0 ? 0 : sizeof state.order);
+    const std::string_view bytes(reinterpret_cast<const char*>(&state), size);
     if (seen_.insert(std::hash<std::string_view>{}(bytes)).second) open_.push_back(state);
   }
 
@@ -70,6 +74,8 @@ class Enumerator {
     const Effect effect = machine(state, thread).step(outcome);
     if (!effect.says.empty()) lines_.emplace(effect.says, thread, state.threads[thread].log);
     if (!effect.finding.empty()) findings_.insert(effect.finding);
+    initialises_held_mutex_ |= effect.initialises_held_mutex;
+    races_with_initialisation_ |= effect.races_with_initialisation;
     if (!effect.ends_process) reach(state);
   }
 
@@ -78,6 +84,7 @@ class Enumerator {
     for (Byte thread = 0; thread < thread_count(); thread++) {
       accesses[thread] = machine(state, thread).plain_access();
       const auto& a = accesses[thread];
+      if (a && state.order.races(thread, a->address, a->writes)) findings_.insert("data-race");
       for (Byte other = 0; a && other < thread; other++) {
         const auto& b = accesses[other];
         if (b && (a->writes || b->writes) && a->address < b->address + b->size &&
@@ -95,6 +102,8 @@ class Enumerator {
   std::unordered_set<std::size_t> seen_;
   std::set<std::tuple<std::string_view, unsigned, std::uint32_t>> lines_;
   std::set<std::string_view> findings_;
+  bool initialises_held_mutex_ = false;
+  bool races_with_initialisation_ = false;
 };
 
 }  // namespace

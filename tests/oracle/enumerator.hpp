@@ -15,6 +15,9 @@ struct Behaviour {
   std::set<std::string> lines;
   /// Kinds of finding, as heddle spells them.
   std::set<std::string> findings;
+  /// After either of these, POSIX does not say what the program does.
+  bool initialises_held_mutex = false;
+  bool races_with_initialisation = false;
 };
 
 struct Limits {
@@ -25,8 +28,9 @@ struct Limits {
 
 /// Tries every input, and every enabled thread before every access, with no reduction but that it visits each
 /// state once. The semantics are those of a real process: an exit or a failure ends all threads. A data race
-/// is a state in which two threads are about to make conflicting accesses. Empty if there are too many
-/// states.
+/// is a state in which two threads are about to make conflicting accesses or, if the program
+/// `needs_happens_before`, one is about to make an access that an earlier one does not happen before. Empty
+/// if there are too many states.
 std::optional<Behaviour> enumerate(const Program& program, Limits limits = {});
 
 }  // namespace oracle

@@ -3,6 +3,8 @@
 #include <random>
 #include <utility>
 
+#include "variations.hpp"
+
 namespace oracle {
 namespace {
 
@@ -226,7 +228,9 @@ class Generator {
 }  // namespace
 
 Program generate(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) {
-  return Generator(seed, allowed, required).program();
+  Variations variations(seed, allowed, required);
+  if (variations.wants_hand_over()) return variations.vary(variations.hand_over());
+  return variations.vary(Generator(seed, variations.basic_allowed(), variations.basic_required()).program());
 }
 
 }  // namespace oracle

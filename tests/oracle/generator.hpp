@@ -27,6 +27,12 @@ enum Feature : std::uint32_t {
   spurious_failures = 1 << 16,
   nested_threads = 1 << 17,
   all_features = (1 << 18) - 1,
+
+  // These vary a program that has been made from the features above. See variations.hpp.
+  memory_orders = 1 << 18,
+  late_initialisation = 1 << 19,
+  library_calls = 1 << 20,
+  all_variations = memory_orders | late_initialisation | library_calls,
 };
 
 /// A valid program of 2 to 4 threads beside `main`, the same for one seed on every machine. Each program

@@ -55,6 +55,7 @@ class Flattener {
         emit(Code::loop_unless, statement, entry + 1);
         break;
       }
+      case Kind::spin_lock: sides(statement, emit(Code::perform, statement, here())); break;
       case Kind::barrier:
         emit(Code::perform, statement);
         emit(Code::leave_barrier, statement);

@@ -37,7 +37,7 @@ std::string excess(const Behaviour& part, const Behaviour& whole) {
 
 /// heddle's races are those of C11, where an attempt that fails orders nothing, and `free` is a write.
 bool has_subtler_races(const Program& program) {
-  return any_statement(program, [](const Statement& statement) {
+  return !needs_happens_before(program) && any_statement(program, [](const Statement& statement) {
     return statement.patience != Patience::blocking || statement.kind == Kind::release;
   });
 }
@@ -50,22 +50,35 @@ bool has_sections(const Program& program) {
   return any_statement(program, [](const Statement& statement) { return statement.kind == Kind::section; });
 }
 
+bool is_undefined(const Behaviour& truth) {
+  return truth.initialises_held_mutex || truth.races_with_initialisation;
+}
+
 std::string compare(const Program& program, Behaviour truth, const Contender& contender,
                     const Observation& seen) {
   if (!seen.ended) return "did not end";
   const bool is_verified = seen.summary.exhaustive && seen.summary.gaps.empty();
   const std::optional<unsigned> bound = contender.options.preemptions;
-  if (!is_verified && !bound)
+  if (is_undefined(truth)) {
+    const bool may_miss = !truth.races_with_initialisation || (!is_verified && bound) ||
+                          !seeks_races(contender) || (!is_verified && calls_library(program));
+    return may_miss || seen.behaviour.findings.contains("data-race") ? ""
+                                                                     : "missed a race with an initialisation";
+  }
+  const bool gives_up = !is_verified && calls_library(program);
+  if (!is_verified && !bound && !gives_up)
     return "is inconclusive: " + (seen.summary.gaps.empty() ? "no gap" : describe(seen.summary.gaps[0]));
 
-  Behaviour required = is_verified ? truth : enumerate(program, {.preemptions = bound}).value_or(Behaviour{});
+  Behaviour required;
+  if (!gives_up)
+    required = is_verified ? truth : enumerate(program, {.preemptions = bound}).value_or(Behaviour{});
   if (!seeks_races(contender)) required.findings.erase("data-race");
   if (const std::string item = excess(required, seen.behaviour); !item.empty())
     return "missed '" + item + "'";
   if (has_subtler_races(program)) truth.findings.insert("data-race");
   if (const std::string item = excess(seen.behaviour, truth); !item.empty()) return "made up '" + item + "'";
 
-  if (contender.is_optimal && !seen.summary.figures.contains("hardenings") &&
+  if (contender.is_optimal && !gives_up && !seen.summary.figures.contains("hardenings") &&
       std::ranges::adjacent_find(seen.classes) != seen.classes.end())
     return "ran a class twice";
   return "";
@@ -148,8 +161,10 @@ std::optional<Disagreement> Judge::examine(const Program& program, const Behavio
     statistics.classes += distinct(seen).size();
 
     std::string what = compare(program, truth, contender, seen);
-    if (what.empty() && first && first->watched == seen.watched && !options.preemptions &&
-        !contender.samples && seeks_races(contender) && distinct(*first) != distinct(seen)) {
+    const bool has_fixed_classes = !calls_library(program) && !is_undefined(truth);
+    if (what.empty() && has_fixed_classes && first && first->watched == seen.watched &&
+        !options.preemptions && !contender.samples && seeks_races(contender) &&
+        distinct(*first) != distinct(seen)) {
       what = fmt::format("met {} classes, and {} met {}", distinct(seen).size(), contenders_[0].name,
                          distinct(*first).size());
     }

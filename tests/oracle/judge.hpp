@@ -48,6 +48,9 @@ struct Statistics {
 /// the enumerator's lines, and make the same kinds of finding. Contenders must also meet the same classes as
 /// each other, and an optimal one must meet none twice. Under a bound on preemptions, it must meet all that
 /// the enumerator does within the bound, and give a gap unless it has met everything.
+///
+/// On a program that calls a binary library, a contender may give a gap and miss things, but never make one
+/// up. If the initialisation of a mutex races, it must find a data race, and the rest is undefined.
 class Judge {
  public:
   explicit Judge(std::vector<Contender> contenders = all_contenders()) : contenders_(std::move(contenders)) {}

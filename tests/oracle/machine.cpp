@@ -1,6 +1,7 @@
 #include "machine.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace oracle {
 namespace {
@@ -104,6 +105,7 @@ Effect Machine::step(unsigned outcome) {
   }
   Effect effect;
   const bool goes_on = run(outcome, effect);
+  if (state_.keeps_order != 0) keep_order(goes_on, effect);
   self_.next = goes_on ? self_.next + 1 : instruction().jump;
   if (!effect.ends_process) run_private();
   return effect;
@@ -188,10 +190,7 @@ bool Machine::perform_access(unsigned outcome) {
   bool succeeds = true;
   switch (current.kind) {
     case Kind::spin: return true;
-    case Kind::spin_lock:
-      write(1);
-      if (old != 0) self_.next--;
-      return true;
+    case Kind::spin_lock: write(1); return old == 0;
     case Kind::store: write(operand); return true;
     case Kind::add: write(old + operand); break;
     case Kind::exchange: write(operand); break;
@@ -224,7 +223,8 @@ bool Machine::perform_synchronisation(unsigned outcome) {
       if (waiters(at_barrier) == program_.barrier) wake(at_barrier, std::nullopt);
       break;
     case Kind::spawn: state_.threads[object].phase = Thread::running; break;
-    default: self_.log = self_.log * join_factor + state_.threads[object].log;
+    case Kind::join: self_.log = self_.log * join_factor + state_.threads[object].log; break;
+    default: break;
   }
   return true;
 }
@@ -237,6 +237,77 @@ void Machine::undo() {
     case Kind::read_lock: state_.rwlock--; break;
     default: state_.rwlock = 0;
   }
+}
+
+void Machine::keep_order(bool succeeded, Effect& effect) {
+  const Statement& current = statement();
+  switch (instruction().code) {
+    case Code::peek: keep_order_of_load(); break;
+    case Code::try_increment: keep_order_of_attempt(succeeded); break;
+    case Code::perform: keep_order_of_statement(succeeded, effect); break;
+    case Code::undo:
+      if (current.kind == Kind::spin_lock) {
+        state_.order.store(id_, address(), current.orders.store);
+      } else {
+        touch_mutex(false, effect);
+        state_.order.unlock(id_, current.object);
+      }
+      break;
+    default: throw std::logic_error("happens-before is not kept for this instruction");
+  }
+}
+
+void Machine::keep_order_of_statement(bool succeeded, Effect& effect) {
+  const Statement& current = statement();
+  HappensBefore& order = state_.order;
+  if (current.kind <= Kind::exit) return;
+  switch (current.kind) {
+    case Kind::load:
+    case Kind::spin: keep_order_of_load(); break;
+    case Kind::store:
+      if (current.place.region == Place::Region::plain)
+        order.access(id_, address(), true);
+      else
+        order.store(id_, address(), current.orders.store);
+      break;
+    case Kind::add:
+    case Kind::exchange:
+    case Kind::spin_lock: order.update(id_, address(), current.orders.update); break;
+    case Kind::compare_exchange: keep_order_of_attempt(succeeded); break;
+    case Kind::fence: order.fence(id_, current.orders.update); break;
+    case Kind::lock:
+      // Taking a mutex does not order the use of the mutex itself.
+      touch_mutex(false, effect);
+      if (succeeded) order.lock(id_, current.object);
+      break;
+    case Kind::initialise:
+      effect.initialises_held_mutex = state_.mutexes[current.object] != 0;
+      touch_mutex(true, effect);
+      break;
+    case Kind::spawn: order.order_threads(id_, current.object); break;
+    case Kind::join: order.order_threads(current.object, id_); break;
+    default: throw std::logic_error("happens-before is not kept for this statement");
+  }
+}
+
+void Machine::keep_order_of_load() {
+  if (statement().place.region == Place::Region::plain)
+    state_.order.access(id_, address(), false);
+  else
+    state_.order.load(id_, address(), statement().orders.load);
+}
+
+void Machine::keep_order_of_attempt(bool succeeded) {
+  if (succeeded)
+    state_.order.update(id_, address(), statement().orders.update);
+  else
+    state_.order.load(id_, address(), statement().orders.failure);
+}
+
+void Machine::touch_mutex(bool initialises, Effect& effect) {
+  const unsigned variable = HappensBefore::variable_of_mutex(statement().object);
+  effect.races_with_initialisation = state_.order.races(id_, variable, initialises);
+  state_.order.access(id_, variable, initialises);
 }
 
 void Machine::wake(Byte queue, std::optional<unsigned> only) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "happens_before.hpp"
 #include "instructions.hpp"
 
 namespace oracle {
@@ -47,6 +48,9 @@ struct State {
   /// Kept only under a bound on preemptions.
   Byte last_thread = 0;
   std::uint16_t preemptions = 0;
+  /// Whether `order` is kept, which makes more states.
+  std::uint64_t keeps_order = 0;
+  HappensBefore order;
 };
 static_assert(std::has_unique_object_representations_v<State>, "states are hashed as bytes");
 
@@ -62,6 +66,9 @@ struct Effect {
   std::string_view says;
   std::string_view finding;
   bool ends_process = false;
+  /// A mutex was initialised while a thread held it, or with no order to another use of it.
+  bool initialises_held_mutex = false;
+  bool races_with_initialisation = false;
 };
 
 /// What the language means: one thread's view of a state, and its next instruction.
@@ -100,6 +107,12 @@ class Machine {
   bool perform_access(unsigned outcome);
   bool perform_synchronisation(unsigned outcome);
   void undo();
+  /// Tells `State::order` of an instruction that has just run, and whether it succeeded.
+  void keep_order(bool succeeded, Effect& effect);
+  void keep_order_of_statement(bool succeeded, Effect& effect);
+  void keep_order_of_load();
+  void keep_order_of_attempt(bool succeeded);
+  void touch_mutex(bool initialises, Effect& effect);
   void wake(Byte queue, std::optional<unsigned> only);
 
   const Program& program_;

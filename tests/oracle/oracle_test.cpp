@@ -49,8 +49,27 @@ TEST(Enumerator, NeedsAPreemptionToDeadlockOnLockOrder) {
   EXPECT_TRUE(enumerate(two_threads(nest(0, 1), nest(0, 1)))->findings.empty());
 }
 
+TEST(Enumerator, FindsRacesByHappensBefore) {
+  const auto races = [](Ordering store, Ordering load, Ordering fence) {
+    const Place flag = {.region = Place::Region::atomic};
+    const Block writer = {
+        {.kind = Kind::store},
+        {.kind = Kind::store, .place = flag, .left = {.offset = 1}, .orders = {.store = store}}};
+    const Block reader = {
+        {.kind = Kind::spin, .place = flag, .right = {.offset = 1}, .orders = {.load = load}},
+        {.kind = Kind::fence, .orders = {.update = fence}},
+        {.kind = Kind::load}};
+    return enumerate(two_threads(writer, reader))->findings.contains("data-race");
+  };
+  EXPECT_FALSE(races(Ordering::release, Ordering::acquire, Ordering::relaxed));
+  EXPECT_FALSE(races(Ordering::release, Ordering::relaxed, Ordering::acquire));
+  EXPECT_TRUE(races(Ordering::release, Ordering::relaxed, Ordering::release));
+  EXPECT_TRUE(races(Ordering::relaxed, Ordering::acquire, Ordering::seq_cst));
+}
+
 TEST(Generator, ProgramsSurviveEncoding) {
-  for (const Program& program : programs(1, 200)) EXPECT_EQ(decode(encode(program)), program);
+  for (const Program& program : programs(1, 200, all_features | all_variations))
+    EXPECT_EQ(decode(encode(program)), program);
 }
 
 TEST(Oracle, AgreesWithEveryCompleteStrategy) {
@@ -68,6 +87,22 @@ TEST(Oracle, AgreesWhereAtomicSectionsCommute) {
   for (const Disagreement& found : judge.examine(all)) ADD_FAILURE() << judge.shrink(found).to_file();
   EXPECT_GT(judge.statistics().at("dpor --ignore data-race").programs, 20U);
 }
+
+/// Returns how many of the programs are free of races, without which a missing order could not show.
+std::size_t examine_variation(Feature variation, std::uint64_t count) {
+  std::vector<Program> all;
+  for (std::uint64_t seed = 1; seed <= count; seed++) all.push_back(generate(seed, all_features, variation));
+  Judge judge;
+  for (const Disagreement& found : judge.examine(all)) ADD_FAILURE() << judge.shrink(found).to_file();
+  EXPECT_GE(judge.compared(), count * 3 / 4);
+  return std::ranges::count_if(all, [](const Program& program) {
+    constexpr std::size_t few_states = 2'000;
+    const std::optional<Behaviour> truth = enumerate(program, {.states = few_states});
+    return truth && !truth->findings.contains("data-race") && !truth->races_with_initialisation;
+  });
+}
+
+TEST(Oracle, AgreesUnderEveryMemoryOrder) { EXPECT_GE(examine_variation(memory_orders, 80), 10U); }
 
 TEST(Oracle, AgreesOnProgramsThatOnceFailed) {
   std::vector<Program> saved;

@@ -24,6 +24,8 @@ bool is_valid(const Block& block, Surroundings around);
 
 bool is_valid(const Statement& statement, Surroundings around) {
   if (around.section && !fits_section(statement)) return false;
+  if (statement.in_library ? !fits_library(statement) : statement.place.region == Place::Region::library)
+    return false;
   Surroundings beside = around;
   beside.nested = true;
   Surroundings inside = beside;
@@ -41,6 +43,7 @@ bool is_valid(const Statement& statement, Surroundings around) {
     case Kind::wait_until:
       if (!around.mutex.at(statement.object)) return false;
       break;
+    case Kind::initialise: return !around.mutex.at(statement.object);
     case Kind::section: inside.section = true; break;
     case Kind::spawn:
     case Kind::join: return !around.nested;
@@ -78,6 +81,16 @@ struct Fields {
     each(program.inputs, program.semaphore, program.barrier, program.spurious);
     list(program.threads);
   }
+  /// These follow the program, and only if one of them differs from its default.
+  void visit_options(Program& program) {
+    for (Block& thread : program.threads) {
+      for_each_statement(thread, [&](Statement& statement) {
+        Orders& orders = statement.orders;
+        each(orders.load, orders.store, orders.update, orders.failure, statement.in_library);
+      });
+    }
+  }
+
   void each(auto&... fields) { (number(fields), ...); }
 };
 
@@ -86,6 +99,23 @@ struct Fields {
 bool has_two_sides(const Statement& statement) {
   return statement.kind == Kind::branch || statement.kind == Kind::compare_exchange ||
          statement.patience != Patience::blocking;
+}
+
+bool fits_library(const Statement& statement) {
+  const Place& place = statement.place;
+  return statement.kind >= Kind::load && statement.kind <= Kind::exchange && statement.orders == Orders{} &&
+         place.form != Place::Form::wide &&
+         (place.region == Place::Region::atomic || place.region == Place::Region::library);
+}
+
+bool calls_library(const Program& program) {
+  return any_statement(program, [](const Statement& statement) { return statement.in_library; });
+}
+
+bool needs_happens_before(const Program& program) {
+  return any_statement(program, [](const Statement& statement) {
+    return statement.orders != Orders{} || statement.kind == Kind::initialise;
+  });
 }
 
 bool is_valid(const Program& program) {
@@ -112,6 +142,8 @@ std::string encode(const Program& program) {
   const auto write = [&](const auto& field) { text += std::to_string(static_cast<unsigned>(field)) + ' '; };
   Program copy = program;
   Fields<decltype(write)>{write}.visit(copy);
+  if (needs_happens_before(program) || calls_library(program))
+    Fields<decltype(write)>{write}.visit_options(copy);
   text.pop_back();
   return text;
 }
@@ -125,6 +157,7 @@ std::optional<Program> decode(std::string_view text) {
   };
   Program program;
   Fields<decltype(read)>{read}.visit(program);
+  if (in.good() && !(in >> std::ws).eof()) Fields<decltype(read)>{read}.visit_options(program);
   if (in.fail() || !is_valid(program)) return std::nullopt;
   return program;
 }

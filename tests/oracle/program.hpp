@@ -28,7 +28,8 @@ struct Value {
 
 /// A byte, or an aligned pair of bytes.
 struct Place {
-  enum class Region : std::uint8_t { plain, atomic, heap };
+  /// All but `plain` are accessed atomically. Only a binary library can name the last.
+  enum class Region : std::uint8_t { plain, atomic, heap, library };
   enum class Form : std::uint8_t {
     fixed,
     indexed,  ///< `cell` if `index` is even, else its neighbour
@@ -45,7 +46,21 @@ struct Place {
 enum class Relation : std::uint8_t { equal, unequal, less };
 
 /// The bytes of all regions of memory.
-inline constexpr unsigned memory_size = 3 * cell_count;
+inline constexpr unsigned memory_size = 4 * cell_count;
+
+enum class Ordering : std::uint8_t { seq_cst, relaxed, consume, acquire, release, acq_rel };
+
+/// For each kind of atomic access that a statement may make.
+struct Orders {
+  Ordering load = Ordering::seq_cst;
+  Ordering store = Ordering::seq_cst;
+  /// Of a read-modify-write or a fence.
+  Ordering update = Ordering::seq_cst;
+  /// Of a compare-exchange that fails.
+  Ordering failure = Ordering::seq_cst;
+
+  bool operator==(const Orders&) const = default;
+};
 
 /// "The test" is `left relation right`. What has two sides runs `body` on success and else `otherwise`.
 enum class Kind : std::uint8_t {
@@ -79,6 +94,9 @@ enum class Kind : std::uint8_t {
 
   spawn,  ///< the thread `object`
   join,
+
+  fence,
+  initialise,  ///< the mutex `object`
 };
 
 /// For locks, waits and `take`. All but `blocking` have two sides.
@@ -98,6 +116,9 @@ struct Statement {
   Place place;
   Value left;
   Value right;
+  Orders orders;
+  /// A function of a binary library makes the access.
+  bool in_library = false;
   Block body;
   Block otherwise;
 
@@ -139,6 +160,11 @@ bool any_statement(const Program& program, const Test& test) {
 }
 
 bool has_two_sides(const Statement& statement);
+/// Whether the binary library has a function that does what the statement does.
+bool fits_library(const Statement& statement);
+bool calls_library(const Program& program);
+/// Whether it can have a data race between accesses that no schedule puts side by side.
+bool needs_happens_before(const Program& program);
 
 /// Whether the program uses its locks, sections and threads as POSIX allows.
 bool is_valid(const Program& program);

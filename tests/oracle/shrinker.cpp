@@ -33,7 +33,9 @@ class Neighbours {
   void drop_thread(std::size_t dropped) {
     std::vector<Block> rest = program_.threads;
     rest.erase(rest.begin() + dropped);
-    const auto names_thread = [](const Statement& statement) { return statement.kind >= Kind::spawn; };
+    const auto names_thread = [](const Statement& statement) {
+      return statement.kind == Kind::spawn || statement.kind == Kind::join;
+    };
     for (Block& thread : rest) {
       std::erase_if(thread, [&](const Statement& statement) {
         return names_thread(statement) && statement.object == dropped;
@@ -63,6 +65,8 @@ class Neighbours {
     if (statement.otherwise.empty() && statement.patience != Patience::blocking)
       attempt(statement.patience, Patience::blocking);
     attempt(statement.alternative, false);
+    attempt(statement.orders, {});
+    attempt(statement.in_library, false);
     attempt(statement.place.form, Place::Form::fixed);
     attempt(statement.place.region, Place::Region::atomic);
     attempt(statement.left.source, Value::Source::zero);
