@@ -141,6 +141,7 @@ const Test* SystematicSearch::propose() {
       return nullptr;
     }
     path_.release(task_.path);
+    if (!has_run && context_.solver.is_stopped()) return nullptr;
     if (!has_run) continue;
 
     awaits_trace_ = true;

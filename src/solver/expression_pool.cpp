@@ -13,6 +13,9 @@ namespace {
 /// Rules build through the pool, and so call each other. Past this depth an expression stays as it is.
 constexpr unsigned max_rewrite_depth = 48;
 
+/// The most that a `Support` lists.
+constexpr std::size_t max_listed_variables = 16;
+
 constexpr Shape shape_of(Op op, unsigned width, unsigned low = 0) {
   return {.op = op, .width = static_cast<std::uint8_t>(width), .low = static_cast<std::uint8_t>(low)};
 }
@@ -186,16 +189,48 @@ void ExpressionPool::list_below(std::span<const ExprId> roots, std::vector<ExprI
   }
 }
 
-void ExpressionPool::list_variables(ExprId id) {
-  list_below({&id, 1}, order_);
-  const std::size_t first = variable_lists_.size();
-  for (const ExprId below : order_) {
-    if ((*this)[below].op() == Op::variable) variable_lists_.push_back(variable_id(below));
+void ExpressionPool::list_supports(ExprId root) {
+  const auto is_listed = [this](ExprId id) { return notes_[index(id)].first_variable != 0; };
+  pending_.assign(1, root);
+  while (!pending_.empty()) {
+    const ExprId id = pending_.back();
+    const std::size_t waiting = pending_.size();
+    for (const ExprId operand : (*this)[id].children()) {
+      if (!is_listed(operand)) pending_.push_back(operand);
+    }
+    if (pending_.size() > waiting) continue;
+    pending_.pop_back();
+    if (!is_listed(id)) list_support(id);
   }
+}
+
+void ExpressionPool::list_support(ExprId id) {
+  const Expr& expr = (*this)[id];
+  Notes& notes = notes_[index(id)];
+  merged_.clear();
+  if (expr.op() == Op::variable) merged_.push_back(variable_id(id));
+  const Notes* widest = nullptr;
+  for (const ExprId operand : expr.children()) {
+    const Support support = support_of(operand);
+    merged_.insert(merged_.end(), support.variables.begin(), support.variables.end());
+    if (support.is_partial) notes.has_more_variables = true;
+    if (widest == nullptr || support.variables.size() > widest->variable_count)
+      widest = &notes_[index(operand)];
+  }
+  std::ranges::sort(merged_);
+  merged_.erase(std::ranges::unique(merged_).begin(), merged_.end());
+  if (merged_.size() > max_listed_variables) notes.has_more_variables = true;
+
+  // Most operations add no variable, and share the list of an operand.
+  if (widest != nullptr && (notes.has_more_variables || merged_.size() == widest->variable_count)) {
+    notes.first_variable = widest->first_variable;
+    notes.variable_count = notes.has_more_variables ? 1 : widest->variable_count;
+    return;
+  }
+  notes.first_variable = variable_lists_.size();
+  notes.variable_count = merged_.size();
+  variable_lists_.insert(variable_lists_.end(), merged_.begin(), merged_.end());
   HEDDLE_CHECK(variable_lists_.size() < UINT32_MAX);
-  std::sort(variable_lists_.begin() + first, variable_lists_.end());
-  notes_[index(id)].first_variable = first;
-  notes_[index(id)].variable_count = variable_lists_.size() - first;
 }
 
 Bits ExpressionPool::evaluate(ExprId id, const Model& model) {

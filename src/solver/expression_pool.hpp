@@ -29,6 +29,15 @@ struct Expr {
   [[nodiscard]] std::span<const ExprId> children() const { return {operands, arity(shape.op)}; }
 };
 
+/// The variables below an expression. Only a few are listed, since the full lists of a running sum's
+/// terms would take quadratic time and space.
+struct Support {
+  /// Sorted.
+  std::span<const VariableId> variables;
+  /// The list is only a part, though never empty. The operands lead to the rest.
+  bool is_partial = false;
+};
+
 /// The one owner of the expressions that outlive a run. Each is simplified as it is built and stored
 /// once, so two runs that compute the same thing get the same id, and comparing ids compares structure.
 /// Building again what was built before costs one hash look-up, whatever rules it went through.
@@ -77,11 +86,12 @@ class ExpressionPool {
   [[nodiscard]] Bits value(ExprId id) const { return constants_[index((*this)[id].operands[0])]; }
   /// `id` must be a variable.
   [[nodiscard]] VariableId variable_id(ExprId id) const { return VariableId{index((*this)[id].operands[0])}; }
-  /// The variables below an expression, sorted. The span lasts until the next call.
-  std::span<const VariableId> variables_of(ExprId id) {
+  /// Takes constant time for each expression below `id` that no earlier call has met. The span lasts until
+  /// the next call.
+  Support support_of(ExprId id) {
     const Notes& notes = notes_[index(id)];
-    if (notes.first_variable == 0) list_variables(id);
-    return {variable_lists_.data() + notes.first_variable, notes.variable_count};
+    if (notes.first_variable == 0) list_supports(id);
+    return {{variable_lists_.data() + notes.first_variable, notes.variable_count}, notes.has_more_variables};
   }
   /// Replaces `order` with all that lies below `roots`, each once, operands first.
   void list_below(std::span<const ExprId> roots, std::vector<ExprId>& order);
@@ -101,10 +111,10 @@ class ExpressionPool {
   /// What the pool has worked out about one expression.
   struct Notes {
     ExprId negation = ExprId::none;
-    /// The expression's part of `variable_lists_`. `first_variable` is 0 until `variables_of` has listed
-    /// them.
+    /// The expression's `Support`, as a part of `variable_lists_`. `first_variable` is 0 until it is listed.
     std::uint32_t first_variable = 0;
-    std::uint32_t variable_count = 0;
+    std::uint16_t variable_count = 0;
+    bool has_more_variables = false;
     /// The last call of `list_below` that listed the expression, and its position in that list.
     std::uint32_t visited = 0;
     std::uint32_t position = 0;
@@ -117,7 +127,9 @@ class ExpressionPool {
   };
 
   ExprId simplify(const Expr& expr);
-  void list_variables(ExprId id);
+  void list_supports(ExprId root);
+  /// The operands' supports must be listed.
+  void list_support(ExprId id);
   ExprId import_one(const Node& node);
 
   unsigned rewrite_depth_ = 0;
@@ -143,6 +155,7 @@ class ExpressionPool {
   std::vector<ExprId> pending_;
   std::vector<ExprId> order_;
   std::vector<Bits> values_;
+  std::vector<VariableId> merged_;
 };
 
 }  // namespace heddle::solver

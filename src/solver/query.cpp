@@ -12,6 +12,7 @@ bool Query::gather(std::span<const ExprId> path, std::span<const ExprId> goals, 
   if (number_ == 0) {
     marks_.clear();
     links_.clear();
+    joined_.clear();
     number_ = 1;
   }
   model_ = &model;
@@ -79,16 +80,37 @@ VariableId Query::representative(VariableId variable) {
   return variable;
 }
 
+void Query::join(VariableId group, std::span<const VariableId> variables) {
+  for (const VariableId other : variables) links_[index(representative(other))].parent = group;
+}
+
+void Query::join_below(VariableId group, ExprId root) {
+  joined_.resize(pool_.size());
+  parts_.push_back(root);
+  while (!parts_.empty()) {
+    const ExprId part = parts_.back();
+    parts_.pop_back();
+    const Support support = pool_.support_of(part);
+    // If the part has been joined before, then one of its variables stands for all.
+    join(group, support.variables);
+    if (!support.is_partial || joined_[index(part)] == number_) continue;
+    joined_[index(part)] = number_;
+    for (const ExprId operand : pool_[part].children()) parts_.push_back(operand);
+  }
+}
+
 void Query::slice() {
   links_.resize(pool_.variable_count());
   for (const ExprId constraint : constraints_) {
-    const std::span<const VariableId> variables = pool_.variables_of(constraint);
-    if (variables.size() < 2) continue;
-    const VariableId first = representative(variables[0]);
-    for (const VariableId other : variables.subspan(1)) links_[index(representative(other))].parent = first;
+    const auto [variables, is_partial] = pool_.support_of(constraint);
+    if (is_partial) {
+      join_below(representative(variables[0]), constraint);
+    } else if (variables.size() > 1) {
+      join(representative(variables[0]), variables.subspan(1));
+    }
   }
   const auto group_of = [this](ExprId constraint) -> Link* {
-    const std::span<const VariableId> variables = pool_.variables_of(constraint);
+    const std::span<const VariableId> variables = pool_.support_of(constraint).variables;
     return variables.empty() ? nullptr : &links_[index(representative(variables[0]))];
   };
   for (const ExprId goal : goals()) {

@@ -18,7 +18,7 @@ class Query {
 
   /// Splits conjunctions and drops repeats. Returns false, with `core` set, if a goal plainly cannot hold.
   bool gather(std::span<const ExprId> path, std::span<const ExprId> goals, const Model& model);
-  /// Drops the constraints that have nothing to do with the goals.
+  /// Drops the constraints that have nothing to do with the goals. Looks into each expression at most once.
   void slice();
 
   [[nodiscard]] ExpressionPool& pool() const { return pool_; }
@@ -36,6 +36,8 @@ class Query {
 
   /// Built on first use. Its roots correspond to `constraints()`.
   Circuit& circuit();
+  /// The size of the circuit; 0 until it is built.
+  [[nodiscard]] std::size_t gates() const { return has_circuit_ ? circuit_.size() : 0; }
   /// Undoes a stage's attempt at a solution.
   void restore();
 
@@ -59,6 +61,9 @@ class Query {
   void add(ExprId constraint);
   void add_part(ExprId part, ExprId origin);
   VariableId representative(VariableId variable);
+  void join(VariableId group, std::span<const VariableId> variables);
+  /// Puts all variables below an expression whose support is partial into the group.
+  void join_below(VariableId group, ExprId root);
 
   ExpressionPool& pool_;
   const Model* model_ = nullptr;
@@ -68,6 +73,8 @@ class Query {
   std::size_t repeats_ = 0;
   std::vector<Mark> marks_;
   std::vector<Link> links_;
+  /// For each expression, the last query in which `join_below` looked at its operands.
+  std::vector<std::uint32_t> joined_;
   std::vector<ExprId> parts_;
   Circuit circuit_;
   bool has_circuit_ = false;

@@ -23,6 +23,7 @@ class Solver::Chain {
 
   Answer solve(std::span<const ExprId> path, std::span<const ExprId> goals, const Model& model,
                Model& solution) {
+    if (must_give_up(path.size() + goals.size())) return Answer::unknown;
     ++queries_;
     const bool is_plausible = query_.gather(path, goals, model);
     repeats_ += query_.repeats();
@@ -87,11 +88,23 @@ class Solver::Chain {
     std::uint64_t answers = 0;
   };
 
+  /// Counts constraints or gates that are about to be gone through. `should_stop` costs as much as a small
+  /// query, so it is asked only after enough of them.
+  bool must_give_up(std::size_t work) {
+    constexpr std::size_t work_between_looks = 4096;
+    work_since_look_ += work;
+    if (work_since_look_ < work_between_looks) return false;
+    if (is_stopped()) return true;
+    work_since_look_ = 0;
+    return false;
+  }
+
   Answer ask_stages() {
     auto link = links_.begin();
     std::optional<Answer> answer = link->stage->answer(query_);
     while (!answer) {
       query_.restore();
+      if (must_give_up(query_.gates())) return Answer::unknown;
       ++link;
       HEDDLE_CHECK(link != links_.end());
       answer = link->stage->answer(query_);
@@ -127,6 +140,7 @@ class Solver::Chain {
   Query query_;
   std::vector<Link> links_;
   std::vector<ExprId> core_;
+  std::size_t work_since_look_ = 0;
   std::uint64_t queries_ = 0;
   std::uint64_t timeouts_ = 0;
   std::uint64_t by_syntax_ = 0;

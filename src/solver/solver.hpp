@@ -22,8 +22,8 @@ enum class Answer : std::uint8_t {
 struct SolverOptions {
   /// Applies to each call of the SMT solver.
   std::chrono::milliseconds time_limit{10'000};
-  /// Called many times a second during a long query, **from another thread**. When it returns true, as at the
-  /// search's deadline or after Ctrl-C, the query ends as `unknown`.
+  /// Called many times a second, within queries and between them, and **from another thread** too. When it
+  /// returns true, as at the search's deadline or after Ctrl-C, queries end as `unknown`.
   std::function<bool()> should_stop;
 };
 

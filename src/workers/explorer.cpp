@@ -16,7 +16,8 @@ using findings::UnconfirmedFailure;
 Explorer::Explorer(findings::ProgramUnderTest& program, const SearchConfiguration& configuration)
     : program_(program),
       strategy_entry_(search::strategy_named(configuration.strategy)),
-      solver_({.should_stop = [this] { return program_.deadline().is_overdue(); }}),
+      solver_(
+          {.should_stop = [this] { return program_.deadline().is_overdue() || memory_.look_for_overrun(); }}),
       context_{.program = program.map(),
                .solver = solver_,
                .options = configuration.options,
@@ -24,7 +25,7 @@ Explorer::Explorer(findings::ProgramUnderTest& program, const SearchConfiguratio
 
 void Explorer::begin(const Job& job) {
   program_.deadline().set(after(Seconds(job.seconds_left)));
-  memory_.set_cap(job.max_bytes);
+  memory_.begin(job.max_bytes);
   known_failures_ = job.known_failures;
   // Shrinking may have covered more.
   context_.covered = program_.covered();
@@ -103,7 +104,8 @@ Explorer::JobEnd Explorer::run_slice(const Job& job) {
   runner::CoreLease lease;
   for (std::uint64_t runs = 0; runs < job.max_runs; runs++) {
     const Test* test = strategy_->propose();
-    // Past the deadline the solver gives up on everything, so the strategy only seems to have finished.
+    // A solver that is stopped gives up on everything, so the strategy only seems to have finished.
+    if (memory_.has_seen_overrun()) return JobEnd::cut;
     if (test == nullptr) return deadline.is_overdue() ? JobEnd::cut : JobEnd::finished;
     const Trace& trace = execute(*test);
     const Clock::time_point now = Clock::now();
@@ -111,6 +113,7 @@ Explorer::JobEnd Explorer::run_slice(const Job& job) {
     lease.renew(now);
     result_.qualifications.add(trace);
     strategy_->learn(trace);
+    if (memory_.has_seen_overrun()) return JobEnd::cut;
     must_free_memory_ = memory_.should_free(now);
     const bool is_asked_to_stop = interrupted() || parts_asked_ != 0;
     if (now >= slice_end || must_free_memory_ || is_asked_to_stop || !result_.failures.empty()) break;
@@ -151,6 +154,7 @@ JobResult Explorer::explore(const Job& job) {
   HEDDLE_CHECK(strategy_ != nullptr);
 
   const JobEnd end = result_.is_out_of_memory ? JobEnd::paused : run_slice(job);
+  if (memory_.has_seen_overrun()) result_.is_out_of_memory = true;
   if (end != JobEnd::cut) describe_remaining(end, std::max<std::size_t>(job.parts, parts_asked_));
   search::Summary summary = strategy_->summary();
   Statistics& statistics = result_.statistics;

@@ -76,7 +76,7 @@ struct JobResult {
   std::optional<std::vector<WorkUnit>> remaining;
   /// The strategy has started over, so `remaining` replaces all units of the search.
   bool is_whole_search = false;
-  /// The worker has freed all that it can, and is still at `Job::max_bytes`.
+  /// The worker has freed all that it can and is still at `Job::max_bytes`, or has passed that in a query.
   bool is_out_of_memory = false;
   /// The sum of the weights of the remaining units, which is known even when the units are not.
   double weight_left = 1;

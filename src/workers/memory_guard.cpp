@@ -23,6 +23,20 @@ std::uint64_t private_bytes() {
 
 }  // namespace
 
+void MemoryGuard::begin(std::uint64_t cap) {
+  cap_ = cap;
+  has_seen_overrun_ = false;
+}
+
+bool MemoryGuard::look_for_overrun() {
+  if (cap_ == 0 || has_seen_overrun_) return has_seen_overrun_;
+  const Clock::time_point now = Clock::now();
+  if (now < next_look_for_overrun_.load()) return false;
+  next_look_for_overrun_ = now + time_between_looks;
+  if (private_bytes() > cap_) has_seen_overrun_ = true;
+  return has_seen_overrun_;
+}
+
 bool MemoryGuard::should_free(Clock::time_point now) {
   runs_++;
   if (runs_ % runs_between_counts == 0 && solver_.bytes_used() > solver_limit_) return true;

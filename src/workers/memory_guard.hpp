@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "solver/solver.hpp"
@@ -14,8 +15,12 @@ class MemoryGuard {
  public:
   explicit MemoryGuard(const solver::Solver& solver) : solver_(solver) {}
 
-  /// For this process; 0 for none.
-  void set_cap(std::uint64_t bytes) { cap_ = bytes; }
+  /// Before each job. The cap is for this process; 0 for none.
+  void begin(std::uint64_t cap);
+  /// For work that cannot pause to free memory, such as one query. Any thread may ask. Once the process
+  /// has passed its cap, the answer stays true until the next job.
+  [[nodiscard]] bool look_for_overrun();
+  [[nodiscard]] bool has_seen_overrun() const { return has_seen_overrun_; }
   /// After each run.
   [[nodiscard]] bool should_free(Clock::time_point now);
   /// After freeing: whether the cap leaves room to go on.
@@ -26,7 +31,9 @@ class MemoryGuard {
 
   const solver::Solver& solver_;
   std::size_t solver_limit_ = usual_solver_bytes;
-  std::uint64_t cap_ = 0;
+  std::atomic<std::uint64_t> cap_ = 0;
+  std::atomic<bool> has_seen_overrun_ = false;
+  std::atomic<Clock::time_point> next_look_for_overrun_;
   /// What was in use after memory was last freed.
   std::uint64_t needed_ = 0;
   std::uint64_t runs_ = 0;

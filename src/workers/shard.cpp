@@ -44,7 +44,9 @@ class Divider {
 
  private:
   [[nodiscard]] std::uint64_t runs() const { return common_.statistics.runs(); }
-  [[nodiscard]] bool is_out_of_budget() const { return deadline_.passed() || runs() >= template_.max_runs; }
+  [[nodiscard]] bool is_out_of_budget() const {
+    return deadline_.passed() || runs() >= template_.max_runs || common_.is_out_of_memory;
+  }
 
   /// Returns what is left after that many runs, in many parts.
   std::optional<std::vector<WorkUnit>> work_on(const WorkUnit& unit, std::uint64_t more_runs) {
@@ -59,7 +61,7 @@ class Divider {
       JobResult result = explorer_.explore(job);
       collect(result);
       const bool can_go_on = result.remaining && !result.remaining->empty();
-      if (!can_go_on || runs() >= goal || deadline_.passed()) return std::move(result.remaining);
+      if (!can_go_on || runs() >= goal || is_out_of_budget()) return std::move(result.remaining);
       job.unit.reset();
     }
   }
@@ -75,6 +77,7 @@ class Divider {
       common_.statistics.discard_results();
     }
     common_.statistics.add(result.statistics);
+    if (result.is_out_of_memory) common_.is_out_of_memory = true;
     common_.qualifications.add(result.qualifications);
     common_.covering_runs = std::move(result.covering_runs);
   }

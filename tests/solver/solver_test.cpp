@@ -51,6 +51,33 @@ TEST_F(Chain, UnrelatedInputsKeepTheirValues) {
   EXPECT_EQ(figure("solver_constraints_sliced"), 1U);
 }
 
+TEST_F(Chain, SlicesARunningSumInLinearSpace) {
+  constexpr unsigned length = 20'000;
+  constexpr std::size_t ample_bytes_per_term = 1000;
+  std::vector<ExprId> path = {less(z, number(5))};
+  ExprId sum = x;
+  for (unsigned i = 0; i < length; i++) {
+    sum = pool.binary(add, sum, pool.variable(input(10 + i, 32)));
+    path.push_back(pool.binary(ne, sum, number(77)));
+  }
+  EXPECT_EQ(solve(path, less(x, number(5))), Answer::sat);
+  EXPECT_EQ(figure("solver_constraints_sliced"), 1U);
+  EXPECT_LT(pool.bytes_used(), length * ample_bytes_per_term);
+}
+
+TEST_F(Chain, SlicingFollowsEveryVariableOfAWideConstraint) {
+  constexpr unsigned count = 100;
+  std::vector<ExprId> path = {less(z, number(5))};
+  ExprId sum = x;
+  for (unsigned i = 0; i < count; i++) {
+    const ExprId term = pool.variable(input(10 + i, 32));
+    path.push_back(less(term, number(1)));
+    sum = pool.binary(add, sum, term);
+  }
+  EXPECT_EQ(solve(path, pool.equals(sum, 3)), Answer::sat);
+  EXPECT_EQ(figure("solver_constraints_sliced"), 1U);
+}
+
 TEST_F(Chain, TheNegationOfAPathConstraintNeedsNoStage) {
   const ExprId same = pool.binary(eq, x, y);
   const ExprId both = pool.binary(bit_and, same, less(z, number(9)));
@@ -131,6 +158,15 @@ TEST_F(StoppedChain, StopsInTheMiddleOfAQueryAndCanGoOn) {
   const ExprId sum = pool.binary(add, pool.binary(bit_and, x, y), pool.binary(bit_or, x, y));
   EXPECT_EQ(solve({}, pool.binary(ne, sum, pool.binary(add, x, y))), Answer::unsat);
   EXPECT_EQ(solver.statistics().smt_calls, 2U);
+}
+
+TEST_F(StoppedChain, StopsAmongEasyQueries) {
+  constexpr unsigned ample_queries = 100'000;
+  const ExprId small = less(x, number(5));
+  unsigned answered = 0;
+  while (answered < ample_queries && solve({small}, pool.negate(small)) == Answer::unsat) answered++;
+  EXPECT_LT(answered, ample_queries);
+  EXPECT_EQ(solve({small}, pool.negate(small)), Answer::unknown);
 }
 
 TEST(Import, TwoRunsOfOneComputationGiveOneExpression) {

@@ -47,6 +47,9 @@ Answer DataConstraints::check(const Scenario& scenario) {
 Answer DataConstraints::solve() {
   path_.clear();
   for (auto condition = conditions_.rbegin(); condition != conditions_.rend(); ++condition) {
+    // Each evaluation may go through all earlier conditions' expressions again.
+    constexpr std::size_t conditions_between_looks = 64;
+    if ((path_.size() + 1) % conditions_between_looks == 0 && solver_.is_stopped()) return Answer::unknown;
     const bool holds = solver_.pool().evaluate(condition->resolved, model_) != 0;
     const Answer answer = holds ? Answer::sat : solver_.solve(path_, condition->resolved, model_, model_);
     if (answer == Answer::unsat) {
@@ -80,11 +83,17 @@ ExprId DataConstraints::value_at(AccessId read) const {
 void DataConstraints::add_core(std::span<const ExprId> conditions) {
   std::vector<Need>& needs = cores_.emplace_back();
   is_in_core_.clear();
+  is_opened_.clear();
   pending_.assign(conditions.begin(), conditions.end());
   while (!pending_.empty()) {
     const ExprId expression = pending_.back();
     pending_.pop_back();
-    for (const VariableId variable : solver_.pool().variables_of(expression)) {
+    const solver::Support support = solver_.pool().support_of(expression);
+    if (support.is_partial && is_opened_.find(expression) == nullptr) {
+      is_opened_.set(expression, true);
+      for (const ExprId operand : solver_.pool()[expression].children()) pending_.push_back(operand);
+    }
+    for (const VariableId variable : support.variables) {
       const ActionId* read = reads_.find(variable);
       if (read == nullptr || is_in_core_.find(variable) != nullptr) continue;
       is_in_core_.set(variable, true);

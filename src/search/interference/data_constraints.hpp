@@ -52,6 +52,8 @@ class DataConstraints {
   std::vector<solver::ExprId> path_;
   EpochMap<solver::VariableId, ActionId> reads_;
   EpochMap<solver::VariableId, bool> is_in_core_;
+  /// The expressions whose operands `add_core` has looked at.
+  EpochMap<solver::ExprId, bool> is_opened_;
   /// `none` while its parts are being resolved.
   EpochMap<solver::ExprId, solver::ExprId> resolved_;
   std::vector<solver::ExprId> pending_;

@@ -52,6 +52,11 @@ class Session {
   /// Z3 decides every bit that it knows, so a solver full of old constraints is replaced.
   static constexpr std::size_t max_stale_gates = 400;
 
+  /// Z3 heeds an interrupt while it searches, but not while it is given terms.
+  void leave_if_interrupted() const {
+    if (watchdog_.has_fired()) throw z3::exception("interrupted");
+  }
+
   Answer solve_incrementally(Query& query) {
     const Circuit& circuit = query.circuit();
     if (!incremental_ || terms_.size() > 2 * circuit.size() + max_stale_gates) {
@@ -61,7 +66,10 @@ class Session {
     }
     translate(circuit, query.pool(), terms_);
     z3::expr_vector assumptions(context_);
-    for (const ExprId constraint : query.constraints()) assumptions.push_back(literal_of(constraint));
+    for (const ExprId constraint : query.constraints()) {
+      leave_if_interrupted();
+      assumptions.push_back(literal_of(constraint));
+    }
     const z3::check_result result = incremental_->check(assumptions);
     if (result == z3::unsat) {
       for (const z3::expr& literal : incremental_->unsat_core()) {
@@ -75,7 +83,10 @@ class Session {
     Terms terms;
     translate(query.circuit(), query.pool(), terms);
     z3::solver solver = configured(tactic_for(difficulty).mk_solver());
-    for (const ExprId constraint : query.constraints()) solver.add(is_set(terms.at(constraint)));
+    for (const ExprId constraint : query.constraints()) {
+      leave_if_interrupted();
+      solver.add(is_set(terms.at(constraint)));
+    }
     const z3::check_result result = solver.check();
     return conclude(result, solver, terms, query.circuit());
   }
@@ -107,6 +118,7 @@ class Session {
     for (GateIndex i = 0; i < circuit.size(); ++i) {
       const Gate& gate = circuit[i];
       if (terms.contains(gate.id)) continue;
+      leave_if_interrupted();
       const auto operand = [&](unsigned k) { return terms.at(circuit[gate.operands[k]].id); };
       if (gate.op() == Op::constant) {
         terms.emplace(gate.id, encode_constant(context_, pool.value(gate.id), gate.width()));

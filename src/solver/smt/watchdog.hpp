@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <functional>
@@ -18,6 +19,7 @@ class Watchdog {
   void arm(std::chrono::milliseconds limit);
   /// Returns whether the watchdog has interrupted since `arm`.
   bool disarm();
+  [[nodiscard]] bool has_fired() const { return has_fired_; }
 
  private:
   void watch(const std::stop_token& stop);
@@ -28,7 +30,7 @@ class Watchdog {
   std::condition_variable_any stopped_;
   std::chrono::steady_clock::time_point deadline_;
   bool is_armed_ = false;
-  bool has_fired_ = false;
+  std::atomic<bool> has_fired_ = false;
   std::jthread thread_;
 };
 
