@@ -32,6 +32,13 @@ std::vector<std::string> find_system_folders() {
   return folders;
 }
 
+/// Projects often build GoogleTest from source. A failure still belongs to the line of the test.
+bool is_part_of_google_test(StringRef path) {
+  constexpr StringLiteral parts[] = {"/googletest/src/gtest", "/googletest/include/gtest/",
+                                     "/googlemock/src/gmock", "/googlemock/include/gmock/"};
+  return any_of(parts, [&](StringRef part) { return path.contains(part); });
+}
+
 }  // namespace
 
 std::string qualified_name(const DIScope& scope) {
@@ -61,7 +68,8 @@ const SiteTable::File& SiteTable::file_of(const DIFile* file) {
   if (is_new && file != nullptr) {
     known.path = absolute_path(file->getDirectory(), file->getFilename());
     const auto holds_it = [&](const std::string& folder) { return known.path.starts_with(folder); };
-    known.is_user_code = !is_model_ && (known.path == main_file_ || none_of(system_folders_, holds_it));
+    known.is_user_code = !is_model_ && !is_part_of_google_test(known.path) &&
+                         (known.path == main_file_ || none_of(system_folders_, holds_it));
   }
   return known;
 }

@@ -27,23 +27,4 @@ HEDDLE_EXPORT void _ZSt21__glibcxx_assert_failPKciS0_S0_(const char* file, int l
        "the C++ library requires %s", condition);
 }
 
-/// As GoogleTest's `testing::internal::AssertHelper::AssertHelperData` begins.
-struct TestResult {
-  enum Type : int { success, failure, fatal_failure, skip };
-
-  Type type;
-  const char* file;
-  int line;
-  const char* message;
-};
-
-/// The pass calls this with the `AssertHelper` that is about to report, whether or not GoogleTest is
-/// instrumented.
-HEDDLE_EXPORT void __heddle_test_result(const TestResult* const* helper) {
-  if (!running()) return;
-  const TestResult& result = **helper;
-  if (result.type == TestResult::failure || result.type == TestResult::fatal_failure)
-    fail(FindingKind::test_failure, calling_site(), "%s", result.message);
-}
-
 }  // namespace heddle::rt::inline entry

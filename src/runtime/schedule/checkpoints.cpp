@@ -152,6 +152,7 @@ bool fork_checkpoint(Word kilobytes) {
   slot.events = recorded().events.size;
   slot.kilobytes = kilobytes;
   const TraceMark mark;
+  const RunSummary so_far = recorded().summary;
   // The copy's parent is the supervisor, since this process will exit first.
   const long process = system_call(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0);
   if (process > 0) {
@@ -162,7 +163,7 @@ bool fork_checkpoint(Word kilobytes) {
 
   park(slot, ticket);
   mark.restore();
-  recorded().summary = {.resumed = true};
+  recorded().summary = {.exit_status = so_far.exit_status, .resumed = true, .test = so_far.test};
   recorded().wrote_files = false;
   part<Variables>().given = {};
   patch_shadowed_memory();

@@ -105,6 +105,11 @@ void exit_at_once(int status) {
   const int visible_status = static_cast<std::uint8_t>(status);
   if (visible_status != 0 && looks_for(FindingKind::exit_status))
     fail(FindingKind::exit_status, calling_site(), "the program exits with status %d", visible_status);
+  // GoogleMock reports a leaked mock, whose expectations were never checked, in no other way.
+  if (visible_status != 0 && recorded().summary.test == TestProgress::passed)
+    fail(FindingKind::test_failure, calling_site(),
+         "the test program exits with status %d after its test, as it does for a leaked mock",
+         visible_status);
   limit_steps_after_exit(steps_after_exit);
   stop_thread(Stop::exit);
 }
