@@ -135,7 +135,7 @@ class Check {
     state.configuration.launch.executable.clear();
     workers::add_distinct(state.notes, notes);
 
-    for (const std::string& test : test_names(map)) {
+    for (const std::string& test : test_names(map, state.notes)) {
       SearchState search{.test = test, .launch = launch_for(test)};
       search.units.front().threads = search.launch.threads;
       state.searches.push_back(std::move(search));
@@ -144,10 +144,11 @@ class Check {
   }
 
   /// One empty name if the program has no tests of a framework.
-  [[nodiscard]] std::vector<std::string> test_names(const ProgramMap& map) const {
+  [[nodiscard]] std::vector<std::string> test_names(const ProgramMap& map,
+                                                    std::vector<std::string>& notes) const {
     const std::string& filter = options_.program.gtest_filter;
     if (project::uses_google_test(map) && program_.recipe.entry.empty())
-      return project::list_tests(program_.launch, filter);
+      return project::list_tests(program_.launch, filter, notes);
     if (!filter.empty()) throw UserError("--gtest_filter needs a program with GoogleTest tests");
     std::vector<std::string> tests = runner::java_tests(map);
     if (tests.empty()) tests.emplace_back();
@@ -202,6 +203,7 @@ class Check {
       generate_tests(program, search, coverage.map(), generated_tests);
     }
     results_.store_state(state_);
+    for (SearchState& search : state_.searches) results_.store_unconfirmed(search);
 
     // The report also counts the runs that the saved state leaves to be made again.
     for (std::size_t i = 0; i < statistics.size(); i++) state_.searches[i].statistics = statistics[i];

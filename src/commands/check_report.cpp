@@ -1,6 +1,9 @@
 #include "commands/check_report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <set>
 
 #include "report/reasons.hpp"
 #include "verdict/proof.hpp"
@@ -24,6 +27,26 @@ std::vector<std::string> reasons_of(verdict::Gaps gaps, const ProgramMap& progra
   std::vector<std::string> reasons = report::sentences_for(gaps.others, program);
   if (gaps.stop) reasons.insert(reasons.begin(), report::sentence_for(*gaps.stop));
   return reasons;
+}
+
+bool ignores_exit_status(const workers::CheckState& state) {
+  return std::ranges::any_of(state.assumptions, [](const Assumption& assumption) {
+    const bool is_ignored = assumption.kind == AssumptionKind::finding_ignored &&
+                            assumption.subject == name_of(FindingKind::exit_status);
+    return is_ignored || assumption.kind == AssumptionKind::one_property;
+  });
+}
+
+/// Where the statuses are no reason, because the program has inputs.
+void note_exit_statuses(const verdict::Evidence& evidence, std::vector<std::string>& notes) {
+  const std::set<std::uint8_t>& seen = evidence.exits.failing_statuses;
+  if (seen.empty() || !evidence.exits.has_inputs || evidence.ignores_exit_status) return;
+  constexpr std::size_t max_shown = 8;
+  std::vector<unsigned> shown(seen.begin(), seen.end());
+  shown.resize(std::min(shown.size(), max_shown));
+  add_distinct(notes,
+               {fmt::format("some runs exited with status {}{}; --check exit-status makes that a finding",
+                            fmt::join(shown, ", "), shown.size() < seen.size() ? " or others" : "")});
 }
 
 bool confirms(const report::Finding& finding, const TargetStatus& target) {
@@ -76,18 +99,21 @@ Report report_of(const workers::CheckState& state, const ProgramMap& program) {
     verdict::Evidence evidence = search.evidence();
     evidence.shard = state.shard;
     evidence.missing_shards = state.missing_shards;
+    evidence.ignores_exit_status = ignores_exit_status(state);
     verdicts.push_back(prove(evidence));
 
-    const std::vector<std::string> reasons = reasons_of(gaps_of(verdicts.back()), program);
+    const verdict::Gaps gaps = gaps_of(verdicts.back());
+    const std::vector<std::string> reasons = reasons_of(gaps, program);
     for (const std::string& reason : reasons)
       report.reasons.push_back(search.test.empty() ? reason : search.test + ": " + reason);
     if (!search.test.empty())
-      report.tests.push_back(
-          {search.test, kind_of(verdicts.back()), reasons, search.statistics.runs(), search.seconds});
+      report.tests.push_back({search.test, kind_of(verdicts.back()), reasons, search.statistics.runs(),
+                              search.seconds, std::ranges::any_of(gaps.others, verdict::leaves_test_undone)});
     for (const findings::ConfirmedFinding& each : search.findings) report.findings.push_back(each.finding);
     add_distinct(report.assumptions, report::sentences_for(evidence.assumptions, program));
     add_distinct(report.notes, search.statistics.remarks);
     add_distinct(report.notes, search.notes);
+    note_exit_statuses(evidence, report.notes);
     total.add(search.statistics);
     report.search_seconds += search.seconds;
   }

@@ -73,6 +73,7 @@ report::Report merge(const MergeOptions& options) {
   std::vector<std::string> tests;
   for (workers::SearchState& search : total.searches) {
     for (findings::ConfirmedFinding& finding : search.findings) results.store_finding(finding);
+    results.store_unconfirmed(search);
     for (const findings::RecordedRun& run : search.covering_runs)
       tests.push_back(results.store_test(search.witness_of(run)));
   }

@@ -156,6 +156,18 @@ std::string Results::store_test(findings::Witness witness) {
   return store(std::move(witness), folder_.usable_subfolder("tests") + "/test");
 }
 
+void Results::store_unconfirmed(workers::SearchState& search) {
+  for (auto& [signature, attempts] : search.attempts) {
+    if (!attempts.run || search.has_found(signature)) continue;
+    findings::Witness witness = search.witness_of(*attempts.run);
+    witness.finding = signature;
+    witness.message = "a run met this failure, and it was not confirmed";
+    const std::string stem =
+        fmt::format("{}/unconfirmed-{}", folder_.usable_subfolder("witnesses"), name_of(signature.kind));
+    attempts.witness = (folder_.path() / store(std::move(witness), stem)).string();
+  }
+}
+
 std::string Results::store_test_source(const std::string& suffix, const std::string& text) {
   const std::string stem = folder_.usable_subfolder("tests") + "/generated";
   std::string name = stem + suffix;

@@ -27,6 +27,8 @@ class Results {
   void start(const workers::CheckState& state, bool resumed);
 
   void store_finding(findings::ConfirmedFinding& confirmed);
+  /// Gives a witness to each failure that was met and not confirmed.
+  void store_unconfirmed(workers::SearchState& search);
   std::string store_test(findings::Witness witness);
   std::string store_test_source(const std::string& suffix, const std::string& text);
   void store_state(const workers::CheckState& state);

@@ -1,29 +1,48 @@
 #include "findings/confirm.hpp"
 
+#include <algorithm>
+
 #include "findings/shrink.hpp"
 #include "report/describe.hpp"
 
 namespace heddle::findings {
+namespace {
 
-std::optional<ConfirmedFinding> confirm(ProgramUnderTest& program, const UnconfirmedFailure& failure,
-                                        Seconds shrinking_time) {
+/// A run on real threads, which also records its output, takes several times as long as the search's did.
+constexpr int patience_factor = 3;
+
+bool has_timed_out(const Trace& trace) {
+  return std::ranges::count(trace.gaps, GapKind::run_timed_out, &GapRecord::kind) != 0;
+}
+
+}  // namespace
+
+Confirmation confirm(ProgramUnderTest& program, const UnconfirmedFailure& failure, Seconds shrinking_time,
+                     const Deadline& deadline) {
+  if (deadline.is_overdue()) return {.ran_out_of_time = true};
   program.use_threads(failure.run.threads);
   program.deadline().set(after(shrinking_time));
   const std::vector<Test> candidates = shrink(program, failure.run.test, failure.signature);
 
-  const auto plain = runner::start_runner(program.launch(), {.back_end = runner::BackEnd::plain});
+  runner::RunnerOptions options{.back_end = runner::BackEnd::plain,
+                                .should_stop = [&] { return deadline.is_overdue(); }};
+  options.patience *= patience_factor;
+  const auto plain = runner::start_runner(program.launch(), options);
   for (const Test& candidate : candidates) {
+    if (deadline.is_overdue()) return {.ran_out_of_time = true};
     Test explained = candidate;
     explained.recording.explain = true;
     const Trace& trace = plain->run(explained);
     const Failure* repeated = find_failure(program.map(), trace, failure.signature);
+    // The other candidates are no shorter.
+    if (repeated == nullptr && has_timed_out(trace)) return {.ran_out_of_time = true};
     if (repeated == nullptr) continue;
     ConfirmedFinding confirmed{report::describe_failure(program.map(), trace, *repeated),
                                {.launch = program.launch(), .test = candidate, .finding = failure.signature}};
     confirmed.witness.message = confirmed.finding.message;
-    return confirmed;
+    return {std::move(confirmed)};
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace heddle::findings

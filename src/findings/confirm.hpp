@@ -22,9 +22,16 @@ struct ConfirmedFinding {
   Witness witness;
 };
 
+struct Confirmation {
+  /// None if the failure did not happen again.
+  std::optional<ConfirmedFinding> confirmed;
+  /// A run that might have failed was cut short, or never made.
+  bool ran_out_of_time = false;
+};
+
 /// Shrinks the failing run for at most `shrinking_time`, and then repeats it in a new process with real
-/// threads. Only a failure that happens again there is a finding.
-std::optional<ConfirmedFinding> confirm(ProgramUnderTest& program, const UnconfirmedFailure& failure,
-                                        Seconds shrinking_time);
+/// threads. Only a failure that happens again there is a finding. Gives up when `deadline` is overdue.
+Confirmation confirm(ProgramUnderTest& program, const UnconfirmedFailure& failure, Seconds shrinking_time,
+                     const Deadline& deadline);
 
 }  // namespace heddle::findings

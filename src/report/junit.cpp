@@ -21,11 +21,14 @@ std::string failure_element(const Report& report, const std::string& test) {
                      escape_markup(first->message), escape_markup(text));
 }
 
+/// A job that requires `verified` fails for a skipped test too, and its report must show why.
 std::string inconclusive_element(const TestResult& test, bool fails) {
   std::string text;
   for (const std::string& reason : test.reasons) text += escape_markup(reason) + "\n";
-  if (!fails) return fmt::format("      <system-out>inconclusive:\n{}</system-out>\n", text);
-  return fmt::format("      <failure type=\"inconclusive\" message=\"not verified\">{}</failure>\n", text);
+  if (fails)
+    return fmt::format("      <failure type=\"inconclusive\" message=\"not verified\">{}</failure>\n", text);
+  if (test.is_skipped) return fmt::format("      <skipped message=\"inconclusive\">{}</skipped>\n", text);
+  return fmt::format("      <system-out>inconclusive:\n{}</system-out>\n", text);
 }
 
 }  // namespace
@@ -38,6 +41,7 @@ std::string to_junit(const Report& report) {
 
   std::string cases;
   unsigned failures = 0;
+  unsigned skipped = 0;
   for (const TestResult& test : tests) {
     // A GoogleTest name is `Suite.Test`.
     const std::size_t dot = test.name.find('.');
@@ -52,6 +56,7 @@ std::string to_junit(const Report& report) {
     } else if (test.verdict == VerdictKind::inconclusive) {
       cases += inconclusive_element(test, report.require_verified);
       if (report.require_verified) failures++;
+      if (!report.require_verified && test.is_skipped) skipped++;
     }
     cases += "    </testcase>\n";
   }
@@ -59,8 +64,8 @@ std::string to_junit(const Report& report) {
                                          failures, report.search_seconds);
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"heddle\" {0}>\n"
-      "  <testsuite name=\"{1}\" {0} skipped=\"0\">\n{2}  </testsuite>\n</testsuites>\n",
-      totals, escape_markup(report.subject), cases);
+      "  <testsuite name=\"{1}\" {0} skipped=\"{3}\">\n{2}  </testsuite>\n</testsuites>\n",
+      totals, escape_markup(report.subject), cases, skipped);
 }
 
 }  // namespace heddle::report

@@ -202,7 +202,8 @@ std::string pattern_for(const Gap& gap) {
     case shards_disagree: return "the shards did not divide the search in the same way";
     case unreproduced_failure:
       return "a run met a failure ({subject}) that did not happen again in a new process; the program may "
-             "depend on something that heddle does not control";
+             "depend on something that heddle does not control" +
+             std::string(gap.detail.empty() ? "" : "; its witness is {detail}");
     case saved_sentence: return "{subject}";
   }
   __builtin_unreachable();

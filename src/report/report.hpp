@@ -122,6 +122,8 @@ struct TestResult {
   std::vector<std::string> reasons;
   std::uint64_t runs = 0;
   double seconds = 0;
+  /// In some run the test was skipped, never began, or gave no result.
+  bool is_skipped = false;
 };
 
 struct Report {

@@ -41,8 +41,40 @@ void strategy_met_no_bound(const Evidence& evidence, Gaps& gaps) {
 }
 
 void every_failure_was_reproduced(const Evidence& evidence, Gaps& gaps) {
-  for (const UnreproducedFailure& failure : evidence.unreproduced_failures)
-    gaps.others.push_back({GapKind::unreproduced_failure, failure.site, std::string(name_of(failure.kind))});
+  for (const UnreproducedFailure& failure : evidence.unreproduced_failures) {
+    const GapKind kind =
+        failure.ran_out_of_time ? GapKind::failure_not_confirmed_in_time : GapKind::unreproduced_failure;
+    gaps.others.push_back({kind, failure.site, std::string(name_of(failure.kind)), failure.witness});
+  }
+}
+
+void test_passed_in_every_execution(const Evidence& evidence, Gaps& gaps) {
+  // A runner that says what became of the test knows more of the cause.
+  if (!evidence.is_test || std::ranges::any_of(evidence.run_gaps, leaves_test_undone)) return;
+  for (const TestProgress progress : evidence.exits.test_progress) {
+    switch (progress) {
+      case TestProgress::passed: break;
+      case TestProgress::skipped: gaps.others.push_back({GapKind::test_skipped}); break;
+      case TestProgress::started: gaps.others.push_back({GapKind::test_result_unseen}); break;
+      default:
+        gaps.others.push_back(
+            {.kind = GapKind::test_not_run, .subject = "the program ended before it began"});
+    }
+  }
+}
+
+/// A program with inputs may rightly refuse some. One without is most likely a test, which has failed.
+void program_without_inputs_succeeds(const Evidence& evidence, Gaps& gaps) {
+  if (evidence.ignores_exit_status || evidence.exits.has_inputs) return;
+  for (const std::uint8_t status : evidence.exits.failing_statuses)
+    gaps.others.push_back({.kind = GapKind::failing_exit_status, .number = status});
+}
+
+/// A shard may have no execution while the whole search has. A search that stopped has its reason already.
+void some_run_was_an_execution(const Evidence& evidence, Gaps& gaps) {
+  const bool is_whole = !evidence.shard && evidence.missing_shards.empty() && !gaps.stop;
+  if (is_whole && evidence.executions == 0 && evidence.findings == 0)
+    gaps.others.push_back({GapKind::no_execution});
 }
 
 /// This gap names no cause, so it is added only if no earlier rule has named one.
@@ -61,10 +93,18 @@ constexpr Rule rules[] = {
     strategy_met_no_bound,
     every_failure_was_reproduced,
     strategy_is_exhaustive,
+    test_passed_in_every_execution,
+    program_without_inputs_succeeds,
+    some_run_was_an_execution,
 };
 // clang-format on
 
 }  // namespace
+
+bool leaves_test_undone(const Gap& gap) {
+  return gap.kind == GapKind::test_skipped || gap.kind == GapKind::test_not_run ||
+         gap.kind == GapKind::test_result_unseen;
+}
 
 Verdict prove(const Evidence& evidence) {
   Gaps gaps;

@@ -43,6 +43,9 @@ Verdict prove(const Evidence& evidence);
 /// The verdict of a program with several tests. There must be at least one.
 const Verdict& worst_of(std::span<const Verdict> verdicts);
 
+/// Whether the gap says that a test of a framework was skipped, never ran, or gave no result.
+bool leaves_test_undone(const Gap& gap);
+
 /// Empty for a proof.
 Gaps gaps_of(const Verdict& verdict);
 

@@ -5,10 +5,11 @@
 #include <tuple>
 
 #include "trace/trace.hpp"
+#include "verdict/evidence.hpp"
 
 namespace heddle::verdict {
 
-/// The gaps and assumptions of many runs, each once.
+/// The gaps, assumptions and exits of many runs, each once.
 struct Qualifications {
   /// Compares owned texts with borrowed ones, so that a look-up copies nothing.
   struct ByValue {
@@ -23,6 +24,7 @@ struct Qualifications {
 
   std::set<Gap, ByValue> gaps;
   std::set<Assumption, ByValue> assumptions;
+  Exits exits;
 
   /// Allocates nothing for what is already here, since a program may raise the same gap in every run.
   void add(const Trace& trace);

@@ -59,7 +59,8 @@ HEDDLE_RECORD(report::Finding, it.kind, it.message, it.test, it.stacks, it.input
               it.output, it.witness, it.run, it.dropped_output_lines)
 HEDDLE_RECORD(report::Coverage::Moment, it.seconds, it.branches_covered)
 
-HEDDLE_RECORD(verdict::Qualifications, it.gaps, it.assumptions)
+HEDDLE_RECORD(verdict::Exits, it.failing_statuses, it.test_progress, it.has_inputs)
+HEDDLE_RECORD(verdict::Qualifications, it.gaps, it.assumptions, it.exits)
 HEDDLE_RECORD(verdict::Shard, it.number, it.count)
 
 HEDDLE_RECORD(findings::Signature, it.kind, it.lines)
@@ -80,7 +81,7 @@ HEDDLE_RECORD(workers::Job, it.unit, it.seconds, it.seconds_left, it.max_runs, i
 HEDDLE_RECORD(workers::JobResult, it.statistics, it.remaining, it.is_whole_search, it.is_out_of_memory,
               it.weight_left, it.qualifications, it.covering_runs, it.failures)
 HEDDLE_RECORD(workers::CoverageRecord, it.blocks, it.history)
-HEDDLE_RECORD(workers::SearchState::Attempts, it.site, it.count)
+HEDDLE_RECORD(workers::SearchState::Attempts, it.site, it.count, it.ran_out_of_time, it.run)
 HEDDLE_RECORD(workers::SearchState, it.test, it.launch, it.units, it.statistics, it.qualifications,
               it.findings, it.attempts, it.covering_runs, it.notes, it.seconds, it.stopped_because, it.split,
               it.has_whole_search)

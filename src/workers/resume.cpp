@@ -125,6 +125,8 @@ CheckState resumed(CheckState saved, CheckState fresh, const ProgramMap& map) {
   saved.installation = std::move(fresh.installation);
   saved.configuration = std::move(fresh.configuration);
   saved.keep_going = fresh.keep_going;
+  // `--ignore exit-status` shows only here, since it changes no run.
+  saved.assumptions = std::move(fresh.assumptions);
   saved.format_1_options.clear();
   for (std::size_t i = 0; i < saved.searches.size(); i++)
     saved.searches[i].launch.executable = fresh.searches[i].launch.executable;

@@ -16,6 +16,9 @@ constexpr Seconds time_alone{0.1};
 constexpr Seconds progress_interval{0.2};
 constexpr Seconds longest_wait = progress_interval / 4;
 constexpr Seconds shrinking_time{1};
+/// Failures may be confirmed after the end of the search: for this share of its time, or at least so long.
+constexpr double overtime_share = 0.25;
+constexpr Seconds least_overtime{5};
 constexpr std::uint64_t megabyte = 1 << 20;
 
 }  // namespace
@@ -67,6 +70,7 @@ void Search::retry(const Test& old) {
 }
 
 void Search::run(Cluster* cluster) {
+  confirm_late_failures();
   const auto needs_shard = [&] { return options_.shard && state_.split.empty(); };
   if (needs_shard() && may_go_on()) take_shard();
   if (!needs_shard()) work(cluster);
@@ -145,15 +149,29 @@ void Search::try_to_confirm(const findings::UnconfirmedFailure& failure, std::ui
   if (attempts.count >= SearchState::max_attempts) return;
   if (attempts.count == 0) attempts.site = failure.site;
   attempts.count++;
+  Deadline deadline;
+  const Seconds overtime = std::max(least_overtime, budget_.time * overtime_share);
+  deadline.set(end_ + std::chrono::duration_cast<Clock::duration>(overtime));
   // One run can hold hundreds of races. Past the end of the search, they go unshrunk.
-  std::optional<findings::ConfirmedFinding> confirmed =
-      confirm(program_, failure, Clock::now() < end_ ? shrinking_time : Seconds::zero());
+  auto [confirmed, ran_out_of_time] =
+      confirm(program_, failure, Clock::now() < end_ ? shrinking_time : Seconds::zero(), deadline);
+  attempts.ran_out_of_time = ran_out_of_time;
+  attempts.run = confirmed ? std::nullopt : std::optional(failure.run);
   if (!confirmed) return;
   confirmed->finding.run = run;
   confirmed->finding.test = state_.test;
   confirmed->witness.test_name = state_.test;
   state_.findings.push_back(std::move(*confirmed));
   hooks_.on_finding(state_.findings.back());
+}
+
+void Search::confirm_late_failures() {
+  for (auto& [signature, attempts] : state_.attempts) {
+    if (!attempts.ran_out_of_time || !attempts.run) continue;
+    attempts.count = 0;
+    try_to_confirm({signature, attempts.site, *attempts.run}, runs());
+    counted_until_ = Clock::now();
+  }
 }
 
 void Search::take_results(JobResult& result, std::uint64_t runs_before) {

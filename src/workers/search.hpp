@@ -79,6 +79,8 @@ class Search {
   void take_shard();
   void take_results(JobResult& result, std::uint64_t runs_before);
   void try_to_confirm(const findings::UnconfirmedFailure& failure, std::uint64_t run);
+  /// Tries again the failures that an earlier, resumed search had no time to confirm.
+  void confirm_late_failures();
   void report_progress();
 
   findings::ProgramUnderTest& program_;

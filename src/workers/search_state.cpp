@@ -75,6 +75,8 @@ verdict::Evidence SearchState::evidence() const {
   verdict::Evidence evidence{
       .findings = findings.size(),
       .executions = statistics.figure("executions"),
+      .exits = qualifications.exits,
+      .is_test = !test.empty(),
       .units_left = units.size(),
       .stopped_because = stopped_because,
       .strategy_is_exhaustive = !statistics.is_incomplete,
@@ -82,8 +84,11 @@ verdict::Evidence SearchState::evidence() const {
       .run_gaps = {qualifications.gaps.begin(), qualifications.gaps.end()},
       .assumptions = {qualifications.assumptions.begin(), qualifications.assumptions.end()},
       .shards_disagree = shards_disagree};
-  for (const auto& [signature, tries] : attempts)
-    if (!has_found(signature)) evidence.unreproduced_failures.push_back({signature.kind, tries.site});
+  for (const auto& [signature, tries] : attempts) {
+    if (has_found(signature)) continue;
+    evidence.unreproduced_failures.push_back(
+        {signature.kind, tries.site, tries.ran_out_of_time, tries.witness});
+  }
   return evidence;
 }
 

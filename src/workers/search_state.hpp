@@ -18,6 +18,12 @@ struct SearchState {
   struct Attempts {
     SiteId site = SiteId::none;
     unsigned count = 0;
+    /// The last try was cut short. A resumed search tries again.
+    bool ran_out_of_time = false;
+    /// The last run that was tried; none once the failure is confirmed, or if the run is of another build.
+    std::optional<findings::RecordedRun> run;
+    /// The file that this check has stored the run in. It is not saved.
+    std::string witness;
   };
   /// How many runs with one failure are tried before the failure is given up.
   static constexpr unsigned max_attempts = 3;
@@ -59,7 +65,7 @@ struct SearchState {
   [[nodiscard]] std::set<findings::Signature> known_failures() const;
   [[nodiscard]] bool has_found(const findings::Signature& signature) const;
   [[nodiscard]] bool has_found_fatal() const;
-  /// Leaves `shard` and `missing_shards` for the caller.
+  /// Leaves `shard`, `missing_shards` and `ignores_exit_status` for the caller.
   [[nodiscard]] verdict::Evidence evidence() const;
   /// Without its origin.
   [[nodiscard]] findings::Witness witness_of(const findings::RecordedRun& run) const;

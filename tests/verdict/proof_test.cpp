@@ -63,8 +63,42 @@ TEST_F(Prove, RefusesAGapOfTheStrategy) {
 }
 
 TEST_F(Prove, RefusesAnUnreproducedFailure) {
-  evidence.unreproduced_failures = {{FindingKind::deadlock, site}};
+  evidence.unreproduced_failures = {{.kind = FindingKind::deadlock, .site = site}};
   EXPECT_EQ(gaps().others, (std::vector<Gap>{{GapKind::unreproduced_failure, site, "deadlock"}}));
+}
+
+TEST_F(Prove, NamesTheWitnessOfAFailureThatTimeDidNotLetItConfirm) {
+  evidence.unreproduced_failures = {{FindingKind::deadlock, site, true, "a.json"}};
+  EXPECT_EQ(gaps().others,
+            (std::vector<Gap>{{GapKind::failure_not_confirmed_in_time, site, "deadlock", "a.json"}}));
+}
+
+TEST_F(Prove, NeedsAnExecution) {
+  evidence.executions = 0;
+  EXPECT_EQ(gaps().others, std::vector<Gap>{{GapKind::no_execution}});
+  evidence.shard = {1, 2};
+  EXPECT_TRUE(gaps().others.empty());
+}
+
+TEST_F(Prove, RefusesAFailingStatusOnlyWithoutInputs) {
+  evidence.exits.failing_statuses = {1};
+  EXPECT_EQ(gaps().others, (std::vector<Gap>{{.kind = GapKind::failing_exit_status, .number = 1}}));
+  evidence.ignores_exit_status = true;
+  EXPECT_TRUE(std::holds_alternative<Proof>(prove(evidence)));
+  evidence.ignores_exit_status = false;
+  evidence.exits.has_inputs = true;
+  EXPECT_TRUE(std::holds_alternative<Proof>(prove(evidence)));
+}
+
+TEST_F(Prove, NeedsATestToPassInEveryExecution) {
+  evidence.is_test = true;
+  for (const TestProgress other : {TestProgress::not_started, TestProgress::started, TestProgress::skipped}) {
+    evidence.exits.test_progress = {TestProgress::passed, other};
+    ASSERT_EQ(gaps().others.size(), 1);
+    EXPECT_TRUE(leaves_test_undone(gaps().others.front()));
+  }
+  evidence.exits.test_progress = {TestProgress::passed};
+  EXPECT_TRUE(std::holds_alternative<Proof>(prove(evidence)));
 }
 
 TEST_F(Prove, NeedsAnExhaustiveStrategy) {
