@@ -234,7 +234,7 @@ std::string pattern_for(const Assumption& assumption) {
     case library_is_sound: return "what {subject} does to memory is in bounds and free of races";
     case printed_input_is_terminated: return "a string of inputs that is only printed has its terminator";
     case no_leak_at_early_exit:
-      return "memory still allocated when exit() is called, or while threads still run, is no leak";
+      return "memory that a function in progress at exit(), or a thread that still runs, may hold is no leak";
     case optimistic_library_reads:
       return "a library's compare-exchange loop may read memory that is being reused, if it then tries again";
     case typed_input_pointers:

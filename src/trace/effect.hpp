@@ -44,6 +44,8 @@ enum class Space : std::uint8_t {
   memory,
   /// Bytes that a library or a bulk copy handles all at once. Checked likewise, but their values go unseen.
   buffer,
+  /// An object, or a library's data, that an unknown call can reach. A race there is a gap.
+  reachable,
   /// A lock, semaphore, condition variable or barrier, named by its first byte. That byte must be alive. If
   /// the access races with a write, the byte is watched, but that is no finding.
   sync_object,
@@ -72,6 +74,8 @@ enum class Mode : std::uint8_t {
   share,
   write,
   update,
+  /// A library may write some of these bytes, or none. A race there is a gap.
+  may_write,
   initialise,
   destroy,
 };
@@ -152,7 +156,7 @@ struct Effect {
 
   SmallVector<ClockId, 2> acquires;
   SmallVector<ClockId, 2> releases;
-  /// A binary library runs, whose own atomics may order accesses where heddle cannot see it.
+  /// An unknown call runs, whose own atomics may order accesses where heddle cannot see it.
   bool may_order_unseen = false;
   /// The operation changes something that `accesses` does not show, so a loop that holds it is not idle.
   bool is_progress = false;

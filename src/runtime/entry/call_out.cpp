@@ -1,75 +1,25 @@
 #include "runtime/entry/call_out.hpp"
 
-#include <dlfcn.h>
-#include <gnu/libc-version.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <utility>
 
 #include "runtime/access/input_graph.hpp"
+#include "runtime/access/plain.hpp"
 #include "runtime/base/trap.hpp"
-#include "runtime/entry/formats.hpp"
+#include "runtime/entry/call_accesses.hpp"
+#include "runtime/entry/callee.hpp"
 #include "runtime/kernel/streams.hpp"
-#include "runtime/memory/reachability.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/schedule/perform.hpp"
-
-// These exist only if the program links the C++ library.
-[[gnu::weak]] extern char standard_output asm("_ZSt4cout");
-[[gnu::weak]] extern char standard_error asm("_ZSt4cerr");
-[[gnu::weak]] extern char standard_log asm("_ZSt4clog");
+#include "runtime/symbolic/decisions.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
 
-using Changes = Behaviour::Changes;
-
-struct Callee {
-  Behaviour behaviour;
-  const char* name = nullptr;
-  const char* library = nullptr;
-  /// Which pseudo-object stands for its library's state.
-  Word library_number = 0;
-  bool is_in_libc = false;
-};
-
-/// It outlasts runs.
-struct Callees {
-  Buffer<Callee, 1 << 20> all;
-  WordMap<const Callee*> by_address;
-};
-
-constinit Callees callees;
-
-const char* name_of_file(const LoadedFile* file) {
-  if (file == nullptr) return "a library loaded with dlopen";
-  if (const char* slash = std::strrchr(file->path, '/')) return slash + 1;
-  return *file->path != '\0' ? file->path : "the code not built by heddle";
-}
-
-const char* symbol_at(const void* address) {
-  Dl_info info = {};
-  const bool is_named = dladdr(address, &info) != 0 && info.dli_saddr == address && info.dli_sname != nullptr;
-  return is_named ? info.dli_sname : "a function";
-}
-
-Callee identify(const void* address, const char* name) {
-  if (name == nullptr) name = symbol_at(address);
-  const LoadedFile* libc = file_holding(address_of(gnu_get_libc_version()));
-  const LoadedFile* file = file_holding(address_of(address));
-  const bool is_in_runtime = file != nullptr && file->is_runtime;
-  const Behaviour behaviour = behaviour_of(name, name_of_file(file), is_in_runtime);
-  // What the runtime's own definition does not model, it leaves to libc.
-  if (is_in_runtime) file = libc;
-  const Word number = file != nullptr ? file - loaded_files().data() + 1 : 0;
-  return {behaviour, name, name_of_file(file), number, file == libc};
-}
-
-const Callee& look_up_callee(const void* address, const char* name) {
-  const Callee*& known = callees.by_address[address_of(address)];
-  if (known == nullptr) known = &callees.all.push(identify(address, name));
-  return *known;
-}
+using Knowledge = Behaviour::Knowledge;
+using Role = Parameter::Role;
 
 bool is_symbolic_argument(const abi::Argument& argument) {
   return argument.shadow != 0 && is_symbolic(static_cast<NodeId>(argument.shadow));
@@ -80,112 +30,261 @@ void refresh(Arguments arguments) {
     if (is_symbolic_argument(argument)) argument.value = word_of(static_cast<NodeId>(argument.shadow));
 }
 
-void enumerate_inputs(const Behaviour& behaviour, Arguments arguments) {
-  unsigned followed = behaviour.followed_arguments;
-  for (const abi::Argument& argument : arguments) {
-    const bool is_followed = (followed & 1) != 0;
-    followed >>= 1;
-    if (is_followed || !is_symbolic_argument(argument)) continue;
-    const auto value = static_cast<NodeId>(argument.shadow);
-    concretise(calling_site(),
-               behaviour.keeps_pointers ? value : resolve_input_pointer(calling_site(), value));
-  }
+Range name_of_state(LibraryState state) {
+  if (state == LibraryState::files) return layout::pseudo_object(layout::Pseudo::kernel);
+  return layout::pseudo_object(layout::Pseudo::library, index(state));
 }
 
-/// Also takes it that the callee initialises what it can reach.
-bool reaches_input(Arguments arguments) {
-  if (!any_shadows()) return false;
-  // Memory that is no object of heddle's, such as a `va_list`'s registers, has no known end.
-  constexpr Word unknown_extent = 256;
-  bool is_found = false;
-  Reachable walk;
-  for (const abi::Argument& argument : arguments)
-    if (argument.is_pointer != 0 && !walk.add_pointer(argument.value))
-      is_found |= has_symbolic_byte({argument.value, unknown_extent});
-  while (const Object* object = walk.next()) {
-    is_found |= has_symbolic_byte(object->range());
-    mark_defined(object->range());
-    if (object->origin != Origin::local || object->size != sizeof(VariadicList)) continue;
-    const auto& list = *pointer_to<const VariadicList>(object->address);
+/// One call into code that is not instrumented.
+class Call {
+ public:
+  Call(const Callee& callee, Arguments arguments)
+      : callee_(callee),
+        behaviour_(callee.behaviour->is_for_lone_thread && !alone() ? rows::unknown : *callee.behaviour),
+        arguments_(arguments) {}
+
+  void perform_effect() {
+    if (behaviour_.prepare != nullptr) behaviour_.prepare(arguments_);
+    const Effect effect = effect_of_call();
+    perform(site_, effect, [&](Operation& /*operation*/) {
+      // During a step, the run may have been resumed with other inputs.
+      refresh(arguments_);
+      if (effect.inputs == InputUse::enumerated || effect.inputs == InputUse::followed) enumerate_arguments();
+      if (behaviour_.known == Knowledge::accesses) perform_accesses(effect.inputs);
+      if (behaviour_.known != Knowledge::everything) follow_pointers();
+      if (behaviour_.known != Knowledge::everything) account_for_inputs(effect.inputs);
+    });
+    scheduled(current()).is_in_file_call = uses_files();
+    if (uses_files() && !channel->greeting.traps_system_calls)
+      add_gap(site_, GapKind::not_followed, {"a call on files, where system calls cannot be trapped,"});
+  }
+
+ private:
+  [[nodiscard]] bool is_unknown() const { return behaviour_.known == Knowledge::nothing; }
+  [[nodiscard]] bool uses_files() const { return behaviour_.state == LibraryState::files && !only_prints_; }
+
+  [[nodiscard]] Parameter parameter(Word position) const {
+    if (behaviour_.known == Knowledge::nothing)
+      return arguments_[position].is_pointer != 0 ? rows::anything : rows::value;
+    if (behaviour_.known == Knowledge::own_objects)
+      return {.holds_pointers = arguments_[position].is_pointer != 0};
+    return position < Behaviour::max_parameters ? behaviour_.parameters[position] : rows::value;
+  }
+
+  [[nodiscard]] bool prints_to_standard_stream() const {
+    if (!behaviour_.may_print) return false;
+    for (Word i = 0; i < arguments_.size(); i++) {
+      const Role role = parameter(i).role;
+      if (role == Role::file || role == Role::descriptor || role == Role::stream)
+        return is_standard_output(parameter(i), CallAccesses::fix(arguments_[i]));
+    }
+    return is_standard_output(rows::file, address_of(stdout));
+  }
+
+  [[nodiscard]] bool touches_watched_memory() const {
+    if (alone() || channel->test.watched.size == 0 || behaviour_.known != Knowledge::accesses) return false;
+    const CallAccesses accesses(behaviour_, arguments_);
+    return std::ranges::any_of(accesses.all(),
+                               [](const CallAccess& access) { return is_watched(access.range); });
+  }
+
+  Effect effect_of_call() {
+    only_prints_ = prints_to_standard_stream();
+    const LibraryState state = only_prints_ ? LibraryState::none : behaviour_.state;
+    // An event has one footprint, so a call on watched memory conflicts with all, as an unknown call does.
+    const bool conflicts_with_all = is_unknown() || touches_watched_memory();
+    Effect effect = {
+        .visibility = Visibility::never,
+        .conflicts_with_all = conflicts_with_all,
+        .is_cancellation_point = behaviour_.is_cancellation_point,
+        .may_order_unseen = is_unknown(),
+        .is_progress = behaviour_.is_progress || behaviour_.state != LibraryState::none || only_prints_,
+        .inputs = only_prints_ ? InputUse::irrelevant : behaviour_.inputs};
+    if (state == LibraryState::none && !conflicts_with_all) return effect;
+    effect.visibility = Visibility::always;
+    effect.accesses = {Use{{Space::library_state, name_of_state(state)}, behaviour_.state_mode}};
+    return effect;
+  }
+
+  void enumerate_arguments() const {
+    unsigned followed = behaviour_.followed_arguments;
+    for (const abi::Argument& argument : arguments_) {
+      const bool is_followed = (followed & 1) != 0;
+      followed >>= 1;
+      if (is_followed || !is_symbolic_argument(argument)) continue;
+      if (behaviour_.keeps_pointers)
+        concretise(site_, static_cast<NodeId>(argument.shadow));
+      else
+        CallAccesses::fix(argument);
+    }
+  }
+
+  void perform_accesses(InputUse inputs) {
+    const CallAccesses accesses(behaviour_, arguments_);
+    for (const CallAccess& access : accesses.all()) {
+      if (access.is_checked_by_model) continue;
+      const Range range = access.mode == Mode::may_write ? part_that_exists(access.range) : access.range;
+      if (access.mode == Mode::update) access_buffer(range, Mode::read);
+      access_buffer(range, access.mode);
+      // Bytes that the call may leave alone would keep an input's shadow if it wrote the same value.
+      if (access.mode == Mode::write || !has_symbolic_byte(range)) continue;
+      if (access.is_format) add_gap(site_, GapKind::input_into_library, {callee_.name, callee_.library});
+      if (inputs == InputUse::enumerated) enumerate_bytes(range);
+      has_input_ = true;
+    }
+    for (const CallAccess& access : accesses.all()) {
+      if (access.is_checked_by_model || access.mode == Mode::read) continue;
+      if (access.mode == Mode::write)
+        clear_shadows(access.range);
+      else
+        mark_defined(part_that_exists(access.range));
+    }
+  }
+
+  /// A call that may write less than it is allowed to is not certain to fail.
+  [[nodiscard]] Range part_that_exists(Range range) const {
+    constexpr Word most_outside_objects = layout::megabyte;
+    const Object* object = object_meant_by(range.address);
+    if (object == nullptr)
+      return {range.address, is_near_null(range.address) ? 0 : std::min(range.size, most_outside_objects)};
+    if (object->life != Life::alive) {
+      add_gap(site_, GapKind::dangling_pointer_into_library, {callee_.name, callee_.library});
+      return {};
+    }
+    if (object->contains(range)) return range;
+    add_gap(site_, GapKind::library_may_overrun, {callee_.name});
+    return {range.address, object->range().end() - range.address};
+  }
+
+  void enumerate_bytes(Range range) const {
+    for (Word at = range.address; at < range.end(); at += sizeof(Word))
+      concretise(site_, read_value(site_, {at, std::min<Word>(sizeof(Word), range.end() - at)}));
+  }
+
+  /// Deals with the memory that the row does not list.
+  void follow_pointers() {
+    follow_to_library_objects();
+    if (!alone() || any_shadows()) follow_to_anything();
+    for (Word i = 0; i < arguments_.size(); i++) {
+      const Parameter each = parameter(i);
+      if (each.role == Role::kept_by_file) keep_pointer(nullptr, arguments_[i].value);
+      if (each.role == Role::anything && is_unknown()) keep_pointer(callee_.library, arguments_[i].value);
+      if (each.role == Role::anything || (each.role == Role::value && each.holds_pointers))
+        note_unchecked(arguments_[i].value);
+    }
+  }
+
+  void note_unchecked(Word pointer) const {
+    const Object* object = object_meant_by(pointer);
+    if (object == nullptr || object->origin == Origin::constant) return;
+    if (object->life != Life::alive)
+      add_gap(site_, GapKind::dangling_pointer_into_library, {callee_.name, callee_.library});
+    add_assumption(AssumptionKind::library_is_sound, {callee_.library});
+  }
+
+  void follow_to_library_objects() {
+    if (!any_shadows()) return;
+    Reachable walk;
+    for (Word i = 0; i < arguments_.size(); i++) {
+      const bool is_list = i > 0 && parameter(i - 1).role == Role::print_format_with_list;
+      if (is_list || (parameter(i).holds_pointers && !is_standard_output(parameter(i), arguments_[i].value)))
+        add_root(walk, arguments_[i].value);
+    }
+    while (const Object* object = walk.next()) look_for_inputs(*object);
+  }
+
+  void follow_to_anything() {
+    const bool had_input = std::exchange(has_input_, false);
+    Reachable walk;
+    for (Word i = 0; i < arguments_.size(); i++)
+      if (parameter(i).role == Role::anything || parameter(i).role == Role::kept_by_file)
+        add_root(walk, arguments_[i].value);
+    if (uses_files()) add_kept_pointers(walk, nullptr);
+    if (is_unknown()) {
+      add_kept_pointers(walk, callee_.library);
+      add_visible_globals(walk, callee_);
+      // A library that is not listed has no known data, so the runtime's stands in for it.
+      const LoadedFile& file = callee_.file != nullptr ? *callee_.file : *file_holding(address_of(&phase));
+      access_unseen(file.writable);
+    }
+    while (const Object* object = walk.next()) {
+      look_for_inputs(*object);
+      if (object->origin != Origin::constant) access_unseen(object->range());
+    }
+    // What the row does with inputs holds only for the bytes that it lists.
+    if (has_input_ && !only_prints_)
+      add_gap(site_, GapKind::input_into_library, {callee_.name, callee_.library});
+    has_input_ |= had_input;
+  }
+
+  void access_unseen(Range range) const {
+    if (alone()) return;
+    const std::uint32_t gaps_before = part<Races>().unseen_races;
+    perform(site_,
+            {.visibility = Visibility::never, .accesses = {Use{{Space::reachable, range}, Mode::may_write}}});
+    if (part<Races>().unseen_races != gaps_before)
+      add_gap(site_, GapKind::unknown_call_is_shared, {callee_.name, callee_.library});
+  }
+
+  /// Memory that is no object of heddle's, such as a `va_list`'s registers, has no known end.
+  static constexpr Word unknown_extent = 256;
+
+  void add_root(Reachable& walk, Word pointer) {
+    if (!walk.add_pointer(pointer)) has_input_ |= has_symbolic_byte({pointer, unknown_extent});
+  }
+
+  /// Also takes it that the callee initialises the object.
+  void look_for_inputs(const Object& object) {
+    if (!any_shadows()) return;
+    has_input_ |= has_symbolic_byte(object.range());
+    mark_defined(object.range());
+    if (object.origin != Origin::local || object.size != sizeof(VariadicList)) return;
+    const auto& list = *pointer_to<const VariadicList>(object.address);
     for (const Word area : {list.on_stack, list.saved_registers})
       if (layout::in_regions(area) && !in_managed_memory(area))
-        is_found |= has_symbolic_byte({area, unknown_extent});
+        has_input_ |= has_symbolic_byte({area, unknown_extent});
   }
-  return is_found;
-}
 
-void note_lost_inputs(const Callee& callee, Arguments arguments) {
-  if (reaches_input(arguments) || std::ranges::any_of(arguments, is_symbolic_argument))
-    add_gap(calling_site(), GapKind::input_into_library, {callee.name, callee.library});
-  const auto is_standard_input = [](const abi::Argument& argument) {
-    return argument.value == address_of(stdin);
-  };
-  if (callee.behaviour.reads_standard_input || std::ranges::any_of(arguments, is_standard_input))
-    note_unfollowed_read(STDIN_FILENO);
-}
-
-/// What a library does through a pointer cannot be seen, so it is assumed to be sound while it can be.
-void check_pointers(const Callee& callee, Arguments arguments) {
-  const bool checks_its_strings = callee.behaviour.format != Behaviour::no_argument;
-  bool could_do_harm = !alone();
-  for (const abi::Argument& argument : arguments) {
-    const Object* object = argument.is_pointer != 0 ? object_meant_by(argument.value) : nullptr;
-    if (object == nullptr) continue;
-    could_do_harm |= object->origin != Origin::constant;
-    if (object->life != Life::alive && !checks_its_strings)
-      add_gap(calling_site(), GapKind::dangling_pointer_into_library, {callee.name, callee.library});
+  /// An argument that was enumerated has only one value on this path.
+  [[nodiscard]] bool has_open_argument() const {
+    return std::ranges::any_of(arguments_, [](const abi::Argument& argument) {
+      return is_symbolic_argument(argument) && !is_decided(static_cast<NodeId>(argument.shadow));
+    });
   }
-  if (could_do_harm) add_assumption(AssumptionKind::library_is_sound, {callee.library});
-}
 
-void check_printed_strings(const Behaviour& behaviour, Arguments arguments) {
-  if (behaviour.format != Behaviour::no_argument && behaviour.format < arguments.size())
-    check_format_strings(arguments.subspan(behaviour.format));
-  if (behaviour.string != Behaviour::no_argument && behaviour.string < arguments.size())
-    check_string(arguments[behaviour.string].value);
-}
+  void account_for_inputs(InputUse inputs) const {
+    const bool takes_input = has_input_ || has_open_argument();
+    if (takes_input && inputs == InputUse::unknown)
+      add_gap(site_, GapKind::input_into_library, {callee_.name, callee_.library});
+    // A stream's operators return the stream, but libc's functions return what they printed, or how much.
+    if (takes_input && only_prints_ && behaviour_.state == LibraryState::files && result_is_used(site_))
+      add_gap(site_, GapKind::result_depends_on_input, {callee_.name});
+    if (inputs != InputUse::unknown) return;
+    const auto is_standard_input = [](const abi::Argument& argument) {
+      return argument.value == address_of(stdin);
+    };
+    if (behaviour_.reads_standard_input || std::ranges::any_of(arguments_, is_standard_input))
+      note_unfollowed_read(STDIN_FILENO);
+  }
 
-bool prints_to_standard_stream(const Behaviour& behaviour, Arguments arguments) {
-  if (behaviour.stream == Behaviour::no_argument || behaviour.stream >= arguments.size()) return false;
-  const Word stream = arguments[behaviour.stream].value;
-  return stream == 0 || stream == address_of(stdout) || stream == address_of(stderr) ||
-         stream == address_of(&standard_output) || stream == address_of(&standard_error) ||
-         stream == address_of(&standard_log);
-}
-
-HEDDLE_INLINE Effect effect_of(const Callee& callee, const Behaviour& behaviour) {
-  Effect effect = {.visibility = Visibility::never,
-                   .is_progress = behaviour.changes != Changes::nothing,
-                   .inputs = behaviour.inputs};
-  if (behaviour.changes != Changes::library_state) return effect;
-  effect.visibility = Visibility::always;
-  effect.accesses = {
-      Use{{Space::library_state, layout::pseudo_object(layout::Pseudo::library, callee.library_number)},
-          Mode::write}};
-  effect.may_order_unseen = !callee.is_in_libc;
-  return effect;
-}
+  abi::Site site_ = calling_site();
+  const Callee& callee_;
+  const Behaviour& behaviour_;
+  Arguments arguments_;
+  bool only_prints_ = false;
+  /// In memory that the call reads.
+  bool has_input_ = false;
+};
 
 /// Most calls are of models, on concrete values. Those perform their own effects.
 bool needs_nothing(const Behaviour& behaviour, Arguments arguments) {
-  return behaviour.is_modelled && std::ranges::none_of(arguments, is_symbolic_argument);
+  return behaviour.known == Knowledge::everything && behaviour.prepare == nullptr &&
+         std::ranges::none_of(arguments, is_symbolic_argument);
 }
 
 [[gnu::noinline]] void perform_call(const Callee& callee, Arguments arguments) {
   refresh(arguments);
-  check_printed_strings(callee.behaviour, arguments);
-  const Behaviour& behaviour =
-      prints_to_standard_stream(callee.behaviour, arguments) ? behaviours::prints : callee.behaviour;
-  if (behaviour.prepare != nullptr) behaviour.prepare(arguments);
-
-  const Effect effect = effect_of(callee, behaviour);
-  perform(calling_site(), effect, [&](Operation& /*operation*/) {
-    if (effect.inputs == InputUse::enumerated) enumerate_inputs(behaviour, arguments);
-    if (effect.inputs != InputUse::unknown) return;
-    check_pointers(callee, arguments);
-    note_lost_inputs(callee, arguments);
-  });
-  // During a step, the run may have been resumed with other inputs.
+  Call(callee, arguments).perform_effect();
   refresh(arguments);
 }
 
@@ -194,8 +293,10 @@ bool needs_nothing(const Behaviour& behaviour, Arguments arguments) {
 void call_out(const void* address, const char* name, Arguments arguments) {
   rearm_trap();
   const Callee& callee = look_up_callee(address, name);
-  if (!needs_nothing(callee.behaviour, arguments)) perform_call(callee, arguments);
-  in_library() = !callee.behaviour.is_modelled;
+  const Behaviour& behaviour = *callee.behaviour;
+  scheduled(current()).is_in_file_call = false;
+  if (!needs_nothing(behaviour, arguments)) perform_call(callee, arguments);
+  in_library() = behaviour.known != Knowledge::everything && !behaviour.allocates_for_caller;
 }
 
 void shadow_variadic_arguments(const VariadicList& list, bool took_arguments) {

@@ -1,18 +1,127 @@
 #include "runtime/entry/formats.hpp"
 
 #include <algorithm>
-#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <cwchar>
 
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
-#include "runtime/memory/objects.hpp"
 #include "runtime/memory/shadows.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
+
+/// One conversion of a format, such as `%-8.*ls`.
+struct Conversion {
+  /// To `printf`, the width is an argument. To `scanf`, the conversion has no argument.
+  bool has_star = false;
+  Word width = 0;
+  bool has_star_precision = false;
+  Word precision = UINT64_MAX;
+  /// `scanf` allocates the string.
+  bool allocates = false;
+  /// Of an integer, by the length modifier; 0 with none.
+  Word size = 0;
+  bool is_long_double = false;
+  char letter = '\0';
+};
+
+class Conversions {
+ public:
+  explicit Conversions(const char* format) : at_(format) {}
+
+  /// False at the end of the format.
+  bool next(Conversion& conversion) {
+    at_ = std::strchr(at_, '%');
+    if (at_ == nullptr) return false;
+    at_++;
+    conversion = {};
+    at_ += std::strspn(at_, "-+ #'0I");
+    conversion.has_star = skip('*');
+    conversion.width = number();
+    if (*at_ == '$') cut_run(calling_site(), GapKind::not_followed, {"a format with numbered arguments"});
+    if (skip('.')) {
+      conversion.has_star_precision = skip('*');
+      conversion.precision = number();
+    }
+    conversion.allocates =
+        at_[0] == 'm' && at_[1] != '\0' && std::strchr("sc[", at_[1]) != nullptr && skip('m');
+    read_length(conversion);
+    conversion.letter = *at_;
+    if (*at_ == '\0') return false;
+    at_++;
+    return true;
+  }
+
+  /// After the `[` of a conversion of `scanf`.
+  void skip_set() {
+    skip('^');
+    skip(']');
+    at_ += std::strcspn(at_, "]");
+  }
+
+ private:
+  bool skip(char character) {
+    if (*at_ != character) return false;
+    at_++;
+    return true;
+  }
+
+  Word number() {
+    Word value = 0;
+    for (; *at_ >= '0' && *at_ <= '9'; at_++) value = 10 * value + (*at_ - '0');
+    return value;
+  }
+
+  void read_length(Conversion& conversion) {
+    if (skip('h')) conversion.size = skip('h') ? sizeof(char) : sizeof(short);
+    conversion.is_long_double = *at_ == 'L';
+    const Word modifiers = std::strspn(at_, "lLqjzt");
+    if (modifiers > 0) conversion.size = sizeof(long);
+    at_ += modifiers;
+  }
+
+  const char* at_;
+};
+
+bool is_one_of(char letter, const char* letters) { return std::strchr(letters, letter) != nullptr; }
+bool is_floating(const Conversion& conversion) { return is_one_of(conversion.letter, "aAeEfFgG"); }
+Word integer_size(const Conversion& conversion) {
+  return conversion.size != 0 ? conversion.size : sizeof(int);
+}
+Word character_size(const Conversion& conversion) {
+  return conversion.size == sizeof(long) || conversion.letter == 'S' ? sizeof(wchar_t) : 1;
+}
+
+/// `next(is_floating, is_long_double)` gives each argument in turn.
+template <class Next>
+void add_printed_from(CallAccesses& accesses, const char* format, Next next) {
+  Conversions conversions(format);
+  for (Conversion conversion; conversions.next(conversion);) {
+    if (conversion.has_star) next(false, false);
+    const abi::Argument precision = conversion.has_star_precision ? next(false, false) : abi::Argument{};
+    if (is_one_of(conversion.letter, "%m")) continue;
+    const abi::Argument argument = next(is_floating(conversion), conversion.is_long_double);
+    if (conversion.letter == 'n')
+      cut_run(calling_site(), GapKind::not_followed, {"the conversion %n of printf"});
+    if (!is_one_of(conversion.letter, "sS") || argument.is_pointer == 0) continue;
+    if (conversion.has_star_precision)
+      conversion.precision = static_cast<Word>(static_cast<int>(CallAccesses::fix(precision)));
+    accesses.add_string(printed_string(argument), conversion.precision, character_size(conversion));
+  }
+}
+
+Word scanned_size(const Conversion& conversion) {
+  if (conversion.allocates || conversion.letter == 'p') return sizeof(void*);
+  if (conversion.letter == 'c') return std::max<Word>(conversion.width, 1) * character_size(conversion);
+  if (is_one_of(conversion.letter, "s["))
+    return conversion.width != 0 ? (conversion.width + 1) * character_size(conversion) : memory_end;
+  if (!is_floating(conversion)) return integer_size(conversion);
+  if (conversion.is_long_double) return sizeof(long double);
+  return conversion.size != 0 ? sizeof(double) : sizeof(float);
+}
 
 /// As `vsnprintf`. The buffer is checked if instrumented code has called `self`.
 template <class Function>
@@ -23,58 +132,47 @@ int format_into(Function* self, char* buffer, std::size_t room, const char* form
     va_copy(copy, arguments);
     const int length = std::vsnprintf(nullptr, 0, format, copy);
     va_end(copy);
-    if (length >= 0) access_buffer({address_of(buffer), std::min<Word>(Word(length) + 1, room)}, Mode::write);
+    const Range filled = {address_of(buffer), length < 0 ? 0 : std::min<Word>(Word(length) + 1, room)};
+    access_buffer(filled, Mode::write);
+    clear_shadows(filled);
   }
   return std::vsnprintf(buffer, room, format, arguments);
 }
 
 }  // namespace
 
-void check_string(Word string, Word most) {
-  const Object* object = object_meant_by(string);
-  if (object == nullptr || object->origin == Origin::constant || most == 0) return;
-  const Word room = object->range().end() - string;
-  const Range range = {string, std::min(strnlen(pointer_to<char>(string), std::min(room, most)) + 1, most)};
-  // Where inputs decide its end, other values could leave it unterminated.
-  if (most > room && has_symbolic_byte({range.end() - 1, 1}))
-    add_assumption(AssumptionKind::printed_input_is_terminated);
-  access_buffer(range, Mode::read);
+void add_printed(CallAccesses& accesses, const char* format, Arguments arguments) {
+  add_printed_from(accesses, format, [&](bool /*is_floating*/, bool /*is_long_double*/) {
+    if (arguments.empty()) return abi::Argument{};
+    const abi::Argument argument = arguments.front();
+    arguments = arguments.subspan(1);
+    return argument;
+  });
 }
 
-void check_format_strings(std::span<const abi::Argument> arguments) {
-  if (arguments.empty() || object_before(arguments[0].value) == nullptr) return;
-  check_string(arguments[0].value);
-  const char* at = std::strchr(pointer_to<const char>(arguments[0].value), '%');
-  Word next = 1;
-  while (at != nullptr && next < arguments.size()) {
-    // A conversion: flags and a width, a precision, a length, and a letter.
-    at += 1 + std::strspn(at + 1, "-+ #'0123456789");
-    if (*at == '*') {
-      at++;
-      next++;
-    }
-    Word precision = UINT64_MAX;
-    if (*at == '.' && at[1] == '*' && next < arguments.size()) {
-      precision = static_cast<Word>(static_cast<int>(arguments[next].value));
-      next++;
-      at += 2;
-    } else if (*at == '.') {
-      precision = std::strtoul(at + 1, nullptr, 10);
-      at += 1 + std::strspn(at + 1, "0123456789");
-    }
-    if (*at == 's' && next < arguments.size() && arguments[next].is_pointer != 0)
-      check_string(arguments[next].value, precision);
-    at += std::strspn(at, "hlqjzt");
-    // Numbered arguments and long doubles break the count.
-    if (*at == '\0' || *at == '$' || *at == 'L') return;
-    if (*at != '%' && *at != 'm') next++;
-    at = std::strchr(at + 1, '%');
+void add_printed(CallAccesses& accesses, const char* format, std::va_list arguments) {
+  std::va_list copy;
+  va_copy(copy, arguments);
+  add_printed_from(accesses, format, [&](bool is_floating, bool is_long_double) {
+    if (!is_floating) return abi::Argument{.value = va_arg(copy, Word), .is_pointer = 1};
+    if (is_long_double)  // NOLINT(bugprone-branch-clone): the types differ.
+      va_arg(copy, long double);
+    else
+      va_arg(copy, double);
+    return abi::Argument{};
+  });
+  va_end(copy);
+}
+
+void add_scanned(CallAccesses& accesses, const char* format, Arguments arguments) {
+  Conversions conversions(format);
+  for (Conversion conversion; !arguments.empty() && conversions.next(conversion);) {
+    if (conversion.letter == '[') conversions.skip_set();
+    if (conversion.has_star || conversion.letter == '%') continue;
+    accesses.add({CallAccesses::fix(arguments.front()), scanned_size(conversion)}, Mode::may_write);
+    arguments = arguments.subspan(1);
   }
 }
-
-}  // namespace heddle::rt::inline entry
-
-using namespace heddle::rt;
 
 HEDDLE_EXPORT int vsprintf(char* buffer, const char* format, std::va_list arguments) noexcept {
   return format_into(vsprintf, buffer, INT_MAX, format, arguments);
@@ -95,3 +193,5 @@ HEDDLE_EXPORT int snprintf(char* buffer, std::size_t room, const char* format, .
   va_end(arguments);
   return length;
 }
+
+}  // namespace heddle::rt::inline entry

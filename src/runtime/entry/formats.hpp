@@ -1,16 +1,18 @@
-// The `printf` family is libc's, but the strings that it reads and the buffer that it fills are checked.
+// What the `printf` and `scanf` families do with the arguments that follow a format.
 #pragma once
 
-#include <span>
+#include <cstdarg>
 
-#include "runtime/abi.hpp"
+#include "runtime/entry/call_accesses.hpp"
 
 namespace heddle::rt::inline entry {
 
-/// The first argument is a format, and the others are what it converts.
-void check_format_strings(std::span<const abi::Argument> arguments);
+void add_printed(CallAccesses& accesses, const char* format, Arguments arguments);
+void add_printed(CallAccesses& accesses, const char* format, std::va_list arguments);
+void add_scanned(CallAccesses& accesses, const char* format, Arguments arguments);
 
-/// Checks a read of the string, or of its first `most` bytes, if it is in an object that heddle knows.
-void check_string(abi::Word string, abi::Word most = UINT64_MAX);
+/// The value of a pointer to a string that is read. Unless it can only be one of several constants, each of
+/// its values is a path.
+Word printed_string(const abi::Argument& argument);
 
 }  // namespace heddle::rt::inline entry

@@ -1,9 +1,17 @@
 #include "runtime/entry/library.hpp"
 
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
 #include <ucontext.h>
 
-#include <algorithm>
+#include <climits>
+#include <csignal>
+#include <cstdio>
+#include <ctime>
 
+#include "runtime/access/plain.hpp"
 #include "runtime/base/rewind.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/schedule/perform.hpp"
@@ -48,52 +56,76 @@ void drop_caught_exception(Arguments /*arguments*/) {
   drop_exception(was_rethrown_from_pointer ? *pointer_to<Word>(header) : header + header_size);
 }
 
-struct Row {
-  enum class Match : std::uint8_t { own_symbol, exact, pattern, library };
+// libc says where its static results are only by returning them. Each is asked for before its first use.
 
-  Match match;
+Range static_date() {
+  static constinit Word address = 0;
+  const time_t epoch = 0;
+  if (address == 0) address = address_of(std::gmtime(&epoch));
+  return {address, sizeof(tm)};
+}
+
+Range static_date_text() {
+  static constinit Word address = 0;
+  const tm date = {};
+  if (address == 0) address = address_of(std::asctime(&date));  // NOLINT(bugprone-unsafe-functions)
+  return {address, rows::date_text_size};
+}
+
+void write_static_date(Arguments /*arguments*/) { access_buffer(static_date(), Mode::write); }
+
+struct Row {
+  enum class Kind : std::uint8_t { heading, in_runtime, in_library };
+
+  Kind kind;
+  /// The symbol. For a heading, the names of its libraries, with spaces between them.
   std::string_view name;
-  Behaviour behaviour = behaviours::modelled;
+  const Behaviour* behaviour = nullptr;
 };
 
-using behaviours::independent, behaviours::keeps, behaviours::modelled, behaviours::prints, behaviours::pure,
-    behaviours::reads_file, behaviours::scans, behaviours::stateful, behaviours::transparent;
+/// One copy of each behaviour serves all the rows that have it.
+template <Behaviour Shared>
+constexpr Behaviour shared = Shared;
 
-constexpr Row rows[] = {
-#define HEDDLE_INTERPOSED(symbol, parameters, model, ...) {Row::Match::own_symbol, #symbol, __VA_ARGS__},
-#define HEDDLE_DEFINED(symbol, ...) {Row::Match::own_symbol, #symbol, __VA_ARGS__},
-#define HEDDLE_INSTRUMENTED(symbol, behaviour) {Row::Match::exact, #symbol, behaviour},
-#define HEDDLE_FUNCTION(symbol, behaviour) {Row::Match::exact, #symbol, behaviour},
-#define HEDDLE_PATTERN(text, behaviour) {Row::Match::pattern, text, behaviour},
-#define HEDDLE_LIBRARY(prefix, behaviour) {Row::Match::library, prefix, behaviour},
+template <Behaviour Given = rows::modelled>
+constexpr const Behaviour* or_modelled = &shared<Given>;
+
+using namespace rows;  // NOLINT(google-build-using-namespace): the table is written in these words.
+
+constexpr Row table[] = {
+#define HEDDLE_LIBRARIES(names) {Row::Kind::heading, names},
+#define HEDDLE_INTERPOSED(symbol, parameters, model, ...) \
+  {Row::Kind::in_runtime, #symbol, or_modelled<__VA_ARGS__>},
+#define HEDDLE_DEFINED(symbol, ...) {Row::Kind::in_runtime, #symbol, or_modelled<__VA_ARGS__>},
+#define HEDDLE_INSTRUMENTED(symbol, behaviour) {Row::Kind::in_library, #symbol, &shared<behaviour>},
+#define HEDDLE_FUNCTION(symbol, behaviour) {Row::Kind::in_library, #symbol, &shared<behaviour>},
 #include "runtime/library.def"
 };
 
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
-/// A final star stands for anything, and another for the digits of a length in a mangled name.
-bool fits(std::string_view pattern, std::string_view symbol) {
-  const std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos) return pattern == symbol;
-  // `substr` could throw, which needs the C++ library.
-  if (!symbol.starts_with(std::string_view(pattern.begin(), pattern.begin() + star))) return false;
-  pattern.remove_prefix(star + 1);
-  if (pattern.empty()) return true;
-  symbol.remove_prefix(star);
-  while (!symbol.empty() && is_digit(symbol.front())) symbol.remove_prefix(1);
-  return fits(pattern, symbol);
+bool is_among(std::string_view library, std::string_view names) {
+  if (names.empty()) return true;
+  // The version follows the name.
+  const std::size_t end = library.find(".so");
+  if (end == std::string_view::npos) return false;
+  const std::string_view stem(library.begin(), library.begin() + end);
+  for (std::size_t at = names.find(stem); at != std::string_view::npos; at = names.find(stem, at + 1)) {
+    const std::size_t after = at + stem.size();
+    if ((at == 0 || names[at - 1] == ' ') && (after == names.size() || names[after] == ' ')) return true;
+  }
+  return false;
 }
 
 }  // namespace
 
-Behaviour behaviour_of(std::string_view symbol, std::string_view library, bool is_in_runtime) {
-  for (const Row& row : rows) {
-    if (is_in_runtime != (row.match == Row::Match::own_symbol)) continue;
-    if (row.match == Row::Match::library ? library.starts_with(row.name) : fits(row.name, symbol))
-      return row.behaviour;
+const Behaviour& behaviour_of(std::string_view symbol, std::string_view library, bool is_in_runtime) {
+  const Row::Kind wanted = is_in_runtime ? Row::Kind::in_runtime : Row::Kind::in_library;
+  bool is_right_library = true;
+  for (const Row& row : table) {
+    if (row.kind == Row::Kind::heading) is_right_library = is_in_runtime || is_among(library, row.name);
+    if (row.kind == wanted && is_right_library && row.name == symbol) return *row.behaviour;
   }
   // The runtime's harness functions have no rows, unless they follow an argument.
-  return is_in_runtime ? modelled : stateful;
+  return is_in_runtime ? modelled : unknown;
 }
 
 }  // namespace heddle::rt::inline entry

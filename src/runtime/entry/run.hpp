@@ -3,6 +3,7 @@
 
 #include "runtime/access/input_graph.hpp"
 #include "runtime/base/coverage.hpp"
+#include "runtime/entry/callee.hpp"
 #include "runtime/entry/program.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/kernel/contents.hpp"
@@ -98,6 +99,7 @@ class Run {
 
   // entry/
   ProgramExit program_exit_;
+  KeptPointers kept_pointers_;
 };
 
 }  // namespace heddle::rt::inline entry

@@ -10,7 +10,6 @@
 #include "runtime/base/interpose.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/memory/shadows.hpp"
-#include "runtime/schedule/cancellation.hpp"
 #include "runtime/symbolic/decisions.hpp"
 
 using namespace heddle;
@@ -143,7 +142,6 @@ HEDDLE_EXPORT ssize_t getline(char** line, std::size_t* capacity, FILE* file) {
 
 HEDDLE_EXPORT ssize_t read(int descriptor, void* buffer, std::size_t size) {
   if (!running() || !is_called_by_program(read)) return HEDDLE_REAL(read)(descriptor, buffer, size);
-  cancellation_point();
   const FollowedRead followed;
   const ssize_t count = HEDDLE_REAL(read)(descriptor, buffer, size);
   after_filling(buffer, std::max<ssize_t>(count, 0));

@@ -25,12 +25,14 @@ struct AccessRecord {
 namespace {
 
 constexpr bool writes(Touching how) {
-  return how == Touching::write || how == Touching::atomic_write || how == Touching::destruction;
+  return how != Touching::read && how != Touching::atomic_read && how != Touching::synchronisation;
 }
 
 constexpr bool is_atomic(Touching how) {
   return how == Touching::atomic_read || how == Touching::atomic_write || how == Touching::synchronisation;
 }
+
+constexpr bool is_remembered(Touching how) { return how != Touching::destruction && how != Touching::unseen; }
 
 constexpr bool can_race(Touching a, Touching b) {
   return (writes(a) || writes(b)) && !(is_atomic(a) && is_atomic(b));
@@ -39,7 +41,7 @@ constexpr bool can_race(Touching a, Touching b) {
 /// Whether all that races with `earlier` would also race with `later`.
 constexpr bool covers(Touching later, Touching earlier) {
   if (later == earlier) return true;
-  if (later == Touching::synchronisation) return false;
+  if (later == Touching::synchronisation || later == Touching::possible_write) return false;
   return (writes(later) || !writes(earlier)) && (!is_atomic(later) || is_atomic(earlier));
 }
 
@@ -87,12 +89,11 @@ class RaceCheck {
       earlier.next = races_.spare_records;
       races_.spare_records = &earlier;
     }
-    if (how_ != Touching::destruction) remember(head, bytes);
+    if (is_remembered(how_)) remember(head, bytes);
   }
 
   [[nodiscard]] bool supersedes(const AccessRecord& earlier) const {
-    return how_ != Touching::destruction && covers(how_, earlier.how) &&
-           (!is_optimistic_ || earlier.is_optimistic);
+    return is_remembered(how_) && covers(how_, earlier.how) && (!is_optimistic_ || earlier.is_optimistic);
   }
 
   void remember(AccessRecord*& head, std::uint8_t bytes) {
@@ -119,18 +120,30 @@ class RaceCheck {
       has_raced_unwatched_ = true;
     }
 
-    if (how_ == Touching::synchronisation || earlier.how == Touching::synchronisation) return;
+    if (how_ == Touching::unseen) {
+      races_.unseen_races++;
+      return;
+    }
+    // A lock that is freed too early shows as a use after free, once its memory is watched.
+    const bool is_on_lock = how_ == Touching::synchronisation || earlier.how == Touching::synchronisation;
+    if (is_on_lock && how_ != Touching::write && earlier.how != Touching::write) return;
     // A library may order its `free` by means that heddle cannot see.
     if (how_ == Touching::destruction && in_library() && object_->on_heap()) return;
     if (!looks_for(FindingKind::data_race)) return;
     const Thread& other = threads_of_run()[earlier.rank];
     if (is_optimistic_ || earlier.is_optimistic)
       add_assumption(AssumptionKind::optimistic_library_reads);
-    else if (races_.threads[current()].library_tick != 0 &&
-             earlier.tick <= races_.threads[other].library_tick)
+    else if (how_ == Touching::possible_write || earlier.how == Touching::possible_write ||
+             may_be_ordered_unseen(earlier, other))
       add_gap(site_, GapKind::race_unless_library_orders);
     else
       report_once(earlier, other);
+  }
+
+  [[nodiscard]] bool may_be_ordered_unseen(const AccessRecord& earlier, const Thread& other) const {
+    if (!races_.has_unseen_ordering) return false;
+    const bool has_released_since = earlier.tick < clocks_of(other).own[other.rank];
+    return has_released_since || earlier.tick <= races_.threads[other].callback_tick;
   }
 
   void report_once(const AccessRecord& earlier, const Thread& other) {
@@ -156,21 +169,78 @@ class RaceCheck {
   bool has_raced_unwatched_ = false;
 };
 
+/// Notes whether the running thread is in a function that an unknown call has called back.
+void note_callback() {
+  Races::OfThread& self = part<Races>().threads[current()];
+  for (const abi::Frame* frame = __heddle_calls.frame; frame != nullptr && self.unknown_frame != nullptr;
+       frame = frame->caller)
+    if (frame == self.unknown_frame && frame->site == self.unknown_site)
+      self.callback_tick = std::max(self.callback_tick, current_clock()[current().rank]);
+}
+
+bool is_unordered(const Races::UnseenAccess& earlier) { return earlier.tick > current_clock()[earlier.rank]; }
+
+/// Whether an unknown call that could reach the range is not ordered before the running thread.
+bool races_with_unseen_access(Range range, const Object* object) {
+  const Races& races = part<Races>();
+  const Races::UnseenAccess* on_object =
+      object != nullptr ? races.unseen_in_objects.find(object->address) : nullptr;
+  if (on_object != nullptr && is_unordered(*on_object)) return true;
+  return std::ranges::any_of(races.unseen_in_files, [&](const Races::UnseenAccess& earlier) {
+    return earlier.range.overlaps(range) && is_unordered(earlier);
+  });
+}
+
+[[gnu::noinline]] void check_against_unknown_calls(abi::Site site, Range range, const Object* object) {
+  if (site != calling_site()) note_callback();
+  if (!races_with_unseen_access(range, object)) return;
+  add_gap(site, GapKind::race_unless_library_orders);
+  ask_to_watch(stable_name(range));
+}
+
 }  // namespace
 
 void note_unseen_ordering() {
   if (alone()) return;
-  std::uint32_t& library_tick = part<Races>().threads[current()].library_tick;
-  library_tick = std::max(library_tick, current_clock()[current().rank]);
+  Races& races = part<Races>();
+  races.has_unseen_ordering = true;
+  races.has_unseen_accesses = true;
+  Races::OfThread& self = races.threads[current()];
+  self.unknown_frame = __heddle_calls.frame;
+  self.unknown_site = calling_site();
   begin_epoch();
 }
 
 void note_unseen_ordering_throughout(const Thread& thread) {
-  part<Races>().threads[thread].library_tick = UINT32_MAX;
+  part<Races>().has_unseen_ordering = true;
+  part<Races>().threads[thread].callback_tick = UINT32_MAX;
+}
+
+void check_unseen_access(abi::Site site, Range range) {
+  Races& races = part<Races>();
+  const Object* object = object_meant_by(range.address);
+  if (object != nullptr && object->range() != range) object = nullptr;
+  if (races_with_unseen_access(range, object)) races.unseen_races++;
+  RaceCheck check(site, Touching::unseen, object);
+  for_each_line(range, [&](Line& line, Word bytes) { check.on_line(line, bytes); });
+
+  races.has_unseen_accesses = true;
+  const Races::UnseenAccess access = {range, current_clock()[current().rank], current().rank};
+  if (file_holding(range.address) == nullptr || object != nullptr) {
+    races.unseen_in_objects[range.address] = access;
+    return;
+  }
+  auto* known = std::ranges::find(races.unseen_in_files, range, &Races::UnseenAccess::range);
+  if (known != races.unseen_in_files.end())
+    *known = access;
+  else
+    races.unseen_in_files.push(access);
 }
 
 bool check_for_race(abi::Site site, Range range, Touching how, const Object* object) {
   if (alone() || range.size == 0 || (object != nullptr && object->origin == Origin::constant)) return false;
+  if (part<Races>().has_unseen_accesses) [[unlikely]]
+    check_against_unknown_calls(site, range, object);
   RaceCheck check(site, how, object);
   if (how == Touching::destruction) {
     for_each_line(range, [&](Line& line, Word bytes) { check.on_line(line, bytes); });

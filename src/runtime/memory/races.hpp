@@ -18,6 +18,10 @@ enum class Touching : std::uint8_t {
   synchronisation,
   /// The end of an object's life. It is checked as a write, and not remembered.
   destruction,
+  /// By a library that may leave the bytes alone. If it races, that is a gap.
+  possible_write,
+  /// The same, to all of an object that an unknown call reaches. It is remembered by the object.
+  unseen,
 };
 
 struct AccessRecord;
@@ -26,23 +30,49 @@ struct Races : RunPart<Races> {
   struct OfThread {
     /// The thread's latest call out of instrumented code was to something other than a model.
     bool in_library = false;
-    /// Its tick when it last entered a binary library, which may have ordered its accesses unseen; else 0.
-    std::uint32_t library_tick = 0;
+    /// The unknown call that it last made among other threads, which may still be in progress.
+    const abi::Frame* unknown_frame = nullptr;
+    abi::Site unknown_site = nullptr;
+    /// Its tick at its last access from inside such a call. The library may release that access as it goes
+    /// on.
+    std::uint32_t callback_tick = 0;
   };
 
   PerThread<OfThread> threads;
   AccessRecord* spare_records = nullptr;
   /// By the two sites.
   RunMap<bool> reported_pairs;
+
+  /// The last unknown call that could reach some memory.
+  struct UnseenAccess {
+    Range range;
+    std::uint32_t tick;
+    std::uint16_t rank;
+  };
+
+  /// An unknown call has been made among other threads, so there may be orderings that heddle did not see.
+  bool has_unseen_ordering = false;
+  bool has_unseen_accesses = false;
+  /// By the object's address, and for the data of loaded files.
+  RunMap<UnseenAccess> unseen_in_objects;
+  RunBuffer<UnseenAccess, 1 << 12> unseen_in_files;
+  /// How often `check_unseen_access` has found a race.
+  std::uint32_t unseen_races = 0;
 };
 
 inline bool& in_library() { return part<Races>().threads[current()].in_library; }
 
-/// The running thread enters a binary library, whose own atomics might order what the thread has done so far
-/// before what another of the library's callers does next. Such a race is a gap and no finding.
+/// The running thread makes an unknown call, whose own atomics could acquire whatever any thread has
+/// released, and release what this thread has done. From now on, a race is a finding only if the earlier
+/// access's thread has released nothing since. Otherwise it is a gap; the memory is then watched, and the
+/// search goes on to the order in which the two accesses meet.
 void note_unseen_ordering();
 /// The same for all that a thread does, since a library started it.
 void note_unseen_ordering_throughout(const Thread& thread);
+
+/// An unknown call of the running thread may read or write any of the range, which is an object or a file's
+/// data.
+void check_unseen_access(abi::Site site, Range range);
 
 /// Checks an access by the running thread against earlier ones, and remembers it. Returns whether it raced on
 /// memory that is not watched.

@@ -167,6 +167,7 @@ class Operation {
       case Space::buffer:
         // An object that ends is known by its address, and its model reports an end that comes twice.
         if (use.mode == Mode::destroy) return alone() ? nullptr : object_before(bytes.address);
+        if (bytes.size == 0) return nullptr;
         return check_bounds(site_, bytes, use.base != 0 ? use.base : bytes.address, access);
       case Space::futex_word: return check_bounds(site_, bytes, bytes.address, Access::read);
       case Space::sync_object: check_sync_object(use); return nullptr;
@@ -199,10 +200,8 @@ class Operation {
         else
           finish_atomic_access(use, object);
         break;
-      case Space::buffer:
-        check_race(use.where.range, writes(use) ? Touching::write : Touching::read, object);
-        if (writes(use)) note_progress();
-        break;
+      case Space::buffer: finish_buffer_access(use, object); break;
+      case Space::reachable: check_unseen_access(site_, use.where.range); break;
       case Space::sync_object:
         event_->after = *use.state;
         log_state(use, use.mode != Mode::destroy);
@@ -221,6 +220,19 @@ class Operation {
 
   HEDDLE_INLINE void finish_destruction(const Use& use, const Object* object) const {
     if (!has_failed_) check_race(use.where.range, Touching::destruction, object);
+  }
+
+  HEDDLE_INLINE void finish_buffer_access(const Use& use, const Object* object) const {
+    const Range bytes = use.where.range;
+    if (!writes(use)) {
+      check_race(bytes, Touching::read, object);
+      if (log_is_open()) log_read(bytes);
+      return;
+    }
+    check_race(bytes, use.mode == Mode::may_write ? Touching::possible_write : Touching::write, object);
+    // A section cannot take back what it has not seen written.
+    forbid_section_undo();
+    note_progress();
   }
 
   HEDDLE_INLINE void finish_plain_access(const Use& use, const Object* object) const {

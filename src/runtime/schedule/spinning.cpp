@@ -188,7 +188,8 @@ void log_read(Range range) {
   const auto is_read = [&](Range store) { return store.overlaps(range); };
   if (std::any_of(self.dead_stores, self.dead_stores + self.dead_store_count, is_read))
     self.dead_store_count = 0;
-  for (Range word = first_word_of(range); word.address < range.end(); word.address += word.size) {
+  for (Word at = range.address; at < range.end() && self.is_open; at += sizeof(Word)) {
+    const Range word = first_word_of({at, range.end() - at});
     const Value value = read_value(nullptr, word);
     add({word, value.word(), value.shadow, Kind::read});
   }

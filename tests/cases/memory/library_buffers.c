@@ -3,7 +3,7 @@
 // CASE: -DACT=overflow => bug:out-of-bounds
 // CASE: -DACT=unterminated => bug:out-of-bounds
 // CASE: -DACT=print_freed => bug:use-after-free
-// CASE: -DACT=pass_freed => inconclusive
+// CASE: -DACT=pass_freed => bug:use-after-free
 // CASE: -DACT=format_input => inconclusive reason:libc.so.6
 #include <heddle.h>
 #include <stdio.h>

@@ -6,6 +6,8 @@
 // CASE: -DACT=seal_under_reader => verified
 // CASE: -DACT=unmap_other_page => verified
 // CASE: -DACT=both_commit => verified
+// CASE: -DACT=emptied_input => verified executions=1
+// CASE: -DACT=replaced_input => verified executions=1
 #include <assert.h>
 #include <heddle.h>
 #include <pthread.h>

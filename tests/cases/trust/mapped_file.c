@@ -1,4 +1,5 @@
 // A mapping of a file is followed while it is the only way to its bytes, or one thread uses it without inputs.
+// CASE: -DACT=lone => verified executions=2
 // CASE: -DACT=apart => verified
 // CASE: -DACT=both_read_only => verified
 // CASE: -DACT=written_beside => verified

@@ -1,0 +1,200 @@
+#include "runtime/entry/call_accesses.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cwchar>
+
+#include "runtime/access/input_graph.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/entry/formats.hpp"
+#include "runtime/memory/bounds.hpp"
+#include "runtime/memory/bytes.hpp"
+#include "runtime/memory/shadows.hpp"
+
+// These exist only if the program links the C++ library.
+[[gnu::weak]] extern char standard_output asm("_ZSt4cout");
+[[gnu::weak]] extern char standard_error asm("_ZSt4cerr");
+[[gnu::weak]] extern char standard_log asm("_ZSt4clog");
+[[gnu::weak]] extern char wide_output asm("_ZSt5wcout");
+[[gnu::weak]] extern char wide_error asm("_ZSt5wcerr");
+
+namespace heddle::rt::inline entry {
+namespace {
+
+using Role = Parameter::Role;
+
+// The C++ library's ABI, which its inline functions fix.
+constexpr Word stream_base_size = 264;
+constexpr Word stream_buffer_offset = 232;
+constexpr Word stream_buffer_size = 64;
+/// Where a virtual table holds the offset of the virtual base.
+constexpr Word base_offset_in_table = 24;
+
+/// Fails as the library would, unless the word is alive.
+Word word_at(Word address) {
+  const Range word = {address, sizeof(Word)};
+  check_bounds(calling_site(), word, address, Access::read);
+  return static_cast<Word>(peek(calling_site(), word));
+}
+
+Word base_of_stream(Word stream) { return stream + word_at(word_at(stream) - base_offset_in_table); }
+
+bool is_standard_stream(Word stream) {
+  for (const char* standard : {&standard_output, &standard_error, &standard_log, &wide_output, &wide_error})
+    if (stream == address_of(standard)) return true;
+  return false;
+}
+
+/// The program can give a standard stream a buffer of its own.
+bool has_buffer_of_library(Word stream) {
+  const Word buffer = word_at(base_of_stream(stream) + stream_buffer_offset);
+  const LoadedFile* file = file_holding(buffer);
+  return buffer == 0 || (file != nullptr && !file->instrumented) ||
+         (object_before(buffer) != nullptr && object_before(buffer)->origin == Origin::startup);
+}
+
+/// Whether each value that the pointer can have is in a constant. Printing one of those cannot fail.
+bool is_choice_of_constants(NodeId pointer) {
+  const Node& item = node(pointer);
+  if (item.op == Op::ite)
+    return is_choice_of_constants(item.operands[1]) && is_choice_of_constants(item.operands[2]);
+  const Object* object = item.symbolic ? nullptr : object_before(word_of(pointer));
+  return object != nullptr && object->origin == Origin::constant &&
+         layout::holds(object->range(), word_of(pointer));
+}
+
+Word count_at(Arguments arguments, std::uint8_t position, Word otherwise) {
+  return position < arguments.size() && position != Parameter::none ? CallAccesses::fix(arguments[position])
+                                                                    : otherwise;
+}
+
+}  // namespace
+
+bool is_standard_output(const Parameter& parameter, Word argument) {
+  switch (parameter.role) {
+    // A program can assign a file of its own to `stdout`.
+    case Role::file:
+      return argument != 0 && (argument == address_of(stdout) || argument == address_of(stderr)) &&
+             file_holding(argument) != nullptr;
+    case Role::descriptor:
+      return static_cast<int>(argument) == STDOUT_FILENO || static_cast<int>(argument) == STDERR_FILENO;
+    case Role::stream:
+      return argument != 0 && is_standard_stream(argument) && has_buffer_of_library(argument);
+    default: return false;
+  }
+}
+
+Word CallAccesses::fix(const abi::Argument& argument) {
+  const auto value = static_cast<NodeId>(argument.shadow);
+  if (argument.shadow != 0 && is_symbolic(value))
+    concretise(calling_site(), resolve_input_pointer(calling_site(), value));
+  return argument.value;
+}
+
+Word printed_string(const abi::Argument& argument) {
+  const bool is_harmless =
+      argument.shadow != 0 && is_choice_of_constants(static_cast<NodeId>(argument.shadow));
+  return is_harmless ? argument.value : CallAccesses::fix(argument);
+}
+
+CallAccesses::CallAccesses(const Behaviour& behaviour, Arguments arguments) {
+  for (unsigned i = 0; i < std::min<Word>(arguments.size(), Behaviour::max_parameters); i++)
+    if (behaviour.parameters[i].role != Role::value) add_parameter(behaviour.parameters[i], arguments, i);
+  if (behaviour.static_result != nullptr) add(behaviour.static_result(), Mode::write);
+}
+
+void CallAccesses::add(Range range, Mode mode) {
+  if (range.size == 0) return;
+  if (size_ == capacity) cut_run(calling_site(), GapKind::not_followed, {"a call with this many buffers"});
+  items_[size_] = {range, mode};
+  size_++;
+}
+
+Range CallAccesses::add_string(Word address, Word most, Word character_size) {
+  if (address == 0 || most == 0) return {};
+  // A string with no terminator is read one past its object, which is then reported.
+  const Object* object = object_meant_by(address);
+  const Word room = object != nullptr ? (object->range().end() - address) / character_size : UINT64_MAX;
+  const Word limit = std::min(room, most);
+  if (object == nullptr) check_bounds(calling_site(), {address, 1}, address, Access::read);
+  const Word length = character_size == 1 ? strnlen(pointer_to<char>(address), limit)
+                                          : wcsnlen(pointer_to<wchar_t>(address), limit);
+  const Range range = {address, std::min(length + 1, most) * character_size};
+  // Where inputs decide its end, other values could leave it unterminated.
+  if (most > room && has_symbolic_byte({range.end() - 1, 1}))
+    add_assumption(AssumptionKind::printed_input_is_terminated);
+  add(range, Mode::read);
+  return range;
+}
+
+void CallAccesses::add_parameter(const Parameter& parameter, Arguments arguments, unsigned position) {
+  const abi::Argument& argument = arguments[position];
+  const Word address = parameter.role == Role::string ? printed_string(argument) : fix(argument);
+  if (address == 0 || is_standard_output(parameter, address)) return;
+  switch (parameter.role) {
+    case Role::bytes: add_bytes(parameter, arguments, address); break;
+    case Role::string:
+      add_string(address, count_at(arguments, parameter.count, UINT64_MAX), parameter.size);
+      break;
+    case Role::print_format:
+    case Role::print_format_with_list:
+    case Role::scan_format: add_format(parameter, arguments.subspan(position + 1), address); break;
+    // libc locks a file, so all that matters is that it has not been closed.
+    case Role::file: word_at(address); break;
+    case Role::stream: add_stream_base(base_of_stream(address)); break;
+    case Role::stream_base: add_stream_base(address); break;
+    case Role::string_object: add_string_object(address, parameter.mode); break;
+    default: break;
+  }
+}
+
+void CallAccesses::add_bytes(const Parameter& parameter, Arguments arguments, Word address) {
+  const Bits count = Bits{count_at(arguments, parameter.count, 1)} * count_at(arguments, parameter.factor, 1);
+  Range range = {address,
+                 static_cast<Word>(std::min<Bits>(count, memory_end / parameter.size)) * parameter.size};
+  if (!parameter.is_checked_by_model) {
+    add(range, parameter.mode);
+    return;
+  }
+  if (const Object* object = object_meant_by(address)) {
+    const Word room = object->range().end() - address;
+    range.size = parameter.count == Parameter::none ? room : std::min(range.size, room);
+  }
+  if (range.size == 0) return;
+  add(range, parameter.mode);
+  items_[size_ - 1].is_checked_by_model = true;
+}
+
+void CallAccesses::add_format(const Parameter& parameter, Arguments rest, Word address) {
+  const Range text = add_string(address);
+  items_[size_ - 1].is_format = true;
+  // The check of that access reports a format with no end.
+  if (const Object* object = object_meant_by(address); object != nullptr && !object->contains(text)) return;
+  const char* format = pointer_to<const char>(address);
+  if (parameter.role == Role::scan_format)
+    add_scanned(*this, format, rest);
+  else if (parameter.role == Role::print_format)
+    add_printed(*this, format, rest);
+  else if (!rest.empty())
+    add_printed(*this, format, *pointer_to<std::va_list>(rest[0].value));
+}
+
+void CallAccesses::add_stream_base(Word address) {
+  // The library locks nothing for the standard streams, but allows their use by several threads.
+  if (const LoadedFile* file = file_holding(address); file == nullptr || object_meant_by(address) != nullptr)
+    add({address, stream_base_size}, Mode::update);
+  const Word buffer = word_at(address + stream_buffer_offset);
+  const Object* holder = object_meant_by(buffer);
+  if (holder != nullptr && holder->origin != Origin::startup) add({buffer, stream_buffer_size}, Mode::update);
+}
+
+void CallAccesses::add_string_object(Word address, Mode mode) {
+  const Word characters = word_at(address);
+  const Word length = word_at(address + sizeof(Word));
+  // The rest of the object is the characters of a short string, and may never have been written.
+  add({address, mode == Mode::read ? 2 * sizeof(Word) : rows::string_object_size}, mode);
+  add({characters, length}, mode == Mode::read ? Mode::read : Mode::may_write);
+}
+
+}  // namespace heddle::rt::inline entry

@@ -1,0 +1,49 @@
+// Works out, from a call's row and its arguments, which bytes the call will touch.
+#pragma once
+
+#include <span>
+
+#include "runtime/base/system.hpp"
+#include "runtime/entry/behaviour.hpp"
+
+namespace heddle::rt::inline entry {
+
+struct CallAccess {
+  Range range;
+  Mode mode = Mode::read;
+  bool is_checked_by_model = false;
+  /// An input in these bytes changes more than what the call prints.
+  bool is_format = false;
+};
+
+/// Each pointer or size that decides an access, and depends on inputs, becomes a path of its own.
+class CallAccesses {
+ public:
+  CallAccesses(const Behaviour& behaviour, Arguments arguments);
+
+  [[nodiscard]] std::span<const CallAccess> all() const { return {items_, size_}; }
+
+  // For formats.cpp.
+  void add(Range range, Mode mode);
+  /// Of at most `most` characters. Returns the bytes that are read.
+  Range add_string(Word address, Word most = UINT64_MAX, Word character_size = 1);
+  /// The value of a pointer or a size.
+  static Word fix(const abi::Argument& argument);
+
+ private:
+  static constexpr unsigned capacity = 64;
+
+  void add_parameter(const Parameter& parameter, Arguments arguments, unsigned position);
+  void add_bytes(const Parameter& parameter, Arguments arguments, Word address);
+  void add_format(const Parameter& parameter, Arguments rest, Word address);
+  void add_stream_base(Word address);
+  void add_string_object(Word address, Mode mode);
+
+  unsigned size_ = 0;
+  CallAccess items_[capacity];
+};
+
+/// Whether the argument is standard output or standard error, as a file, a descriptor or a stream.
+bool is_standard_output(const Parameter& parameter, Word argument);
+
+}  // namespace heddle::rt::inline entry
