@@ -125,8 +125,6 @@ std::string pattern_for(const Gap& gap) {
     case standard_input_read:
       return "heddle cannot follow a read of standard input; use heddle.Heddle for inputs";
     case format_locale: return "heddle formats text only in English";
-    case junit_annotation: return "heddle cannot run a JUnit test that uses @{subject}";
-    case junit_parameters: return "heddle cannot run a JUnit test that has parameters passed in";
 
     case unknown_call_is_shared:
       return "heddle does not know what {subject} of {detail} does, and another thread can reach the same "
@@ -239,8 +237,6 @@ std::string pattern_for(const Assumption& assumption) {
       return "a library's compare-exchange loop may read memory that is being reused, if it then tries again";
     case typed_input_pointers:
       return "an input pointer is null, or points to an input object of its own type";
-    case readers_pass_writers:
-      return "a waiting writer does not hold readers back, even on a lock that prefers writers";
     case files_unchanged: return "the files that the program reads stay as they are";
     case processor_count: return "the machine has {number} processors";
     case one_random_sequence: return "one sequence of random numbers";

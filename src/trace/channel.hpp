@@ -126,8 +126,9 @@ struct TraceBlock {
 
   template <class Visit>
   void for_each_list(Visit visit) {
-    [&](auto&... lists) { (visit(lists), ...); }(events, nodes, inputs, pending, failures, gaps, assumptions, racing, section_overruns,
-                                                 touches, covered, frames, text, output);
+    [&](auto&... lists) { (visit(lists), ...); }(events, nodes, inputs, pending, failures, gaps, assumptions,
+                                                 racing, section_overruns, touches, covered, frames, text,
+                                                 output);
   }
 };
 

@@ -44,10 +44,10 @@ enum class EventKind : std::uint8_t {
   call,  ///< into a binary library, which stands for its footprint
 
   // Decisions.
-  branch, ///< the truth value `expression` was `before`
-  assume, ///< `expression` is true, and runs in which it is false are of no interest
-  concretise, ///< `expression` was `before`, and each other value of it is another path
-  visit,   ///< a guided run passed `site`
+  branch,      ///< the truth value `expression` was `before`
+  assume,      ///< `expression` is true, and runs in which it is false are of no interest
+  concretise,  ///< `expression` was `before`, and each other value of it is another path
+  visit,       ///< a guided run passed `site`
 };
 
 inline constexpr std::uint64_t held_exclusively = UINT64_MAX;

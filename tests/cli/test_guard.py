@@ -126,6 +126,8 @@ class StrictContainer(WithFiles):
         self.run_command("gcc", "-DWITHOUT_SECCOMP", PROGRAMS / "confined.c", "-o", "confined")
         source = self.program('assert(!fopen(KEPT "/precious", "w") && errno == EACCES && fopen("mine", "w"));')
         self.run_command("./confined", HEDDLE, "check", source)
+        self.assertEqual(self.report()["verdict"], "inconclusive")
+        self.assertIn("system calls cannot be trapped", " ".join(self.report()["reasons"]))
 
 
 class Limits(WithFiles):
