@@ -20,7 +20,7 @@ struct Options {
   std::uint64_t programs = UINT64_MAX;
   double seconds = 60;
   std::size_t failures = 1;
-  std::uint32_t features = all_features | memory_orders;
+  std::uint32_t features = all_features | all_variations;
   std::uint32_t required = 0;
   std::filesystem::path out = "oracle-failures";
   std::vector<std::string> only;

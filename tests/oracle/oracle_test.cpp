@@ -104,6 +104,12 @@ std::size_t examine_variation(Feature variation, std::uint64_t count) {
 
 TEST(Oracle, AgreesUnderEveryMemoryOrder) { EXPECT_GE(examine_variation(memory_orders, 80), 10U); }
 
+TEST(Oracle, AgreesOnMutexesThatAreInitialisedLate) {
+  EXPECT_GE(examine_variation(late_initialisation, 30), 5U);
+}
+
+TEST(Oracle, MakesNothingUpAroundABinaryLibrary) { EXPECT_GE(examine_variation(library_calls, 30), 5U); }
+
 TEST(Oracle, AgreesOnProgramsThatOnceFailed) {
   std::vector<Program> saved;
   for (const auto& file : std::filesystem::directory_iterator(ORACLE_REGRESSIONS))
