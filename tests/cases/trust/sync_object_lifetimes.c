@@ -8,6 +8,13 @@
 // CASE: -DUSED_LATE=SEMAPHORE => bug:sync-misuse
 // CASE: -DUSED_LATE=BARRIER => bug:sync-misuse
 // CASE: -DDESTROYED_TWICE=MUTEX => bug:sync-misuse
+// CASE: -DMADE_LATE=MUTEX => bug:data-race
+// CASE: -DMADE_LATE=CONDITION => bug:data-race
+// CASE: -DMADE_LATE=RWLOCK => bug:data-race
+// CASE: -DMADE_LATE=SPIN => bug:data-race
+// CASE: -DMADE_LATE=SEMAPHORE => bug:data-race
+// CASE: -DMADE_LATE=BARRIER => bug:data-race
+// CASE: -DASSIGNED_LATE => bug:data-race
 #include <pthread.h>
 #include <semaphore.h>
 
