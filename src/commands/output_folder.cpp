@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -76,8 +75,9 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
   make_folders(path_ / ".heddle");
   lock_.reset(open((path_ / ".heddle/lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, default_permissions));
   if (lock_.get() < 0) cannot_write(path_, errno);
-  const bool is_locked = flock(lock_.get(), LOCK_EX | LOCK_NB) == 0;
-  if (!is_locked && errno == EWOULDBLOCK)
+  // Unlike `flock`, this lock is not shared with a child that outlives a killed heddle before its `exec`.
+  const bool is_locked = lockf(lock_.get(), F_TLOCK, 0) == 0;
+  if (!is_locked && (errno == EAGAIN || errno == EACCES))
     throw UserError(
         fmt::format("another heddle is using {}; wait for it, or choose another --out", path_.string()));
   read_list();
