@@ -20,6 +20,7 @@
 #include "runtime/entry/program.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/schedule/cancellation.hpp"
@@ -121,7 +122,7 @@ int get_entropy(void* buffer, std::size_t size) {
 
 int start_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument) {
   const Thread& child = create_thread(handle, attributes, routine, argument);
-  signal_mask_of(child) = signal_mask_of(current());
+  inherit_signals(child);
   return 0;
 }
 
@@ -129,14 +130,16 @@ int join_c11_thread(thrd_t handle, int* result) {
   const int error = join_thread(handle, nullptr, for_ever);
   if (error == 0 && result != nullptr)
     store_expression(calling_site(), address_of(result),
-                     lifetime_of(thread_behind(handle)).result.expression(8 * sizeof *result));
+                     lifetime_of(thread_once_behind(handle)).result.expression(8 * sizeof *result));
   return error;
 }
 
 /// libc would write the name to a file of the host's, which may be gone.
 int name_thread(const char* name) {
   constexpr std::size_t longest = 15;
-  return std::strlen(name) > longest ? ERANGE : 0;
+  if (std::strlen(name) > longest) return ERANGE;
+  drop_setting(Setting::thread_name);
+  return 0;
 }
 
 template <class Result, class... Parameters>

@@ -11,6 +11,7 @@
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/overlay.hpp"
+#include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/time.hpp"
@@ -92,6 +93,7 @@ class Run {
   Overlay overlay_;
   Streams streams_;
   Mappings mappings_;
+  ProcessSettings process_settings_;
   Signals signals_;
   ClockReadings clock_readings_;
   RandomBytes random_bytes_;

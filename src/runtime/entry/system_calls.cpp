@@ -23,6 +23,7 @@
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/overlay.hpp"
+#include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/time.hpp"

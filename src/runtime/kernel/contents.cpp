@@ -5,6 +5,7 @@
 
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
+#include "runtime/kernel/file_times.hpp"
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/memory/clocks.hpp"
@@ -47,6 +48,8 @@ void cut_to(File& file, Word size) {
   if (size == 0) file.has_lost_inputs = false;
 }
 
+Word key_of_file(Word device, Word inode) { return mix(device) + inode; }
+
 void note_lost_inputs() {
   add_gap(calling_site(), GapKind::not_followed,
           {"inputs that are read back from a file or pipe in this way"});
@@ -57,14 +60,21 @@ void note_lost_inputs() {
 File* file_behind(int descriptor) {
   struct stat status = {};
   if (system_call(SYS_fstat, descriptor, &status) != 0) return nullptr;
-  const Kind kind = kind_of(status);
   // All eventfds have one inode.
-  const Word inode = kind == Kind::other ? ~static_cast<Word>(descriptor) : status.st_ino;
-  File*& file = contents().files[mix(status.st_dev) + inode];
-  if (file == nullptr) file = &run_arena().copy(File{.kind = kind, .clock = new_clock()});
-  file->size = status.st_size;
-  return file;
+  if (kind_of(status) == Kind::other) status.st_ino = ~static_cast<Word>(descriptor);
+  return &file_with_inode(status);
 }
+
+File& file_with_inode(const struct stat& status) {
+  File*& file = contents().files[key_of_file(status.st_dev, status.st_ino)];
+  if (file == nullptr) file = &run_arena().copy(File{.kind = kind_of(status), .clock = new_clock()});
+  // A new file can have the inode of a folder that was removed.
+  file->kind = kind_of(status);
+  file->size = status.st_size;
+  return *file;
+}
+
+const File* known_file(Word device, Word inode) { return contents().files.get(key_of_file(device, inode)); }
 
 bool is_random_device(int descriptor) {
   const File* file = file_behind(descriptor);
@@ -79,6 +89,7 @@ void after_writing(File& file, Word offset, Range bytes) {
       add_gap(calling_site(), GapKind::not_followed, {"an input that is written to an eventfd"});
     return;
   }
+  stamp(file);
   check_mappings_of(file, Mode::write, has_inputs);
   // A new file can have the inode of one that was removed, and so its shadows.
   if (file.kind == Kind::regular) forget_shadows(file, file.size, offset);
@@ -117,6 +128,7 @@ void after_truncation(int descriptor) {
   if (file == nullptr || file->kind != Kind::regular) return;
   check_mappings_of(*file, Mode::write, false);
   cut_to(*file, 0);
+  stamp(*file);
 }
 
 long resize_file(const SystemCall& call) {
@@ -125,6 +137,7 @@ long resize_file(const SystemCall& call) {
   if (result != 0 || file == nullptr) return result;
   if (call[1] != file->size) check_mappings_of(*file, Mode::write, false);
   cut_to(*file, std::min(file->size, call[1]));
+  stamp(*file);
   return result;
 }
 

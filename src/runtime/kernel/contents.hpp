@@ -2,9 +2,12 @@
 // whether they are mapped.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <optional>
 
 #include "runtime/base/process.hpp"
+#include "runtime/memory/clocks.hpp"
 #include "trace/effect.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -17,6 +20,10 @@ struct File {
   Word size;
   /// Writing releases it, and reading acquires it.
   ClockId clock;
+  /// Of a pipe: closing an end releases it, and finding the other end closed acquires it.
+  std::optional<ClockId> closings;
+  /// When the run last changed it, counted from the run's start.
+  std::optional<Time> changed_at;
   /// Of a pipe: the offsets of its next read and write, counted from its start.
   Word bytes_read;
   Word bytes_written;
@@ -42,6 +49,9 @@ struct FileContents : RunPart<FileContents> {
 
 /// Null if the descriptor is not open.
 File* file_behind(int descriptor);
+File& file_with_inode(const struct stat& status);
+/// Null if the run has not used the file.
+const File* known_file(Word device, Word inode);
 bool is_random_device(int descriptor);
 
 /// These bytes have just been written to, or read from, that offset.

@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <utility>
 
 #include "runtime/base/modules.hpp"
@@ -16,6 +17,8 @@
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/output.hpp"
+#include "runtime/kernel/settings.hpp"
+#include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/memory/shadows.hpp"
@@ -86,6 +89,24 @@ bool orders_threads(const File& file) {
   return file.kind != File::Kind::device && file.kind != File::Kind::random_device;
 }
 
+/// Whoever finds the other end of a pipe closed learns what the closing thread had done.
+void release_on_closing(int descriptor) {
+  File* file = file_behind(descriptor);
+  if (file == nullptr || file->kind != File::Kind::pipe) return;
+  if (!file->closings) file->closings = new_clock();
+  release_into(*file->closings);
+}
+
+void see_closings(const File& file) {
+  if (file.closings) acquire_from(*file.closings);
+}
+
+long break_pipe(const File& file) {
+  see_closings(file);
+  send_signal(current(), SIGPIPE);
+  return -EPIPE;
+}
+
 /// Notes the result of a call that duplicates `original`, and returns it.
 long track_duplicate(int original, long copy) {
   if (copy < 0 || copy == original) return copy;
@@ -106,11 +127,16 @@ Descriptors::~Descriptors() {
 
 long track(long descriptor) {
   if (descriptor >= first_free_descriptor) part<Descriptors>().opened.push(static_cast<int>(descriptor));
+  check_descriptor_limit(descriptor);
   return descriptor;
 }
 
 long close_descriptor(int descriptor) {
-  if (descriptor >= 0 && descriptor < first_free_descriptor) return 0;
+  const bool is_standard = descriptor >= 0 && descriptor < first_free_descriptor;
+  // Printing is no step, so the search would not try it on both sides of this call.
+  if (is_standard && is_printed_to(descriptor) && !alone())
+    add_gap(calling_site(), GapKind::not_followed, {"standard output that is closed among threads"});
+  release_on_closing(descriptor);
   auto& opened = part<Descriptors>().opened;
   int* found = std::ranges::find(opened, descriptor);
   if (found == opened.end()) {
@@ -120,6 +146,7 @@ long close_descriptor(int descriptor) {
     opened.pop();
   }
   if (Target* target = part<Descriptors>().targets.find(descriptor)) *target = Target::unchanged;
+  if (is_standard) part<Descriptors>().targets[descriptor] = Target::file;
   forget_stream(descriptor);
   return system_call(SYS_close, descriptor);
 }
@@ -140,6 +167,7 @@ long read_file(const SystemCall& call) {
   if (file->kind != File::Kind::regular) require_ready(descriptor, POLLIN);
   const long count = call.pass_on();
   if (count >= 0 && orders_threads(*file)) acquire_from(file->clock);
+  if (count == 0) see_closings(*file);
   if (count <= 0) return count;
   const Word start = transfer.offset_in(*file, count, file->bytes_read);
   transfer.for_each_part(start, count, [&](Word offset, Range bytes) {
@@ -162,6 +190,7 @@ long write_file(const SystemCall& call) {
   if (descriptor < first_free_descriptor && recorded().inputs.size != 0) file->has_lost_inputs = true;
   if (file->kind != File::Kind::regular) require_ready(descriptor, POLLOUT);
   const long count = call.pass_on();
+  if (count == -EPIPE) return break_pipe(*file);
   if (count <= 0) return count;
   const Word start = transfer.offset_in(*file, count, file->bytes_written);
   transfer.for_each_part(start, count,
@@ -170,7 +199,19 @@ long write_file(const SystemCall& call) {
   return count;
 }
 
-long duplicate(const SystemCall& call) { return track_duplicate(call.integer(0), call.pass_on()); }
+long synchronize_file(const SystemCall& call) {
+  if (is_printed_to(call.integer(0))) return 0;
+  const File* file = file_behind(call.integer(0));
+  // No run outlives the machine, so none need wait for the disk.
+  if (file != nullptr && file->kind == File::Kind::regular) return 0;
+  return call.pass_on();
+}
+
+long duplicate(const SystemCall& call) {
+  const bool replaces = call.number == SYS_dup2 || call.number == SYS_dup3;
+  if (replaces) release_on_closing(call.integer(1));
+  return track_duplicate(call.integer(0), call.pass_on());
+}
 
 long control_file(const SystemCall& call) {
   const bool duplicates = call.integer(1) == F_DUPFD || call.integer(1) == F_DUPFD_CLOEXEC;
@@ -178,8 +219,11 @@ long control_file(const SystemCall& call) {
 }
 
 long control_device(const SystemCall& call) {
-  if (call[1] != FIONREAD) return -ENOTTY;
+  const int descriptor = call.integer(0);
+  // libc asks whether a stream is a terminal before it first prints to it, and printing is no step.
+  if (call[1] != FIONREAD && is_printed_to(descriptor)) return -ENOTTY;
   change_kernel_state();
+  if (call[1] != FIONREAD) return file_behind(descriptor) != nullptr ? -ENOTTY : -EBADF;
   return pass_on_with_buffers(call);
 }
 

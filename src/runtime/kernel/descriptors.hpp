@@ -28,6 +28,8 @@ bool is_printed_to(int descriptor);
 long read_file(const SystemCall& call);
 /// `write`, `pwrite64` and `writev`.
 long write_file(const SystemCall& call);
+/// `fsync` and `fdatasync`.
+long synchronize_file(const SystemCall& call);
 long duplicate(const SystemCall& call);
 long control_file(const SystemCall& call);
 long control_device(const SystemCall& call);

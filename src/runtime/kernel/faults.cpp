@@ -53,6 +53,10 @@ void on_interruption(int /*signal*/, siginfo_t* /*details*/, void* /*context*/) 
   cut_run(calling_site(), GapKind::run_timed_out);
 }
 
+/// The model of `write` sends the program its own signal. Unlike `SIG_IGN`, a handler does not outlast
+/// `exec`.
+void on_broken_pipe(int /*signal*/, siginfo_t* /*details*/, void* /*context*/) {}
+
 }  // namespace
 
 void install_trap_handler(SignalHandler on_trapped_call) {
@@ -66,6 +70,7 @@ void install_signal_handlers(SignalHandler on_trapped_call) {
   save_initial_actions();
   use_signal_stack(0);
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) install(signal, on_fault, SA_ONSTACK);
+  install(SIGPIPE, on_broken_pipe, SA_ONSTACK);
   install(wire::interrupt_signal, on_interruption, SA_ONSTACK);
   install_trap_handler(on_trapped_call);
 }

@@ -1,6 +1,7 @@
 #include "runtime/kernel/files.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "runtime/base/recorder.hpp"
 #include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/file_times.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/overlay.hpp"
 #include "runtime/kernel/paths.hpp"
@@ -67,14 +69,32 @@ long open_unnamed(SystemCall call) {
 long open_for_writing(const SystemCall& call) {
   const bool truncates = (call[2] & O_TRUNC) != 0;
   before_change(call, changes_of(call)[0], truncates ? Keep::name : Keep::content);
+  const bool is_new = system_call(SYS_faccessat, call[0], call[1], F_OK) == -ENOENT;
   const long descriptor = call.pass_on();
-  if (descriptor >= 0 && truncates) after_truncation(static_cast<int>(descriptor));
+  if (descriptor < 0) return descriptor;
+  if (truncates || is_new) after_truncation(static_cast<int>(descriptor));
+  if (is_new) stamp_parent(call.integer(0), pointer_to<const char>(call[1]));
   return descriptor;
 }
 
 bool makes_name(const SystemCall& call) {
   return call.number == SYS_mkdir || call.number == SYS_mkdirat || call.number == SYS_symlink ||
          call.number == SYS_symlinkat;
+}
+
+long change_names_with(const SystemCall& call) {
+  const long result = call.pass_on();
+  if (result != 0) return result;
+  changes_of(call).for_each([&](const PathChange& each, unsigned /*i*/) {
+    stamp_parent(each.path.folder, each.path.in(call));
+    if (makes_name(call)) stamp_path(each.path.folder, each.path.in(call));
+  });
+  return result;
+}
+
+/// libc reads another thread's name from such a file, which would describe the host.
+bool is_name_of_thread(std::string_view path) {
+  return path.starts_with("/proc/") && path.ends_with("/comm");
 }
 
 }  // namespace
@@ -106,15 +126,17 @@ PathChanges changes_of(const SystemCall& call) {
 
 long look_up(SystemCall call, PathArgument path) {
   see_names();
-  const long result = pass_on_with_buffers(call);
+  const long result = pass_on_with_virtual_times(call);
   if (result != -ENOENT || !shows_through(path.folder, path.in(call))) return result;
   const Path original = at_home(path.in(call));
   call.arguments[path.position] = address_of(original.c_str());
-  return pass_on_with_buffers(call);
+  return pass_on_with_virtual_times(call);
 }
 
 long open_file(int folder, Word path, Word flags, Word permissions) {
   if (path == 0) return -EFAULT;
+  if (is_name_of_thread(pointer_to<const char>(path)))
+    cut_run(calling_site(), GapKind::not_followed, {"a thread's name that is read from /proc"});
   if (const long descriptor = open_stream(pointer_to<const char>(path)); descriptor >= 0)
     return track(descriptor);
   const SystemCall call = {SYS_openat, {static_cast<Word>(folder), path, flags, permissions}};
@@ -132,8 +154,9 @@ long describe_file(const SystemCall& call, PathArgument path) {
   const bool wants_status =
       call.number == SYS_stat || call.number == SYS_lstat || call.number == SYS_newfstatat;
   const long result =
-      wants_status ? pass_on_with_buffers({SYS_fstat, {static_cast<Word>(stream), call[path.position + 1]}})
-                   : 0;
+      wants_status
+          ? pass_on_with_virtual_times({SYS_fstat, {static_cast<Word>(stream), call[path.position + 1]}})
+          : 0;
   close_descriptor(static_cast<int>(track(stream)));
   return result;
 }
@@ -141,7 +164,7 @@ long describe_file(const SystemCall& call, PathArgument path) {
 long get_status(const SystemCall& call) {
   // libc asks about a stream before it first prints to it, and printing is no step.
   if (!is_printed_to(call.integer(0))) change_kernel_state();
-  return call.number == SYS_fstat ? pass_on_with_buffers(call) : describe_file(call, path_at(call, 1));
+  return call.number == SYS_fstat ? pass_on_with_virtual_times(call) : describe_file(call, path_at(call, 1));
 }
 
 long change_files(const SystemCall& call) {
@@ -151,7 +174,7 @@ long change_files(const SystemCall& call) {
     before_change(call, each, removes ? Keep::name : Keep::content);
     if (!makes_name(call)) note_whole_folder_used(each.path.folder, each.path.in(call));
   });
-  if (call.number != SYS_truncate) return call.pass_on();
+  if (call.number != SYS_truncate) return change_names_with(call);
 
   const long descriptor = system_call(SYS_open, call[0], O_WRONLY | O_NONBLOCK);
   if (descriptor < 0) return descriptor;

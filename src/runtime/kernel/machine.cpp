@@ -6,6 +6,7 @@
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
 #include "runtime/kernel/guard.hpp"
+#include "runtime/kernel/settings.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -75,6 +76,7 @@ long get_processor(const SystemCall& call) {
 }
 
 long get_affinity(const SystemCall& call) {
+  before_reading(Setting::affinity);
   zero_result(call[2], sizeof(Word));
   *pointer_to(call[2]) = (1 << processor_count()) - 1;
   return sizeof(Word);
@@ -82,15 +84,10 @@ long get_affinity(const SystemCall& call) {
 
 long control_process(const SystemCall& call) {
   switch (call[0]) {
-    case PR_GET_NAME: return zero_result(call[1], 1);
-    case PR_SET_NAME: return 0;
+    case PR_GET_NAME: before_reading(Setting::thread_name); return zero_result(call[1], 1);
+    case PR_SET_NAME: return drop_setting(Setting::thread_name);
     default: return unknown_call(call);
   }
-}
-
-long get_or_set_limit(const SystemCall& call) {
-  const bool only_gets = call[2] == 0;
-  return only_gets ? pass_on_with_buffers(call) : 0;
 }
 
 }  // namespace heddle::rt::inline kernel

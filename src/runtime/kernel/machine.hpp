@@ -32,6 +32,5 @@ long zero_result(Word address, Word size);
 long get_processor(const SystemCall& call);
 long get_affinity(const SystemCall& call);
 long control_process(const SystemCall& call);
-long get_or_set_limit(const SystemCall& call);
 
 }  // namespace heddle::rt::inline kernel

@@ -2,6 +2,8 @@
 // signals are the runtime's (faults.hpp).
 #pragma once
 
+#include <csignal>
+
 #include "runtime/base/threads.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -17,6 +19,10 @@ struct SignalAction {
 struct Signals : RunPart<Signals> {
   struct OfThread {
     Word mask = 0;
+    /// The signals that wait until the thread unblocks them.
+    Word pending = 0;
+    /// Only kept to be read back.
+    stack_t stack = {nullptr, SS_DISABLE, 0};
   };
 
   /// Where they differ from those that the program had before the first run.
@@ -24,7 +30,8 @@ struct Signals : RunPart<Signals> {
   PerThread<OfThread> threads;
 };
 
-inline Word& signal_mask_of(const Thread& thread) { return part<Signals>().threads[thread].mask; }
+/// The running thread has just created the child.
+void inherit_signals(const Thread& child);
 
 /// Before the runtime installs its own handlers.
 void save_initial_actions();

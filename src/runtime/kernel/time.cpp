@@ -11,8 +11,7 @@
 namespace heddle::rt::inline kernel {
 namespace {
 
-/// What the clocks show as a run begins: a day in November 2023, and a machine that has been up a while.
-constexpr Time calendar_origin = 1'700'000'000 * second;
+/// As a run begins, the machine has been up a while.
 constexpr Time uptime_origin = 1000 * second;
 
 /// Readings draw apart, so that a loop which watches the clock comes to its end. The time between two starts

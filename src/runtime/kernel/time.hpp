@@ -14,6 +14,9 @@
 
 namespace heddle::rt::inline kernel {
 
+/// What the calendar shows as a run begins: a day in November 2023.
+inline constexpr Time calendar_origin = 1'700'000'000 * second;
+
 struct ClockReadings : RunPart<ClockReadings> {
   /// The processor time that a thread had used by the end of one of its epochs.
   struct Usage {

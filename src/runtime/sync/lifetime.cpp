@@ -142,6 +142,14 @@ void check_joinable(const Thread& thread) {
   if (lifetime_of(thread).is_detached) fail_on_misuse("this thread has been detached already");
 }
 
+/// A handle lives until its thread is joined, or is both detached and finished.
+void check_handle_lives(const Thread& thread) {
+  if (&thread == &current()) return;
+  if (lifetime_of(thread).is_joined) fail_on_misuse("this thread has been joined already");
+  if (lifetime_of(thread).is_detached && has_finished(thread))
+    fail_on_misuse("this thread was detached and has ended");
+}
+
 bool is_being_joined(const Thread& target) {
   return std::ranges::any_of(live_threads(), [&](const Thread* thread) {
     const Scheduled& state = scheduled(*thread);
@@ -177,7 +185,7 @@ Thread& create_thread(pthread_t* handle, const pthread_attr_t* attributes, Routi
 }
 
 int join_thread(pthread_t handle, void** result, Time deadline) {
-  const Thread& target = thread_behind(handle);
+  const Thread& target = thread_once_behind(handle);
   if (&target == &current()) return EDEADLK;
   check_joinable(target);
   const bool has_ended = await_end(target, deadline);
@@ -191,7 +199,7 @@ int join_thread(pthread_t handle, void** result, Time deadline) {
 }
 
 int detach_thread(pthread_t handle) {
-  const Thread& target = thread_behind(handle);
+  const Thread& target = thread_once_behind(handle);
   // A join that waits is a misuse in either order. One that gives up is so only if it comes later.
   perform(calling_site(), {.kind = EventKind::write,
                            .visibility = Visibility::if_watched,
@@ -204,8 +212,9 @@ int detach_thread(pthread_t handle) {
 }
 
 int cancel_thread(pthread_t handle) {
-  const Thread& target = thread_behind(handle);
+  const Thread& target = thread_once_behind(handle);
   request_cancellation(target, &lifetime_of(target).has_finished);
+  check_handle_lives(target);
   if (must_cancel(target) && waiter(target).queue != nullptr && waiter(target).is_cancellable) wake(target);
   return 0;
 }
@@ -230,12 +239,20 @@ void outlive_other_threads() {
   await_descendants(current());
 }
 
-Thread& thread_behind(pthread_t handle) {
+Thread& thread_once_behind(pthread_t handle) {
   const ThreadId id =
       layout::in_regions(handle) ? static_cast<ThreadId>(layout::region_of(handle)) : ThreadId::main;
   Thread* thread = thread_named(id);
   if (thread == nullptr || thread->thread_pointer != handle) fail_on_misuse("this handle names no thread");
   return *thread;
+}
+
+Thread& thread_behind(pthread_t handle) {
+  Thread& thread = thread_once_behind(handle);
+  // Any step of another thread may be the one that ends the handle's lifetime.
+  if (&thread != &current()) perform(calling_site(), {.conflicts_with_all = true});
+  check_handle_lives(thread);
+  return thread;
 }
 
 }  // namespace heddle::rt::inline sync

@@ -40,7 +40,9 @@ bool run_until_thread_exit(void (*body)(void*), void* argument);
 /// After `pthread_exit` on the main thread: the program lives until the other threads have ended.
 void outlive_other_threads();
 
-/// Fails as `sync-misuse` if the handle names no thread.
+/// Fails as `sync-misuse` if the handle has never named a thread.
+Thread& thread_once_behind(pthread_t handle);
+/// Also fails if the handle's lifetime is over. For another thread's handle, this is a step.
 Thread& thread_behind(pthread_t handle);
 
 }  // namespace heddle::rt::inline sync

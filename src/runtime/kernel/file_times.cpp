@@ -1,0 +1,74 @@
+#include "runtime/kernel/file_times.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+
+#include <climits>
+#include <string_view>
+
+#include "runtime/kernel/guard.hpp"
+#include "runtime/kernel/time.hpp"
+#include "runtime/memory/clocks.hpp"
+
+namespace heddle::rt::inline kernel {
+namespace {
+
+template <class Timestamp>
+void make_virtual(Timestamp& time, const File* file) {
+  const bool has_changed = file != nullptr && file->changed_at;
+  if (!has_changed && time.tv_sec < calendar_origin / second) return;
+  const Time since_start = has_changed ? *file->changed_at : 0;
+  // Whoever has seen the change cannot read an earlier time from the clock.
+  current_clock().advance_to(since_start);
+  time.tv_sec = (calendar_origin + since_start) / second;
+  time.tv_nsec = since_start % second;
+}
+
+void replace_times(struct stat& status) {
+  const File* file = known_file(status.st_dev, status.st_ino);
+  for (timespec* time : {&status.st_atim, &status.st_mtim, &status.st_ctim}) make_virtual(*time, file);
+}
+
+void replace_times(struct statx& status) {
+  const File* file = known_file(makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino);
+  for (auto* time : {&status.stx_atime, &status.stx_mtime, &status.stx_ctime}) make_virtual(*time, file);
+  // The time of creation is not kept, and the caller must allow for a file system that has none.
+  status.stx_mask &= ~STATX_BTIME;
+  status.stx_btime = {};
+}
+
+}  // namespace
+
+void stamp(File& file) { file.changed_at = std::max(file.changed_at.value_or(0), current_time()); }
+
+void stamp_path(int folder, const char* path) {
+  struct stat status = {};
+  if (system_call(SYS_newfstatat, folder, path, &status, AT_SYMLINK_NOFOLLOW) != 0) return;
+  stamp(file_with_inode(status));
+}
+
+void stamp_parent(int folder, const char* path) {
+  std::string_view name = path;
+  while (name.ends_with('/')) name.remove_suffix(1);
+  const std::size_t slash = name.rfind('/');
+  char parent[PATH_MAX] = ".";
+  if (slash < sizeof parent - 1) std::copy_n(path, slash + 1, parent);
+  stamp_path(folder, parent);
+}
+
+long pass_on_with_virtual_times(const SystemCall& call) {
+  const long result = pass_on_with_buffers(call);
+  if (result != 0) return result;
+  switch (call.number) {
+    case SYS_stat:
+    case SYS_lstat:
+    case SYS_fstat: replace_times(*pointer_to<struct stat>(call[1])); break;
+    case SYS_newfstatat: replace_times(*pointer_to<struct stat>(call[2])); break;
+    case SYS_statx: replace_times(*pointer_to<struct statx>(call[4])); break;
+    default: break;
+  }
+  return result;
+}
+
+}  // namespace heddle::rt::inline kernel
