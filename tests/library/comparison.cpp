@@ -99,11 +99,18 @@ void Comparison::run_under_heddle() {
   const Trace& trace = runner->run(test);
   if (!trace.failures.empty()) throw std::runtime_error(std::string(trace[trace.failures.front().message]));
   lines_ = lines_of({trace.output.begin(), trace.output.end()});
-  if (lines_.size() != calls_.size() + 1)
-    throw std::runtime_error("the run under heddle did not reach its end");
-  const std::uint64_t buffers = std::stoull(lines_.front());
-  lines_.erase(lines_.begin());
-  for (const Touch& touch : trace.touches) {
+  if (!trace.gaps.empty()) {
+    const Gap gap = trace[trace.gaps.front()];
+    throw std::runtime_error(fmt::format("gap {}: {} {}", index(gap.kind), gap.subject, gap.number));
+  }
+  if (lines_.size() != calls_.size()) throw std::runtime_error("the run under heddle did not reach its end");
+  const auto reads_all = [this](const Touch& touch) {
+    return !touch.writes && touch.range.size == declared_.size();
+  };
+  const auto copy = std::ranges::find_if(trace.touches, reads_all);
+  if (copy == trace.touches.end()) throw std::runtime_error("the run does not show where its buffers are");
+  const std::uint64_t buffers = copy->range.address;
+  for (const Touch& touch : std::span(copy + 1, trace.touches.end())) {
     for (std::uint64_t address = touch.range.address; address < touch.range.end(); address++) {
       if (address - buffers >= declared_.size()) continue;
       Declared& byte = declared_[address - buffers];
@@ -118,9 +125,7 @@ std::vector<std::string> Comparison::run_natively() const {
   marks.close();
   const runner::Command::Result result =
       runner::Command({folder_.path() / "native", "marks"}, folder_.path()).wait();
-  std::vector<std::string> lines = lines_of(result.output);
-  if (!lines.empty()) lines.erase(lines.begin());
-  return lines;
+  return lines_of(result.output);
 }
 
 bool Comparison::writes_only_as_declared(std::size_t call, const std::string& line) const {

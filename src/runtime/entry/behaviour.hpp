@@ -161,6 +161,7 @@ inline constexpr Parameter scan_format = {Role::scan_format};
 inline constexpr Parameter anything = {Role::anything};
 inline constexpr Parameter kept_by_file = {Role::kept_by_file};
 inline constexpr Parameter file = {Role::file};
+inline constexpr Parameter unlocked_file = {.role = Role::file, .mode = Mode::update};
 inline constexpr Parameter descriptor = {Role::descriptor};
 inline constexpr Parameter stream = {.role = Role::stream, .mode = Mode::update, .holds_pointers = true};
 inline constexpr Parameter stream_base = {
@@ -202,6 +203,10 @@ constexpr Parameter out_at_most(std::uint8_t count, std::uint8_t factor = Parame
 template <class T = char>
 constexpr Parameter string_at_most(std::uint8_t count) {
   return {Role::string, Mode::read, count, Parameter::none, sizeof(T)};
+}
+
+constexpr Parameter array_kept_by_file(std::uint8_t count) {
+  return {Role::kept_by_file, Mode::may_write, count};
 }
 
 constexpr Parameter filled_by_model(std::uint8_t count = Parameter::none,

@@ -3,11 +3,13 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstring>
 #include <cwchar>
 
 #include "runtime/access/input_graph.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/entry/formats.hpp"
+#include "runtime/kernel/descriptors.hpp"
 #include "runtime/memory/bounds.hpp"
 #include "runtime/memory/bytes.hpp"
 #include "runtime/memory/shadows.hpp"
@@ -54,6 +56,18 @@ bool has_buffer_of_library(Word stream) {
          (object_before(buffer) != nullptr && object_before(buffer)->origin == Origin::startup);
 }
 
+/// After `sync_with_stdio(false)`, the standard streams have buffers of another class, which has no lock.
+bool is_synchronised(Word buffer) {
+  const Word type = word_at(word_at(buffer) - sizeof(Word));
+  const Word name = word_at(type + sizeof(Word));
+  return std::strstr(pointer_to<const char>(name), "stdio_sync_filebuf") != nullptr;
+}
+
+/// A program can redirect these descriptors to a file, and read it back.
+bool prints_at(int descriptor) {
+  return (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO) && is_printed_to(descriptor);
+}
+
 /// Whether each value that the pointer can have is in a constant. Printing one of those cannot fail.
 bool is_choice_of_constants(NodeId pointer) {
   const Node& item = node(pointer);
@@ -76,9 +90,8 @@ bool is_standard_output(const Parameter& parameter, Word argument) {
     // A program can assign a file of its own to `stdout`.
     case Role::file:
       return argument != 0 && (argument == address_of(stdout) || argument == address_of(stderr)) &&
-             file_holding(argument) != nullptr;
-    case Role::descriptor:
-      return static_cast<int>(argument) == STDOUT_FILENO || static_cast<int>(argument) == STDERR_FILENO;
+             file_holding(argument) != nullptr && prints_at(fileno(pointer_to<FILE>(argument)));
+    case Role::descriptor: return prints_at(static_cast<int>(argument));
     case Role::stream:
       return argument != 0 && is_standard_stream(argument) && has_buffer_of_library(argument);
     default: return false;
@@ -131,7 +144,7 @@ Range CallAccesses::add_string(Word address, Word most, Word character_size) {
 void CallAccesses::add_parameter(const Parameter& parameter, Arguments arguments, unsigned position) {
   const abi::Argument& argument = arguments[position];
   const Word address = parameter.role == Role::string ? printed_string(argument) : fix(argument);
-  if (address == 0 || is_standard_output(parameter, address)) return;
+  if (address == 0) return;
   switch (parameter.role) {
     case Role::bytes: add_bytes(parameter, arguments, address); break;
     case Role::string:
@@ -140,9 +153,16 @@ void CallAccesses::add_parameter(const Parameter& parameter, Arguments arguments
     case Role::print_format:
     case Role::print_format_with_list:
     case Role::scan_format: add_format(parameter, arguments.subspan(position + 1), address); break;
-    // libc locks a file, so all that matters is that it has not been closed.
-    case Role::file: word_at(address); break;
-    case Role::stream: add_stream_base(base_of_stream(address)); break;
+    case Role::kept_by_file:
+      if (parameter.count != Parameter::none) add_bytes(parameter, arguments, address);
+      break;
+    case Role::file: add_file(address, parameter.mode); break;
+    case Role::stream:
+      if (is_standard_output(parameter, address))
+        add_standard_stream(address);
+      else
+        add_stream_base(base_of_stream(address));
+      break;
     case Role::stream_base: add_stream_base(address); break;
     case Role::string_object: add_string_object(address, parameter.mode); break;
     default: break;
@@ -178,6 +198,22 @@ void CallAccesses::add_format(const Parameter& parameter, Arguments rest, Word a
     add_printed(*this, format, rest);
   else if (!rest.empty())
     add_printed(*this, format, *pointer_to<std::va_list>(rest[0].value));
+}
+
+void CallAccesses::add_file(Word address, Mode mode) {
+  word_at(address);
+  // The inline `putc_unlocked` makes this member part of glibc's ABI.
+  char* const& position = pointer_to<FILE>(address)->_IO_write_ptr;
+  // The buffer may be the program's, from `setvbuf`.
+  const Object* buffer = object_meant_by(address_of(position));
+  if (buffer != nullptr && buffer->life != Life::alive) word_at(buffer->address);
+  // All but the `_unlocked` functions lock the file.
+  if (mode != Mode::read) add({address_of(&position), sizeof(Word)}, mode);
+}
+
+void CallAccesses::add_standard_stream(Word stream) {
+  const Word buffer = word_at(base_of_stream(stream) + stream_buffer_offset);
+  if (buffer != 0 && !is_synchronised(buffer)) add({buffer, stream_buffer_size}, Mode::update);
 }
 
 void CallAccesses::add_stream_base(Word address) {

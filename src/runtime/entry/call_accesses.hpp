@@ -36,6 +36,8 @@ class CallAccesses {
   void add_parameter(const Parameter& parameter, Arguments arguments, unsigned position);
   void add_bytes(const Parameter& parameter, Arguments arguments, Word address);
   void add_format(const Parameter& parameter, Arguments rest, Word address);
+  void add_file(Word address, Mode mode);
+  void add_standard_stream(Word stream);
   void add_stream_base(Word address);
   void add_string_object(Word address, Mode mode);
 

@@ -12,6 +12,7 @@
 #include "runtime/entry/callee.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/memory/shadows.hpp"
+#include "runtime/schedule/cancellation.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
 
@@ -55,6 +56,8 @@ class Call {
       if (behaviour_.known != Knowledge::everything) account_for_inputs(effect.inputs);
     });
     scheduled(current()).is_in_file_call = uses_files();
+    if (may_act_on_cancel())
+      add_gap(site_, GapKind::not_followed, {"a call on files while a cancellation is pending"});
     if (uses_files() && !channel->greeting.traps_system_calls)
       add_gap(site_, GapKind::not_followed, {"a call on files, where system calls cannot be trapped,"});
   }
@@ -62,6 +65,12 @@ class Call {
  private:
   [[nodiscard]] bool is_unknown() const { return behaviour_.known == Knowledge::nothing; }
   [[nodiscard]] bool uses_files() const { return behaviour_.state == LibraryState::files && !only_prints_; }
+
+  /// POSIX lets most calls on files be cancellation points, and glibc's are whenever they read or write.
+  [[nodiscard]] bool may_act_on_cancel() const {
+    return behaviour_.state == LibraryState::files && !behaviour_.is_cancellation_point &&
+           must_cancel(current()) && !cancellation_of(current()).is_under_way;
+  }
 
   [[nodiscard]] Parameter parameter(Word position) const {
     if (behaviour_.known == Knowledge::nothing)
@@ -279,7 +288,7 @@ class Call {
 /// Most calls are of models, on concrete values. Those perform their own effects.
 bool needs_nothing(const Behaviour& behaviour, Arguments arguments) {
   return behaviour.known == Knowledge::everything && behaviour.prepare == nullptr &&
-         std::ranges::none_of(arguments, is_symbolic_argument);
+         behaviour.state == LibraryState::none && std::ranges::none_of(arguments, is_symbolic_argument);
 }
 
 [[gnu::noinline]] void perform_call(const Callee& callee, Arguments arguments) {

@@ -33,6 +33,12 @@ void open_context_stack(Arguments arguments) {
 
 void record_throw(Arguments /*arguments*/) { note_throw(); }
 
+/// Expressions do not say which exceptions their arithmetic raises.
+void read_exception_flags(Arguments /*arguments*/) {
+  if (!recorded().inputs.empty())
+    add_gap(calling_site(), GapKind::not_followed, {"floating-point exception flags in a run with inputs"});
+}
+
 /// The C++ library counts the owners of an exception with atomics that the pass does not see.
 void drop_exception(Word object) {
   if (object == 0 || alone()) return;

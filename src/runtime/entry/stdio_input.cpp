@@ -9,6 +9,7 @@
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
 #include "runtime/kernel/streams.hpp"
+#include "runtime/memory/bounds.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/symbolic/decisions.hpp"
 
@@ -99,9 +100,10 @@ HEDDLE_EXPORT char* fgets(char* line, int size, FILE* file) {
 HEDDLE_EXPORT std::size_t fread(void* buffer, std::size_t size, std::size_t count, FILE* file) {
   if (size != 0 && follows(fread, file))
     return copy_from(file, static_cast<char*>(buffer), size * count, EOF) / size;
-  const std::size_t result = HEDDLE_REAL(fread)(buffer, size, count, file);
-  after_filling(buffer, result * size);
-  return result;
+  // An item that the file cuts short is stored too.
+  const std::size_t bytes = HEDDLE_REAL(fread)(buffer, 1, size * count, file);
+  after_filling(buffer, bytes);
+  return size == 0 ? 0 : bytes / size;
 }
 
 namespace {
@@ -122,22 +124,29 @@ ssize_t read_delimited(char** line, std::size_t* capacity, int delimiter, FILE* 
   }
 }
 
+template <class Function>
+ssize_t read_line(Function* self, char** line, std::size_t* capacity, int delimiter, FILE* file) {
+  if (follows(self, file)) return read_delimited(line, capacity, delimiter, file);
+  if (running() && line != nullptr && capacity != nullptr && *line != nullptr && *capacity != 0)
+    check_bounds(calling_site(), {address_of(*line), 1}, address_of(*line), Access::write);
+  const ssize_t length = HEDDLE_REAL(getdelim)(line, capacity, delimiter, file);
+  if (length >= 0 && line != nullptr) after_filling(*line, length + 1);
+  return length;
+}
+
 }  // namespace
 
 HEDDLE_EXPORT ssize_t getdelim(char** line, std::size_t* capacity, int delimiter, FILE* file) {
-  return follows(getdelim, file) ? read_delimited(line, capacity, delimiter, file)
-                                 : HEDDLE_REAL(getdelim)(line, capacity, delimiter, file);
+  return read_line(getdelim, line, capacity, delimiter, file);
 }
 
 /// `getline` is an inline call of this in optimised code.
 HEDDLE_EXPORT ssize_t __getdelim(char** line, std::size_t* capacity, int delimiter, FILE* file) {
-  return follows(__getdelim, file) ? read_delimited(line, capacity, delimiter, file)
-                                   : HEDDLE_REAL(getdelim)(line, capacity, delimiter, file);
+  return read_line(__getdelim, line, capacity, delimiter, file);
 }
 
 HEDDLE_EXPORT ssize_t getline(char** line, std::size_t* capacity, FILE* file) {
-  return follows(getline, file) ? read_delimited(line, capacity, '\n', file)
-                                : HEDDLE_REAL(getdelim)(line, capacity, '\n', file);
+  return read_line(getline, line, capacity, '\n', file);
 }
 
 HEDDLE_EXPORT ssize_t read(int descriptor, void* buffer, std::size_t size) {

@@ -80,11 +80,12 @@ int main(int argc, char** argv) {
 #include "sequence.h"
 #undef STEP
   if (argc > 1) invert_marked_bytes(argv[1]);
-  memcpy(before, buffers, sizeof buffers);
 
   pthread_t waiter;
   sem_init(&finished, 0, 0);
   pthread_create(&waiter, NULL, wait_for_main, NULL);
+  // The judge finds the buffers by this read of them all.
+  memcpy(before, buffers, sizeof buffers);
   call = 0;
 #define STEP(set_up, expression) \
   errno = 0;                     \
@@ -95,7 +96,6 @@ int main(int argc, char** argv) {
   sem_post(&finished);
   pthread_join(waiter, NULL);
 
-  printf("%lu\n", (unsigned long)buffers);
   for (call = 0; call < CALLS; call++) print_changes(call);
   return 0;
 }
