@@ -191,10 +191,10 @@ class Replay {
 
     const Trace& trace = attempt(test);
     const std::optional<std::string> trouble = why_not_followed(test, trace);
-    if (!same_program && witness_.finding && !result_.as_recorded) {
-      const auto run = [this](const Test& adapted) -> const Trace& { return attempt(adapted); };
-      findings::run_in_other_build(test, run, [this] { return result_.as_recorded; });
-    }
+    const auto run = [this](const Test& adapted) -> const Trace& { return attempt(adapted); };
+    const auto is_done = [this] { return !witness_.finding || result_.as_recorded; };
+    if (!changed_ && !is_done()) findings::run_in_other_release(test, run, is_done);
+    if (!same_program && !is_done()) findings::run_in_other_build(test, run, is_done);
     if (trouble && !result_.finding) misfit(*trouble);
     return result_;
   }

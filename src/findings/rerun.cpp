@@ -47,6 +47,28 @@ void run_in_other_build(Test test, const std::function<const Trace&(const Test&)
   }
 }
 
+void run_in_other_release(Test test, const std::function<const Trace&(const Test&)>& run,
+                          const std::function<bool()>& is_done) {
+  constexpr unsigned max_repairs = 1000;
+  const std::vector<Move> recorded = test.prefix;
+  for (unsigned repairs = 0; repairs < max_repairs; repairs++) {
+    const Trace& trace = run(test);
+    if (is_done() || trace.outcome != Outcome::diverged || trace.moves_followed >= test.prefix.size()) return;
+    const auto misfit = test.prefix.begin() + trace.moves_followed;
+    const auto is_its_thread = [&](const PendingThread& each) { return each.next.thread == misfit->thread; };
+    const auto pending = std::ranges::find_if(trace.pending, is_its_thread);
+    const bool is_new_step =
+        pending != trace.pending.end() && std::ranges::count(recorded, pending->next.site, &Move::site) == 0;
+    if (!is_new_step) {
+      test.prefix.erase(misfit);
+    } else if (pending->next.site == misfit->site) {
+      return;
+    } else {
+      test.prefix.insert(misfit, {.thread = misfit->thread, .site = pending->next.site});
+    }
+  }
+}
+
 void rename_threads(Test& test, const std::vector<ThreadName>& from, std::vector<ThreadName>& to) {
   if (to.empty()) to.emplace_back();
   // A thread comes after its creator.

@@ -23,6 +23,11 @@ Test loosened(Test test);
 void run_in_other_build(Test test, const std::function<const Trace&(const Test&)>& run,
                         const std::function<bool()>& is_done);
 
+/// Runs a test that another release made for the same executable. Library calls may have become steps since,
+/// or ceased to be, so it adds or drops a move wherever the run diverges, until `is_done`.
+void run_in_other_release(Test test, const std::function<const Trace&(const Test&)>& run,
+                          const std::function<bool()>& is_done);
+
 /// Makes a test that names threads by the table `from` name them by `to`, which grows as needed.
 void rename_threads(Test& test, const std::vector<ThreadName>& from, std::vector<ThreadName>& to);
 

@@ -32,6 +32,17 @@ class Replaying(InFolder):
         self.witness.write_text(json.dumps(witness))
         self.assertIn("happened again", self.heddle("replay", self.witness, status=1).stdout)
 
+    def test_of_a_release_with_other_steps(self) -> None:
+        witness = json.loads(self.witness.read_text())
+        moves = witness["schedule"]
+        thread, _, first_site = next(move for move in moves if move[0] != 0)
+        unused_site = next(site for site in range(1, 100) if all(move[2] != site for move in moves))
+        without_a_step = [move for move in moves if move[2] != first_site]
+        with_another_step = [*moves[:-1], [thread, 0, unused_site], moves[-1]]
+        for schedule in (without_a_step, with_another_step):
+            self.witness.write_text(json.dumps(witness | {"schedule": schedule}))
+            self.assertIn("happened again", self.heddle("replay", self.witness, status=1).stdout)
+
     def test_after_an_edit_that_keeps_the_bug(self) -> None:
         self.write("add_all.c", "int unrelated(int x) { return x ? 1 : 2; }\n" + ADD_ALL.read_text())
         self.assertIn("add_all.c:21", self.heddle("replay", self.witness, status=1).stdout)

@@ -35,7 +35,7 @@ void record_throw(Arguments /*arguments*/) { note_throw(); }
 
 /// Expressions do not say which exceptions their arithmetic raises.
 void read_exception_flags(Arguments /*arguments*/) {
-  if (!recorded().inputs.empty())
+  if (recorded().inputs.size != 0)
     add_gap(calling_site(), GapKind::not_followed, {"floating-point exception flags in a run with inputs"});
 }
 

@@ -1,5 +1,5 @@
 // Bug: the block that opendir returns leaks.
-// CASE: => unproved
+// CASE: => bug:leak
 #define _GNU_SOURCE
 #include <assert.h>
 #include <dirent.h>

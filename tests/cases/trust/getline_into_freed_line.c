@@ -1,5 +1,5 @@
 // Bug: the line is freed in the loop, and the next getline writes to the freed block.
-// CASE: => unproved
+// CASE: => bug:use-after-free
 #define _GNU_SOURCE
 #include <stdio.h>
 #include <stdlib.h>

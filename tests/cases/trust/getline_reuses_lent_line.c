@@ -1,5 +1,5 @@
 // Bug: getline overwrites the line that a worker is still reading, which is a data race.
-// CASE: => unproved
+// CASE: => bug:data-race
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <stdio.h>

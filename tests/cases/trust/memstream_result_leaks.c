@@ -1,5 +1,5 @@
 // Bug: the caller must free the buffer of open_memstream, and does not.
-// CASE: => unproved
+// CASE: => bug:leak
 #define _GNU_SOURCE
 #include <assert.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // Bug: two threads print to a reopened stdout in either order, and the test expects one order.
-// CASE: => unproved
+// CASE: => bug:assertion
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

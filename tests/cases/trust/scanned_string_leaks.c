@@ -1,5 +1,5 @@
 // Bug: the string that %ms allocates is never freed.
-// CASE: => unproved
+// CASE: => bug:leak
 #define _GNU_SOURCE
 #include <assert.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // Bug: fread stores the 12 bytes of a short record in a block of 8.
-// CASE: => unproved
+// CASE: => bug:out-of-bounds
 #define _GNU_SOURCE
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Bug: if the pool is made before the logger, it is destroyed after it, and uses the dead logger.
-// CASE: => unproved
+// CASE: => bug:assertion
 #include <cassert>
 #include <thread>
 

@@ -1,5 +1,5 @@
 // Bug: the buffer given to setvbuf is freed while the stream still writes to it.
-// CASE: => unproved
+// CASE: => bug:use-after-free
 #define _GNU_SOURCE
 #include <stdio.h>
 #include <stdlib.h>

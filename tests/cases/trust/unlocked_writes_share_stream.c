@@ -1,5 +1,5 @@
 // Bug: two threads call fputs_unlocked on one stream with no lock, which is a data race.
-// CASE: => unproved
+// CASE: => bug:data-race
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // Bug: after sync_with_stdio(false), two threads that print to cout race on its buffer.
-// CASE: => unproved
+// CASE: => bug:data-race
 #include <iostream>
 #include <thread>
 

@@ -1,5 +1,5 @@
 // Bug: the worker can write before main takes the lock of the stream, and then the assertion fails.
-// CASE: => unproved
+// CASE: => bug:assertion
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>
