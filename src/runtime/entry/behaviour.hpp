@@ -154,6 +154,7 @@ using enum LibraryState;
 
 inline constexpr Parameter value = {};
 inline constexpr Parameter string = {Role::string};
+inline constexpr Parameter changed_string = {.role = Role::string, .mode = Mode::may_write};
 inline constexpr Parameter wide_string = {.role = Role::string, .size = sizeof(wchar_t)};
 inline constexpr Parameter print_format = {Role::print_format};
 inline constexpr Parameter print_format_with_list = {Role::print_format_with_list};

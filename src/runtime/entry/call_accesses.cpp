@@ -147,9 +147,12 @@ void CallAccesses::add_parameter(const Parameter& parameter, Arguments arguments
   if (address == 0) return;
   switch (parameter.role) {
     case Role::bytes: add_bytes(parameter, arguments, address); break;
-    case Role::string:
-      add_string(address, count_at(arguments, parameter.count, UINT64_MAX), parameter.size);
+    case Role::string: {
+      const Range text =
+          add_string(address, count_at(arguments, parameter.count, UINT64_MAX), parameter.size);
+      if (parameter.mode != Mode::read) add(text, parameter.mode);
       break;
+    }
     case Role::print_format:
     case Role::print_format_with_list:
     case Role::scan_format: add_format(parameter, arguments.subspan(position + 1), address); break;

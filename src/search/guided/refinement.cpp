@@ -214,8 +214,10 @@ void Refiner::add_definition(const Trial& trial, std::size_t blocked, const Obst
 }
 
 std::vector<Trial> with_fewer_rounds(const Trial& trial, const Divergence& divergence) {
+  const std::uint32_t count = std::min(divergence.rounds_done, counts_tried);
   std::vector<Trial> trials;
-  for (std::uint32_t short_by = 0; short_by < std::min(divergence.rounds_done, counts_tried); short_by++)
+  trials.reserve(count);
+  for (std::uint32_t short_by = 0; short_by < count; short_by++)
     trials.push_back(
         with_rounds(trial, divergence.segment, divergence.rounds_done - short_by, cost_of_fewer_rounds));
   return trials;

@@ -2,7 +2,6 @@
 // A second thread waits meanwhile, so that heddle records the accesses that it takes each call to make.
 // An argument names a file with a byte for each byte of `buffers`, which is inverted if that byte is not 0.
 #define _GNU_SOURCE
-#include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
