@@ -12,7 +12,7 @@ namespace heddle::rt::inline base {
 template <class Part>
 class RunPart {
  public:
-  RunPart(const RunPart&) = delete;
+  RunPart(const RunPart&) = delete;  // NOLINT(bugprone-crtp-constructor-accessibility)
   RunPart& operator=(const RunPart&) = delete;
 
   static inline constinit Part* of_this_run = nullptr;
