@@ -125,8 +125,30 @@ std::string pattern_for(const Gap& gap) {
     case standard_input_read:
       return "heddle cannot follow a read of standard input; use heddle.Heddle for inputs";
     case format_locale: return "heddle formats text only in English";
-    case junit_annotation: return "heddle cannot run a JUnit test that uses @{subject}";
-    case junit_parameters: return "heddle cannot run a JUnit test that has parameters passed in";
+
+    case unknown_call_is_shared:
+      return "heddle does not know what {subject} of {detail} does, and another thread can reach the same "
+             "memory or state; build that code with heddle to follow it";
+    case library_may_overrun:
+      return "{subject} is told of more room than its buffer has, and heddle cannot see how much it uses";
+    case result_depends_on_input:
+      return "the result of {subject} depends on an input, which heddle follows only for the values tried";
+    case floating_point_mode:
+      return "an input goes into floating-point arithmetic after the rounding mode was changed, which heddle "
+             "does not follow";
+    case aliased_mapping:
+      return "a shared mapping and another way into the same file are both in use, and heddle does not "
+             "follow bytes from one to the other";
+    case test_skipped: return "the test was skipped";
+    case test_not_run: return "heddle did not run the test: {subject}";
+    case test_result_unseen: return "the program ended before the test's result was seen";
+    case no_execution: return "no run reached the program's end, so nothing has been checked";
+    case failing_exit_status:
+      return "the program has no inputs and can exit with status {number}, which most likely means that it "
+             "failed; --check exit-status shows how, and --ignore exit-status lifts this";
+    case failure_not_confirmed_in_time:
+      return "a run met a failure ({subject}), and time ran out before it was confirmed; heddle replay "
+             "{detail} tries it";
 
     case not_exhaustive: return "the strategy does not try every behaviour";
     case branch_undecided: return "the solver could not decide a branch in time";
@@ -178,7 +200,8 @@ std::string pattern_for(const Gap& gap) {
     case shards_disagree: return "the shards did not divide the search in the same way";
     case unreproduced_failure:
       return "a run met a failure ({subject}) that did not happen again in a new process; the program may "
-             "depend on something that heddle does not control";
+             "depend on something that heddle does not control" +
+             std::string(gap.detail.empty() ? "" : "; its witness is {detail}");
     case saved_sentence: return "{subject}";
   }
   __builtin_unreachable();
@@ -209,13 +232,11 @@ std::string pattern_for(const Assumption& assumption) {
     case library_is_sound: return "what {subject} does to memory is in bounds and free of races";
     case printed_input_is_terminated: return "a string of inputs that is only printed has its terminator";
     case no_leak_at_early_exit:
-      return "memory still allocated when exit() is called, or while threads still run, is no leak";
+      return "memory that a function in progress at exit(), or a thread that still runs, may hold is no leak";
     case optimistic_library_reads:
       return "a library's compare-exchange loop may read memory that is being reused, if it then tries again";
     case typed_input_pointers:
       return "an input pointer is null, or points to an input object of its own type";
-    case readers_pass_writers:
-      return "a waiting writer does not hold readers back, even on a lock that prefers writers";
     case files_unchanged: return "the files that the program reads stay as they are";
     case processor_count: return "the machine has {number} processors";
     case one_random_sequence: return "one sequence of random numbers";

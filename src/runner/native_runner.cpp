@@ -17,6 +17,7 @@
 #include "support/check.hpp"
 #include "support/deadline.hpp"
 #include "support/files.hpp"
+#include "support/folders.hpp"
 
 namespace heddle::runner {
 namespace {
@@ -66,8 +67,9 @@ class NativeRunner final : public Runner {
     std::vector<std::string> notes;
     if (!traps_system_calls_)
       notes.emplace_back(
-          "system calls cannot be trapped here, so each run gets a new process and its side effects are not "
-          "stopped");
+          "most system calls cannot be trapped here, so each run gets a new process, files and mappings are "
+          "not "
+          "followed, and side effects are stopped only if the kernel offers seccomp or Landlock");
     if (!Process::can_fix_addresses())
       notes.emplace_back(
           "address randomisation cannot be turned off here, so a failure that depends on the address of a "
@@ -106,7 +108,10 @@ class NativeRunner final : public Runner {
     if (reply == Reply::timed_out) throw UserError(name + " did not reach its start in time");
     if (!errors.empty()) throw UserError("cannot start the program: " + errors);
     if (version == 0) throw UserError(name + " was not built with heddle-cc or heddle-c++");
-    throw UserError(name + " ended while its libraries were being loaded");
+    const char* const hint = launch_.allow_side_effects
+                                 ? ""
+                                 : "; if a constructor needs side effects, --allow-side-effects lets it";
+    throw UserError(name + " ended while its libraries were being loaded" + hint);
   }
 
   Reply attempt(const Test& test) {
@@ -124,8 +129,10 @@ class NativeRunner final : public Runner {
   }
 
   void empty_scratch() const {
-    for (const auto& entry : std::filesystem::directory_iterator(scratch_.path()))
-      std::filesystem::remove_all(entry);
+    empty_folder(scratch_.path());
+    // The next run would see what is left.
+    if (!std::filesystem::is_empty(scratch_.path()))
+      throw UserError("cannot remove the program's files from " + scratch_.path().string());
   }
 
   /// Binds the worker to our core. `CoreLease` says why.

@@ -202,13 +202,14 @@ void Calls::call_out_if_uninstrumented(CallBase& call, Value* site, ArrayRef<Sha
   }
 }
 
-void Calls::call(CallBase& call) {
+SiteId Calls::call(CallBase& call) {
   const SiteId id = context_.sites.add(SiteKind::call, call, context_.block);
   Site& record = context_.sites[id];
   if (isa<GlobalValue>(call.getCalledOperand())) record.name = call.getCalledOperand()->getName();
   if (const MDNode* name = call.getMetadata(metadata::result_name))
     record.result_name = cast<MDString>(name->getOperand(0))->getString();
 
+  if (call.use_empty()) context_.sites.add_trait(id, abi::result_unused);
   Value* site = context_.sites.address_of(id);
   Value* callee = context_.concretize_exhaustively(site, call.getCalledOperand());
   call.setCalledOperand(callee);
@@ -221,6 +222,7 @@ void Calls::call(CallBase& call) {
   }
   if (!callees_.is_instrumented(callee)) call_out_if_uninstrumented(call, site, arguments);
   take_results(call);
+  return id;
 }
 
 void Calls::take_results(CallBase& call) {

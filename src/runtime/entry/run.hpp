@@ -3,11 +3,15 @@
 
 #include "runtime/access/input_graph.hpp"
 #include "runtime/base/coverage.hpp"
+#include "runtime/entry/callee.hpp"
 #include "runtime/entry/program.hpp"
 #include "runtime/kernel/abort.hpp"
+#include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
+#include "runtime/kernel/overlay.hpp"
+#include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/time.hpp"
@@ -85,8 +89,11 @@ class Run {
 
   // kernel/
   Descriptors descriptors_;
+  FileContents file_contents_;
+  Overlay overlay_;
   Streams streams_;
   Mappings mappings_;
+  ProcessSettings process_settings_;
   Signals signals_;
   ClockReadings clock_readings_;
   RandomBytes random_bytes_;
@@ -94,6 +101,7 @@ class Run {
 
   // entry/
   ProgramExit program_exit_;
+  KeptPointers kept_pointers_;
 };
 
 }  // namespace heddle::rt::inline entry

@@ -3,11 +3,25 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
 #include "runtime/kernel/guard.hpp"
+#include "runtime/kernel/settings.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
+namespace {
+
+/// From the thread's whole chain of creators, which is its name in every schedule.
+Word seed_of(ThreadId thread) {
+  Word seed = 0;
+  for (ThreadName name = channel->threads[index(thread)]; name.creator != ThreadId::none;
+       name = channel->threads[index(name.creator)])
+    seed = mix(mix(seed) + name.ordinal + 1);
+  return seed;
+}
+
+}  // namespace
 
 int processor_count() {
   // Enough for code to take its parallel paths, and few enough to search.
@@ -22,16 +36,33 @@ long configured_value(int name) {
 }
 
 long fill_randomly(Range buffer) {
-  constexpr unsigned ordinal_bits = 16;
+  constexpr unsigned position_shift = 16;
   add_assumption(AssumptionKind::one_random_sequence);
   perform(calling_site(), {.visibility = Visibility::never, .is_progress = true});
-  const ThreadName name = channel->threads[index(current().id)];
+  const Word seed = seed_of(current().id);
   Word& drawn = part<RandomBytes>().threads[current()].drawn;
   for (std::uint8_t& byte : std::span(pointer_to(buffer.address), buffer.size)) {
     drawn++;
-    byte = static_cast<std::uint8_t>(mix(mix(drawn << ordinal_bits | name.ordinal)));
+    byte = static_cast<std::uint8_t>(mix(mix(drawn << position_shift) + seed));
   }
   return static_cast<long>(buffer.size);
+}
+
+void store_randomly(Range buffer) {
+  if (buffer.size == 0) return;
+  check_bounds(calling_site(), buffer, buffer.address, Access::write);
+  for (Word at = buffer.address; at < buffer.end(); at += sizeof(Word)) {
+    const Word size = std::min<Word>(sizeof(Word), buffer.end() - at);
+    Word bytes = 0;
+    fill_randomly({address_of(&bytes), size});
+    store(calling_site(), {at, size}, buffer.address, {bytes});
+  }
+}
+
+std::uint32_t random_number() {
+  std::uint32_t number = 0;
+  fill_randomly({address_of(&number), sizeof number});
+  return number;
 }
 
 long zero_result(Word address, Word size) {
@@ -45,6 +76,7 @@ long get_processor(const SystemCall& call) {
 }
 
 long get_affinity(const SystemCall& call) {
+  before_reading(Setting::affinity);
   zero_result(call[2], sizeof(Word));
   *pointer_to(call[2]) = (1 << processor_count()) - 1;
   return sizeof(Word);
@@ -52,15 +84,10 @@ long get_affinity(const SystemCall& call) {
 
 long control_process(const SystemCall& call) {
   switch (call[0]) {
-    case PR_GET_NAME: return zero_result(call[1], 1);
-    case PR_SET_NAME: return 0;
+    case PR_GET_NAME: before_reading(Setting::thread_name); return zero_result(call[1], 1);
+    case PR_SET_NAME: return drop_setting(Setting::thread_name);
     default: return unknown_call(call);
   }
-}
-
-long get_or_set_limit(const SystemCall& call) {
-  const bool only_gets = call[2] == 0;
-  return only_gets ? pass_on_with_buffers(call) : 0;
 }
 
 }  // namespace heddle::rt::inline kernel

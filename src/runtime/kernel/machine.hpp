@@ -21,6 +21,9 @@ long configured_value(int name);
 
 /// Fills a buffer from the running thread's own fixed sequence, and returns its size.
 long fill_randomly(Range buffer);
+/// The same, with the checks that the program's own stores get.
+void store_randomly(Range buffer);
+std::uint32_t random_number();
 
 /// Zeroes a result, unless its address is null. Returns 0.
 long zero_result(Word address, Word size);
@@ -29,6 +32,5 @@ long zero_result(Word address, Word size);
 long get_processor(const SystemCall& call);
 long get_affinity(const SystemCall& call);
 long control_process(const SystemCall& call);
-long get_or_set_limit(const SystemCall& call);
 
 }  // namespace heddle::rt::inline kernel

@@ -136,8 +136,27 @@ void await_descendants(const Thread& parent) {
   }
 }
 
-void check_not_joined(const Thread& thread) {
+/// A detached thread may have ended, and its handle may name another by now.
+void check_joinable(const Thread& thread) {
   if (lifetime_of(thread).is_joined) fail_on_misuse("this thread has been joined already");
+  if (lifetime_of(thread).is_detached) fail_on_misuse("this thread has been detached already");
+}
+
+/// A handle lives until its thread is joined, or is both detached and finished.
+void check_handle_lives(const Thread& thread) {
+  if (&thread == &current()) return;
+  if (lifetime_of(thread).is_joined) fail_on_misuse("this thread has been joined already");
+  if (lifetime_of(thread).is_detached && has_finished(thread))
+    fail_on_misuse("this thread was detached and has ended");
+}
+
+bool is_being_joined(const Thread& target) {
+  return std::ranges::any_of(live_threads(), [&](const Thread* thread) {
+    const Scheduled& state = scheduled(*thread);
+    // After `pthread_exit`, the main thread waits for detached threads too.
+    return !has_finished(*thread) && state.is_waiting && state.next.intent == EventKind::join &&
+           state.next.other == target.id && readiness(*thread) == Readiness::blocked;
+  });
 }
 
 }  // namespace
@@ -166,11 +185,12 @@ Thread& create_thread(pthread_t* handle, const pthread_attr_t* attributes, Routi
 }
 
 int join_thread(pthread_t handle, void** result, Time deadline) {
-  const Thread& target = thread_behind(handle);
+  const Thread& target = thread_once_behind(handle);
   if (&target == &current()) return EDEADLK;
-  if (lifetime_of(target).is_detached) return EINVAL;
-  if (!await_end(target, deadline)) return deadline == no_wait ? EBUSY : ETIMEDOUT;
-  check_not_joined(target);
+  check_joinable(target);
+  const bool has_ended = await_end(target, deadline);
+  check_joinable(target);
+  if (!has_ended) return deadline == no_wait ? EBUSY : ETIMEDOUT;
   note_progress();
   lifetime_of(target).is_joined = true;
   note_joined(target);
@@ -179,16 +199,22 @@ int join_thread(pthread_t handle, void** result, Time deadline) {
 }
 
 int detach_thread(pthread_t handle) {
-  const Thread& target = thread_behind(handle);
-  check_not_joined(target);
-  if (lifetime_of(target).is_detached) return EINVAL;
+  const Thread& target = thread_once_behind(handle);
+  // A join that waits is a misuse in either order. One that gives up is so only if it comes later.
+  perform(calling_site(), {.kind = EventKind::write,
+                           .visibility = Visibility::if_watched,
+                           .accesses = {bookkeeping(end_of(target), Mode::write)},
+                           .is_progress = true});
+  check_joinable(target);
+  if (is_being_joined(target)) fail_on_misuse("this thread is detached while another waits to join it");
   lifetime_of(target).is_detached = true;
   return 0;
 }
 
 int cancel_thread(pthread_t handle) {
-  const Thread& target = thread_behind(handle);
+  const Thread& target = thread_once_behind(handle);
   request_cancellation(target, &lifetime_of(target).has_finished);
+  check_handle_lives(target);
   if (must_cancel(target) && waiter(target).queue != nullptr && waiter(target).is_cancellable) wake(target);
   return 0;
 }
@@ -213,12 +239,20 @@ void outlive_other_threads() {
   await_descendants(current());
 }
 
-Thread& thread_behind(pthread_t handle) {
+Thread& thread_once_behind(pthread_t handle) {
   const ThreadId id =
       layout::in_regions(handle) ? static_cast<ThreadId>(layout::region_of(handle)) : ThreadId::main;
   Thread* thread = thread_named(id);
   if (thread == nullptr || thread->thread_pointer != handle) fail_on_misuse("this handle names no thread");
   return *thread;
+}
+
+Thread& thread_behind(pthread_t handle) {
+  Thread& thread = thread_once_behind(handle);
+  // Any step of another thread may be the one that ends the handle's lifetime.
+  if (&thread != &current()) perform(calling_site(), {.conflicts_with_all = true});
+  check_handle_lives(thread);
+  return thread;
 }
 
 }  // namespace heddle::rt::inline sync
