@@ -28,6 +28,7 @@ using Role = Parameter::Role;
 
 // The C++ library's ABI, which its inline functions fix.
 constexpr Word stream_base_size = 264;
+constexpr Word stream_flags_offset = 24;
 constexpr Word stream_buffer_offset = 232;
 constexpr Word stream_buffer_size = 64;
 /// Where a virtual table holds the offset of the virtual base.
@@ -114,7 +115,20 @@ Word printed_string(const abi::Argument& argument) {
 CallAccesses::CallAccesses(const Behaviour& behaviour, Arguments arguments) {
   for (unsigned i = 0; i < std::min<Word>(arguments.size(), Behaviour::max_parameters); i++)
     if (behaviour.parameters[i].role != Role::value) add_parameter(behaviour.parameters[i], arguments, i);
+  const auto names_output = [](const Parameter& each) {
+    return each.role == Role::file || each.role == Role::descriptor || each.role == Role::stream;
+  };
+  if (behaviour.may_print && stdout != nullptr && std::ranges::none_of(behaviour.parameters, names_output))
+    add_file(address_of(stdout), Mode::read);
   if (behaviour.static_result != nullptr) add(behaviour.static_result(), Mode::write);
+}
+
+bool CallAccesses::fills_what_it_reads() const {
+  const auto filled = std::ranges::find_if(all(), &CallAccess::is_checked_by_model);
+  if (filled == all().end()) return false;
+  return std::ranges::any_of(all(), [&](const CallAccess& access) {
+    return access.mode == Mode::read && layout::holds(access.range, filled->range.address);
+  });
 }
 
 void CallAccesses::add(Range range, Mode mode) {
@@ -205,17 +219,19 @@ void CallAccesses::add_format(const Parameter& parameter, Arguments rest, Word a
 
 void CallAccesses::add_file(Word address, Mode mode) {
   word_at(address);
-  // The inline `putc_unlocked` makes this member part of glibc's ABI.
-  char* const& position = pointer_to<FILE>(address)->_IO_write_ptr;
+  const Range position = position_in(pointer_to<FILE>(address));
   // The buffer may be the program's, from `setvbuf`.
-  const Object* buffer = object_meant_by(address_of(position));
+  const Object* buffer = object_meant_by(*pointer_to<Word>(position.address));
   if (buffer != nullptr && buffer->life != Life::alive) word_at(buffer->address);
   // All but the `_unlocked` functions lock the file.
-  if (mode != Mode::read) add({address_of(&position), sizeof(Word)}, mode);
+  if (mode != Mode::read) add(position, mode);
 }
 
 void CallAccesses::add_standard_stream(Word stream) {
-  const Word buffer = word_at(base_of_stream(stream) + stream_buffer_offset);
+  const Word base = base_of_stream(stream);
+  // Threads may print at once, but not while one of them changes the format.
+  add({base + stream_flags_offset, sizeof(int)}, Mode::read);
+  const Word buffer = word_at(base + stream_buffer_offset);
   if (buffer != 0 && !is_synchronised(buffer)) add({buffer, stream_buffer_size}, Mode::update);
 }
 

@@ -1,6 +1,7 @@
 // Works out, from a call's row and its arguments, which bytes the call will touch.
 #pragma once
 
+#include <cstdio>
 #include <span>
 
 #include "runtime/base/system.hpp"
@@ -22,6 +23,8 @@ class CallAccesses {
   CallAccesses(const Behaviour& behaviour, Arguments arguments);
 
   [[nodiscard]] std::span<const CallAccess> all() const { return {items_, size_}; }
+  /// As in `sprintf(text, "%s!", text)`, which is undefined.
+  [[nodiscard]] bool fills_what_it_reads() const;
 
   // For formats.cpp.
   void add(Range range, Mode mode);
@@ -44,6 +47,9 @@ class CallAccesses {
   unsigned size_ = 0;
   CallAccess items_[capacity];
 };
+
+/// The word that stands for a file in races. The inline `putc_unlocked` makes it part of glibc's ABI.
+inline Range position_in(const FILE* file) { return {address_of(&file->_IO_write_ptr), sizeof(Word)}; }
 
 /// Whether the argument is standard output or standard error, as a file, a descriptor or a stream.
 bool is_standard_output(const Parameter& parameter, Word argument);

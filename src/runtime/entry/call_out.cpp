@@ -130,6 +130,8 @@ class Call {
 
   void perform_accesses(InputUse inputs) {
     const CallAccesses accesses(behaviour_, arguments_);
+    if (accesses.fills_what_it_reads())
+      add_gap(site_, GapKind::not_followed, {"formatting into a string that is also an argument"});
     for (const CallAccess& access : accesses.all()) {
       if (access.is_checked_by_model) continue;
       const Range range = access.mode == Mode::may_write ? part_that_exists(access.range) : access.range;

@@ -135,8 +135,9 @@ int join_c11_thread(thrd_t handle, int* result) {
 }
 
 /// libc would write the name to a file of the host's, which may be gone.
-int name_thread(const char* name) {
+int name_thread(pthread_t handle, const char* name) {
   constexpr std::size_t longest = 15;
+  thread_behind(handle);
   if (std::strlen(name) > longest) return ERANGE;
   drop_setting(Setting::thread_name);
   return 0;

@@ -3,8 +3,10 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <sys/utsname.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 #include <climits>
 #include <csignal>
@@ -13,6 +15,7 @@
 
 #include "runtime/access/plain.hpp"
 #include "runtime/base/rewind.hpp"
+#include "runtime/entry/call_accesses.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/sync_object.hpp"
@@ -37,6 +40,29 @@ void record_throw(Arguments /*arguments*/) { note_throw(); }
 void read_exception_flags(Arguments /*arguments*/) {
   if (recorded().inputs.size != 0)
     add_gap(calling_site(), GapKind::not_followed, {"floating-point exception flags in a run with inputs"});
+}
+
+/// The uses of a key are no steps, so their order against its end is not searched.
+void delete_key(Arguments /*arguments*/) {
+  if (!alone()) add_gap(calling_site(), GapKind::not_followed, {"deleting a key that other threads may use"});
+}
+
+/// A program may walk `environ` itself.
+void change_environment(Arguments /*arguments*/) {
+  access_buffer({address_of(&environ), sizeof(Word)}, Mode::may_write);
+}
+
+void use_output_unlocked(Arguments /*arguments*/) { access_buffer(position_in(stdout), Mode::write); }
+void use_input_unlocked(Arguments /*arguments*/) { access_buffer(position_in(stdin), Mode::write); }
+
+void read_parts(Arguments arguments) {
+  const Word parts = CallAccesses::fix(arguments[1]);
+  const int count = static_cast<int>(CallAccesses::fix(arguments[2]));
+  if (parts == 0 || count <= 0 || count > IOV_MAX) return;
+  access_buffer({parts, count * sizeof(iovec)}, Mode::read);
+  for (const iovec& part : std::span(pointer_to<const iovec>(parts), count))
+    if (part.iov_base != nullptr && part.iov_len != 0)
+      access_buffer({address_of(part.iov_base), part.iov_len}, Mode::read);
 }
 
 /// The C++ library counts the owners of an exception with atomics that the pass does not see.
