@@ -53,9 +53,10 @@ constexpr std::uint32_t inward_calls[] = {
     SYS_set_mempolicy, SYS_pkey_alloc, SYS_pkey_free, SYS_pkey_mprotect,
     // Descriptors.
     SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_lseek,
-    SYS_close, SYS_dup, SYS_dup2, SYS_dup3, SYS_fcntl, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_fadvise64,
-    SYS_pipe, SYS_pipe2, SYS_eventfd2, SYS_memfd_create, SYS_poll, SYS_ppoll, SYS_select, SYS_pselect6,
-    SYS_epoll_create, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_wait, SYS_epoll_pwait, SYS_timerfd_create,
+    SYS_close, SYS_dup, SYS_dup2, SYS_dup3, SYS_fcntl, SYS_flock, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
+    SYS_fadvise64, SYS_pipe, SYS_pipe2, SYS_eventfd2, SYS_memfd_create, SYS_poll, SYS_ppoll, SYS_select,
+    SYS_pselect6, SYS_epoll_create, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_wait, SYS_epoll_pwait,
+    SYS_timerfd_create,
     // Looking at files.
     SYS_stat, SYS_lstat, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_access,
     SYS_faccessat, SYS_faccessat2, SYS_readlink, SYS_readlinkat, SYS_getdents64, SYS_getxattr, SYS_lgetxattr,

@@ -21,6 +21,7 @@ struct File {
   /// Writing releases it, and reading acquires it.
   ClockId clock;
   /// Of a pipe: closing an end releases it, and finding the other end closed acquires it.
+  /// Of a file that has been locked: closing releases it, and calls on its locks acquire and release it.
   std::optional<ClockId> closings;
   /// When the run last changed it, counted from the run's start.
   std::optional<Time> changed_at;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -89,12 +90,13 @@ bool orders_threads(const File& file) {
   return file.kind != File::Kind::device && file.kind != File::Kind::random_device;
 }
 
-/// Whoever finds the other end of a pipe closed learns what the closing thread had done.
+/// Whoever finds the other end of a pipe closed, or takes a lock that closing gave up, learns what the
+/// closing thread had done.
 void release_on_closing(int descriptor) {
   File* file = file_behind(descriptor);
-  if (file == nullptr || file->kind != File::Kind::pipe) return;
-  if (!file->closings) file->closings = new_clock();
-  release_into(*file->closings);
+  if (file == nullptr) return;
+  if (file->kind == File::Kind::pipe && !file->closings) file->closings = new_clock();
+  if (file->closings) release_into(*file->closings);
 }
 
 void see_closings(const File& file) {
@@ -103,8 +105,43 @@ void see_closings(const File& file) {
 
 long break_pipe(const File& file) {
   see_closings(file);
-  send_signal(current(), SIGPIPE);
+  send_signal(current(), SIGPIPE, SI_USER);
   return -EPIPE;
+}
+
+/// A pipe that is ready may still have too little room, and a write that blocked would block every thread.
+long write_to_pipe(const SystemCall& call, const Transfer& transfer) {
+  const int descriptor = call.integer(0);
+  Word size = 0;
+  for (const iovec& each : transfer.parts()) size += each.iov_len;
+  if (size <= PIPE_BUF) return call.pass_on();
+  const long flags = system_call(SYS_fcntl, descriptor, F_GETFL);
+  if ((flags & O_NONBLOCK) != 0) return call.pass_on();
+  system_call(SYS_fcntl, descriptor, F_SETFL, flags | O_NONBLOCK);
+  const long count = call.pass_on();
+  system_call(SYS_fcntl, descriptor, F_SETFL, flags);
+  const bool is_partial = count >= 0 && static_cast<Word>(count) < size;
+  if (is_partial || count == -EAGAIN) cut_run(calling_site(), GapKind::wait_on_descriptor);
+  return count;
+}
+
+/// Makes a call on a file's locks that does not wait. `would_wait` says that the program's own call does.
+/// This orders even locks that do not exclude each other. That hides no race, since the search also tries the
+/// schedule in which both are held.
+long use_file_lock(const SystemCall& call, bool would_wait) {
+  const long result = pass_on_with_buffers(call);
+  if (would_wait && result == -EAGAIN) cut_run(calling_site(), GapKind::wait_on_descriptor);
+  File* file = file_behind(call.integer(0));
+  if (result != 0 || file == nullptr) return result;
+  if (!file->closings) file->closings = new_clock();
+  acquire_from(*file->closings);
+  release_into(*file->closings);
+  return result;
+}
+
+long wait_for_record_lock(SystemCall call, int command_that_tries) {
+  call.arguments[1] = command_that_tries;
+  return use_file_lock(call, true);
 }
 
 /// Notes the result of a call that duplicates `original`, and returns it.
@@ -189,7 +226,7 @@ long write_file(const SystemCall& call) {
   // What goes to the standard streams is formatted with no regard for inputs.
   if (descriptor < first_free_descriptor && recorded().inputs.size != 0) file->has_lost_inputs = true;
   if (file->kind != File::Kind::regular) require_ready(descriptor, POLLOUT);
-  const long count = call.pass_on();
+  const long count = file->kind == File::Kind::pipe ? write_to_pipe(call, transfer) : call.pass_on();
   if (count == -EPIPE) return break_pipe(*file);
   if (count <= 0) return count;
   const Word start = transfer.offset_in(*file, count, file->bytes_written);
@@ -214,8 +251,22 @@ long duplicate(const SystemCall& call) {
 }
 
 long control_file(const SystemCall& call) {
-  const bool duplicates = call.integer(1) == F_DUPFD || call.integer(1) == F_DUPFD_CLOEXEC;
-  return duplicates ? duplicate(call) : pass_on_with_buffers(call);
+  switch (call.integer(1)) {
+    case F_DUPFD:
+    case F_DUPFD_CLOEXEC: return duplicate(call);
+    case F_GETLK:
+    case F_SETLK:
+    case F_OFD_GETLK:
+    case F_OFD_SETLK: return use_file_lock(call, false);
+    case F_SETLKW: return wait_for_record_lock(call, F_SETLK);
+    case F_OFD_SETLKW: return wait_for_record_lock(call, F_OFD_SETLK);
+    default: return pass_on_with_buffers(call);
+  }
+}
+
+long lock_whole_file(const SystemCall& call) {
+  const SystemCall attempt = {SYS_flock, {call[0], call[1] | LOCK_NB}};
+  return use_file_lock(attempt, (call[1] & LOCK_NB) == 0);
 }
 
 long control_device(const SystemCall& call) {

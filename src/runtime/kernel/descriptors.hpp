@@ -32,6 +32,8 @@ long write_file(const SystemCall& call);
 long synchronize_file(const SystemCall& call);
 long duplicate(const SystemCall& call);
 long control_file(const SystemCall& call);
+/// `flock`.
+long lock_whole_file(const SystemCall& call);
 long control_device(const SystemCall& call);
 long make_pipe(const SystemCall& call);
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <string_view>
 
 #include "runtime/base/modules.hpp"
@@ -12,6 +13,7 @@
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/file_times.hpp"
 #include "runtime/kernel/guard.hpp"
+#include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/overlay.hpp"
 #include "runtime/kernel/paths.hpp"
 #include "runtime/kernel/streams.hpp"
@@ -19,6 +21,8 @@
 
 namespace heddle::rt::inline kernel {
 namespace {
+
+constexpr int decimal = 10;
 
 bool only_reads(Word flags) { return (flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == O_RDONLY; }
 
@@ -97,6 +101,21 @@ bool is_name_of_thread(std::string_view path) {
   return path.starts_with("/proc/") && path.ends_with("/comm");
 }
 
+/// The kernel does not know the fixed ids. Its files under the real ones would give those away.
+void require_no_fixed_id(const char* name) {
+  if (name == nullptr) return;
+  std::string_view rest = name;
+  for (const std::string_view folder : {"/proc/self/task/", "/proc/"}) {
+    if (!rest.starts_with(folder)) continue;
+    rest.remove_prefix(folder.size());
+    const long id = std::strtol(rest.begin(), nullptr, decimal);
+    if (id >= process_id && id - process_id < max_threads)
+      cut_run(calling_site(), GapKind::not_followed,
+              {"a path in /proc with the id of the process or a thread"});
+    return;
+  }
+}
+
 }  // namespace
 
 PathArgument path(unsigned position) { return {position, AT_FDCWD}; }
@@ -125,6 +144,7 @@ PathChanges changes_of(const SystemCall& call) {
 }
 
 long look_up(SystemCall call, PathArgument path) {
+  require_no_fixed_id(path.in(call));
   see_names();
   const long result = pass_on_with_virtual_times(call);
   if (result != -ENOENT || !shows_through(path.folder, path.in(call))) return result;
@@ -137,6 +157,7 @@ long open_file(int folder, Word path, Word flags, Word permissions) {
   if (path == 0) return -EFAULT;
   if (is_name_of_thread(pointer_to<const char>(path)))
     cut_run(calling_site(), GapKind::not_followed, {"a thread's name that is read from /proc"});
+  require_no_fixed_id(pointer_to<const char>(path));
   if (const long descriptor = open_stream(pointer_to<const char>(path)); descriptor >= 0)
     return track(descriptor);
   const SystemCall call = {SYS_openat, {static_cast<Word>(folder), path, flags, permissions}};

@@ -9,6 +9,8 @@
 #include "runtime/kernel/abort.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/time.hpp"
+#include "runtime/memory/clocks.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
@@ -18,6 +20,9 @@ constexpr Word ignoring_handler = 1;
 constexpr int signal_count = 64;
 /// As the kernel counts. These queue, where the others merge.
 constexpr int first_real_time_signal = 32;
+
+/// By `ITIMER_REAL` and its like.
+constexpr int timer_signals[] = {SIGALRM, SIGVTALRM, SIGPROF};
 
 constexpr Word bit_of(int signal) { return Word{1} << (signal - 1); }
 constexpr Word unstoppable_signals = bit_of(SIGKILL) | bit_of(SIGSTOP);
@@ -49,6 +54,9 @@ void call_handler(int signal, const SignalAction& action) {
   if ((action.flags & SA_RESETHAND) != 0) part<Signals>().changed_actions[signal] = {};
   siginfo_t details = {};
   details.si_signo = signal;
+  details.si_code = (own().directed & bit_of(signal)) != 0 ? SI_TKILL : SI_USER;
+  details.si_pid = process_id;
+  details.si_uid = static_cast<uid_t>(system_call(SYS_getuid));
   const Word mask_before = own().mask;
   own().mask |= action.mask & ~unstoppable_signals;
   if ((action.flags & SA_NODEFER) == 0) own().mask |= bit_of(signal);
@@ -77,8 +85,46 @@ void deliver_unblocked() {
   }
 }
 
+/// The handler of an armed timer could run at any point.
+void require_no_handled_timer() {
+  for (int which = ITIMER_REAL; which <= ITIMER_PROF; which++) {
+    const bool is_armed = part<Signals>().timers[which].duration != 0;
+    if (is_armed && has_handler(timer_signals[which])) cut_run(calling_site(), GapKind::timer_signal);
+  }
+}
+
+Time time_left(int which) {
+  const Signals::Timer& timer = part<Signals>().timers[which];
+  // The others count processor time, of which a run uses next to none.
+  if (timer.duration == 0 || which != ITIMER_REAL) return timer.duration;
+  // The thread that set the timer may be ahead of this one.
+  const Time elapsed = std::max<Time>(current_time() - timer.set_at, 0);
+  if (elapsed < timer.duration) return timer.duration - elapsed;
+  // Its signal would have ended the program, so the timer is taken to be late.
+  const bool is_blocked = (own().mask & bit_of(SIGALRM)) != 0;
+  if (!is_blocked && !ignores(action_for(SIGALRM), SIGALRM)) return microsecond;
+  cut_run(calling_site(), GapKind::not_followed, {"a timer that has run out"});
+}
+
+void replace_timer(int which, Time duration, Time interval) {
+  part<Signals>().timers[which] = {current_time(), duration, duration != 0 ? interval : 0};
+  require_no_handled_timer();
+  // A timer with no handler is a watchdog, and may as well never fire.
+  if (duration != 0) add_assumption(AssumptionKind::no_timer_fires);
+}
+
+bool is_valid(const timeval& time) {
+  return time.tv_sec >= 0 && time.tv_usec >= 0 && time.tv_usec < second / microsecond;
+}
+
+Time duration_of(const timeval& time) {
+  const Time seconds = std::min<Time>(time.tv_sec, UINT32_MAX);
+  return seconds * second + time.tv_usec * microsecond;
+}
+
 void change_action(int signal, const SignalAction& action) {
   part<Signals>().changed_actions[signal] = action;
+  require_no_handled_timer();
   if (!ignores(action, signal)) return;
   for (const Thread& thread : threads_of_run()) part<Signals>().threads[thread].pending &= ~bit_of(signal);
 }
@@ -103,12 +149,17 @@ void fail_on_signal(abi::Site site, int signal) {
   fail(FindingKind::crash, site, "the program is killed by SIG%s", name != nullptr ? name : "RT");
 }
 
-long send_signal(const Thread& target, int signal) {
+long send_signal(const Thread& target, int signal, int code) {
   if (signal == 0) return 0;
   if (&target != &current()) cut_run(calling_site(), GapKind::signal_between_threads);
   if (signal < 0 || signal > signal_count) return -EINVAL;
   const bool would_queue = signal >= first_real_time_signal && (own().pending & bit_of(signal)) != 0;
   if (would_queue) cut_run(calling_site(), GapKind::pending_signal);
+  // A signal that merges with an earlier one keeps that one's details.
+  if ((own().pending & bit_of(signal)) == 0) {
+    own().directed &= ~bit_of(signal);
+    if (code == SI_TKILL) own().directed |= bit_of(signal);
+  }
   own().pending |= bit_of(signal);
   deliver_unblocked();
   return 0;
@@ -152,14 +203,30 @@ long signal_process(const SystemCall& call) {
   if (call.integer(0) != process_id) return unknown_call(call);
   // Any thread could get the signal.
   if (!alone()) cut_run(calling_site(), GapKind::signal_between_threads);
-  return send_signal(current(), call.integer(1));
+  return send_signal(current(), call.integer(1), SI_USER);
 }
 
-long set_timer(const SystemCall& /*call*/) {
-  for (const int signal : {SIGALRM, SIGVTALRM, SIGPROF})
-    if (has_handler(signal)) cut_run(calling_site(), GapKind::timer_signal);
-  // A timer with no handler is a watchdog, and may as well never fire.
-  add_assumption(AssumptionKind::no_timer_fires);
+long set_alarm(const SystemCall& call) {
+  const Time left = time_left(ITIMER_REAL);
+  const Time seconds = static_cast<unsigned>(call[0]);
+  replace_timer(ITIMER_REAL, seconds * second, 0);
+  if (left == 0) return 0;
+  // Linux rounds to the nearest second, but zero would mean that there was no alarm.
+  return std::max<Time>((left + second / 2) / second, 1);
+}
+
+long set_timer(const SystemCall& call) {
+  const int which = call.integer(0);
+  if (which < ITIMER_REAL || which > ITIMER_PROF) return -EINVAL;
+  const itimerval wanted = call[1] != 0 ? *pointer_to<itimerval>(call[1]) : itimerval{};
+  if (!is_valid(wanted.it_value) || !is_valid(wanted.it_interval)) return -EINVAL;
+  auto* earlier = pointer_to<itimerval>(call[2]);
+  const Time left = earlier != nullptr ? time_left(which) : 0;
+  const Time interval = part<Signals>().timers[which].interval;
+  replace_timer(which, duration_of(wanted.it_value), duration_of(wanted.it_interval));
+  if (earlier == nullptr) return 0;
+  store_time(&earlier->it_value, left);
+  store_time(&earlier->it_interval, interval);
   return 0;
 }
 

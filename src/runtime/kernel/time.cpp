@@ -28,6 +28,9 @@ constexpr clockid_t scheduler_clock_bits = 2;
 /// `sysconf(_SC_CLK_TCK)` is 100.
 constexpr Time clock_tick = 10 * millisecond;
 
+/// In kilobytes. Any fixed size will do, as long as every run sees the same.
+constexpr long peak_resident_size = 4096;
+
 bool counts_processor_time(clockid_t clock) {
   return clock < 0 || clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
 }
@@ -131,12 +134,12 @@ Time read_clock(clockid_t clock) {
   return shown_by(clock);
 }
 
+}  // namespace
+
 void store_time(timeval* result, Time time) {
   store_result(&result->tv_sec, time / second);
   store_result(&result->tv_usec, time % second / microsecond);
 }
-
-}  // namespace
 
 Time deadline_at(clockid_t clock, const timespec* when) { return deadline_on(clock, when, Negative::past); }
 
@@ -202,6 +205,7 @@ int get_usage(int who, rusage* result) {
   if (who == RUSAGE_CHILDREN) return 0;
   const clockid_t clock = who == RUSAGE_THREAD ? CLOCK_THREAD_CPUTIME_ID : CLOCK_PROCESS_CPUTIME_ID;
   store_time(&result->ru_utime, read_clock(clock));
+  store_result(&result->ru_maxrss, peak_resident_size);
   return 0;
 }
 

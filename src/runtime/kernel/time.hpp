@@ -44,6 +44,9 @@ int sleep_for(Time duration, Shadow shadow = 0);
 int sleep_on_clock(clockid_t clock, int flags, const timespec* when);
 int give_way();
 
+/// Stores as the program would.
+void store_time(timeval* result, Time time);
+
 int get_clock_time(clockid_t clock, timespec* result);
 int get_time_of_day(timeval* result, void* zone);
 time_t get_seconds(time_t* result);

@@ -3,6 +3,8 @@
 #include <cerrno>
 
 #include "runtime/base/interpose.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/base/recorder.hpp"
 #include "runtime/sync/setup.hpp"
 
 namespace heddle::rt::inline sync {
@@ -65,6 +67,8 @@ int lock_spin(pthread_spinlock_t* lock, Time deadline) {
   SyncObject& object = sync_object_of(lock);
   const bool is_taken = acquire(object, EventKind::lock, deadline);
   check_not_destroyed(object);
+  // Only initialising changes the lock's bytes, and on x86 libc takes any but a positive number as held.
+  if (*lock <= 0) add_gap(calling_site(), GapKind::not_followed, {"a spin lock that is not initialised"});
   return is_taken ? 0 : EBUSY;
 }
 

@@ -19,7 +19,9 @@ SyncObject& counter_of(sem_t* semaphore) {
   if (!counter.is_initialised) {
     int count = 0;
     HEDDLE_REAL(sem_getvalue)(semaphore, &count);
-    counter.state = std::max(count, 0);
+    // No `sem_init` leaves such a count, but the bytes of new memory do.
+    if (count < 0) cut_run(calling_site(), GapKind::not_followed, {"a semaphore that is not initialised"});
+    counter.state = count;
     counter.is_initialised = true;
   }
   return counter;
