@@ -136,6 +136,7 @@ std::string pattern_for(const Gap& gap) {
     case floating_point_mode:
       return "an input goes into floating-point arithmetic after the rounding mode was changed, which heddle "
              "does not follow";
+    case stale_reads_not_tried: return "not all stale reads were tried, because {subject}";
     case aliased_mapping:
       return "a shared mapping and another way into the same file are both in use, and heddle does not "
              "follow bytes from one to the other";
@@ -212,6 +213,10 @@ std::string pattern_for(const Assumption& assumption) {
   switch (assumption.kind) {
     using enum AssumptionKind;
     case sequential_consistency: return "sequential consistency";
+    case c11_memory_model: return "the memory model RC11, in which no load reads a store that depends on it";
+    case library_is_fenced: return "{subject} is a seq_cst fence, as it is on x86";
+    case twins_ignore_addresses:
+      return "threads that start alike do not act on the numeric addresses of their own memory";
     case spurious_wake_ups:
       if (assumption.number == 0) return "no spurious wake-ups";
       return "at most " + counted(assumption.number, "spurious wake-up") + " in a run";

@@ -83,7 +83,8 @@ class Validator {
 
   [[nodiscard]] bool has_valid_fields(const Event& event, std::size_t events_before) const {
     return event.kind <= EventKind::visit && event.intent <= EventKind::visit &&
-           event.access <= Access::everything && event.order <= MemoryOrder::seq_cst &&
+           event.access <= Access::everything &&
+           std::max({event.order, event.success_order, event.failure_order}) <= MemoryOrder::seq_cst &&
            event.choice < event.alternatives && ok_or_none(event.other) &&
            (event.source == EventId::none || index(event.source) < events_before) &&
            ok(event.thread, event.site, event.object, event.expression, event.stored, event.symbol);

@@ -31,6 +31,10 @@ struct SearchOptions {
   /// What every test starts from.
   Semantics semantics;
   Limits limits;
+  /// For the strategies that know more than `sc`, which put it in their tests.
+  MemoryModel memory_model = MemoryModel::sc;
+  /// Whether `graph` may take threads that start alike for interchangeable.
+  bool symmetry = true;
   std::uint64_t seed = 0;
   std::optional<Order> order;
   std::optional<unsigned> depth;

@@ -10,7 +10,7 @@
 
 namespace heddle::inline trace::wire {
 
-inline constexpr std::uint32_t version = 2;
+inline constexpr std::uint32_t version = 3;
 
 /// Its presence tells the runtime that heddle started the program. It holds the channel's file descriptor.
 inline constexpr char channel_variable[] = "HEDDLE_CHANNEL";

@@ -17,10 +17,10 @@ constexpr std::array op_names = {
     "concat",     "ite",      "fadd", "fsub",       "fmul",     "fdiv",        "fsqrt",         "fround",
     "feq",        "flt",      "fle",  "funordered", "fconvert", "from_signed", "from_unsigned", "to_signed",
     "to_unsigned"};
-constexpr std::array kind_names = {"start", "create", "join",        "read",          "write",  "update",
-                                   "lock",  "unlock", "lock_shared", "unlock_shared", "take",   "give",
-                                   "wait",  "notify", "resume",      "arrive",        "choose", "section",
-                                   "call",  "branch", "assume",      "concretise",    "visit"};
+constexpr std::array kind_names = {
+    "start",         "create", "join",   "read",   "write",  "update",     "lock",   "unlock", "lock_shared",
+    "unlock_shared", "take",   "give",   "wait",   "notify", "resume",     "arrive", "choose", "section",
+    "call",          "fence",  "follow", "branch", "assume", "concretise", "visit"};
 constexpr std::array access_names = {"none", "read", "write", "everything"};
 constexpr std::array order_names = {"plain", "relaxed", "acquire", "release", "acq_rel", "seq_cst"};
 constexpr std::array outcome_names = {"exited", "failed",   "discarded", "redundant",
@@ -28,7 +28,8 @@ constexpr std::array outcome_names = {"exited", "failed",   "discarded", "redund
 constexpr std::array state_names = {"enabled", "blocked", "spinning", "stopped"};
 /// By the number of the bit.
 constexpr std::array flag_names = {"attempt",    "failed",     "preempts",       "check",
-                                   "assumption", "in_section", "expects_symbol", "spurious"};
+                                   "assumption", "in_section", "expects_symbol", "spurious",
+                                   "on_cell",    "idle",       "decides"};
 static_assert(op_names.size() == op_count);
 static_assert(kind_names.size() == index(EventKind::visit) + 1);
 static_assert(access_names.size() == index(Access::everything) + 1);
@@ -98,6 +99,7 @@ class Dumper {
     if (has_values && event.is_step()) out_ << " after=" << event.after;
     if (event.expected != 0) out_ << " expected=" << event.expected;
     if (event.source != EventId::none) out_ << " source=#" << index(event.source);
+    if (event.missed != 0) out_ << " missed=" << event.missed;
     expression("expression", event.expression);
     expression("stored", event.stored);
     expression("symbol", event.symbol);

@@ -12,7 +12,9 @@
 
 namespace heddle::inline trace {
 
-void transfer(auto& codec, MaybeConst<Move> auto& move) { codec(move.thread, move.choice, move.site); }
+void transfer(auto& codec, MaybeConst<Move> auto& move) {
+  codec(move.thread, move.choice, move.site, move.missed);
+}
 
 void transfer(auto& codec, MaybeConst<Range> auto& range) { codec(range.address, range.size); }
 
@@ -39,7 +41,8 @@ void transfer(auto& codec, MaybeConst<WatchSet> auto& watched) { codec(watched.m
 void transfer(auto& codec, MaybeConst<FindingKinds> auto& kinds) { codec(kinds.bits); }
 
 void transfer(auto& codec, MaybeConst<Semantics> auto& semantics) {
-  codec(semantics.kinds, semantics.spurious, semantics.spinning, semantics.keep_going, semantics.fresh_reads);
+  codec(semantics.kinds, semantics.spurious, semantics.spinning, semantics.keep_going, semantics.fresh_reads,
+        semantics.memory_model, semantics.reads_from, semantics.symmetry);
 }
 
 void transfer(auto& codec, MaybeConst<Limits> auto& limits) {

@@ -35,13 +35,19 @@ enum class EventKind : std::uint8_t {
   /// Leaves a queue or a barrier. Without `attempt`, it blocks until `source` has woken it and touches
   /// nothing. With it, it is always enabled, writes the queue, and expires unless it has been woken.
   resume,
-  arrive,  ///< at a barrier; all but the last to come `resume` later
+  /// At a barrier; all but the last to come `resume` later. Arrivals that commute only read. Each of them
+  /// then has the number of its round in `before`, and a `resume` as its thread's next step.
+  arrive,
   choose,  ///< whether the next wait or weak compare-exchange fails spuriously
   /// A whole atomic section. Unless its access is `everything`, its footprint spans all that it may touch,
   /// `before` is a bit that stands for it, and `after` has the bits of the sections that it may conflict
   /// with.
   section,
-  call,  ///< into a binary library, which stands for its footprint
+  call,   ///< into a binary library, which stands for its footprint
+  fence,  ///< only under `MemoryModel::c11`
+  /// Blocks until `source` has run, which is the step that the thread's elder twin takes where this thread
+  /// takes its next. It orders nothing in the memory model. Only under `Semantics::symmetry`.
+  follow,
 
   // Decisions.
   branch,      ///< the truth value `expression` was `before`
@@ -58,8 +64,16 @@ enum class Access : std::uint8_t { none, read, write, everything };
 
 enum class MemoryOrder : std::uint8_t { plain, relaxed, acquire, release, acq_rel, seq_cst };
 
+constexpr bool acquires(MemoryOrder order) {
+  return order == MemoryOrder::acquire || order == MemoryOrder::acq_rel || order == MemoryOrder::seq_cst;
+}
+
+constexpr bool releases(MemoryOrder order) {
+  return order == MemoryOrder::release || order == MemoryOrder::acq_rel || order == MemoryOrder::seq_cst;
+}
+
 struct Event {
-  enum Flag : std::uint8_t {
+  enum Flag : std::uint16_t {
     /// It never blocks, and what it does depends on the state that it finds: a compare-exchange, or a
     /// try or timed operation. `intent` is what it would be if it succeeded.
     attempt = 1,
@@ -67,7 +81,8 @@ struct Event {
     failed = 2,
     /// The thread that ran before could have gone on, and had not offered to yield.
     preempts = 4,
-    /// A branch that heddle added, such as a bounds test. It is true when all is well.
+    /// A branch that heddle added, such as a bounds test. It is true when all is well. Or a step that heddle
+    /// added, which the program did not ask for.
     check = 8,
     /// A branch that stops the thread when false.
     assumption = 16,
@@ -78,13 +93,25 @@ struct Event {
     expects_symbol = 64,
     /// A compare-exchange that fails whatever it finds.
     spurious = 128,
+    /// The step only loads or stores its footprint, a *cell* of memory. If it reads, `source` is the write
+    /// that
+    /// it reads from; if it only writes, the write that it replaces. Only under `Semantics::reads_from`.
+    on_cell = 256,
+    /// The step is `on_cell`, in an iteration of a loop that was found to change nothing.
+    idle = 512,
+    /// A compare-exchange whose outcome is the next event, a branch that is true for success.
+    decides = 1024,
   };
 
   EventKind kind = EventKind::start;
   EventKind intent = EventKind::start;
   Access access = Access::none;
+  /// Outside memory, it says whether the step acquires or releases what its footprint or `source` passes on.
   MemoryOrder order = MemoryOrder::plain;
-  std::uint8_t flags = 0;
+  /// For a compare-exchange, the two that `order` can be.
+  MemoryOrder success_order = MemoryOrder::plain;
+  MemoryOrder failure_order = MemoryOrder::plain;
+  std::uint16_t flags = 0;
   ThreadId thread = ThreadId::main;
   ThreadId other = ThreadId::none;
   /// Which of `alternatives` outcomes the step had. Their number and order depend only on the steps
@@ -105,6 +132,8 @@ struct Event {
   NodeId stored = NodeId::none;
   /// The fresh variable that stands for what it read. Only under `Semantics::fresh_reads`.
   NodeId symbol = NodeId::none;
+  /// As `Move::missed`.
+  std::uint32_t missed = 0;
   Range footprint;
   /// The footprint's low 64 bits, or a synchronisation object's state, before and after the step.
   std::uint64_t before = 0;

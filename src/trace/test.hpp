@@ -24,11 +24,15 @@ struct Move {
   std::uint16_t choice = 0;
   /// Where the step is expected to be; `none` for anywhere.
   SiteId site = SiteId::none;
+  /// For an atomic access under `MemoryModel::c11`: how many of the cell's writes so far, from the last in
+  /// modification order back, it passes over. A read takes the write before those, and a write goes before
+  /// them.
+  std::uint32_t missed = 0;
 
   bool operator==(const Move&) const = default;
 };
 
-constexpr Move move_of(const Event& step) { return {step.thread, step.choice, step.site}; }
+constexpr Move move_of(const Event& step) { return {step.thread, step.choice, step.site, step.missed}; }
 
 /// One of the blocks that have code of a line that is to be reached.
 ///
@@ -57,6 +61,15 @@ enum class Spinning : std::uint8_t {
   waits,
 };
 
+enum class MemoryModel : std::uint8_t {
+  /// Sequential consistency: each read sees the last write.
+  sc,
+  /// RC11 (Lahav et al., PLDI 2017). The runner reads what a move or a sampling policy says, and does not
+  /// check
+  /// that the model allows it.
+  c11,
+};
+
 /// What the program's operations mean in a run, and what counts as a failure.
 struct Semantics {
   FindingKinds kinds;
@@ -68,6 +81,14 @@ struct Semantics {
   /// Each atomic or watched read yields a fresh variable, and nothing passes between threads but through
   /// steps: there are steps inside atomic sections, after the last join, and for a thread's result.
   bool fresh_reads = false;
+  MemoryModel memory_model = MemoryModel::sc;
+  /// What a thread does depends only on the writes that it reads from, and not on the order of other writes.
+  /// So there is a step wherever it can see which of two unordered writes came last. `MemoryModel::c11` needs
+  /// this.
+  bool reads_from = false;
+  /// Threads that start alike, *twins*, take their first steps in the order of their creation. A run that
+  /// tells them apart asks to watch them, which ends that.
+  bool symmetry = false;
 
   bool operator==(const Semantics&) const = default;
 };

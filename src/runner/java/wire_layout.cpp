@@ -84,7 +84,7 @@ constexpr Entry entries[] = {
     HEDDLE_ENUM(PolicyBlock::Kind, keep_running, solo, pct, pos, guided),
     HEDDLE_ENUM(Variable::Kind, input, shared_read),
     HEDDLE_ENUM(EventKind, start, create, join, read, write, update, lock, unlock, wait, notify, resume,
-                choose, call, branch, assume, concretise, visit),
+                choose, call, fence, branch, assume, concretise, visit),
     HEDDLE_ENUM(Event, attempt, failed, preempts, check, assumption, expects_symbol),
     HEDDLE_ENUM(Access, none, read, write, everything),
     HEDDLE_ENUM(MemoryOrder, plain, relaxed, acquire, release, seq_cst),

@@ -5,14 +5,6 @@
 
 namespace heddle::rt::inline memory {
 
-constexpr bool acquires(MemoryOrder order) {
-  return order == MemoryOrder::acquire || order == MemoryOrder::acq_rel || order == MemoryOrder::seq_cst;
-}
-
-constexpr bool releases(MemoryOrder order) {
-  return order == MemoryOrder::release || order == MemoryOrder::acq_rel || order == MemoryOrder::seq_cst;
-}
-
 struct ReleaseSequences : RunPart<ReleaseSequences> {
   struct Sequence {
     /// The bytes of the widest write so far; 0 before the first.

@@ -44,7 +44,7 @@ HEDDLE_INLINE Event event_of(const Effect& effect) {
           .intent = effect.kind,
           .access = access_of(effect),
           .order = has_footprint ? effect.accesses[0].order : MemoryOrder::plain,
-          .flags = effect.is_attempt ? std::uint8_t{Event::attempt} : std::uint8_t{0},
+          .flags = effect.is_attempt ? std::uint16_t{Event::attempt} : std::uint16_t{0},
           .other = effect.other,
           .footprint = has_footprint ? name_of(effect.accesses[0].where) : Range{},
           .before = effect.before,

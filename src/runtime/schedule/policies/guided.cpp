@@ -61,7 +61,7 @@ void begin_round() {
 void end_segment() {
   add_event({.kind = EventKind::visit,
              .intent = EventKind::visit,
-             .flags = static_cast<std::uint8_t>(state().rounds < segment().rounds ? Event::failed : 0),
+             .flags = static_cast<std::uint16_t>(state().rounds < segment().rounds ? Event::failed : 0),
              .site = segment().block,
              .before = state().rounds,
              .expected = state().segment + 1});
