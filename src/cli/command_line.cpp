@@ -158,15 +158,19 @@ void declare_search(Declarer& add, CheckOptions& options) {
   add.group("Search");
   add.choice("--strategy", "NAME", names, help,
              [&options, names](std::size_t i) { options.strategy = names[i]; });
+  add.choice("--memory-model", "NAME", {"sc", "c11"},
+             "c11: a load may read a stale value; sc: it reads the last (c11 for auto, graph and sample)",
+             [&search](std::size_t i) { search.memory_model = static_cast<MemoryModel>(i); });
   add.choice("--order", "NAME", {"dfs", "bfs", "random", "coverage"},
              "Which open branch is next: dfs, bfs, random, coverage",
              [&search](std::size_t i) { search.order = static_cast<search::Order>(i); });
   search::InterferenceOptions& interference = search.interference;
   const std::array optimisations = {&interference.core_guidance, &interference.deduplication,
-                                    &interference.priority};
-  add.choice("--without", "NAME", {"cores", "deduplication", "priority"},
-             "Turn off an optimisation of 'interference': cores, deduplication, priority",
-             [optimisations](std::size_t i) { *optimisations.at(i) = false; });
+                                    &interference.priority, &search.symmetry};
+  add.choice(
+      "--without", "NAME", {"cores", "deduplication", "priority", "symmetry"},
+      "Turn off an optimisation: symmetry of 'graph'; cores, deduplication, priority of 'interference'",
+      [optimisations](std::size_t i) { *optimisations.at(i) = false; });
   add.text("--target", "FILE:LINE", "A line to reach; given several times, one thread at each at once",
            options.targets);
   add.text("--warnings", "FILE", "Confirm those of a SARIF file or a ThreadSanitizer log, by guided search",
@@ -243,7 +247,16 @@ void declare_merge(Declarer& add, MergeOptions& options) {
   declare_output(add, options.output);
 }
 
+void validate_memory_model(const CheckOptions& options) {
+  if (options.search.memory_model == MemoryModel::sc) return;
+  if (!commands::knows_weak_memory(options.strategy))
+    throw UserError("the strategy " + options.strategy +
+                    " knows only --memory-model sc; for c11, use auto, graph or sample");
+  if (options.search.preemptions) throw UserError("--preemptions goes only with --memory-model sc");
+}
+
 void validate(const CheckOptions& options) {
+  validate_memory_model(options);
   if (!options.warnings.empty() && (options.strategy != "guided" || !options.targets.empty()))
     throw UserError("--warnings goes with neither --target nor any strategy but guided");
   if (!options.targets.empty() && std::ranges::count(options.program.ignored, FindingKind::target) != 0)
@@ -333,6 +346,8 @@ Request parse_command_line(Words words) {
   }
   if (!checker.app().parsed())
     throw UserError("say what to do: 'heddle check FILE' or 'heddle replay WITNESS'; see --help");
+  for (const CLI::Option* option : checker.app().get_options())
+    if (option->count() > 0) check.options.given.insert(option->get_name());
   complete(check.options);
   return check;
 }

@@ -88,9 +88,14 @@ class Check {
     ProgramUnderTest whole_program(launch_for(""));
     const ProgramMap& map = whole_program.map();
     project::require_entry(program_.recipe.entry, map);
-    state_ = first_state(map);
     std::optional<CheckState> saved;
     if (options_.resume) saved = load_state(options_.output.folder);
+    if (saved) {
+      take_saved_options(options_, saved->configuration);
+    } else {
+      choose_memory_model(options_, program_);
+    }
+    state_ = first_state(map);
     if (saved) resume(std::move(*saved), map);
     if (!options_.work.cluster.empty()) cluster_.emplace(options_.work.cluster);
     results_.keep_program(program_.launch.executable, program_.recipe);
@@ -253,7 +258,7 @@ class Check {
       names.push_back(results_.store_test(search.witness_of(run)));
   }
 
-  const CheckOptions& options_;
+  CheckOptions options_;
   const CheckObserver& observer_;
   project::Program program_;
   std::vector<Witness> old_witnesses_;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "project/program.hpp"
@@ -32,6 +34,18 @@ struct CheckOptions {
   workers::SearchBudget budget;
   bool resume = false;
   OutputOptions output;
+
+  /// The long names of the options on the command line, such as `--seed`.
+  std::set<std::string> given;
 };
+
+/// Whether the strategy can search under `MemoryModel::c11`. An empty name means the default.
+bool knows_weak_memory(std::string_view strategy);
+
+/// For a new search: sets the memory model, unless it was given.
+void choose_memory_model(CheckOptions& options, const project::Program& program);
+
+/// For a resumed search: takes from `saved` each option that says how to search and was not given.
+void take_saved_options(CheckOptions& options, const workers::SearchConfiguration& saved);
 
 }  // namespace heddle::commands

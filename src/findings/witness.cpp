@@ -17,12 +17,24 @@ using Json = nlohmann::ordered_json;
 using report::printable;
 using runner::InputStream;
 
-constexpr unsigned format_number = 1;
+constexpr unsigned first_format = 1;
+/// It adds the settings of weak memory and symmetry, and stale reads. An older release would ignore new
+/// members and make another run, so a witness that needs them must have another number.
+constexpr unsigned weak_memory_format = 2;
 /// The library searches all earlier members for each one that it adds. Within `max_witness_bytes`, no run
 /// that a runner can make reaches the other limits.
 constexpr JsonLimits json_limits{.nesting = max_witness_nesting, .members = 64};
 /// In the order of `InputStream::Kind`.
 constexpr std::array<std::string_view, 4> stream_names = {"stdin", "argument", "file", "fuzzer"};
+
+/// In the order of `MemoryModel`.
+constexpr std::array<std::string_view, 2> memory_model_names = {"sc", "c11"};
+
+unsigned format_for(const Semantics& semantics) {
+  const bool is_plain =
+      semantics.memory_model == MemoryModel::sc && !semantics.reads_from && !semantics.symmetry;
+  return is_plain ? first_format : weak_memory_format;
+}
 
 /// JSON strings are UTF-8, and paths and arguments need not be.
 Json text_json(const std::string& text) {
@@ -63,18 +75,30 @@ Json settings_json(const Witness& witness) {
   const auto target = [](const TargetBlock& place) {
     return Json{{"target", place.target}, {"block", place.block}, {"line", place.line}};
   };
-  return {{"arguments", list_json(witness.launch.arguments, text_json)},
-          {"streams", list_json(witness.launch.streams, stream)},
-          {"allow_side_effects", witness.launch.allow_side_effects},
-          {"abort_discards", witness.launch.abort_discards},
-          {"objects", witness.launch.max_input_objects},
-          {"kinds", kinds},
-          {"keep_going", witness.test.semantics.keep_going},
-          {"lenient", witness.test.lenient},
-          {"spinners_stop", witness.test.semantics.spinning == Spinning::stops},
-          {"spurious", witness.test.semantics.spurious},
-          {"max_steps", witness.test.limits.max_steps},
-          {"targets", list_json(witness.test.targets, target)}};
+  Json settings = {{"arguments", list_json(witness.launch.arguments, text_json)},
+                   {"streams", list_json(witness.launch.streams, stream)},
+                   {"allow_side_effects", witness.launch.allow_side_effects},
+                   {"abort_discards", witness.launch.abort_discards},
+                   {"objects", witness.launch.max_input_objects},
+                   {"kinds", kinds},
+                   {"keep_going", witness.test.semantics.keep_going},
+                   {"lenient", witness.test.lenient},
+                   {"spinners_stop", witness.test.semantics.spinning == Spinning::stops},
+                   {"spurious", witness.test.semantics.spurious},
+                   {"max_steps", witness.test.limits.max_steps},
+                   {"targets", list_json(witness.test.targets, target)}};
+  const Semantics& semantics = witness.test.semantics;
+  if (format_for(semantics) == first_format) return settings;
+  settings["memory_model"] = memory_model_names[index(semantics.memory_model)];
+  settings["reads_from"] = semantics.reads_from;
+  settings["symmetry"] = semantics.symmetry;
+  return settings;
+}
+
+Json move_json(const Move& move) {
+  Json parts = Json::array({move.thread, move.choice, move.site});
+  if (move.missed != 0) parts.push_back(move.missed);
+  return parts;
 }
 
 /// An object or a list with one item to a line, and any other value as it is.
@@ -211,6 +235,16 @@ void parse_settings(const Field& settings, runner::Launch& launch, Test& test) {
                             place["line"].number<std::uint32_t>()});
 }
 
+void parse_memory_settings(const Field& settings, Semantics& semantics) {
+  const Field model = settings["memory_model"];
+  const auto* const name = std::ranges::find(memory_model_names, model.text());
+  if (name == memory_model_names.end()) model.reject("names an unknown memory model");
+  semantics.memory_model = static_cast<MemoryModel>(name - memory_model_names.begin());
+  semantics.reads_from = settings["reads_from"].flag();
+  semantics.symmetry = settings["symmetry"].flag();
+  if (semantics.memory_model == MemoryModel::c11 && !semantics.reads_from) model.reject("needs 'reads_from'");
+}
+
 void parse_threads(const Field& list, std::vector<ThreadName>& threads) {
   threads.emplace_back();
   for (const Field& thread : list.items()) {
@@ -241,9 +275,11 @@ void parse_run(const Field& document, std::size_t threads, Test& test) {
   }
   test.watched.add(watched);
   for (const Field& move : document["schedule"].items()) {
-    const std::vector<Field> parts = move.items(3);
+    const bool is_stale = test.semantics.memory_model == MemoryModel::c11 && move.items().size() == 4;
+    const std::vector<Field> parts = move.items(is_stale ? 4 : 3);
     test.prefix.push_back(
         {thread_of(parts[0]), parts[1].number<std::uint16_t>(), SiteId{parts[2].number<std::uint32_t>()}});
+    if (is_stale) test.prefix.back().missed = parts[3].number<std::uint32_t>();
   }
 }
 
@@ -276,8 +312,7 @@ Json document_of(const Witness& witness) {
                 {"value", fmt::format("{}", each.value)}};
   };
   const auto range = [](const Range& each) { return Json::array({each.address, each.size}); };
-  const auto move = [](const Move& each) { return Json::array({each.thread, each.choice, each.site}); };
-  return {{"format", format_number},
+  return {{"format", format_for(witness.test.semantics)},
           {"type", "heddle witness"},
           {"finding", finding},
           {"test", text_json(witness.test_name)},
@@ -286,7 +321,7 @@ Json document_of(const Witness& witness) {
           {"threads", list_json(threads.subspan(threads.empty() ? 0 : 1), thread)},
           {"inputs", list_json(witness.test.inputs, input)},
           {"watched", list_json(witness.test.watched.memory, range)},
-          {"schedule", list_json(witness.test.prefix, move)}};
+          {"schedule", list_json(witness.test.prefix, move_json)}};
 }
 
 }  // namespace
@@ -305,8 +340,10 @@ Witness parse_witness(std::string_view text) {
   const Field document(json, "document");
   if (!document.has("type") || json["type"] != "heddle witness")
     throw UserError("it is some other kind of JSON file");
-  if (const auto version = document["format"].number<unsigned>(); version != format_number)
-    throw UserError(fmt::format("it has format {}, and this heddle reads format {}", version, format_number));
+  const auto format = document["format"].number<unsigned>();
+  if (format != first_format && format != weak_memory_format)
+    throw UserError(fmt::format("it has format {}, and this heddle reads formats {} and {}", format,
+                                first_format, weak_memory_format));
 
   Witness witness{.test_name = document["test"].text()};
   if (document.has("finding")) {
@@ -317,6 +354,7 @@ Witness parse_witness(std::string_view text) {
   }
   parse_program(document["program"], witness);
   parse_settings(document["settings"], witness.launch, witness.test);
+  if (format == weak_memory_format) parse_memory_settings(document["settings"], witness.test.semantics);
   parse_threads(document["threads"], witness.launch.threads);
   parse_run(document, witness.launch.threads.size(), witness.test);
   return witness;

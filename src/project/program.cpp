@@ -37,6 +37,8 @@ void take_task(const ProgramOptions& options, Program& program) {
   for (const std::string& file : task.files) require_file(file);
   program.recipe.files = std::move(task.files);
   program.kinds = task.kinds;
+  // The competition's expected verdicts take sequential consistency for granted.
+  program.memory_model = MemoryModel::sc;
   program.assumptions = std::move(task.assumptions);
   program.launch.abort_discards = true;
 }
@@ -96,8 +98,7 @@ Program identify_program(const ProgramOptions& options) {
 std::vector<Assumption> standing_assumptions(const ProgramOptions& options, const Semantics& semantics) {
   using enum AssumptionKind;
   const bool is_java = is_java_input(options.inputs.front());
-  std::vector<Assumption> assumptions = {{sequential_consistency},
-                                         {.kind = spurious_wake_ups, .number = semantics.spurious},
+  std::vector<Assumption> assumptions = {{.kind = spurious_wake_ups, .number = semantics.spurious},
                                          {is_java ? no_garbage_collection : malloc_succeeds}};
   const bool checks_reads = std::ranges::count(options.checked, FindingKind::uninitialized_read) != 0;
   if (!checks_reads && !is_java) assumptions.push_back({fixed_uninitialised_memory});

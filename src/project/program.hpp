@@ -29,6 +29,8 @@ struct Program {
   /// The launch has no executable yet if the recipe has files.
   runner::Launch launch;
   FindingKinds kinds;
+  /// The one that the program is written for.
+  MemoryModel memory_model = MemoryModel::c11;
   std::vector<Assumption> assumptions;
 
   [[nodiscard]] bool needs_building() const { return !recipe.files.empty(); }

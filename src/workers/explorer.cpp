@@ -13,6 +13,20 @@ namespace heddle::workers {
 
 using findings::UnconfirmedFailure;
 
+namespace {
+
+/// The old run's steps keep their meaning, as far as the options of this search allow.
+Semantics semantics_to_retry(const Semantics& old, const search::SearchOptions& options) {
+  Semantics semantics = options.semantics;
+  semantics.spinning = old.spinning;
+  semantics.reads_from = old.reads_from;
+  semantics.symmetry = old.symmetry;
+  if (options.memory_model == MemoryModel::c11) semantics.memory_model = old.memory_model;
+  return semantics;
+}
+
+}  // namespace
+
 Explorer::Explorer(findings::ProgramUnderTest& program, const SearchConfiguration& configuration)
     : program_(program),
       strategy_entry_(search::strategy_named(configuration.strategy)),
@@ -194,8 +208,9 @@ JobResult Explorer::retry(const Test& old, const Job& job) {
   context_.watched = {};
 
   Test test = findings::loosened(old);
-  test.semantics = context_.options.semantics;
-  test.semantics.spinning = old.semantics.spinning;
+  test.semantics = semantics_to_retry(old.semantics, context_.options);
+  if (test.semantics.memory_model == MemoryModel::sc)
+    for (Move& move : test.prefix) move.missed = 0;
   test.limits = context_.options.limits;
   test.targets.clear();
   const std::vector<Move> schedule = test.prefix;

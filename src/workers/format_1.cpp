@@ -17,33 +17,6 @@ using Json = nlohmann::json;
 constexpr unsigned body_version = 1;
 constexpr const char* damaged = "it is damaged";
 
-/// A watch set was one list of ranges. From `first_space` on, each site of an atomic section had two copies
-/// of the address space: one for what it touches, and one for what it writes.
-WatchSet watch_set_of(const std::vector<Range>& ranges) {
-  constexpr std::uint64_t first_space = std::uint64_t{1} << 63;
-  std::vector<Range> memory;
-  std::vector<SectionAccess> sections;
-  for (const Range range : ranges) {
-    if (range.address < first_space) {
-      memory.push_back(range);
-      continue;
-    }
-    const std::uint64_t space = (range.address - first_space) / memory_end;
-    const auto section = static_cast<SiteId>(space / 2);
-    const bool is_written = space % 2 == 1;
-    const Range part = {range.address % memory_end, range.size};
-    if (is_written && part.overlaps(SectionAccess::whatever)) {
-      sections.push_back({section, Access::everything, SectionAccess::whatever});
-    } else {
-      sections.push_back({section, is_written ? Access::write : Access::read, part});
-    }
-  }
-  WatchSet watched;
-  watched.add(memory);
-  watched.add(sections);
-  return watched;
-}
-
 /// The overloads of `read` are in a class so that each sees all others.
 struct Reader {
   /// Takes pairs of a name and a member. A member that the file lacks keeps its default.
@@ -87,7 +60,12 @@ struct Reader {
     out = {{in.at(0), in.at(1), in.at(2)}, high << 64 | low};
   }
   static void read(const Json& in, Range& out) { members(in, "address", out.address, "size", out.size); }
-  static void read(const Json& in, WatchSet& out) { out = watch_set_of(value_of<std::vector<Range>>(in)); }
+  static void read(const Json& in, WatchSet& out) {
+    auto ranges = value_of<std::vector<Range>>(in);
+    // The footprints of atomic sections lay beyond all memory. They change no run.
+    std::erase_if(ranges, [](Range range) { return range.address >= memory_end; });
+    out.add(ranges);
+  }
   static void read(const Json& in, FindingKinds& out) { members(in, "bits", out.bits); }
   static void read(const Json& in, ThreadName& out) {
     members(in, "creator", out.creator, "ordinal", out.ordinal);
@@ -190,16 +168,13 @@ struct Reader {
     members(in, "figures", out.figures, "reasons", out.gaps, "remarks", out.remarks, "pursuits", out.targets,
             "has_gaps", out.is_incomplete);
   }
-  static void read(const Json& in, WorkUnit& out) {
-    members(in, "work", out.work, "watched", out.watched, "threads", out.threads, "weight", out.weight);
-  }
   static void read(const Json& in, SearchState& out) {
     members(in, "test", out.test, "launch", out.launch, "tally", out.statistics, "caveats",
             out.qualifications, "findings", out.findings, "examples", out.covering_runs, "notes", out.notes,
             "seconds", out.seconds, "split", out.split, "has_whole_search", out.has_whole_search,
             "stopped_because", out.stopped_because);
-    const auto units = value_of<std::vector<WorkUnit>>(in.at("units"));
-    out.units.assign(units.begin(), units.end());
+    // Only their number matters, which tells `heddle merge` whether the shard is complete.
+    out.units.resize(in.at("units").size());
     for (const Json& entry : in.at("doubts")) {
       SearchState::Attempts& attempts = out.attempts[value_of<findings::Signature>(entry.at(0))];
       members(entry.at(1), "site", attempts.site, "attempts", attempts.count);
@@ -282,22 +257,13 @@ Json json_of(const search::SearchOptions& options) {
 CheckState read_check(std::string_view body) {
   Decoder decoder(body, damaged);
   decoder.require(decoder.read<unsigned>() == body_version);
-  auto works = decoder.read<std::vector<std::string>>();
+  [[maybe_unused]] const auto works = decoder.read<std::vector<std::string_view>>();
   const auto cbor = decoder.read<std::string_view>();
   CheckState state;
   try {
     Reader::read(Json::from_cbor(cbor), state);
   } catch (const Json::exception&) {
     throw UserError(damaged);
-  }
-  std::size_t next = 0;
-  for (SearchState& search : state.searches) {
-    for (WorkUnit& unit : search.units) {
-      if (!unit.work) continue;
-      decoder.require(next < works.size());
-      unit.work = std::move(works[next]);
-      next++;
-    }
   }
   return state;
 }

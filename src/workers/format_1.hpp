@@ -1,4 +1,4 @@
-// Reads the saved searches of release 0.1.0. Nothing writes this format.
+// Reads the saved searches of release 0.1.0. Nothing writes this format, and its work units are dropped.
 #pragma once
 
 #include <string>

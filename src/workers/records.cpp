@@ -39,7 +39,8 @@ void transfer_members(Decoder& decoder, auto&... members) {
 #define HEDDLE_TEST_MEMBERS(test)                                                                    \
   (test).inputs, (test).prefix, (test).lenient, (test).semantics.kinds, (test).semantics.spurious,   \
       (test).semantics.spinning, (test).semantics.keep_going, (test).watched.memory, (test).targets, \
-      (test).limits.max_steps
+      (test).limits.max_steps, (test).semantics.memory_model, (test).semantics.reads_from,           \
+      (test).semantics.symmetry
 
 HEDDLE_RECORD(runner::InputStream, it.kind, it.size, it.path)
 HEDDLE_RECORD(runner::Launch, it.executable, it.arguments, it.streams, it.threads, it.allow_side_effects,
@@ -49,7 +50,7 @@ HEDDLE_RECORD(runner::Recipe, it.directory, it.files, it.options, it.entry, it.a
 HEDDLE_RECORD(search::InterferenceOptions, it.core_guidance, it.deduplication, it.priority)
 HEDDLE_RECORD(search::SearchOptions, it.semantics.kinds, it.semantics.spurious, it.semantics.keep_going,
               it.limits.max_steps, it.seed, it.order, it.depth, it.preemptions, it.interferences,
-              it.interference, it.checkpoint_megabytes, it.targets, it.warnings)
+              it.interference, it.checkpoint_megabytes, it.targets, it.warnings, it.memory_model, it.symmetry)
 
 HEDDLE_RECORD(report::CallStack, it.title, it.frames)
 HEDDLE_RECORD(report::NamedValue, it.name, it.value, it.target)

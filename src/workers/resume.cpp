@@ -19,9 +19,9 @@ namespace fs = std::filesystem;
 /// For the covering runs of one search.
 constexpr Seconds time_to_repeat{30};
 
-constexpr const char* rebuilt_note =
-    "the saved search was of an executable that another heddle built from these sources; its findings, "
-    "figures and coverage are kept, and the search started again";
+constexpr const char* restart_note =
+    "another heddle saved this search; its findings, figures and coverage are kept, and the search started "
+    "again";
 
 /// The sources may have moved to another directory.
 bool has_same_sources(const findings::Origin& saved, const runner::Recipe& recipe) {
@@ -89,7 +89,7 @@ CheckState start_again(CheckState saved, CheckState state, const ProgramMap& map
   std::erase_if(state.coverage.history, [&](const report::Coverage::Moment& moment) {
     return moment.branches_covered > coverage.branches_covered();
   });
-  state.notes.emplace_back(rebuilt_note);
+  state.notes.emplace_back(restart_note);
   return state;
 }
 
@@ -112,6 +112,7 @@ bool is_same_program(const CheckState& saved, const CheckState& fresh) {
 
 bool have_same_options(const CheckState& a, const CheckState& b) {
   if (!std::ranges::equal(a.searches, b.searches, {}, &SearchState::test, &SearchState::test)) return false;
+  if (a.configuration.options.memory_model != b.configuration.options.memory_model) return false;
   if (!a.format_1_options.empty() || !b.format_1_options.empty())
     return format_1::options_digest(a) == format_1::options_digest(b);
   const bool with_sites = a.origin.hash == b.origin.hash;
@@ -121,13 +122,13 @@ bool have_same_options(const CheckState& a, const CheckState& b) {
 
 CheckState resumed(CheckState saved, CheckState fresh, const ProgramMap& map) {
   HEDDLE_CHECK(saved.searches.size() == fresh.searches.size());
-  if (saved.origin.hash != fresh.origin.hash) return start_again(std::move(saved), std::move(fresh), map);
+  const bool has_usable_units = saved.origin.hash == fresh.origin.hash && saved.format_1_options.empty();
+  if (!has_usable_units) return start_again(std::move(saved), std::move(fresh), map);
   saved.installation = std::move(fresh.installation);
   saved.configuration = std::move(fresh.configuration);
   saved.keep_going = fresh.keep_going;
   // `--ignore exit-status` shows only here, since it changes no run.
   saved.assumptions = std::move(fresh.assumptions);
-  saved.format_1_options.clear();
   for (std::size_t i = 0; i < saved.searches.size(); i++)
     saved.searches[i].launch.executable = fresh.searches[i].launch.executable;
   return saved;

@@ -18,8 +18,8 @@ bool have_same_options(const CheckState& a, const CheckState& b);
 /// options.
 ///
 /// Work units, gaps and coverage name sites and addresses, which hold for one executable only. So if the
-/// executables differ, the search starts again. Findings and figures are kept, and coverage is measured anew
-/// by repeating the runs that made it.
+/// executables differ, the search starts again, as does one of format 1, whose units no strategy reads.
+/// Findings and figures are kept, and coverage is measured anew by repeating the runs that made it.
 CheckState resumed(CheckState saved, CheckState fresh, const ProgramMap& map);
 
 }  // namespace heddle::workers

@@ -81,7 +81,7 @@ class BadWitness(InFolder):
             "cut off": (text[:len(text) // 2], "cut off"),
             "not JSON": (ADD_ALL.read_text(), "not JSON"),
             "foreign": ((self.out / "report.json").read_text(), "other kind of JSON"),
-            "newer": (json.dumps(witness | {"format": 2}), "format 2"),
+            "newer": (json.dumps(witness | {"format": 3}), "format 3"),
             "incomplete": (json.dumps(witness | {"schedule": None}), "'schedule' is missing"),
             "unknown thread": (json.dumps(witness | {"schedule": [[9, 0, 0]]}), "from 0 to 2"),
             "deep": ("[" * 100_000, "nested more than 16"),
