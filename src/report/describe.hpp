@@ -6,7 +6,7 @@
 
 namespace heddle::report {
 
-/// Leaves `test`, `witness` and `run` for the caller.
+/// Leaves `test`, `witness`, `run` and `stronger_orders` for the caller.
 Finding describe_failure(const ProgramMap& program, const Trace& trace, const Failure& failure);
 
 /// The steps that lead to the failure, and then the failure itself.

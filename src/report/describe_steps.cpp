@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <climits>
+#include <utility>
 
 #include "report/describe.hpp"
+#include "report/weak_memory.hpp"
 
 namespace heddle::report {
 namespace {
@@ -14,25 +16,40 @@ class StepDescriber {
   explicit StepDescriber(const ProgramMap& program) : program_(program) {}
 
   void add_event(const Event& event, std::size_t event_index) {
+    if (is_hidden(event)) {
+      has_hidden_preemption_ = has_hidden_preemption_ || event.has(Event::preempts);
+      if (event.has(Event::on_cell) && event.kind != EventKind::read)
+        last_writes_.erase(event.footprint.address);
+      return;
+    }
     track_locks(event);
     Step& step = add(event.thread, event.site, action_of(event));
     if (is_at_target(program_, event)) step.place.line = event.after;
-    step.preempts = event.has(Event::preempts);
+    step.preempts = step.preempts || event.has(Event::preempts);
     const auto source = rows_.find(event.source);
     if (source != rows_.end() && depends_on_source(event)) step.source = source->second;
     rows_[static_cast<EventId>(event_index)] = steps_.size() - 1;
+    if (event.has(Event::on_cell)) track_writes(event);
   }
 
   Step& add(ThreadId thread, SiteId site, std::string action) {
+    const bool is_switch = !steps_.empty() && steps_.back().thread != thread;
+    const bool preempts = std::exchange(has_hidden_preemption_, false) && is_switch;
     return steps_.emplace_back(Step{.thread = thread,
                                     .action = std::move(action),
                                     .place = place_of(program_, site),
-                                    .locks = held_[thread]});
+                                    .locks = held_[thread],
+                                    .preempts = preempts});
   }
 
   std::vector<Step> finish() { return std::move(steps_); }
 
  private:
+  /// The program did not ask for these steps. A stale one is shown all the same, since it explains the run.
+  static bool is_hidden(const Event& event) {
+    return event.kind == EventKind::follow || (event.has(Event::check) && event.missed == 0);
+  }
+
   static bool depends_on_source(const Event& event) {
     switch (event.kind) {
       case EventKind::start:
@@ -54,7 +71,8 @@ class StepDescriber {
 
   /// The variable's name. Further parts of one variable, and objects with no name, get a number.
   const std::string& object_name(const Event& event, std::string_view fallback) {
-    const auto [entry, is_new] = names_.try_emplace(event.footprint.address);
+    // A futex's queue lies a multiple of `memory_end` above its word.
+    const auto [entry, is_new] = names_.try_emplace(event.footprint.address % memory_end);
     if (is_new) {
       const Site& object = program_[event.object];
       const bool named = object.kind == SiteKind::object && !object.name.empty();
@@ -94,6 +112,7 @@ class StepDescriber {
       case EventKind::arrive: return on("arrive at", "barrier");
       case EventKind::choose: return event.choice == 0 ? "no spurious failure" : "fail spuriously";
       case EventKind::section: return "atomic section";
+      case EventKind::fence: return fmt::format("{} fence", name_of(event.order));
       default: return "call a library";
     }
   }
@@ -108,12 +127,25 @@ class StepDescriber {
     }
   }
 
+  /// For the step of the last row.
+  void track_writes(const Event& event) {
+    const std::uint64_t cell = event.footprint.address;
+    if (event.missed == 0) {
+      if (event.kind != EventKind::read) last_writes_[cell] = steps_.size() - 1;
+    } else if (const auto last = last_writes_.find(cell); last != last_writes_.end()) {
+      steps_.back().missed = last->second;
+    }
+  }
+
   const ProgramMap& program_;
   std::vector<Step> steps_;
   std::map<EventId, std::size_t> rows_;
   std::map<std::uint64_t, std::string> names_;
   std::map<std::string, unsigned> stems_;
   std::map<ThreadId, std::vector<std::string>> held_;
+  /// By cell, the row of the write that is last in modification order.
+  std::map<std::uint64_t, std::size_t> last_writes_;
+  bool has_hidden_preemption_ = false;
 };
 
 }  // namespace

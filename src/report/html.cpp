@@ -4,6 +4,7 @@
 
 #include "report/formats.hpp"
 #include "report/text.hpp"
+#include "report/weak_memory.hpp"
 
 namespace heddle::report {
 namespace {
@@ -59,6 +60,9 @@ class PageData {
     return result;
   }
 
+  /// -1 for none.
+  static Json row_json(std::optional<std::size_t> row) { return row ? Json(*row) : Json(-1); }
+
   static Json values(const std::vector<NamedValue>& named) {
     Json result = Json::array();
     for (const NamedValue& each : named) {
@@ -87,9 +91,24 @@ class PageData {
   Json step_json(const Step& step) {
     std::string locks;
     for (const std::string& lock : step.locks) append_item(locks, lock);
-    const std::int64_t source = step.source ? static_cast<std::int64_t>(*step.source) : -1;
-    return Json::array({step.thread, intern_text(step.action), intern_file(step.place), step.place.line,
-                        source, intern_text(locks), step.preempts ? 1 : 0, step.fails ? 1 : 0});
+    return Json::array({step.thread, intern_text(marked_action(step)), intern_file(step.place),
+                        step.place.line, row_json(step.source), intern_text(locks), step.preempts ? 1 : 0,
+                        step.fails ? 1 : 0, row_json(step.missed)});
+  }
+
+  Json weak_memory_json(const Finding& finding) {
+    Json result = {
+        {"stale", Json::array()}, {"title", stronger_orders_title(finding)}, {"changes", Json::array()}};
+    for (const std::vector<StaleLine>& lines : explain_stale_steps(finding)) {
+      Json parts = Json::array();
+      for (const StaleLine& line : lines)
+        parts.push_back({{"text", line.text}, {"row", row_json(line.step)}});
+      result["stale"].push_back(std::move(parts));
+    }
+    for (const StrongerOrder& change : finding.stronger_orders)
+      result["changes"].push_back(
+          {{"file", intern_file(change.place)}, {"line", change.place.line}, {"text", change_text(change)}});
+    return result;
   }
 
   Json finding_json(const Finding& finding) {
@@ -99,6 +118,7 @@ class PageData {
                    {"witness", finding.witness},
                    {"inputs", values(finding.inputs)},
                    {"output", printable(marked_output(finding.output, finding.dropped_output_lines))},
+                   {"weakMemory", weak_memory_json(finding)},
                    {"objects", Json::array()},
                    {"stacks", Json::array()},
                    {"steps", Json::array()}};

@@ -2,6 +2,7 @@
 
 #include "report/formats.hpp"
 #include "report/text.hpp"
+#include "report/weak_memory.hpp"
 
 namespace heddle::report {
 namespace {
@@ -13,6 +14,31 @@ constexpr int format = 1;
 Json values(const std::vector<NamedValue>& named) {
   Json result = Json::array();
   for (const NamedValue& each : named) result.push_back({{"name", each.name}, {"value", each.value}});
+  return result;
+}
+
+Json place_json(const SourceLine& place) { return {{"file", short_path(place.file)}, {"line", place.line}}; }
+
+Json step_json(const Step& step) {
+  Json result = place_json(step.place);
+  result["thread"] = step.thread;
+  result["action"] = printable(step.action);
+  return result;
+}
+
+Json stale_step_json(const Step& step, const std::vector<Step>& steps) {
+  Json result = step_json(step);
+  if (step.reads()) result["saw"] = step.source ? step_json(steps[*step.source]) : Json();
+  result["missed"] = step_json(steps[step.missed.value()]);
+  return result;
+}
+
+Json change_json(const StrongerOrder& change) {
+  Json result = place_json(change.place);
+  result["column"] = change.place.column;
+  result["operation"] = name_of(change.operation);
+  result["order"] = name_of(change.order);
+  result["needed"] = name_of(change.needed);
   return result;
 }
 
@@ -31,10 +57,12 @@ Json finding_json(const Finding& finding) {
     result["objects"].push_back(
         {{"name", object.name}, {"type", object.type}, {"fields", values(object.fields)}});
   if (!finding.test.empty()) result["test"] = finding.test;
+  for (const Step& step : finding.steps)
+    if (step.missed) result["stale_steps"].push_back(stale_step_json(step, finding.steps));
+  for (const StrongerOrder& change : finding.stronger_orders)
+    result["stronger_orders"].push_back(change_json(change));
   return result;
 }
-
-Json place_json(const SourceLine& place) { return {{"file", short_path(place.file)}, {"line", place.line}}; }
 
 Json waypoint_json(const Waypoint& waypoint) {
   Json result = place_json(waypoint.place);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "trace/event.hpp"
 #include "trace/finding_kind.hpp"
 #include "trace/program_map.hpp"
 #include "trace/target_status.hpp"
@@ -60,6 +61,29 @@ struct Step {
   bool preempts = false;
   /// The step is the failure itself, or shows a thread that is stuck in a deadlock or a hang.
   bool fails = false;
+  /// For a stale step, the index of the newest write that it passed over: a read did not see that write, and
+  /// a store took effect before it.
+  std::optional<std::size_t> missed;
+
+  /// Whether it loads from memory.
+  [[nodiscard]] bool reads() const { return action.starts_with("read ") || action.starts_with("update "); }
+};
+
+/// A change to one atomic operation of the source.
+struct StrongerOrder {
+  enum class Operation : std::uint8_t {
+    load,
+    store,
+    update,
+    compare_exchange,
+    failed_compare_exchange,
+    fence
+  };
+
+  SourceLine place;
+  Operation operation = Operation::load;
+  MemoryOrder order = MemoryOrder::relaxed;
+  MemoryOrder needed = MemoryOrder::seq_cst;
 };
 
 struct Finding {
@@ -80,6 +104,8 @@ struct Finding {
   std::uint64_t run = 0;
   /// Lines that the program printed before `output`, and that were not kept.
   std::uint64_t dropped_output_lines = 0;
+  /// Together, these would rule out the failing run.
+  std::vector<StrongerOrder> stronger_orders;
 
   /// The frames of all stacks, each line once.
   [[nodiscard]] std::vector<SourceLine> locations() const;

@@ -8,6 +8,7 @@
 
 #include "report/formats.hpp"
 #include "report/text.hpp"
+#include "report/weak_memory.hpp"
 
 namespace heddle::report {
 namespace {
@@ -20,6 +21,8 @@ constexpr std::size_t max_flow_steps = 1000;
 constexpr std::size_t max_flow_steps_in_all = 100'000;
 /// Code scanning rejects a file in which one result has more.
 constexpr std::size_t max_locations = 1000;
+/// In the message of a result. Its thread flows mark the others.
+constexpr std::size_t max_stale_steps = 10;
 
 Json message(std::string_view bytes) {
   // A viewer would take `[a](b)` for a link, and `{0}` for a placeholder (section 3.11.5 of the standard).
@@ -50,9 +53,9 @@ Json thread_flows(const std::vector<Step>& steps, std::size_t max_steps) {
   for (std::size_t i = steps.size() - std::min(steps.size(), max_steps); i < steps.size(); i++) {
     const Step& step = steps[i];
     if (step.place.line == 0) continue;
-    by_thread[step.thread].push_back({{"location", location(step.place, step.action)},
+    by_thread[step.thread].push_back({{"location", location(step.place, marked_action(step))},
                                       {"executionOrder", i + 1},
-                                      {"importance", step.fails ? "essential" : "important"}});
+                                      {"importance", step.fails || step.missed ? "essential" : "important"}});
   }
   Json flows = Json::array();
   for (const auto& [thread, locations] : by_thread)
@@ -61,9 +64,24 @@ Json thread_flows(const std::vector<Step>& steps, std::size_t max_steps) {
   return flows;
 }
 
+/// Lines to append to a message.
+std::string weak_memory_text(const Finding& finding) {
+  std::string text;
+  const std::vector<std::vector<StaleLine>> stale = explain_stale_steps(finding);
+  for (const std::vector<StaleLine>& lines : std::span(stale).last(std::min(stale.size(), max_stale_steps))) {
+    text += '\n' + lines.front().text;
+    for (const StaleLine& line : std::span(lines).subspan(1)) text += ' ' + line.text;
+  }
+  if (!finding.stronger_orders.empty()) text += fmt::format("\n{}:", stronger_orders_title(finding));
+  for (const StrongerOrder& change : finding.stronger_orders)
+    text += fmt::format("\n{} {}", place_text(change.place), change_text(change));
+  return text;
+}
+
 Json result_of(const Finding& finding, const Report& report) {
   std::string text = finding.test.empty() ? finding.message : finding.test + ": " + finding.message;
   for (const NamedValue& input : finding.inputs) text += fmt::format("\n{} = {}", input.name, input.value);
+  text += weak_memory_text(finding);
   Json result = {{"ruleId", name_of(finding.kind)},
                  {"level", "error"},
                  {"message", message(text)},

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <span>
 
 #include "report/text.hpp"
+#include "report/weak_memory.hpp"
 
 namespace heddle::report {
 namespace {
@@ -22,6 +22,7 @@ constexpr std::size_t last_steps_of_turn = 4;
 constexpr std::size_t max_output_lines = 10;
 constexpr std::size_t max_listed = 12;
 constexpr std::size_t max_traces = 2;
+constexpr std::size_t max_stale_steps = 4;
 // A longer text pushes the rest of its own row aside, and does not widen the column.
 constexpr std::size_t max_action_width = 32;
 constexpr std::size_t max_waypoint_width = 40;
@@ -99,11 +100,6 @@ std::string frame_text(const SourceLine& frame) {
   return place_text(frame) + (frame.function.empty() ? "" : " in " + printable(frame.function));
 }
 
-std::string brief_place(const SourceLine& place) {
-  if (place.line == 0) return "";
-  return fmt::format("{}:{}", printable(std::filesystem::path(place.file).filename().string()), place.line);
-}
-
 void show_stack(Page& page, const CallStack& stack, SourceText& sources) {
   const SourceLine& own = stack.own_frame();
   page.line(fmt::format("  {}, at {}", printable(stack.title), page.inked(Ink::bold, frame_text(own))));
@@ -147,8 +143,8 @@ std::vector<Turn> turns_of(const std::vector<Step>& steps) {
 
 /// A read of another thread's write also says where that write was.
 std::string action_text(const Step& step, const std::vector<Step>& steps) {
-  const bool reads = step.action.starts_with("read ") || step.action.starts_with("update ");
-  if (!reads || !step.source || steps[*step.source].thread == step.thread) return step.action;
+  if (step.missed) return marked_action(step);
+  if (!step.reads() || !step.source || steps[*step.source].thread == step.thread) return step.action;
   const Step& write = steps[*step.source];
   return fmt::format("{} (from {}, line {})", step.action, name_of(write.thread), write.place.line);
 }
@@ -162,7 +158,8 @@ void show_interleaving(Page& page, const Finding& finding, SourceText& sources) 
   for (const Step& step : finding.steps) {
     name_width = std::max(name_width, name_of(step.thread).size());
     place_width = std::max(place_width, brief_place(step.place).size());
-    if (!step.fails) action_width = std::max(action_width, std::min(step.action.size(), max_action_width));
+    if (!step.fails)
+      action_width = std::max(action_width, std::min(marked_action(step).size(), max_action_width));
   }
   const auto show_step = [&](const Step& step, bool is_first) {
     const std::string action =
@@ -186,6 +183,37 @@ void show_interleaving(Page& page, const Finding& finding, SourceText& sources) 
         if (t + 1 < turns.size() && turns[t + 1].front()->preempts)
           page.line(std::string(place_column, ' ') + page.inked(Ink::yellow, "-- preempted --"));
       });
+}
+
+void show_stronger_orders(Page& page, const Finding& finding, SourceText& sources) {
+  const std::vector<StrongerOrder>& changes = finding.stronger_orders;
+  if (changes.empty()) return;
+  std::size_t place_width = 0;
+  std::size_t text_width = 0;
+  for (const StrongerOrder& change : changes) {
+    place_width = std::max(place_width, brief_place(change.place).size());
+    text_width = std::max(text_width, change_text(change).size());
+  }
+  page.line("  " + stronger_orders_title(finding) + ":");
+  page.abridged(changes.size(), {.head = max_listed, .column = 2 * indent, .noun = "more operation"},
+                [&](std::size_t i) {
+                  const StrongerOrder& change = changes[i];
+                  const std::string start = fmt::format("    {:{}}  {:{}}  ", brief_place(change.place),
+                                                        place_width, change_text(change), text_width);
+                  page.line(start + page.inked(Ink::faint, page.fitted(trimmed(sources.line(change.place)),
+                                                                       start.size())));
+                });
+}
+
+void show_weak_memory(Page& page, const Finding& finding, SourceText& sources) {
+  const std::vector<std::vector<StaleLine>> stale = explain_stale_steps(finding);
+  if (stale.empty() && finding.stronger_orders.empty()) return;
+  page.heading("Weak memory");
+  page.abridged(stale.size(), {.tail = max_stale_steps, .noun = "more stale step"}, [&](std::size_t i) {
+    page.line("  " + stale[i].front().text);
+    for (const StaleLine& line : std::span(stale[i]).subspan(1)) page.line("    " + line.text);
+  });
+  show_stronger_orders(page, finding, sources);
 }
 
 void show_output(Page& page, const Finding& finding) {
@@ -293,6 +321,7 @@ std::string finding_text(const Finding& finding, TerminalStyle style) {
                 [&](std::size_t i) { show_stack(page, finding.stacks[i], sources); });
   show_inputs(page, finding);
   show_interleaving(page, finding, sources);
+  show_weak_memory(page, finding, sources);
   show_output(page, finding);
   return page.take();
 }

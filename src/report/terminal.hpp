@@ -12,7 +12,7 @@ struct TerminalStyle {
   unsigned columns = 120;
 };
 
-/// What failed and where, the inputs, the interleaving and the program's last output.
+/// What failed and where, the inputs, the interleaving, any stale reads and the program's last output.
 std::string finding_text(const Finding& finding, TerminalStyle style);
 
 /// The verdict, with its reasons or assumptions and the figures.

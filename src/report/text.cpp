@@ -167,6 +167,11 @@ std::string place_text(const SourceLine& place) {
   return fmt::format("{}:{}", printable(short_path(place.file)), place.line);
 }
 
+std::string brief_place(const SourceLine& place) {
+  if (place.line == 0) return "";
+  return fmt::format("{}:{}", printable(std::filesystem::path(place.file).filename().string()), place.line);
+}
+
 const std::vector<std::string>& SourceText::lines(const std::string& file) {
   const auto [entry, is_new] = files_.try_emplace(file);
   std::error_code ignored;

@@ -35,6 +35,8 @@ void append_item(std::string& list, std::string_view item);
 std::string short_path(const std::string& path);
 /// "queue.c:12".
 std::string place_text(const SourceLine& place);
+/// The same without the folder; empty if the place has no line.
+std::string brief_place(const SourceLine& place);
 
 /// "not reached", and so on.
 std::string_view name_of(TargetStatus::State state);

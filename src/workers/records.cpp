@@ -55,9 +55,11 @@ HEDDLE_RECORD(search::SearchOptions, it.semantics.kinds, it.semantics.spurious, 
 HEDDLE_RECORD(report::CallStack, it.title, it.frames)
 HEDDLE_RECORD(report::NamedValue, it.name, it.value, it.target)
 HEDDLE_RECORD(report::InputObject, it.name, it.type, it.fields)
-HEDDLE_RECORD(report::Step, it.thread, it.action, it.place, it.source, it.locks, it.preempts, it.fails)
+HEDDLE_RECORD(report::Step, it.thread, it.action, it.place, it.source, it.locks, it.preempts, it.fails,
+              it.missed)
+HEDDLE_RECORD(report::StrongerOrder, it.place, it.operation, it.order, it.needed)
 HEDDLE_RECORD(report::Finding, it.kind, it.message, it.test, it.stacks, it.inputs, it.objects, it.steps,
-              it.output, it.witness, it.run, it.dropped_output_lines)
+              it.output, it.witness, it.run, it.dropped_output_lines, it.stronger_orders)
 HEDDLE_RECORD(report::Coverage::Moment, it.seconds, it.branches_covered)
 
 HEDDLE_RECORD(verdict::Exits, it.failing_statuses, it.test_progress, it.has_inputs)

@@ -49,6 +49,15 @@ class Resume(LongSearch):
             stats = self.check(program, "--strategy", strategy, "--resume", verdict="verified")["stats"]
             self.assertEqual(stats["exhaustive_executions"], EXECUTIONS)
 
+    def test_options_that_are_not_given_come_from_the_saved_search(self) -> None:
+        program = self.build()
+        self.check(program, *DPOR, "--seed", "7", "--depth", "50", "--without", "cores", "--spurious", "1",
+                   "--max-runs", "10", verdict="inconclusive")
+        self.refuses("check", program, "--resume", "--seed", "0", saying="the options have changed")
+        report = self.check(program, "--resume", "--max-runs", "20", verdict="inconclusive")
+        self.assertEqual((report["strategy"], report["stats"]["runs"]), ("dpor", 20))
+        self.assertIn("at most 1 spurious wake-up in a run", report["assumptions"])
+
     def test_a_finding_outlives_a_kill(self) -> None:
         words = (PROGRAMS / "endless_search.c", "--resume")
         process = self.start("check", *words, "--time", "10m")

@@ -47,6 +47,14 @@ TEST(Witness, KeepsEverything) {
   test.prefix = {{ThreadId{1}, 2, SiteId{3}}};
   test.targets = {{0, SiteId{8}, 12}};
   EXPECT_TRUE(parse_witness(to_json(witness)) == witness);
+  EXPECT_NE(to_json(witness).find(R"("format": 1)"), std::string::npos);
+
+  test.semantics.memory_model = MemoryModel::c11;
+  test.semantics.reads_from = true;
+  test.semantics.symmetry = true;
+  test.prefix.push_back({.thread = ThreadId{2}, .missed = 3});
+  EXPECT_TRUE(parse_witness(to_json(witness)) == witness);
+  EXPECT_NE(to_json(witness).find(R"("format": 2)"), std::string::npos);
 }
 
 TEST(Witness, DropsItsLayoutAndSitesToKeepWithinTheLimit) {

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
-
 #include "support/check.hpp"
 #include "support/codec.hpp"
 #include "support/files.hpp"
@@ -33,11 +31,7 @@ TEST(Records, BothFormatsHoldTheSameSearch) {
   const SearchState& old_search = old.searches.at(0);
   const SearchState& search = state.searches.at(0);
   ASSERT_EQ(search.units.size(), 1);
-  const WorkUnit& unit = search.units.front();
-  EXPECT_EQ(std::ranges::count(unit.watched.sections, Access::everything, &SectionAccess::access), 1);
-  EXPECT_EQ(std::ranges::count(unit.watched.sections, Access::write, &SectionAccess::access), 1);
-  EXPECT_TRUE(old_search.units.front().watched == unit.watched);
-  EXPECT_TRUE(old_search.units.front().threads == unit.threads);
+  EXPECT_EQ(old_search.units.size(), 1);
   EXPECT_EQ(old_search.statistics.figures, search.statistics.figures);
   EXPECT_TRUE(old_search.findings.at(0).witness.test == search.findings.at(0).witness.test);
   EXPECT_EQ(old_search.findings.at(0).finding.locations(), search.findings.at(0).finding.locations());
@@ -60,6 +54,37 @@ TEST(Records, AStateSurvivesEncoding) {
     const std::string bytes = encode(sample(format));
     EXPECT_EQ(encode(decode_saved_check(bytes)), bytes);
   }
+}
+
+TEST(Records, WeakMemoryIsKept) {
+  CheckState state = sample(2);
+  state.configuration.options.memory_model = MemoryModel::c11;
+  state.configuration.options.symmetry = false;
+  heddle::Test& test = state.searches.at(0).covering_runs.at(0).test;
+  test.semantics = {.memory_model = MemoryModel::c11, .reads_from = true, .symmetry = true};
+  test.prefix.at(0).missed = 2;
+
+  const CheckState copy = decode_saved_check(encode(state));
+  EXPECT_EQ(copy.configuration.options.memory_model, MemoryModel::c11);
+  EXPECT_FALSE(copy.configuration.options.symmetry);
+  EXPECT_TRUE(copy.searches.at(0).covering_runs.at(0).test == test);
+}
+
+TEST(Records, Format1MeansSequentialConsistency) {
+  CheckState state = sample(2);
+  state.configuration.options.memory_model = MemoryModel::c11;
+  EXPECT_FALSE(have_same_options(sample(1), state));
+}
+
+TEST(Records, Format1StartsAgainEvenInTheSameExecutable) {
+  CheckState old = sample(1);
+  old.searches.at(0).covering_runs.clear();
+  const CheckState fresh{.origin = old.origin, .searches = {SearchState{}}};
+  const SearchState search = resumed(old, fresh, {}).searches.at(0);
+  EXPECT_TRUE(search.units == SearchState{}.units);
+  EXPECT_EQ(search.findings.size(), 1);
+  EXPECT_EQ(search.statistics.runs(), 40);
+  EXPECT_EQ(search.statistics.figure("exhaustive_executions"), 0);
 }
 
 TEST(Records, AMemberThatIsNotStoredKeepsItsDefault) {

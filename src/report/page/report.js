@@ -60,8 +60,8 @@ class Lanes {
   static ABOVE_VIEW = -200;
 
   constructor(finding, onSelect) {
-    this.steps = finding.steps.map(([thread, action, file, line, source, locks, preempts, fails]) =>
-      ({ thread, action: report.words[action], file, line, source, locks: report.words[locks], preempts, fails }));
+    this.steps = finding.steps.map(([thread, action, file, line, source, locks, preempts, fails, missed]) =>
+      ({ thread, action: report.words[action], file, line, source, locks: report.words[locks], preempts, fails, missed }));
     this.threads = [...new Set(this.steps.map((step) => step.thread))].sort((a, b) => a - b);
     this.stepsOf = this.threads.map(() => []);
     const laneOf = new Map(this.threads.map((thread, lane) => [thread, lane]));
@@ -121,6 +121,7 @@ class Lanes {
       case "ArrowRight": case "l": return turnEdge(1);
       case "ArrowLeft": case "h": return turnEdge(-1);
       case "w": return step.source < 0 ? this.current : step.source;
+      case "m": return step.missed < 0 ? this.current : step.missed;
       case "Home": return 0;
       case "End": return this.steps.length - 1;
       default: return undefined;
@@ -131,7 +132,7 @@ class Lanes {
     const step = this.steps[row];
     const [x, y, width] = [this.x(step.lane) + Lanes.INSET, this.y(row), this.laneWidth - 2 * Lanes.INSET];
     const line = step.line ? `:${step.line}` : "";
-    const style = `box ${step.fails ? "fails" : ""} ${row === this.current ? "current" : ""}`;
+    const style = `box ${step.fails ? "fails" : ""} ${step.missed < 0 ? "" : "stale"} ${row === this.current ? "current" : ""}`;
     const action = cut(step.action, Math.floor((width - 16) / CHARACTER_WIDTH) - line.length);
     return svg("g", { class: "step" },
       svg("title", {}, `${step.action}\n${placeText(step.file, step.line)}`),
@@ -141,16 +142,16 @@ class Lanes {
       svg("text", { class: "faint", x: x + width - 5, y: y + Lanes.BASELINE, "text-anchor": "end" }, line));
   }
 
-  drawArrow(row) {
+  drawArrow(from, row, style) {
     const step = this.steps[row];
-    const source = this.steps[step.source];
+    const source = this.steps[from];
     if (!source || source.lane === step.lane) return null;
     const rightward = source.lane < step.lane;
     const edge = (lane, right) => this.x(lane) + (right ? this.laneWidth - Lanes.INSET : Lanes.INSET);
-    const [x1, y1] = [edge(source.lane, rightward), Math.max(this.y(step.source), Lanes.ABOVE_VIEW) + Lanes.ROW / 2];
+    const [x1, y1] = [edge(source.lane, rightward), Math.max(this.y(from), Lanes.ABOVE_VIEW) + Lanes.ROW / 2];
     const [x2, y2] = [edge(step.lane, !rightward), this.y(row) + Lanes.ROW / 2];
     const bend = x1 + (rightward ? 10 : -10);
-    return svg("path", { class: `arrow ${row === this.current ? "current" : ""}`, d: `M${x1} ${y1}H${bend}V${y2}H${x2}` });
+    return svg("path", { class: `arrow ${style} ${row === this.current ? "current" : ""}`, d: `M${x1} ${y1}H${bend}V${y2}H${x2}` });
   }
 
   // A bar beside each stretch in which the thread holds a lock.
@@ -186,7 +187,8 @@ class Lanes {
       lanes.map((lane) => lane % 2 === 1 && svg("rect", { class: "stripe", x: this.x(lane), width: this.laneWidth, height })),
       svg("rect", { class: "row", y: this.y(this.current), width, height: Lanes.ROW }),
       lanes.map((lane) => this.drawLocks(lane, first, end)),
-      rows.map((row) => this.drawArrow(row)),
+      rows.map((row) => this.drawArrow(this.steps[row].source, row, "")),
+      rows.map((row) => this.drawArrow(this.steps[row].missed, row, "missed")),
       rows.map((row) => this.drawStep(row)),
       svg("rect", { class: "head", x: -1, width: Lanes.GUTTER, height }),
       rows.map((row) => this.drawRowNumber(row)),
@@ -247,13 +249,25 @@ function heapPicture(finding) {
 // The lanes of the finding that is shown.
 let lanes = null;
 
+// Which steps were stale, and which orders would rule the run out.
+function weakMemory({ stale, title, changes }, source) {
+  if (stale.length === 0 && changes.length === 0) return null;
+  const stepLink = ({ text, row }) => (row < 0 ? text : html("button", { onclick: () => lanes.select(row) }, text));
+  const change = ({ file, line, text }) => html("li", {},
+    html("button", { onclick: () => source.show(file, line, "current") }, placeText(file, line)), " ", html("code", {}, text));
+  return [html("h3", {}, "Weak memory"), html("div", { class: "weak" },
+    stale.map((lines) => lines.map((line, i) => html("p", { class: i === 0 ? "" : "caller" }, stepLink(line)))),
+    changes.length > 0 && [html("p", {}, `${title}:`), html("ul", {}, changes.map(change))])];
+}
+
 function showFinding(finding, into) {
   const source = sourcePane();
   const status = html("p", { class: "status", "aria-live": "polite" });
   lanes = new Lanes(finding, (step, row, rows) => {
     source.show(step.file, step.line, step.fails ? "fails" : "current");
     status.textContent = `Step ${number(row + 1)} of ${number(rows)} · ${threadName(step.thread)} · ${step.action}` +
-      (step.locks ? ` · holds ${step.locks}` : "") + (step.source < 0 ? "" : ` · follows from step ${number(step.source + 1)}`);
+      (step.locks ? ` · holds ${step.locks}` : "") + (step.source < 0 ? "" : ` · follows from step ${number(step.source + 1)}`) +
+      (step.missed < 0 ? "" : ` · passed over step ${number(step.missed + 1)}`);
   });
   const frameLink = (frame) => [
     html("button", { onclick: () => source.show(frame.file, frame.line, "fails") }, placeText(frame.file, frame.line)),
@@ -263,18 +277,21 @@ function showFinding(finding, into) {
     frames.slice(1).map((frame) => html("p", { class: "caller faint" }, "called from ", frameLink(frame)))];
   const inputs = finding.objects.length > 0 ? heapPicture(finding)
     : html("pre", {}, finding.inputs.map((input) => `${input.name} = ${input.value}`).join("\n"));
+  const hasStale = finding.weakMemory.stale.length > 0;
   into.replaceChildren();
   fill(into, {}, [
     html("h2", {}, html("span", { class: "badge bug" }, finding.kind), finding.test && `${finding.test}: `, finding.message),
     html("div", { class: "stacks" }, finding.stacks.map(stack)),
     html("p", { class: "faint" }, "In the folder of this report: ", html("code", {}, `heddle replay ${finding.witness}`)),
     finding.inputs.length > 0 && [html("h3", {}, "Inputs"), inputs],
+    weakMemory(finding.weakMemory, source),
     html("h3", {}, "Interleaving ", html("span", { class: "faint" },
-      "↑ ↓ step · ← → context switch · w to the write that was read · Home, End")),
+      `↑ ↓ step · ← → context switch · w to the write that was read${hasStale ? " · m to the one missed" : ""} · Home, End`)),
     html("div", { class: "split" }, lanes.element, source),
     status,
     html("p", { class: "faint" }, "An arrow leads from a write to a read that saw it, or from what let a thread go on. " +
-      "A bar marks a lock held, and a dashed line a preemption."),
+      "A bar marks a lock held, and a dashed line a preemption." +
+      (hasStale ? " A dotted arrow leads from a write to a step that passed over it." : "")),
     finding.output && [html("h3", {}, "Output"), html("pre", { class: "output" }, finding.output)],
   ]);
   lanes.select(lanes.steps.findIndex((step) => step.fails));
