@@ -214,7 +214,9 @@ std::string pattern_for(const Assumption& assumption) {
     using enum AssumptionKind;
     case sequential_consistency: return "sequential consistency";
     case c11_memory_model: return "the memory model RC11, in which no load reads a store that depends on it";
-    case library_is_fenced: return "{subject} is a seq_cst fence";
+    case library_is_fenced:
+      // A number marks accesses that are strengthened, where no fence is added.
+      return assumption.number == 0 ? "{subject} is a seq_cst fence" : "{subject} is seq_cst";
     case twins_ignore_addresses:
       return "threads that start alike do not act on the numeric addresses of their own memory";
     case spurious_wake_ups:

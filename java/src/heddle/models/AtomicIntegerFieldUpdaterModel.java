@@ -40,7 +40,7 @@ final class AtomicIntegerFieldUpdaterModel {
 
         @Override
         public boolean weakCompareAndSet(Object object, int expected, int value) {
-            return compareAndSet(object, expected, value);
+            return handle.weakCompareAndSetPlain(object, expected, value);
         }
     }
 }

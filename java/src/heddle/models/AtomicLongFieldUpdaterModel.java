@@ -40,7 +40,7 @@ final class AtomicLongFieldUpdaterModel {
 
         @Override
         public boolean weakCompareAndSet(Object object, long expected, long value) {
-            return compareAndSet(object, expected, value);
+            return handle.weakCompareAndSetPlain(object, expected, value);
         }
     }
 }

@@ -40,7 +40,7 @@ final class AtomicReferenceFieldUpdaterModel {
 
         @Override
         public boolean weakCompareAndSet(Object object, Object expected, Object value) {
-            return compareAndSet(object, expected, value);
+            return handle.weakCompareAndSetPlain(object, expected, value);
         }
     }
 }

@@ -33,6 +33,8 @@ final class LockSupportModel {
             boolean isSpurious = Vm.chooseSpurious();
             if (Vm.park(Vm.currentThread().permit)) {
                 Vm.resume(isSpurious ? 0 : nanos);
+            } else {
+                Vm.noticeInterrupt();
             }
         }
     }

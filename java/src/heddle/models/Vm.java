@@ -33,6 +33,7 @@ final class Vm {
     static native void countDown(Object latch, long count);
     static native long countedDown(Object latch);
     static native boolean park(Object permit);
+    static native void noticeInterrupt();
     static native void unpark(Object permit);
     static native void givePermitByInterrupt();
     static native void noteHiddenPark();

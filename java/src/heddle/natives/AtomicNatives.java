@@ -8,6 +8,7 @@ import heddle.vm.Call;
 import heddle.vm.Intrinsic;
 import heddle.vm.Memory;
 import heddle.vm.Obj;
+import heddle.vm.TrustedCode;
 import heddle.wire.AssumptionKind;
 import heddle.wire.GapKind;
 import heddle.wire.MemoryOrder;
@@ -167,7 +168,8 @@ final class AtomicNatives {
     /** The call's operands start at the slot {@code first}. */
     private static void access(Call call, Mode mode, Obj object, int slot, char type, int first) {
         Memory memory = call.run.memory;
-        boolean isBenign = call.run.current.frame.method.owner.hasBenignRaces;
+        JavaClass requester = TrustedCode.requester(call.run);
+        boolean isBenign = requester.isJdkCode() && requester.hasBenignRaces;
         switch (mode.action()) {
             case SET -> memory.write(object, slot, type, mode.order(), isBenign, call.raw(first), call.ref(first));
             case GET -> {

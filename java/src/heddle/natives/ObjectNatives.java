@@ -5,10 +5,10 @@ import heddle.program.JavaClass;
 import heddle.vm.Addresses;
 import heddle.vm.Call;
 import heddle.vm.Fault;
-import heddle.vm.Frame;
 import heddle.vm.Memory;
 import heddle.vm.Obj;
 import heddle.vm.Symbols;
+import heddle.vm.TrustedCode;
 import heddle.wire.AssumptionKind;
 import heddle.wire.Expr;
 import heddle.wire.MemoryOrder;
@@ -117,14 +117,8 @@ final class ObjectNatives {
         }
     }
 
-    /** The code that asked for the copy decides, and not the helpers that only pass the request on. */
     private static boolean isBenign(Call call) {
-        Frame frame = call.run.current.frame;
-        while (frame.caller != null && (frame.method.owner.name.equals("java/util/Arrays")
-                || frame.method.owner.name.equals("heddle/models/Copies"))) {
-            frame = frame.caller;
-        }
-        return frame.method.owner.hasBenignRaces;
+        return TrustedCode.requester(call.run).hasBenignRaces;
     }
 
     /** Gives the slot's contents, whatever their type, as a long. */

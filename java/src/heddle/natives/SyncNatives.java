@@ -22,6 +22,7 @@ final class SyncNatives {
             case "wakeOne" -> call -> call.run.waits.notifyOne(queue(call), call.rawBoolean(1));
             case "wakeAll" -> call -> call.run.waits.notifyAll(queue(call));
             case "park" -> call -> call.give(call.run.permits.park(queue(call)));
+            case "noticeInterrupt" -> call -> call.run.permits.noticeInterrupt();
             case "unpark" -> call -> call.run.permits.unpark(queue(call));
             case "noteHiddenPark" -> call -> call.run.permits.noteHiddenPark();
             case "areHiddenParksSteps" -> call -> call.give(call.run.permits.areHiddenParksSteps());

@@ -9,7 +9,6 @@ import heddle.vm.Run;
 import heddle.vm.VmThread;
 import heddle.wire.AssumptionKind;
 import heddle.wire.FindingKind;
-import heddle.wire.MemoryOrder;
 import heddle.wire.Op;
 
 /** The threads of {@code models.Vm}. */
@@ -39,7 +38,7 @@ final class ThreadNatives {
             case "isWatched" -> call -> call.give(call.run.watches(addressOfField(call)));
             case "requireWatched" -> call -> call.run.requireWatched(addressOfField(call));
             case "readFlag" -> ThreadNatives::readFlag;
-            case "writeFlag" -> ThreadNatives::writeFlag;
+            case "writeFlag" -> call -> call.run.memory.writeInterruptFlag(call.object(0), call.raw(1));
             default -> null;
         };
     }
@@ -78,21 +77,9 @@ final class ThreadNatives {
         return call.object(0).addressOf(call.object(0).slotOf(call.text(1)));
     }
 
-    /** Until the interrupt flag is watched, only its own thread uses it. */
-    private static MemoryOrder orderOfFlag(Run run, Obj thread) {
-        return run.watches(thread.addressOf(VmThread.interruptFlagOf(thread))) ? MemoryOrder.SEQ_CST : MemoryOrder.PLAIN;
-    }
-
     private static void readFlag(Call call) {
-        Obj thread = call.object(0);
-        call.run.memory.read(thread, VmThread.interruptFlagOf(thread), 'I', orderOfFlag(call.run, thread), true);
+        call.run.memory.readInterruptFlag(call.object(0));
         call.giveRead();
-    }
-
-    private static void writeFlag(Call call) {
-        Obj thread = call.object(0);
-        call.run.memory.write(thread, VmThread.interruptFlagOf(thread), 'I', orderOfFlag(call.run, thread), true,
-                call.raw(1), null);
     }
 
     static void countProcessors(Call call) {

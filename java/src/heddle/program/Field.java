@@ -15,12 +15,13 @@ public final class Field {
     public final char type;
     public final boolean isStatic;
     public final boolean isVolatile;
+    public final boolean isFinal;
     /** A cache whose every value means the same, so that its accesses need no attention at all. */
     public final boolean isUntracked;
     /** The orders of such races are explored, but they are no finding. */
     public final boolean hasBenignRaces;
     /** Its races count even in the code of a thread-safe class. */
-    public final boolean isIteratorState;
+    public final boolean racesAlwaysCount;
 
     Field(JavaClass owner, FieldNode node, int slot) {
         this.owner = owner;
@@ -29,11 +30,13 @@ public final class Field {
         type = letterOf(node.desc);
         isStatic = (node.access & Opcodes.ACC_STATIC) != 0;
         isVolatile = (node.access & Opcodes.ACC_VOLATILE) != 0;
+        isFinal = (node.access & Opcodes.ACC_FINAL) != 0;
         isUntracked = Jdk.isUntracked(owner.name, node.name);
         // No program can guard the JDK's static fields, so the JDK has to tolerate their races.
         boolean isJdkCache = owner.isJdk() && (isStatic || Jdk.isCache(node.name));
-        hasBenignRaces = (node.access & Opcodes.ACC_FINAL) != 0 || isJdkCache;
-        isIteratorState = owner.isJdk() && Jdk.isConcurrentIterator(owner.name);
+        hasBenignRaces = isFinal || isJdkCache;
+        boolean isAtomicsValue = isVolatile && owner.passesAccessesOn;
+        racesAlwaysCount = isAtomicsValue || owner.isJdk() && Jdk.isConcurrentIterator(owner.name);
     }
 
     public static char letterOf(String descriptor) {

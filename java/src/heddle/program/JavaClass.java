@@ -39,6 +39,10 @@ public final class JavaClass {
     public final boolean hasBenignRaces;
     /** {@code ForkJoinPool} hands a task over by a plain write to such an array, with its locking as the fence. */
     public final boolean isTaskQueue;
+    /** Whether its code accesses memory as its caller asks, as that of {@code AtomicInteger} does. */
+    public final boolean passesAccessesOn;
+    /** Whether its plain accesses that race stand for volatile ones. */
+    public final boolean synchronisesByRaces;
 
     /** Where the bodies that {@link #node} lacks can be read. */
     ClassReader reader;
@@ -57,6 +61,8 @@ public final class JavaClass {
         this.letter = letter;
         hasBenignRaces = origin == Origin.JDK && Jdk.hasBenignRaces(name);
         isTaskQueue = name.equals("[Ljava/util/concurrent/ForkJoinTask;");
+        passesAccessesOn = origin == Origin.JDK && Jdk.passesAccessesOn(name);
+        synchronisesByRaces = origin == Origin.JDK && Jdk.synchronisesByRaces(name);
         int instances = superclass == null ? 0 : superclass.instanceSlots;
         int statics = 1;
         for (FieldNode field : node.fields) {
@@ -81,6 +87,11 @@ public final class JavaClass {
 
     public boolean isJdk() {
         return origin == Origin.JDK;
+    }
+
+    /** Not so the class of a method reference, which heddle makes for the program and keeps with the JDK's. */
+    public boolean isJdkCode() {
+        return isJdk() && !is(Opcodes.ACC_SYNTHETIC);
     }
 
     public boolean isPrimitive() {

@@ -69,6 +69,16 @@ final class Jdk {
         return !packageName.equals("java/util") && !isBuffer && !NOT_THREAD_SAFE.contains(outermost);
     }
 
+    static boolean passesAccessesOn(String name) {
+        return name.startsWith("java/util/concurrent/atomic/Atomic") || name.startsWith("heddle/models/Atomic")
+                || name.equals("java/util/Arrays") || name.equals("heddle/models/Copies");
+    }
+
+    /** The model of {@code Thread} has plain fields where the JDK's are volatile. */
+    static boolean synchronisesByRaces(String name) {
+        return name.startsWith("java/util/concurrent/") || name.equals("java/lang/Thread");
+    }
+
     /** A concurrent collection is for many threads, and each of its iterators for one. */
     static boolean isConcurrentIterator(String name) {
         // That queue updates its iterators from any thread.

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 
 /**
  * What one thread has read and locked since the {@link SpinDetector} sampled a loop. Nested loops share the log.
@@ -16,7 +17,8 @@ final class AccessLog {
         boolean isStale();
     }
 
-    private record SlotRead(Obj object, int slot, long value, Object ref) implements Entry {
+    /** The value may have been stale when it was read. A store of what the slot held counts as a read of that. */
+    private record SlotRead(Obj object, int slot, long value, Object ref, boolean isStore) implements Entry {
         @Override
         public boolean isStale() {
             return object.values[slot] != value || object.refs[slot] != ref;
@@ -79,17 +81,17 @@ final class AccessLog {
         }
     }
 
-    void addRead(Obj object, int slot) {
-        if (!isNew(object)) {
-            add(new SlotRead(object, slot, object.values[slot], object.refs[slot]));
+    void addRead(Effect effect) {
+        if (!isNew(effect.object)) {
+            add(new SlotRead(effect.object, effect.slot, effect.foundValue, effect.foundRef, !effect.readsSlot));
         }
     }
 
-    /** Call before the slot changes. Storing what is there already is idle for as long as that stays there. */
-    void addWrite(Obj object, int slot, long value, Object ref) {
-        if (object.values[slot] == value && object.refs[slot] == ref) {
-            addRead(object, slot);
-        } else if (!isNew(object)) {
+    /** Storing what is there already is idle for as long as that stays there. */
+    void addWrite(Effect effect) {
+        if (effect.foundValue == effect.storedValue && effect.foundRef == effect.storedRef) {
+            addRead(effect);
+        } else if (!isNew(effect.object)) {
             noteProgress();
         }
     }
@@ -114,6 +116,14 @@ final class AccessLog {
             }
         }
         return holds.values().stream().allMatch(count -> count == 0) ? holds.keySet() : null;
+    }
+
+    void forEachStoreSince(int start, ObjIntConsumer<Obj> visitSlot) {
+        for (Entry entry : entries.subList(start, entries.size())) {
+            if (entry instanceof SlotRead access && access.isStore()) {
+                visitSlot.accept(access.object(), access.slot());
+            }
+        }
     }
 
     void markIdleSince(int start) {

@@ -3,13 +3,14 @@ package heddle.vm;
 import heddle.program.JavaClass;
 
 /**
- * Gives objects addresses that do not depend on the schedule. An address is only a name. Witnesses hold them, in 47
- * bits, so these rules must not change.
+ * Gives objects addresses that do not depend on the schedule. An address is only a name. Witnesses hold them, so
+ * these rules must not change.
  *
  * <pre>
  * from 2^33   a region for each thread, filled in the order in which the thread allocates
  * from 2^45   constants, by the hash of their names
  * from 2^46   a region for each class, by the hash of its name: its statics, then what its initialiser allocates
+ * from 2^48   for each address above, a name for the order of the accesses to it; see {@link Cells}
  * </pre>
  */
 public final class Addresses {
@@ -20,6 +21,7 @@ public final class Addresses {
     private static final long CLASSES = 1L << 46;
     private static final int CLASS_HASH_BITS = 26;
     private static final int CLASS_REGION_BITS = 20;
+    private static final long ORDERS = 1L << 48;
 
     private Addresses() {}
 
@@ -33,6 +35,14 @@ public final class Addresses {
 
     static long ofConstant(String name) {
         return CONSTANTS | (hashOf(name, CONSTANT_HASH_BITS) << CONSTANT_REGION_BITS);
+    }
+
+    static long ofOrder(long address) {
+        return ORDERS + address;
+    }
+
+    static boolean areInOneThreadsRegion(long address, long other) {
+        return address >>> THREAD_REGION_BITS == other >>> THREAD_REGION_BITS;
     }
 
     private static long hashOf(String name, int bits) {

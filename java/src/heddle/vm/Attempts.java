@@ -2,6 +2,7 @@ package heddle.vm;
 
 import heddle.wire.Access;
 import heddle.wire.EventKind;
+import heddle.wire.MemoryOrder;
 import java.util.function.BooleanSupplier;
 
 /** Steps on a lock or a latch that never block, and whose result depends on the state that they find. */
@@ -55,7 +56,8 @@ final class Attempts {
 
     /** The state of a lock or a latch, after a step that only reads it. */
     long inspect(SyncObject target) {
-        Effect effect = Effect.of(EventKind.READ, Access.READ, target).readsState().acquires(target.clock);
+        Effect effect = Effect.of(EventKind.READ, Access.READ, target).ordered(MemoryOrder.SEQ_CST).readsState()
+                .acquires(target.clock);
         if (run.perform(effect)) {
             effect.step.before = target.state;
             effect.step.after = target.state;

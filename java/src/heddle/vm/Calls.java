@@ -156,6 +156,9 @@ public final class Calls implements Opcodes {
             run.lifetimes.end();
             return;
         }
+        if (frame.constructed != null) {
+            run.finalFields.freeze(frame.constructed);
+        }
         run.current.frame = caller;
         if (!frame.isPrelude) {
             int slots = frame.method.resultSlots;

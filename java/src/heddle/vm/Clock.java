@@ -17,6 +17,20 @@ final class Clock {
         ticks[thread]++;
     }
 
+    void raise(int thread, int tick) {
+        grow(thread + 1);
+        ticks[thread] = Math.max(ticks[thread], tick);
+    }
+
+    boolean covers(Clock other) {
+        for (int thread = 0; thread < other.ticks.length; thread++) {
+            if (at(thread) < other.ticks[thread]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     void join(Clock other) {
         grow(other.ticks.length);
         for (int thread = 0; thread < other.ticks.length; thread++) {

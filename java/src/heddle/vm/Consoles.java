@@ -60,6 +60,9 @@ public final class Consoles {
     /** For a step under a monitor that was left out. A single read is atomic without it. */
     void noteStep(Event step) {
         VmThread self = run.current;
+        if (step.kind == EventKind.FENCE) {
+            return;
+        }
         if (self.hasSteppedInConsole || step.kind != EventKind.READ) {
             noteInterference();
         }

@@ -36,11 +36,23 @@ final class Effect {
     int slot;
     char type;
     MemoryOrder order;
+    /** As the code has it. A plain access can be taken with a stronger {@link #order}, and still race. */
+    boolean isAtomic;
     OnRace onRace;
     boolean readsSlot;
     boolean writesSlot;
     long storedValue;
     Object storedRef;
+    /** Null unless the access is one. */
+    Memory.CompareAndSet comparison;
+    /** What the access reads or replaces, from its step on. */
+    long foundValue;
+    Object foundRef;
+
+    /** For a step on a cell: its history, the write that it reads or replaces, and its own write or null. */
+    History history;
+    History.Write source;
+    History.Write written;
 
     /** The lock, queue, latch or permit that is accessed, or null. */
     SyncObject syncObject;
@@ -82,6 +94,16 @@ final class Effect {
         return this;
     }
 
+    /**
+     * Tells the search how the step orders memory, which rules out stale reads. That is what the JDK's code does, and
+     * so can be more than the clocks acquire and release, which is what its documentation promises.
+     */
+    Effect ordered(MemoryOrder stepOrder) {
+        order = stepOrder;
+        step.order = stepOrder;
+        return this;
+    }
+
     Effect completedBy(Consumer<Effect> rest) {
         completion = rest;
         return this;
@@ -93,6 +115,7 @@ final class Effect {
         slot = index;
         type = slotType;
         order = slotOrder;
+        isAtomic = slotOrder != MemoryOrder.PLAIN;
         onRace = treatment;
         readsSlot = false;
         writesSlot = false;

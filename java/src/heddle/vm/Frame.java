@@ -20,6 +20,8 @@ public final class Frame {
     final int depth;
     /** When this frame returns, the caller's instruction is tried again. */
     boolean isPrelude;
+    /** The object whose watched final field the frame has written, or null. */
+    Obj constructed;
     SpinDetector.Loop loops;
     /** In a run with targets: the block that the frame is in, and a bit for each of its targets that is yet to come. */
     int block;

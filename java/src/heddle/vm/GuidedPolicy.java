@@ -96,6 +96,16 @@ final class GuidedPolicy extends SchedulingPolicy {
     }
 
     @Override
+    void onCell(Effect effect) {
+        fallback.onCell(effect);
+    }
+
+    @Override
+    void onFullFence() {
+        fallback.onFullFence();
+    }
+
+    @Override
     void onBlock(int block) {
         if (!observedBlocks.get(block)) {
             return;

@@ -93,7 +93,7 @@ final class Heap implements Opcodes {
     }
 
     private static boolean isBenign(Frame frame, Field field) {
-        return field.hasBenignRaces || frame.method.owner.hasBenignRaces && !field.isIteratorState;
+        return field.hasBenignRaces || frame.method.owner.hasBenignRaces && !field.racesAlwaysCount;
     }
 
     private Field fieldOf(Instruction instruction) {

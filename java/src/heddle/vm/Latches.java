@@ -2,6 +2,7 @@ package heddle.vm;
 
 import heddle.wire.Access;
 import heddle.wire.EventKind;
+import heddle.wire.MemoryOrder;
 
 /** Latches, which open once they have been counted down so often. An operation may have to wait. */
 public final class Latches {
@@ -13,13 +14,13 @@ public final class Latches {
 
     /** Whether the latch is open. Waits as {@link Attempts#attempt} does. */
     public boolean pass(SyncObject latch, long count, long nanos) {
-        Effect effect = Effect.of(EventKind.READ, Access.READ, latch).acquires(latch.clock);
+        Effect effect = Effect.of(EventKind.READ, Access.READ, latch).ordered(MemoryOrder.SEQ_CST).acquires(latch.clock);
         return run.attempts.attempt(effect, () -> latch.state >= count, nanos);
     }
 
     /** Returns false if the thread has to wait. */
     public boolean countDown(SyncObject latch, long count) {
-        Effect effect = Effect.of(EventKind.UPDATE, Access.WRITE, latch);
+        Effect effect = Effect.of(EventKind.UPDATE, Access.WRITE, latch).ordered(MemoryOrder.SEQ_CST);
         boolean isClosed = latch.state < count;
         if (isClosed) {
             effect.releases(latch.clock).makesProgress();
@@ -33,6 +34,8 @@ public final class Latches {
         effect.step.before = latch.state;
         if (isClosed) {
             latch.state++;
+        } else {
+            effect.step.order = MemoryOrder.ACQUIRE;
         }
         effect.step.after = latch.state;
         return true;

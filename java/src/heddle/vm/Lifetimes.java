@@ -8,6 +8,7 @@ import heddle.wire.EventKind;
 import heddle.wire.FindingKind;
 import heddle.wire.Gap;
 import heddle.wire.GapKind;
+import heddle.wire.MemoryOrder;
 
 /** Starts, ends and joins threads. Each operation takes at most one step, and so may have to wait. */
 public final class Lifetimes {
@@ -33,7 +34,8 @@ public final class Lifetimes {
             throw new NotFollowed(Gap.of(GapKind.THREAD_LIMIT, Channel.MAX_THREADS));
         }
         Clock startClock = new Clock();
-        Effect effect = Effect.of(new Event(EventKind.CREATE)).releases(startClock).makesProgress();
+        Effect effect = Effect.of(new Event(EventKind.CREATE)).ordered(MemoryOrder.RELEASE).releases(startClock)
+                .makesProgress();
         effect.step.other = id;
         if (!run.perform(effect)) {
             return;
@@ -47,6 +49,7 @@ public final class Lifetimes {
         child.object = thread;
         child.isDaemon = isDaemon;
         child.time = self.time;
+        child.creatorsNextAddress = self.nextAddress;
         inheritClasses(child, self);
         prepareFirstStep(child, effect.step);
     }
@@ -79,7 +82,7 @@ public final class Lifetimes {
     }
 
     public void join(VmThread target) {
-        Effect effect = joining(target, new Event(EventKind.JOIN)).enabledWhen(step -> {
+        Effect effect = joining(target, new Event(EventKind.JOIN)).ordered(MemoryOrder.ACQUIRE).enabledWhen(step -> {
             step.source = hasEnded(target) ? target.lastStep : Event.NONE;
             return Readiness.enabledIf(hasEnded(target));
         });
@@ -93,7 +96,8 @@ public final class Lifetimes {
         if (!run.scheduler.isAlone()) {
             run.requireWatched(target.end.address);
         }
-        Effect effect = joining(target, new Event(EventKind.JOIN, Access.READ, target.end.address, 1)).on(target.end);
+        Effect effect = joining(target, new Event(EventKind.JOIN, Access.READ, target.end.address, 1)).on(target.end)
+                .ordered(MemoryOrder.SEQ_CST);
         boolean succeeded = run.attempts.attempt(effect, () -> hasEnded(target), nanos);
         if (succeeded) {
             noteJoined(target);
@@ -129,7 +133,7 @@ public final class Lifetimes {
         if (readiness == Readiness.ENABLED || thread.stop != null || thread.isSpinning) {
             return "RUNNABLE";
         }
-        if (thread.next.intent == EventKind.LOCK && !thread.nextObject.parks) {
+        if (thread.next.intent == EventKind.LOCK && !thread.nextEffect.syncObject.parks) {
             return "BLOCKED";
         }
         return readiness == Readiness.ENABLED_BY_TIMEOUT ? "TIMED_WAITING" : "WAITING";
@@ -141,7 +145,9 @@ public final class Lifetimes {
         if (change == 0) {
             run.requireWatched(address);
         }
-        if (run.watches(address) && run.perform(Effect.of(EventKind.CALL, PseudoObject.THREAD_COUNT).makesProgress())) {
+        // The JDK counts under the monitor of the threads' group.
+        Effect effect = Effect.of(EventKind.CALL, PseudoObject.THREAD_COUNT).ordered(MemoryOrder.SEQ_CST).makesProgress();
+        if (run.watches(address) && run.perform(effect)) {
             activeCount += change;
         }
         return activeCount;

@@ -2,6 +2,7 @@ package heddle.vm;
 
 import heddle.wire.Access;
 import heddle.wire.EventKind;
+import heddle.wire.MemoryOrder;
 
 /**
  * Reentrant locks, from which the models build monitors and {@code ReentrantLock}. Each operation takes at most one
@@ -75,8 +76,13 @@ public final class Locks {
 
     /** Taking a lock again is no step. */
     private Effect acquisition(SyncObject lock, int times) {
-        Effect effect = holds(lock) == 0 ? Effect.of(EventKind.LOCK, Access.WRITE, lock) : Effect.withoutStep().on(lock);
+        Effect effect = holds(lock) == 0 ? stepOn(lock, EventKind.LOCK, MemoryOrder.ACQUIRE) : Effect.withoutStep().on(lock);
         return effect.gainsHolds(times).acquires(lock.clock);
+    }
+
+    /** The state of a {@code ReentrantLock} is volatile, which a thread that tries or inspects the lock can tell. */
+    private static Effect stepOn(SyncObject lock, EventKind kind, MemoryOrder orderOfMonitor) {
+        return Effect.of(kind, Access.WRITE, lock).ordered(lock.parks ? MemoryOrder.SEQ_CST : orderOfMonitor);
     }
 
     private void own(SyncObject lock, Effect acquisition) {
@@ -95,7 +101,7 @@ public final class Locks {
             throw new Fault(Fault.Kind.ILLEGAL_MONITOR_STATE, "current thread is not owner");
         }
         boolean frees = lock.holds == times;
-        Effect effect = frees ? Effect.of(EventKind.UNLOCK, Access.WRITE, lock).releases(lock.clock).wakes(lock.waiters)
+        Effect effect = frees ? stepOn(lock, EventKind.UNLOCK, MemoryOrder.RELEASE).releases(lock.clock).wakes(lock.waiters)
                 : Effect.withoutStep().on(lock);
         if (!run.perform(effect.gainsHolds(-times))) {
             return false;

@@ -26,6 +26,8 @@ public final class Obj {
     /** An array that the program has made or used is no secret of a thread-safe class, so no race on it is benign. */
     boolean isProgramsArray;
     RaceDetector.Cell[] cells;
+    /** By slot. Only a search by reads-from keeps them. */
+    History[] histories;
     SyncObject monitor;
     SyncObject queue;
 

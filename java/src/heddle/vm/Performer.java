@@ -1,5 +1,6 @@
 package heddle.vm;
 
+import heddle.wire.Event;
 import heddle.wire.EventKind;
 import heddle.wire.MemoryOrder;
 import java.util.List;
@@ -25,8 +26,14 @@ final class Performer {
                 return false;
             }
         }
+        if (effect.object != null) {
+            find(effect);
+        }
         if (effect.completion != null) {
             effect.completion.accept(effect);
+        }
+        if (effect.history != null) {
+            run.cells.leave(effect);
         }
         VmThread self = run.current;
         if (effect.object != null && !run.scheduler.isAlone()) {
@@ -39,42 +46,83 @@ final class Performer {
         return true;
     }
 
+    private void find(Effect effect) {
+        if (effect.step != null && effect.step.has(Event.ON_CELL)) {
+            run.cells.enter(effect);
+            effect.foundValue = effect.source.value;
+            effect.foundRef = effect.source.ref;
+        } else {
+            effect.foundValue = effect.object.values[effect.slot];
+            effect.foundRef = effect.object.refs[effect.slot];
+        }
+    }
+
     private void accessSlot(VmThread self, Effect effect) {
         RaceDetector.Cell cell = races.cellOf(effect.object, effect.slot);
-        boolean isAtomic = effect.order != MemoryOrder.PLAIN;
-        if (isAtomic && effect.readsSlot) {
-            acquireFromSlot(effect.order.acquires() ? self.clock : self.nextAcquireFence, cell);
+        boolean isOrdered = effect.order != MemoryOrder.PLAIN;
+        if (isOrdered && effect.readsSlot) {
+            Clock learner = effect.order.acquires() ? self.clock : self.nextAcquireFence;
+            acquire(learner, effect.source != null ? effect.source.released : cell.released);
         }
-        if (!isAtomic && effect.writesSlot && effect.onRace == Effect.OnRace.EXPLORE && effect.object.type.isTaskQueue) {
-            // The release comes first, so that the write itself still races and its orders are searched.
-            releaseIntoSlot(self, cell, MemoryOrder.RELEASE);
+        boolean isBenignPlain = !isOrdered && effect.onRace == Effect.OnRace.EXPLORE && effect.history == null;
+        if (isBenignPlain && effect.writesSlot) {
+            // This comes first, so that the write itself still races and its orders are searched.
+            passOnPlainly(self, cell, effect);
         }
         if (effect.onRace != Effect.OnRace.IGNORE) {
             races.check(cell, effect);
         }
-        if (isAtomic && effect.writesSlot) {
-            releaseIntoSlot(self, cell, effect.order);
-        } else if (!isAtomic && effect.readsSlot && effect.onRace == Effect.OnRace.EXPLORE) {
+        if (isOrdered && effect.writesSlot) {
+            releaseIntoSlot(self, cell, effect);
+        } else if (isBenignPlain && effect.readsSlot) {
             // java.util.concurrent reads plainly, after a fence, what it published atomically.
-            acquireFromSlot(self.clock, cell);
+            acquire(self.clock, cell.released);
+        }
+        if (effect.step != null) {
+            run.cells.noteOrder(effect.order);
+            run.finalFields.noteStep(effect);
         }
     }
 
-    private static void acquireFromSlot(Clock into, RaceDetector.Cell cell) {
-        if (cell.released != null) {
-            into.join(cell.released);
+    private static void acquire(Clock into, Clock released) {
+        if (released != null) {
+            into.join(released);
         }
     }
 
-    private static void releaseIntoSlot(VmThread self, RaceDetector.Cell cell, MemoryOrder order) {
-        if (cell.released == null) {
+    /** A plain write of the JDK's ends no release sequence, and one that hands a task over begins one. */
+    private void passOnPlainly(VmThread self, RaceDetector.Cell cell, Effect effect) {
+        if (effect.object.type.isTaskQueue) {
+            if (cell.released == null) {
+                cell.released = new Clock();
+            }
+            release(self, cell.released);
+        }
+        if (cell.released != null && run.test.semantics().readsFrom()) {
+            run.cells.historyOf(effect).behind(0).released.join(cell.released);
+        }
+    }
+
+    private void releaseIntoSlot(VmThread self, RaceDetector.Cell cell, Effect effect) {
+        if (cell.released == null || endsReleaseSequence(effect)) {
             cell.released = new Clock();
         }
-        if (order.releases()) {
-            release(self, cell.released);
-        } else {
-            cell.released.join(self.lastReleaseFence);
+        Clock passedOn = effect.order.releases() ? self.clock : self.lastReleaseFence;
+        cell.released.join(passedOn);
+        if (effect.written != null) {
+            effect.written.released.join(passedOn);
         }
+        if (effect.order.releases()) {
+            self.clock.tick(self.index);
+        }
+    }
+
+    /**
+     * For reads that are on no cell. A volatile read synchronises with every earlier volatile write (JLS 17.4.4), and the
+     * JDK's own stores count as volatile.
+     */
+    private boolean endsReleaseSequence(Effect effect) {
+        return !effect.readsSlot && effect.order.isWeak() && !TrustedCode.requester(run).isJdkCode();
     }
 
     private void synchronize(VmThread self, Effect effect) {
@@ -113,9 +161,9 @@ final class Performer {
         if (effect.isProgress) {
             self.log.noteProgress();
         } else if (effect.writesSlot) {
-            self.log.addWrite(effect.object, effect.slot, effect.storedValue, effect.storedRef);
+            self.log.addWrite(effect);
         } else if (effect.readsSlot) {
-            self.log.addRead(effect.object, effect.slot);
+            self.log.addRead(effect);
         } else if (effect.readsState) {
             self.log.addRead(effect.syncObject);
         } else if (effect.holdsGained != 0) {

@@ -2,7 +2,7 @@ package heddle.vm;
 
 import heddle.wire.Access;
 import heddle.wire.EventKind;
-import org.objectweb.asm.Opcodes;
+import heddle.wire.MemoryOrder;
 
 /**
  * The permit of {@code LockSupport}, as HotSpot keeps it. Each operation takes at most one step, and so may have to
@@ -46,9 +46,17 @@ public final class Permits {
         return !isAvailable && self.joinQueue(permit, true);
     }
 
+    /** A park has not waited. If an interrupt is why, the thread now learns what came before that. */
+    public void noticeInterrupt() {
+        if (run.test.semantics().readsFrom() && run.current.isInterrupted()) {
+            run.memory.readInterruptFlag(run.current.object);
+        }
+    }
+
     public void unpark(SyncObject permit) {
         boolean isConsumed = !permit.waiters.isEmpty();
-        Effect effect = Effect.of(EventKind.NOTIFY, Access.WRITE, permit).releases(permit.clock).wakes(permit.waiters);
+        Effect effect = Effect.of(EventKind.NOTIFY, Access.WRITE, permit).ordered(MemoryOrder.RELEASE)
+                .releases(permit.clock).wakes(permit.waiters);
         if (run.perform(effect.makesProgress())) {
             effect.step.expected = 1;
             effect.step.before = permit.state;
@@ -81,7 +89,7 @@ public final class Permits {
     }
 
     private static Effect waitOn(SyncObject permit) {
-        return Effect.of(EventKind.WAIT, Access.WRITE, permit).makesProgress();
+        return Effect.of(EventKind.WAIT, Access.WRITE, permit).ordered(MemoryOrder.ACQUIRE).makesProgress();
     }
 
     private void useUp(SyncObject permit, Effect taken) {
@@ -102,7 +110,6 @@ public final class Permits {
         while (frame.method.owner.name.equals(LOCK_SUPPORT)) {
             frame = frame.caller;
         }
-        // The class of a method reference is synthetic.
-        return !frame.method.owner.isJdk() || frame.method.owner.is(Opcodes.ACC_SYNTHETIC);
+        return !frame.method.owner.isJdkCode();
     }
 }

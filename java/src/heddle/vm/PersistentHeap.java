@@ -63,6 +63,7 @@ final class PersistentHeap {
             object.savedValues = null;
             object.savedRefs = null;
             object.cells = null;
+            object.histories = null;
             object.monitor = null;
             object.queue = null;
             object.isTouched = false;

@@ -2,7 +2,6 @@ package heddle.vm;
 
 import heddle.program.JavaClass;
 import heddle.wire.FindingKind;
-import heddle.wire.MemoryOrder;
 import heddle.wire.Trace;
 import java.util.HashSet;
 import java.util.Set;
@@ -66,7 +65,7 @@ final class RaceDetector {
     void check(Cell cell, Effect effect) {
         VmThread self = run.current;
         int epoch = self.clock.at(self.index);
-        boolean isAtomic = effect.order != MemoryOrder.PLAIN;
+        boolean isAtomic = effect.isAtomic;
         boolean isBenign = effect.onRace == Effect.OnRace.EXPLORE;
         PastAccess last = cell.latest;
         boolean isRepeat = last != null && last.thread == self && last.epoch == epoch && last.writes == effect.writesSlot
@@ -114,6 +113,7 @@ final class RaceDetector {
         Trace.Range range = rangeOf(effect);
         if (!run.watches(range.address())) {
             run.trace.addRacing(range.address(), range.size());
+            run.finalFields.noteUnwatchedRace(effect);
         }
         boolean isBenign = (access.isBenign || past.isBenign) && !effect.object.isProgramsArray;
         if (isBenign || !run.looksFor(FindingKind.DATA_RACE)) {

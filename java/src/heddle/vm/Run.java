@@ -43,6 +43,8 @@ public final class Run {
     public final Interpreter interpreter;
     public VmThread current;
     final Attempts attempts;
+    final Cells cells;
+    final FinalFields finalFields;
     final SpinDetector spinDetector;
     final Targets targets;
     final StepBudget budget;
@@ -60,6 +62,8 @@ public final class Run {
         scheduler = new Scheduler(this);
         performer = new Performer(this);
         symbols = new Symbols(this);
+        cells = new Cells(this);
+        finalFields = new FinalFields(this);
         memory = new Memory(this);
         attempts = new Attempts(this);
         locks = new Locks(this);

@@ -16,6 +16,8 @@ abstract class SamplingPolicy extends SchedulingPolicy {
 
     final Policy.Sampling settings;
     final SplittableRandom random;
+    /** Null under sequential consistency. */
+    private final StaleReads staleReads;
     /** By the thread's index. */
     private long[] priorities = new long[INITIAL_THREADS];
     /** Below every drawn priority, and falling. */
@@ -26,6 +28,7 @@ abstract class SamplingPolicy extends SchedulingPolicy {
         super(run);
         this.settings = settings;
         random = new SplittableRandom(Addresses.mix(settings.seed()));
+        staleReads = run.test.semantics().hasWeakMemory() ? new StaleReads(run, settings.seed()) : null;
     }
 
     @Override
@@ -49,7 +52,29 @@ abstract class SamplingPolicy extends SchedulingPolicy {
                 bestTier = tier;
             }
         }
-        return best == null ? null : new Decision(best, random.nextInt(best.next.alternatives));
+        if (best == null) {
+            return null;
+        }
+        return new Decision(best, random.nextInt(best.next.alternatives), staleReads == null ? 0 : staleReads.draw(best));
+    }
+
+    @Override
+    final int limitMissed(VmThread thread, int wanted) {
+        return staleReads == null ? wanted : staleReads.limit(thread, wanted);
+    }
+
+    @Override
+    final void onCell(Effect effect) {
+        if (staleReads != null) {
+            staleReads.noteStep(effect);
+        }
+    }
+
+    @Override
+    final void onFullFence() {
+        if (staleReads != null) {
+            staleReads.noteFullFence();
+        }
     }
 
     /** Gives a thread the lowest priority. */

@@ -88,8 +88,8 @@ public final class Scheduler {
         Event step = effect.step;
         self.next = step;
         self.condition = effect.condition;
-        self.nextObject = effect.syncObject;
-        boolean isAlwaysRecorded = step.kind == EventKind.CREATE || step.kind == EventKind.CHOOSE;
+        self.nextEffect = effect;
+        boolean isAlwaysRecorded = step.kind == EventKind.CREATE || step.kind == EventKind.CHOOSE || step.has(Event.ON_CELL);
         if (isAlone && !isAlwaysRecorded && !self.isBlocked()) {
             self.condition = null;
             return step;
@@ -123,16 +123,18 @@ public final class Scheduler {
         if (decision == null) {
             throw run.end(new Ending(run).conclude());
         }
-        grant(decision.thread(), decision.choice());
+        grant(decision);
     }
 
-    private void grant(VmThread chosen, int choice) {
+    private void grant(SchedulingPolicy.Decision decision) {
+        VmThread chosen = decision.thread();
         VmThread previous = run.current;
         boolean preempts = chosen != previous && !previous.yielded && previous.isEnabled();
         run.current = chosen;
+        chosen.next.missed = decision.missed();
         chosen.refreshPendingStep();
         Event step = run.addEvent(chosen.next);
-        step.choice = choice;
+        step.choice = decision.choice();
         if (preempts) {
             step.flags |= Event.PREEMPTS;
         }
@@ -143,7 +145,7 @@ public final class Scheduler {
         chosen.isWaiting = false;
         chosen.yielded = false;
         chosen.stepCount++;
-        if (step.access != Access.NONE) {
+        if (step.access != Access.NONE && !step.has(Event.ON_CELL)) {
             linkToLastWrite(chosen, step);
         }
         policy.onStep(step);
@@ -157,14 +159,26 @@ public final class Scheduler {
             nextMove++;
             VmThread thread = named(move.thread());
             if (thread != null && fits(move, thread)) {
+                int missed = missedBy(move, thread);
                 run.trace.movesFollowed++;
-                return new SchedulingPolicy.Decision(thread, move.choice());
+                return new SchedulingPolicy.Decision(thread, move.choice(), missed);
             }
             if (!run.test.lenient()) {
                 throw run.end(Outcome.DIVERGED);
             }
         }
         return null;
+    }
+
+    private int missedBy(Test.Move move, VmThread thread) {
+        int missed = policy.limitMissed(thread, move.missed());
+        if (run.cells.canMiss(thread, missed)) {
+            return missed;
+        }
+        if (!run.test.lenient()) {
+            throw run.end(Outcome.DIVERGED);
+        }
+        return 0;
     }
 
     private static boolean fits(Test.Move move, VmThread thread) {

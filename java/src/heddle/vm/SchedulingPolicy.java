@@ -5,8 +5,12 @@ import heddle.wire.Policy;
 
 /** Picks threads once the prefix is used up. There is a subclass for each alternative of {@link Policy}. */
 abstract class SchedulingPolicy {
-    /** A thread, and which outcome its pending step is to have. */
-    record Decision(VmThread thread, int choice) {}
+    /** A thread, which outcome its pending step is to have, and how many writes that passes over. */
+    record Decision(VmThread thread, int choice, int missed) {
+        Decision(VmThread thread, int choice) {
+            this(thread, choice, 0);
+        }
+    }
 
     private static final int LONG_RUN = 1000;
 
@@ -47,6 +51,21 @@ abstract class SchedulingPolicy {
     /** The running thread has entered a block of the user's. */
     void onBlock(int block) {
         // Most policies see only steps.
+    }
+
+    /** How many writes a thread's pending step is to pass over, where a move of the prefix wants so many. */
+    int limitMissed(VmThread thread, int wanted) {
+        return wanted;
+    }
+
+    /** The running thread has read or written a cell, and has yet to acquire or release. */
+    void onCell(Effect effect) {
+        // Most policies leave stale reads to the search.
+    }
+
+    /** The running thread has taken a step that is a full fence. */
+    void onFullFence() {
+        // As for cells.
     }
 
     final boolean hasRunLong() {

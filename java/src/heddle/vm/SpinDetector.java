@@ -34,6 +34,8 @@ final class SpinDetector {
         /** The sample is valid for as long as the log has this generation. */
         private long logGeneration;
         private int logStart;
+        /** How many events the run had. */
+        private int firstEvent;
         private long[] values;
         private Object[] refs;
 
@@ -64,6 +66,8 @@ final class SpinDetector {
             if (locks != null) {
                 locks.forEach(this::notePolled);
                 self.log.markIdleSince(loop.logStart);
+                self.log.forEachStoreSince(loop.logStart, run.cells::noteIdleStore);
+                run.cells.markIdleSince(loop.firstEvent);
                 return awaitChange(self);
             }
         }
@@ -107,7 +111,8 @@ final class SpinDetector {
         return iterations >= FIRST_SAMPLE_WITHOUT_STEP && Integer.bitCount(iterations) == 1;
     }
 
-    private static void sample(AccessLog log, Loop loop, Frame frame) {
+    private void sample(AccessLog log, Loop loop, Frame frame) {
+        loop.firstEvent = run.trace.events.size();
         loop.logStart = log.open();
         loop.logGeneration = log.generation();
         loop.values = Arrays.copyOf(frame.values, frame.top);

@@ -57,11 +57,14 @@ public final class TestLifecycle {
 
     /**
      * Whether the next repetition could do something that the last could not. It cannot if it starts as the last did,
-     * and leaving it out saves multiplying the executions.
+     * and leaving it out saves multiplying the executions. It may have to wait.
      */
     public boolean needsRepetition() {
         VmThread self = run.current;
         boolean isAtRest = run.scheduler.isAlone() && !self.hasInterruptPermit;
+        if (isAtRest && !run.memory.settleAll()) {
+            return true;
+        }
         Map<Obj, ReachableState.Contents> state = isAtRest ? ReachableState.of(run) : null;
         boolean isRepeat = state != null && state.equals(stateBeforeRepetition);
         stateBeforeRepetition = state;

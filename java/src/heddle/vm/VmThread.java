@@ -5,7 +5,9 @@ import heddle.wire.EventKind;
 import heddle.wire.Expr;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** A thread of the program, during one run. It is a stack of frames, and no thread of the JVM's. */
@@ -37,12 +39,16 @@ public final class VmThread {
     /** The site that started the thread. It stands for the thread's place while that is in no code of the user's. */
     int startSite;
     long nextAddress;
+    /** Where the thread's creator would have allocated next when it started the thread. */
+    long creatorsNextAddress;
 
     final Clock clock;
     /** The clock at the thread's last release fence. */
     final Clock lastReleaseFence = new Clock();
     /** What the thread's next acquire fence will acquire. */
     final Clock nextAcquireFence = new Clock();
+    /** For each object that {@link FinalFields} vouches for, the writes to it that the thread cannot miss. */
+    final Map<Obj, Clock> frozen = new HashMap<>();
     /** Virtual nanoseconds. A thread is never behind a step that it depends on, so equivalent schedules agree. */
     long time;
     int clockReadings;
@@ -73,7 +79,7 @@ public final class VmThread {
     boolean yielded;
     Event next;
     Effect.Condition condition;
-    SyncObject nextObject;
+    Effect nextEffect;
     long deadline;
     /** The step that the thread was chosen for, until its instruction has been executed again and has taken it. */
     Event granted;
@@ -115,6 +121,16 @@ public final class VmThread {
         return end.address + Long.BYTES;
     }
 
+    boolean hasAllocated(Obj allocated) {
+        return Addresses.areInOneThreadsRegion(allocated.address, end.address);
+    }
+
+    /** Whether the thread's creator had allocated the object before it started the thread. */
+    boolean isYoungerThan(Obj allocated) {
+        return Addresses.areInOneThreadsRegion(allocated.address, creatorsNextAddress)
+                && allocated.address < creatorsNextAddress;
+    }
+
     public boolean isWaiting() {
         return isWaiting;
     }
@@ -151,7 +167,8 @@ public final class VmThread {
         if (next.intent == EventKind.JOIN) {
             return next.other;
         }
-        return next.intent == EventKind.LOCK && nextObject.owner != null ? nextObject.owner.id : Event.NONE;
+        VmThread holder = next.intent == EventKind.LOCK ? nextEffect.syncObject.owner : null;
+        return holder != null ? holder.id : Event.NONE;
     }
 
     boolean isInterrupted() {

@@ -59,7 +59,7 @@ public final class Waits {
             self.deadline = isTimed ? self.time + Math.max(nanos, 0) : FOR_EVER;
         }
         Effect effect = Effect.of(EventKind.RESUME, isTimed ? Access.WRITE : Access.NONE, self.queue)
-                .enabledWhen(step -> canResume(self, step, isTimed));
+                .ordered(MemoryOrder.ACQUIRE).enabledWhen(step -> canResume(self, step, isTimed));
         if (self.isWoken) {
             effect.acquires(self.wakeClock).waitsUntil(self.wakeTime);
         } else {
@@ -106,7 +106,7 @@ public final class Waits {
     }
 
     private static Effect notification(SyncObject queue, int mostWoken) {
-        Effect effect = Effect.of(EventKind.NOTIFY, Access.WRITE, queue).makesProgress();
+        Effect effect = Effect.of(EventKind.NOTIFY, Access.WRITE, queue).ordered(MemoryOrder.RELEASE).makesProgress();
         effect.step.expected = mostWoken;
         return effect;
     }
@@ -116,7 +116,8 @@ public final class Waits {
         int flag = VmThread.interruptFlagOf(thread);
         run.requireWatched(thread.addressOf(flag));
         Effect effect = Effect.of(new Event(EventKind.WRITE, Access.EVERYTHING, thread.addressOf(flag), Integer.BYTES))
-                .onSlot(thread, flag, 'I', MemoryOrder.SEQ_CST, Effect.OnRace.IGNORE).writesSlot(1, null);
+                .onSlot(thread, flag, 'I', MemoryOrder.SEQ_CST, Effect.OnRace.IGNORE).ordered(MemoryOrder.SEQ_CST)
+                .writesSlot(1, null);
         VmThread waiter = thread.peer instanceof VmThread target && target.isInInterruptibleWait() ? target : null;
         if (waiter != null) {
             effect.wakes(List.of(waiter));

@@ -8,6 +8,9 @@ public final class Event {
     public static final int CHECK = Layout.number("Event.check");
     public static final int ASSUMPTION = Layout.number("Event.assumption");
     public static final int EXPECTS_SYMBOL = Layout.number("Event.expects_symbol");
+    public static final int ON_CELL = Layout.number("Event.on_cell");
+    public static final int IDLE = Layout.number("Event.idle");
+    public static final int DECIDES = Layout.number("Event.decides");
     /** No event, or no thread. */
     public static final int NONE = -1;
     public static final int NO_SITE = 0;
@@ -18,6 +21,8 @@ public final class Event {
     public final EventKind intent;
     public Access access;
     public MemoryOrder order = MemoryOrder.PLAIN;
+    public MemoryOrder successOrder = MemoryOrder.PLAIN;
+    public MemoryOrder failureOrder = MemoryOrder.PLAIN;
     public int flags;
     public int thread;
     public int other = NONE;
@@ -30,6 +35,7 @@ public final class Event {
     public Expr expression;
     public Expr stored;
     public Expr symbol;
+    public int missed;
     public final long address;
     public final int size;
     public long before;
@@ -49,8 +55,12 @@ public final class Event {
         this(kind, Access.NONE, 0, 0);
     }
 
+    public boolean has(int flag) {
+        return (flags & flag) != 0;
+    }
+
     public void markAttempt(boolean succeeds) {
-        flags = succeeds ? ATTEMPT : ATTEMPT | FAILED;
+        flags = flags & ~FAILED | (succeeds ? ATTEMPT : ATTEMPT | FAILED);
     }
 
     /** Any two footprints in Java are equal or disjoint, so comparing addresses is enough. */

@@ -8,6 +8,8 @@ final class EventWriter {
     private static final Member INTENT = Layout.member("Event.intent");
     private static final Member ACCESS = Layout.member("Event.access");
     private static final Member ORDER = Layout.member("Event.order");
+    private static final Member SUCCESS_ORDER = Layout.member("Event.success_order");
+    private static final Member FAILURE_ORDER = Layout.member("Event.failure_order");
     private static final Member FLAGS = Layout.member("Event.flags");
     private static final Member THREAD = Layout.member("Event.thread");
     private static final Member OTHER = Layout.member("Event.other");
@@ -20,6 +22,7 @@ final class EventWriter {
     private static final Member EXPRESSION = Layout.member("Event.expression");
     private static final Member STORED = Layout.member("Event.stored");
     private static final Member SYMBOL = Layout.member("Event.symbol");
+    private static final Member MISSED = Layout.member("Event.missed");
     private static final Member ADDRESS = Layout.member("Event.footprint.address");
     private static final Member SIZE = Layout.member("Event.footprint.size");
     private static final Member BEFORE = Layout.member("Event.before");
@@ -33,6 +36,8 @@ final class EventWriter {
         INTENT.put(bytes, item, event.intent.code);
         ACCESS.put(bytes, item, event.access.code);
         ORDER.put(bytes, item, event.order.code);
+        SUCCESS_ORDER.put(bytes, item, event.successOrder.code);
+        FAILURE_ORDER.put(bytes, item, event.failureOrder.code);
         FLAGS.put(bytes, item, event.flags);
         THREAD.put(bytes, item, event.thread);
         OTHER.put(bytes, item, event.other);
@@ -45,6 +50,7 @@ final class EventWriter {
         EXPRESSION.put(bytes, item, Expr.idOf(event.expression));
         STORED.put(bytes, item, Expr.idOf(event.stored));
         SYMBOL.put(bytes, item, Expr.idOf(event.symbol));
+        MISSED.put(bytes, item, event.missed);
         ADDRESS.put(bytes, item, event.address);
         SIZE.put(bytes, item, event.size);
         BEFORE.put(bytes, item, event.before);

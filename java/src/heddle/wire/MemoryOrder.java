@@ -13,4 +13,14 @@ public enum MemoryOrder {
     public boolean releases() {
         return this == RELEASE || this == SEQ_CST;
     }
+
+    /** Whether it is atomic, and weaker than a volatile access. */
+    public boolean isWeak() {
+        return this != PLAIN && this != SEQ_CST;
+    }
+
+    /** The order of a compare-and-set that fails, and so only reads. */
+    public MemoryOrder onFailure() {
+        return this == RELEASE ? RELAXED : this;
+    }
 }

@@ -22,13 +22,16 @@ public record Test(Map<InputName, Long> inputs, List<Move> prefix, boolean lenie
     }
 
     /** One step of a schedule. A site of {@link Event#NO_SITE} fits any step. */
-    public record Move(int thread, int choice, int site) {}
+    public record Move(int thread, int choice, int site, int missed) {}
 
     /** One of the blocks that have code of a line that is to be reached. */
     public record TargetBlock(int target, int block, int line) {}
 
     /** What the program's operations mean in a run, and what counts as a failure. */
-    public record Semantics(int kinds, int spurious, boolean spinningStops, boolean keepGoing, boolean freshReads) {
+    public record Semantics(int kinds, int spurious, boolean spinningStops, boolean keepGoing, boolean freshReads,
+            boolean hasWeakMemory, boolean readsFrom) {
+        static final Semantics NONE = new Semantics(0, 0, false, false, false, false, false);
+
         public boolean looksFor(FindingKind kind) {
             return (kinds >> kind.code & 1) != 0;
         }
@@ -42,8 +45,8 @@ public record Test(Map<InputName, Long> inputs, List<Move> prefix, boolean lenie
 
     /** A test with no inputs and no schedule, which looks for nothing. */
     public static Test withLimit(int maxSteps) {
-        return new Test(Map.of(), List.of(), false, Policy.Continue.NONE_ASLEEP, new Semantics(0, 0, false, false, false),
-                WatchSet.EMPTY, List.of(), new Limits(maxSteps), new Recording(false, false, false));
+        return new Test(Map.of(), List.of(), false, Policy.Continue.NONE_ASLEEP, Semantics.NONE, WatchSet.EMPTY,
+                List.of(), new Limits(maxSteps), new Recording(false, false, false));
     }
 
     /** An input that is not listed is 0. */

@@ -14,6 +14,8 @@ final class TestReader {
     private static final Member SPINNING = Layout.member("TestBlock.semantics.spinning");
     private static final Member KEEP_GOING = Layout.member("TestBlock.semantics.keep_going");
     private static final Member FRESH_READS = Layout.member("TestBlock.semantics.fresh_reads");
+    private static final Member MEMORY_MODEL = Layout.member("TestBlock.semantics.memory_model");
+    private static final Member READS_FROM = Layout.member("TestBlock.semantics.reads_from");
     private static final Member MAX_STEPS = Layout.member("TestBlock.limits.max_steps");
     private static final Member TOUCHES = Layout.member("TestBlock.recording.touches");
     private static final Member FULL_COVERAGE = Layout.member("TestBlock.recording.full_coverage");
@@ -27,6 +29,7 @@ final class TestReader {
     private static final Member MOVE_THREAD = Layout.member("Move.thread");
     private static final Member MOVE_CHOICE = Layout.member("Move.choice");
     private static final Member MOVE_SITE = Layout.member("Move.site");
+    private static final Member MOVE_MISSED = Layout.member("Move.missed");
     private static final Member RANGE_ADDRESS = Layout.member("Range.address");
     private static final Member RANGE_SIZE = Layout.member("Range.size");
     private static final Member TARGET_NUMBER = Layout.member("TargetBlock.target");
@@ -34,6 +37,7 @@ final class TestReader {
     private static final Member TARGET_LINE = Layout.member("TargetBlock.line");
 
     private static final int SPINNING_STOPS = Layout.number("Spinning.stops");
+    private static final int C11 = Layout.number("MemoryModel.c11");
     private static final int MAX_EVENTS = Layout.number("max_events");
 
     private final ByteBuffer block;
@@ -73,7 +77,7 @@ final class TestReader {
 
     private static Test.Move readMove(ByteBuffer bytes, int item) {
         return new Test.Move(MOVE_THREAD.getThread(bytes, item), MOVE_CHOICE.getInt(bytes, item),
-                MOVE_SITE.getInt(bytes, item));
+                MOVE_SITE.getInt(bytes, item), MOVE_MISSED.getInt(bytes, item));
     }
 
     private static Test.TargetBlock readTarget(ByteBuffer bytes, int item) {
@@ -83,8 +87,10 @@ final class TestReader {
 
     private Test.Semantics readSemantics() {
         boolean spinningStops = SPINNING.getInt(block, 0) == SPINNING_STOPS;
+        boolean hasWeakMemory = MEMORY_MODEL.getInt(block, 0) == C11;
         return new Test.Semantics(KINDS.getInt(block, 0), SPURIOUS.getInt(block, 0), spinningStops,
-                KEEP_GOING.getBoolean(block, 0), FRESH_READS.getBoolean(block, 0));
+                KEEP_GOING.getBoolean(block, 0), FRESH_READS.getBoolean(block, 0), hasWeakMemory,
+                READS_FROM.getBoolean(block, 0));
     }
 
     private WatchSet readWatched() {

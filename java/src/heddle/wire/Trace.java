@@ -48,6 +48,9 @@ public final class Trace {
 
     public record Touch(Range range, int site, int thread, boolean writes) {}
 
+    /** What an assumption's sentence shows, if it shows anything. */
+    record Particulars(String subject, int number) {}
+
     /** A finding before it is confirmed. */
     public static final class Failure {
         public FindingKind kind;
@@ -83,8 +86,7 @@ public final class Trace {
     final List<Input> inputs = new ArrayList<>();
     final List<Expr> nodes = new ArrayList<>();
     final List<Range> racing = new ArrayList<>();
-    /** The number that each assumption's sentence shows, if it shows one. */
-    final Map<AssumptionKind, Integer> assumptions = new EnumMap<>(AssumptionKind.class);
+    final Map<AssumptionKind, Particulars> assumptions = new EnumMap<>(AssumptionKind.class);
     private final Map<Expr, Expr> interned = new HashMap<>();
 
     /** Whether so much has been recorded that the run has to end. */
@@ -136,7 +138,11 @@ public final class Trace {
     }
 
     public void addAssumption(AssumptionKind kind, int number) {
-        assumptions.put(kind, number);
+        addAssumption(kind, "", number);
+    }
+
+    public void addAssumption(AssumptionKind kind, String subject, int number) {
+        assumptions.put(kind, new Particulars(subject, number));
     }
 
     /** Asks the engine to watch these bytes in later runs. */

@@ -53,6 +53,7 @@ final class TraceWriter {
     private static final Member GAP_DETAIL = Layout.member("GapRecord.detail");
     private static final Member GAP_NUMBER = Layout.member("GapRecord.number");
     private static final Member ASSUMPTION_KIND = Layout.member("AssumptionRecord.kind");
+    private static final Member ASSUMPTION_SUBJECT = Layout.member("AssumptionRecord.subject");
     private static final Member ASSUMPTION_NUMBER = Layout.member("AssumptionRecord.number");
 
     private static final Member TOUCH_RANGE = Layout.member("Touch.range");
@@ -200,10 +201,11 @@ final class TraceWriter {
         GAP_NUMBER.put(bytes, item, gap.number());
     }
 
-    private void putAssumption(AssumptionKind kind, int number) {
+    private void putAssumption(AssumptionKind kind, Trace.Particulars particulars) {
         int item = assumptions.push();
         ASSUMPTION_KIND.put(assumptions.bytes, item, kind.code);
-        ASSUMPTION_NUMBER.put(assumptions.bytes, item, number);
+        ASSUMPTION_SUBJECT.put(assumptions.bytes, item, addText(particulars.subject()));
+        ASSUMPTION_NUMBER.put(assumptions.bytes, item, particulars.number());
     }
 
     private void putTouch(Trace.Touch touch) {
