@@ -67,6 +67,21 @@ void check_can_free(Word address) {
   stop_after(failure);
 }
 
+void check_size_of_delete(Word address, Word size) {
+  const Object* block = object_meant_by(address);
+  // `new` asks for at least one byte.
+  if (block == nullptr || block->size == std::max<Word>(size, 1)) return;
+  if (block->address != address || block->life != Life::alive || block->allocator != Allocator::scalar_new)
+    return;
+  if (!looks_for(FindingKind::invalid_free)) return;
+  Failure& failure =
+      report(FindingKind::invalid_free, calling_site(),
+             "this block of %lu bytes is deleted as one of %lu, as through a base with no virtual destructor",
+             block->size, size);
+  failure.object = block->site;
+  stop_after(failure);
+}
+
 void free_block(Word address, Allocator allocator) {
   if (!running() || memory_for_host() != nullptr) return;
   Object* block = object_meant_by(address);

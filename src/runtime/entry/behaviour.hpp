@@ -28,11 +28,17 @@ struct Parameter {
     anything,
     /// Later calls on files may do so.
     kept_by_file,
+    /// The name of a variable of the environment, or a whole entry, which is looked up.
+    variable_name,
     file,
+    /// A file that is flushed and closed.
+    closed_file,
     descriptor,
     /// Objects of the C++ library: an `istream` or `ostream`, its `basic_ios`, and a `std::string`.
     stream,
     stream_base,
+    /// A file stream or string stream, whose own `streambuf` lies `size` bytes into it.
+    buffer_owner,
     string_object,
   };
 
@@ -85,6 +91,8 @@ struct Behaviour {
   /// prints.
   bool may_print = false;
   bool reads_standard_input = false;
+  /// As a `file` parameter's, for the standard file that the call uses without being given it.
+  Mode standard_file_mode = Mode::read;
   /// The call stores a pointer for later, so the very address matters, and not only the object.
   bool keeps_pointers = false;
   /// The program has to free what the call leaves allocated.
@@ -109,6 +117,13 @@ struct Behaviour {
   [[nodiscard]] constexpr Behaviour following(Positions... positions) const {
     return with(&Behaviour::followed_arguments, (... | (1U << positions)));
   }
+  template <class... Parameters>
+  [[nodiscard]] constexpr Behaviour taking(Parameters... given) const {
+    Behaviour variant = *this;
+    unsigned position = 0;
+    ((variant.parameters[position++] = given), ...);
+    return variant;
+  }
   [[nodiscard]] constexpr Behaviour enumerating_inputs() const {
     return with(&Behaviour::inputs, InputUse::enumerated);
   }
@@ -129,6 +144,9 @@ struct Behaviour {
   [[nodiscard]] constexpr Behaviour printing() const { return with(&Behaviour::may_print, true); }
   [[nodiscard]] constexpr Behaviour from_standard_input() const {
     return with(&Behaviour::reads_standard_input, true);
+  }
+  [[nodiscard]] constexpr Behaviour unlocked() const {
+    return with(&Behaviour::standard_file_mode, Mode::update);
   }
   [[nodiscard]] constexpr Behaviour allocating() const {
     return progressing().with(&Behaviour::allocates_for_caller, true);
@@ -161,14 +179,29 @@ inline constexpr Parameter print_format_with_list = {Role::print_format_with_lis
 inline constexpr Parameter scan_format = {Role::scan_format};
 inline constexpr Parameter anything = {Role::anything};
 inline constexpr Parameter kept_by_file = {Role::kept_by_file};
+inline constexpr Parameter variable_name = {Role::variable_name};
 inline constexpr Parameter file = {Role::file};
+inline constexpr Parameter closed_file = {Role::closed_file};
 inline constexpr Parameter unlocked_file = {.role = Role::file, .mode = Mode::update};
 inline constexpr Parameter descriptor = {Role::descriptor};
 inline constexpr Parameter stream = {.role = Role::stream, .mode = Mode::update, .holds_pointers = true};
+/// The call changes how the stream formats, which threads may not do at once even to a standard stream.
+inline constexpr Parameter reformatted_stream = {
+    .role = Role::stream, .mode = Mode::write, .holds_pointers = true};
 inline constexpr Parameter stream_base = {
     .role = Role::stream_base, .mode = Mode::update, .holds_pointers = true};
 inline constexpr Parameter string_object = {Role::string_object};
 inline constexpr Parameter changed_string_object = {.role = Role::string_object, .mode = Mode::update};
+
+/// Where the `streambuf` lies in a stream of each direction.
+enum class Holder : std::uint8_t { itself = 0, output = 8, input = 16, both = 24 };
+
+constexpr Parameter owner(Holder holder, Mode mode = Mode::update) {
+  return {.role = Role::buffer_owner,
+          .mode = mode,
+          .size = static_cast<std::uint16_t>(holder),
+          .holds_pointers = true};
+}
 
 /// Any other object of the C++ library. Its first word stands for all of it.
 inline constexpr Parameter object = {.role = Role::bytes, .size = sizeof(void*), .holds_pointers = true};
@@ -224,6 +257,8 @@ inline constexpr unsigned string_object_size = 32;
 inline constexpr unsigned date_text_size = 26;
 /// The fields of a `tm` that ISO C has.
 using Date = int[9];
+/// The part of a `jmp_buf` that every kind has.
+using SavedRegisters = long[8];
 /// The part of a `sigset_t` that Linux uses.
 using SignalBits = std::uint64_t;
 

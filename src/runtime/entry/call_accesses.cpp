@@ -13,6 +13,7 @@
 #include "runtime/memory/bounds.hpp"
 #include "runtime/memory/bytes.hpp"
 #include "runtime/memory/shadows.hpp"
+#include "runtime/sync/sync_object.hpp"
 
 // These exist only if the program links the C++ library.
 [[gnu::weak]] extern char standard_output asm("_ZSt4cout");
@@ -28,9 +29,15 @@ using Role = Parameter::Role;
 
 // The C++ library's ABI, which its inline functions fix.
 constexpr Word stream_base_size = 264;
-constexpr Word stream_flags_offset = 24;
+/// The precision, the width and the flags lie together.
+constexpr Word stream_format_offset = 8;
+constexpr Word stream_format_size = 20;
 constexpr Word stream_buffer_offset = 232;
 constexpr Word stream_buffer_size = 64;
+constexpr Word get_start_offset = 8;
+constexpr Word put_start_offset = 32;
+constexpr Word put_next_offset = 40;
+constexpr Word put_end_offset = 48;
 /// Where a virtual table holds the offset of the virtual base.
 constexpr Word base_offset_in_table = 24;
 
@@ -79,6 +86,26 @@ bool is_choice_of_constants(NodeId pointer) {
          layout::holds(object->range(), word_of(pointer));
 }
 
+/// Unlocked calls race on this word with each other. The inline `putc_unlocked` writes it too.
+Range position_in(const FILE* file) { return {address_of(&file->_IO_write_ptr), sizeof(Word)}; }
+
+/// A call that has the file's lock reads this word, and one that lacks it writes it. No inline code uses it.
+Range lock_word_of(const FILE* file) { return {address_of(&file->_old_offset), sizeof(Word)}; }
+
+bool has_locked(const FILE* file) {
+  const SyncObject* lock = part<SyncObjects>().by_address.get(address_of(file));
+  return lock != nullptr && lock->owner == current().id;
+}
+
+Range format_of(Word stream_base) { return {stream_base + stream_format_offset, stream_format_size}; }
+
+/// Whether the environment has a string from `putenv` that has since been freed.
+bool environment_dangles() {
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; entry++)
+    if (dangles(address_of(*entry))) return true;
+  return false;
+}
+
 Word count_at(Arguments arguments, std::uint8_t position, Word otherwise) {
   return position < arguments.size() && position != Parameter::none ? CallAccesses::fix(arguments[position])
                                                                     : otherwise;
@@ -119,7 +146,13 @@ CallAccesses::CallAccesses(const Behaviour& behaviour, Arguments arguments) {
     return each.role == Role::file || each.role == Role::descriptor || each.role == Role::stream;
   };
   if (behaviour.may_print && stdout != nullptr && std::ranges::none_of(behaviour.parameters, names_output))
-    add_file(address_of(stdout), Mode::read);
+    add_file(address_of(stdout), behaviour.standard_file_mode);
+  if (behaviour.reads_standard_input && stdin != nullptr)
+    add_file(address_of(stdin), behaviour.standard_file_mode);
+  // Calendar time may or may not look up its zone again.
+  const bool may_look_up = behaviour.state == LibraryState::environment && behaviour.state_mode == Mode::read;
+  if (may_look_up && behaviour.parameters[0].role != Role::variable_name && environment_dangles())
+    add_gap(calling_site(), GapKind::dangling_pointer_into_library, {"the environment", "libc"});
   if (behaviour.static_result != nullptr) add(behaviour.static_result(), Mode::write);
 }
 
@@ -173,14 +206,23 @@ void CallAccesses::add_parameter(const Parameter& parameter, Arguments arguments
     case Role::kept_by_file:
       if (parameter.count != Parameter::none) add_bytes(parameter, arguments, address);
       break;
+    case Role::variable_name: add_variable(address); break;
     case Role::file: add_file(address, parameter.mode); break;
+    case Role::closed_file: add_file(address, parameter.mode, FileUse::closing); break;
     case Role::stream:
       if (is_standard_output(parameter, address))
-        add_standard_stream(address);
+        add_standard_stream(address, parameter.mode);
       else
         add_stream_base(base_of_stream(address));
       break;
-    case Role::stream_base: add_stream_base(address); break;
+    case Role::stream_base:
+      add(format_of(address), Mode::update);
+      add_stream_base(address);
+      break;
+    case Role::buffer_owner:
+      add({address, sizeof(Word)}, parameter.mode);
+      add_own_buffer(address + parameter.size, parameter.mode);
+      break;
     case Role::string_object: add_string_object(address, parameter.mode); break;
     default: break;
   }
@@ -217,22 +259,44 @@ void CallAccesses::add_format(const Parameter& parameter, Arguments rest, Word a
     add_printed(*this, format, *pointer_to<std::va_list>(rest[0].value));
 }
 
-void CallAccesses::add_file(Word address, Mode mode) {
-  word_at(address);
-  const Range position = position_in(pointer_to<FILE>(address));
-  // The buffer may be the program's, from `setvbuf`.
-  const Object* buffer = object_meant_by(*pointer_to<Word>(position.address));
-  if (buffer != nullptr && buffer->life != Life::alive) word_at(buffer->address);
-  // All but the `_unlocked` functions lock the file.
-  if (mode != Mode::read) add(position, mode);
+void CallAccesses::add_variable(Word name) {
+  const Range text = add_string(name);
+  // The check of that access reports a name with no end.
+  if (const Object* object = object_meant_by(name); object != nullptr && !object->contains(text)) return;
+  const Word length = std::strcspn(pointer_to<const char>(name), "=");
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; entry++) {
+    const bool matches =
+        std::strncmp(*entry, pointer_to<const char>(name), length) == 0 && (*entry)[length] == '=';
+    const bool is_dead = dangles(address_of(*entry));
+    if (is_lent(address_of(*entry)))
+      add({address_of(*entry), matches && !is_dead ? length + 1 : 1}, Mode::read);
+    if (matches || is_dead) return;
+  }
 }
 
-void CallAccesses::add_standard_stream(Word stream) {
+void CallAccesses::add_file(Word address, Mode mode, FileUse use) {
+  word_at(address);
+  FILE* file = pointer_to<FILE>(address);
+  check_memory_of_file(file, use);
+  // All but the `_unlocked` functions lock the file.
+  const bool locks = mode == Mode::read;
+  if (!locks) add(position_in(file), mode);
+  add(lock_word_of(file), locks || has_locked(file) ? Mode::read : Mode::update);
+}
+
+void CallAccesses::add_standard_stream(Word stream, Mode mode) {
   const Word base = base_of_stream(stream);
   // Threads may print at once, but not while one of them changes the format.
-  add({base + stream_flags_offset, sizeof(int)}, Mode::read);
+  add(format_of(base), mode == Mode::write ? Mode::update : Mode::read);
   const Word buffer = word_at(base + stream_buffer_offset);
-  if (buffer != 0 && !is_synchronised(buffer)) add({buffer, stream_buffer_size}, Mode::update);
+  if (buffer == 0) return;
+  if (!is_synchronised(buffer)) {
+    add({buffer, stream_buffer_size}, Mode::update);
+    return;
+  }
+  const bool is_output = stream == address_of(&standard_output) || stream == address_of(&wide_output);
+  if (FILE* file = is_output ? stdout : stderr; file_holding(address_of(file)) != nullptr)
+    add_file(address_of(file), Mode::read);
 }
 
 void CallAccesses::add_stream_base(Word address) {
@@ -241,7 +305,27 @@ void CallAccesses::add_stream_base(Word address) {
     add({address, stream_base_size}, Mode::update);
   const Word buffer = word_at(address + stream_buffer_offset);
   const Object* holder = object_meant_by(buffer);
-  if (holder != nullptr && holder->origin != Origin::startup) add({buffer, stream_buffer_size}, Mode::update);
+  if (holder != nullptr && holder->origin != Origin::startup) {
+    add({buffer, stream_buffer_size}, Mode::update);
+    add_areas_of(buffer);
+  }
+}
+
+void CallAccesses::add_areas_of(Word buffer) {
+  const Word next = word_at(buffer + put_next_offset);
+  const Word end = word_at(buffer + put_end_offset);
+  // Which area the call uses depends on the class of the buffer.
+  if (dangles(next) || dangles(word_at(buffer + get_start_offset)))
+    add_gap(calling_site(), GapKind::dangling_pointer_into_library, {"a stream's buffer", "libstdc++"});
+  else if (next < end && is_lent(next) && object_meant_by(next) != object_meant_by(buffer))
+    add({next, end - next}, Mode::may_write);
+}
+
+void CallAccesses::add_own_buffer(Word buffer, Mode mode) {
+  add({buffer, stream_buffer_size}, mode);
+  const Word start = word_at(buffer + put_start_offset);
+  const Word next = word_at(buffer + put_next_offset);
+  if (start < next && is_lent(start)) add({start, next - start}, Mode::read);
 }
 
 void CallAccesses::add_string_object(Word address, Mode mode) {

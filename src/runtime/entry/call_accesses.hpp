@@ -6,6 +6,7 @@
 
 #include "runtime/base/system.hpp"
 #include "runtime/entry/behaviour.hpp"
+#include "runtime/entry/lent_memory.hpp"
 
 namespace heddle::rt::inline entry {
 
@@ -39,17 +40,17 @@ class CallAccesses {
   void add_parameter(const Parameter& parameter, Arguments arguments, unsigned position);
   void add_bytes(const Parameter& parameter, Arguments arguments, Word address);
   void add_format(const Parameter& parameter, Arguments rest, Word address);
-  void add_file(Word address, Mode mode);
-  void add_standard_stream(Word stream);
+  void add_variable(Word name);
+  void add_file(Word address, Mode mode, FileUse use = FileUse::any);
+  void add_standard_stream(Word stream, Mode mode);
   void add_stream_base(Word address);
+  void add_areas_of(Word buffer);
+  void add_own_buffer(Word buffer, Mode mode);
   void add_string_object(Word address, Mode mode);
 
   unsigned size_ = 0;
   CallAccess items_[capacity];
 };
-
-/// The word that stands for a file in races. The inline `putc_unlocked` makes it part of glibc's ABI.
-inline Range position_in(const FILE* file) { return {address_of(&file->_IO_write_ptr), sizeof(Word)}; }
 
 /// Whether the argument is standard output or standard error, as a file, a descriptor or a stream.
 bool is_standard_output(const Parameter& parameter, Word argument);

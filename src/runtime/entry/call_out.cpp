@@ -288,9 +288,9 @@ class Call {
 };
 
 /// Most calls are of models, on concrete values. Those perform their own effects.
-bool needs_nothing(const Behaviour& behaviour, Arguments arguments) {
-  return behaviour.known == Knowledge::everything && behaviour.prepare == nullptr &&
-         behaviour.state == LibraryState::none && std::ranges::none_of(arguments, is_symbolic_argument);
+bool needs_no_effect(const Behaviour& behaviour, Arguments arguments) {
+  return behaviour.known == Knowledge::everything && behaviour.state == LibraryState::none &&
+         std::ranges::none_of(arguments, is_symbolic_argument);
 }
 
 [[gnu::noinline]] void perform_call(const Callee& callee, Arguments arguments) {
@@ -306,7 +306,10 @@ void call_out(const void* address, const char* name, Arguments arguments) {
   const Callee& callee = look_up_callee(address, name);
   const Behaviour& behaviour = *callee.behaviour;
   scheduled(current()).is_in_file_call = false;
-  if (!needs_nothing(behaviour, arguments)) perform_call(callee, arguments);
+  if (!needs_no_effect(behaviour, arguments))
+    perform_call(callee, arguments);
+  else if (behaviour.prepare != nullptr)
+    behaviour.prepare(arguments);
   in_library() = behaviour.known != Knowledge::everything && !behaviour.allocates_for_caller;
 }
 

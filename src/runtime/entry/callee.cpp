@@ -51,6 +51,10 @@ void for_each_variable_in(const LoadedFile& file, Visit visit) {
         visit(global.address);
 }
 
+Word key_of_kept(const char* library, const Object& object) {
+  return mix(address_of(library)) ^ object.address;
+}
+
 void list_exports() {
   linkage.has_listed_exports = true;
   for_each_variable_in(loaded_files().front(), [](const void* variable) {
@@ -70,9 +74,15 @@ void keep_pointer(const char* library, Word pointer) {
   const Object* object = object_meant_by(pointer);
   if (object == nullptr || object->origin == Origin::constant) return;
   KeptPointers& kept = part<KeptPointers>();
-  bool& is_listed = kept.is_listed[mix(address_of(library)) ^ object->address];
+  bool& is_listed = kept.is_listed[key_of_kept(library, *object)];
   if (!is_listed) kept.all.push({object->address, library});
   is_listed = true;
+  kept.has_memory_streams |= library == nullptr;
+}
+
+bool is_kept(const char* library, Word pointer) {
+  const Object* object = object_meant_by(pointer);
+  return object != nullptr && part<KeptPointers>().is_listed.get(key_of_kept(library, *object));
 }
 
 void add_kept_pointers(Reachable& walk, const char* library) {

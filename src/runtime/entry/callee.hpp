@@ -27,10 +27,13 @@ struct KeptPointers : RunPart<KeptPointers> {
 
   RunBuffer<Kept, 1 << 24> all;
   RunMap<bool> is_listed;
+  /// Some of them are for calls on files.
+  bool has_memory_streams = false;
 };
 
 /// `library` is a callee's, or null for a pointer that later calls on files use.
 void keep_pointer(const char* library, Word pointer);
+bool is_kept(const char* library, Word pointer);
 void add_kept_pointers(Reachable& walk, const char* library);
 
 /// The program's globals that the callee's code could name.

@@ -23,6 +23,7 @@
 #include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/time.hpp"
+#include "runtime/memory/races.hpp"
 #include "runtime/schedule/cancellation.hpp"
 #include "runtime/sync/barrier.hpp"
 #include "runtime/sync/condition.hpp"
@@ -120,7 +121,27 @@ int get_entropy(void* buffer, std::size_t size) {
   return 0;
 }
 
+/// For a model that is about to look at the program's attributes.
+template <class T>
+const T* checked(const T* attributes) {
+  if (attributes != nullptr && running() && !in_library()) access_buffer(bytes_of(attributes), Mode::read);
+  return attributes;
+}
+
+/// Returns the error number with which libc would fail to give a new thread its policy.
+int schedule_as_asked(const pthread_attr_t* attributes) {
+  int inheritance = PTHREAD_INHERIT_SCHED;
+  if (attributes != nullptr) pthread_attr_getinheritsched(attributes, &inheritance);
+  if (inheritance == PTHREAD_INHERIT_SCHED) return 0;
+  int policy = SCHED_OTHER;
+  sched_param parameters = {};
+  pthread_attr_getschedpolicy(attributes, &policy);
+  pthread_attr_getschedparam(attributes, &parameters);
+  return static_cast<int>(-set_scheduler(policy, &parameters));
+}
+
 int start_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument) {
+  if (const int error = schedule_as_asked(checked(attributes))) return error;
   const Thread& child = create_thread(handle, attributes, routine, argument);
   inherit_signals(child);
   return 0;
@@ -180,22 +201,22 @@ std::tuple<Result*, Parameters...> signature_of(Result (*function)(Parameters...
 // These have work to do before the first run too.
 
 HEDDLE_EXPORT int pthread_mutex_init(pthread_mutex_t* mutex, const pthread_mutexattr_t* attributes) noexcept {
-  return init_mutex(mutex, attributes);
+  return init_mutex(mutex, checked(attributes));
 }
 
 HEDDLE_EXPORT int pthread_rwlock_init(pthread_rwlock_t* lock,
                                       const pthread_rwlockattr_t* attributes) noexcept {
-  return init_rwlock(lock, attributes);
+  return init_rwlock(lock, checked(attributes));
 }
 
 HEDDLE_EXPORT int pthread_cond_init(pthread_cond_t* condition,
                                     const pthread_condattr_t* attributes) noexcept {
-  return init_condition(condition, attributes);
+  return init_condition(condition, checked(attributes));
 }
 
 HEDDLE_EXPORT int pthread_barrier_init(pthread_barrier_t* barrier, const pthread_barrierattr_t* attributes,
                                        unsigned parties) noexcept {
-  return init_barrier(barrier, attributes, parties);
+  return init_barrier(barrier, checked(attributes), parties);
 }
 
 HEDDLE_EXPORT int mtx_init(mtx_t* mutex, int type) { return init_c11_mutex(mutex, type); }

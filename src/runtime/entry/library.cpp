@@ -13,11 +13,13 @@
 #include <cstdio>
 #include <ctime>
 
+#include "runtime/access/heap.hpp"
 #include "runtime/access/plain.hpp"
 #include "runtime/base/rewind.hpp"
 #include "runtime/entry/call_accesses.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "runtime/sync/lifetime.hpp"
 #include "runtime/sync/sync_object.hpp"
 
 // This exists only if the program links the C++ library.
@@ -52,8 +54,26 @@ void change_environment(Arguments /*arguments*/) {
   access_buffer({address_of(&environ), sizeof(Word)}, Mode::may_write);
 }
 
-void use_output_unlocked(Arguments /*arguments*/) { access_buffer(position_in(stdout), Mode::write); }
-void use_input_unlocked(Arguments /*arguments*/) { access_buffer(position_in(stdin), Mode::write); }
+void flush_all_if_null(Arguments arguments) {
+  if (arguments[0].value == 0) check_files_before_flush();
+}
+
+void read_jump_buffer(Arguments arguments) {
+  access_buffer({CallAccesses::fix(arguments[0]), sizeof(rows::SavedRegisters)}, Mode::read);
+}
+
+void use_handle(Arguments arguments) { thread_behind(CallAccesses::fix(arguments[0])); }
+
+/// A local whose address is taken lies elsewhere, so comparing it with the bounds could give a false finding.
+void read_stack_bounds(Arguments /*arguments*/) {
+  cut_run(calling_site(), GapKind::not_followed, {"the address of a thread's stack"});
+}
+
+void give_own_stack(Arguments /*arguments*/) {
+  add_gap(calling_site(), GapKind::not_followed, {"a stack that the program gives to a thread"});
+}
+
+void check_deleted_size(Arguments arguments) { check_size_of_delete(arguments[0].value, arguments[1].value); }
 
 void read_parts(Arguments arguments) {
   const Word parts = CallAccesses::fix(arguments[1]);

@@ -11,6 +11,7 @@
 #include "runtime/entry/allocators.hpp"
 #include "runtime/memory/bytes.hpp"
 #include "runtime/memory/races.hpp"
+#include "runtime/sync/setup.hpp"
 
 extern "C" {
 void* __libc_malloc(std::size_t size);
@@ -75,7 +76,9 @@ HEDDLE_EXPORT void* realloc(void* block, std::size_t size) noexcept {
   if (size != 0) {
     replacement = allocate_plain(size, allocator);
     if (replacement == nullptr) return nullptr;
-    copy_content(replacement, block, std::min(size, object_meant_by(address_of(block))->size));
+    const Word kept = std::min(size, object_meant_by(address_of(block))->size);
+    if (running()) check_nothing_in_use_moves({address_of(block), kept});
+    copy_content(replacement, block, kept);
   }
   free_block(address_of(block), allocator);
   return replacement;

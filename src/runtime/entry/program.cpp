@@ -8,6 +8,7 @@
 #include "runtime/base/interpose.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/entry/leaks.hpp"
+#include "runtime/entry/lent_memory.hpp"
 #include "runtime/entry/server.hpp"
 #include "runtime/kernel/loading.hpp"
 #include "runtime/kernel/output.hpp"
@@ -64,6 +65,7 @@ void run_destructors_of(const LoadedFile& file) {
 void finish_exit() {
   for (const LoadedFile& file : loaded_files())
     if (file.instrumented) run_destructors_of(file);
+  check_files_before_flush();
   if (explaining() || recorded().wrote_files) std::fflush(nullptr);
   if (looks_for(FindingKind::leak)) find_leaks(part<ProgramExit>().main_has_returned);
   exit_at_once(recorded().summary.exit_status);

@@ -18,6 +18,7 @@
 
 #include "runtime/access/plain.hpp"
 #include "runtime/base/recorder.hpp"
+#include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/memory/shadows.hpp"
 
@@ -133,6 +134,9 @@ void before_raw_call(const SystemCall& call) {
     case SYS_setrlimit: reads_data(call[1], sizeof(rlimit)); break;
     case SYS_prlimit64: reads_data(call[2], sizeof(rlimit)); break;
     case SYS_sched_setaffinity: reads_data(call[2], call[1]); break;
+    case SYS_sched_setparam: reads(call[1], sizeof(sched_param)); break;
+    case SYS_sched_setscheduler: reads(call[2], sizeof(sched_param)); break;
+    case SYS_ioctl: reads(call[1] == FIONBIO ? call[2] : 0, sizeof(int)); break;
     default: break;
   }
 }
@@ -176,7 +180,8 @@ void after_raw_call(const SystemCall& call, long result) {
     case SYS_sched_getparam: writes(call[1], sizeof(sched_param)); break;
     case SYS_sysinfo: writes(call[0], sizeof(struct sysinfo)); break;
     case SYS_uname: writes(call[0], sizeof(utsname)); break;
-    case SYS_prctl: writes(call[0] == PR_GET_NAME ? call[1] : 0, 1); break;
+    case SYS_prctl: writes(call[0] == PR_GET_NAME ? call[1] : 0, thread_name_size); break;
+    case SYS_pselect6: writes(call[4], sizeof(timespec)); break;
     case SYS_rt_sigaction: writes(call[2], sizeof(SignalAction)); break;
     case SYS_rt_sigprocmask: writes(call[2], sizeof(Word)); break;
     case SYS_sigaltstack: writes(call[1], sizeof(stack_t)); break;

@@ -14,6 +14,7 @@
 
 #include "runtime/base/rewind.hpp"
 #include "runtime/base/trap.hpp"
+#include "runtime/entry/library_caches.hpp"
 #include "runtime/entry/run.hpp"
 #include "runtime/entry/system_calls.hpp"
 #include "runtime/kernel/faults.hpp"
@@ -99,6 +100,7 @@ void warm_up() {
   tzset();
   pthread_atfork(nullptr, nullptr, [] { phase = Phase::native; });
   watch_termination();
+  fill_library_caches();
   become_multi_threaded();
 }
 

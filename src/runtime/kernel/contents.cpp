@@ -50,6 +50,8 @@ void cut_to(File& file, Word size) {
 
 Word key_of_file(Word device, Word inode) { return mix(device) + inode; }
 
+Word inode_of_eventfd(int descriptor) { return ~static_cast<Word>(descriptor); }
+
 void note_lost_inputs() {
   add_gap(calling_site(), GapKind::not_followed,
           {"inputs that are read back from a file or pipe in this way"});
@@ -61,7 +63,7 @@ File* file_behind(int descriptor) {
   struct stat status = {};
   if (system_call(SYS_fstat, descriptor, &status) != 0) return nullptr;
   // All eventfds have one inode.
-  if (kind_of(status) == Kind::other) status.st_ino = ~static_cast<Word>(descriptor);
+  if (kind_of(status) == Kind::other) status.st_ino = inode_of_eventfd(descriptor);
   return &file_with_inode(status);
 }
 
@@ -79,6 +81,12 @@ const File* known_file(Word device, Word inode) { return contents().files.get(ke
 bool is_random_device(int descriptor) {
   const File* file = file_behind(descriptor);
   return file != nullptr && file->kind == Kind::random_device;
+}
+
+void identify_eventfd(int descriptor, File* file) {
+  struct stat status = {};
+  if (system_call(SYS_fstat, descriptor, &status) != 0 || kind_of(status) != Kind::other) return;
+  contents().files[key_of_file(status.st_dev, inode_of_eventfd(descriptor))] = file;
 }
 
 void after_writing(File& file, Word offset, Range bytes) {
@@ -137,6 +145,7 @@ long resize_file(const SystemCall& call) {
   if (result != 0 || file == nullptr) return result;
   if (call[1] != file->size) check_mappings_of(*file, Mode::write, false);
   cut_to(*file, std::min(file->size, call[1]));
+  file->size = call[1];
   stamp(*file);
   return result;
 }

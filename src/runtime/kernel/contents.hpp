@@ -55,6 +55,9 @@ File& file_with_inode(const struct stat& status);
 const File* known_file(Word device, Word inode);
 bool is_random_device(int descriptor);
 
+/// An eventfd is known by its descriptors. This one now leads to the file, or to a new one if that is null.
+void identify_eventfd(int descriptor, File* file);
+
 /// These bytes have just been written to, or read from, that offset.
 void after_writing(File& file, Word offset, Range bytes);
 void after_reading(const File& file, Word offset, Range bytes);

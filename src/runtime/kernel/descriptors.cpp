@@ -144,12 +144,29 @@ long wait_for_record_lock(SystemCall call, int command_that_tries) {
   return use_file_lock(call, true);
 }
 
+/// Printing is no step, so the search would not try it on both sides of the call.
+void before_redirecting_output() {
+  if (alone()) return;
+  add_gap(calling_site(), GapKind::not_followed,
+          {"standard output that is closed or redirected among threads"});
+}
+
+/// Of the requests that ask about a terminal or set it up. No descriptor of a run leads to one.
+bool is_for_terminal(Word request) {
+  // TCGETS2, whose macro needs a structure that libc's headers do not declare.
+  constexpr Word get_settings_2 = 0x802c542a;
+  constexpr Word requests[] = {TCGETS, get_settings_2, TCSETS,     TCSETSW,    TCSETSF,
+                               TCFLSH, TCSBRK,         TIOCGWINSZ, TIOCSWINSZ, TIOCGPGRP};
+  return std::ranges::find(requests, request) != std::end(requests);
+}
+
 /// Notes the result of a call that duplicates `original`, and returns it.
 long track_duplicate(int original, long copy) {
   if (copy < 0 || copy == original) return copy;
   if (copy < first_free_descriptor) require_new_process();
   note_unfollowed_read(original);
   forget_stream(static_cast<int>(copy));
+  identify_eventfd(static_cast<int>(copy), file_behind(original));
   const Target target = is_printed_to(original) ? Target::printed : Target::file;
   part<Descriptors>().targets[copy] = target;
   const auto& opened = part<Descriptors>().opened;
@@ -170,9 +187,7 @@ long track(long descriptor) {
 
 long close_descriptor(int descriptor) {
   const bool is_standard = descriptor >= 0 && descriptor < first_free_descriptor;
-  // Printing is no step, so the search would not try it on both sides of this call.
-  if (is_standard && is_printed_to(descriptor) && !alone())
-    add_gap(calling_site(), GapKind::not_followed, {"standard output that is closed among threads"});
+  if (is_printed_to(descriptor)) before_redirecting_output();
   release_on_closing(descriptor);
   auto& opened = part<Descriptors>().opened;
   int* found = std::ranges::find(opened, descriptor);
@@ -247,6 +262,8 @@ long synchronize_file(const SystemCall& call) {
 long duplicate(const SystemCall& call) {
   const bool replaces = call.number == SYS_dup2 || call.number == SYS_dup3;
   if (replaces) release_on_closing(call.integer(1));
+  if (replaces && is_printed_to(call.integer(0)) != is_printed_to(call.integer(1)))
+    before_redirecting_output();
   return track_duplicate(call.integer(0), call.pass_on());
 }
 
@@ -260,6 +277,11 @@ long control_file(const SystemCall& call) {
     case F_OFD_SETLK: return use_file_lock(call, false);
     case F_SETLKW: return wait_for_record_lock(call, F_SETLK);
     case F_OFD_SETLKW: return wait_for_record_lock(call, F_OFD_SETLK);
+    // These lead to signals that heddle would not deliver.
+    case F_SETOWN:
+    case F_SETOWN_EX:
+    case F_SETLEASE:
+    case F_NOTIFY: cut_run(calling_site(), GapKind::not_followed, {"a signal for events on a descriptor"});
     default: return pass_on_with_buffers(call);
   }
 }
@@ -272,9 +294,16 @@ long lock_whole_file(const SystemCall& call) {
 long control_device(const SystemCall& call) {
   const int descriptor = call.integer(0);
   // libc asks whether a stream is a terminal before it first prints to it, and printing is no step.
-  if (call[1] != FIONREAD && is_printed_to(descriptor)) return -ENOTTY;
+  const Word request = static_cast<std::uint32_t>(call[1]);
+  if (is_for_terminal(request) && is_printed_to(descriptor)) return -ENOTTY;
   change_kernel_state();
-  if (call[1] != FIONREAD) return file_behind(descriptor) != nullptr ? -ENOTTY : -EBADF;
+  if (file_behind(descriptor) == nullptr) return -EBADF;
+  if (is_for_terminal(request)) return -ENOTTY;
+  const bool sets_flag = request == FIONBIO || request == FIOCLEX || request == FIONCLEX;
+  if (!sets_flag && request != FIONREAD)
+    cut_run(calling_site(), GapKind::not_followed, {"this request of ioctl"});
+  // The standard descriptors outlast the run.
+  if (sets_flag && descriptor < first_free_descriptor) require_new_process();
   return pass_on_with_buffers(call);
 }
 
@@ -285,6 +314,12 @@ long make_pipe(const SystemCall& call) {
   return result;
 }
 
+long make_eventfd(const SystemCall& call) {
+  const long descriptor = track(call.pass_on());
+  if (descriptor >= 0) identify_eventfd(static_cast<int>(descriptor), nullptr);
+  return descriptor;
+}
+
 long poll_nothing(const SystemCall& call) {
   const int milliseconds = call.integer(2);
   if (call.integer(1) != 0 || milliseconds < 0) cut_run(calling_site(), GapKind::wait_on_descriptors);
@@ -292,9 +327,12 @@ long poll_nothing(const SystemCall& call) {
 }
 
 long select_nothing(const SystemCall& call) {
-  const auto* duration = pointer_to<const timespec>(call[4]);
+  auto* duration = pointer_to<timespec>(call[4]);
   if (call.integer(0) != 0 || duration == nullptr) cut_run(calling_site(), GapKind::wait_on_descriptors);
-  return -sleep_until(deadline_after(duration));
+  const int error = sleep_until(deadline_after(duration));
+  // Linux stores the time that is left.
+  if (error == 0) *duration = {};
+  return -error;
 }
 
 }  // namespace heddle::rt::inline kernel

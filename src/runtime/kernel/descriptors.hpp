@@ -36,6 +36,7 @@ long control_file(const SystemCall& call);
 long lock_whole_file(const SystemCall& call);
 long control_device(const SystemCall& call);
 long make_pipe(const SystemCall& call);
+long make_eventfd(const SystemCall& call);
 
 /// Waiting on no descriptors is an old way to sleep. Any other use of these ends the run.
 long poll_nothing(const SystemCall& call);

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "runtime/kernel/guard.hpp"
+#include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/memory/clocks.hpp"
 
@@ -16,6 +17,7 @@ namespace {
 
 template <class Timestamp>
 void make_virtual(Timestamp& time, const File* file) {
+  if (file != nullptr) notice_mapped_writes(*file);
   const bool has_changed = file != nullptr && file->changed_at;
   if (!has_changed && time.tv_sec < calendar_origin / second) return;
   const Time since_start = has_changed ? *file->changed_at : 0;

@@ -101,9 +101,23 @@ bool is_name_of_thread(std::string_view path) {
   return path.starts_with("/proc/") && path.ends_with("/comm");
 }
 
+/// Whether the path is one that could show heddle's own ids, threads, limits or clocks.
+bool describes_real_process(std::string_view path) {
+  constexpr std::string_view harmless[] = {"/auxv", "/cgroup", "/cmdline",   "/cwd",    "/environ", "/exe",
+                                           "/fd",   "/maps",   "/mountinfo", "/mounts", "/statm"};
+  for (const std::string_view folder : {"/proc/self", "/proc/thread-self"}) {
+    if (!path.starts_with(folder)) continue;
+    path.remove_prefix(folder.size());
+    return std::ranges::none_of(harmless, [&](std::string_view name) { return path.starts_with(name); });
+  }
+  return false;
+}
+
 /// The kernel does not know the fixed ids. Its files under the real ones would give those away.
 void require_no_fixed_id(const char* name) {
   if (name == nullptr) return;
+  if (describes_real_process(name))
+    cut_run(calling_site(), GapKind::not_followed, {"a file in /proc that describes the process"});
   std::string_view rest = name;
   for (const std::string_view folder : {"/proc/self/task/", "/proc/"}) {
     if (!rest.starts_with(folder)) continue;

@@ -3,11 +3,19 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <cstring>
+
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/settings.hpp"
 #include "runtime/schedule/perform.hpp"
+
+// Linux names this from 5.17.
+#ifndef PR_SET_VMA
+#define PR_SET_VMA 0x53564d41
+#endif
 
 namespace heddle::rt::inline kernel {
 namespace {
@@ -19,6 +27,15 @@ Word seed_of(ThreadId thread) {
        name = channel->threads[index(name.creator)])
     seed = mix(mix(seed) + name.ordinal + 1);
   return seed;
+}
+
+/// A thread starts with the program's name.
+long get_thread_name(Word buffer) {
+  before_reading(Setting::thread_name);
+  if (buffer == 0) return -EFAULT;
+  zero_result(buffer, thread_name_size);
+  std::strncpy(pointer_to<char>(buffer), program_invocation_short_name, thread_name_size - 1);
+  return 0;
 }
 
 }  // namespace
@@ -84,8 +101,20 @@ long get_affinity(const SystemCall& call) {
 
 long control_process(const SystemCall& call) {
   switch (call[0]) {
-    case PR_GET_NAME: before_reading(Setting::thread_name); return zero_result(call[1], 1);
+    case PR_GET_NAME: return get_thread_name(call[1]);
     case PR_SET_NAME: return drop_setting(Setting::thread_name);
+    // Only /proc and debuggers can tell the name of a mapping, or who may trace the process.
+    case PR_SET_VMA:
+    case PR_SET_PTRACER: return 0;
+    case PR_SET_DUMPABLE:
+    case PR_SET_PDEATHSIG:
+    case PR_SET_THP_DISABLE:
+    case PR_SET_TIMERSLACK: return drop_setting(Setting::process_option);
+    case PR_GET_PDEATHSIG: before_reading(Setting::process_option); return zero_result(call[1], sizeof(int));
+    case PR_GET_DUMPABLE:
+    case PR_GET_THP_DISABLE:
+    case PR_GET_TIMERSLACK: before_reading(Setting::process_option); return call.pass_on();
+    case PR_CAPBSET_READ: return call.pass_on();
     default: return unknown_call(call);
   }
 }

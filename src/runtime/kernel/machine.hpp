@@ -6,6 +6,8 @@
 namespace heddle::rt::inline kernel {
 
 inline constexpr long process_id = 4'000'000;
+/// With its terminator.
+inline constexpr Word thread_name_size = 16;
 
 struct RandomBytes : RunPart<RandomBytes> {
   struct OfThread {

@@ -2,9 +2,13 @@
 
 #include <sys/mman.h>
 
+#include <cerrno>
+#include <utility>
+
 #include "runtime/base/layout.hpp"
 #include "runtime/base/rewind.hpp"
 #include "runtime/kernel/contents.hpp"
+#include "runtime/kernel/file_times.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/pages.hpp"
 #include "runtime/kernel/streams.hpp"
@@ -13,6 +17,10 @@
 
 namespace heddle::rt::inline kernel {
 namespace {
+
+constexpr Word largest_digested = layout::megabyte;
+/// A mapping with this digest is taken to have been written.
+constexpr Word unknown_digest = 1;
 
 auto& all() { return part<Mappings>().all; }
 
@@ -35,14 +43,56 @@ bool is_unpublished(const Mapping& mapping) {
   return mapping.maker == current().id && mapping.tick == current_tick();
 }
 
+/// A sum over the words that are not zero, so that it does not change as the file grows.
+Word digest_of(const Mapping& mapping) {
+  if (mapping.file == nullptr || !writes_file(mapping) || mapping.offset >= mapping.file->size) return 0;
+  // The rest of the file's last page can be read too.
+  const Word size = std::min(mapping.range.size, round_up(mapping.file->size - mapping.offset, sizeof(Word)));
+  if (size > largest_digested) return unknown_digest;
+  Word digest = 0;
+  for (Word at = 0; at < size; at += sizeof(Word))
+    if (const Word word = *pointer_to<Word>(mapping.range.address + at)) digest += mix(mix(word) + at);
+  return digest;
+}
+
+void notice_writes(Mapping& mapping) {
+  if (mapping.file == nullptr) return;
+  const Word before = std::exchange(mapping.digest, digest_of(mapping));
+  if (mapping.digest != before || before == unknown_digest) stamp(*mapping.file);
+}
+
+void notice_writes_in(Range range) {
+  for (Mapping& mapping : all())
+    if (mapping.range.overlaps(range)) notice_writes(mapping);
+}
+
+/// Returns 0, or the kernel's error if the address is not that of a page or some of the range is not mapped.
+long check_mapped(Word address, Word size) { return system_call(SYS_msync, address, size, MS_ASYNC); }
+
+/// Such advice changes only how fast things go or what a child gets, or lets the kernel keep the content.
+bool is_only_hint(int advice) {
+  // glibc names these from 2.35.
+  constexpr int populate_to_read = 22;
+  constexpr int populate_to_write = 23;
+  constexpr int hints[] = {MADV_NORMAL,      MADV_RANDOM,      MADV_SEQUENTIAL,  MADV_WILLNEED,
+                           MADV_FREE,        MADV_DONTFORK,    MADV_DOFORK,      MADV_MERGEABLE,
+                           MADV_UNMERGEABLE, MADV_HUGEPAGE,    MADV_NOHUGEPAGE,  MADV_DONTDUMP,
+                           MADV_DODUMP,      MADV_WIPEONFORK,  MADV_KEEPONFORK,  MADV_COLD,
+                           MADV_PAGEOUT,     populate_to_read, populate_to_write};
+  return std::ranges::find(hints, advice) != std::end(hints);
+}
+
 void split_at(Word address) {
   for (Mapping& mapping : all()) {
     if (address == mapping.range.address || !layout::holds(mapping.range, address)) continue;
+    const bool is_written = digest_of(mapping) != mapping.digest;
     const Word size = address - mapping.range.address;
     Mapping& rest = all().push(mapping);
     rest.range = {address, mapping.range.size - size};
     rest.offset += size;
     mapping.range.size = size;
+    mapping.digest = is_written ? unknown_digest : digest_of(mapping);
+    rest.digest = is_written ? unknown_digest : digest_of(rest);
     return;
   }
 }
@@ -76,6 +126,7 @@ bool before_change(Range range) {
   });
   if (has_file) {
     change_kernel_state();
+    notice_writes_in(range);
   } else if (origin != 0) {
     // Two changes to one mapping do not commute. The number stays within the names of `Pseudo::kernel`.
     constexpr Word names = 1 << 28;
@@ -160,6 +211,13 @@ void check_mappings_of(const File& file, Mode mode, bool has_inputs) {
   }
 }
 
+void notice_mapped_writes(const File& file) {
+  // Among threads, a write to the mapping is no step. POSIX lets the time change as late as `msync`.
+  if (!file.was_mapped || !alone()) return;
+  for (Mapping& mapping : all())
+    if (mapping.file == &file) notice_writes(mapping);
+}
+
 long map_memory(const SystemCall& call) {
   const Word size = round_up(call[1], page_size);
   const int protection = call.integer(2);
@@ -205,6 +263,7 @@ long map_memory(const SystemCall& call) {
                             .maker = current().id,
                             .tick = current_tick(),
                             .clock = new_clock()}));
+  all().back().digest = digest_of(all().back());
   return result;
 }
 
@@ -231,6 +290,7 @@ long protect_memory(const SystemCall& call) {
     if (mapping.protection == protection) return;
     change_protection(mapping.range, mapping.protection, protection, is_unpublished(mapping));
     mapping.protection = protection;
+    mapping.digest = digest_of(mapping);
     mapping.holds_data = mapping.file == nullptr && can_read(protection);
     mapping.clock = new_clock();
     check_aliases(mapping);
@@ -243,9 +303,8 @@ long protect_memory(const SystemCall& call) {
 
 long advise_on_memory(const SystemCall& call) {
   const int advice = call.integer(2);
-  if (advice == MADV_REMOVE) cut_run(calling_site(), GapKind::not_followed, {"MADV_REMOVE"});
-  // Other advice changes only how fast things go, or lets the kernel choose, and it may keep the content.
-  if (advice != MADV_DONTNEED) return 0;
+  if (is_only_hint(advice)) return check_mapped(call[0], call[1]);
+  if (advice != MADV_DONTNEED) cut_run(calling_site(), GapKind::not_followed, {"advice such as MADV_REMOVE"});
   const Range range = pages_of(call);
   if (range.size == 0) return call.pass_on();
   const bool is_own = before_change(range);
@@ -260,6 +319,22 @@ long advise_on_memory(const SystemCall& call) {
     if (!mapping.is_shared) empty(mapping.range, is_unpublished(mapping));
   });
   return result;
+}
+
+long synchronize_memory(const SystemCall& call) {
+  const int flags = call.integer(2);
+  const bool asks_for_both = (flags & MS_SYNC) != 0 && (flags & MS_ASYNC) != 0;
+  if (asks_for_both || (flags & ~(MS_SYNC | MS_ASYNC | MS_INVALIDATE)) != 0) return -EINVAL;
+  change_kernel_state();
+  // No run outlives the machine, so none need wait for the disk.
+  const long result = check_mapped(call[0], call[1]);
+  if (result == 0) notice_writes_in(pages_of(call));
+  return result;
+}
+
+long lock_memory(const SystemCall& call) {
+  const Word start = round_down(call[0], page_size);
+  return check_mapped(start, call[0] - start + call[1]);
 }
 
 long move_break(const SystemCall& call) {

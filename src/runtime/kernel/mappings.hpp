@@ -29,6 +29,8 @@ struct Mapping {
   std::uint32_t tick;
   /// A change of protection releases it.
   ClockId clock;
+  /// Of a mapping that writes to its file: a digest of the bytes when they were last looked at.
+  Word digest = 0;
 };
 
 struct Mappings : RunPart<Mappings> {
@@ -47,11 +49,17 @@ struct Mappings : RunPart<Mappings> {
 /// The file has been read or written through a descriptor, which is a gap if a mapping could tell.
 void check_mappings_of(const File& file, Mode mode, bool has_inputs);
 
+/// Gives the file a new time if a mapping has written to it since the last look.
+void notice_mapped_writes(const File& file);
+
 // System calls.
 long map_memory(const SystemCall& call);
 long unmap_memory(const SystemCall& call);
 long protect_memory(const SystemCall& call);
 long advise_on_memory(const SystemCall& call);
+long synchronize_memory(const SystemCall& call);
+/// `mlock` and `munlock`.
+long lock_memory(const SystemCall& call);
 long move_break(const SystemCall& call);
 
 }  // namespace heddle::rt::inline kernel

@@ -15,6 +15,9 @@ namespace {
 void flush_before(int descriptor) {
   bool& is_flushing = part<Descriptors>().is_flushing_output;
   if (!explaining() || is_flushing || stdout == nullptr) return;
+  // A buffer of the program's has to be as full as it was in the search, since its life may end.
+  const Object* buffer = object_meant_by(address_of(stdout->_IO_write_base));
+  if (descriptor >= 0 && buffer != nullptr && buffer->origin != Origin::library) return;
   is_flushing = true;
   const int buffered = fileno_unlocked(stdout);
   if (buffered != descriptor && is_printed_to(buffered) && __fpending(stdout) != 0) fflush_unlocked(stdout);

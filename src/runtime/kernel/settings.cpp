@@ -2,7 +2,9 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <span>
 
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
@@ -20,6 +22,7 @@ const char* subject_of(Setting setting) {
   switch (setting) {
     case Setting::thread_name: return "a thread's name that is set and read back";
     case Setting::affinity: return "a processor affinity that is set and read back";
+    case Setting::process_option: return "an option of prctl that is set and read back";
     default: return "a priority that is set and read back";
   }
 }
@@ -98,6 +101,27 @@ long get_or_set_limit(int process, Word resource, const rlimit* wanted, rlimit* 
 long get_priority(const SystemCall& call) {
   before_reading(Setting::priority);
   return call.pass_on();
+}
+
+long set_affinity(const SystemCall& call) {
+  if (call[2] == 0) return -EFAULT;
+  const std::span<const std::uint8_t> mask(pointer_to(call[2]), call[1]);
+  if (std::ranges::all_of(mask, [](std::uint8_t processors) { return processors == 0; })) return -EINVAL;
+  return drop_setting(Setting::affinity);
+}
+
+long set_scheduler(int policy, const sched_param* parameters) {
+  const int plain_policy = policy & ~SCHED_RESET_ON_FORK;
+  const long lowest = system_call(SYS_sched_get_priority_min, plain_policy);
+  const long highest = system_call(SYS_sched_get_priority_max, plain_policy);
+  if (parameters == nullptr || lowest < 0) return -EINVAL;
+  if (parameters->sched_priority < lowest || parameters->sched_priority > highest) return -EINVAL;
+  return drop_setting(Setting::scheduling);
+}
+
+long set_scheduling_parameters(const sched_param* parameters) {
+  // Which priorities are valid depends on the policy.
+  return set_scheduler(static_cast<int>(get_scheduler()), parameters);
 }
 
 long get_scheduler() {

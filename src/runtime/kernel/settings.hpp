@@ -2,6 +2,7 @@
 // and then it is a gap to read it back.
 #pragma once
 
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <array>
@@ -12,7 +13,7 @@
 namespace heddle::rt::inline kernel {
 
 /// Those that are dropped, since they change nothing that a run does.
-enum class Setting : std::uint8_t { thread_name, priority, scheduling, affinity, count };
+enum class Setting : std::uint8_t { thread_name, priority, scheduling, affinity, process_option, count };
 
 struct ProcessSettings : RunPart<ProcessSettings> {
   struct Dropped {
@@ -42,6 +43,9 @@ void check_descriptor_limit(long descriptor);
 long set_creation_mask(const SystemCall& call);
 long get_or_set_limit(int process, Word resource, const rlimit* wanted, rlimit* old);
 long get_priority(const SystemCall& call);
+long set_affinity(const SystemCall& call);
+long set_scheduler(int policy, const sched_param* parameters);
+long set_scheduling_parameters(const sched_param* parameters);
 long get_scheduler();
 long get_scheduling_parameters(const SystemCall& call);
 

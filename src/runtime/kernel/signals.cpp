@@ -206,6 +206,13 @@ long signal_process(const SystemCall& call) {
   return send_signal(current(), call.integer(1), SI_USER);
 }
 
+long signal_thread(const SystemCall& call) {
+  if (call.integer(0) != process_id) return unknown_call(call);
+  if (call.integer(1) != process_id + index(current().id))
+    cut_run(calling_site(), GapKind::signal_between_threads);
+  return send_signal(current(), call.integer(2));
+}
+
 long set_alarm(const SystemCall& call) {
   const Time left = time_left(ITIMER_REAL);
   const Time seconds = static_cast<unsigned>(call[0]);

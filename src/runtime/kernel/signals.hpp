@@ -61,6 +61,7 @@ long set_signal_action(const SystemCall& call);
 long set_signal_mask(const SystemCall& call);
 long set_signal_stack(const SystemCall& call);
 long signal_process(const SystemCall& call);
+long signal_thread(const SystemCall& call);
 long set_alarm(const SystemCall& call);
 long set_timer(const SystemCall& call);
 

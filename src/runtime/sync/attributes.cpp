@@ -94,6 +94,8 @@ void note_attributes(Range object, const Attributes& attributes) {
   if (!running()) noted.by_address[object.address] = attributes;
 }
 
+bool is_noted(Range object) { return find_noted(object) != nullptr; }
+
 Attributes attributes_of(const pthread_mutex_t* mutex) {
   if (has_same_bytes(mutex, default_mutex)) return {};
   if (has_same_bytes(mutex, recursive_mutex)) return {.is_recursive = true};

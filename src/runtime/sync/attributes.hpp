@@ -33,7 +33,10 @@ Attributes read_attributes(const pthread_rwlockattr_t* given);
 /// After libc has initialised the object, in a run or before the first.
 void note_attributes(Range object, const Attributes& attributes);
 
-/// Memory that was never initialised has the defaults, as it usually works on a fresh heap.
+/// Whether an `init` call has left these bytes, here or elsewhere.
+bool is_noted(Range object);
+
+/// Memory that no `init` call made has the defaults, unless a static initialiser says otherwise.
 Attributes attributes_of(const pthread_mutex_t* mutex);
 Attributes attributes_of(const pthread_cond_t* condition);
 Attributes attributes_of(const pthread_rwlock_t* lock);

@@ -45,6 +45,7 @@ int wait_on_condition(pthread_cond_t* condition, pthread_mutex_t* mutex, Time de
   const bool is_spurious = choose_spurious(calling_site());
   perform(calling_site(), effect_on(queue, EventKind::wait, Mode::write));
   check_not_destroyed(queue);
+  check_initialised(condition);
   if (must_cancel(current())) act_on_cancel();
   if (queue.waiters_mutex != address_of(mutex) && waiters_in(queue) > 0)
     fail_on_misuse("another thread waits on this condition variable with a different mutex");
@@ -66,6 +67,7 @@ int wake_from_condition(pthread_cond_t* condition, unsigned count) {
   const SyncObject& queue = sync_object_of(condition);
   notify(queue, count, Space::sync_object);
   check_not_destroyed(queue);
+  check_initialised(condition);
   return 0;
 }
 

@@ -38,6 +38,7 @@ int take_rwlock(pthread_rwlock_t* memory, EventKind kind, Time deadline) {
                                                               : acquire(lock, kind, deadline);
   check_not_destroyed(lock);
   if (!is_taken) return deadline == no_wait ? EBUSY : ETIMEDOUT;
+  check_initialised(memory);
   // Another thread may have initialised the lock meanwhile.
   lock.is_shareable = true;
   if (kind == EventKind::lock_shared) set_read_holds(lock, current(), read_holds(lock, current()) + 1);

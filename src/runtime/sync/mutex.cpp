@@ -77,6 +77,7 @@ int lock_mutex(pthread_mutex_t* mutex, Time deadline) {
   const bool is_taken = acquire(lock, EventKind::lock, deadline);
   check_not_destroyed(lock);
   if (!is_taken) return deadline == no_wait ? EBUSY : ETIMEDOUT;
+  check_initialised(mutex);
   lock.attributes = attributes_of(mutex);
   set_mark(lock, Mark::held);
   return lock.attributes.is_robust ? take_robust(lock) : 0;

@@ -1,7 +1,10 @@
 #include "runtime/sync/setup.hpp"
 
+#include <semaphore.h>
+
 #include "runtime/access/plain.hpp"
 #include "runtime/base/failures.hpp"
+#include "runtime/base/interpose.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/wait_queue.hpp"
@@ -27,6 +30,14 @@ bool holds(const Thread& thread, const SyncObject& lock) {
   return lock.owner == thread.id || read_holds(lock, thread) > 0;
 }
 
+/// Whether a copy of its bytes would behave differently. Those of a semaphore hold its first count.
+bool is_in_use(const SyncObject& object) {
+  if (object.mark == Mark::destroyed) return false;
+  int first_count = 0;
+  if (object.is_initialised) HEDDLE_REAL(sem_getvalue)(pointer_to<sem_t>(object.address), &first_count);
+  return object.state != static_cast<Word>(first_count);
+}
+
 void check_nobody_waits(const SyncObject& object, const char* noun, const char* verb) {
   if (std::ranges::any_of(live_threads(), [&](const Thread* thread) { return waits_for(*thread, object); }))
     fail(FindingKind::sync_misuse, calling_site(), "this %s is %s while a thread waits on it", noun, verb);
@@ -47,6 +58,23 @@ SyncObject& initialise(Range bytes, const char* noun) {
   renew(object);
   clear_shadows(bytes);
   return object;
+}
+
+void check_unusual_start(Range bytes) {
+  const Object* object = object_meant_by(bytes.address);
+  // libc may have used these itself, before the first run.
+  const bool is_older =
+      object != nullptr ? object->origin == Origin::startup : file_holding(bytes.address) != nullptr;
+  if (is_older || is_noted(bytes)) return;
+  add_gap(calling_site(), GapKind::not_followed,
+          {"a lock or condition variable that is not initialised, or is a copy of a held mutex,"});
+}
+
+void check_nothing_in_use_moves(Range bytes) {
+  for (const SyncObject* object : part<SyncObjects>().all)
+    if (layout::holds(bytes, object->address) && is_in_use(*object))
+      cut_run(calling_site(), GapKind::not_followed,
+              {"a lock or semaphore that realloc moves while it is in use"});
 }
 
 void destroy(Range bytes, const char* noun) {

@@ -13,6 +13,20 @@ namespace heddle::rt::inline sync {
 SyncObject& initialise(Range bytes, const char* noun);
 void destroy(Range bytes, const char* noun);
 
+void check_unusual_start(Range bytes);
+
+/// For a mutex that has no mark, a read-write lock or a condition variable. Every static initialiser starts
+/// with zero, and neither new memory nor a copy of a held mutex does.
+template <class T>
+void check_initialised(const T* object) {
+  std::uint32_t start = 0;
+  __builtin_memcpy(&start, object, sizeof start);
+  if (start != 0) check_unusual_start(bytes_of(object));
+}
+
+/// `realloc` is about to move these bytes, and the state of the objects in them would stay behind.
+void check_nothing_in_use_moves(Range bytes);
+
 /// For an `init` function that takes attributes, and so has work to do before the first run too. `real_init`
 /// calls libc's. Its result is returned.
 template <class Init>

@@ -66,7 +66,9 @@ std::uint8_t& first_byte_of(const SyncObject& object) { return *pointer_to(objec
 
 SyncObject& sync_object_at(Word address) {
   SyncObject*& object = part<SyncObjects>().by_address[address];
-  if (object == nullptr) object = &run_arena().copy(SyncObject{.address = address});
+  if (object != nullptr) return *object;
+  object = &run_arena().copy(SyncObject{.address = address});
+  part<SyncObjects>().all.push(object);
   return *object;
 }
 

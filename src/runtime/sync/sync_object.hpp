@@ -49,6 +49,7 @@ struct SyncObjects : RunPart<SyncObjects> {
   };
 
   RunMap<SyncObject*> by_address;
+  RunBuffer<const SyncObject*, 1 << 26> all;
   /// By read-write lock and thread.
   RunMap<std::uint32_t> read_holds;
   PerThread<OfThread> threads;

@@ -8,7 +8,7 @@ final class AtomicIntegerFieldUpdaterModel {
     private AtomicIntegerFieldUpdaterModel() {}
 
     public static AtomicIntegerFieldUpdater<?> newUpdater(Class<?> type, String field) {
-        return new Updater(Vm.fieldHandle(type, field));
+        return new Updater(Vm.updaterHandle(type, field, int.class));
     }
 
     static final class Updater extends AtomicIntegerFieldUpdater<Object> {

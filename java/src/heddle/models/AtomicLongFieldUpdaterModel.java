@@ -8,7 +8,7 @@ final class AtomicLongFieldUpdaterModel {
     private AtomicLongFieldUpdaterModel() {}
 
     public static AtomicLongFieldUpdater<?> newUpdater(Class<?> type, String field) {
-        return new Updater(Vm.fieldHandle(type, field));
+        return new Updater(Vm.updaterHandle(type, field, long.class));
     }
 
     static final class Updater extends AtomicLongFieldUpdater<Object> {

@@ -8,7 +8,7 @@ final class AtomicReferenceFieldUpdaterModel {
     private AtomicReferenceFieldUpdaterModel() {}
 
     public static AtomicReferenceFieldUpdater<?, ?> newUpdater(Class<?> type, Class<?> fieldType, String field) {
-        return new Updater(Vm.fieldHandle(type, field));
+        return new Updater(Vm.updaterHandle(type, field, fieldType));
     }
 
     static final class Updater extends AtomicReferenceFieldUpdater<Object, Object> {

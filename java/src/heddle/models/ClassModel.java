@@ -15,7 +15,7 @@ final class ClassModel {
     public native String toString();
 
     public String getCanonicalName() {
-        return getName().replace('$', '.');
+        return Vm.canonicalName(this);
     }
 
     public Object[] getEnumConstants() {

@@ -56,11 +56,17 @@ final class SystemModel {
     }
 
     public static String getProperty(String key) {
-        return getProperties().getProperty(key);
+        String value = getProperties().getProperty(key);
+        // Every JVM has these, and the host's describe heddle.
+        if (value == null && (key.equals("java.class.path") || key.equals("sun.java.command"))) {
+            Vm.cutAtOperation("a property that says how the program was started");
+        }
+        return value;
     }
 
     public static String getProperty(String key, String otherwise) {
-        return getProperties().getProperty(key, otherwise);
+        String value = getProperty(key);
+        return value != null ? value : otherwise;
     }
 
     public static String setProperty(String key, String value) {

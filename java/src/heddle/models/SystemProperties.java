@@ -9,7 +9,11 @@ final class SystemProperties {
     static {
         for (String key : new String[] {"file.separator", "path.separator", "line.separator", "java.home",
             "java.io.tmpdir", "java.vendor", "java.version", "java.specification.version", "java.vm.name", "os.arch",
-            "os.name", "os.version", "user.dir", "user.home", "user.name"}) {
+            "os.name", "os.version", "user.dir", "user.home", "user.name", "java.class.version", "java.library.path",
+            "java.runtime.name", "java.runtime.version", "java.specification.name", "java.specification.vendor",
+            "java.vendor.url", "java.version.date", "java.vm.info", "java.vm.specification.name",
+            "java.vm.specification.vendor", "java.vm.specification.version", "java.vm.vendor", "java.vm.version",
+            "sun.arch.data.model", "sun.cpu.endian"}) {
             ALL.setProperty(key, Vm.hostProperty(key));
         }
         for (String key : new String[] {"file.encoding", "native.encoding", "sun.jnu.encoding"}) {

@@ -64,7 +64,6 @@ class ThreadModel implements Runnable {
     public native long getId();
     public native int getPriority();
     public native boolean isDaemon();
-    public native ThreadGroup getThreadGroup();
     @Override
     public native String toString();
 
@@ -139,6 +138,11 @@ class ThreadModel implements Runnable {
             return false;
         }
         return !Vm.tryJoin(this, 0);
+    }
+
+    /** A thread that has ended has left its group. */
+    public ThreadGroup getThreadGroup() {
+        return this != Vm.currentThread() && isStarted && !isAlive() ? null : group;
     }
 
     public Thread.State getState() {
@@ -250,7 +254,8 @@ class ThreadModel implements Runnable {
     }
 
     public Thread.UncaughtExceptionHandler getUncaughtExceptionHandler() {
-        return handler != null ? handler : group;
+        ThreadGroup own = getThreadGroup();
+        return own != null && handler != null ? handler : own;
     }
 
     public void setUncaughtExceptionHandler(Thread.UncaughtExceptionHandler wanted) {

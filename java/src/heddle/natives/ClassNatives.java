@@ -4,6 +4,7 @@ import heddle.program.Field;
 import heddle.program.JavaClass;
 import heddle.program.NotFollowed;
 import heddle.vm.Call;
+import heddle.vm.Fault;
 import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
 import heddle.wire.GapKind;
@@ -50,6 +51,8 @@ final class ClassNatives implements Opcodes {
             case "runInitializer" -> call -> call.dropArgumentsFor(call.type(0).initializer());
             case "enumValues" -> ClassNatives::enumValues;
             case "fieldHandle" -> call -> call.give(AtomicNatives.handle(call, field(call.type(0), call.text(1))));
+            case "updaterHandle" -> ClassNatives::updaterHandle;
+            case "canonicalName" -> ClassNatives::canonicalName;
             case "blank" -> call -> call.give(call.run.allocate(call.type(0)));
             case "blankCopy" -> call -> call.give(call.run.allocate(call.object(0).type, call.object(0).length()));
             case "slotCount" -> call -> call.give(call.object(0).length());
@@ -57,6 +60,25 @@ final class ClassNatives implements Opcodes {
             case "writeSlot" -> ObjectNatives::writeSlot;
             default -> null;
         };
+    }
+
+    private static void canonicalName(Call call) {
+        String name = call.type(0).canonicalName();
+        if (name != null) {
+            call.give(call.run.machine.strings.intern(name));
+        }
+    }
+
+    /** Makes the checks of {@code newUpdater}. */
+    private static void updaterHandle(Call call) {
+        Field field = field(call.type(0), call.text(1));
+        if (field.owner != call.type(0) || field.isStatic || !field.node.desc.equals(call.type(2).descriptor())) {
+            throw NotFollowed.operation("an updater of a field that is inherited, static or of another type");
+        }
+        if (!field.isVolatile) {
+            throw new Fault(Fault.Kind.ILLEGAL_ARGUMENT, "Must be volatile type");
+        }
+        call.give(AtomicNatives.handle(call, field));
     }
 
     private static Obj staticsOf(Call call) {

@@ -127,9 +127,8 @@ final class ObjectNatives {
         call.giveRead();
     }
 
-    /** Races on the fields of an object that is being cloned are benign. */
     private static void readSlot(Call call, Obj object, int slot) {
-        boolean isBenign = !object.type.isArray() || isBenign(call);
+        boolean isBenign = isBenign(call) || !object.type.isArray() && toleratesRaces(fieldAt(object, slot));
         call.run.memory.read(object, slot, typeOf(object, slot), MemoryOrder.PLAIN, isBenign);
     }
 
@@ -145,14 +144,22 @@ final class ObjectNatives {
         memory.write(object, slot, typeOf(object, slot), MemoryOrder.PLAIN, isBenign, value, ref);
     }
 
+    private static boolean toleratesRaces(Field field) {
+        return field.isVolatile || field.hasBenignRaces || field.owner.hasBenignRaces;
+    }
+
     private static char typeOf(Obj object, int slot) {
+        return object.type.isArray() ? object.type.component.letter : fieldAt(object, slot).type;
+    }
+
+    private static Field fieldAt(Obj object, int slot) {
         for (JavaClass each = object.type; each != null; each = each.superclass) {
             for (Field field : each.fields) {
                 if (!field.isStatic && field.slot == slot) {
-                    return field.type;
+                    return field;
                 }
             }
         }
-        return object.type.component.letter;
+        throw new IllegalStateException(object.type + " has no slot " + slot);
     }
 }

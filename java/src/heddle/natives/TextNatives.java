@@ -22,7 +22,7 @@ final class TextNatives {
             case "concat" -> TextNatives::concat;
             case "format" -> TextNatives::format;
             case "print" -> TextNatives::print;
-            case "hostProperty" -> call -> call.give(System.getProperty(call.text(0)));
+            case "hostProperty" -> call -> call.give(System.getProperty(call.text(0), ""));
             case "hostVariable" -> call -> call.give(hostVariable(call.text(0)));
             case "frameCount" -> call -> call.give(call.object(0).peer instanceof Exceptions.Origin origin
                     ? origin.methods().size() : 0);

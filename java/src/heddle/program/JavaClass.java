@@ -261,6 +261,26 @@ public final class JavaClass {
         return name.substring(name.lastIndexOf('/') + 1);
     }
 
+    /** Null for a local, anonymous or hidden class, and for what is nested in one. */
+    public String canonicalName() {
+        if (isArray()) {
+            String element = component.canonicalName();
+            return element == null ? null : element + "[]";
+        }
+        return is(Opcodes.ACC_SYNTHETIC) ? null : canonicalNameOf(name);
+    }
+
+    /** A class lists all the classes that it is nested in. */
+    private String canonicalNameOf(String nested) {
+        for (InnerClassNode inner : node.innerClasses) {
+            if (inner.name.equals(nested)) {
+                String outer = inner.outerName == null ? null : canonicalNameOf(inner.outerName);
+                return outer == null ? null : outer + "." + inner.innerName;
+            }
+        }
+        return nested.replace('/', '.');
+    }
+
     /** Most of the JDK's methods never run, so each is parsed only when it does. */
     MethodNode bodyOf(Method method) {
         if (method.node.instructions.size() > 0) {
