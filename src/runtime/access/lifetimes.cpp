@@ -8,8 +8,8 @@ namespace {
 
 /// A thread that is alone cannot race, so it may use new memory at once.
 void grant_if_alone(const Object& object) {
-  if (alone() && object.size <= page_size && !checks_uninitialised_reads() && !log_is_open())
-    grant_tags(object.range(), abi::tag_writable);
+  if (!alone() || object.size > page_size || checks_uninitialised_reads() || log_is_open()) return;
+  if (!has_contested_cell(object.range())) grant_tags(object.range(), abi::tag_writable);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "runtime/base/threads.hpp"
 #include "runtime/memory/bounds.hpp"
 #include "runtime/memory/bytes.hpp"
+#include "runtime/schedule/cells.hpp"
 #include "runtime/symbolic/decisions.hpp"
 
 namespace heddle::rt::inline access {
@@ -95,7 +96,10 @@ struct Cells {
   [[nodiscard]] Word offset(Word cell) const { return first + cell * stride; }
 };
 
-NodeId content(abi::Site site, Range range) { return read_value(site, range).expression(8 * range.size); }
+NodeId content(abi::Site site, Range range) {
+  before_access(site, range, Mode::read);
+  return read_value(site, range).expression(8 * range.size);
+}
 
 /// A balanced tree of choices among the cells from `low` to `high`, in which equal neighbours merge.
 NodeId choose_cell(abi::Site site, const Place& place, const Cells& cells, Word size, Word low, Word high) {

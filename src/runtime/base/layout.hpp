@@ -39,6 +39,8 @@ inline constexpr Word mappings_of_thread = gigabyte;
 inline constexpr Word file_names = 0x4800'0000'0000;
 /// Footprints of steps that touch no memory of the program's.
 inline constexpr Word pseudo_objects = 0x4c00'0000'0000;
+/// Each name above, plus this, stands for the order of the accesses to it; see schedule/cells.hpp.
+inline constexpr Word ordered_names = Word{1} << 48;
 
 constexpr Word region(unsigned number) { return regions + number * region_size; }
 constexpr bool in_regions(Word address) { return address - regions < region_count * region_size; }
@@ -58,6 +60,8 @@ enum class Pseudo : Word {
   /// All files and descriptors.
   kernel,
 };
+
+constexpr bool is_pseudo_object(Word name) { return holds({pseudo_objects, Word{1} << 40}, name); }
 
 constexpr Range pseudo_object(Pseudo kind, Word number = 0) {
   return {pseudo_objects + (static_cast<Word>(kind) << 32) + number * 8, 1};

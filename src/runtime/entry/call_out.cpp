@@ -229,6 +229,7 @@ class Call {
   }
 
   void access_unseen(Range range) const {
+    before_access(site_, range, Mode::may_write);
     if (alone()) return;
     const std::uint32_t gaps_before = part<Races>().unseen_races;
     perform(site_,

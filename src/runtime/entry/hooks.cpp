@@ -205,9 +205,9 @@ Word abi::__heddle_atomic(Site site, void* address, Shadow address_shadow, Atomi
   return perform_atomic(site, place, *call) ? 1 : 0;
 }
 
-void abi::__heddle_fence(Site /*site*/, Word order) {
+void abi::__heddle_fence(Site site, Word order) {
   if (running())
-    perform_fence(static_cast<MemoryOrder>(order));
+    perform_fence(site, static_cast<MemoryOrder>(order));
   else
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }

@@ -6,6 +6,7 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/memory/reachability.hpp"
+#include "runtime/schedule/cells.hpp"
 #include "runtime/sync/lifetime.hpp"
 
 namespace heddle::rt::inline entry {
@@ -89,6 +90,7 @@ void report_unmarked() {
 
 void find_leaks(bool main_has_returned) {
   if (all_marked()) return;
+  settle_all_cells(calling_site());
   if (Reachable aligned; reaches_all(aligned)) return;
   const bool has_live_frames = !main_has_returned || live_threads().size() > 1;
   if (has_live_frames) add_assumption(AssumptionKind::no_leak_at_early_exit);

@@ -65,6 +65,7 @@ class Run {
   Reached reached_;
   Clocks clocks_;
   ReleaseSequences release_sequences_;
+  Histories histories_;
   Races races_;
 
   // schedule/
@@ -73,6 +74,7 @@ class Run {
   Guidance guidance_;
   Targets targets_;
   Spinners spinners_;
+  CellSteps cell_steps_;
   Sections sections_;
   SectionFootprints section_footprints_;
   Cancellations cancellations_;

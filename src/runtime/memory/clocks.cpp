@@ -12,6 +12,12 @@ void Clock::join(const Clock& other) {
   advance_to(other.time_);
 }
 
+bool Clock::covers(const Clock& other) const {
+  for (unsigned i = 0; i < other.size_; i++)
+    if (other.ticks_[i] > (*this)[i]) return false;
+  return true;
+}
+
 void begin_epoch() {
   current_clock().tick(current().rank);
   // The accesses of the new epoch have to be checked and remembered anew.

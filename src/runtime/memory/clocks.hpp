@@ -19,7 +19,14 @@ class Clock {
     ticks_[rank]++;
   }
 
+  void raise(unsigned rank, std::uint32_t tick) {
+    widen(rank + 1);
+    ticks_[rank] = std::max(ticks_[rank], tick);
+  }
+
   void join(const Clock& other);
+  /// Whether it has each of the other's ticks.
+  [[nodiscard]] bool covers(const Clock& other) const;
 
   void clear() {
     size_ = 0;

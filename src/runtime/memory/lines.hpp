@@ -17,6 +17,8 @@ struct Line {
   Word shadowed;
   /// A bit for each byte at which an atomic write has started.
   Word atomic_starts;
+  /// A bit for each byte at which a `Cell` starts.
+  Word cell_starts;
   /// For each byte, which byte of which expression it holds; see shadows.cpp.
   std::uint32_t* shadows;
   /// For each 8 bytes, the accesses that a later one could race with.

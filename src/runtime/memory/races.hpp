@@ -70,6 +70,12 @@ void note_unseen_ordering();
 /// The same for all that a thread does, since a library started it.
 void note_unseen_ordering_throughout(const Thread& thread);
 
+/// Whether threads have met in unknown calls, which is a gap already.
+inline bool may_have_synchronised_unseen() {
+  const Races& races = part<Races>();
+  return races.unseen_races != 0 || races.threads[current()].callback_tick != 0;
+}
+
 /// An unknown call of the running thread may read or write any of the range, which is an object or a file's
 /// data.
 void check_unseen_access(abi::Site site, Range range);

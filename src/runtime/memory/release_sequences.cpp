@@ -7,7 +7,7 @@
 namespace heddle::rt::inline memory {
 
 void read_release_sequences(Range range, MemoryOrder order) {
-  Clock& learner = acquires(order) ? current_clock() : clocks_of(current()).unfenced;
+  Clock& learner = learner_for(order);
   // Atomics of different sizes can overlap, so a read learns from each write that began nearby and reaches
   // it.
   const Word first = round_down(range.address, sizeof(Bits));

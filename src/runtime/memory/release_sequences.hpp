@@ -1,4 +1,5 @@
-// What atomic accesses order, by the rules of C11. Their values are sequentially consistent.
+// What atomic accesses order, by the rules of C11, where each reads the last write. A step on a cell finds
+// this in the cell's history instead.
 #pragma once
 
 #include "runtime/memory/clocks.hpp"
@@ -16,6 +17,11 @@ struct ReleaseSequences : RunPart<ReleaseSequences> {
   /// By the address at which the writes start.
   RunMap<Sequence> sequences;
 };
+
+/// The clock of the running thread that learns what a read with this order finds.
+inline Clock& learner_for(MemoryOrder order) {
+  return acquires(order) ? current_clock() : clocks_of(current()).unfenced;
+}
 
 /// The running thread reads the range: it learns now what the writes released, or at its next acquire fence.
 void read_release_sequences(Range range, MemoryOrder order);

@@ -39,9 +39,10 @@ void request_cancellation(const Thread& target, const Word* has_finished) {
 void cancellation_point() {
   const Cancellation& state = cancellation_of(current());
   if (state.is_disabled) return;
-  const Effect effect = {.kind = EventKind::read,
-                         .visibility = Visibility::if_watched,
-                         .accesses = {bookkeeping(request_for(current()), Mode::read, &state.is_requested)}};
+  Use request = bookkeeping(request_for(current()), Mode::read, &state.is_requested);
+  request.order = MemoryOrder::acquire;
+  const Effect effect = {
+      .kind = EventKind::read, .visibility = Visibility::if_watched, .accesses = {request}};
   perform(calling_site(), effect, [&](Operation& /*operation*/) {
     if (state.is_requested != 0) act_on_cancel();
   });

@@ -22,7 +22,7 @@ void allow_repeats(Range range, const Object* object, std::uint8_t tag) {
     const Word start = std::max(object->address, round_down(range.address, neighbourhood));
     const Word end = std::min(object->range().end(), round_up(range.end(), neighbourhood));
     const Range around = {start, end - start};
-    if (!has_shadow(around)) {
+    if (!has_shadow(around) && !has_contested_cell(around)) {
       grant_tags(around, is_constant ? abi::tag_readable : abi::tag_writable);
       return;
     }

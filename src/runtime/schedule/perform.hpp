@@ -16,6 +16,7 @@
 #include "runtime/memory/races.hpp"
 #include "runtime/memory/release_sequences.hpp"
 #include "runtime/schedule/cancellation.hpp"
+#include "runtime/schedule/cells.hpp"
 #include "runtime/schedule/checkpoints.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/schedule/sections.hpp"
@@ -37,13 +38,32 @@ HEDDLE_INLINE Range name_of(const Location& location) {
   }
 }
 
+/// As `Event::order`. The kernel and libraries guard their state with locks of their own.
+HEDDLE_INLINE MemoryOrder order_of(const Effect& effect) {
+  bool is_acquire = !effect.acquires.empty();
+  bool is_release = !effect.releases.empty();
+  if (!effect.accesses.empty()) {
+    const Use& use = effect.accesses[0];
+    if (use.order != MemoryOrder::plain) return use.order;
+    const bool is_guarded =
+        use.where.space == Space::kernel_object || use.where.space == Space::library_state;
+    is_acquire |= is_guarded && !effect.conflicts_with_all;
+    is_release |= is_guarded && !effect.conflicts_with_all && use.mode != Mode::read;
+  }
+  if (is_acquire) return is_release ? MemoryOrder::acq_rel : MemoryOrder::acquire;
+  return is_release ? MemoryOrder::release : MemoryOrder::plain;
+}
+
 /// The event of a step that has yet to be taken.
 HEDDLE_INLINE Event event_of(const Effect& effect) {
   const bool has_footprint = !effect.accesses.empty();
+  const bool is_on_memory = has_footprint && effect.accesses[0].where.space == Space::memory;
   return {.kind = effect.kind,
           .intent = effect.kind,
           .access = access_of(effect),
-          .order = has_footprint ? effect.accesses[0].order : MemoryOrder::plain,
+          .order = order_of(effect),
+          .success_order = is_on_memory ? effect.accesses[0].order : MemoryOrder::plain,
+          .failure_order = effect.failure_order,
           .flags = effect.is_attempt ? std::uint16_t{Event::attempt} : std::uint16_t{0},
           .other = effect.other,
           .footprint = has_footprint ? name_of(effect.accesses[0].where) : Range{},
@@ -66,6 +86,7 @@ class Operation {
   /// Stages 1 to 3.
   HEDDLE_INLINE Operation(abi::Site site, const Effect& effect) : site_(site), effect_(effect) {
     if (effect.is_cancellation_point) cancellation_point();
+    effect.accesses.for_each([this](const Use& use, unsigned /*i*/) { settle(use); });
     if (is_step()) take_turn();
     effect.accesses.for_each([this](const Use& use, unsigned i) { objects_[i] = check_before(use); });
   }
@@ -95,6 +116,9 @@ class Operation {
       has_changed_memory_ = value != held_;
       event_->after = value.word();
       event_->stored = static_cast<NodeId>(value.shadow);
+      if (cell_ != nullptr) written_ = &write_cell(*cell_, *event_, value);
+      // Real memory holds the last write.
+      if (event_->missed != 0) return;
     } else if (log_is_open()) {
       log_private_write(range(), read_value(site_, range()));
     }
@@ -108,6 +132,7 @@ class Operation {
 
   /// Stage 5. Returns whether the operation succeeded.
   HEDDLE_INLINE bool finish() {
+    if (is_call_step_) part<CellSteps>().is_in_call = false;
     if (has_failed_)
       wait_until(effect_.enabled_when.deadline);
     else
@@ -145,7 +170,29 @@ class Operation {
     Scheduled& self = scheduled(current());
     self.next = event_of(effect_);
     self.condition = effect_.enabled_when;
+    if (semantics().reads_from) {
+      if (!is_load_or_store())
+        note_step_off_cells(site_, self.next);
+      else if (claim_cell(site_, range(), effect_.accesses[0].order))
+        self.next.flags |= Event::on_cell;
+    }
     event_ = &take_step(site_);
+    is_call_step_ = effect_.kind == EventKind::call && is_recorded(*event_);
+    if (is_call_step_) part<CellSteps>().is_in_call = true;
+  }
+
+  [[nodiscard]] HEDDLE_INLINE bool is_load_or_store() const {
+    if (!is_memory_access(effect_.kind) || effect_.accesses.empty()) return false;
+    const Use& use = effect_.accesses[0];
+    return (use.where.space == Space::memory || use.where.space == Space::futex_word) &&
+           use.mode != Mode::destroy;
+  }
+
+  HEDDLE_INLINE void settle(const Use& use) const {
+    const Space space = use.where.space;
+    if (space != Space::memory && space != Space::buffer && space != Space::futex_word) return;
+    if (part<Histories>().contested != 0) [[unlikely]]
+      settle_contested_cells(site_, use.where.range, use.mode, is_step() && !alone());
   }
 
   HEDDLE_INLINE void observe() {
@@ -153,6 +200,11 @@ class Operation {
     has_observed_ = true;
     held_ = read_value(site_, range());
     if (event_ == nullptr) return;
+    if (event_->has(Event::on_cell)) {
+      cell_ = &enter_cell(site_, *event_, range(), held_);
+      source_ = &cell_->write_behind(event_->missed);
+      held_ = source_->value;
+    }
     event_->before = held_.word();
     event_->after = held_.word();
     event_->expression = static_cast<NodeId>(held_.shadow);
@@ -249,14 +301,14 @@ class Operation {
   HEDDLE_INLINE void finish_atomic_access(const Use& use, const Object* object) const {
     const MemoryOrder order = has_failed_ ? effect_.failure_order : use.order;
     event_->order = order;
-    if (use.mode != Mode::write && !alone()) read_release_sequences(range(), order);
+    note_memory_order(site_, order);
+    if (use.mode != Mode::write && !alone()) learn_from_source(order);
     check_race(range(), writes(use) ? Touching::atomic_write : Touching::atomic_read, object);
     if (effect_.is_attempt && !has_changed_memory_) log_idle_exchange(range(), held_.word());
     log_memory(has_changed_memory_);
     if (!writes(use) || alone()) return;
 
-    // A store in a section may yet be taken back, so it ends no sequence.
-    Clock& sequence = write_release_sequence(range(), use.mode == Mode::update || in_section());
+    Clock& sequence = sequence_of_write(use.mode == Mode::update);
     if (releases(order)) {
       before_release();
       sequence.join(current_clock());
@@ -266,11 +318,28 @@ class Operation {
     }
   }
 
+  HEDDLE_INLINE void learn_from_source(MemoryOrder order) const {
+    if (cell_ != nullptr)
+      learner_for(order).join(source_->released);
+    else
+      read_release_sequences(range(), order);
+  }
+
+  /// What a read of the write that was just made will learn.
+  [[nodiscard]] HEDDLE_INLINE Clock& sequence_of_write(bool is_update) const {
+    // A store in a section may yet be taken back, so it ends no sequence.
+    if (cell_ == nullptr) return write_release_sequence(range(), is_update || in_section());
+    if (is_update) written_->released.join(source_->released);
+    return written_->released;
+  }
+
   /// A write of what is there already stays idle only until another thread changes that, as a read does.
   HEDDLE_INLINE void log_memory(bool is_change) const {
     if (!log_is_open()) return;
     if (is_change)
       note_progress();
+    else if (cell_ != nullptr)
+      log_read(range(), held_);
     else
       log_read(range());
   }
@@ -304,12 +373,17 @@ class Operation {
   /// Null unless the operation is a step.
   Event* event_ = nullptr;
   const Object* objects_[Effect::max_accesses] = {};
+  /// For a step on a cell: the write that it reads or replaces, and its own.
+  Cell* cell_ = nullptr;
+  const Write* source_ = nullptr;
+  Write* written_ = nullptr;
   /// What the memory held before the operation.
   Value held_;
   bool has_observed_ = false;
   bool has_changed_memory_ = false;
   bool is_concrete_ = false;
   bool has_failed_ = false;
+  bool is_call_step_ = false;
 };
 
 /// Performs an operation whose model is `action(Operation&)`. Returns false if that was an attempt that

@@ -5,6 +5,7 @@
 #include "runtime/memory/clocks.hpp"
 #include "runtime/memory/objects.hpp"
 #include "runtime/memory/tags.hpp"
+#include "runtime/schedule/cells.hpp"
 #include "runtime/schedule/context.hpp"
 #include "runtime/schedule/ending.hpp"
 #include "runtime/schedule/policies/policy.hpp"
@@ -29,8 +30,11 @@ Thread* follow_prefix() {
     scheduler().next_move++;
     Thread* thread = thread_named(move.thread);
     if (fits(move, thread)) {
+      const bool allows_missed = move.missed == 0 || can_miss(scheduled(*thread).next, move.missed);
+      if (!allows_missed && !settings().lenient) end_run(Outcome::diverged);
       recorded().summary.moves_followed++;
       scheduler().choice = move.choice;
+      scheduler().missed = allows_missed ? move.missed : 0;
       return thread;
     }
     if (!settings().lenient) end_run(Outcome::diverged);
@@ -73,6 +77,7 @@ Thread* ask_policy() {
   scheduler().is_past_prefix = true;
   const Decision decision = choose_next();
   scheduler().choice = decision.choice;
+  scheduler().missed = decision.missed;
   return decision.thread;
 }
 
@@ -103,7 +108,8 @@ SiteId object_behind(Range name) {
 }
 
 bool can_pass_unnoticed(const Event& step) {
-  const bool is_always_step = step.kind == EventKind::create || step.kind == EventKind::choose;
+  const bool is_always_step =
+      step.kind == EventKind::create || step.kind == EventKind::choose || step.has(Event::on_cell);
   const bool is_unobserved = in_section() || (alone() && !is_always_step);
   return is_unobserved && readiness(current()) != Readiness::blocked;
 }
@@ -113,6 +119,7 @@ Event& take_step_in_section(abi::Site site) {
   auto& prefix = channel->test.prefix;
   Event& next = scheduled(current()).next;
   scheduler().choice = 0;
+  scheduler().missed = 0;
   scheduler().preempts = false;
   if (scheduler().next_move < prefix.size && prefix[scheduler().next_move].thread == current().id) {
     const Move move = prefix[scheduler().next_move];
@@ -162,6 +169,7 @@ Event& record_chosen_step() {
   HEDDLE_CHECK(scheduler().choice < self.next.alternatives);
   Event& step = add_event(self.next);
   step.choice = scheduler().choice;
+  step.missed = scheduler().missed;
   if (scheduler().preempts) step.flags |= Event::preempts;
   scheduler().last_step = id_of(step);
   self.last_step = id_of(step);
@@ -169,7 +177,8 @@ Event& record_chosen_step() {
   self.is_waiting = false;
   self.has_yielded = false;
   self.step_count++;
-  if (step.access != Access::none && !is_bounded_section(step)) link_to_last_write(step);
+  if (step.access != Access::none && !is_bounded_section(step) && !step.has(Event::on_cell))
+    link_to_last_write(step);
   if (explaining()) step.object = object_behind(step.footprint);
   if (step.access == Access::everything || step.kind == EventKind::section) begin_section_log();
   note_step(step);

@@ -45,6 +45,7 @@ struct Scheduler : RunPart<Scheduler> {
 
   // Of the step that has just been chosen.
   std::uint16_t choice = 0;
+  std::uint32_t missed = 0;
   bool preempts = false;
 
   /// Stands in for the event of a step that no other thread could notice.

@@ -48,6 +48,7 @@ void wait_for_change() {
     note_progress();
     return;
   }
+  mark_idle_steps(self.idle_first_event);
   Scheduled& thread = scheduled(current());
   thread.site = self.idle_site;
   if (semantics().spinning == Spinning::stops || alone() || in_section()) stop_thread(Stop::spin);
@@ -76,6 +77,7 @@ void take_sample(Spinner& self, Loop& loop, const CarriedHash& carried) {
   self.is_open = true;
   loop.sample = {.progress = self.progress,
                  .log_start = self.log.size(),
+                 .first_event = recorded().events.size,
                  .carried = carried,
                  .locks = self.locks,
                  .idle_exchanges = self.idle_exchanges,
@@ -106,6 +108,7 @@ Loop& loop_for(Spinner& self, abi::Site site, const void* activation, bool is_en
 /// The loop has come round to its sampled values.
 void judge_iteration(Spinner& self, const Loop& loop, std::uint32_t flags) {
   const Loop::Sample& sample = loop.sample;
+  note_idle_stores(sample.first_event);
   const unsigned changes = self.log.net_changes(sample.log_start, self.dead_stores);
   if (changes > 0) {
     if (self.lost_exchanges == sample.lost_exchanges) return;
@@ -121,6 +124,7 @@ void judge_iteration(Spinner& self, const Loop& loop, std::uint32_t flags) {
   }
   self.idle_from = sample.log_start;
   self.idle_to = self.log.size();
+  self.idle_first_event = sample.first_event;
   self.idle_site = loop.site;
   if (!alone() && self.log.gives_up_a_lock(sample.log_start))
     self.waits_at_lock = true;
@@ -166,6 +170,13 @@ void overwrite_dead_stores(Spinner& self, Range range) {
   if (self.dead_store_count == 0) abandon_retry();
 }
 
+/// A store that is read is not dead.
+void revive_dead_stores(Spinner& self, Range range) {
+  const auto is_read = [&](Range store) { return store.overlaps(range); };
+  if (std::any_of(self.dead_stores, self.dead_stores + self.dead_store_count, is_read))
+    self.dead_store_count = 0;
+}
+
 /// The log holds words, so an access of 16 bytes has two entries.
 Range first_word_of(Range range) { return {range.address, std::min<Word>(range.size, sizeof(Word))}; }
 
@@ -184,14 +195,22 @@ void note_progress() {
 void log_read(Range range) {
   if (alone()) return;
   Spinner& self = spinner();
-  // A store that is read is not dead.
-  const auto is_read = [&](Range store) { return store.overlaps(range); };
-  if (std::any_of(self.dead_stores, self.dead_stores + self.dead_store_count, is_read))
-    self.dead_store_count = 0;
+  revive_dead_stores(self, range);
   for (Word at = range.address; at < range.end() && self.is_open; at += sizeof(Word)) {
     const Range word = first_word_of({at, range.end() - at});
     const Value value = read_value(nullptr, word);
     add({word, value.word(), value.shadow, Kind::read});
+  }
+}
+
+void log_read(Range range, Value value) {
+  revive_dead_stores(spinner(), range);
+  for (Word offset = 0; offset < range.size; offset += sizeof(Word)) {
+    const Range word = first_word_of({range.address + offset, range.size - offset});
+    Value piece = {value.bits >> (8 * offset), value.shadow};
+    if (value.shadow != 0 && word != range)
+      piece = Value::of(extract(static_cast<NodeId>(value.shadow), 8 * offset, 8 * word.size));
+    add({word, piece.word(), piece.shadow, Kind::read});
   }
 }
 

@@ -55,6 +55,8 @@ struct Loop {
     /// `Spinner::progress`, or 0 if there is no sample.
     Word progress;
     unsigned log_start;
+    /// How many events the run had.
+    std::uint32_t first_event;
     CarriedHash carried;
     Word locks;
     std::uint32_t idle_exchanges;
@@ -85,6 +87,7 @@ struct Spinner {
   /// The idle iteration's part of the log, and its loop.
   unsigned idle_from = 0;
   unsigned idle_to = 0;
+  std::uint32_t idle_first_event = 0;
   abi::Site idle_site = nullptr;
   /// The idle iteration let go of a lock. The thread waits when it is about to take that lock again.
   bool waits_at_lock = false;
@@ -115,6 +118,8 @@ void note_progress();
 
 /// Logs what the range holds now.
 void log_read(Range range);
+/// Logs what a step on a cell has read, which may be stale.
+void log_read(Range range, Value value);
 /// For a write that no other thread sees before this thread's next release.
 void log_private_write(Range range, Value old);
 /// What happens to a local that is born inside an iteration does not count.

@@ -47,19 +47,30 @@ struct Comparison {
 
 /// An exchange whose outcome depends on inputs counts as a write either way, so that flipping the outcome
 /// changes no conflict.
+void set_outcome(Event& step, bool succeeds, bool is_symbolic) {
+  step.kind = succeeds ? EventKind::update : EventKind::read;
+  step.access = succeeds || is_symbolic ? Access::write : Access::read;
+  step.flags &= ~(Event::failed | Event::expects_symbol);
+  if (!succeeds) step.flags |= Event::failed;
+}
+
 Readiness poll_comparison(const Condition& condition, Event& pending) {
   const auto& [range, expected, is_spurious] = *static_cast<const Comparison*>(condition.subject);
   const bool is_symbolic = expected.shadow != 0 || has_shadow(range) || semantics().fresh_reads;
   // While the thread waited, the run may have been resumed with other inputs.
   const Bits wanted = expected.shadow == 0 ? expected.bits : value_of(static_cast<NodeId>(expected.shadow));
   const bool succeeds = !is_spurious && peek(nullptr, range) == wanted;
-  pending.kind = succeeds ? EventKind::update : EventKind::read;
-  pending.access = succeeds || is_symbolic ? Access::write : Access::read;
-  pending.flags = Event::attempt;
-  if (!succeeds) pending.flags |= Event::failed;
+  set_outcome(pending, succeeds, is_symbolic);
   if (expected.shadow != 0) pending.flags |= Event::expects_symbol;
   if (is_spurious) pending.flags |= Event::spurious;
   return Readiness::ready;
+}
+
+void correct_outcome(Event& step, bool succeeds, bool is_decided) {
+  const std::uint16_t expects_symbol = step.flags & Event::expects_symbol;
+  set_outcome(step, succeeds, is_decided);
+  step.flags |= expects_symbol;
+  if (is_decided) step.flags |= Event::decides;
 }
 
 class AtomicOperation {
@@ -93,7 +104,12 @@ class AtomicOperation {
     attempt.expected = comparison.expected.word();
     return perform(site_, attempt, [&](Operation& operation) {
       const Value replacement = given();
-      if (matches(read(operation), comparison))
+      const std::uint32_t events = recorded().events.size;
+      const bool succeeds = matches(read(operation), comparison);
+      // The step may have read another write than the last, by which its outcome was foretold.
+      if (operation.event().has(Event::on_cell))
+        correct_outcome(operation.event(), succeeds, recorded().events.size != events);
+      if (succeeds)
         operation.write(replacement);
       else
         operation.fail();
@@ -165,11 +181,14 @@ bool perform_atomic(abi::Site site, Word address, abi::AtomicCall& call) {
   return call.operation != Atomic::load;
 }
 
-void perform_fence(MemoryOrder order) {
-  Effect effect = {.visibility = Visibility::never};
+void perform_fence(abi::Site site, MemoryOrder order) {
+  const bool is_step = semantics().memory_model == MemoryModel::c11 && !in_section();
+  Effect effect = {.kind = EventKind::fence,
+                   .visibility = is_step ? Visibility::always : Visibility::never,
+                   .accesses = {Use{.where = {Space::wait_queue, {}}, .mode = Mode::await, .order = order}}};
   if (acquires(order)) effect.acquires = {id_of(clocks_of(current()).unfenced)};
   if (releases(order)) effect.releases = {id_of(clocks_of(current()).fenced)};
-  perform(nullptr, effect);
+  perform(site, effect);
 }
 
 Word atomic_load(abi::Site site, Range range, MemoryOrder order) {

@@ -11,7 +11,7 @@ constexpr bool compares(abi::Atomic operation) {
 
 /// Returns whether the operation stored.
 bool perform_atomic(abi::Site site, Word address, abi::AtomicCall& call);
-void perform_fence(MemoryOrder order);
+void perform_fence(abi::Site site, MemoryOrder order);
 
 /// For the runtime's own models, on concrete values.
 Word atomic_load(abi::Site site, Range range, MemoryOrder order);

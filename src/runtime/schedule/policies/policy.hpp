@@ -13,6 +13,8 @@ struct Decision {
   /// Null if the policy allows no thread that can go on.
   Thread* thread = nullptr;
   std::uint16_t choice = 0;
+  /// As `Move::missed`. The pending step must allow it.
+  std::uint32_t missed = 0;
 };
 
 /// The numbers that the policy's seed stands for.
