@@ -1,0 +1,1 @@
+heddle_layer(consistency USES heddle_trace)
