@@ -1,1 +1,1 @@
-heddle_layer(search USES heddle_trace heddle_solver)
+heddle_layer(search USES heddle_trace heddle_solver heddle_consistency)

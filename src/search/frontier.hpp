@@ -21,6 +21,10 @@ struct Task {
     decision,  ///< the next outcome of the decision that `path` ends in
     choice,    ///< `move` as another outcome of the step that `path` ends in
     race,      ///< `move` ahead of the step at `position`
+    read,      ///< the read that `path` ends in, from the write at `source`
+    revisit,   ///< the read at `position`, from the write that `path` ends in
+    again,     ///< `path` once more, now that the outcome of its compare-exchange is known
+    settle,    ///< all of `path`, with the writes that its spinning threads read as the last
   };
 
   Kind kind = Kind::start;
@@ -32,11 +36,16 @@ struct Task {
   EventKind step = EventKind::start;
   ThreadId follower = ThreadId::none;
   std::uint16_t explored_siblings = 0;
+  /// For `read`, `revisit` and `again`.
+  Outlook outlook = Outlook::unknown;
+  /// `nowhere` for the initial value.
+  Position source = nowhere;
   /// Held by the task.
   PathId path = PathId::empty;
   Position position = 0;
   Move move;
-  /// For `dpor`, the `Race::past`; for `flip`, the threads asleep. May be null, and many tasks may share one.
+  /// For `dpor` and `graph`, the past that is kept; for `flip`, the threads asleep. May be null, and many
+  /// tasks may share one.
   std::shared_ptr<const std::vector<std::uint32_t>> detail;
   /// Inputs that lead along `path`.
   std::shared_ptr<const solver::Model> inputs;

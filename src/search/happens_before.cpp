@@ -130,7 +130,22 @@ void HappensBefore::start_clock(Position step, Position* clock) const {
   } else {
     std::ranges::copy(past_of(previous), clock);
   }
-  if (waits_for_source(event)) join(clock, index(event.source));
+  if (event.source == EventId::none) return;
+  const Position source = index(event.source);
+  if (waits_for_source(event) || (event.access == Access::none && reads_cell(event))) join(clock, source);
+  if (event.kind == EventKind::resume && is_commuting_arrival(events_[source])) join_arrivals(clock, source);
+}
+
+/// Joins all arrivals of the round that `arrival` is in.
+void HappensBefore::join_arrivals(Position* clock, Position arrival) const {
+  const std::uint64_t round = events_[arrival].before;
+  std::uint64_t left = events_[arrival].expected;
+  const std::vector<Position>& reads = locations_[entries_[arrival].location].reads;
+  for (auto at = reads.rbegin(); at != reads.rend() && left > 0; ++at) {
+    if (!is_commuting_arrival(events_[*at]) || events_[*at].before != round) continue;
+    join(clock, *at);
+    left--;
+  }
 }
 
 void HappensBefore::join(Position* __restrict clock, Position step) const {

@@ -5,19 +5,16 @@
 #include <span>
 #include <vector>
 
+#include "consistency/views.hpp"
 #include "search/steps.hpp"
 #include "solver/flat_map.hpp"
 #include "trace/trace.hpp"
 
 namespace heddle::search {
 
-/// An index into `Trace::events`.
-using Position = std::uint32_t;
-inline constexpr Position nowhere = UINT32_MAX;
-
-/// A set of steps that is closed under happens-before: for each thread, the position just after its last step
-/// in the set, or 0.
-using Clock = std::span<const Position>;
+using consistency::Clock;
+using consistency::nowhere;
+using consistency::Position;
 
 /// Whether `clock` holds the step that `thread` took at `position`.
 inline bool holds(Clock clock, ThreadId thread, Position position) { return position < clock[index(thread)]; }
@@ -27,6 +24,9 @@ inline bool holds(Clock clock, ThreadId thread, Position position) { return posi
 /// Agha's jCUTE. Every strategy that needs this order gets it here. The runners' race detectors keep the
 /// weaker order of the language's memory model, in which a conflict alone orders nothing.
 ///
+/// A step on a cell that is given with `Access::none` conflicts with nothing, and follows the write that it
+/// reads.
+///
 /// Successive runs share a prefix, so the order is cut back and grown again rather than rebuilt. Steps are
 /// indexed by footprint, so adding one costs no more in a long run than in a short one.
 class HappensBefore {
@@ -35,6 +35,8 @@ class HappensBefore {
   void begin(const Trace& trace, Position unchanged);
   /// How many events are in the order.
   [[nodiscard]] Position size() const { return static_cast<Position>(entries_.size()); }
+  /// The width of a clock.
+  [[nodiscard]] std::size_t threads() const { return threads_; }
   /// Whether the trace has another event to add. Of a huge run that was cut, only the first part is taken.
   [[nodiscard]] bool has_next() const { return size() < events_.size(); }
   /// Adds the next event of the trace. Returns the steps that race with the event, latest first: each
@@ -108,10 +110,10 @@ class HappensBefore {
   [[nodiscard]] Entry entry_for(const Event& step);
   void start_clock(Position step, Position* clock) const;
   void join(Position* clock, Position step) const;
+  void join_arrivals(Position* clock, Position arrival) const;
   void list_conflicts(const Entry& entry, Position step, Position skipped);
 
   std::span<const Event> events_;
-  /// The width of a clock.
   std::size_t threads_ = 0;
   std::vector<Entry> entries_;
   /// A row of `threads_` for each position.

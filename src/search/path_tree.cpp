@@ -7,8 +7,16 @@
 #include "support/check.hpp"
 
 namespace heddle::search {
+namespace {
 
-void PathTree::push(const PathEvent& event) {
+Event record_from(const PathEvent& event) {
+  return {.kind = event.kind, .thread = event.move.thread, .site = event.move.site, .before = event.value};
+}
+
+}  // namespace
+
+void PathTree::push(const PathEvent& event, const Event* record) {
+  if (keeps_records_) records_.push_back(record != nullptr ? *record : record_from(event));
   events_.push_back(event);
   if (event.is_step()) {
     moves_.push_back(event.move);
@@ -32,6 +40,7 @@ void PathTree::truncate(Position length) {
       conditions_.pop_back();
     }
     events_.pop_back();
+    if (keeps_records_) records_.pop_back();
   }
   while (prefixes_.size() > std::size_t{length} + 1) {
     release(prefixes_.back());
@@ -40,7 +49,7 @@ void PathTree::truncate(Position length) {
   unchanged_ = std::min(unchanged_, length);
 }
 
-PathId PathTree::extend(PathId path, const PathEvent& event) {
+PathId PathTree::extend(PathId path, const PathEvent& event, const Event* record) {
   if (free_.empty()) {
     free_.push_back(static_cast<PathId>(nodes_.size()));
     nodes_.emplace_back();
@@ -54,13 +63,19 @@ PathId PathTree::extend(PathId path, const PathEvent& event) {
   child.parent = hold(path);
   child.length = node(path).length + 1;
   child.tried.clear();
+  if (keeps_records_) {
+    node_records_.resize(nodes_.size());
+    node_records_[index(longer)] = *record;
+  }
   return longer;
 }
 
 PathId PathTree::prefix(Position length) {
   HEDDLE_CHECK(length <= size());
-  while (prefixes_.size() <= length)
-    prefixes_.push_back(extend(prefixes_.back(), events_[prefixes_.size() - 1]));
+  while (prefixes_.size() <= length) {
+    const std::size_t next = prefixes_.size() - 1;
+    prefixes_.push_back(extend(prefixes_.back(), events_[next], keeps_records_ ? &records_[next] : nullptr));
+  }
   return prefixes_[length];
 }
 
@@ -91,7 +106,7 @@ void PathTree::go_to(PathId path) {
   truncate(node(path).length);
   for (const PathId next : std::views::reverse(descent_)) {
     prefixes_.push_back(hold(next));
-    push(node(next).event);
+    push(node(next).event, keeps_records_ ? &record_of(next) : nullptr);
   }
 }
 

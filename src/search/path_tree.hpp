@@ -10,13 +10,33 @@
 
 namespace heddle::search {
 
+/// What is known of a compare-exchange that is about to read a write that it has not read before.
+enum class Outlook : std::uint8_t { unknown, succeeds, fails };
+
+/// A step that reads a cell, as far as it does not depend on the write that it reads.
+struct Reader {
+  ThreadId thread = ThreadId::none;
+  /// `read` or `update`.
+  EventKind intent = EventKind::read;
+  MemoryOrder success_order = MemoryOrder::plain;
+  MemoryOrder failure_order = MemoryOrder::plain;
+  Outlook outlook = Outlook::unknown;
+  std::uint16_t flags = 0;
+
+  static void transfer(auto& codec, auto& reader) {
+    codec(reader.thread, reader.intent, reader.success_order, reader.failure_order, reader.outlook,
+          reader.flags);
+  }
+};
+
 /// What a search remembers of one event: enough to repeat the event, and how the search came to it.
 struct PathEvent {
-  /// Why a step is at its place. dpor/dpor.cpp has the rules for these.
+  /// Why a step is at its place. dpor/dpor.hpp and graph/graph.cpp have the rules for these.
   enum class Role : std::uint8_t {
-    chosen,    ///< by the runner
-    carried,   ///< moved here because it happens before the next reversed event
-    reversed,  ///< moved ahead of a step that it raced with
+    chosen,     ///< by the runner
+    carried,    ///< moved here because it happens before the next reversed event or revisited read
+    reversed,   ///< moved ahead of a step that it raced with
+    revisited,  ///< moved behind the write that it reads
   };
 
   /// A decision has a thread and a site too.
@@ -32,6 +52,10 @@ struct PathEvent {
   std::uint16_t explored_siblings = 0;
   /// For a reversed event: the last event before it that was moved ahead of the same step.
   Position previous_reversal = nowhere;
+  /// For a write that revisits a read: that read, which goes next.
+  Reader reader;
+  /// For such a write and its read: where the read was at first, and the carried steps now begin.
+  Position revisited_from = nowhere;
   /// For a decision: the condition that held, and the disjunction of the conditions of its earlier outcomes.
   solver::ExprId condition = solver::ExprId::none;
   solver::ExprId earlier_outcomes = solver::ExprId::never;
@@ -66,7 +90,13 @@ class PathTree {
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
   [[nodiscard]] std::span<const solver::ExprId> conditions() const { return conditions_; }
 
-  void push(const PathEvent& event);
+  /// From now on the paths hold each step's `Event` too, with a position for its `source`.
+  void keep_records() { keeps_records_ = true; }
+  [[nodiscard]] bool keeps_records() const { return keeps_records_; }
+  [[nodiscard]] std::span<const Event> records() const { return records_; }
+
+  /// With no `record`, the event gets one that has only what `event` says.
+  void push(const PathEvent& event, const Event* record = nullptr);
   PathEvent pop();
   void truncate(Position length);
 
@@ -83,9 +113,10 @@ class PathTree {
 
   // Paths other than the current one.
   /// The new path is held.
-  PathId extend(PathId path, const PathEvent& event);
+  PathId extend(PathId path, const PathEvent& event, const Event* record);
   PathId parent_of(PathId path) { return node(path).parent; }
   const PathEvent& end_of(PathId path) { return node(path).event; }
+  const Event& record_of(PathId path) { return node_records_[index(path)]; }
   std::vector<Sibling>& tried_after(PathId path) { return node(path).tried; }
 
   /// In all paths, the empty one included.
@@ -106,6 +137,8 @@ class PathTree {
   PathId prefix(Position length);
 
   std::vector<PathEvent> events_;
+  bool keeps_records_ = false;
+  std::vector<Event> records_;
   std::vector<Move> moves_;
   std::vector<solver::ExprId> conditions_;
   /// The prefixes of the current path by their length, as far as anyone has asked for them.
@@ -113,6 +146,7 @@ class PathTree {
   Position unchanged_ = 0;
 
   std::vector<TreeNode> nodes_{1};
+  std::vector<Event> node_records_;
   std::vector<PathId> free_;
   std::vector<PathId> descent_;
 };

@@ -14,7 +14,30 @@ constexpr bool acquires(const Event& step) {
 /// Whether the step is blocked until its `source` has run.
 constexpr bool waits_for_source(const Event& step) {
   return !step.has(Event::attempt) && step.source != EventId::none &&
-         (step.kind == EventKind::start || step.kind == EventKind::join || step.kind == EventKind::resume);
+         (step.kind == EventKind::start || step.kind == EventKind::join || step.kind == EventKind::resume ||
+          step.kind == EventKind::follow);
+}
+
+constexpr bool reads_cell(const Event& step) {
+  return step.has(Event::on_cell) && step.kind != EventKind::write;
+}
+
+/// Whether the step writes a cell, or would with other inputs.
+constexpr bool may_write_cell(const Event& step) {
+  return step.has(Event::on_cell) && (step.kind != EventKind::read || step.has(Event::decides));
+}
+
+constexpr bool is_commuting_arrival(const Event& step) {
+  return step.kind == EventKind::arrive && step.access == Access::read;
+}
+
+/// Orders threads by their names, because two workers may number the same threads differently.
+constexpr bool precedes(std::span<const ThreadName> names, ThreadId a, ThreadId b) {
+  if (a == ThreadId::main || b == ThreadId::main) return b != ThreadId::main;
+  const ThreadName first = names[index(a)];
+  const ThreadName second = names[index(b)];
+  return first.creator == second.creator ? first.ordinal < second.ordinal
+                                         : precedes(names, first.creator, second.creator);
 }
 
 /// Whether the operation takes or releases a lock or a semaphore.

@@ -34,8 +34,8 @@ bool ended_early(const Trace& trace) {
 
 SystematicSearch::SystematicSearch(SearchContext& context, Order order, Spinning spinning)
     : context_(context),
-      frontier_(context, order),
       test_(context.blank_test()),
+      frontier_(context, order),
       inputs_(std::make_shared<Model>()) {
   test_.semantics.spinning = spinning;
   start_over();
@@ -64,7 +64,7 @@ void SystematicSearch::start_over() {
 
 void SystematicSearch::add(Task task, Position length) {
   task.path = path_.hold(length);
-  task.inputs = inputs_;
+  if (!task.inputs) task.inputs = inputs_;
   new_tasks_.push_back(std::move(task));
 }
 
@@ -105,6 +105,7 @@ std::optional<Remainder> SystematicSearch::hand_over(std::size_t parts) {
     if (hand.empty()) continue;
     Encoder out = begin_unit();
     out(races_.order().treated_as_writes(), has_short_run_, gaps_);
+    write_knowledge(out);
     write_tasks(out, hand, path_, context_.solver.pool());
     remainder.units.push_back(out.take());
   }
@@ -118,7 +119,8 @@ void SystematicSearch::take_over(std::string_view unit) {
   UnitDecoder in(unit);
   for (const Range footprint : in.read<std::vector<Range>>()) races_.order().treat_as_write(footprint);
   in(has_short_run_);
-  gaps_ = in.read_gaps();
+  gaps_ = in.read<std::set<Gap>>();
+  read_knowledge(in);
   for (Task& task : read_tasks(in, path_, context_.solver.pool())) frontier_.push(std::move(task), false);
 }
 
@@ -135,6 +137,7 @@ const Test* SystematicSearch::propose() {
     task_ = frontier_.pop();
     path_.go_to(task_.path);
     const bool has_run = prepare(task_);
+    if (!new_tasks_.empty()) queue_new_tasks();
     if (was_interrupted_) {
       was_interrupted_ = false;
       frontier_.push(std::move(task_), true);
@@ -145,7 +148,7 @@ const Test* SystematicSearch::propose() {
     if (!has_run) continue;
 
     awaits_trace_ = true;
-    const bool is_outcome = task_.kind == Task::Kind::decision || task_.kind == Task::Kind::choice;
+    const bool is_outcome = task_.kind != Task::Kind::start && task_.kind != Task::Kind::race;
     new_part_ = {.first = task_.kind == Task::Kind::start ? 0 : path_.size() - 1, .is_outcome = is_outcome};
     const Model& inputs = task_.kind == Task::Kind::decision ? solution_ : *task_.inputs;
     inputs.write_inputs(test_.inputs);
@@ -156,7 +159,6 @@ const Test* SystematicSearch::propose() {
   return nullptr;
 }
 
-/// Makes `path_` the path of the task's run. False if the task needs no run.
 bool SystematicSearch::prepare(const Task& task) {
   switch (task.kind) {
     case Task::Kind::decision: return solve_next_outcome(task);
@@ -206,18 +208,25 @@ void SystematicSearch::learn(const Trace& trace) {
   if (races_.treat_read_locks_as_writes(trace)) start_over_with_more_conflicts();
   if (trace.outgrows_watch_set()) must_start_over_ = true;
   if (must_start_over_) return;
+  const Trace* arranged = arrange(task_, trace, new_part_);
+  if (arranged != nullptr) study(*arranged);
+  queue_new_tasks();
+}
+
+void SystematicSearch::study(const Trace& trace) {
   executions_ += trace.is_execution() ? 1 : 0;
   if (ended_early(trace)) has_short_run_ = true;
 
   const Position followed = followed_part(trace);
   const bool has_diverged = followed < path_.size() || trace.outcome == Outcome::diverged;
   if (has_diverged && !recover(trace, followed)) return;
+  context_.solver.pool().begin_trace(trace);
+  note_concretised_value(trace);
   extend_path(trace);
   HEDDLE_CHECK(path_.size() == trace.events.size());
   new_part_.unchanged = path_.take_unchanged();
   analyse(trace, new_part_);
   add_outcomes(trace, new_part_.first);
-  queue_new_tasks();
 }
 
 /// The prediction check: how many events of the run are those of `path_`.
@@ -250,22 +259,23 @@ bool SystematicSearch::recover(const Trace& trace, Position followed) {
   return true;
 }
 
-void SystematicSearch::extend_path(const Trace& trace) {
+void SystematicSearch::note_concretised_value(const Trace& trace) {
+  if (!new_part_.is_outcome || path_[new_part_.first].kind != EventKind::concretise) return;
+  PathEvent decision = path_.pop();
+  decision.condition = context_.solver.pool().condition_of(trace.events[new_part_.first]);
+  decision.value = trace.events[new_part_.first].before;
+  path_.push(decision);
+}
+
+void SystematicSearch::append(std::span<const Event> events) {
   ExpressionPool& pool = context_.solver.pool();
-  pool.begin_trace(trace);
-  if (new_part_.is_outcome && path_[new_part_.first].kind == EventKind::concretise) {
-    PathEvent decision = path_.pop();
-    decision.condition = pool.condition_of(trace.events[new_part_.first]);
-    decision.value = trace.events[new_part_.first].before;
-    path_.push(decision);
-  }
-  for (const Event& event : trace.events.subspan(path_.size())) {
+  for (const Event& event : events) {
     PathEvent added{.move = move_of(event), .kind = event.kind};
     if (!event.is_step()) {
       added.condition = is_decision(event) ? pool.condition_of(event) : ExprId::always;
       added.value = event.before;
     }
-    path_.push(added);
+    path_.push(added, &event);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "search/races.hpp"
 #include "search/strategy.hpp"
 #include "solver/solver.hpp"
+#include "support/codec.hpp"
 
 namespace heddle::search {
 
@@ -32,7 +33,19 @@ class SystematicSearch : public Strategy {
   /// Called for each run that followed its path, once `path_` holds all of it. Adds tasks for its races.
   virtual void analyse(const Trace& trace, NewPart new_part) = 0;
   /// Changes `path_` from the task's path to the one that the task's run must follow. False if there is none.
+  /// It may add tasks.
+  virtual bool prepare(const Task& task);
+  /// The same for a `race`.
   virtual bool reverse(const Task& race) = 0;
+  /// The run's events in the order of `path_`, where the test had another. Null if the run is of no use.
+  virtual const Trace* arrange(const Task& /*task*/, const Trace& trace, NewPart& /*new_part*/) {
+    return &trace;
+  }
+  /// Adds the run's new events to `path_`.
+  virtual void extend_path(const Trace& trace) { append(trace.events.subspan(path_.size())); }
+  /// What the subclass has learnt of the program, for a work unit.
+  virtual void write_knowledge(Encoder& /*out*/) {}
+  virtual void read_knowledge(Decoder& /*in*/) {}
   /// Completes a task for another outcome of an event of the run just studied.
   virtual void complete_task(Task& /*outcome*/) {}
   /// Completes the test for a task.
@@ -40,9 +53,14 @@ class SystematicSearch : public Strategy {
   /// Whether the task and all tasks that follow from it can be a work unit. May move `path_`.
   virtual bool is_independent(const Task& /*task*/) { return true; }
 
-  /// `task` will start from the path's first `length` events.
+  /// `task` will start from the path's first `length` events, with the last run's inputs unless it has its
+  /// own.
   void add(Task task, Position length);
-  /// More steps conflict than before, so the rest of what this run shows is dropped with all other tasks.
+  /// Events of the run that is being learnt.
+  void append(std::span<const Event> events);
+  /// The rest of what this run shows is dropped with all other tasks.
+  void start_over_soon() { must_start_over_ = true; }
+  /// The same, because more steps conflict than before.
   void start_over_with_more_conflicts() {
     must_start_over_ = true;
     conflict_restarts_++;
@@ -56,17 +74,18 @@ class SystematicSearch : public Strategy {
   SearchContext& context_;
   PathTree path_;
   RaceFinder races_;
+  Test test_;
 
  private:
   void queue_new_tasks();
   void drop_tasks();
   void start_over();
   [[nodiscard]] bool is_stale() const { return must_start_over_ || test_.watched != context_.watched; }
-  bool prepare(const Task& task);
   bool solve_next_outcome(const Task& task);
   [[nodiscard]] Position followed_part(const Trace& trace) const;
   bool recover(const Trace& trace, Position followed);
-  void extend_path(const Trace& trace);
+  void study(const Trace& trace);
+  void note_concretised_value(const Trace& trace);
   void add_outcomes(const Trace& trace, Position from);
   void add_decision(const Event& decision, Position position);
   void add_choices(const Event& step, Position position);
@@ -75,7 +94,6 @@ class SystematicSearch : public Strategy {
   std::vector<Task> new_tasks_;
   /// The position and the index of each new task.
   std::vector<std::pair<Position, std::size_t>> ranking_;
-  Test test_;
   /// The task of the last test.
   Task task_;
   NewPart new_part_;

@@ -23,6 +23,7 @@ std::span<const StrategyEntry> strategies() {
       {"auto", "shares the time among the others, and ends when a complete one does", FACTORY(make_auto)},
       {"flip", "concolic search with race detection and flipping", FACTORY(make_flip)},
       {"dpor", "one execution for each class of inputs and schedules", FACTORY(make_dpor)},
+      {"graph", "one execution for each class of inputs and reads-from, with stale reads", FACTORY(make_graph)},
       {"interference", "covers every branch that needs at most k interferences, k rising", FACTORY(make_interference), !joins_auto, {"k", "k_covered"}},
       {"egt", "goes on from a checkpoint at each branch, for programs with long runs", FACTORY(make_egt)},
       {"guided", "reaches given lines, or confirms warnings, among tens of threads", FACTORY(make_guided), joins_auto},

@@ -36,12 +36,20 @@ const Thing& read_reference(Decoder& in, const std::vector<Thing>& things) {
 
 void transfer_event(auto& codec, auto& event) {
   codec(event.move, event.kind, event.role, event.follower, event.outcome, event.explored_siblings,
-        event.previous_reversal, event.value);
+        event.previous_reversal, event.value, event.reader, event.revisited_from);
+}
+
+/// Of an expression, a search needs to know only whether there is one.
+void transfer_record(auto& codec, auto& record) {
+  codec(record.kind, record.intent, record.access, record.order, record.success_order, record.failure_order,
+        record.flags, record.thread, record.other, record.choice, record.alternatives, record.ordinal,
+        record.site, record.source, record.expression, record.stored, record.footprint, record.before,
+        record.after, record.expected);
 }
 
 void transfer_task(auto& codec, auto& task) {
   codec(task.kind, task.may_block, task.side, task.step, task.follower, task.explored_siblings, task.position,
-        task.move);
+        task.move, task.outlook, task.source);
 }
 
 Numbering<ExprId> write_expressions(Encoder& out, std::vector<ExprId> roots, ExpressionPool& pool) {
@@ -108,6 +116,7 @@ void write_tasks(Encoder& out, std::span<const Task* const> tasks, PathTree& tre
   for (const PathId path : paths) {
     const PathEvent& event = tree.end_of(path);
     transfer_event(out, event);
+    if (tree.keeps_records()) transfer_record(out, tree.record_of(path));
     out(expressions[event.condition], expressions[event.earlier_outcomes],
         path_numbers[tree.parent_of(path)]);
     out(tree.tried_after(path));
@@ -136,9 +145,11 @@ std::vector<Task> read_tasks(Decoder& in, PathTree& tree, ExpressionPool& pool) 
   for (std::size_t left = in.count(); left > 0; left--) {
     PathEvent event;
     transfer_event(in, event);
+    Event record;
+    if (tree.keeps_records()) transfer_record(in, record);
     event.condition = read_reference(in, expressions);
     event.earlier_outcomes = read_reference(in, expressions);
-    paths.push_back(tree.extend(read_reference(in, paths), event));
+    paths.push_back(tree.extend(read_reference(in, paths), event, &record));
     in(tree.tried_after(paths.back()));
   }
 

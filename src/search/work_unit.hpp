@@ -1,9 +1,8 @@
 // Every work unit begins with a format number. Units are saved for `--resume`, so a change to any strategy's
-// fields needs a new number, and the older formats must stay readable.
+// fields needs a new number. A search that an earlier release saved keeps its results, and starts again.
 #pragma once
 
 #include <cstdint>
-#include <set>
 #include <string_view>
 
 #include "support/codec.hpp"
@@ -18,11 +17,6 @@ Encoder begin_unit();
 class UnitDecoder : public Decoder {
  public:
   explicit UnitDecoder(std::string_view unit);
-
-  std::set<Gap> read_gaps();
-
- private:
-  std::uint64_t format_;
 };
 
 }  // namespace heddle::search

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "search/auto/space_estimate.hpp"
-#include "search/dpor/dpor.hpp"
 #include "search/flip/bounded.hpp"
+#include "search/graph/graph.hpp"
 #include "search/table.hpp"
 #include "search/work_unit.hpp"
 #include "solver/solver.hpp"
@@ -24,10 +24,10 @@ constexpr Effort effort_per_query = 10;
 constexpr Effort effort_per_smt_call = 5'000;
 constexpr Effort effort_per_timeout = 50'000'000;
 
-/// How long a member keeps the runner, and how long `dpor` has it to itself at first.
+/// How long a member keeps the runner, and how long `graph` has it to itself at first.
 constexpr Effort turn_length = 2'000;
 constexpr Effort head_start = 20'000;
-/// What the others may spend for each unit of `dpor`'s. Their runs cost more than their events say.
+/// What the others may spend for each unit of `graph`'s. Their runs cost more than their events say.
 constexpr double others_share = 0.25;
 /// Several minutes' worth. A space that needs more is not going to be exhausted.
 constexpr Effort out_of_reach = 2e9;
@@ -62,6 +62,8 @@ struct Member {
   double weight = 1;
   /// Each work unit can have a part of the member's work; otherwise the first unit has all of it.
   bool divides = false;
+  /// Otherwise it only looks for bugs under that model.
+  bool knows_c11 = false;
 
   /// Made for its first turn.
   std::unique_ptr<Strategy> strategy = nullptr;
@@ -72,11 +74,11 @@ struct Member {
   std::uint64_t runs = 0;
 };
 
-/// A portfolio led by `dpor`.
+/// A portfolio led by `graph`.
 ///
-/// While `dpor` might end, it has four fifths of the effort, so a proof comes little later than with it
+/// While `graph` might end, it has four fifths of the effort, so a proof comes little later than with it
 /// alone. The others share the rest by stride scheduling, with more for whichever has lately covered new
-/// code. When the samples show that the space is out of reach, `dpor` becomes one member among them. All
+/// code. When the samples show that the space is out of reach, `graph` becomes one member among them. All
 /// share the solver and its caches and the watched memory, and each observes the others' runs that covered
 /// new code or raced.
 class Portfolio final : public Strategy {
@@ -90,7 +92,7 @@ class Portfolio final : public Strategy {
   void take_over(std::string_view unit) override;
 
  private:
-  Member& dpor() { return members_.front(); }
+  Member& leader() { return members_.front(); }
   [[nodiscard]] bool can_run(const Member& member) const;
   void end_turn();
   Member& next_member();
@@ -105,10 +107,10 @@ class Portfolio final : public Strategy {
   const Member* finisher_ = nullptr;
 
   Effort turn_effort_ = 0;
-  Effort dpor_effort_ = 0;
+  Effort leader_effort_ = 0;
   Effort others_effort_ = 0;
   Effort solver_effort_ = 0;
-  double dpor_runs_ = 0;
+  double leader_runs_ = 0;
   /// The pass of the member that was picked last.
   double pass_ = 0;
   SpaceEstimate space_;
@@ -119,9 +121,13 @@ class Portfolio final : public Strategy {
 
 Portfolio::Portfolio(SearchContext& context) : context_(context), solver_effort_(effort_of(context.solver)) {
   using enum Member::Needs;
-  members_.push_back({.name = "dpor", .make = [&] { return make_dpor(context); }, .divides = true});
-  if (!context.options.order)
-    members_.push_back({"coverage", [&] { return make_dpor(context, Order::coverage); }, decisions});
+  members_.push_back({.name = "graph", .make = [&] { return make_graph(context); }, .divides = true});
+  if (!context.options.order) {
+    members_.push_back({.name = "coverage",
+                        .make = [&] { return make_graph(context, Order::coverage); },
+                        .needs = decisions,
+                        .knows_c11 = true});
+  }
   // The other members would not keep to a bound.
   if (!context.options.preemptions && !context.options.depth) {
     members_.push_back({.name = "sample",
@@ -134,7 +140,7 @@ Portfolio::Portfolio(SearchContext& context) : context_(context), solver_effort_
     for (const StrategyEntry& entry : strategies())
       if (entry.joins_auto) members_.push_back({entry.name, [&] { return entry.make(context); }, threads});
   }
-  current_ = &dpor();
+  current_ = &leader();
   current_->strategy = current_->make();
 }
 
@@ -158,7 +164,9 @@ const Test* Portfolio::propose() {
     if (test_ != nullptr || context_.solver.is_stopped()) return test_;
     current_->has_ended = true;
     const Summary summary = current_->strategy->summary();
-    if (current_ == &dpor() || (summary.exhaustive && summary.gaps.empty())) finisher_ = current_;
+    const bool can_prove = current_->knows_c11 || context_.options.memory_model == MemoryModel::sc;
+    const bool has_proved = can_prove && summary.exhaustive && summary.gaps.empty();
+    if (current_ == &leader() || has_proved) finisher_ = current_;
   }
   return nullptr;
 }
@@ -168,30 +176,30 @@ void Portfolio::end_turn() {
   const Effort effort = turn_effort_ + solver_effort - solver_effort_;
   turn_effort_ = 0;
   solver_effort_ = solver_effort;
-  if (current_ == &dpor()) {
-    dpor_effort_ += effort;
+  if (current_ == &leader()) {
+    leader_effort_ += effort;
   } else {
     others_effort_ += effort;
   }
   current_->pass += effort / (current_->weight * (1 + current_->bonus));
   current_->bonus *= bonus_kept;
 
-  if (!is_out_of_reach_ && space_.classes() * dpor_effort_ > out_of_reach * dpor_runs_) {
+  if (!is_out_of_reach_ && space_.classes() * leader_effort_ > out_of_reach * leader_runs_) {
     is_out_of_reach_ = true;
-    dpor().pass = pass_;
+    leader().pass = pass_;
   }
 }
 
 Member& Portfolio::next_member() {
-  if (!is_out_of_reach_ && (dpor_effort_ < head_start || others_effort_ >= others_share * dpor_effort_))
-    return dpor();
-  Member* next = is_out_of_reach_ ? &dpor() : nullptr;
+  if (!is_out_of_reach_ && (leader_effort_ < head_start || others_effort_ >= others_share * leader_effort_))
+    return leader();
+  Member* next = is_out_of_reach_ ? &leader() : nullptr;
   for (Member& member : std::span(members_).subspan(1)) {
     // A member that could not run has no claim to the time that has passed.
     member.pass = std::max(member.pass, pass_);
     if (can_run(member) && (next == nullptr || member.pass < next->pass)) next = &member;
   }
-  if (next == nullptr) return dpor();
+  if (next == nullptr) return leader();
   pass_ = next->pass;
   return *next;
 }
@@ -203,7 +211,7 @@ void Portfolio::learn(const Trace& trace) {
   if (is_random && !is_out_of_reach_) space_.add(trace);
   current_->strategy->learn(trace);
   current_->runs++;
-  if (current_ == &dpor()) dpor_runs_++;
+  if (current_ == &leader()) leader_runs_++;
   turn_effort_ += effort_per_run + trace.events.size() + effort_per_node * trace.nodes.size();
   threads_ = std::max(threads_, trace.threads.size());
   has_decisions_ = has_decisions_ || !trace.inputs.empty();
@@ -216,17 +224,17 @@ void Portfolio::learn(const Trace& trace) {
 
 void Portfolio::transfer(auto& codec) {
   codec(threads_, has_decisions_, is_out_of_reach_, space_);
-  codec(dpor_effort_, others_effort_, dpor_runs_, pass_);
+  codec(leader_effort_, others_effort_, leader_runs_, pass_);
   for (Member& member : members_) codec(member.pass, member.bonus);
 }
 
-/// A unit for each part of `dpor`'s work, since the search is over when that is done. The other members go
+/// A unit for each part of `graph`'s work, since the search is over when that is done. The other members go
 /// along. A member that cannot write its work down, or has too much to carry, starts again.
 std::optional<Remainder> Portfolio::hand_over(std::size_t parts) {
-  if (finisher_ != nullptr && finisher_ != &dpor()) return Remainder{.is_whole_search = true};
+  if (finisher_ != nullptr && finisher_ != &leader()) return Remainder{.is_whole_search = true};
   std::vector<std::optional<Remainder>> remainders;
   for (const Member& member : members_) {
-    const bool has_work = member.strategy && (!member.has_ended || &member == &dpor());
+    const bool has_work = member.strategy && (!member.has_ended || &member == &leader());
     remainders.push_back(has_work ? member.strategy->hand_over(member.divides ? parts : 1) : std::nullopt);
   }
 

@@ -1,0 +1,528 @@
+#include "search/graph/graph.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "consistency/checker.hpp"
+#include "search/dpor/dpor.hpp"
+#include "search/flip/bounded.hpp"
+#include "search/graph/arrangement.hpp"
+#include "search/graph/exchanges.hpp"
+#include "search/graph/maximality.hpp"
+#include "search/graph/sources.hpp"
+#include "support/check.hpp"
+#include "trace/encoding.hpp"
+
+namespace heddle::search {
+namespace {
+
+using consistency::Precedence;
+using consistency::WriteId;
+
+bool has_weak_order(const Event& step) {
+  const auto is_weak = [](MemoryOrder order) {
+    return order != MemoryOrder::plain && order != MemoryOrder::seq_cst;
+  };
+  return step.has(Event::on_cell) &&
+         (is_weak(step.order) || is_weak(step.success_order) || is_weak(step.failure_order));
+}
+
+/// One execution for each class of inputs and reads-from: TruSt (Kokologiannakis et al., POPL 2022) for the
+/// steps on cells, and `dpor` for all others, such as locks, whose order is all that they read.
+///
+/// The path is a graph, in an order in which each event follows all that it depends on. Take a prefix and the
+/// read `r` that the runner chose after it. In each execution with that prefix, `r` reads either a write of
+/// the prefix, or a write `w` that comes with its own past:
+///
+///  - Each other write of the prefix is a `read` task.
+///  - Each `w` shows in some run below `r`, and is a `revisit` task: the past of `w` is carried to the place
+///  of
+///    `r`, and `r` follows. Rules 1 and 2 of `dpor` hold here too, so only one run revisits `r` with that
+///    past: the one in which all that is dropped is the runner's first choice or `Maximality` accepts it.
+///
+/// Example. Thread p reads x, and threads q and r write x. A star marks a revisited read.
+///
+///     run  path       p reads  what follows
+///     1    p q r      initial  q revisits p in run 3, and r in run 2
+///     2    r p* q     r        q does not revisit p: r would be dropped, so p is not maximal
+///     3    q p* r     q        likewise
+///
+/// The order of q and r is never a choice. Before each run, `Checker` finds a modification order and a
+/// schedule that realise the path. The runner then reads the last write and appends each store, which is
+/// always consistent.
+///
+/// An update may read a write that another has taken. That graph is inconsistent and has no run, but the
+/// update still revisits: so the two change places.
+///
+/// A program whose atomics are all seq_cst has only sequentially consistent executions, so the search checks
+/// that simpler model until it meets a weaker order.
+class GraphSearch final : public Dpor {
+ public:
+  GraphSearch(SearchContext& context, Order order) : Dpor(context, order) {
+    path_.keep_records();
+    test_.semantics.memory_model = context.options.memory_model;
+    test_.semantics.reads_from = true;
+    test_.semantics.symmetry = context.options.symmetry;
+  }
+
+ private:
+  /// How the run of the task in hand is to go.
+  struct Plan {
+    std::vector<Move> moves;
+    /// The write that revisits, if the read has yet to follow it; otherwise `nowhere`.
+    Position revisiting = nowhere;
+    /// The read that takes a new write, with the outcome that was planned for. Its thread is `none` if there
+    /// is none.
+    Event open = {.thread = ThreadId::none};
+    Outlook outlook = Outlook::unknown;
+    /// The open read is inconsistent. The run stops before it, and only shows what the revisiting write's
+    /// thread decides next.
+    bool stops_short = false;
+  };
+
+  bool prepare(const Task& task) override;
+  void complete_test(const Task& task, Test& test) override;
+  const Trace* arrange(const Task& task, const Trace& trace, NewPart& new_part) override;
+  void extend_path(const Trace& trace) override;
+  void analyse(const Trace& trace, NewPart new_part) override;
+  bool may_drop_for(const Race& race) override;
+  void write_knowledge(Encoder& out) override { out(model_, names_); }
+  void read_knowledge(Decoder& in) override { in(model_, names_); }
+
+  // Before a run.
+  bool change_path(const Task& task);
+  bool revisit(const Task& task);
+  bool follow_flipped_exchange();
+  void replace_record(Position position, const Event& record);
+  void load_path(Position length);
+  void catch_up();
+  bool plan_run(const Task& task);
+  void find_open_read(const Task& task);
+  bool fits(Outlook outlook);
+  bool plan_last_writes(std::span<const Position> reads);
+  void write_moves();
+
+  // After a run.
+  const Trace* arrange_as_planned(const Trace& trace);
+  const Trace* arrange_up_to(const Trace& trace, Position last);
+  [[nodiscard]] bool suits_plan(const Event& open) const;
+  void refresh_last_step(const Trace& trace);
+  void add_other_sources(Position read);
+  void add_revisits(Position write, std::optional<std::uint64_t> value,
+                    const std::shared_ptr<const solver::Model>& inputs);
+  void consider_last_writes(const Trace& trace);
+
+  MemoryModel model_ = MemoryModel::sc;
+  std::vector<ThreadName> names_{1};
+  consistency::ExecutionGraph graph_;
+  consistency::Checker checker_;
+  Maximality maximality_{path_, races_.order(), graph_, names_};
+  Plan plan_;
+  Arrangement arrangement_;
+  Trace arranged_;
+  /// Where the revisited read is in `arranged_`, or `nowhere`.
+  Position revisited_ = nowhere;
+  WrittenValues values_;
+  bool has_values_ = false;
+
+  // Scratch space, kept to save allocations.
+  std::vector<WriteId> writes_;
+  std::vector<Precedence> required_;
+};
+
+// Before a run.
+
+bool GraphSearch::prepare(const Task& task) {
+  if (!change_path(task)) return false;
+  // What such a step does is known only after its run. Nothing in the path depends on it, so it can go last.
+  const bool is_last_unknown = task.kind == Task::Kind::race || task.kind == Task::Kind::choice;
+  load_path(path_.size() - (is_last_unknown ? 1 : 0));
+  if (task.kind == Task::Kind::read && task.outlook != Outlook::fails)
+    add_revisits(task.position, std::nullopt, task.inputs);
+  if (!plan_run(task)) return false;
+  write_moves();
+  if (is_last_unknown) plan_.moves.push_back(path_.moves().back());
+  return true;
+}
+
+bool GraphSearch::change_path(const Task& task) {
+  switch (task.kind) {
+    case Task::Kind::read: {
+      Event step = with_outcome(path_.records().back(), task.outlook);
+      step.source = static_cast<EventId>(task.source);
+      replace_record(task.position, step);
+      return true;
+    }
+    case Task::Kind::revisit: return revisit(task);
+    case Task::Kind::decision: return Dpor::prepare(task) && follow_flipped_exchange();
+    default: return Dpor::prepare(task);
+  }
+}
+
+bool GraphSearch::revisit(const Task& task) {
+  const PathEvent& read = path_[task.position];
+  const Position from = read.role == PathEvent::Role::revisited ? read.revisited_from : task.position;
+  const Reader reader = reader_of(path_.records()[task.position], task.outlook);
+  if (!carry(task)) return false;
+  const Event record = with_outcome(path_.records().back(), Outlook::succeeds);
+  PathEvent write = path_.pop();
+  write.reader = reader;
+  write.revisited_from = from;
+  path_.push(write, &record);
+  return true;
+}
+
+/// If the decision that has just been flipped is a compare-exchange's, that has the other outcome now.
+bool GraphSearch::follow_flipped_exchange() {
+  if (path_.size() < 2) return true;
+  const Position step = path_.size() - 2;
+  if (!path_.records()[step].has(Event::decides)) return true;
+  const bool succeeds = path_[step + 1].value != 0;
+  if (!succeeds && path_[step].reader.thread != ThreadId::none) return false;
+  replace_record(step, with_outcome(path_.records()[step], succeeds ? Outlook::succeeds : Outlook::fails));
+  return true;
+}
+
+/// For the last event, or a step with one decision after it.
+void GraphSearch::replace_record(Position position, const Event& record) {
+  HEDDLE_CHECK(position + 2 >= path_.size());
+  std::optional<PathEvent> decision;
+  if (position + 1 < path_.size()) decision = path_.pop();
+  path_.push(path_.pop(), &record);
+  if (decision) path_.push(*decision);
+}
+
+/// Brings the order and the graph to the path's first `length` events.
+void GraphSearch::load_path(Position length) {
+  const Position unchanged = std::min(path_.take_unchanged(), length);
+  note_departures(unchanged, path_.size());
+  Trace events;
+  events.outcome = Outcome::exited;
+  events.events = path_.records().first(length);
+  events.threads = names_;
+  HappensBefore& order = races_.order();
+  order.begin(events, unchanged);
+  while (order.has_next()) order.add_next();
+  graph_.truncate(unchanged);
+  catch_up();
+  maximality_.forget();
+}
+
+/// Brings the graph as far as the order.
+void GraphSearch::catch_up() {
+  const HappensBefore& order = races_.order();
+  graph_.configure(model_, order.threads());
+  while (graph_.size() < order.size())
+    graph_.add(path_.records()[graph_.size()], order.past_of(graph_.size()));
+}
+
+/// False if the path is inconsistent. Otherwise `checker_` has its schedule.
+bool GraphSearch::plan_run(const Task& task) {
+  find_open_read(task);
+  if (task.kind == Task::Kind::settle) return plan_last_writes(*task.detail);
+  if (plan_.open.thread == ThreadId::none) return checker_.is_consistent(graph_);
+
+  const Outlook outlook = plan_.outlook;
+  if (fits(outlook)) return true;
+  if (outlook == Outlook::unknown && (fits(Outlook::succeeds) || fits(Outlook::fails))) return true;
+  // An inconsistent update revisits too, and all that its source's thread decides is then part of its past.
+  if (plan_.revisiting == nowhere || outlook == Outlook::fails) return false;
+  plan_.stops_short = true;
+  graph_.truncate(path_.size());
+  return checker_.is_consistent(graph_);
+}
+
+void GraphSearch::find_open_read(const Task& task) {
+  plan_.revisiting = nowhere;
+  plan_.open.thread = ThreadId::none;
+  plan_.outlook = task.outlook;
+  plan_.stops_short = false;
+  const Position last = step_before(path_.size());
+  if (last == nowhere || task.kind == Task::Kind::settle) return;
+  const Reader& reader = path_[last].reader;
+  if (reader.thread == ThreadId::none) {
+    if (task.kind == Task::Kind::read || task.kind == Task::Kind::again) plan_.open = path_.records()[last];
+    return;
+  }
+
+  plan_.revisiting = last;
+  plan_.open = step_of(reader, path_.records()[last].footprint, last);
+  if (task.kind != Task::Kind::again) plan_.outlook = reader.outlook;
+  plan_.open.ordinal =
+      static_cast<std::uint32_t>(std::ranges::count(path_.records(), reader.thread, &Event::thread));
+}
+
+/// Whether the graph is consistent with that outcome of the open read, which it then plans for.
+bool GraphSearch::fits(Outlook outlook) {
+  plan_.outlook = outlook;
+  plan_.open = with_outcome(plan_.open, outlook);
+  graph_.truncate(plan_.revisiting != nowhere ? path_.size() : path_.size() - 1);
+  graph_.add(plan_.open, {});
+  return checker_.is_consistent(graph_);
+}
+
+bool GraphSearch::plan_last_writes(std::span<const Position> reads) {
+  required_.clear();
+  for (const Position read : reads) {
+    list_maximal_writes(graph_, graph_[read].cell, {.prefix = graph_.size()}, writes_);
+    for (const WriteId other : writes_) required_.push_back({other, graph_[read].read});
+  }
+  return checker_.is_consistent(graph_, required_);
+}
+
+void GraphSearch::write_moves() {
+  plan_.moves.clear();
+  for (const consistency::Turn turn : checker_.schedule()) {
+    plan_.moves.push_back(turn.step < path_.size() ? path_[turn.step].move : Move{plan_.open.thread});
+    plan_.moves.back().missed = turn.missed;
+  }
+}
+
+void GraphSearch::complete_test(const Task& task, Test& test) {
+  test.prefix = plan_.moves;
+  Dpor::complete_test(task, test);
+  std::vector<ThreadId>& asleep = std::get<Continue>(test.policy).asleep;
+  asleep.clear();
+  if (!plan_.stops_short) return;
+  for (std::size_t thread = 0; thread < names_.size(); thread++)
+    asleep.push_back(static_cast<ThreadId>(thread));
+}
+
+// After a run.
+
+const Trace* GraphSearch::arrange(const Task& task, const Trace& trace, NewPart& new_part) {
+  names_.assign(trace.threads.begin(), trace.threads.end());
+  if (model_ != context_.options.memory_model && std::ranges::any_of(trace.events, has_weak_order)) {
+    model_ = context_.options.memory_model;
+    // The first run has told nothing that depends on the model.
+    if (task.kind != Task::Kind::start) {
+      start_over_soon();
+      return nullptr;
+    }
+  }
+  if (task.kind == Task::Kind::settle) new_part = {.first = path_.size()};
+  arrangement_.begin(trace);
+  revisited_ = nowhere;
+
+  if (plan_.revisiting != nowhere) {
+    const Event& planned = path_.records()[plan_.revisiting];
+    const Event* write = arrangement_.find(planned.thread, planned.ordinal);
+    // It may yet succeed with other inputs.
+    if (write != nullptr && write->kind == EventKind::read) return arrange_up_to(trace, plan_.revisiting);
+    if (write != nullptr && plan_.stops_short) return arrange_up_to(trace, path_.size());
+  }
+  const Event* open = arrangement_.find(plan_.open.thread, plan_.open.ordinal);
+  if (open == nullptr || suits_plan(*open)) return arrange_as_planned(trace);
+  if (task.kind == Task::Kind::again) {
+    add_gap({GapKind::path_diverged, open->site});
+    return nullptr;
+  }
+  if (!fits(outcome_of(*open)))
+    return arrange_up_to(trace, plan_.revisiting != nowhere ? path_.size() : path_.size() - 1);
+  add({.kind = Task::Kind::again, .outlook = outcome_of(*open), .position = path_.size(), .move = task.move},
+      path_.size());
+  return nullptr;
+}
+
+/// Whether the schedule was right for what the open read has done.
+bool GraphSearch::suits_plan(const Event& open) const {
+  if (outcome_of(open) == outcome_of(plan_.open)) return true;
+  // The places of later stores were counted with the write that has not come.
+  const bool is_last_move = plan_.moves.back().thread == open.thread;
+  return plan_.outlook == Outlook::unknown && (is_last_move || model_ == MemoryModel::sc);
+}
+
+/// The path, the revisited read, and the rest of the run. It ends early where the run has left the path.
+const Trace* GraphSearch::arrange_as_planned(const Trace& trace) {
+  const auto take = [&](const Event& planned) {
+    if (arrangement_.next_of(planned.thread) == nullptr) return false;
+    const Event& event = arrangement_.take(planned.thread);
+    if (!reads_cell(planned) || event.source == planned.source) return true;
+    arrangement_.drop_last();
+    return false;
+  };
+  bool has_followed = std::ranges::all_of(path_.records(), take);
+  if (has_followed && path_.size() > 0) arrangement_.take_decisions(path_.records().back().thread);
+  if (has_followed && plan_.revisiting != nowhere) {
+    revisited_ = static_cast<Position>(arrangement_.events().size());
+    has_followed = take(plan_.open);
+    if (has_followed) arrangement_.take_decisions(plan_.open.thread);
+  }
+
+  arranged_ = trace;
+  if (has_followed && arrangement_.has_taken_a_prefix()) {
+    arrangement_.take_rest();
+    arranged_.events = arrangement_.events();
+    return &arranged_;
+  }
+  // The prediction check then fails, and there is nothing to go on from.
+  arranged_.events =
+      arrangement_.events().first(std::min<std::size_t>(arrangement_.events().size(), path_.size() - 1));
+  arranged_.covered = {};
+  return &arranged_;
+}
+
+/// For a run whose step at `last` is not what the path needs: that step, with its comparison, ends the
+/// arrangement. `last` is the path's last step, or its size for the revisited read. The run may have gone
+/// astray after it.
+const Trace* GraphSearch::arrange_up_to(const Trace& trace, Position last) {
+  const Position last_step = step_before(path_.size());
+  for (const Event& record : path_.records().first(last_step)) arrangement_.substitute(record);
+  ThreadId thread = path_.records()[last_step].thread;
+  bool is_decided = arrangement_.take(thread).has(Event::decides);
+  if (last == path_.size()) {
+    arrangement_.take_decisions(thread);
+    thread = plan_.open.thread;
+    revisited_ = static_cast<Position>(arrangement_.events().size());
+    if (plan_.stops_short) arrangement_.substitute(with_outcome(plan_.open, Outlook::succeeds));
+    is_decided = !plan_.stops_short && arrangement_.take(thread).has(Event::decides);
+  }
+  if (is_decided && arrangement_.next_of(thread) != nullptr) arrangement_.take(thread);
+
+  arranged_ = trace;
+  arranged_.outcome = Outcome::asleep;
+  arranged_.events = arrangement_.events();
+  arranged_.pending = {};
+  arranged_.covered = {};
+  return &arranged_;
+}
+
+void GraphSearch::extend_path(const Trace& trace) {
+  refresh_last_step(trace);
+  if (revisited_ != nowhere) {
+    append(trace.events.first(revisited_).subspan(path_.size()));
+    const Event& read = trace.events[revisited_];
+    path_.push({.move = move_of(read),
+                .kind = read.kind,
+                .role = PathEvent::Role::revisited,
+                .revisited_from = path_[plan_.revisiting].revisited_from},
+               &read);
+  }
+  append(trace.events.subspan(path_.size()));
+}
+
+/// Only the run tells what a step has done in its new place, with its new source, or with its other outcome.
+void GraphSearch::refresh_last_step(const Trace& trace) {
+  const Position last = path_.size() == 0 ? nowhere : path_.size() - 1;
+  if (last == nowhere) return;
+  if (path_[last].is_step())
+    replace_record(last, trace.events[last]);
+  else if (last > 0 && trace.events[last - 1].has(Event::decides))
+    replace_record(last - 1, trace.events[last - 1]);
+}
+
+void GraphSearch::analyse(const Trace& trace, NewPart new_part) {
+  // The planned outcome of the open read, and a model that the first run has changed, do not stay.
+  graph_.truncate(std::min(new_part.unchanged, new_part.first));
+  maximality_.forget();
+  Dpor::analyse(trace, new_part);
+  catch_up();
+
+  has_values_ = false;
+  for (Position position = new_part.first + (new_part.is_outcome ? 1 : 0); position < graph_.size();
+       position++) {
+    const Event& step = trace.events[position];
+    if (reads_cell(step) && path_[position].role == PathEvent::Role::chosen) add_other_sources(position);
+    if (!may_write_cell(step)) continue;
+    const bool has_run = !plan_.stops_short;
+    add_revisits(position, has_run ? value_written_by(step) : std::nullopt, nullptr);
+  }
+  if (trace.outcome == Outcome::redundant && new_part.first < path_.size()) consider_last_writes(trace);
+}
+
+bool GraphSearch::may_drop_for(const Race& race) {
+  catch_up();
+  if (graph_.reads().empty() || graph_.reads().back() < race.first) return true;
+  // A revisit is one move of the search, so a race that shows in the middle of it drops the read.
+  const bool ends_in_revisit =
+      race.shown_by < graph_.size() && path_[race.shown_by].role == PathEvent::Role::revisited;
+  maximality_.keep(race.past, race.shown_by + (ends_in_revisit ? 1 : 0));
+  return maximality_.allows_dropping_from(race.first);
+}
+
+void GraphSearch::add_other_sources(Position read) {
+  const Event& step = path_.records()[read];
+  list_sources(graph_, path_.records(), read, writes_);
+  if (writes_.size() > 1 && is_exchange(step) && !has_values_) {
+    values_.collect(path_.records(), graph_);
+    has_values_ = true;
+  }
+  const Position previous = graph_[read].previous;
+  for (const WriteId write : writes_) {
+    if (write == graph_[read].read) continue;
+    const Outlook outlook =
+        outlook_of(step, is_exchange(step) && has_values_ ? values_[write] : std::nullopt);
+    // No revisit could drop an update that is in the read's own past.
+    const WriteId taker = graph_[write].next;
+    if (outlook == Outlook::succeeds && taker != WriteId::none && previous != nowhere) {
+      const Position update = graph_[taker].position;
+      if (holds(races_.order().past_of(previous), graph_[update].thread, update)) continue;
+    }
+    add({.kind = Task::Kind::read,
+         .outlook = outlook,
+         .source = graph_[write].position,
+         .position = read,
+         .move = move_of(step)},
+        read + 1);
+  }
+}
+
+void GraphSearch::add_revisits(Position write, std::optional<std::uint64_t> value,
+                               const std::shared_ptr<const solver::Model>& inputs) {
+  const consistency::Vertex& vertex = graph_[write];
+  const Clock past = races_.order().past_of(write);
+  // An update that has taken the same write has to be dropped.
+  const WriteId rival = vertex.read != WriteId::none ? graph_[vertex.read].next : WriteId::none;
+  const bool has_rival = rival != WriteId::none && graph_[rival].position < write;
+  const Position end = has_rival ? graph_[rival].position + 1 : write;
+  if (has_rival && holds(past, graph_[end - 1].thread, end - 1)) return;
+
+  Position read = last_read_outside(graph_, vertex.cell, past, end);
+  if (read != nowhere) maximality_.keep(past, write);
+  // A revisit drops all that the one before it would, so the first that is not allowed ends them.
+  for (; read != nowhere; read = last_read_outside(graph_, vertex.cell, past, read)) {
+    if (drops_departure(read, write, past) || !maximality_.allows_dropping_from(read)) return;
+    const Event& step = path_.records()[read];
+    add({.kind = Task::Kind::revisit,
+         .outlook = outlook_of(step, value),
+         .position = read,
+         .move = move_of(step),
+         .detail = shared(past),
+         .inputs = inputs},
+        write + 1);
+  }
+}
+
+/// A spinning thread is stuck if what it read is the last write. The run had one modification order, and
+/// another may have that.
+void GraphSearch::consider_last_writes(const Trace& trace) {
+  if (graph_.size() < trace.events.size()) return;
+  bool has_choice = false;
+  for (const Position read : graph_.reads()) {
+    if (!trace.events[read].has(Event::idle)) continue;
+    list_maximal_writes(graph_, graph_[read].cell, {.prefix = graph_.size()}, writes_);
+    if (std::ranges::count(writes_, graph_.tail_of(graph_[read].read)) == 0) return;
+    has_choice = has_choice || writes_.size() > 1;
+  }
+  if (!has_choice) return;
+  std::vector<Position> idle;
+  for (const Position read : graph_.reads())
+    if (trace.events[read].has(Event::idle)) idle.push_back(read);
+  add({.kind = Task::Kind::settle,
+       .position = path_.size(),
+       .detail = std::make_shared<std::vector<Position>>(std::move(idle))},
+      path_.size());
+}
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_graph(SearchContext& context) {
+  return make_graph(context, context.options.order.value_or(Order::dfs));
+}
+
+std::unique_ptr<Strategy> make_graph(SearchContext& context, Order order) {
+  if (context.options.preemptions) return make_bounded(context, order, *context.options.preemptions);
+  return std::make_unique<GraphSearch>(context, order);
+}
+
+}  // namespace heddle::search
