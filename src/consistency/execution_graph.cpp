@@ -74,11 +74,8 @@ void ExecutionGraph::add(const Event& event, Clock past) {
     add_fence({.order = MemoryOrder::seq_cst});
   } else {
     add_dependencies(past, false);
-    if (event.has(Event::failed)) return;
-    if (is_enabled_by_source(event))
-      acquire_from_source(event);
-    else
-      synchronise_through_object(event);
+    synchronise(event);
+    if (event.access != Access::none) add_object_access(event);
   }
 }
 
@@ -88,17 +85,29 @@ void ExecutionGraph::add_access(const Event& event) {
   // A step that heddle added races with nothing, so coherence alone makes it see the last write.
   const bool is_racing_plain = event.order == MemoryOrder::plain && !event.has(Event::check);
   vertex.is_interleaved = model_ == MemoryModel::sc || is_racing_plain;
-  vertex.is_seq_cst = model_ == MemoryModel::c11 && event.order == MemoryOrder::seq_cst;
+  if (event.kind != EventKind::write) add_read(event);
+  if (event.kind != EventKind::read) add_written(event.order);
+  add_coherence();
+  list_access(event.order);
+}
+
+/// To seq_cst fences, a lock or the like is a cell as well. Each step on it reads the last change.
+void ExecutionGraph::add_object_access(const Event& event) {
+  Vertex& vertex = vertices_.back();
+  vertex.cell = cell_for({event.footprint.address, 0});
+  vertex.read = cells_[index(vertex.cell)].latest;
+  if (event.access != Access::read) add_written(MemoryOrder::plain);
+  list_access(event.order);
+}
+
+void ExecutionGraph::list_access(MemoryOrder order) {
+  Vertex& vertex = vertices_.back();
   if (vertex.previous != nowhere && vertices_[vertex.previous].cell == vertex.cell)
     vertex.elsewhere = vertices_[vertex.previous].elsewhere;
-
-  if (event.kind != EventKind::write) add_read(event);
-  if (event.kind != EventKind::read) add_written(event);
-  add_coherence();
-
   Accessor& accessor = accessor_of(vertex.cell, vertex.thread);
   if (!accessor.accesses.empty())
     vertex.last_seq_cst_on_cell = vertices_[accessor.accesses.back()].last_seq_cst_on_cell;
+  vertex.is_seq_cst = model_ == MemoryModel::c11 && order == MemoryOrder::seq_cst;
   if (vertex.is_seq_cst) {
     vertex.last_seq_cst = last();
     vertex.last_seq_cst_on_cell = last();
@@ -129,11 +138,11 @@ void ExecutionGraph::add_read(const Event& event) {
   }
 }
 
-void ExecutionGraph::add_written(const Event& event) {
+void ExecutionGraph::add_written(MemoryOrder order) {
   Vertex& vertex = vertices_.back();
   Write write{.position = last(), .cell = vertex.cell};
-  if (model_ == MemoryModel::c11 && event.order != MemoryOrder::plain)
-    write.released = releases(event.order) ? view_including(last()) : books_.back().fenced;
+  if (model_ == MemoryModel::c11 && order != MemoryOrder::plain)
+    write.released = releases(order) ? view_including(last()) : books_.back().fenced;
 
   const bool is_update = vertex.read != WriteId::none;
   const bool joins_chain = is_update && (*this)[vertex.read].next == WriteId::none;
@@ -193,6 +202,15 @@ void ExecutionGraph::add_dependencies(Clock past, bool are_synchronising) {
   }
 }
 
+void ExecutionGraph::synchronise(const Event& event) {
+  // An attempt that fails orders nothing, but in Java it is a volatile read.
+  if (event.has(Event::failed) && event.order != MemoryOrder::seq_cst) return;
+  if (is_enabled_by_source(event))
+    acquire_from_source(event);
+  else
+    synchronise_through_object(event);
+}
+
 void ExecutionGraph::acquire_from_source(const Event& event) {
   if (event.source == EventId::none || (event.kind != EventKind::start && !acquires(event.order))) return;
   const Position source = index(event.source);
@@ -219,9 +237,11 @@ void ExecutionGraph::synchronise_through_object(const Event& event) {
   const bool is_arrival = event.kind == EventKind::arrive;
   const bool commutes = is_arrival && event.access == Access::read;
   const bool begins_round = is_arrival && !commutes && event.before == 0;
-  if (acquires(event.order) && !begins_round) learn_view(held_by(object.release));
+  const bool only_stores = event.kind == EventKind::write && event.order == MemoryOrder::seq_cst;
+  const bool only_loads = event.access == Access::read && event.order == MemoryOrder::seq_cst;
+  if (acquires(event.order) && !begins_round && !only_stores) learn_view(held_by(object.release));
   if (event.kind == EventKind::lock) learn_view(held_by(object.shared_release));
-  if (!releases(event.order)) return;
+  if (!releases(event.order) || only_loads) return;
 
   Bookkeeping& book = books_.back();
   book.object = event.kind == EventKind::unlock_shared ? &object.shared_release : &object.release;
@@ -256,10 +276,8 @@ void ExecutionGraph::remove_last() {
     Cell& cell = cells_[index(vertex.cell)];
     Accessor& accessor = accessor_of(vertex.cell, vertex.thread);
     accessor.accesses.pop_back();
-    if (vertex.read != WriteId::none) {
-      accessor.reads.pop_back();
-      reads_.pop_back();
-    }
+    if (vertex.read != WriteId::none) accessor.reads.pop_back();
+    if (!reads_.empty() && reads_.back() == last()) reads_.pop_back();
     if (vertex.written != WriteId::none) {
       accessor.writes.pop_back();
       cell.latest = book.previous_latest;

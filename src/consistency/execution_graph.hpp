@@ -105,6 +105,7 @@ class ExecutionGraph {
   const Write& operator[](WriteId write) const { return writes_[index(write)]; }
   Clock operator[](ViewId view) const { return views_[view]; }
   [[nodiscard]] std::span<const Write> writes() const { return writes_; }
+  /// Of the steps that are `on_cell`.
   [[nodiscard]] std::span<const Position> reads() const { return reads_; }
   [[nodiscard]] std::span<const Position> steps_of(ThreadId thread) const { return steps_[index(thread)]; }
   [[nodiscard]] std::span<const Accessor> accessors_of(CellId cell) const {
@@ -188,9 +189,12 @@ class ExecutionGraph {
   void add_access(const Event& event);
   void add_read(const Event& event);
   void add_coherence();
-  void add_written(const Event& event);
+  void add_written(MemoryOrder order);
+  void add_object_access(const Event& event);
+  void list_access(MemoryOrder order);
   void add_fence(const Event& event);
   void add_dependencies(Clock past, bool are_synchronising);
+  void synchronise(const Event& event);
   void acquire_from_source(const Event& event);
   void synchronise_through_object(const Event& event);
 

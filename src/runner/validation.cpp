@@ -90,8 +90,17 @@ class Validator {
            ok(event.thread, event.site, event.object, event.expression, event.stored, event.symbol);
   }
 
+  [[nodiscard]] bool is_cell_access(const Event& event) const {
+    if (!is_memory_access(event.kind) || event.footprint.size == 0) return false;
+    if (event.source == EventId::none) return true;
+    const Event& source = trace_[event.source];
+    return source.has(Event::on_cell) && source.kind != EventKind::read &&
+           source.footprint == event.footprint;
+  }
+
   [[nodiscard]] bool ok(const Event& event) const {
     if (!has_valid_fields(event, &event - trace_.events.data())) return false;
+    if (event.has(Event::on_cell)) return is_cell_access(event);
     if (event.kind == EventKind::concretise) return event.expression != NodeId::none;
     const bool has_condition = event.kind == EventKind::branch || event.kind == EventKind::assume;
     return !has_condition || trace_[event.expression].width == 1;

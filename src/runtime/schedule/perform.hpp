@@ -177,6 +177,9 @@ class Operation {
         self.next.flags |= Event::on_cell;
     }
     event_ = &take_step(site_);
+    // If the access fails, the step has read and written nothing.
+    is_on_cell_ = event_->has(Event::on_cell);
+    event_->flags &= ~Event::on_cell;
     is_call_step_ = effect_.kind == EventKind::call && is_recorded(*event_);
     if (is_call_step_) part<CellSteps>().is_in_call = true;
   }
@@ -200,7 +203,8 @@ class Operation {
     has_observed_ = true;
     held_ = read_value(site_, range());
     if (event_ == nullptr) return;
-    if (event_->has(Event::on_cell)) {
+    if (is_on_cell_) {
+      event_->flags |= Event::on_cell;
       cell_ = &enter_cell(site_, *event_, range(), held_);
       source_ = &cell_->write_behind(event_->missed);
       held_ = source_->value;
@@ -383,6 +387,7 @@ class Operation {
   bool has_changed_memory_ = false;
   bool is_concrete_ = false;
   bool has_failed_ = false;
+  bool is_on_cell_ = false;
   bool is_call_step_ = false;
 };
 

@@ -71,8 +71,8 @@ void WrittenValues::collect(std::span<const Event> events, const consistency::Ex
   entries_.assign(graph.writes().size(), {});
   for (Position position = 0; position < graph.size(); position++) {
     const consistency::Vertex& vertex = graph[position];
-    if (vertex.cell == consistency::CellId::none) continue;
     const Event& step = events[position];
+    if (!step.has(Event::on_cell)) continue;
     if (vertex.written != WriteId::none) note(vertex.written, step.after, step.stored);
     // A plain write that is no step gives the last write another value, which the next step finds there.
     const bool finds_initial = step.source == EventId::none;
