@@ -25,6 +25,7 @@ static pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
 static pthread_barrier_t barrier;
 static sem_t semaphore;
 static unsigned in0, in1;
+static pthread_t handles[5];
 
 void __VERIFIER_atomic_begin(void);
 void __VERIFIER_atomic_end(void);
@@ -38,12 +39,6 @@ static unsigned fold(unsigned bytes) { return (bytes + (bytes >> 8) * 2) & 3; }
 static void *end(int thread, unsigned log) { printf("end %d %u\n", thread, log); return (void *)(size_t)log; }
 static void leave(int thread, unsigned log) { printf("exit %d %u\n", thread, log); exit(0); }
 static void fail(int thread, unsigned log) { printf("fail %d %u\n", thread, log); assert(0); }
-
-static pthread_t spawn(void *(*routine)(void *)) {
-  pthread_t thread;
-  pthread_create(&thread, NULL, routine, NULL);
-  return thread;
-}
 
 static unsigned join(pthread_t thread, unsigned log) {
   void *other;
@@ -110,7 +105,7 @@ std::string spread(const std::string& value, const Place& place) {
 
 std::string load(const Statement& statement) {
   const Place& place = statement.place;
-  return place.region == Place::Region::plain
+  return is_plain(statement)
              ? text_of(place)
              : fmt::format("__atomic_load_n(&{}, {})", text_of(place), text_of(statement.orders.load));
 }
@@ -121,8 +116,8 @@ std::string fold(const std::string& bytes, const Place& place) {
 }
 
 std::string test(const std::string& left, const Statement& statement) {
-  constexpr const char* relations[] = {"==", "!=", "<"};
-  return fmt::format("{} {} {}", left, relations[static_cast<unsigned>(statement.relation)],
+  constexpr const char* comparisons[] = {"==", "!=", "<"};
+  return fmt::format("{} {} {}", left, comparisons[static_cast<unsigned>(statement.comparison)],
                      text_of(statement.right));
 }
 
@@ -135,8 +130,9 @@ class Writer {
     // A thread's children come after it.
     for (std::size_t end = program.threads.size(); end > 0; end--) {
       thread_ = end - 1;
+      if (routine_of(program, thread_) != thread_) continue;
       line("");
-      open("static void *program{}_thread{}(void *unused)", number, thread_);
+      open("static void *program{}_thread{}(void *argument)", number, thread_);
       line("unsigned r0 = 0, r1 = 0, log = 0;");
       if (thread_ == 0) set_up(program);
       block(program.threads[thread_]);
@@ -164,16 +160,14 @@ class Writer {
   }
 
   void set_up(const Program& program) {
-    const auto uses = [&](Kind kind) {
-      return any_statement(program, [&](const Statement& statement) { return statement.kind == kind; });
-    };
     const auto on_heap = [](const Statement& statement) {
       return statement.place.region == Place::Region::heap;
     };
     for (unsigned input = 0; input < program.inputs; input++) line("in{} = heddle_range(0, 3);", input);
-    if (uses(Kind::take) || uses(Kind::give)) line("sem_init(&semaphore, 0, {});", program.semaphore);
-    if (uses(Kind::barrier)) line("pthread_barrier_init(&barrier, NULL, {});", program.barrier);
-    if (uses(Kind::release) || any_statement(program, on_heap)) line("heap = calloc(1, sizeof *heap);");
+    if (uses(program, {Kind::take, Kind::give})) line("sem_init(&semaphore, 0, {});", program.semaphore);
+    if (uses(program, {Kind::barrier})) line("pthread_barrier_init(&barrier, NULL, {});", program.barrier);
+    if (uses(program, {Kind::release}) || any_statement(program, on_heap))
+      line("heap = calloc(1, sizeof *heap);");
   }
 
   void block(const Block& statements) {
@@ -239,7 +233,7 @@ class Writer {
     switch (statement.kind) {
       case Kind::load: line("r{} = {};", statement.target, fold(load(statement), statement.place)); break;
       case Kind::store:
-        if (statement.place.region == Place::Region::plain) {
+        if (is_plain(statement)) {
           line("{} = {};", place, value);
         } else {
           line("__atomic_store_n(&{}, {}, {});", place, value, text_of(statement.orders.store));
@@ -327,9 +321,25 @@ class Writer {
       case Kind::barrier: line("pthread_barrier_wait(&barrier);"); break;
       case Kind::fence: line("__atomic_thread_fence({});", text_of(statement.orders.update)); break;
       case Kind::initialise: line("pthread_mutex_init({}, NULL);", mutex); break;
-      case Kind::spawn: line("pthread_t t{0} = spawn(program{1}_thread{0});", object, number_); break;
-      default: line("log = join(t{}, log);", object); break;
+      case Kind::spawn:
+        line("pthread_create(&handles[{}], NULL, program{}_thread{}, (void *)(size_t){});", object, number_,
+             statement.target != 0 ? statement.target : object, text_of(statement.left));
+        break;
+      case Kind::identify: line("r{} = {};", statement.target, identity(statement)); break;
+      default: join(statement); break;
     }
+  }
+
+  [[nodiscard]] std::string identity(const Statement& statement) const {
+    if (statement.alternative) return "(size_t)argument";
+    return thread_ == 0 ? "1" : fmt::format("pthread_equal(pthread_self(), handles[{}]) != 0", thread_);
+  }
+
+  void join(const Statement& statement) {
+    if (statement.alternative)
+      line("pthread_join(handles[{}], NULL);", statement.object);
+    else
+      line("log = join(handles[{}], log);", statement.object);
   }
 
   std::string& out_;

@@ -8,8 +8,9 @@
 #include <ranges>
 
 #include "c_source.hpp"
+#include "consistency/check.hpp"
 #include "runner/core_lease.hpp"
-#include "solver/flat_map.hpp"
+#include "search/figures.hpp"
 
 namespace oracle {
 namespace {
@@ -19,33 +20,32 @@ using namespace heddle::runner;
 using namespace heddle::search;
 using namespace heddle::solver;
 
-/// Straight from the definition: which events there are, and the order of each pair that conflicts.
-std::uint64_t class_of(std::span<const Event> events) {
-  const auto name = [](const Event& event) {
-    return std::uint64_t{index(event.thread)} << 32 | event.ordinal;
-  };
-  const auto hash = [](std::uint64_t a, std::uint64_t b) {
-    return hash_of(std::array{hash_of(std::array{a, b}), a, b});
-  };
-  std::uint64_t sum = 0;
-  for (const Event& event : events) {
-    sum += hash(event.is_step() ? event.choice : event.before, ~name(event));
-    if (!event.is_step() || event.access == Access::none) continue;
-    for (const Event* earlier = events.data(); earlier != &event; earlier++)
-      if (earlier->thread != event.thread && conflict(*earlier, event))
-        sum += hash(name(*earlier), name(event));
-  }
-  return sum;
-}
-
 void record(const Trace& trace, Observation& seen) {
   for (const auto line : std::views::split(trace.output, '\n'))
     if (!line.empty()) seen.behaviour.lines.emplace(line.begin(), line.end());
   for (const Failure& failure : trace.failures) seen.behaviour.findings.emplace(name_of(failure.kind));
   if (!trace.gaps.empty() && seen.summary.gaps.empty())
     seen.summary.gaps.push_back(trace[trace.gaps.front()]);
-  if (trace.is_execution()) seen.classes.insert(class_of(trace.events));
-  if (trace.outgrows_watch_set()) seen.classes.clear();
+}
+
+std::uint64_t executions_of(const Strategy& strategy) {
+  return strategy.summary().figures[exhaustive_executions];
+}
+
+/// Shows the trace to the strategy, and notes its class if it is an execution. A search by reads-from
+/// discards some runs that reach their end, so only its own count can say which are executions.
+void teach(Strategy& strategy, const Trace& trace, Equivalence equivalence, Observation& seen) {
+  if (equivalence == Equivalence::conflict_order) {
+    if (trace.is_execution()) seen.classes.insert(class_of(trace.events, equivalence));
+    if (trace.outgrows_watch_set()) seen.classes.clear();
+    strategy.learn(trace);
+    return;
+  }
+  const std::uint64_t before = executions_of(strategy);
+  const bool has_started_over = before == 0;
+  if (has_started_over) seen.classes.clear();
+  strategy.learn(trace);
+  if (executions_of(strategy) > before) seen.classes.insert(class_of(trace.events, equivalence));
 }
 
 void run_command(const std::string& command) {
@@ -85,12 +85,12 @@ std::string describe(const Gap& gap) {
   return fmt::format("{}({}, {}, {})", gap_names[index(gap.kind)], gap.subject, gap.detail, gap.number);
 }
 
-Observation observe(Runner& runner, Solver& solver, const MakeStrategy& make, SearchOptions options,
-                    std::uint64_t max_runs) {
+Observation observe(Runner& runner, Solver& solver, const Contender& contender, std::uint64_t max_runs) {
+  SearchOptions options = contender.options;
   options.semantics.keep_going = true;
   SearchContext context{.program = runner.program(), .solver = solver, .options = options};
   context.covered.resize(context.program.sites.size());
-  const std::unique_ptr<Strategy> strategy = make(context);
+  const std::unique_ptr<Strategy> strategy = contender.make(context);
 
   Observation seen;
   CoreLease lease;
@@ -102,10 +102,10 @@ Observation observe(Runner& runner, Solver& solver, const MakeStrategy& make, Se
     explained.recording.explain = true;
     const Trace& trace = runner.run(explained);
     lease.renew(std::chrono::steady_clock::now());
-    record(trace, seen);
+    if (!contender.samples || consistency::is_consistent(trace.events)) record(trace, seen);
     for (const SiteId block : trace.covered) context.covered[index(block)] = true;
     context.watched.add(trace);
-    strategy->learn(trace);
+    teach(*strategy, trace, contender.equivalence, seen);
   }
   seen.ended = seen.runs < max_runs;
   const std::vector<Gap> gaps_of_runs = std::move(seen.summary.gaps);

@@ -8,7 +8,9 @@
 #include <span>
 #include <string>
 
-#include "enumerator.hpp"
+#include "behaviour.hpp"
+#include "classes.hpp"
+#include "program.hpp"
 #include "runner/runner.hpp"
 #include "search/strategy.hpp"
 
@@ -30,6 +32,23 @@ class Batch {
 
 using MakeStrategy = std::function<std::unique_ptr<heddle::search::Strategy>(heddle::search::SearchContext&)>;
 
+/// A strategy with its options, and what it promises.
+struct Contender {
+  std::string name;
+  MakeStrategy make;
+  heddle::search::SearchOptions options;
+  /// The strategy promises one execution for each class.
+  bool is_optimal = false;
+  /// The contender is tried on one program in this many.
+  unsigned rarity = 1;
+  /// The strategy has runs in which a thread spins and goes on, so its classes are not those of the others.
+  /// It may also have runs that the memory model forbids, which count for nothing, as in the engine.
+  bool samples = false;
+  /// Otherwise the strategy never ends, and promises only to make nothing up.
+  bool is_complete = true;
+  Equivalence equivalence = Equivalence::conflict_order;
+};
+
 /// What a search met.
 struct Observation {
   Behaviour behaviour;
@@ -39,7 +58,7 @@ struct Observation {
   bool ended = false;
   std::uint64_t runs = 0;
   heddle::WatchSet watched;
-  /// Since `watched` last grew: a hash of each execution's path and Mazurkiewicz class.
+  /// Since the search last started over: the `class_of` each execution.
   std::multiset<std::uint64_t> classes;
 };
 
@@ -47,7 +66,7 @@ struct Observation {
 std::string describe(const heddle::Gap& gap);
 
 /// Drives a strategy as the engine does under `--keep-going`.
-Observation observe(heddle::runner::Runner& runner, heddle::solver::Solver& solver, const MakeStrategy& make,
-                    heddle::search::SearchOptions options, std::uint64_t max_runs);
+Observation observe(heddle::runner::Runner& runner, heddle::solver::Solver& solver,
+                    const Contender& contender, std::uint64_t max_runs);
 
 }  // namespace oracle

@@ -2,29 +2,20 @@
 
 #include <cstddef>
 #include <optional>
-#include <set>
-#include <string>
 
+#include "behaviour.hpp"
 #include "program.hpp"
 
 namespace oracle {
-
-/// All that a program can be seen to do.
-struct Behaviour {
-  /// Each line that some run prints.
-  std::set<std::string> lines;
-  /// Kinds of finding, as heddle spells them.
-  std::set<std::string> findings;
-  /// After either of these, POSIX does not say what the program does.
-  bool initialises_held_mutex = false;
-  bool races_with_initialisation = false;
-};
 
 struct Limits {
   std::size_t states = 200'000;
   /// Switches away from a thread that could go on.
   std::optional<unsigned> preemptions;
 };
+
+/// Whether `enumerate` can tell the races of the program.
+bool fits_interleavings(const Program& program);
 
 /// Tries every input, and every enabled thread before every access, with no reduction but that it visits each
 /// state once. The semantics are those of a real process: an exit or a failure ends all threads. A data race

@@ -1,9 +1,11 @@
 #include "generator.hpp"
 
-#include <random>
 #include <utility>
 
+#include "dice.hpp"
+#include "twins.hpp"
 #include "variations.hpp"
+#include "weak_programs.hpp"
 
 namespace oracle {
 namespace {
@@ -45,9 +47,9 @@ constexpr Recipe recipes[] = {
 
 /// The numbers here are odds and sizes that keep programs small enough to enumerate. Changing one, or the
 /// order of the draws, changes the program of every seed.
-class Generator {
+class Generator : Dice {
  public:
-  Generator(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) : random_(seed) {
+  Generator(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) : Dice(seed) {
     for (std::uint32_t feature = 1; feature < all_features; feature <<= 1) {
       const bool is_common = feature == inputs || feature == attempts || feature == plain_memory;
       if (one_in(is_common ? 2 : 5)) features_ |= feature & allowed;
@@ -66,8 +68,6 @@ class Generator {
   }
 
  private:
-  std::uint8_t below(unsigned limit) { return random_() % limit; }
-  bool one_in(unsigned odds) { return below(odds) == 0; }
   [[nodiscard]] bool has(std::uint32_t features) const { return (features_ & features) == features; }
 
   Program draft() {
@@ -120,10 +120,10 @@ class Generator {
     };
     unsigned total = 0;
     for (const Recipe& recipe : recipes) total += weight(recipe);
-    unsigned pick = below(total);
+    unsigned drawn = below(total);
     for (const Recipe& recipe : recipes) {
-      if (pick < weight(recipe)) return recipe.kind;
-      pick -= weight(recipe);
+      if (drawn < weight(recipe)) return recipe.kind;
+      drawn -= weight(recipe);
     }
     return Kind::load;
   }
@@ -171,12 +171,12 @@ class Generator {
       if (scope.section) to.back().place.region = Place::Region::atomic;
       loaded_++;
     }
-    next.relation = static_cast<Relation>(below(3));
+    next.comparison = static_cast<Comparison>(below(3));
     next.place =
         place(scope.section || (kind >= Kind::add && kind != Kind::spin && kind != Kind::wait_until));
     if (scope.section) next.place.region = Place::Region::atomic;
     next.left = tests ? variable() : value(1);
-    next.right = value(next.relation == Relation::less ? 1 : 0);
+    next.right = value(next.comparison == Comparison::less ? 1 : 0);
     next.alternative = !scope.section && one_in(kind == Kind::signal ? 4 : 2);
     if (loads) {
       next.target = loaded_ % pair;
@@ -215,7 +215,6 @@ class Generator {
     if (has_two_sides(statement) && one_in(3)) statement.otherwise = block(scope, 1);
   }
 
-  std::mt19937_64 random_;
   std::uint32_t features_ = 0;
   std::uint8_t cells_ = 0;
   unsigned objects_ = 0;
@@ -225,12 +224,45 @@ class Generator {
   unsigned loaded_ = 0;
 };
 
-}  // namespace
-
-Program generate(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) {
+Program generate_varied(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) {
   Variations variations(seed, allowed, required);
   if (variations.wants_hand_over()) return variations.vary(variations.hand_over());
   return variations.vary(Generator(seed, variations.basic_allowed(), variations.basic_required()).program());
+}
+
+/// The axioms know the order of all synchronisation, so under `c11` any of it can go with weak orders.
+Program generate_for_c11(Dice& dice, std::uint64_t seed, std::uint32_t allowed, std::uint32_t required) {
+  if ((required & memory_orders) != 0 || (allowed & memory_orders) == 0 || dice.one_in(5))
+    return generate_varied(seed, allowed & ~memory_orders, required);
+  constexpr std::uint32_t beyond_axioms = sections | mixed_sizes | late_initialisation | library_calls;
+  if ((required & beyond_axioms) != 0) return generate_varied(seed, allowed & ~memory_orders, required);
+  Variations variations(seed, 0, memory_orders);
+  if (required == 0 && dice.one_in(3)) return variations.vary(variations.hand_over());
+  // Most random programs with plain memory race, and then nothing else is compared.
+  const std::uint32_t left_out = dice.one_in(4) ? beyond_axioms : beyond_axioms | plain_memory;
+  return variations.vary(Generator(seed, allowed & ~left_out, required).program());
+}
+
+}  // namespace
+
+Program generate(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required, Model model) {
+  constexpr std::uint64_t other_stream = 0x9e3779b97f4a7c15;
+  Dice dice(seed * other_stream);
+  const auto draws = [&](Feature feature, bool is_lucky) {
+    return (required & feature) != 0 || ((allowed & feature) != 0 && is_lucky);
+  };
+  const bool has_twins = draws(twins, dice.one_in(5));
+  const std::uint32_t others = required & ~(twins | litmus_shapes);
+  const bool is_litmus = draws(litmus_shapes, others == 0 && dice.below(10) < (model == Model::c11 ? 6 : 1));
+
+  Program program;
+  if (is_litmus)
+    program = generate_weak(seed);
+  else if (model == Model::c11)
+    program = generate_for_c11(dice, seed, allowed, others);
+  else
+    program = generate_varied(seed, allowed, others);
+  return has_twins ? with_twins(program, ~seed * other_stream) : program;
 }
 
 }  // namespace oracle

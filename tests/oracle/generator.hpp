@@ -33,11 +33,16 @@ enum Feature : std::uint32_t {
   late_initialisation = 1 << 19,
   library_calls = 1 << 20,
   all_variations = memory_orders | late_initialisation | library_calls,
+
+  litmus_shapes = 1 << 21,  ///< in place of all the above; see weak_programs.hpp
+  twins = 1 << 22,          ///< see twins.hpp
+  everything = all_features | all_variations | litmus_shapes | twins,
 };
 
 /// A valid program of 2 to 4 threads beside `main`, the same for one seed on every machine. Each program
 /// draws a few of the `allowed` features and few objects, so that they meet often (swarm testing, Groce et
-/// al. 2012).
-Program generate(std::uint64_t seed, std::uint32_t allowed = all_features, std::uint32_t required = 0);
+/// al. 2012). Under `Model::c11` most programs have weak orders, if those are allowed.
+Program generate(std::uint64_t seed, std::uint32_t allowed = all_features, std::uint32_t required = 0,
+                 Model model = Model::sc);
 
 }  // namespace oracle

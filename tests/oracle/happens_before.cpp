@@ -17,12 +17,6 @@ constexpr std::uint64_t read_bit(unsigned variable, unsigned thread) {
 }
 constexpr std::uint64_t all_bits(unsigned variable) { return write_bit(variable + 1) - write_bit(variable); }
 
-/// Compilers take `consume` for `acquire`.
-bool acquires(Ordering order) { return order != Ordering::relaxed && order != Ordering::release; }
-bool releases(Ordering order) {
-  return order == Ordering::release || order == Ordering::acq_rel || order == Ordering::seq_cst;
-}
-
 }  // namespace
 
 bool HappensBefore::races(unsigned thread, unsigned variable, bool writes) const {

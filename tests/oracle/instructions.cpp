@@ -36,8 +36,7 @@ class Flattener {
 
   void flatten(const Statement& statement) {
     const Kind kind = statement.kind;
-    if ((kind >= Kind::load && kind <= Kind::spin_lock) || kind == Kind::wait_until)
-      emit(Code::fix_place, statement);
+    if (accesses_memory(statement)) emit(Code::fix_place, statement);
     switch (kind) {
       case Kind::observe: emit(Code::observe, statement); break;
       case Kind::branch: sides(statement, emit(Code::branch, statement)); break;
@@ -86,6 +85,13 @@ class Flattener {
 
 }  // namespace
 
-std::vector<Instruction> flatten(const Block& thread) { return Flattener().thread(thread); }
+std::vector<Routine> flatten(const Program& program) {
+  std::vector<Routine> routines;
+  for (std::size_t thread = 0; thread < program.threads.size(); thread++) {
+    const std::uint8_t number = routine_of(program, static_cast<std::uint8_t>(thread));
+    routines.push_back({number, Flattener().thread(program.threads[number])});
+  }
+  return routines;
+}
 
 }  // namespace oracle

@@ -40,7 +40,13 @@ struct Instruction {
   [[nodiscard]] bool is_private() const { return code < Code::perform; }
 };
 
-/// The instructions point into `thread`.
-std::vector<Instruction> flatten(const Block& thread);
+struct Routine {
+  /// As `routine_of`.
+  std::uint8_t number = 0;
+  std::vector<Instruction> code;
+};
+
+/// What each thread runs. The instructions point into `program`.
+std::vector<Routine> flatten(const Program& program);
 
 }  // namespace oracle

@@ -6,114 +6,57 @@
 #include <fstream>
 
 #include "c_source.hpp"
-#include "relay.hpp"
-#include "search/table.hpp"
+#include "enumerator.hpp"
+#include "rules.hpp"
 #include "shrinker.hpp"
+#include "truth.hpp"
 
 namespace oracle {
 namespace {
 
-using heddle::search::Order;
-
-/// A program is too large if the enumerator or the first contender needs more.
-constexpr std::size_t max_states = 50'000;
+/// A program is too large if it has more classes, or if they are not known and the first contender needs more
+/// runs.
 constexpr std::uint64_t max_runs = 2'000;
-/// The others may then take this many.
+/// Otherwise a contender may take this many.
 constexpr std::uint64_t patience = 100 * max_runs;
+/// For a contender that never ends.
+constexpr std::uint64_t samples = 100;
 
 constexpr std::string_view program_prefix = "// program: ";
 
-std::string first_missing(const std::set<std::string>& wanted, const std::set<std::string>& had) {
-  const auto missing =
-      std::ranges::find_if(wanted, [&](const std::string& item) { return !had.contains(item); });
-  return missing == wanted.end() ? "" : *missing;
-}
-
-/// Something in `part` that is not in `whole`.
-std::string excess(const Behaviour& part, const Behaviour& whole) {
-  const std::string finding = first_missing(part.findings, whole.findings);
-  return finding.empty() ? first_missing(part.lines, whole.lines) : finding;
-}
-
-/// heddle's races are those of C11, where an attempt that fails orders nothing, and `free` is a write.
-bool has_subtler_races(const Program& program) {
-  return !needs_happens_before(program) && any_statement(program, [](const Statement& statement) {
-    return statement.patience != Patience::blocking || statement.kind == Kind::release;
-  });
-}
-
-bool seeks_races(const Contender& contender) {
-  return contender.options.semantics.kinds.has(heddle::FindingKind::data_race);
-}
-
-bool has_sections(const Program& program) {
-  return any_statement(program, [](const Statement& statement) { return statement.kind == Kind::section; });
-}
-
-bool is_undefined(const Behaviour& truth) {
-  return truth.initialises_held_mutex || truth.races_with_initialisation;
-}
-
-std::string compare(const Program& program, Behaviour truth, const Contender& contender,
-                    const Observation& seen) {
-  if (!seen.ended) return "did not end";
-  const bool is_verified = seen.summary.exhaustive && seen.summary.gaps.empty();
-  const std::optional<unsigned> bound = contender.options.preemptions;
-  if (is_undefined(truth)) {
-    const bool may_miss = !truth.races_with_initialisation || (!is_verified && bound) ||
-                          !seeks_races(contender) || (!is_verified && calls_library(program));
-    return may_miss || seen.behaviour.findings.contains("data-race") ? ""
-                                                                     : "missed a race with an initialisation";
-  }
-  const bool gives_up = !is_verified && calls_library(program);
-  if (!is_verified && !bound && !gives_up)
-    return "is inconclusive: " + (seen.summary.gaps.empty() ? "no gap" : describe(seen.summary.gaps[0]));
-
-  Behaviour required;
-  if (!gives_up)
-    required = is_verified ? truth : enumerate(program, {.preemptions = bound}).value_or(Behaviour{});
-  if (!seeks_races(contender)) required.findings.erase("data-race");
-  if (const std::string item = excess(required, seen.behaviour); !item.empty())
-    return "missed '" + item + "'";
-  if (has_subtler_races(program)) truth.findings.insert("data-race");
-  if (const std::string item = excess(seen.behaviour, truth); !item.empty()) return "made up '" + item + "'";
-
-  if (contender.is_optimal && !gives_up && !seen.summary.figures.contains("hardenings") &&
-      std::ranges::adjacent_find(seen.classes) != seen.classes.end())
-    return "ran a class twice";
-  return "";
+bool is_tried(const Contender& contender, const Program& program) {
+  using heddle::solver::hash_of;
+  if ((hash_of(encode(program)) + hash_of(contender.name)) % contender.rarity != 0) return false;
+  if (!seeks_races(contender) && !uses(program, {Kind::section})) return false;
+  if (!contender.options.symmetry && !has_twins(program)) return false;
+  return !contender.options.preemptions || fits_interleavings(program);
 }
 
 std::set<std::uint64_t> distinct(const Observation& seen) {
   return {seen.classes.begin(), seen.classes.end()};
 }
 
-}  // namespace
-
-std::vector<Contender> all_contenders() {
-  const auto make = [](std::string_view name) { return heddle::search::strategy_named(name).make; };
-  // Only then do atomic sections commute.
-  heddle::search::SearchOptions no_races;
-  no_races.semantics.kinds.remove(heddle::FindingKind::data_race);
-  return {
-      {.name = "dpor", .make = make("dpor"), .is_optimal = true},
-      {.name = "flip", .make = make("flip")},
-      {"dpor --ignore data-race", make("dpor"), no_races, true, 1},
-      {"flip --ignore data-race", make("flip"), no_races, false, 2},
-      {"egt", make("egt"), {}, true, 4},
-      {"dpor --order random", make("dpor"), {.order = Order::random}, true, 8},
-      {"flip --order bfs", make("flip"), {.order = Order::bfs}, false, 8},
-      {"flip --order random", make("flip"), {.order = Order::random}, false, 8},
-      {"flip --order coverage", make("flip"), {.order = Order::coverage}, false, 32},
-      {"dpor --preemptions 0", make("dpor"), {.preemptions = 0}, false, 8},
-      {"dpor --preemptions 1", make("dpor"), {.preemptions = 1}, false, 8},
-      {"dpor --preemptions 2", make("dpor"), {.preemptions = 2}, false, 16},
-      {"auto", make("auto"), {}, false, 8, true},
-      {"dpor in units", in_relay(make("dpor")), {}, true, 8},
-      {"flip in units", in_relay(make("flip")), {}, false, 32},
-      {"auto in units", in_relay(make("auto")), {}, false, 32, true},
-  };
+/// Whether all contenders with its equivalence that have this property meet the same classes.
+bool has_fixed_classes(const Program& program, const Behaviour& truth, const Contender& contender,
+                       const Observation& seen) {
+  if (calls_library(program) || is_undefined(truth)) return false;
+  if (contender.options.preemptions || contender.samples || !seeks_races(contender)) return false;
+  return contender.equivalence == Equivalence::conflict_order ||
+         (contender.options.symmetry && !has_hardened(seen));
 }
+
+struct Reference {
+  std::string contender;
+  Observation seen;
+};
+
+std::string compare_classes(const Observation& seen, const Reference& reference) {
+  if (seen.watched != reference.seen.watched || distinct(seen) == distinct(reference.seen)) return "";
+  return fmt::format("met {} classes, and {} met {}", distinct(seen).size(), reference.contender,
+                     distinct(reference.seen).size());
+}
+
+}  // namespace
 
 std::string Disagreement::to_file() const {
   return fmt::format("// {} {}, with --spurious {}.\n{}{}\n{}", contender, what, program.spurious,
@@ -131,8 +74,8 @@ std::vector<Disagreement> Judge::examine(std::span<const Program> programs, std:
   const Batch batch(programs);
   std::vector<Disagreement> found;
   for (std::size_t number = 0; number < programs.size() && found.size() < most; number++) {
-    const std::optional<Behaviour> truth = enumerate(programs[number], {.states = max_states});
-    if (!truth) {
+    const std::optional<Behaviour> truth = truth_of(programs[number], model_of(contenders_[0]));
+    if (!truth || (truth->classes && truth->classes->all > max_runs)) {
       skipped_++;
     } else if (auto disagreement = examine(programs[number], *truth, *batch.start(number))) {
       found.push_back(std::move(*disagreement));
@@ -143,36 +86,42 @@ std::vector<Disagreement> Judge::examine(std::span<const Program> programs, std:
 
 std::optional<Disagreement> Judge::examine(const Program& program, const Behaviour& truth,
                                            heddle::runner::Runner& runner) {
-  const std::uint64_t program_hash = heddle::solver::hash_of(encode(program));
-  std::optional<Observation> first;
-  for (const Contender& contender : contenders_) {
-    if ((program_hash + heddle::solver::hash_of(contender.name)) % contender.rarity != 0) continue;
-    if (!seeks_races(contender) && !has_sections(program)) continue;
-    heddle::search::SearchOptions options = contender.options;
-    options.semantics.spurious = program.spurious;
-    Observation seen = observe(runner, solver_, contender.make, options, first ? patience : max_runs);
-    if (!first && !seen.ended) {
+  bool is_small = truth.classes && contenders_[0].equivalence == Equivalence::reads_from;
+  std::map<Equivalence, Reference> references;
+  for (Contender contender : contenders_) {
+    if (!is_tried(contender, program)) continue;
+    contender.options.semantics.spurious = program.spurious;
+    const std::uint64_t limit = is_small ? patience : max_runs;
+    const Observation seen = observe(runner, solver_, contender, contender.is_complete ? limit : samples);
+    if (contender.is_complete && !is_small && !seen.ended) {
       skipped_++;
       return std::nullopt;
     }
-    Statistics& statistics = statistics_[contender.name];
-    statistics.programs++;
-    statistics.runs += seen.runs;
-    statistics.classes += distinct(seen).size();
+    is_small = true;
+    count(program, truth, contender, seen);
 
-    std::string what = compare(program, truth, contender, seen);
-    const bool has_fixed_classes = !calls_library(program) && !is_undefined(truth);
-    if (what.empty() && has_fixed_classes && first && first->watched == seen.watched &&
-        !options.preemptions && !contender.samples && seeks_races(contender) &&
-        distinct(*first) != distinct(seen)) {
-      what = fmt::format("met {} classes, and {} met {}", distinct(seen).size(), contenders_[0].name,
-                         distinct(*first).size());
+    std::string what = fault_of(program, truth, contender, seen);
+    if (what.empty() && has_fixed_classes(program, truth, contender, seen)) {
+      const auto first = references.try_emplace(contender.equivalence, contender.name, seen).first;
+      what = compare_classes(seen, first->second);
     }
     if (!what.empty()) return Disagreement{program, contender.name, what};
-    if (!first) first = std::move(seen);
   }
   compared_++;
+  if (is_undefined(truth)) undefined_++;
   return std::nullopt;
+}
+
+void Judge::count(const Program& program, const Behaviour& truth, const Contender& contender,
+                  const Observation& seen) {
+  Statistics& statistics = statistics_[contender.name];
+  statistics.programs++;
+  statistics.runs += seen.runs;
+  statistics.classes += distinct(seen).size();
+  if (!seen.summary.gaps.empty()) statistics.gaps++;
+  const ClassBounds bounds = class_bounds(program, truth, contender, seen);
+  if (bounds.least == bounds.most) statistics.counted++;
+  if (bounds.least > 0 && seen.classes.size() < truth.classes->all) statistics.reduced++;
 }
 
 Disagreement Judge::shrink(const Disagreement& found) {

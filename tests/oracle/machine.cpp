@@ -31,8 +31,8 @@ Byte Machine::value(Value operand) const {
 
 bool Machine::holds(unsigned left) const {
   const unsigned right = value(statement().right);
-  const Relation relation = statement().relation;
-  return relation == Relation::less ? left < right : (left == right) == (relation == Relation::equal);
+  const Comparison comparison = statement().comparison;
+  return comparison == Comparison::less ? left < right : (left == right) == (comparison == Comparison::equal);
 }
 
 unsigned Machine::waiters(Byte queue) const {
@@ -60,6 +60,7 @@ unsigned Machine::read() const {
 }
 
 void Machine::write(unsigned bytes) {
+  has_written_ = true;
   state_.memory[address()] = static_cast<Byte>(bytes);
   if (is_wide()) state_.memory[address() + 1] = static_cast<Byte>(bytes >> 8);
 }
@@ -105,6 +106,8 @@ Effect Machine::step(unsigned outcome) {
   }
   Effect effect;
   const bool goes_on = run(outcome, effect);
+  effect.succeeds = goes_on;
+  effect.writes_memory = has_written_;
   if (state_.keeps_order != 0) keep_order(goes_on, effect);
   self_.next = goes_on ? self_.next + 1 : instruction().jump;
   if (!effect.ends_process) run_private();
@@ -222,8 +225,16 @@ bool Machine::perform_synchronisation(unsigned outcome) {
       self_.queue = at_barrier;
       if (waiters(at_barrier) == program_.barrier) wake(at_barrier, std::nullopt);
       break;
-    case Kind::spawn: state_.threads[object].phase = Thread::running; break;
-    case Kind::join: self_.log = self_.log * join_factor + state_.threads[object].log; break;
+    case Kind::spawn:
+      state_.threads[object].phase = Thread::running;
+      state_.threads[object].argument = value(statement().left);
+      break;
+    case Kind::join:
+      if (!statement().alternative) self_.log = self_.log * join_factor + state_.threads[object].log;
+      break;
+    case Kind::identify:
+      self_.registers[statement().target] = statement().alternative ? self_.argument : id_ == routine_.number;
+      break;
     default: break;
   }
   return true;
@@ -260,7 +271,7 @@ void Machine::keep_order(bool succeeded, Effect& effect) {
 void Machine::keep_order_of_statement(bool succeeded, Effect& effect) {
   const Statement& current = statement();
   HappensBefore& order = state_.order;
-  if (current.kind <= Kind::exit) return;
+  if (current.kind <= Kind::exit || current.kind == Kind::identify) return;
   switch (current.kind) {
     case Kind::load:
     case Kind::spin: keep_order_of_load(); break;
@@ -317,6 +328,24 @@ void Machine::wake(Byte queue, std::optional<unsigned> only) {
     if (!only || *only == number) thread.queue = awake;
     number++;
   }
+}
+
+std::vector<State> initial_states(const Program& program, std::span<const Routine> routines) {
+  const auto values_of = [&](unsigned input) -> Byte { return program.inputs > input ? value_count : 1; };
+  std::vector<State> states;
+  for (Byte first = 0; first < values_of(0); first++) {
+    for (Byte second = 0; second < values_of(1); second++) {
+      State state{.inputs = {first, second}, .semaphore = program.semaphore, .spurious = program.spurious};
+      state.threads[0].phase = Thread::running;
+      Byte thread = 0;
+      for (const Routine& routine : routines) {
+        Machine(program, routine, state, thread).run_private();
+        thread++;
+      }
+      states.push_back(state);
+    }
+  }
+  return states;
 }
 
 }  // namespace oracle

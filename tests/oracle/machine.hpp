@@ -10,10 +10,9 @@
 
 #include "happens_before.hpp"
 #include "instructions.hpp"
+#include "operation.hpp"
 
 namespace oracle {
-
-using Byte = std::uint8_t;
 
 inline constexpr Byte nobody = UINT8_MAX;
 inline constexpr Byte held_by_writer = UINT8_MAX;
@@ -30,9 +29,10 @@ struct Thread {
   Phase phase = unborn;
   Byte next = 0;
   Byte queue = awake;
+  Byte argument = 0;
   std::array<Byte, pair> registers{};
   /// The current statement's address, after those of the spin locks around it.
-  std::array<Byte, 9> addresses{};
+  std::array<Byte, 8> addresses{};
 };
 
 struct State {
@@ -66,6 +66,9 @@ struct Effect {
   std::string_view says;
   std::string_view finding;
   bool ends_process = false;
+  /// It was not an attempt that failed.
+  bool succeeds = true;
+  bool writes_memory = false;
   /// A mutex was initialised while a thread held it, or with no order to another use of it.
   bool initialises_held_mutex = false;
   bool races_with_initialisation = false;
@@ -74,20 +77,24 @@ struct Effect {
 /// What the language means: one thread's view of a state, and its next instruction.
 class Machine {
  public:
-  Machine(const Program& program, std::span<const Instruction> code, State& state, Byte thread)
-      : program_(program), code_(code), state_(state), self_(state.threads.at(thread)), id_(thread) {}
+  Machine(const Program& program, const Routine& routine, State& state, Byte thread)
+      : program_(program), routine_(routine), state_(state), self_(state.threads.at(thread)), id_(thread) {}
 
   /// How many outcomes the instruction has; none if it is blocked, or would spin and change nothing.
   [[nodiscard]] unsigned outcomes() const;
   [[nodiscard]] bool spins() const;
+  /// Whether a round that changes nothing still writes.
+  [[nodiscard]] bool spins_on_exchange() const { return is(Kind::spin_lock) && !statement().alternative; }
   [[nodiscard]] std::optional<MemoryAccess> plain_access() const;
+
+  [[nodiscard]] Operation operation() const { return operation_of(instruction(), address()); }
 
   Effect step(unsigned outcome);
   /// Brings the thread to an instruction that is not private.
   void run_private();
 
  private:
-  [[nodiscard]] const Instruction& instruction() const { return code_[self_.next]; }
+  [[nodiscard]] const Instruction& instruction() const { return routine_.code[self_.next]; }
   [[nodiscard]] const Statement& statement() const { return *instruction().statement; }
   [[nodiscard]] bool is(Kind kind) const;
   [[nodiscard]] Byte value(Value operand) const;
@@ -116,10 +123,14 @@ class Machine {
   void wake(Byte queue, std::optional<unsigned> only);
 
   const Program& program_;
-  std::span<const Instruction> code_;
+  const Routine& routine_;
   State& state_;
   Thread& self_;
   Byte id_;
+  bool has_written_ = false;
 };
+
+/// One for each value of the shared inputs.
+std::vector<State> initial_states(const Program& program, std::span<const Routine> routines);
 
 }  // namespace oracle

@@ -20,9 +20,10 @@ struct Options {
   std::uint64_t programs = UINT64_MAX;
   double seconds = 60;
   std::size_t failures = 1;
-  std::uint32_t features = all_features | all_variations;
+  std::uint32_t features = everything;
   std::uint32_t required = 0;
   std::filesystem::path out = "oracle-failures";
+  std::vector<std::string> models = {"sc", "c11"};
   std::vector<std::string> only;
   std::vector<std::filesystem::path> files;
 };
@@ -35,15 +36,16 @@ void save(const Disagreement& found, const std::filesystem::path& folder) {
   std::fflush(stdout);
 }
 
-std::size_t fuzz(Judge& judge, const Options& options) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(options.seconds);
+std::size_t fuzz(Judge& judge, Model model, const Options& options) {
+  const std::chrono::duration<double> share(options.seconds / options.models.size());
+  const auto deadline = std::chrono::steady_clock::now() + share;
   std::uint64_t seed = options.seed;
   std::size_t failures = 0;
   while (judge.compared() < options.programs && failures < options.failures &&
          std::chrono::steady_clock::now() < deadline) {
     std::vector<Program> programs;
     while (programs.size() < batch_size)
-      programs.push_back(generate(seed + programs.size(), options.features, options.required));
+      programs.push_back(generate(seed + programs.size(), options.features, options.required, model));
     seed += batch_size;
     for (const Disagreement& found : judge.examine(programs, options.failures - failures)) {
       save(judge.shrink(found), options.out);
@@ -67,38 +69,65 @@ std::size_t check_files(Judge& judge, const Options& options) {
   return failures;
 }
 
-int run(const Options& options) {
+std::vector<Contender> chosen_contenders(Model model, const Options& options) {
   std::vector<Contender> contenders;
-  for (Contender contender : all_contenders()) {
+  for (Contender contender : all_contenders(model)) {
     const bool is_named = std::ranges::count(options.only, contender.name) > 0;
     if (is_named || !options.files.empty()) contender.rarity = 1;
     if (is_named || options.only.empty()) contenders.push_back(contender);
   }
-  if (contenders.empty()) throw std::runtime_error("--only names no contender");
-  Judge judge(contenders);
-  const std::size_t failures = options.files.empty() ? fuzz(judge, options) : check_files(judge, options);
-  fmt::print("{} programs agree, {} disagree, {} were too large\n", judge.compared(), failures,
-             judge.skipped());
-  for (const auto& [name, statistics] : judge.statistics())
-    fmt::print("  {:24} {:7} programs {:10} runs {:10} classes\n", name, statistics.programs, statistics.runs,
-               statistics.classes);
-  return failures == 0 ? 0 : 1;
+  return contenders;
+}
+
+void print_summary(const Judge& judge, std::size_t failures) {
+  fmt::print("{} programs agree ({} of them are undefined), {} disagree, {} were too large\n",
+             judge.compared(), judge.undefined(), failures, judge.skipped());
+  constexpr std::string_view row = "  {:44} {:>8} {:>10} {:>10} {:>8} {:>8} {:>8}\n";
+  fmt::print(row, "", "programs", "runs", "classes", "gaps", "counted", "reduced");
+  for (const auto& [name, figures] : judge.statistics())
+    fmt::print(row, name, figures.programs, figures.runs, figures.classes, figures.gaps, figures.counted,
+               figures.reduced);
+  std::fflush(stdout);
+}
+
+int run(const Options& options) {
+  bool has_contenders = false;
+  bool has_failures = false;
+  for (const std::string& name : options.models) {
+    const Model model = name == "c11" ? Model::c11 : Model::sc;
+    const std::vector<Contender> contenders = chosen_contenders(model, options);
+    if (contenders.empty()) continue;
+    has_contenders = true;
+    fmt::print("Under {}\n", name);
+    Judge judge(contenders);
+    const std::size_t failures =
+        options.files.empty() ? fuzz(judge, model, options) : check_files(judge, options);
+    print_summary(judge, failures);
+    has_failures |= failures > 0;
+  }
+  if (!has_contenders) throw std::runtime_error("--only names no contender");
+  return has_failures ? 1 : 0;
 }
 
 }  // namespace
 
 int main(int count, char** arguments) try {
   Options options;
-  CLI::App app("Compares heddle's complete strategies with a brute-force enumerator on random programs.");
+  CLI::App app("Compares heddle's complete strategies with brute-force enumerators on random programs.");
   app.option_defaults()->always_capture_default();
-  const auto* time = app.add_option("--time", options.seconds, "Seconds to go on for");
-  const auto* programs =
-      app.add_option("--programs", options.programs, "Compare at least this many, however long it takes");
+  const auto* time =
+      app.add_option("--time", options.seconds, "Seconds to go on for, which the models share");
+  const auto* programs = app.add_option("--programs", options.programs,
+                                        "Compare at least this many under each model, however long it takes");
+  app.add_option("--model", options.models, "The memory models to try")
+      ->check(CLI::IsMember({"sc", "c11"}))
+      ->allow_extra_args(false);
   app.add_option("--seed", options.seed, "Of the first program");
   app.add_option("--failures", options.failures, "Stop after this many disagreements");
   app.add_option("--features", options.features, "A mask of those in generator.hpp");
   app.add_option("--require", options.required, "A mask of the features that every program draws");
-  app.add_option("--only", options.only, "Contenders to try, as the summary names them");
+  app.add_option("--only", options.only, "Contenders to try, as the summary names them")
+      ->allow_extra_args(false);
   app.add_option("--out", options.out, "Where shrunk programs go");
   app.add_option("files", options.files, "Check these saved programs instead");
   CLI11_PARSE(app, count, arguments);

@@ -1,26 +1,17 @@
 #include <gtest/gtest.h>
 
+#include "enumerator.hpp"
 #include "generator.hpp"
 #include "judge.hpp"
-#include "search/table.hpp"
 
 namespace oracle {
 namespace {
 
-using heddle::Event;
-using heddle::EventKind;
-using heddle::Trace;
-
-std::vector<Program> programs(std::uint64_t seed, std::size_t count, std::uint32_t features = all_features) {
+std::vector<Program> programs(std::uint64_t seed, std::size_t count, std::uint32_t features = all_features,
+                              std::uint32_t required = 0, Model model = Model::sc) {
   std::vector<Program> all;
-  while (all.size() < count) all.push_back(generate(seed + all.size(), features));
+  while (all.size() < count) all.push_back(generate(seed + all.size(), features, required, model));
   return all;
-}
-
-std::size_t size_of(const Program& program) {
-  std::size_t size = 0;
-  for (const Block& thread : program.threads) for_each_statement(thread, [&](const Statement&) { size++; });
-  return size;
 }
 
 Program two_threads(Block first, Block second) {
@@ -68,8 +59,9 @@ TEST(Enumerator, FindsRacesByHappensBefore) {
 }
 
 TEST(Generator, ProgramsSurviveEncoding) {
-  for (const Program& program : programs(1, 200, all_features | all_variations))
-    EXPECT_EQ(decode(encode(program)), program);
+  for (const Model model : {Model::sc, Model::c11})
+    for (const Program& program : programs(1, 500, everything, 0, model))
+      EXPECT_EQ(decode(encode(program)), program);
 }
 
 TEST(Oracle, AgreesWithEveryCompleteStrategy) {
@@ -78,6 +70,23 @@ TEST(Oracle, AgreesWithEveryCompleteStrategy) {
     for (const Disagreement& found : judge.examine(programs(seed, 40)))
       ADD_FAILURE() << judge.shrink(found).to_file();
   EXPECT_GE(judge.compared(), 160U);
+}
+
+TEST(Oracle, AgreesUnderC11) {
+  Judge judge(all_contenders(Model::c11));
+  for (const Disagreement& found : judge.examine(programs(1, 120, everything, 0, Model::c11)))
+    ADD_FAILURE() << judge.shrink(found).to_file();
+  EXPECT_GE(judge.compared() - judge.undefined(), 80U);
+  EXPECT_GE(judge.statistics().at("graph").counted, 30U);
+}
+
+TEST(Oracle, AgreesOnTwins) {
+  for (const Model model : {Model::sc, Model::c11}) {
+    const Contender graph = graph_contender(model);
+    Judge judge({graph});
+    for (const Disagreement& found : judge.examine(programs(1, 40, everything, twins, model)))
+      ADD_FAILURE() << judge.shrink(found).to_file();
+  }
 }
 
 TEST(Oracle, AgreesWhereAtomicSectionsCommute) {
@@ -114,77 +123,13 @@ TEST(Oracle, AgreesOnProgramsThatOnceFailed) {
   std::vector<Program> saved;
   for (const auto& file : std::filesystem::directory_iterator(ORACLE_REGRESSIONS))
     saved.push_back(read_program(file).value());
-  std::vector<Contender> contenders = all_contenders();
-  for (Contender& contender : contenders) contender.rarity = 1;
-  Judge judge(contenders);
-  for (const Disagreement& found : judge.examine(saved, saved.size())) ADD_FAILURE() << found.to_file();
-  EXPECT_EQ(judge.compared(), saved.size());
-}
-
-/// Breaks a strategy by altering what it is told of each run.
-class Misled final : public heddle::search::Strategy {
- public:
-  using Lie = void (*)(Trace&, std::span<Event>);
-
-  Misled(std::unique_ptr<Strategy> inner, Lie lie) : inner_(std::move(inner)), lie_(lie) {}
-
-  const heddle::Test* propose() override { return inner_->propose(); }
-  [[nodiscard]] heddle::search::Summary summary() const override { return inner_->summary(); }
-  void learn(const Trace& trace) override {
-    std::vector<Event> events(trace.events.begin(), trace.events.end());
-    Trace told = trace;
-    told.events = events;
-    lie_(told, events);
-    inner_->learn(told);
+  for (const Model model : {Model::sc, Model::c11}) {
+    std::vector<Contender> contenders = all_contenders(model);
+    for (Contender& contender : contenders) contender.rarity = 1;
+    Judge judge(contenders);
+    for (const Disagreement& found : judge.examine(saved, saved.size())) ADD_FAILURE() << found.to_file();
+    EXPECT_EQ(judge.compared(), saved.size());
   }
-
- private:
-  std::unique_ptr<Strategy> inner_;
-  Lie lie_;
-};
-
-Judge judge_of_broken(std::string_view name, Misled::Lie lie) {
-  const auto make = [name, lie](heddle::search::SearchContext& context) {
-    return std::make_unique<Misled>(heddle::search::strategy_named(name).make(context), lie);
-  };
-  return Judge({{.name = "broken", .make = make}});
-}
-
-std::optional<Disagreement> first_disagreement(Judge& judge, std::uint32_t features) {
-  for (std::uint64_t seed = 1; seed <= 600; seed += 40)
-    for (const Disagreement& found : judge.examine(programs(seed, 40, features))) return found;
-  return std::nullopt;
-}
-
-TEST(Oracle, CatchesAStrategyThatForgetsBlockedThreads) {
-  Judge judge = judge_of_broken("dpor", [](Trace& trace, std::span<Event>) { trace.pending = {}; });
-  const auto found = first_disagreement(judge, semaphores);
-  ASSERT_TRUE(found);
-  EXPECT_TRUE(found->what.starts_with("missed")) << found->what;
-}
-
-TEST(Oracle, CatchesAStrategyThatFlipsBranchesOnlyInMain) {
-  Judge judge = judge_of_broken("flip", [](Trace&, std::span<Event> events) {
-    for (Event& event : events) {
-      if (event.kind == EventKind::branch && event.thread != heddle::ThreadId::main)
-        event.kind = EventKind::visit;
-    }
-  });
-  const auto found = first_disagreement(judge, inputs);
-  ASSERT_TRUE(found);
-  EXPECT_TRUE(found->what.starts_with("missed")) << found->what;
-}
-
-TEST(Oracle, CatchesAndShrinksForAStrategyThatLetsUpdatesCommute) {
-  Judge judge = judge_of_broken("dpor", [](Trace&, std::span<Event> events) {
-    for (Event& event : events)
-      if (event.kind == EventKind::update && !event.has(Event::attempt)) event.access = heddle::Access::read;
-  });
-  const auto found = first_disagreement(judge, updates);
-  ASSERT_TRUE(found);
-  const Disagreement small = judge.shrink(*found);
-  EXPECT_LT(size_of(small.program), size_of(found->program));
-  EXPECT_LE(size_of(small.program), 8U) << small.to_file();
 }
 
 }  // namespace

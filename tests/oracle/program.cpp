@@ -56,6 +56,15 @@ bool is_valid(const Block& block, Surroundings around) {
   return std::ranges::all_of(block, [&](const Statement& statement) { return is_valid(statement, around); });
 }
 
+/// A twin comes after its eldest, from the same parent, and neither has children.
+bool is_valid_twin(const Program& program, const Block& parent, const Statement& spawn) {
+  const auto spawns_eldest = [&](const Statement& earlier) {
+    return earlier.kind == Kind::spawn && earlier.object == spawn.target && earlier.target == 0;
+  };
+  return std::any_of(parent.data(), &spawn, spawns_eldest) && program.threads[spawn.object].empty() &&
+         std::ranges::none_of(program.threads[spawn.target], names_thread);
+}
+
 /// Reads or writes the numbers of a program, so that the two directions share one list of fields.
 template <class Codec>
 struct Fields {
@@ -71,7 +80,7 @@ struct Fields {
   void visit(Value& value) { each(value.source, value.offset); }
   void visit(Block& block) { list(block); }
   void visit(Statement& statement) {
-    each(statement.kind, statement.patience, statement.relation, statement.alternative, statement.object,
+    each(statement.kind, statement.patience, statement.comparison, statement.alternative, statement.object,
          statement.target, statement.place.region, statement.place.form, statement.place.cell);
     for (Value* value : {&statement.place.index, &statement.left, &statement.right}) visit(*value);
     list(statement.body);
@@ -95,6 +104,46 @@ struct Fields {
 };
 
 }  // namespace
+
+bool uses(const Program& program, std::initializer_list<Kind> kinds) {
+  return any_statement(
+      program, [&](const Statement& statement) { return std::ranges::count(kinds, statement.kind) > 0; });
+}
+
+std::uint8_t routine_of(const Program& program, std::uint8_t thread) {
+  for (const Block& parent : program.threads) {
+    for (const Statement& statement : parent) {
+      if (statement.kind == Kind::spawn && statement.object == thread && statement.target != 0)
+        return statement.target;
+    }
+  }
+  return thread;
+}
+
+bool has_twins(const Program& program) {
+  return any_statement(program, [](const Statement& statement) {
+    return statement.kind == Kind::spawn && statement.target != 0;
+  });
+}
+
+bool names_thread(const Statement& statement) {
+  return statement.kind == Kind::spawn || statement.kind == Kind::join;
+}
+
+bool accesses_memory(const Statement& statement) {
+  return (statement.kind >= Kind::load && statement.kind <= Kind::spin_lock) ||
+         statement.kind == Kind::wait_until;
+}
+
+bool is_plain(const Statement& statement) {
+  const Ordering order = statement.kind == Kind::store ? statement.orders.store : statement.orders.load;
+  return statement.place.region == Place::Region::plain || order == Ordering::plain;
+}
+
+Ordering& order_of(Statement& statement) {
+  if (statement.kind == Kind::load) return statement.orders.load;
+  return statement.kind == Kind::store ? statement.orders.store : statement.orders.update;
+}
 
 bool has_two_sides(const Statement& statement) {
   return statement.kind == Kind::branch || statement.kind == Kind::compare_exchange ||
@@ -125,6 +174,7 @@ bool is_valid(const Program& program) {
     for (const Statement& statement : thread) {
       if (statement.kind == Kind::spawn) {
         if (statement.object >= program.threads.size() || spawned.at(statement.object)) return false;
+        if (statement.target != 0 && !is_valid_twin(program, thread, statement)) return false;
         spawned.at(statement.object) = true;
         joinable.at(statement.object) = true;
       } else if (statement.kind == Kind::join) {

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace oracle {
+
+using Byte = std::uint8_t;
 
 inline constexpr unsigned max_threads = 5;
 /// Registers, inputs and stored values are below this.
@@ -43,12 +46,24 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
-enum class Relation : std::uint8_t { equal, unequal, less };
+enum class Comparison : std::uint8_t { equal, unequal, less };
 
 /// The bytes of all regions of memory.
 inline constexpr unsigned memory_size = 4 * cell_count;
 
-enum class Ordering : std::uint8_t { seq_cst, relaxed, consume, acquire, release, acq_rel };
+/// `plain` makes a load or store of an atomic place no atomic operation at all.
+enum class Ordering : std::uint8_t { seq_cst, relaxed, consume, acquire, release, acq_rel, plain };
+
+/// Compilers take `consume` for `acquire`.
+constexpr bool acquires(Ordering order) {
+  return order != Ordering::relaxed && order != Ordering::release && order != Ordering::plain;
+}
+
+constexpr bool releases(Ordering order) {
+  return order == Ordering::release || order == Ordering::acq_rel || order == Ordering::seq_cst;
+}
+
+enum class Model : std::uint8_t { sc, c11 };
 
 /// For each kind of atomic access that a statement may make.
 struct Orders {
@@ -62,7 +77,7 @@ struct Orders {
   bool operator==(const Orders&) const = default;
 };
 
-/// "The test" is `left relation right`. What has two sides runs `body` on success and else `otherwise`.
+/// "The test" is `left comparison right`. What has two sides runs `body` on success and else `otherwise`.
 enum class Kind : std::uint8_t {
   input,    ///< a new input into `target`
   observe,  ///< adds `left` to the thread's log
@@ -77,7 +92,7 @@ enum class Kind : std::uint8_t {
   exchange,          ///< likewise
   compare_exchange,  ///< `left` if it finds `right`; two sides; weak if `alternative`
   increment,         ///< by a compare-exchange loop, which loads anew each time if `alternative`
-  spin,              ///< until `place relation right`
+  spin,              ///< until `place comparison right`
   spin_lock,         ///< on `place`, around `body`; by compare-exchange if `alternative`
   section,           ///< `body` as one atomic section
   release,           ///< frees the heap region
@@ -86,17 +101,22 @@ enum class Kind : std::uint8_t {
   read_lock,   ///< the read-write lock around `body`
   write_lock,  ///< likewise
   wait,        ///< on the condition variable `object`, with the mutex of that number held
-  wait_until,  ///< likewise, until `place relation right`
+  wait_until,  ///< likewise, until `place comparison right`
   signal,      ///< a broadcast if `alternative`
   take,        ///< from the semaphore
   give,
   barrier,
 
-  spawn,  ///< the thread `object`
-  join,
+  /// The thread `object`, with the argument `left`. Unless `target` is 0, the thread has no statements of its
+  /// own, and is a *twin* that runs those of the thread `target`.
+  spawn,
+  join,  ///< and drops the thread's result if `alternative`
 
   fence,
   initialise,  ///< the mutex `object`
+  /// Into `target`: the thread's argument if `alternative`, else whether the thread is the eldest of its
+  /// twins.
+  identify,
 };
 
 /// For locks, waits and `take`. All but `blocking` have two sides.
@@ -108,7 +128,7 @@ using Block = std::vector<Statement>;
 struct Statement {
   Kind kind = Kind::observe;
   Patience patience = Patience::blocking;
-  Relation relation = Relation::equal;
+  Comparison comparison = Comparison::equal;
   bool alternative = false;
   std::uint8_t object = 0;
   /// A register.
@@ -127,7 +147,7 @@ struct Statement {
 
 /// Each thread keeps a log: a hash of the sides that it took and the values that it observed. It is the same
 /// for all inputs that take one path. A thread prints its log when it exits the program or fails a check, and
-/// when it ends. It adds the logs of the threads that it joins to its own.
+/// when it ends. Its log is its result, and it adds the results of the threads that it joins to its log.
 struct Program {
   /// The first is `main`.
   std::vector<Block> threads;
@@ -159,6 +179,17 @@ bool any_statement(const Program& program, const Test& test) {
   return found;
 }
 
+bool uses(const Program& program, std::initializer_list<Kind> kinds);
+/// The thread whose statements this one runs, and whose number it prints.
+std::uint8_t routine_of(const Program& program, std::uint8_t thread);
+bool has_twins(const Program& program);
+
+bool names_thread(const Statement& statement);
+bool accesses_memory(const Statement& statement);
+/// Whether its load or store is not atomic.
+bool is_plain(const Statement& statement);
+/// The one of its `orders` that a load, a store, an update or a fence uses.
+Ordering& order_of(Statement& statement);
 bool has_two_sides(const Statement& statement);
 /// Whether the binary library has a function that does what the statement does.
 bool fits_library(const Statement& statement);

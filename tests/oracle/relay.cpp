@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "search/figures.hpp"
+
 namespace oracle {
 namespace {
 
@@ -18,6 +20,8 @@ class Relay final : public Strategy {
 
   const Test* propose() override {
     while (strategy_) {
+      const bool has_started_over = strategy_->hand_over(1).value().is_whole_search;
+      if (has_started_over) earlier_executions_ = 0;
       if (const Test* test = runs_ < runs_per_turn ? strategy_->propose() : nullptr) return test;
       pass_on();
     }
@@ -29,10 +33,21 @@ class Relay final : public Strategy {
     strategy_->learn(trace);
   }
 
-  [[nodiscard]] Summary summary() const override { return summary_; }
+  [[nodiscard]] Summary summary() const override {
+    Summary summary = summary_;
+    summary.figures[exhaustive_executions] = executions();
+    return summary;
+  }
 
  private:
+  /// Since the search last started over.
+  [[nodiscard]] std::uint64_t executions() const {
+    if (!strategy_) return earlier_executions_;
+    return earlier_executions_ + strategy_->summary().figures[exhaustive_executions];
+  }
+
   void pass_on() {
+    earlier_executions_ = executions();
     const Remainder remainder = strategy_->hand_over(parts).value();
     if (remainder.is_whole_search) {
       units_.clear();
@@ -57,6 +72,7 @@ class Relay final : public Strategy {
   std::vector<std::string> units_;
   Summary summary_{.exhaustive = true};
   unsigned runs_ = 0;
+  std::uint64_t earlier_executions_ = 0;
 };
 
 }  // namespace

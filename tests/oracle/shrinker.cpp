@@ -33,15 +33,16 @@ class Neighbours {
   void drop_thread(std::size_t dropped) {
     std::vector<Block> rest = program_.threads;
     rest.erase(rest.begin() + dropped);
-    const auto names_thread = [](const Statement& statement) {
-      return statement.kind == Kind::spawn || statement.kind == Kind::join;
-    };
     for (Block& thread : rest) {
       std::erase_if(thread, [&](const Statement& statement) {
         return names_thread(statement) && statement.object == dropped;
       });
-      for (Statement& statement : thread)
-        if (names_thread(statement) && statement.object > dropped) statement.object--;
+      for (Statement& statement : thread) {
+        if (!names_thread(statement)) continue;
+        if (statement.target == dropped) return;
+        if (statement.target > dropped) statement.target--;
+        if (statement.object > dropped) statement.object--;
+      }
     }
     attempt(program_.threads, rest);
   }

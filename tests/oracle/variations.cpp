@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "generator.hpp"
+#include "litmus.hpp"
 
 namespace oracle {
 namespace {
@@ -25,7 +26,7 @@ bool is_atomic_access(const Statement& statement) {
 }  // namespace
 
 Variations::Variations(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required)
-    : random_(~seed), allowed_(allowed), required_(required), features_(required & all_variations) {
+    : Dice(~seed), allowed_(allowed), required_(required), features_(required & all_variations) {
   if ((required & all_features & ~exact_features) != 0) return;
   if (one_in(5)) features_ |= allowed & memory_orders;
   if (one_in(12)) features_ |= allowed & late_initialisation;
@@ -67,7 +68,7 @@ Block Variations::receive(std::uint8_t flag, Block then) {
   }
   return {look,
           {.kind = Kind::branch,
-           .relation = Relation::less,
+           .comparison = Comparison::less,
            .left = {.offset = raised - 1},
            .right = {Value::Source::register0},
            .body = std::move(then)}};
@@ -83,18 +84,7 @@ Program Variations::hand_over() {
     workers.push_back(receive(0, one_in(2) ? Block{raise_flag(0)} : Block{}));
   }
   workers.push_back(receive(is_passed_on ? 1 : 0, {use_data(false)}));
-
-  Program program = {.threads = {{}}};
-  program.threads.insert(program.threads.end(), workers.begin(), workers.end());
-  for (const Kind kind : {Kind::spawn, Kind::join}) {
-    for (std::size_t thread = 1; thread <= workers.size(); thread++)
-      program.threads[0].push_back({.kind = kind, .object = static_cast<std::uint8_t>(thread)});
-  }
-  return program;
-}
-
-Ordering Variations::pick(std::initializer_list<Ordering> orders) {
-  return orders.begin()[below(orders.size())];
+  return in_parallel(std::move(workers));
 }
 
 void Variations::weaken(Block& block) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <random>
 
+#include "dice.hpp"
 #include "program.hpp"
 
 namespace oracle {
@@ -10,7 +10,7 @@ namespace oracle {
 /// Gives a program weaker memory orders and fences, a late `pthread_mutex_init`, or calls into a binary
 /// library. It draws its own numbers, so a seed that draws no variation has the same program as if none were
 /// allowed.
-class Variations {
+class Variations : Dice {
  public:
   /// The masks are of `Feature`s.
   Variations(std::uint64_t seed, std::uint32_t allowed, std::uint32_t required);
@@ -28,20 +28,16 @@ class Variations {
   Program vary(Program program);
 
  private:
-  unsigned below(std::size_t limit) { return random_() % limit; }
-  bool one_in(unsigned odds) { return below(odds) == 0; }
   [[nodiscard]] bool has(std::uint32_t features) const { return (features_ & features) != 0; }
 
   Statement use_data(bool prepares);
   Statement raise_flag(std::uint8_t flag);
   Block receive(std::uint8_t flag, Block then);
 
-  Ordering pick(std::initializer_list<Ordering> orders);
   void weaken(Block& block);
   void initialise_late(Program& program);
   void move_into_library(Program& program);
 
-  std::mt19937_64 random_;
   std::uint32_t allowed_;
   std::uint32_t required_;
   std::uint32_t features_ = 0;
