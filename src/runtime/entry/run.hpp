@@ -21,6 +21,7 @@
 #include "runtime/memory/tags.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/schedule/policies/guided.hpp"
+#include "runtime/schedule/policies/stale_reads.hpp"
 #include "runtime/schedule/section_footprints.hpp"
 #include "runtime/schedule/targets.hpp"
 #include "runtime/symbolic/decisions.hpp"
@@ -71,6 +72,7 @@ class Run {
   // schedule/
   Scheduler scheduler_;
   Policies policies_;
+  StaleReads stale_reads_;
   Guidance guidance_;
   Targets targets_;
   Spinners spinners_;

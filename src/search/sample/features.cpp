@@ -11,7 +11,7 @@ namespace {
 
 using solver::hash_of;
 
-enum Family : std::uint64_t { pair, decision, value, sequence };
+enum Family : std::uint64_t { pair, decision, value, sequence, stale };
 
 Feature feature(Family family, std::uint64_t a, std::uint64_t b, std::uint64_t c = 0) {
   return Feature{hash_of(std::array<std::uint64_t, 4>{family, a, b, c})};
@@ -35,6 +35,8 @@ Feature reads_from(const Event& reader, const Event* writer) {
   return feature(pair, index(reader.site), source, index(reader.intent));
 }
 
+Feature staleness(const Event& step) { return feature(stale, index(step.site), index(step.intent)); }
+
 Feature branch_side(const Event& event, bool side) { return feature(decision, index(event.site), side); }
 
 const Event* writer_of(const Trace& trace, const Event& step) {
@@ -56,6 +58,7 @@ unsigned FeatureMap::add(const Trace& trace) {
       new_features += add(feature(value, index(event.site), event.before % concretised_values));
     if (!event.is_step() || event.access == Access::none) continue;
 
+    if (event.missed != 0) new_features += add(staleness(event));
     const Event* writer = writer_of(trace, event);
     const Feature found = reads_from(event, writer);
     const unsigned is_new = add(found);

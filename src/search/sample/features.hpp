@@ -14,6 +14,8 @@ enum class Feature : std::uint64_t {};
 /// The feature that `reader` finds what `writer` wrote. A null `writer` stands for the initial value. Locks
 /// and writes count as readers too.
 Feature reads_from(const Event& reader, const Event* writer);
+/// The feature that the step passes over a write.
+Feature staleness(const Event& step);
 /// The feature that the decision has the truth value `side`.
 Feature branch_side(const Event& decision, bool side);
 

@@ -77,11 +77,16 @@ std::vector<Move> reversed(const Trace& trace, const Race& race) {
 /// That paper mutates constraints on pairs at random. This strategy derives *candidates* from the run: the
 /// reversal of each race that would make an unseen pair, and solved inputs for each unseen side of a branch.
 /// Candidates are run first.
+///
+/// Under `MemoryModel::c11` the policies also draw stale reads, and a weak access that has never passed over
+/// a write gives a candidate in which it does. The runner cuts each such move down to what the model allows.
 class Sample final : public Strategy {
  public:
   explicit Sample(SearchContext& context)
       : context_(context), random_(context.options.seed), test_(context.blank_test()) {
     test_.semantics.spinning = Spinning::waits;
+    test_.semantics.memory_model = context.options.memory_model;
+    test_.semantics.reads_from = context.options.memory_model == MemoryModel::c11;
     test_.lenient = true;
   }
 
@@ -105,6 +110,7 @@ class Sample final : public Strategy {
   void analyse(const Trace& trace, bool is_interesting);
   void add_candidate(Seed candidate);
   void reverse_races(const Trace& trace, const Seed& seed);
+  void pass_over_writes(const Trace& trace, const Seed& seed);
   void flip_decisions(const Trace& trace);
   void postpone_stops(const Trace& trace);
   [[nodiscard]] bool can_afford_solver() const;
@@ -254,6 +260,7 @@ void Sample::analyse(const Trace& trace, bool is_interesting) {
   if (!trace.outgrows_watch_set()) {
     copy_schedule(trace.events, seed.schedule);
     reverse_races(trace, seed);
+    if (test_.semantics.memory_model == MemoryModel::c11) pass_over_writes(trace, seed);
   }
   if (is_interesting) corpus_.add(std::move(seed), random_);
 }
@@ -289,6 +296,23 @@ void Sample::reverse_races(const Trace& trace, const Seed& seed) {
     }
   });
   if (!random_pick.schedule.empty()) add_candidate(std::move(random_pick));
+}
+
+void Sample::pass_over_writes(const Trace& trace, const Seed& seed) {
+  unsigned candidates = 0;
+  for (const Event& event : trace.events) {
+    const bool is_weak = event.order != MemoryOrder::plain && event.order != MemoryOrder::seq_cst;
+    if (!event.has(Event::on_cell) || !is_weak) continue;
+    const Event* writer = writer_of(trace, event);
+    if (writer == nullptr || writer->thread == event.thread) continue;
+    if (!features_.is_worth_a_try(staleness(event), random_())) continue;
+    Seed candidate{.inputs = seed.inputs};
+    copy_schedule({trace.events.data(), &event + 1}, candidate.schedule);
+    candidate.schedule.back().missed++;
+    add_candidate(std::move(candidate));
+    candidates++;
+    if (candidates == max_candidates_per_run) return;
+  }
 }
 
 bool Sample::can_afford_solver() const { return smt_calls_ * runs_per_smt_call <= runs_; }

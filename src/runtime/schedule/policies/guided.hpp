@@ -37,7 +37,7 @@ struct Guidance : RunPart<Guidance> {
   const Thread* inside = nullptr;
   ThreadId last_finisher = ThreadId::main;
 
-  Random random;
+  Random random{policy().seed};
   Thread* on_detour = nullptr;
   Word detour_left = 0;
 };

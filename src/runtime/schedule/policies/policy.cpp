@@ -1,6 +1,7 @@
 #include "runtime/schedule/policies/policy.hpp"
 
 #include "runtime/schedule/policies/guided.hpp"
+#include "runtime/schedule/policies/stale_reads.hpp"
 
 namespace heddle::rt::inline schedule {
 
@@ -14,7 +15,8 @@ Decision choose_next() {
   }
 }
 
-void note_step(const Event& step) {
+void note_step(Event& step) {
+  part<StaleReads>().on_step(step);
   Policies& state = part<Policies>();
   state.steps_in_a_row = step.thread == state.last_runner ? state.steps_in_a_row + 1 : 1;
   state.last_runner = step.thread;

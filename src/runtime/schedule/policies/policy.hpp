@@ -20,6 +20,8 @@ struct Decision {
 /// The numbers that the policy's seed stands for.
 class Random {
  public:
+  explicit Random(Word seed) : state_(mix(seed)) {}
+
   Word draw() {
     state_ += golden_gamma;
     return mix(mix(state_));
@@ -29,7 +31,7 @@ class Random {
   bool happens(std::uint32_t times, std::uint32_t among) { return draw() % std::max(among, 1U) < times; }
 
  private:
-  Word state_ = mix(policy().seed);
+  Word state_;
 };
 
 struct Policies : RunPart<Policies> {
@@ -46,15 +48,15 @@ struct Policies : RunPart<Policies> {
     Word priority = 0;
   };
   PerThread<OfThread> threads;
-  Random random;
+  Random random{policy().seed};
   /// Below every drawn priority, and falling.
   Word lowest_priority = Word{1} << 32;
   std::uint32_t choices_made = 0;
 };
 
 Decision choose_next();
-/// For every step, the prefix's too, as it begins.
-void note_step(const Event& step);
+/// For every step, the prefix's too, as it begins. A sampling policy sets its `missed`.
+void note_step(Event& step);
 
 /// Whether the running thread has had so many steps in a row that it is probably waiting for another.
 bool has_run_long();
