@@ -44,6 +44,10 @@ inline constexpr StringLiteral site = "heddle.site";
 inline constexpr StringLiteral signed_arithmetic = "heddle.signed";
 /// On a store of the pointer to a virtual table.
 inline constexpr StringLiteral stores_vtable = "heddle.vtable";
+/// On an atomic access that is as strong as x86 makes it, whatever its own order.
+inline constexpr StringLiteral x86_order = "heddle.x86";
+/// On a fence that the source does not have: the library's operation that is taken to be one.
+inline constexpr StringLiteral assumed_fence = "heddle.fence";
 /// On a call: the variable that receives its result.
 inline constexpr StringLiteral result_name = "heddle.result";
 }  // namespace metadata

@@ -43,7 +43,7 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
     if (can_instrument(function)) {
       name_results(function);
       lift_assembly(function);
-      make_unlock_release(function);
+      repair_trusted_library(function);
       mark_optimistic_loops(function, sites);
     }
     define_behaviour(function, sites);
@@ -69,6 +69,7 @@ struct HeddlePass : PassInfoMixin<HeddlePass> {
     }
     SiteTable sites(module);
     for (Function& function : module) mark_signed_shifts(function, sites);
+    mark_sync_builtins(module);
     lower_coroutines(module, analyses);
     prepare(module, sites, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
     const SmallVector<GlobalVariable*> globals = list_globals(module);

@@ -18,7 +18,10 @@ bool is_lock_free(size_t size, void* object) __asm__("__atomic_is_lock_free");
 /* A prime, so that aligned objects spread over all the locks. */
 enum { lock_count = 61 };
 
-static pthread_mutex_t* lock(const void* object) {
+/* The lock makes every operation as strong as seq_cst, as that of libatomic does. */
+static pthread_mutex_t* lock(const void* object, int order) {
+  if (order != __ATOMIC_SEQ_CST)
+    heddle_assume_fence("an operation on an atomic object that is not lock-free");
   static pthread_mutex_t locks[lock_count];
   pthread_mutex_t* chosen = &locks[(uintptr_t)object % lock_count];
   pthread_mutex_lock(chosen);
@@ -26,20 +29,20 @@ static pthread_mutex_t* lock(const void* object) {
 }
 
 void load(size_t size, void* object, void* result, int order) {
-  pthread_mutex_t* held = lock(object);
+  pthread_mutex_t* held = lock(object, order);
   __builtin_memcpy(result, object, size);
   pthread_mutex_unlock(held);
 }
 
 void store(size_t size, void* object, void* value, int order) {
-  pthread_mutex_t* held = lock(object);
+  pthread_mutex_t* held = lock(object, order);
   __builtin_memcpy(object, value, size);
   pthread_mutex_unlock(held);
 }
 
 void exchange(size_t size, void* object, void* value, void* result, int order) {
   char old[size];
-  pthread_mutex_t* held = lock(object);
+  pthread_mutex_t* held = lock(object, order);
   __builtin_memcpy(old, object, size);
   __builtin_memcpy(object, value, size);
   pthread_mutex_unlock(held);
@@ -47,7 +50,7 @@ void exchange(size_t size, void* object, void* value, void* result, int order) {
 }
 
 bool compare_exchange(size_t size, void* object, void* expected, void* value, int order, int failure_order) {
-  pthread_mutex_t* held = lock(object);
+  pthread_mutex_t* held = lock(object, order == __ATOMIC_SEQ_CST ? failure_order : order);
   bool stored = false;
   if (memcmp(object, expected, size) == 0) {
     __builtin_memcpy(object, value, size);

@@ -13,6 +13,10 @@ __attribute__((used)) static const char heddle_model_file __asm__("heddle_model_
 /* `condition ? a : b` as one expression, with no branch. The pass replaces each call. */
 __attribute__((nothrow)) long heddle_choose(int condition, long a, long b) __asm__("heddle_choose");
 
+/* The operation, a noun phrase, is taken to be a seq_cst fence, and that is listed as an assumption. The
+ * pass replaces each call. */
+__attribute__((nothrow)) void heddle_assume_fence(const char* operation) __asm__("heddle_assume_fence");
+
 /* The bit by which an ASCII letter's two cases differ. */
 enum { case_bit = 'a' - 'A' };
 

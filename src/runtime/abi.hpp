@@ -288,7 +288,11 @@ void __heddle_fill(Site site, void* to, Shadow to_shadow, Word byte, Shadow byte
                    Shadow size_shadow);
 /// Returns whether it stored. That is concrete: a symbolic comparison has become a branch.
 Word __heddle_atomic(Site site, void* address, Shadow address_shadow, AtomicCall* call);
+/// As `atomic`, for a `mov` or a locked instruction, which is as strong as x86 makes it.
+Word __heddle_x86_atomic(Site site, void* address, Shadow address_shadow, AtomicCall* call);
 void __heddle_fence(Site site, Word order);
+/// A seq_cst fence that a library's `operation`, a noun phrase, is taken to be.
+void __heddle_assumed_fence(Site site, const char* operation);
 /// `pause` and its like.
 void __heddle_yield();
 

@@ -219,7 +219,8 @@ void instrument_atomic(Context& context, Instruction& access, Value* scratch) {
   }
   fill_atomic_call(context, atomic, scratch);
   const Shadowed address = context.shadows.shadowed(atomic.address);
-  Value* stored = out.call(HEDDLE_HOOK(atomic), {site, address.value, address.shadow, scratch});
+  const Hook hook = access.hasMetadata(metadata::x86_order) ? HEDDLE_HOOK(x86_atomic) : HEDDLE_HOOK(atomic);
+  Value* stored = out.call(hook, {site, address.value, address.shadow, scratch});
   if (access.use_empty()) {
     replace(access, nullptr);
     return;
@@ -238,8 +239,14 @@ void instrument_atomic(Context& context, Instruction& access, Value* scratch) {
 
 void instrument_fence(Context& context, FenceInst& fence) {
   if (fence.getSyncScopeID() == SyncScope::SingleThread) return;
-  Value* order = context.out.getInt64(index(order_of(fence.getOrdering())));
-  context.out.call(HEDDLE_HOOK(fence), {context.new_site(SiteKind::atomic, fence), order});
+  Emitter& out = context.out;
+  Value* site = context.new_site(SiteKind::atomic, fence);
+  if (const MDNode* assumed = fence.getMetadata(metadata::assumed_fence)) {
+    const StringRef operation = cast<MDString>(assumed->getOperand(0))->getString();
+    out.call(HEDDLE_HOOK(assumed_fence), {site, out.text(operation)});
+  } else {
+    out.call(HEDDLE_HOOK(fence), {site, out.getInt64(index(order_of(fence.getOrdering())))});
+  }
 }
 
 }  // namespace heddle::instrument

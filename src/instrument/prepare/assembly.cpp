@@ -3,7 +3,7 @@
 //
 //   asm("lock xaddl %1, %0" : "+m"(*p), "+q"(d))    becomes    %d.out = atomicrmw add ptr %p, i32 %d seq_cst
 //
-// On x86 every load acquires and every store releases, and such code relies on it.
+// Such code relies on the orders of x86, so each access gets `metadata::x86_order`.
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -357,6 +357,9 @@ void lift_assembly(Function& function) {
     const Instruction* before = call->getPrevNode();
     Value* result = nullptr;
     if (Lifter(*call).run(*code, result)) {
+      for (Instruction* made = call->getPrevNode(); made != before; made = made->getPrevNode()) {
+        if (made->isAtomic()) add_flag(*made, metadata::x86_order);
+      }
       replace(*call, result);
     } else {
       // The statement stays, so the part of its translation that was made goes.

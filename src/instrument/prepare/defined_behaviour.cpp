@@ -137,7 +137,8 @@ void define_instruction(Instruction& instruction, SiteTable& sites) {
   if (isa<FPMathOperator>(instruction)) instruction.copyFastMathFlags(FastMathFlags());
   LLVMContext& context = instruction.getContext();
   instruction.dropUnknownNonDebugMetadata(
-      {context.getMDKindID(metadata::site), context.getMDKindID(metadata::result_name)});
+      {context.getMDKindID(metadata::site), context.getMDKindID(metadata::result_name),
+       context.getMDKindID(metadata::x86_order), context.getMDKindID(metadata::assumed_fence)});
   if (is_signed) add_flag(instruction, metadata::signed_arithmetic);
   if (is_vtable_store(instruction)) add_flag(instruction, metadata::stores_vtable);
   // Clang itself folds such things as `1 << 40` to poison.

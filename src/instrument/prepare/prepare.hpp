@@ -13,10 +13,15 @@ namespace heddle::instrument {
 /// Marks the shifts that can overflow, and removes the checks by which clang points them out. Call it first.
 void mark_signed_shifts(Function& function, SiteTable& sites);
 
-// shared_pointers.cpp
+// sync_builtins.cpp
 
-/// Gives release order to the unlocking inside libstdc++'s `atomic<shared_ptr>`. Call before inlining.
-void make_unlock_release(Function& function);
+/// Gives `metadata::x86_order` to the `__sync` built-ins. Call it while the code is as clang made it.
+void mark_sync_builtins(Module& module);
+
+// trusted_library.cpp
+
+/// Makes the atomics in the headers of libstdc++ keep to the memory model. Call before inlining.
+void repair_trusted_library(Function& function);
 
 // linkage.cpp
 /// Makes the set of bodies the same at every -O, and gives this file its own copy of each inline function

@@ -19,6 +19,7 @@
 #include "runtime/schedule/targets.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/sync/atomics.hpp"
+#include "runtime/sync/x86_atomics.hpp"
 
 using namespace heddle;
 using namespace heddle::rt;
@@ -54,6 +55,11 @@ bool is_silent(abi::Fault fault) {
 void fault_natively(abi::Fault fault) {
   if (fault == abi::Fault::unreachable || fault == abi::Fault::trap) __builtin_trap();
   if (!is_silent(fault)) system_call(SYS_kill, system_call(SYS_getpid), SIGFPE);
+}
+
+Word place_of_atomic(abi::Site site, void* address, Shadow address_shadow, const abi::AtomicCall& call) {
+  const Access access = call.operation == abi::Atomic::load ? Access::read : Access::write;
+  return concretise_address(site, {address_of(address), address_shadow}, call.size, access);
 }
 
 }  // namespace
@@ -200,12 +206,20 @@ void abi::__heddle_fill(Site site, void* to, Shadow to_shadow, Word byte, Shadow
 
 Word abi::__heddle_atomic(Site site, void* address, Shadow address_shadow, AtomicCall* call) {
   if (!running()) return perform_natively(address, *call) ? 1 : 0;
-  const Access access = call->operation == Atomic::load ? Access::read : Access::write;
-  const Word place = concretise_address(site, {address_of(address), address_shadow}, call->size, access);
-  return perform_atomic(site, place, *call) ? 1 : 0;
+  return perform_atomic(site, place_of_atomic(site, address, address_shadow, *call), *call) ? 1 : 0;
+}
+
+Word abi::__heddle_x86_atomic(Site site, void* address, Shadow address_shadow, AtomicCall* call) {
+  if (!running()) return perform_natively(address, *call) ? 1 : 0;
+  return perform_x86_atomic(site, place_of_atomic(site, address, address_shadow, *call), *call) ? 1 : 0;
+}
+
+void abi::__heddle_assumed_fence(Site site, const char* operation) {
+  if (running()) perform_assumed_fence(site, operation);
 }
 
 void abi::__heddle_fence(Site site, Word order) {
+  if (running() && order == index(MemoryOrder::seq_cst)) drain_store_buffer();
   if (running())
     perform_fence(site, static_cast<MemoryOrder>(order));
   else

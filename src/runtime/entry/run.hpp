@@ -28,6 +28,7 @@
 #include "runtime/sync/keys.hpp"
 #include "runtime/sync/lifetime.hpp"
 #include "runtime/sync/wait_queue.hpp"
+#include "runtime/sync/x86_atomics.hpp"
 
 namespace heddle::rt::inline entry {
 
@@ -86,6 +87,7 @@ class Run {
   InputGraphs input_graphs_;
 
   // sync/
+  StoreBuffers store_buffers_;
   SyncObjects sync_objects_;
   WaitQueues wait_queues_;
   Lifetimes lifetimes_;
