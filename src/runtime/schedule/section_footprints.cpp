@@ -13,6 +13,7 @@ namespace {
 struct Cache {
   Buffer<SectionAccess, decltype(wire::TestBlock::sections)::capacity> footprints;
   WordMap<Effect> effects;
+  bool counts_only_changes = false;
 };
 
 constinit Cache cache;
@@ -21,13 +22,22 @@ void check_cache() {
   bool& is_checked = part<SectionFootprints>().is_cache_checked;
   if (is_checked) return;
   is_checked = true;
-  if (std::ranges::equal(channel->test.sections, cache.footprints)) return;
+  const bool is_same_rule = cache.counts_only_changes == semantics().reads_from;
+  if (is_same_rule && std::ranges::equal(channel->test.sections, cache.footprints)) return;
+  cache.counts_only_changes = semantics().reads_from;
   cache.effects.clear();
   cache.footprints.clear();
   for (const SectionAccess& access : channel->test.sections) cache.footprints.push(access);
 }
 
-bool is_write(const SectionAccess& access) { return access.access != Access::read; }
+/// A part of a footprint that some section has left with another value.
+constexpr Access changed = Access::none;
+
+bool is_write(const SectionAccess& access) {
+  return access.access == Access::everything ||
+         access.access == (cache.counts_only_changes ? changed : Access::write);
+}
+
 bool is_unbounded(const SectionAccess& access) { return access.range.overlaps(SectionAccess::whatever); }
 
 Effect section_effect(Range footprint, Mode mode) {
@@ -87,6 +97,13 @@ bool add_access(const SectionAccess& access) {
   return true;
 }
 
+bool has_changed(const SectionFootprints::Written& write) {
+  const Range range = {address_named(write.name.address), write.name.size};
+  const Object* object = object_meant_by(range.address);
+  if (!write.has_old_value || object == nullptr || object->life != Life::alive) return true;
+  return read_value(nullptr, range) != write.old_value;
+}
+
 }  // namespace
 
 Effect unbounded_section_effect() {
@@ -109,9 +126,31 @@ bool extend_footprint(SiteId site, const Event& step) {
                           range.address < memory_end && range.size < memory_end - range.address;
   if (!is_bounded) return add_access({site, Access::everything, SectionAccess::whatever});
   if (range.size == 0) return false;
-  const bool writes_more = step.access == Access::write && add_access({site, Access::write, range});
+  const bool writes = step.access == Access::write;
+  if (writes && semantics().reads_from) part<SectionFootprints>().writes.push({.name = range});
+  const bool writes_more = writes && !semantics().reads_from && add_access({site, Access::write, range});
   const bool touches_more = add_access({site, Access::read, range});
   return writes_more || touches_more;
+}
+
+void note_old_value(Range range) {
+  auto& writes = part<SectionFootprints>().writes;
+  if (writes.empty() || writes.back().has_old_value || writes.back().name != stable_name(range)) return;
+  writes.back().has_old_value = true;
+  writes.back().old_value = read_value(nullptr, range);
+}
+
+void extend_footprint_by_changes(SiteId site) {
+  SectionFootprints& state = part<SectionFootprints>();
+  if (state.writes.empty()) return;
+  state.first_sizes.clear();
+  for (const SectionFootprints::Written& write : state.writes) {
+    Word& size = state.first_sizes[write.name.address];
+    const bool is_repeated = write.has_old_value && size == write.name.size;
+    size = write.name.size;
+    if (!is_repeated && has_changed(write)) add_access({site, changed, write.name});
+  }
+  state.writes.clear();
 }
 
 }  // namespace heddle::rt::inline schedule

@@ -7,13 +7,24 @@
 #pragma once
 
 #include "runtime/base/process.hpp"
+#include "runtime/symbolic/expressions.hpp"
 #include "trace/effect.hpp"
 
 namespace heddle::rt::inline schedule {
 
 struct SectionFootprints : RunPart<SectionFootprints> {
   /// Whether the effects that earlier runs worked out have been checked against this run's watch set.
+  /// A write of the running section. The end of an object's life has no old value.
+  struct Written {
+    Range name;
+    bool has_old_value = false;
+    Value old_value = {};
+  };
+
   bool is_cache_checked = false;
+  RunBuffer<Written, Word{1} << 28> writes;
+  /// By address, the size of the write that has been compared.
+  RunMap<Word> first_sizes;
 };
 
 /// Of a section that begins at `site`.
@@ -24,5 +35,11 @@ Effect unbounded_section_effect();
 /// Makes `step`, which a section that began at `site` takes inside itself, part of the footprint. Returns
 /// whether the footprint lacked it.
 bool extend_footprint(SiteId site, const Event& step);
+
+/// Under `Semantics::reads_from`, a write that leaves a section's memory as it was counts as a read, until
+/// some run of that site shows a change. The first is called before each write, and the second as the section
+/// ends.
+void note_old_value(Range range);
+void extend_footprint_by_changes(SiteId site);
 
 }  // namespace heddle::rt::inline schedule

@@ -47,6 +47,7 @@ void follow_conflicting_sections(Event& step) {
 void leave_section() {
   if (alone()) return;
   Section& section = *own().section;
+  extend_footprint_by_changes(section.site);
   section.last_step = scheduled(current()).last_step;
   perform(nullptr, {.visibility = Visibility::never, .releases = {section.clock, sections().all_clock}});
 }
@@ -87,6 +88,7 @@ void begin_section_log() {
 }
 
 void log_section_write(Range range) {
+  note_old_value(range);
   Sections& state = sections();
   for (Word at = range.address; at < range.end() && state.can_undo && !alone(); at += sizeof(Word)) {
     const Range word = {at, std::min<Word>(sizeof(Word), range.end() - at)};
