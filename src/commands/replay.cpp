@@ -6,10 +6,11 @@
 #include <cstdlib>
 
 #include "commands/kept_program.hpp"
+#include "findings/confirm.hpp"
 #include "findings/rerun.hpp"
+#include "findings/stale_reads.hpp"
 #include "findings/witness.hpp"
 #include "project/targets.hpp"
-#include "report/describe.hpp"
 #include "report/reasons.hpp"
 #include "report/text.hpp"
 #include "runner/command.hpp"
@@ -41,14 +42,17 @@ bool sources_differ(const Origin& origin) {
 
 /// The recorded finding if it is there, or else one of its kind, or else a fatal one, or else any.
 const Failure* most_alike(const Witness& witness, const ProgramMap& program, const Trace& trace) {
+  const auto counts = [&](const Failure& failure) {
+    return witness.test.semantics.kinds.has(failure.kind) && findings::is_allowed(trace, failure);
+  };
   const auto rank = [&](const Failure& failure) {
     const bool same_kind = witness.finding && failure.kind == witness.finding->kind;
-    return std::tuple(witness.test.semantics.kinds.has(failure.kind),
+    return std::tuple(counts(failure),
                       same_kind && findings::signature_of(program, trace, failure) == witness.finding,
                       same_kind, is_fatal(failure.kind));
   };
   const auto best = std::ranges::max_element(trace.failures, {}, rank);
-  return best != trace.failures.end() && witness.test.semantics.kinds.has(best->kind) ? &*best : nullptr;
+  return best != trace.failures.end() && counts(*best) ? &*best : nullptr;
 }
 
 /// None if the run followed the test to its end.
@@ -191,12 +195,27 @@ class Replay {
 
     const Trace& trace = attempt(test);
     const std::optional<std::string> trouble = why_not_followed(test, trace);
+    const bool is_forbidden = !findings::is_allowed(trace);
     const auto run = [this](const Test& adapted) -> const Trace& { return attempt(adapted); };
     const auto is_done = [this] { return !witness_.finding || result_.as_recorded; };
     if (!changed_ && !is_done()) findings::run_in_other_release(test, run, is_done);
     if (!same_program && !is_done()) findings::run_in_other_build(test, run, is_done);
-    if (trouble && !result_.finding) misfit(*trouble);
+    if (result_.finding) return result_;
+    if (is_forbidden) {
+      run_without_stale_reads(test);
+    } else if (trouble) {
+      misfit(*trouble);
+    }
     return result_;
+  }
+
+  /// A stronger order leaves the steps as they were, so the witness still fits. But nothing of a run that the
+  /// memory model forbids may be shown.
+  void run_without_stale_reads(const Test& test) {
+    result_.notes.emplace_back(
+        "the memory model forbids the stale reads of this witness, so the run had none");
+    shown_.reset();
+    attempt(findings::loosened(findings::without_stale_reads(test)));
   }
 
   [[noreturn]] void misfit(const std::string& why) const {
@@ -262,7 +281,7 @@ class Replay {
         report::marked_output({trace.output.data(), trace.output.size()}, trace.dropped_output_lines);
     if (options_.trace) result_.trace = dump(trace, map);
     if (failure != nullptr) {
-      result_.finding = report::describe_failure(map, trace, *failure);
+      result_.finding = findings::explain(map, trace, *failure);
       result_.finding->test = witness_.test_name;
     }
     return trace;

@@ -1,4 +1,5 @@
 # A finding is described from the trace that confirms it, which lasts for one run: that needs report/.
-heddle_layer(findings USES heddle_runner heddle_report PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+heddle_layer(findings USES heddle_runner heddle_report heddle_consistency
+                      PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 # The JSON library is slow to optimise.
 set_source_files_properties(witness.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

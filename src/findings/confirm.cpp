@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "findings/shrink.hpp"
+#include "findings/stronger_orders.hpp"
 #include "report/describe.hpp"
 
 namespace heddle::findings {
@@ -16,6 +17,12 @@ bool has_timed_out(const Trace& trace) {
 }
 
 }  // namespace
+
+report::Finding explain(const ProgramMap& program, const Trace& trace, const Failure& failure) {
+  report::Finding finding = report::describe_failure(program, trace, failure);
+  finding.stronger_orders = stronger_orders(program, trace, failure);
+  return finding;
+}
 
 Confirmation confirm(ProgramUnderTest& program, const UnconfirmedFailure& failure, Seconds shrinking_time,
                      const Deadline& deadline) {
@@ -37,7 +44,7 @@ Confirmation confirm(ProgramUnderTest& program, const UnconfirmedFailure& failur
     // The other candidates are no shorter.
     if (repeated == nullptr && has_timed_out(trace)) return {.ran_out_of_time = true};
     if (repeated == nullptr) continue;
-    ConfirmedFinding confirmed{report::describe_failure(program.map(), trace, *repeated),
+    ConfirmedFinding confirmed{explain(program.map(), trace, *repeated),
                                {.launch = program.launch(), .test = candidate, .finding = failure.signature}};
     confirmed.witness.message = confirmed.finding.message;
     return {std::move(confirmed)};

@@ -29,6 +29,9 @@ struct Confirmation {
   bool ran_out_of_time = false;
 };
 
+/// Needs a run that was made with `Recording::explain`. Leaves `test`, `witness` and `run` for the caller.
+report::Finding explain(const ProgramMap& program, const Trace& trace, const Failure& failure);
+
 /// Shrinks the failing run for at most `shrinking_time`, and then repeats it in a new process with real
 /// threads. Only a failure that happens again there is a finding. Gives up when `deadline` is overdue.
 Confirmation confirm(ProgramUnderTest& program, const UnconfirmedFailure& failure, Seconds shrinking_time,

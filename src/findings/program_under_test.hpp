@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "runner/runner.hpp"
@@ -26,6 +27,7 @@ class ProgramUnderTest {
  public:
   explicit ProgramUnderTest(runner::Launch launch);
 
+  /// A run that the memory model forbids covers nothing.
   const Trace& run(const Test& test);
   /// Makes `ThreadId`s mean what they do in `threads`, if need be by starting the program again.
   void use_threads(const std::vector<ThreadName>& threads);
@@ -43,6 +45,8 @@ class ProgramUnderTest {
 
  private:
   std::unique_ptr<runner::Runner> start();
+  /// Fills `new_blocks_`. Returns false if the run reached new blocks, and they do not count.
+  bool note_coverage(const Test& test, const Trace& trace);
 
   runner::Launch launch_;
   Deadline deadline_;
@@ -50,6 +54,14 @@ class ProgramUnderTest {
   ProgramMap map_ = runner_->program();
   std::vector<bool> covered_;
   std::vector<CoveringRun> covering_runs_;
+
+  /// Only forbidden runs have reached these. The runner reports them again only if it is asked for all
+  /// blocks.
+  std::set<SiteId> lost_blocks_;
+  // Of the last run:
+  std::vector<SiteId> new_blocks_;
+  Test with_full_coverage_;
+  Trace with_new_blocks_;
 };
 
 }  // namespace heddle::findings

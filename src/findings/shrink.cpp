@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "consistency/check.hpp"
 #include "findings/rerun.hpp"
+#include "findings/stale_reads.hpp"
 #include "trace/evaluate.hpp"
 
 namespace heddle::findings {
@@ -15,6 +17,7 @@ constexpr std::size_t max_moves_brought_forward = 16;
 constexpr Bits small_magnitudes = 4;
 
 struct ScheduleCost {
+  std::size_t stale_steps = 0;
   std::size_t preemptions = 0;
   std::size_t switches = 0;
   std::size_t steps = 0;
@@ -27,6 +30,7 @@ ScheduleCost cost_of(std::span<const Event> events) {
   ThreadId running = ThreadId::main;
   for (const Event& event : events) {
     if (!event.is_step()) continue;
+    cost.stale_steps += is_stale(event);
     cost.preemptions += event.has(Event::preempts);
     cost.switches += event.thread != running;
     cost.steps++;
@@ -71,11 +75,14 @@ class Shrinker {
   /// None if the test does not fail in the first place.
   std::optional<Test> shrink(const Test& test) {
     if (!attempt(test, [](const Trace&, ScheduleCost) { return true; })) return std::nullopt;
+    drop_symmetry();
     // Smaller inputs often make a shorter run, and a shorter run frees inputs.
     while (!is_spent()) {
+      const bool stale_steps_shrank = shrink_stale_steps();
+      drop_weak_memory();
       const bool inputs_shrank = shrink_inputs();
       const bool schedule_shrank = shrink_schedule();
-      if (!inputs_shrank && !schedule_shrank) break;
+      if (!stale_steps_shrank && !inputs_shrank && !schedule_shrank) break;
     }
     return best_;
   }
@@ -90,20 +97,89 @@ class Shrinker {
     trials_++;
     const Trace& trace = program_.run(test);
     const Failure* failure = find_failure(program_.map(), trace, signature_);
-    if (failure == nullptr) return false;
-    const ScheduleCost cost =
-        cost_of(trace.events.first(std::min<std::size_t>(failure->position, trace.events.size())));
+    if (failure == nullptr || has_doubtful_stale_reads(trace)) return false;
+    const std::span<const Event> events = events_before(trace, *failure);
+    const ScheduleCost cost = cost_of(events);
     if (!is_better(trace, cost)) return false;
     cost_ = cost;
     inputs_.assign(trace.inputs.begin(), trace.inputs.end());
+    events_.assign(events.begin(), events.end());
+    stale_steps_ = StaleSteps(events);
     best_ = test_to_reach(test, trace, *failure);
     return true;
+  }
+
+  /// The best test, with these moves in the place of those that lead to the failure.
+  [[nodiscard]] Test with_moves(std::vector<Move> moves) const {
+    Test test = best_;
+    test.prefix = std::move(moves);
+    if (is_fatal(signature_.kind)) test.prefix.push_back(best_.prefix.back());
+    return test;
+  }
+
+  /// Tries the best run under simpler semantics, in which the steps that `is_gone` accepts do not exist.
+  template <class IsGone>
+  void try_semantics(const Semantics& semantics, IsGone is_gone) {
+    std::vector<Move> moves;
+    for (const Event& event : events_)
+      if (event.is_step() && !is_gone(event)) moves.push_back(move_of(event));
+    Test test = with_moves(std::move(moves));
+    test.semantics = semantics;
+    attempt(test, [&](const Trace&, ScheduleCost cost) { return cost.stale_steps <= cost_.stale_steps; });
+  }
+
+  /// Symmetry only serves the search, and keeps twins from changing places.
+  void drop_symmetry() {
+    if (!best_.semantics.symmetry) return;
+    Semantics semantics = best_.semantics;
+    semantics.symmetry = false;
+    try_semantics(semantics, [](const Event& step) { return step.kind == EventKind::follow; });
+  }
+
+  /// A witness under plain `sc` replays in older releases too. But under `sc` a report could show no fence.
+  void drop_weak_memory() {
+    const bool has_fence = std::ranges::any_of(
+        events_, [](const Event& step) { return step.kind == EventKind::fence && !step.has(Event::check); });
+    if (!best_.semantics.reads_from || cost_.stale_steps > 0 || has_fence) return;
+    Semantics semantics = best_.semantics;
+    semantics.memory_model = MemoryModel::sc;
+    semantics.reads_from = false;
+    semantics.symmetry = false;
+    try_semantics(semantics,
+                  [](const Event& step) { return step.kind == EventKind::follow || step.has(Event::check); });
+  }
+
+  bool try_fewer_stale_steps(const Test& test) {
+    return attempt(loosened(test),
+                   [&](const Trace&, ScheduleCost cost) { return cost.stale_steps < cost_.stale_steps; });
+  }
+
+  /// Lets the step read the last write, or else come before the writes that it missed.
+  bool make_fresh(std::size_t stale) {
+    Test test = best_;
+    test.prefix[stale].missed = 0;
+    if (try_fewer_stale_steps(test)) return true;
+    stale_steps_.hurry(test.prefix, stale);
+    return try_fewer_stale_steps(test);
+  }
+
+  bool shrink_stale_steps() {
+    if (cost_.stale_steps == 0 || is_spent()) return false;
+    std::optional<std::vector<Move>> interleaving = consistency::interleaving_of(events_);
+    if (interleaving && try_fewer_stale_steps(with_moves(std::move(*interleaving)))) return true;
+    if (cost_.stale_steps > 1 && try_fewer_stale_steps(without_stale_reads(best_))) return true;
+    bool changed = false;
+    for (std::size_t i = 0; i < best_.prefix.size() && !is_spent(); i++) {
+      if (best_.prefix[i].missed != 0 && make_fresh(i)) changed = true;
+    }
+    return changed;
   }
 
   bool try_schedule(const std::vector<Turn>& turns) {
     Test test = best_;
     test.prefix.clear();
     for (const Turn& turn : turns) test.prefix.insert(test.prefix.end(), turn.begin(), turn.end());
+    stale_steps_.carry_over(test.prefix);
     return attempt(loosened(std::move(test)), [&](const Trace&, ScheduleCost cost) { return cost < cost_; });
   }
 
@@ -170,8 +246,8 @@ class Shrinker {
       const auto taken = std::ranges::find(trace.inputs, input.variable, &Input::variable);
       const bool nearer =
           taken == trace.inputs.end() || taken->value == value || magnitude(*taken) < magnitude(input);
-      return nearer &&
-             std::tie(cost.preemptions, cost.switches) <= std::tie(cost_.preemptions, cost_.switches);
+      return nearer && std::tie(cost.stale_steps, cost.preemptions, cost.switches) <=
+                           std::tie(cost_.stale_steps, cost_.preemptions, cost_.switches);
     });
   }
 
@@ -233,6 +309,9 @@ class Shrinker {
   Test best_;
   ScheduleCost cost_;
   std::vector<Input> inputs_;
+  /// Those before the failure.
+  std::vector<Event> events_;
+  StaleSteps stale_steps_;
 
   unsigned trials_ = 0;
 };

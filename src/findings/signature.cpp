@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "findings/stale_reads.hpp"
 #include "report/describe.hpp"
 
 namespace heddle::findings {
@@ -50,8 +51,10 @@ std::uint64_t fingerprint_of(const Trace& trace, const Failure& failure) {
 }
 
 const Failure* find_failure(const ProgramMap& program, const Trace& trace, const Signature& signature) {
-  for (const Failure& failure : trace.failures)
-    if (failure.kind == signature.kind && signature_of(program, trace, failure) == signature) return &failure;
+  for (const Failure& failure : trace.failures) {
+    const bool is_same = failure.kind == signature.kind && signature_of(program, trace, failure) == signature;
+    if (is_same && is_allowed(trace, failure)) return &failure;
+  }
   return nullptr;
 }
 

@@ -22,7 +22,7 @@ Signature signature_of(const ProgramMap& program, const Trace& trace, const Fail
 /// Much cheaper than a signature, and finer: failures with one fingerprint have one signature.
 std::uint64_t fingerprint_of(const Trace& trace, const Failure& failure);
 
-/// Null if the run has no such failure.
+/// Null if the run has no such failure, or the memory model forbids the run that leads to it.
 const Failure* find_failure(const ProgramMap& program, const Trace& trace, const Signature& signature);
 
 }  // namespace heddle::findings

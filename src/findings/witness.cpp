@@ -36,6 +36,12 @@ unsigned format_for(const Semantics& semantics) {
   return is_plain ? first_format : weak_memory_format;
 }
 
+/// Beyond memory, a watch set has names that matter only to the semantics of `weak_memory_format`.
+std::uint64_t end_of_watched(const Semantics& semantics) {
+  constexpr std::uint64_t exact_in_json = std::uint64_t{1} << 53;
+  return format_for(semantics) == first_format ? memory_end : exact_in_json;
+}
+
 /// JSON strings are UTF-8, and paths and arguments need not be.
 Json text_json(const std::string& text) {
   if (printable(text) == text) return text;
@@ -266,7 +272,7 @@ void parse_run(const Field& document, std::size_t threads, Test& test) {
     const Variable variable{input["ordinal"].number<std::uint32_t>(), thread_of(input["thread"]), width};
     test.inputs.push_back({variable, input["value"].bits(width)});
   }
-  constexpr std::uint64_t highest_address = memory_end - 1;
+  const std::uint64_t highest_address = end_of_watched(test.semantics) - 1;
   std::vector<Range> watched;
   for (const Field& range : document["watched"].items()) {
     const std::vector<Field> parts = range.items(2);
@@ -312,6 +318,8 @@ Json document_of(const Witness& witness) {
                 {"value", fmt::format("{}", each.value)}};
   };
   const auto range = [](const Range& each) { return Json::array({each.address, each.size}); };
+  std::vector<Range> watched = witness.test.watched.memory;
+  std::erase_if(watched, [&](Range each) { return each.address >= end_of_watched(witness.test.semantics); });
   return {{"format", format_for(witness.test.semantics)},
           {"type", "heddle witness"},
           {"finding", finding},
@@ -320,7 +328,7 @@ Json document_of(const Witness& witness) {
           {"settings", settings_json(witness)},
           {"threads", list_json(threads.subspan(threads.empty() ? 0 : 1), thread)},
           {"inputs", list_json(witness.test.inputs, input)},
-          {"watched", list_json(witness.test.watched.memory, range)},
+          {"watched", list_json(watched, range)},
           {"schedule", list_json(witness.test.prefix, move_json)}};
 }
 

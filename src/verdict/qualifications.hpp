@@ -26,7 +26,8 @@ struct Qualifications {
   std::set<Assumption, ByValue> assumptions;
   Exits exits;
 
-  /// Allocates nothing for what is already here, since a program may raise the same gap in every run.
+  /// Whether adding the run would change nothing. It allocates nothing, since it is asked of every run.
+  [[nodiscard]] bool includes(const Trace& trace) const;
   void add(const Trace& trace);
   void add(const Qualifications& other);
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "findings/rerun.hpp"
+#include "findings/stale_reads.hpp"
 #include "runner/core_lease.hpp"
 #include "search/figures.hpp"
 #include "support/check.hpp"
@@ -90,7 +91,8 @@ const Trace& Explorer::execute(const Test& test) {
   if (trace.is_execution()) executions_++;
   for (const SiteId block : trace.covered) context_.covered[index(block)] = true;
   if (trace.outgrows_watch_set()) context_.watched.add(trace);
-  if (!trace.failures.empty()) collect_failures(test, trace);
+  // The search goes on with the larger watch set, and meets a true failure again.
+  if (!trace.failures.empty() && !findings::has_doubtful_stale_reads(trace)) collect_failures(test, trace);
   return trace;
 }
 
@@ -102,7 +104,8 @@ void Explorer::collect_failures(const Test& test, const Trace& trace) {
     findings::Signature signature = findings::signature_of(context_.program, trace, failure);
     if (known_failures_.contains(signature)) {
       known_fingerprints_.insert(fingerprint);
-    } else if (std::ranges::count(result_.failures, signature, &UnconfirmedFailure::signature) == 0) {
+    } else if (std::ranges::count(result_.failures, signature, &UnconfirmedFailure::signature) == 0 &&
+               findings::is_allowed(trace, failure)) {
       result_.failures.push_back(
           {.signature = std::move(signature),
            .site = failure.site,
@@ -125,7 +128,8 @@ Explorer::JobEnd Explorer::run_slice(const Job& job) {
     const Clock::time_point now = Clock::now();
     if (deadline.is_overdue(now)) return JobEnd::cut;
     lease.renew(now);
-    result_.qualifications.add(trace);
+    if (!result_.qualifications.includes(trace) && findings::is_allowed(trace))
+      result_.qualifications.add(trace);
     strategy_->learn(trace);
     if (memory_.has_seen_overrun()) return JobEnd::cut;
     must_free_memory_ = memory_.should_free(now);
@@ -209,8 +213,7 @@ JobResult Explorer::retry(const Test& old, const Job& job) {
 
   Test test = findings::loosened(old);
   test.semantics = semantics_to_retry(old.semantics, context_.options);
-  if (test.semantics.memory_model == MemoryModel::sc)
-    for (Move& move : test.prefix) move.missed = 0;
+  if (test.semantics.memory_model == MemoryModel::sc) test = findings::without_stale_reads(std::move(test));
   test.limits = context_.options.limits;
   test.targets.clear();
   const std::vector<Move> schedule = test.prefix;

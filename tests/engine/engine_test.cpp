@@ -49,6 +49,9 @@ TEST(Witness, KeepsEverything) {
   EXPECT_TRUE(parse_witness(to_json(witness)) == witness);
   EXPECT_NE(to_json(witness).find(R"("format": 1)"), std::string::npos);
 
+  test.watched.memory.push_back({2 * memory_end, 4});
+  EXPECT_EQ(parse_witness(to_json(witness)).test.watched.memory.size(), 1);
+
   test.semantics.memory_model = MemoryModel::c11;
   test.semantics.reads_from = true;
   test.semantics.symmetry = true;
