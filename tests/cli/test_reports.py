@@ -23,6 +23,8 @@ for (const key of KEYS) {
   seen.drawn.push(document.querySelectorAll(".step").length);
 }
 seen.objects = [...document.querySelectorAll(".object .name")].map((node) => node.textContent);
+seen.weak = [...document.querySelectorAll(".weak p, .weak li")].map((node) => node.textContent);
+seen.stale = document.querySelectorAll(".box.stale, .arrow.missed").length;
 seen.images = document.images.length;
 seen.output = document.querySelector(".output")?.textContent;
 document.body.replaceChildren(JSON.stringify(seen));
@@ -95,6 +97,15 @@ class Reports(InFolder):
         self.assertIn("main · join thread 100", seen["status"][3])
         self.assertIn("thread 100 · update counter", seen["status"][4])
         self.assertLess(max(seen["drawn"]), 40)
+
+    def test_the_page_explains_a_stale_read(self) -> None:
+        self.check(ROOT / "examples/publish.c", verdict="bug")
+        seen = self.browse("ArrowUp", "m")
+        self.assertIn("main · read result = 0 (stale)", seen["status"][0])
+        self.assertIn("thread 1 · write result = 42", seen["status"][1])
+        self.assertEqual(seen["stale"], 2)
+        self.assertEqual(seen["weak"][1], "saw the initial value")
+        self.assertIn("publish.c:28 load: relaxed -> acquire", seen["weak"][-1])
 
     def test_heap_inputs_are_drawn(self) -> None:
         terminal = self.heddle("check", ROOT / "examples/sorted_list.c", "--entry", "skip_repeat", status=1).stdout
