@@ -41,6 +41,23 @@ std::optional<Kind> kind_of(const Event& step) {
   }
 }
 
+/// The function that the user's line calls at the site; empty if the site is that line's own code.
+std::string_view callee_at(const ProgramMap& program, const Site& site) {
+  const auto is_users = [&](std::uint32_t line) { return program.lines[line].in_user_code; };
+  const auto own_line = std::ranges::find_if(site.lines, is_users);
+  if (own_line != site.lines.begin()) return program.lines[*std::prev(own_line)].function;
+  if (site.kind != SiteKind::call) return {};
+  const auto callee = std::ranges::find(program.functions, site.name, &Function::symbol);
+  return callee == program.functions.end() ? std::string_view() : callee->name;
+}
+
+/// The user cannot choose the orders inside `shared_ptr`, a semaphore or the like.
+bool is_inside_standard_library(const ProgramMap& program, SiteId site) {
+  const std::string_view callee = callee_at(program, program[site]);
+  return callee.starts_with("std::") && !callee.starts_with("std::atomic") &&
+         !callee.starts_with("std::__atomic");
+}
+
 /// In the order of the source.
 std::vector<Operation> operations_of(const ProgramMap& program, std::span<const Event> events) {
   std::map<std::tuple<std::string_view, unsigned, unsigned, Kind, MemoryOrder>, Operation> by_place;
@@ -55,7 +72,9 @@ std::vector<Operation> operations_of(const ProgramMap& program, std::span<const 
   }
   std::vector<Operation> operations;
   operations.reserve(by_place.size());
-  for (auto& [key, operation] : by_place) operations.push_back(std::move(operation));
+  for (auto& [key, operation] : by_place)
+    if (!is_inside_standard_library(program, events[operation.steps.front()].site))
+      operations.push_back(std::move(operation));
   return operations;
 }
 

@@ -96,6 +96,13 @@ class Explanations(WeakMemory):
                          [(24, "read-modify-write", "acq_rel")])
         self.assertNotIn("stronger_orders", self.check(program, "-DPART=unrelated", verdict="bug")["findings"][0])
 
+    def test_only_orders_that_the_user_can_choose(self) -> None:
+        for level in ("-O0", "-O2"):
+            words = (PROGRAMS / "use_count.cpp", level)
+            self.assertNotIn("stronger_orders", self.check(*words, verdict="bug")["findings"][0])
+            self.assertEqual(changes(self.check(*words, "-DFLAG", verdict="bug")),
+                             [(17, "compare-exchange", "release"), (20, "load", "acquire")])
+
 
 class Witnesses(WeakMemory):
     def test_only_weak_memory_needs_format_2(self) -> None:
