@@ -25,6 +25,12 @@ void PathTree::push(const PathEvent& event, const Event* record) {
   }
 }
 
+Position PathTree::step_before(Position position) const {
+  for (Position end = position; end > 0; end--)
+    if (events_[end - 1].is_step()) return end - 1;
+  return nowhere;
+}
+
 PathEvent PathTree::pop() {
   HEDDLE_CHECK(!events_.empty());
   const PathEvent last = events_.back();

@@ -86,6 +86,8 @@ class PathTree {
  public:
   [[nodiscard]] Position size() const { return static_cast<Position>(events_.size()); }
   const PathEvent& operator[](Position position) const { return events_[position]; }
+  /// The last step before `position`, or `nowhere`.
+  [[nodiscard]] Position step_before(Position position) const;
   /// The path's steps and its constraint.
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
   [[nodiscard]] std::span<const solver::ExprId> conditions() const { return conditions_; }

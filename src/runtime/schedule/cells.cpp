@@ -60,6 +60,8 @@ void check_overlapping_cells(const Cell& cell, bool may_write) {
     if (current_clock().covers(may_write ? other->accessed : other->written)) continue;
     ask_to_order(cell);
     ask_to_order(*other);
+    // Neither history has the other's writes, so what the run did next could be wrong.
+    end_run(Outcome::redundant);
   }
 }
 

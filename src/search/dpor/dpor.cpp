@@ -95,18 +95,12 @@ bool Dpor::is_in_thread_order(const Trace& trace, const Race& race, Access acces
   return true;
 }
 
-Position Dpor::step_before(Position position) const {
-  for (Position end = position; end > 0; end--)
-    if (path_[end - 1].is_step()) return end - 1;
-  return nowhere;
-}
-
 Position Dpor::reversal_before(Position position) const {
-  Position previous = step_before(position);
+  Position previous = path_.step_before(position);
   // A reversed read lock has its unlock between itself and the follower.
   if (previous != nowhere && path_[previous].kind == EventKind::unlock_shared &&
       path_[previous].role == PathEvent::Role::chosen) {
-    const Position lock = step_before(previous);
+    const Position lock = path_.step_before(previous);
     if (lock != nowhere && path_[lock].kind == EventKind::lock_shared &&
         path_[lock].move.thread == path_[previous].move.thread)
       previous = lock;
@@ -197,7 +191,7 @@ void Dpor::complete_test(const Task& /*task*/, Test& test) {
   // A writer can follow a reader only after the unlock. If the unlock is not the reader's next step, the
   // lock's steps are treated as writes, and the search starts over.
   test.lenient = event.kind == EventKind::lock_shared;
-  if (test.lenient && reversed == step_before(path_.size()))
+  if (test.lenient && reversed == path_.step_before(path_.size()))
     test.prefix.push_back({.thread = event.move.thread});
   test.prefix.push_back({.thread = event.follower});
 }

@@ -77,8 +77,6 @@ class Dpor : public SystematicSearch {
   std::shared_ptr<const std::vector<Position>> shared(Clock past);
   /// Replaces the path from the task's position on with the events in its past. False if rule 2 forbids that.
   bool carry(const Task& task);
-  /// The last step before `position`, or `nowhere`.
-  [[nodiscard]] Position step_before(Position position) const;
 
  private:
   bool reverse(const Task& race) override;

@@ -3,40 +3,53 @@
 #include <span>
 #include <vector>
 
-#include "search/happens_before.hpp"
+#include "search/graph/planner.hpp"
 
 namespace heddle::search {
 
-/// Puts a run's events in another order, thread by thread. Steps on cells lose their `access`, so that
+/// Puts a run's events in the order of the path that it realised. Steps on cells lose their `access`, so that
 /// `HappensBefore` orders them by reads-from alone, and each `source` is a position in the new order.
 class Arrangement {
  public:
+  /// Both must outlast this object.
+  Arrangement(const PathTree& path, const Plan& plan) : path_(path), plan_(plan) {}
+
   void begin(const Trace& trace);
+  /// The run's event for a planned one, with the run's own `source`. Null if the run did not come so far.
+  [[nodiscard]] const Event* find(const Event& planned) const;
 
-  /// Null if the run has no such event. Its `source` is the run's own.
-  [[nodiscard]] const Event* find(ThreadId thread, std::uint32_t ordinal) const;
-  /// The thread's first event that has not been taken, or null.
-  [[nodiscard]] const Event* next_of(ThreadId thread) const;
+  // One of these three follows `begin`. The trace lasts until the next `begin`.
 
-  /// Appends that event, which must exist.
-  const Event& take(ThreadId thread);
-  /// Takes the thread's events up to its next step.
-  void take_decisions(ThreadId thread);
-  /// Takes all that is left, in the run's order.
-  void take_rest();
-  /// Appends `record` in place of its thread's next event, which need not exist.
-  void substitute(const Event& record);
-  void drop_last() { events_.pop_back(); }
+  /// The path, the revisited read, and the rest of the run. It is shorter than the path if the run left that.
+  const Trace& whole_run();
+  /// For a run in which the path's last step is not what the path needs, and which may then have gone astray:
+  /// the path up to that step and its comparison.
+  const Trace& up_to_last_step();
+  /// The same for the revisited read.
+  const Trace& up_to_revisited_read();
 
-  /// Whether nothing that is left ran before something that has been taken.
-  [[nodiscard]] bool has_taken_a_prefix() const { return end_of_taken_ == events_.size(); }
-  [[nodiscard]] std::span<const Event> events() const { return events_; }
+  /// Where that read is in the trace, or `nowhere`.
+  [[nodiscard]] Position revisited() const { return revisited_; }
 
  private:
+  [[nodiscard]] const Event* event_of(ThreadId thread, std::uint32_t ordinal) const;
+  /// The thread's first event that has not been taken, or null.
+  [[nodiscard]] const Event* next_of(ThreadId thread) const;
   const Event& append(Position in_run);
+  const Event& take(ThreadId thread);
+  bool take_as_planned(const Event& planned);
+  void take_decisions(ThreadId thread);
+  void take_with_comparison(ThreadId thread);
+  void substitute(const Event& record);
+  ThreadId substitute_all_before_last_step();
+  const Trace& as_part_of_a_run();
 
+  const PathTree& path_;
+  const Plan& plan_;
   std::span<const Event> run_;
+  Trace trace_;
   std::vector<Event> events_;
+  Position revisited_ = nowhere;
   /// By position in the run; `nowhere` until it is taken.
   std::vector<Position> places_;
   /// By thread, its positions in the run, and how many of them have been taken.

@@ -1,9 +1,7 @@
 #include "search/graph/graph.hpp"
 
 #include <algorithm>
-#include <ranges>
 
-#include "consistency/checker.hpp"
 #include "search/dpor/dpor.hpp"
 #include "search/flip/bounded.hpp"
 #include "search/graph/arrangement.hpp"
@@ -16,7 +14,6 @@
 namespace heddle::search {
 namespace {
 
-using consistency::Precedence;
 using consistency::WriteId;
 
 bool has_weak_order(const Event& step) {
@@ -47,7 +44,7 @@ bool has_weak_order(const Event& step) {
 ///     2    r p* q     r        q does not revisit p: r would be dropped, so p is not maximal
 ///     3    q p* r     q        likewise
 ///
-/// The order of q and r is never a choice. Before each run, `Checker` finds a modification order and a
+/// The order of q and r is never a choice. Before each run, `Planner` finds a modification order and a
 /// schedule that realise the path. The runner then reads the last write and appends each store, which is
 /// always consistent.
 ///
@@ -66,20 +63,6 @@ class GraphSearch final : public Dpor {
   }
 
  private:
-  /// How the run of the task in hand is to go.
-  struct Plan {
-    std::vector<Move> moves;
-    /// The write that revisits, if the read has yet to follow it; otherwise `nowhere`.
-    Position revisiting = nowhere;
-    /// The read that takes a new write, with the outcome that was planned for. Its thread is `none` if there
-    /// is none.
-    Event open = {.thread = ThreadId::none};
-    Outlook outlook = Outlook::unknown;
-    /// The open read is inconsistent. The run stops before it, and only shows what the revisiting write's
-    /// thread decides next.
-    bool stops_short = false;
-  };
-
   bool prepare(const Task& task) override;
   void complete_test(const Task& task, Test& test) override;
   const Trace* arrange(const Task& task, const Trace& trace, NewPart& new_part) override;
@@ -96,16 +79,9 @@ class GraphSearch final : public Dpor {
   void replace_record(Position position, const Event& record);
   void load_path(Position length);
   void catch_up();
-  bool plan_run(const Task& task);
-  void find_open_read(const Task& task);
-  bool fits(Outlook outlook);
-  bool plan_last_writes(std::span<const Position> reads);
-  void write_moves();
 
   // After a run.
-  const Trace* arrange_as_planned(const Trace& trace);
-  const Trace* arrange_up_to(const Trace& trace, Position last);
-  [[nodiscard]] bool suits_plan(const Event& open) const;
+  const Trace* arrange_by_outcomes(const Task& task);
   void refresh_last_step(const Trace& trace);
   void add_other_sources(Position read);
   void add_revisits(Position write, std::optional<std::uint64_t> value,
@@ -115,19 +91,15 @@ class GraphSearch final : public Dpor {
   MemoryModel model_ = MemoryModel::sc;
   std::vector<ThreadName> names_{1};
   consistency::ExecutionGraph graph_;
-  consistency::Checker checker_;
   Maximality maximality_{path_, races_.order(), graph_, names_};
-  Plan plan_;
-  Arrangement arrangement_;
-  Trace arranged_;
-  /// Where the revisited read is in `arranged_`, or `nowhere`.
-  Position revisited_ = nowhere;
+  Planner planner_{path_, graph_};
+  Arrangement arrangement_{path_, planner_.plan()};
+  /// Of the run in hand, if `has_values_`.
   WrittenValues values_;
   bool has_values_ = false;
 
   // Scratch space, kept to save allocations.
   std::vector<WriteId> writes_;
-  std::vector<Precedence> required_;
 };
 
 // Before a run.
@@ -139,10 +111,7 @@ bool GraphSearch::prepare(const Task& task) {
   load_path(path_.size() - (is_last_unknown ? 1 : 0));
   if (task.kind == Task::Kind::read && task.outlook != Outlook::fails)
     add_revisits(task.position, std::nullopt, task.inputs);
-  if (!plan_run(task)) return false;
-  write_moves();
-  if (is_last_unknown) plan_.moves.push_back(path_.moves().back());
-  return true;
+  return planner_.make_plan(task);
 }
 
 bool GraphSearch::change_path(const Task& task) {
@@ -216,74 +185,12 @@ void GraphSearch::catch_up() {
     graph_.add(path_.records()[graph_.size()], order.past_of(graph_.size()));
 }
 
-/// False if the path is inconsistent. Otherwise `checker_` has its schedule.
-bool GraphSearch::plan_run(const Task& task) {
-  find_open_read(task);
-  if (task.kind == Task::Kind::settle) return plan_last_writes(*task.detail);
-  if (plan_.open.thread == ThreadId::none) return checker_.is_consistent(graph_);
-
-  const Outlook outlook = plan_.outlook;
-  if (fits(outlook)) return true;
-  if (outlook == Outlook::unknown && (fits(Outlook::succeeds) || fits(Outlook::fails))) return true;
-  // An inconsistent update revisits too, and all that its source's thread decides is then part of its past.
-  if (plan_.revisiting == nowhere || outlook == Outlook::fails) return false;
-  plan_.stops_short = true;
-  graph_.truncate(path_.size());
-  return checker_.is_consistent(graph_);
-}
-
-void GraphSearch::find_open_read(const Task& task) {
-  plan_.revisiting = nowhere;
-  plan_.open.thread = ThreadId::none;
-  plan_.outlook = task.outlook;
-  plan_.stops_short = false;
-  const Position last = step_before(path_.size());
-  if (last == nowhere || task.kind == Task::Kind::settle) return;
-  const Reader& reader = path_[last].reader;
-  if (reader.thread == ThreadId::none) {
-    if (task.kind == Task::Kind::read || task.kind == Task::Kind::again) plan_.open = path_.records()[last];
-    return;
-  }
-
-  plan_.revisiting = last;
-  plan_.open = step_of(reader, path_.records()[last].footprint, last);
-  if (task.kind != Task::Kind::again) plan_.outlook = reader.outlook;
-  plan_.open.ordinal =
-      static_cast<std::uint32_t>(std::ranges::count(path_.records(), reader.thread, &Event::thread));
-}
-
-/// Whether the graph is consistent with that outcome of the open read, which it then plans for.
-bool GraphSearch::fits(Outlook outlook) {
-  plan_.outlook = outlook;
-  plan_.open = with_outcome(plan_.open, outlook);
-  graph_.truncate(plan_.revisiting != nowhere ? path_.size() : path_.size() - 1);
-  graph_.add(plan_.open, {});
-  return checker_.is_consistent(graph_);
-}
-
-bool GraphSearch::plan_last_writes(std::span<const Position> reads) {
-  required_.clear();
-  for (const Position read : reads) {
-    list_maximal_writes(graph_, graph_[read].cell, {.prefix = graph_.size()}, writes_);
-    for (const WriteId other : writes_) required_.push_back({other, graph_[read].read});
-  }
-  return checker_.is_consistent(graph_, required_);
-}
-
-void GraphSearch::write_moves() {
-  plan_.moves.clear();
-  for (const consistency::Turn turn : checker_.schedule()) {
-    plan_.moves.push_back(turn.step < path_.size() ? path_[turn.step].move : Move{plan_.open.thread});
-    plan_.moves.back().missed = turn.missed;
-  }
-}
-
 void GraphSearch::complete_test(const Task& task, Test& test) {
-  test.prefix = plan_.moves;
+  test.prefix = planner_.plan().moves;
   Dpor::complete_test(task, test);
   std::vector<ThreadId>& asleep = std::get<Continue>(test.policy).asleep;
   asleep.clear();
-  if (!plan_.stops_short) return;
+  if (!planner_.plan().stops_short) return;
   for (std::size_t thread = 0; thread < names_.size(); thread++)
     asleep.push_back(static_cast<ThreadId>(thread));
 }
@@ -302,100 +209,43 @@ const Trace* GraphSearch::arrange(const Task& task, const Trace& trace, NewPart&
   }
   if (task.kind == Task::Kind::settle) new_part = {.first = path_.size()};
   arrangement_.begin(trace);
-  revisited_ = nowhere;
+  return arrange_by_outcomes(task);
+}
 
-  if (plan_.revisiting != nowhere) {
-    const Event& planned = path_.records()[plan_.revisiting];
-    const Event* write = arrangement_.find(planned.thread, planned.ordinal);
+/// A compare-exchange may have had the outcome that was not planned for.
+const Trace* GraphSearch::arrange_by_outcomes(const Task& task) {
+  const Plan& plan = planner_.plan();
+  const bool is_revisit = plan.revisiting != nowhere;
+  if (const Event* write = is_revisit ? arrangement_.find(path_.records()[plan.revisiting]) : nullptr) {
     // It may yet succeed with other inputs.
-    if (write != nullptr && write->kind == EventKind::read) return arrange_up_to(trace, plan_.revisiting);
-    if (write != nullptr && plan_.stops_short) return arrange_up_to(trace, path_.size());
+    if (write->kind == EventKind::read) return &arrangement_.up_to_last_step();
+    if (plan.stops_short) return &arrangement_.up_to_revisited_read();
   }
-  const Event* open = arrangement_.find(plan_.open.thread, plan_.open.ordinal);
-  if (open == nullptr || suits_plan(*open)) return arrange_as_planned(trace);
+  const Event* open = arrangement_.find(plan.open);
+  if (open == nullptr || planner_.suits(*open)) return &arrangement_.whole_run();
+
   if (task.kind == Task::Kind::again) {
     add_gap({GapKind::path_diverged, open->site});
     return nullptr;
   }
-  if (!fits(outcome_of(*open)))
-    return arrange_up_to(trace, plan_.revisiting != nowhere ? path_.size() : path_.size() - 1);
-  add({.kind = Task::Kind::again, .outlook = outcome_of(*open), .position = path_.size(), .move = task.move},
+  const Outlook outcome = outcome_of(*open);
+  if (!planner_.fits(outcome))
+    return is_revisit ? &arrangement_.up_to_revisited_read() : &arrangement_.up_to_last_step();
+  add({.kind = Task::Kind::again, .outlook = outcome, .position = path_.size(), .move = task.move},
       path_.size());
   return nullptr;
 }
 
-/// Whether the schedule was right for what the open read has done.
-bool GraphSearch::suits_plan(const Event& open) const {
-  if (outcome_of(open) == outcome_of(plan_.open)) return true;
-  // The places of later stores were counted with the write that has not come.
-  const bool is_last_move = plan_.moves.back().thread == open.thread;
-  return plan_.outlook == Outlook::unknown && (is_last_move || model_ == MemoryModel::sc);
-}
-
-/// The path, the revisited read, and the rest of the run. It ends early where the run has left the path.
-const Trace* GraphSearch::arrange_as_planned(const Trace& trace) {
-  const auto take = [&](const Event& planned) {
-    if (arrangement_.next_of(planned.thread) == nullptr) return false;
-    const Event& event = arrangement_.take(planned.thread);
-    if (!reads_cell(planned) || event.source == planned.source) return true;
-    arrangement_.drop_last();
-    return false;
-  };
-  bool has_followed = std::ranges::all_of(path_.records(), take);
-  if (has_followed && path_.size() > 0) arrangement_.take_decisions(path_.records().back().thread);
-  if (has_followed && plan_.revisiting != nowhere) {
-    revisited_ = static_cast<Position>(arrangement_.events().size());
-    has_followed = take(plan_.open);
-    if (has_followed) arrangement_.take_decisions(plan_.open.thread);
-  }
-
-  arranged_ = trace;
-  if (has_followed && arrangement_.has_taken_a_prefix()) {
-    arrangement_.take_rest();
-    arranged_.events = arrangement_.events();
-    return &arranged_;
-  }
-  // The prediction check then fails, and there is nothing to go on from.
-  arranged_.events =
-      arrangement_.events().first(std::min<std::size_t>(arrangement_.events().size(), path_.size() - 1));
-  arranged_.covered = {};
-  return &arranged_;
-}
-
-/// For a run whose step at `last` is not what the path needs: that step, with its comparison, ends the
-/// arrangement. `last` is the path's last step, or its size for the revisited read. The run may have gone
-/// astray after it.
-const Trace* GraphSearch::arrange_up_to(const Trace& trace, Position last) {
-  const Position last_step = step_before(path_.size());
-  for (const Event& record : path_.records().first(last_step)) arrangement_.substitute(record);
-  ThreadId thread = path_.records()[last_step].thread;
-  bool is_decided = arrangement_.take(thread).has(Event::decides);
-  if (last == path_.size()) {
-    arrangement_.take_decisions(thread);
-    thread = plan_.open.thread;
-    revisited_ = static_cast<Position>(arrangement_.events().size());
-    if (plan_.stops_short) arrangement_.substitute(with_outcome(plan_.open, Outlook::succeeds));
-    is_decided = !plan_.stops_short && arrangement_.take(thread).has(Event::decides);
-  }
-  if (is_decided && arrangement_.next_of(thread) != nullptr) arrangement_.take(thread);
-
-  arranged_ = trace;
-  arranged_.outcome = Outcome::asleep;
-  arranged_.events = arrangement_.events();
-  arranged_.pending = {};
-  arranged_.covered = {};
-  return &arranged_;
-}
-
 void GraphSearch::extend_path(const Trace& trace) {
   refresh_last_step(trace);
-  if (revisited_ != nowhere) {
-    append(trace.events.first(revisited_).subspan(path_.size()));
-    const Event& read = trace.events[revisited_];
+  const Position revisited = arrangement_.revisited();
+  if (revisited != nowhere) {
+    append(trace.events.first(revisited).subspan(path_.size()));
+    const Event& read = trace.events[revisited];
     path_.push({.move = move_of(read),
                 .kind = read.kind,
                 .role = PathEvent::Role::revisited,
-                .revisited_from = path_[plan_.revisiting].revisited_from},
+                .revisited_from = path_[planner_.plan().revisiting].revisited_from},
                &read);
   }
   append(trace.events.subspan(path_.size()));
@@ -403,8 +253,8 @@ void GraphSearch::extend_path(const Trace& trace) {
 
 /// Only the run tells what a step has done in its new place, with its new source, or with its other outcome.
 void GraphSearch::refresh_last_step(const Trace& trace) {
-  const Position last = path_.size() == 0 ? nowhere : path_.size() - 1;
-  if (last == nowhere) return;
+  if (path_.size() == 0) return;
+  const Position last = path_.size() - 1;
   if (path_[last].is_step())
     replace_record(last, trace.events[last]);
   else if (last > 0 && trace.events[last - 1].has(Event::decides))
@@ -424,7 +274,7 @@ void GraphSearch::analyse(const Trace& trace, NewPart new_part) {
     const Event& step = trace.events[position];
     if (reads_cell(step) && path_[position].role == PathEvent::Role::chosen) add_other_sources(position);
     if (!may_write_cell(step)) continue;
-    const bool has_run = !plan_.stops_short;
+    const bool has_run = !planner_.plan().stops_short;
     add_revisits(position, has_run ? value_written_by(step) : std::nullopt, nullptr);
   }
   if (trace.outcome == Outcome::redundant && new_part.first < path_.size()) consider_last_writes(trace);
@@ -497,17 +347,16 @@ void GraphSearch::add_revisits(Position write, std::optional<std::uint64_t> valu
 /// another may have that.
 void GraphSearch::consider_last_writes(const Trace& trace) {
   if (graph_.size() < trace.events.size()) return;
+  std::vector<Position> idle;
   bool has_choice = false;
   for (const Position read : graph_.reads()) {
     if (!trace.events[read].has(Event::idle)) continue;
     list_maximal_writes(graph_, graph_[read].cell, {.prefix = graph_.size()}, writes_);
     if (std::ranges::count(writes_, graph_.tail_of(graph_[read].read)) == 0) return;
     has_choice = has_choice || writes_.size() > 1;
+    idle.push_back(read);
   }
   if (!has_choice) return;
-  std::vector<Position> idle;
-  for (const Position read : graph_.reads())
-    if (trace.events[read].has(Event::idle)) idle.push_back(read);
   add({.kind = Task::Kind::settle,
        .position = path_.size(),
        .detail = std::make_shared<std::vector<Position>>(std::move(idle))},
