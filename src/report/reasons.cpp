@@ -164,8 +164,8 @@ std::string pattern_for(const Gap& gap) {
     case preemption_bound:
       return "schedules with more than " + counted(gap.number, "preemption") +
              " were not searched; raise --preemptions";
-    case only_sampled: return "sampling rules nothing out; --strategy dpor can";
-    case only_guided: return "guided search rules nothing out; --strategy dpor can";
+    case only_sampled: return "sampling rules nothing out; --strategy graph can";
+    case only_guided: return "guided search rules nothing out; --strategy graph can";
     case nothing_to_aim_at:
       return "guided search found no assertion, race or lock cycle to aim at; name a line with --target";
     case scenario_undecided: return "the solver ran out of time on a scenario";

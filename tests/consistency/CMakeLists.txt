@@ -1,0 +1,1 @@
+heddle_unit_tests(consistency heddle_consistency)
