@@ -316,7 +316,10 @@ public final class Memory {
         step.kind = succeeds ? EventKind.UPDATE : EventKind.READ;
         step.access = succeeds || dependsOnInputs ? Access.WRITE : Access.READ;
         step.markAttempt(succeeds);
-        if (comparison.expectedRef() instanceof Expr) {
+        // The search foretells an outcome on a cell by addresses, and two boxes can be one object under other inputs.
+        boolean comparesBoxes = step.has(Event.ON_CELL) && comparison.expectedRef() instanceof Obj expected
+                && Symbols.mayBeCachedBox(expected);
+        if (comparison.expectedRef() instanceof Expr || comparesBoxes) {
             step.flags |= Event.EXPECTS_SYMBOL;
         }
     }

@@ -149,6 +149,11 @@ public final class Symbols {
         return decide(apply(Op.BIT_AND, isCached, isEqual));
     }
 
+    static boolean mayBeCachedBox(Obj object) {
+        boolean isBox = object.type.extendsClass("java/lang/Number") || object.type.name.equals("java/lang/Character");
+        return mayBeCached(object) && isBox;
+    }
+
     /** The JDK's caches are the only boxes that outlive a run. */
     private static boolean mayBeCached(Obj box) {
         return box.isSymbolicBox || box.isPersistent;
