@@ -2,18 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 namespace oracle {
 namespace {
 
 // A POSIX condition wakes any waiter and needs no lock to be signalled, so it is a monitor of its own.
 constexpr std::string_view prelude = R"(import heddle.Heddle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.ReentrantLock;
 
 public class Batch {
 static final int[] plain = new int[4];
-static final AtomicIntegerArray atomic = new AtomicIntegerArray(4);
+static final int[] atomic = new int[4];
+static final VarHandle CELL = MethodHandles.arrayElementVarHandle(int[].class);
 static final ReentrantLock[] mutex = {new ReentrantLock(), new ReentrantLock()};
 static final Object[] condition = {new Object(), new Object()};
 static int in0, in1;
@@ -52,14 +56,45 @@ std::string index_of(const Place& place) {
   return fmt::format("{} ^ ({} & 1)", place.cell, text_of(place.index));
 }
 
-std::string load(const Place& place) {
-  return place.region == Place::Region::plain ? fmt::format("(plain[{}] & 3)", index_of(place))
-                                              : fmt::format("(atomic.get({}) & 3)", index_of(place));
+/// How the name of a `VarHandle`'s `get` or `set` ends.
+const char* access_mode(Ordering order) {
+  switch (order) {
+    case Ordering::plain: return "";
+    case Ordering::relaxed: return "Opaque";
+    case Ordering::acquire: return "Acquire";
+    case Ordering::release: return "Release";
+    default: return "Volatile";
+  }
 }
+
+std::string load(const Statement& statement) {
+  const std::string cell = index_of(statement.place);
+  if (statement.place.region == Place::Region::plain) return fmt::format("plain[{}]", cell);
+  return fmt::format("(int) CELL.get{}(atomic, {})", access_mode(statement.orders.load), cell);
+}
+
+std::string store(const Statement& statement, const std::string& cell, const std::string& value) {
+  if (statement.place.region == Place::Region::plain) return fmt::format("plain[{}] = {};", cell, value);
+  return fmt::format("CELL.set{}(atomic, {}, {});", access_mode(statement.orders.store), cell, value);
+}
+
+/// An expression for the value that the update finds.
+std::string update(const Statement& statement, const char* method, const std::string& arguments) {
+  const Ordering order = statement.orders.update;
+  return fmt::format("(int) CELL.{}{}(atomic, {})", method,
+                     order == Ordering::seq_cst ? "" : access_mode(order), arguments);
+}
+
+std::string fence(Ordering order) {
+  if (order == Ordering::seq_cst) return "VarHandle.fullFence();";
+  return order == Ordering::acquire ? "VarHandle.acquireFence();" : "VarHandle.releaseFence();";
+}
+
+std::string low_bits(const std::string& value) { return fmt::format("({} & 3)", value); }
 
 std::string test(const std::string& left, const Statement& statement) {
   constexpr const char* relations[] = {"==", "!=", "<"};
-  return fmt::format("{} {} {}", left, relations[static_cast<unsigned>(statement.relation)],
+  return fmt::format("{} {} {}", left, relations[static_cast<unsigned>(statement.comparison)],
                      text_of(statement.right));
 }
 
@@ -108,37 +143,39 @@ class Writer {
     const std::string value = text_of(statement.left);
     const unsigned target = statement.target;
     switch (statement.kind) {
-      case Kind::load: return fmt::format("r{} = {};", target, load(statement.place));
-      case Kind::store:
-        if (statement.place.region == Place::Region::plain)
-          return fmt::format("plain[{}] = {};", cell, value);
-        return fmt::format("atomic.set({}, {});", cell, value);
-      case Kind::add: return fmt::format("r{} = atomic.getAndAdd({}, {}) & 3;", target, cell, value);
-      case Kind::exchange: return fmt::format("r{} = atomic.getAndSet({}, {}) & 3;", target, cell, value);
-      case Kind::spin: return fmt::format("while (!({})) {{}}", test(load(statement.place), statement));
+      case Kind::load: return fmt::format("r{} = {};", target, low_bits(load(statement)));
+      case Kind::store: return store(statement, cell, value);
+      case Kind::add:
+      case Kind::exchange: {
+        const char* method = statement.kind == Kind::add ? "getAndAdd" : "getAndSet";
+        return fmt::format("r{} = {};", target, low_bits(update(statement, method, cell + ", " + value)));
+      }
+      case Kind::spin: return fmt::format("while (!({})) {{}}", test(low_bits(load(statement)), statement));
       case Kind::compare_exchange:
-        return fmt::format("hoped = {}; old = atomic.compareAndExchange({}, hoped, {}); r{} = old & 3;\n",
-                           text_of(statement.right), cell, value, target) +
+        return fmt::format("hoped = {}; old = {}; r{} = old & 3;\n", text_of(statement.right),
+                           update(statement, "compareAndExchange", cell + ", hoped, " + value), target) +
                two_sides("old == hoped", statement);
-      case Kind::increment:
-        if (statement.alternative)
-          return fmt::format("r{} = atomic.getAndUpdate({}, n -> (n + 1) & 3) & 3;", target, cell);
-        return fmt::format(
-            "old = atomic.get({0}); "
-            "while ((hoped = old) != (old = atomic.compareAndExchange({0}, old, (old + 1) & 3))) {{}} "
-            "r{1} = old & 3;",
-            cell, target);
+      case Kind::increment: return increment(statement, cell);
       default: return spin_lock(statement, cell);
     }
+  }
+
+  static std::string increment(const Statement& statement, const std::string& cell) {
+    const std::string exchange = update(statement, "compareAndExchange", cell + ", old, (old + 1) & 3");
+    if (statement.alternative)
+      return fmt::format("do {{ old = {}; }} while ({} != old); r{} = old & 3;", load(statement), exchange,
+                         statement.target);
+    return fmt::format("old = {}; while ((hoped = old) != (old = {})) {{}} r{} = old & 3;", load(statement),
+                       exchange, statement.target);
   }
 
   std::string spin_lock(const Statement& statement, const std::string& cell) {
     const std::string at = fmt::format("at{}", locks_);
     locks_++;
-    const std::string fails = statement.alternative ? fmt::format("!atomic.compareAndSet({}, 0, 1)", at)
-                                                    : fmt::format("atomic.getAndSet({}, 1) != 0", at);
-    return fmt::format("int {0} = {1}; while ({2}) {{}}\n{3}atomic.set({0}, 0);", at, cell, fails,
-                       block(statement.body));
+    const std::string found = statement.alternative ? update(statement, "compareAndExchange", at + ", 0, 1")
+                                                    : update(statement, "getAndSet", at + ", 1");
+    return fmt::format("int {} = {}; while ({} != 0) {{}}\n{}{}", at, cell, found, block(statement.body),
+                       store(statement, at, "0"));
   }
 
   std::string synchronise(const Statement& statement) {
@@ -153,10 +190,11 @@ class Writer {
                          statement, unlock);
       case Kind::wait: return fmt::format("await({});\n{}", object, block(statement.body));
       case Kind::wait_until:
-        return fmt::format("while (!({})) await({});", test(load(statement.place), statement), object);
+        return fmt::format("while (!({})) await({});", test(low_bits(load(statement)), statement), object);
       case Kind::signal:
         return fmt::format("synchronized (condition[{0}]) {{ condition[{0}].notify{1}(); }}", object,
                            statement.alternative ? "All" : "");
+      case Kind::fence: return fence(statement.orders.update);
       case Kind::spawn:
         return fmt::format("Worker t{0} = new Worker(Batch::program{1}thread{0});", object, program_);
       default: return fmt::format("log = t{}.joinInto(log);", object);
@@ -168,7 +206,37 @@ class Writer {
   unsigned locks_ = 0;
 };
 
+/// Java has no relaxed update that returns what it found, and no failure order of its own.
+Orders nearest_in_java(Orders orders) {
+  using enum Ordering;
+  if (orders.load == consume) orders.load = acquire;
+  if (orders.update == relaxed) orders.update = release;
+  if (orders.update == acq_rel) orders.update = seq_cst;
+  orders.failure = orders.update == release ? relaxed : orders.update;
+  return orders;
+}
+
+/// A signal takes a monitor in Java, and an attempt on a lock is volatile. Both order more than in C.
+bool orders_as_in_c(const Statement& statement) {
+  using enum Kind;
+  const Kind kind = statement.kind;
+  if (accesses_memory(statement) &&
+      (statement.place.form == Place::Form::wide || statement.place.region > Place::Region::atomic))
+    return false;
+  return kind <= spin_lock || kind == spawn || kind == join || kind == fence ||
+         (kind == lock && statement.patience == Patience::blocking);
+}
+
 }  // namespace
+
+std::optional<Program> with_java_orders(Program program) {
+  if (any_statement(program, std::not_fn(orders_as_in_c))) return std::nullopt;
+  program.spurious = 0;
+  for (Block& thread : program.threads)
+    for_each_statement(thread,
+                       [](Statement& statement) { statement.orders = nearest_in_java(statement.orders); });
+  return program;
+}
 
 bool can_be_java(const Program& program) {
   return !any_statement(program, [](const Statement& statement) {

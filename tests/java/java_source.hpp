@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 
@@ -14,6 +15,10 @@ inline constexpr std::uint32_t java_features = plain_memory | inputs | indices |
 
 /// A timed `Object.wait` does not say whether it was woken.
 bool can_be_java(const Program& program);
+
+/// The program with the nearest orders that Java has. Empty if it has a statement that Java lacks, or that
+/// orders memory otherwise there.
+std::optional<Program> with_java_orders(Program program);
 
 /// The class `Batch`, whose first argument says which of the programs to run.
 std::string to_java(std::span<const Program> programs);

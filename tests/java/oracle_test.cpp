@@ -1,21 +1,29 @@
 // The oracle's programs, printed as Java, must give the oracle's outcomes.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <stdexcept>
 
+#include "contenders.hpp"
 #include "driver.hpp"
+#include "enumerator.hpp"
 #include "java_source.hpp"
+#include "rules.hpp"
 #include "runner/build.hpp"
-#include "search/table.hpp"
 #include "solver/solver.hpp"
+#include "truth.hpp"
+#include "weak_programs.hpp"
 
 namespace oracle {
 namespace {
 
 constexpr std::size_t max_states = 20'000;
 constexpr std::uint64_t max_runs = 5'000;
-/// One program in so many is searched by `flip`, and the others by `dpor`.
+constexpr std::size_t max_classes = 300;
+constexpr std::uint64_t samples = 100;
+/// Beside `graph`, one program in so many is searched by `flip`, and the others by `dpor`.
 constexpr std::size_t flip_period = 4;
 
 /// Each program costs the start of a JVM, so a longer comparison has to be asked for.
@@ -38,6 +46,39 @@ void expect_agreement(const Program& program, const Behaviour& truth, Observatio
   EXPECT_EQ(seen.behaviour.findings, truth.findings);
 }
 
+/// Programs that are compiled together. The folder stays if the test fails.
+class JavaBatch {
+ public:
+  explicit JavaBatch(std::span<const Program> programs) : folder_(testing::TempDir() + "heddle-java-XXXXXX") {
+    if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("cannot make " + folder_);
+    std::ofstream(folder_ + "/Batch.java") << to_java(programs);
+    heddle::runner::build({.directory = folder_, .files = {"Batch.java"}}, folder_ + "/batch");
+  }
+  JavaBatch(const JavaBatch&) = delete;
+  JavaBatch& operator=(const JavaBatch&) = delete;
+  ~JavaBatch() {
+    std::error_code ignored;
+    if (!testing::Test::HasFailure()) std::filesystem::remove_all(folder_, ignored);
+  }
+
+  [[nodiscard]] std::unique_ptr<heddle::runner::Runner> start(std::size_t number) const {
+    return heddle::runner::start_runner(
+        {.executable = folder_ + "/batch", .arguments = {std::to_string(number)}});
+  }
+
+  [[nodiscard]] std::string describe(const Contender& contender, std::size_t number) const {
+    return contender.name + " on program " + std::to_string(number) + " of " + folder_ + "/Batch.java";
+  }
+
+ private:
+  std::string folder_;
+};
+
+Contender contender_named(std::string_view name, Model model) {
+  const std::vector<Contender> contenders = all_contenders(model);
+  return *std::ranges::find(contenders, name, &Contender::name);
+}
+
 TEST(JavaOracle, CompleteStrategiesMeetExactlyTheEnumeratorsOutcomes) {
   std::vector<Program> programs;
   std::vector<Behaviour> truths;
@@ -49,27 +90,49 @@ TEST(JavaOracle, CompleteStrategiesMeetExactlyTheEnumeratorsOutcomes) {
     programs.push_back(program);
     truths.push_back(*truth);
   }
-  std::string folder = testing::TempDir() + "heddle-java-XXXXXX";
-  ASSERT_NE(mkdtemp(folder.data()), nullptr);
-  std::ofstream(folder + "/Batch.java") << to_java(programs);
-  heddle::runner::build({.directory = folder, .files = {"Batch.java"}}, folder + "/batch");
+  const JavaBatch batch(programs);
 
   heddle::solver::Solver solver;
   std::size_t compared = 0;
   for (std::size_t number = 0; number < programs.size(); number++) {
-    const auto runner = heddle::runner::start_runner(
-        {.executable = folder + "/batch", .arguments = {std::to_string(number)}});
-    const char* strategy = (number + 1) % flip_period == 0 ? "flip" : "dpor";
-    SCOPED_TRACE(testing::Message() << strategy << " on program " << number << " of " << folder
-                                    << "/Batch.java");
-    Observation seen = observe(*runner, solver, heddle::search::strategy_named(strategy).make, {}, max_runs);
-    if (!seen.ended) continue;
-    compared++;
-    expect_agreement(programs[number], truths[number], std::move(seen));
+    const auto runner = batch.start(number);
+    const char* by_conflicts = (number + 1) % flip_period == 0 ? "flip" : "dpor";
+    for (const Contender& contender :
+         {contender_named(by_conflicts, Model::sc), graph_contender(Model::sc)}) {
+      SCOPED_TRACE(batch.describe(contender, number));
+      Observation seen = observe(*runner, solver, contender, max_runs);
+      if (!seen.ended) continue;
+      compared++;
+      expect_agreement(programs[number], truths[number], std::move(seen));
+    }
   }
-  std::printf("%zu of %zu programs were small enough to compare\n", compared, programs.size());
-  EXPECT_GT(2 * compared, programs.size());
-  if (!HasFailure()) std::filesystem::remove_all(folder);
+  std::printf("%zu of %zu searches were small enough to compare\n", compared, 2 * programs.size());
+  EXPECT_GT(compared, programs.size());
+}
+
+TEST(JavaOracle, AccessModesFollowTheAxiomsOfRc11) {
+  std::vector<Program> programs;
+  std::vector<Behaviour> truths;
+  for (std::uint64_t seed = setting("HEDDLE_ORACLE_SEED", 1);
+       programs.size() < setting("HEDDLE_ORACLE_PROGRAMS", 4); seed++) {
+    const std::optional<Program> program = with_java_orders(generate_weak(seed));
+    const std::optional<Behaviour> truth = program ? truth_of(*program, Model::c11) : std::nullopt;
+    if (!truth || (truth->classes && truth->classes->all > max_classes)) continue;
+    programs.push_back(*program);
+    truths.push_back(*truth);
+  }
+  const JavaBatch batch(programs);
+
+  heddle::solver::Solver solver;
+  for (std::size_t number = 0; number < programs.size(); number++) {
+    const auto runner = batch.start(number);
+    for (const Contender& contender : {graph_contender(Model::c11), contender_named("sample", Model::c11)}) {
+      SCOPED_TRACE(batch.describe(contender, number));
+      const Observation seen =
+          observe(*runner, solver, contender, contender.is_complete ? max_runs : samples);
+      EXPECT_EQ(fault_of(programs[number], truths[number], contender, seen), "");
+    }
+  }
 }
 
 }  // namespace
