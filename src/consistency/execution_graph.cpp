@@ -171,16 +171,19 @@ WriteId ExecutionGraph::add_write(Write write) {
 
 /// An access may not go back behind a write that an access before it has met.
 void ExecutionGraph::add_coherence() {
-  const Vertex& vertex = vertices_.back();
+  Vertex& vertex = vertices_.back();
   const WriteId own = vertex.read != WriteId::none ? vertex.read : vertex.written;
+  const Position source = vertex.read != WriteId::none ? (*this)[vertex.read].position : nowhere;
+  if (source != nowhere) vertex.passed = vertices_[source].passed;
   for_each_visible(last(), vertex.cell, false, [&](Position access) {
     const WriteId met = vertices_[access].observed();
-    if (met == own) return;
-    if (must_precede(own, met))
+    if (has_passed(access, own))
       first_incoherent_ = std::min(first_incoherent_, last());
     else if ((*this)[met].head != (*this)[own].head)
       precedences_.push_back({met, own});
+    vertex.passed = views_.join(vertex.passed, vertices_[access].passed);
   });
+  if (vertex.written != WriteId::none) vertex.passed = views_.with(vertex.passed, vertex.thread, size());
 }
 
 void ExecutionGraph::add_fence(const Event& event) {
@@ -322,13 +325,24 @@ bool ExecutionGraph::happens_before(Position a, Position b) const {
 }
 
 bool ExecutionGraph::must_precede(WriteId a, WriteId b) const {
+  const Position later = (*this)[b].position;
+  return later != nowhere && has_passed(later, a);
+}
+
+bool ExecutionGraph::has_passed(Position access, WriteId write) const {
+  const Write& earlier = (*this)[write];
+  const Write& observed = (*this)[vertices_[access].observed()];
+  if (earlier.head == observed.head) return earlier.depth < observed.depth;
+  const Position head = (*this)[earlier.head].position;
+  return head == nowhere || head < views_[vertices_[access].passed][index(vertices_[head].thread)];
+}
+
+bool ExecutionGraph::leads_to(WriteId a, WriteId b) const {
   const Write& first = (*this)[a];
   const Write& second = (*this)[b];
   if (first.head == second.head) return first.depth < second.depth;
-  const Position head = (*this)[first.head].position;
-  if (head == nowhere) return true;
-  if (second.position == nowhere) return false;
-  return happens_before(head, second.position) || happens_before(first.position, second.position);
+  if (first.position == nowhere || second.position == nowhere) return first.position == nowhere;
+  return happens_before(first.position, second.position);
 }
 
 }  // namespace heddle::consistency

@@ -55,6 +55,8 @@ struct Vertex {
   WriteId written = WriteId::none;
   /// What happens before it in other threads. A thread that has been joined has `nowhere` there.
   ViewId view = ViewId::empty;
+  /// For a step `on_cell`: writes to the cell that are known to be no later than `observed`.
+  ViewId passed = ViewId::empty;
 
   // Earlier steps of its thread, or `nowhere`.
   Position previous = nowhere;
@@ -124,6 +126,10 @@ class ExecutionGraph {
   [[nodiscard]] bool happens_before(Position a, Position b) const;
   /// Whether `a` comes before `b` in each coherent modification order, for a reason that is quick to see.
   [[nodiscard]] bool must_precede(WriteId a, WriteId b) const;
+  /// The same for `write` and the one that `access` has observed.
+  [[nodiscard]] bool has_passed(Position access, WriteId write) const;
+  /// Whether `a` precedes `b` in one chain, or happens before it.
+  [[nodiscard]] bool leads_to(WriteId a, WriteId b) const;
 
   /// Calls `visit(access)` for each thread's last access to the cell that happens before `step`, or is `step`
   /// if that `counts_itself`.

@@ -34,6 +34,7 @@ class Views {
   ViewId join(ViewId a, ViewId b) {
     if (a == ViewId::empty) return b;
     if (std::ranges::equal((*this)[a], (*this)[b], std::greater_equal{})) return a;
+    if (std::ranges::equal((*this)[a], (*this)[b], std::less_equal{})) return b;
     const ViewId joined = copy(a);
     for (std::size_t thread = 0; thread < threads_; thread++)
       entries_[index(joined) + thread] = std::max((*this)[a][thread], (*this)[b][thread]);

@@ -23,6 +23,8 @@ struct Task {
     race,      ///< `move` ahead of the step at `position`
     read,      ///< the read that `path` ends in, from the write at `source`
     revisit,   ///< the read at `position`, from the write that `path` ends in
+    reads,     ///< each `read` of that read, not yet listed
+    revisits,  ///< each `revisit` by that write from `position` back, not yet listed
     again,     ///< `path` once more, now that the outcome of its compare-exchange is known
     settle,    ///< all of `path`, with the writes that its spinning threads read as the last
   };

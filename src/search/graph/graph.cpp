@@ -15,6 +15,12 @@ namespace heddle::search {
 namespace {
 
 using consistency::WriteId;
+/// Null for those of the last run.
+using Inputs = std::shared_ptr<const solver::Model>;
+
+/// A read or a write with more tasks than this has them listed only when their turn comes. Otherwise a long
+/// run could have as many as the square of its length.
+constexpr std::size_t max_tasks_of_step = 16;
 
 bool has_weak_order(const Event& step) {
   const auto is_weak = [](MemoryOrder order) {
@@ -83,9 +89,9 @@ class GraphSearch final : public Dpor {
   // After a run.
   const Trace* arrange_by_outcomes(const Task& task);
   void refresh_last_step(const Trace& trace);
-  void add_other_sources(Position read);
-  void add_revisits(Position write, std::optional<std::uint64_t> value,
-                    const std::shared_ptr<const solver::Model>& inputs);
+  void add_other_sources(const Trace& trace, Position read);
+  void add_reads(Position read, const WrittenValues* values, const Inputs& inputs);
+  void add_revisits(Position write, Position end, std::optional<std::uint64_t> value, const Inputs& inputs);
   void consider_last_writes(const Trace& trace);
 
   MemoryModel model_ = MemoryModel::sc;
@@ -109,8 +115,18 @@ bool GraphSearch::prepare(const Task& task) {
   // What such a step does is known only after its run. Nothing in the path depends on it, so it can go last.
   const bool is_last_unknown = task.kind == Task::Kind::race || task.kind == Task::Kind::choice;
   load_path(path_.size() - (is_last_unknown ? 1 : 0));
+  const Position last = path_.size() - 1;
+  if (task.kind == Task::Kind::reads) {
+    list_sources(graph_, path_.records(), last, SIZE_MAX, writes_);
+    add_reads(last, nullptr, task.inputs);
+    return false;
+  }
+  if (task.kind == Task::Kind::revisits) {
+    add_revisits(last, task.position + 1, std::nullopt, task.inputs);
+    return false;
+  }
   if (task.kind == Task::Kind::read && task.outlook != Outlook::fails)
-    add_revisits(task.position, std::nullopt, task.inputs);
+    add_revisits(last, last, std::nullopt, task.inputs);
   return planner_.make_plan(task);
 }
 
@@ -272,10 +288,11 @@ void GraphSearch::analyse(const Trace& trace, NewPart new_part) {
   for (Position position = new_part.first + (new_part.is_outcome ? 1 : 0); position < graph_.size();
        position++) {
     const Event& step = trace.events[position];
-    if (reads_cell(step) && path_[position].role == PathEvent::Role::chosen) add_other_sources(position);
+    if (reads_cell(step) && path_[position].role == PathEvent::Role::chosen)
+      add_other_sources(trace, position);
     if (!may_write_cell(step)) continue;
     const bool has_run = !planner_.plan().stops_short;
-    add_revisits(position, has_run ? value_written_by(step) : std::nullopt, nullptr);
+    add_revisits(position, position, has_run ? value_written_by(step) : std::nullopt, nullptr);
   }
   if (trace.outcome == Outcome::redundant && new_part.first < path_.size()) consider_last_writes(trace);
 }
@@ -290,18 +307,27 @@ bool GraphSearch::may_drop_for(const Race& race) {
   return maximality_.allows_dropping_from(race.first);
 }
 
-void GraphSearch::add_other_sources(Position read) {
-  const Event& step = path_.records()[read];
-  list_sources(graph_, path_.records(), read, writes_);
-  if (writes_.size() > 1 && is_exchange(step) && !has_values_) {
-    values_.collect(path_.records(), graph_);
+void GraphSearch::add_other_sources(const Trace& trace, Position read) {
+  const Event& step = trace.events[read];
+  if (!list_sources(graph_, trace.events, read, max_tasks_of_step, writes_)) {
+    add({.kind = Task::Kind::reads, .position = read, .move = move_of(step)}, read + 1);
+    return;
+  }
+  const bool needs_values = writes_.size() > 1 && is_exchange(step);
+  if (needs_values && !has_values_) {
+    values_.collect(trace.events, graph_);
     has_values_ = true;
   }
+  add_reads(read, needs_values ? &values_ : nullptr, nullptr);
+}
+
+/// For each of `writes_` but the one that the read has.
+void GraphSearch::add_reads(Position read, const WrittenValues* values, const Inputs& inputs) {
+  const Event& step = path_.records()[read];
   const Position previous = graph_[read].previous;
   for (const WriteId write : writes_) {
     if (write == graph_[read].read) continue;
-    const Outlook outlook =
-        outlook_of(step, is_exchange(step) && has_values_ ? values_[write] : std::nullopt);
+    const Outlook outlook = outlook_of(step, values != nullptr ? (*values)[write] : std::nullopt);
     // No revisit could drop an update that is in the read's own past.
     const WriteId taker = graph_[write].next;
     if (outlook == Outlook::succeeds && taker != WriteId::none && previous != nowhere) {
@@ -312,34 +338,41 @@ void GraphSearch::add_other_sources(Position read) {
          .outlook = outlook,
          .source = graph_[write].position,
          .position = read,
-         .move = move_of(step)},
+         .move = move_of(step),
+         .inputs = inputs},
         read + 1);
   }
 }
 
-void GraphSearch::add_revisits(Position write, std::optional<std::uint64_t> value,
-                               const std::shared_ptr<const solver::Model>& inputs) {
+/// Of the reads before `end`.
+void GraphSearch::add_revisits(Position write, Position end, std::optional<std::uint64_t> value,
+                               const Inputs& inputs) {
   const consistency::Vertex& vertex = graph_[write];
   const Clock past = races_.order().past_of(write);
   // An update that has taken the same write has to be dropped.
   const WriteId rival = vertex.read != WriteId::none ? graph_[vertex.read].next : WriteId::none;
-  const bool has_rival = rival != WriteId::none && graph_[rival].position < write;
-  const Position end = has_rival ? graph_[rival].position + 1 : write;
-  if (has_rival && holds(past, graph_[end - 1].thread, end - 1)) return;
+  if (rival != WriteId::none && graph_[rival].position < write) {
+    const Position update = graph_[rival].position;
+    if (holds(past, graph_[update].thread, update)) return;
+    end = std::min(end, update + 1);
+  }
 
   Position read = last_read_outside(graph_, vertex.cell, past, end);
   if (read != nowhere) maximality_.keep(past, write);
-  // A revisit drops all that the one before it would, so the first that is not allowed ends them.
-  for (; read != nowhere; read = last_read_outside(graph_, vertex.cell, past, read)) {
+  for (std::size_t count = 0; read != nowhere; count++) {
+    // A revisit drops all that the one before it would, so the first that is not allowed ends them.
     if (drops_departure(read, write, past) || !maximality_.allows_dropping_from(read)) return;
     const Event& step = path_.records()[read];
-    add({.kind = Task::Kind::revisit,
+    const bool is_listed = count < max_tasks_of_step;
+    add({.kind = is_listed ? Task::Kind::revisit : Task::Kind::revisits,
          .outlook = outlook_of(step, value),
          .position = read,
          .move = move_of(step),
          .detail = shared(past),
          .inputs = inputs},
         write + 1);
+    if (!is_listed) return;
+    read = last_read_outside(graph_, vertex.cell, past, read);
   }
 }
 

@@ -26,32 +26,30 @@ WriteId source_of_twin(const ExecutionGraph& graph, std::span<const Event> event
 
 }  // namespace
 
-void list_sources(const ExecutionGraph& graph, std::span<const Event> events, Position step,
+bool list_sources(const ExecutionGraph& graph, std::span<const Event> events, Position step, std::size_t most,
                   std::vector<WriteId>& sources) {
   const Vertex& read = graph[step];
-  // The list begins with the writes that the read's past has met.
-  sources.clear();
-  if (read.previous != nowhere)
-    graph.for_each_visible(read.previous, read.cell, true,
-                           [&](Position access) { sources.push_back(graph[access].observed()); });
-  if (const WriteId twins = source_of_twin(graph, events, step); twins != WriteId::none)
-    sources.push_back(twins);
-  const std::ptrdiff_t met = std::ssize(sources);
+  const WriteId twins = source_of_twin(graph, events, step);
   const auto is_overwritten = [&](WriteId write) {
-    return std::any_of(sources.begin(), sources.begin() + met,
-                       [&](WriteId later) { return graph.must_precede(write, later); });
+    bool is_found = twins != WriteId::none && graph.leads_to(write, twins);
+    if (read.previous == nowhere) return is_found;
+    graph.for_each_visible(read.previous, read.cell, true,
+                           [&](Position access) { is_found = is_found || graph.has_passed(access, write); });
+    return is_found;
   };
 
-  if (!is_overwritten(graph.initial_write_of(read.cell)))
-    sources.push_back(graph.initial_write_of(read.cell));
+  sources.clear();
+  const WriteId initial = graph.initial_write_of(read.cell);
+  if (!is_overwritten(initial)) sources.push_back(initial);
   for (const Accessor& accessor : graph.accessors_of(read.cell)) {
     for (auto at = std::ranges::lower_bound(accessor.writes, step); at != accessor.writes.begin(); --at) {
       const WriteId write = graph[at[-1]].written;
       if (is_overwritten(write)) break;
+      if (sources.size() >= most) return false;
       sources.push_back(write);
     }
   }
-  sources.erase(sources.begin(), sources.begin() + met);
+  return true;
 }
 
 void list_maximal_writes(const ExecutionGraph& graph, CellId cell, const Subgraph& part,

@@ -20,9 +20,10 @@ struct Subgraph {
   }
 };
 
-/// The writes before the read at `step` that nothing in its past has overwritten.
-void list_sources(const consistency::ExecutionGraph& graph, std::span<const Event> events, Position step,
-                  std::vector<consistency::WriteId>& sources);
+/// The writes before the read at `step` that nothing in its past has overwritten. False if there are more
+/// than `most`.
+bool list_sources(const consistency::ExecutionGraph& graph, std::span<const Event> events, Position step,
+                  std::size_t most, std::vector<consistency::WriteId>& sources);
 
 /// The cell's writes in `part` that no other there has to follow. The last in each modification order is
 /// among them.
