@@ -1,5 +1,6 @@
 #include "runtime/access/lifetimes.hpp"
 
+#include "runtime/memory/clocks.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/tags.hpp"
 
@@ -26,6 +27,10 @@ Object& allocate(Word size, Word alignment, Origin origin, bool zeroed) {
   Object* block = new_block(index(current().id), size, alignment, origin);
   if (block == nullptr) cut_run(calling_site(), GapKind::heap_limit);
   block->site = user_site(calling_site());
+  if (origin == Origin::heap && !alone()) {
+    block->birth_rank = current().rank;
+    block->birth_tick = current_clock()[current().rank];
+  }
   note_progress();
   // Large blocks are new pages, and stay zero so that they cost nothing until used.
   if (!is_large_block(*block) || (!zeroed && checks_uninitialised_reads()))

@@ -45,6 +45,9 @@ struct Object {
   /// For walks over the heap, which leave it false.
   bool marked;
   Allocator allocator;
+  /// For a block that the program allocated among other threads: its thread's rank and tick then. Else 0.
+  std::uint16_t birth_rank;
+  std::uint32_t birth_tick;
 
   [[nodiscard]] Range range() const { return {address, size}; }
   [[nodiscard]] bool contains(Range part) const {

@@ -46,8 +46,8 @@ constexpr bool covers(Touching later, Touching earlier) {
 }
 
 const char* word_for(Touching how) {
-  constexpr const char* words[] = {"read",         "write", "atomic read",
-                                   "atomic write", "use",   "release of the memory"};
+  constexpr const char* words[] = {
+      "read", "write", "atomic read", "atomic write", "use", "release of the memory", "allocation"};
   return words[index(how)];
 }
 
@@ -68,6 +68,15 @@ class RaceCheck {
       on_word(line.accesses[word], line.address + first_byte, static_cast<std::uint8_t>(bytes >> first_byte));
       bytes &= ~(Word{UINT8_MAX} << first_byte);
     }
+  }
+
+  /// The block's address had to reach this thread, so there is no other order to try, and nothing to watch.
+  void check_allocation() {
+    if (object_->birth_tick <= now_[object_->birth_rank]) return;
+    judge({.tick = object_->birth_tick,
+           .site = object_->site,
+           .rank = object_->birth_rank,
+           .how = Touching::allocation});
   }
 
   [[nodiscard]] SiteId site_in_user_code() const { return user_site_; }
@@ -119,7 +128,10 @@ class RaceCheck {
       ask_to_watch(stable_name(contended));
       has_raced_unwatched_ = true;
     }
+    judge(earlier);
+  }
 
+  void judge(const AccessRecord& earlier) {
     if (how_ == Touching::unseen) {
       races_.unseen_races++;
       return;
@@ -242,6 +254,7 @@ bool check_for_race(abi::Site site, Range range, Touching how, const Object* obj
   if (part<Races>().has_unseen_accesses) [[unlikely]]
     check_against_unknown_calls(site, range, object);
   RaceCheck check(site, how, object);
+  if (object != nullptr) check.check_allocation();
   if (how == Touching::destruction) {
     for_each_line(range, [&](Line& line, Word bytes) { check.on_line(line, bytes); });
     return check.has_raced_unwatched();

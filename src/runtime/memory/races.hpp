@@ -18,6 +18,8 @@ enum class Touching : std::uint8_t {
   synchronisation,
   /// The end of an object's life. It is checked as a write, and not remembered.
   destruction,
+  /// The start of a heap block's life, which every access must come after. It is remembered by the object.
+  allocation,
   /// By a library that may leave the bytes alone. If it races, that is a gap.
   possible_write,
   /// The same, to all of an object that an unknown call reaches. It is remembered by the object.
