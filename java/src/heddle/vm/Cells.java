@@ -35,7 +35,17 @@ final class Cells {
         }
         if (!run.watches(Addresses.ofOrder(effect.step.address))) {
             effect.step.flags |= Event.ON_CELL;
-        } else if (effect.order != MemoryOrder.PLAIN && !hasOrderedAtomic) {
+        } else if (effect.order != MemoryOrder.PLAIN) {
+            noteOrderedAtomic(effect.step);
+        }
+    }
+
+    private void noteOrderedAtomic(Event step) {
+        if (TrustedCode.requester(run).isJdkCode()) {
+            // The search now takes the slot for the state of a lock, and the step for no full fence.
+            step.successOrder = MemoryOrder.PLAIN;
+            TrustedCode.listAssumption(run);
+        } else if (!hasOrderedAtomic) {
             hasOrderedAtomic = true;
             admitMissingStaleReads();
         }

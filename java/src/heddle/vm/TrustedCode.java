@@ -37,11 +37,15 @@ public final class TrustedCode {
         if (!isTrusted) {
             return declared;
         }
+        listAssumption(run);
+        return MemoryOrder.SEQ_CST;
+    }
+
+    static void listAssumption(Run run) {
         if (run.test.semantics().hasWeakMemory()) {
             run.trace.addAssumption(AssumptionKind.LIBRARY_IS_FENCED, STRENGTHENED, OF_ACCESSES);
         } else {
             run.trace.addAssumption(AssumptionKind.SEQUENTIAL_CONSISTENCY);
         }
-        return MemoryOrder.SEQ_CST;
     }
 }
