@@ -41,6 +41,9 @@ inline constexpr Word file_names = 0x4800'0000'0000;
 inline constexpr Word pseudo_objects = 0x4c00'0000'0000;
 /// Each name above, plus this, stands for the order of the accesses to it; see schedule/cells.hpp.
 inline constexpr Word ordered_names = Word{1} << 48;
+/// The name of a futex's word, plus one of these, stands for its lock or its queue; see sync/futex.cpp.
+inline constexpr Word futex_buckets = Word{4} << 47;
+inline constexpr Word futex_queues = Word{5} << 47;
 
 constexpr Word region(unsigned number) { return regions + number * region_size; }
 constexpr bool in_regions(Word address) { return address - regions < region_count * region_size; }
@@ -59,7 +62,12 @@ enum class Pseudo : Word {
   targets,
   /// All files and descriptors.
   kernel,
+  /// Once watched: the arrivals at a barrier conflict, or the threads of a group are no twins.
+  barrier,
+  twins,
 };
+
+inline constexpr Word pseudo_objects_of_a_kind = (Word{1} << 32) / 8;
 
 constexpr bool is_pseudo_object(Word name) { return holds({pseudo_objects, Word{1} << 40}, name); }
 

@@ -262,7 +262,7 @@ class Operation {
         event_->after = *use.state;
         log_state(use, use.mode != Mode::destroy);
         break;
-      case Space::futex_word: log_memory(!has_failed_); break;
+      case Space::futex_word: log_memory(writes(use)); break;
       case Space::wait_queue: break;
       case Space::library_state: log_state(use, true); break;
       case Space::kernel_object:
