@@ -27,6 +27,9 @@ inline constexpr Word tag_mask = 0x1fff'ffff'ffff;
 inline constexpr std::uint8_t tag_readable = 1;
 inline constexpr std::uint8_t tag_writable = 3;
 
+/// The memory of two threads never shares an aligned block of this size.
+inline constexpr Word thread_memory_unit = Word{1} << 30;
+
 /// The byte that new memory and uninitialised locals hold.
 inline constexpr std::uint8_t fill = 0xaa;
 
@@ -238,6 +241,9 @@ extern heddle::abi::Shadow __heddle_undefined;
 
 /// Arithmetic reports `Fault::signed_overflow` and `Fault::shift_count` only while this is not 0.
 extern std::uint8_t __heddle_checks_overflow;
+
+/// Code calls `address` and `order` only while this is not 0.
+extern std::uint8_t __heddle_seeks_twins;
 }
 
 namespace heddle::abi {
@@ -295,6 +301,12 @@ void __heddle_fence(Site site, Word order);
 void __heddle_assumed_fence(Site site, const char* operation);
 /// `pause` and its like.
 void __heddle_yield();
+
+// Addresses, in which threads that start alike differ.
+/// The program computes with the address as a number.
+void __heddle_address(const void* address);
+/// The program orders or subtracts two addresses, which lie in different `thread_memory_unit`s.
+void __heddle_order(const void* left, const void* right);
 
 // Locals whose address is taken live off the stack, so that no later frame hides a dangling pointer.
 /// Returns the memory to use in place of `slot`, which is the function's own `alloca` of that size.

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "instrument/emit/addresses.hpp"
 #include "instrument/emit/branches.hpp"
 #include "instrument/emit/calls.hpp"
 #include "instrument/emit/emit.hpp"
@@ -124,6 +125,7 @@ class FunctionInstrumenter {
   }
 
   void visit(Instruction& instruction) {
+    instrument_address_use(context_.out, instruction);
     if (instruction.isIntDivRem()) guard_division(instruction);
     if (Expressions::can_express(instruction)) {
       const bool may_overflow = instruction.hasMetadata(metadata::signed_arithmetic);

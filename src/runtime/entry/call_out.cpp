@@ -12,6 +12,7 @@
 #include "runtime/entry/callee.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/memory/shadows.hpp"
+#include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/cancellation.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
@@ -46,6 +47,8 @@ class Call {
 
   void perform_effect() {
     if (behaviour_.prepare != nullptr) behaviour_.prepare(arguments_);
+    // Such a call may ask which thread makes it.
+    if (is_unknown()) reveal_identity(current());
     const Effect effect = effect_of_call();
     perform(site_, effect, [&](Operation& /*operation*/) {
       // During a step, the run may have been resumed with other inputs.

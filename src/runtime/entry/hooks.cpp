@@ -14,6 +14,7 @@
 #include "runtime/entry/native_atomics.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/tags.hpp"
+#include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/schedule/policies/guided.hpp"
 #include "runtime/schedule/targets.hpp"
@@ -228,6 +229,16 @@ void abi::__heddle_fence(Site site, Word order) {
 
 void abi::__heddle_yield() {
   if (running()) yield();
+}
+
+// Addresses.
+
+void abi::__heddle_address(const void* address) {
+  if (running()) reveal_address(address_of(address));
+}
+
+void abi::__heddle_order(const void* left, const void* right) {
+  if (running()) reveal_order(address_of(left), address_of(right));
 }
 
 // Locals.

@@ -17,6 +17,7 @@
 #include "runtime/access/plain.hpp"
 #include "runtime/base/failures.hpp"
 #include "runtime/base/interpose.hpp"
+#include "runtime/base/modules.hpp"
 #include "runtime/entry/program.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/kernel/machine.hpp"
@@ -33,6 +34,7 @@
 #include "runtime/sync/mutex.hpp"
 #include "runtime/sync/once.hpp"
 #include "runtime/sync/semaphore.hpp"
+#include "runtime/sync/twins.hpp"
 
 // No header of libc's declares these.
 extern "C" {
@@ -78,6 +80,15 @@ pthread_mutex_t* posix(mtx_t* mutex) { return reinterpret_cast<pthread_mutex_t*>
 pthread_cond_t* posix(cnd_t* condition) { return reinterpret_cast<pthread_cond_t*>(condition); }
 /// The result is in the low half of the same register.
 Routine posix(thrd_start_t routine) { return std::bit_cast<Routine>(routine); }
+
+/// A binary library may use the result of any call that it makes.
+template <class Function>
+bool may_use_result_of(Function* self) {
+  const bool is_unused = is_called_by_program(self) && !result_is_used(calling_site());
+  // A library that has called the program back may be the next to call.
+  __heddle_calls.callee = nullptr;
+  return !is_unused;
+}
 
 bool can_time_waits(clockid_t clock) { return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC; }
 
@@ -144,15 +155,18 @@ int start_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine ro
   if (const int error = schedule_as_asked(checked(attributes))) return error;
   const Thread& child = create_thread(handle, attributes, routine, argument);
   inherit_signals(child);
+  find_twins(child, attributes, part<Signals>().threads[child].mask);
   return 0;
 }
 
 int join_c11_thread(thrd_t handle, int* result) {
   const int error = join_thread(handle, nullptr, for_ever);
-  if (error == 0 && result != nullptr)
-    store_expression(calling_site(), address_of(result),
-                     lifetime_of(thread_once_behind(handle)).result.expression(8 * sizeof *result));
-  return error;
+  if (error != 0 || result == nullptr) return error;
+  const Thread& ended = thread_once_behind(handle);
+  note_use_of_result(ended);
+  store_expression(calling_site(), address_of(result),
+                   lifetime_of(ended).result.expression(8 * sizeof *result));
+  return 0;
 }
 
 /// libc would write the name to a file of the host's, which may be gone.

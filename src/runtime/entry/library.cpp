@@ -18,6 +18,7 @@
 #include "runtime/base/rewind.hpp"
 #include "runtime/entry/call_accesses.hpp"
 #include "runtime/kernel/abort.hpp"
+#include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/lifetime.hpp"
 #include "runtime/sync/sync_object.hpp"
@@ -35,6 +36,8 @@ void open_context_stack(Arguments arguments) {
   const stack_t& stack = pointer_to<ucontext_t>(arguments[0].value)->uc_stack;
   unprotect({address_of(stack.ss_sp), stack.ss_size});
 }
+
+void read_identity(Arguments /*arguments*/) { reveal_identity(current()); }
 
 void record_throw(Arguments /*arguments*/) { note_throw(); }
 

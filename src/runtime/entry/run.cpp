@@ -5,6 +5,7 @@
 #include "runtime/kernel/output.hpp"
 #include "runtime/schedule/context.hpp"
 #include "runtime/schedule/ending.hpp"
+#include "runtime/schedule/twin_joins.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
@@ -15,6 +16,7 @@ namespace {
   recorded().summary.outcome = outcome;
   list_pending_threads();
   watch_contended_polls();
+  check_twin_joins(outcome);
   if (channel->setup.plain) finish_process();
   leave_program();
 }

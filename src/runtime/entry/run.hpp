@@ -19,14 +19,19 @@
 #include "runtime/memory/reachability.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/tags.hpp"
+#include "runtime/memory/twin_groups.hpp"
+#include "runtime/schedule/following.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/schedule/policies/guided.hpp"
 #include "runtime/schedule/policies/stale_reads.hpp"
 #include "runtime/schedule/section_footprints.hpp"
 #include "runtime/schedule/targets.hpp"
+#include "runtime/schedule/twin_joins.hpp"
 #include "runtime/symbolic/decisions.hpp"
+#include "runtime/sync/barrier.hpp"
 #include "runtime/sync/keys.hpp"
 #include "runtime/sync/lifetime.hpp"
+#include "runtime/sync/twins.hpp"
 #include "runtime/sync/wait_queue.hpp"
 #include "runtime/sync/x86_atomics.hpp"
 
@@ -69,6 +74,7 @@ class Run {
   ReleaseSequences release_sequences_;
   Histories histories_;
   Races races_;
+  TwinGroups twin_groups_;
 
   // schedule/
   Scheduler scheduler_;
@@ -82,6 +88,8 @@ class Run {
   SectionFootprints section_footprints_;
   Cancellations cancellations_;
   Checkpoints checkpoints_;
+  Followers followers_;
+  TwinJoins twin_joins_;
 
   // access/
   InputGraphs input_graphs_;
@@ -90,7 +98,9 @@ class Run {
   StoreBuffers store_buffers_;
   SyncObjects sync_objects_;
   WaitQueues wait_queues_;
+  Barriers barriers_;
   Lifetimes lifetimes_;
+  Beginnings beginnings_;
   ThreadDestructors thread_destructors_;
 
   // kernel/

@@ -10,6 +10,7 @@
 #include "runtime/base/interpose.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/settings.hpp"
+#include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/perform.hpp"
 
 // Linux names this from 5.17.
@@ -40,6 +41,11 @@ long get_thread_name(Word buffer) {
 
 }  // namespace
 
+long own_thread_id() {
+  reveal_identity(current());
+  return process_id + index(current().id);
+}
+
 int processor_count() {
   // Enough for code to take its parallel paths, and few enough to search.
   constexpr int processors = 2;
@@ -56,6 +62,7 @@ long fill_randomly(Range buffer) {
   constexpr unsigned position_shift = 16;
   add_assumption(AssumptionKind::one_random_sequence);
   perform(calling_site(), {.visibility = Visibility::never, .is_progress = true});
+  reveal_identity(current());
   const Word seed = seed_of(current().id);
   Word& drawn = part<RandomBytes>().threads[current()].drawn;
   for (std::uint8_t& byte : std::span(pointer_to(buffer.address), buffer.size)) {

@@ -17,6 +17,9 @@ struct RandomBytes : RunPart<RandomBytes> {
   PerThread<OfThread> threads;
 };
 
+/// As `gettid`.
+long own_thread_id();
+
 int processor_count();
 /// As `sysconf`.
 long configured_value(int name);

@@ -208,8 +208,7 @@ long signal_process(const SystemCall& call) {
 
 long signal_thread(const SystemCall& call) {
   if (call.integer(0) != process_id) return unknown_call(call);
-  if (call.integer(1) != process_id + index(current().id))
-    cut_run(calling_site(), GapKind::signal_between_threads);
+  if (call.integer(1) != own_thread_id()) cut_run(calling_site(), GapKind::signal_between_threads);
   return send_signal(current(), call.integer(2));
 }
 

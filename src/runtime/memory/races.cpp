@@ -6,6 +6,7 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/memory/clocks.hpp"
 #include "runtime/memory/lines.hpp"
+#include "runtime/memory/twin_groups.hpp"
 
 namespace heddle::rt::inline memory {
 
@@ -89,7 +90,7 @@ class RaceCheck {
       const bool is_ordered = earlier.tick <= now_[earlier.rank];
       if (!is_ordered && (earlier.bytes & bytes) != 0 && can_race(how_, earlier.how))
         on_race(earlier, word_address, earlier.bytes & bytes);
-      if (is_ordered && supersedes(earlier)) earlier.bytes &= ~bytes;
+      if (is_ordered && !is_in_doubt(earlier, bytes) && supersedes(earlier)) earlier.bytes &= ~bytes;
       if (earlier.bytes != 0) {
         link = &earlier.next;
         continue;
@@ -99,6 +100,15 @@ class RaceCheck {
       races_.spare_records = &earlier;
     }
     if (is_remembered(how_)) remember(head, bytes);
+  }
+
+  /// Such a record is kept, since a later access may conflict with it where this one does not.
+  [[nodiscard]] bool is_in_doubt(const AccessRecord& earlier, std::uint8_t bytes) const {
+    if (!has_twins_) [[likely]]
+      return false;
+    if (earlier.rank == rank_ || (earlier.bytes & bytes) == 0) return false;
+    return rests_on_twin_order(
+        {threads_of_run()[earlier.rank], earlier.tick, can_race(how_, earlier.how), object_});
   }
 
   [[nodiscard]] bool supersedes(const AccessRecord& earlier) const {
@@ -173,6 +183,7 @@ class RaceCheck {
   Races& races_ = part<Races>();
   const Clock& now_ = current_clock();
   std::uint16_t rank_ = current().rank;
+  bool has_twins_ = part<TwinGroups>().checks_accesses;
   abi::Site site_;
   SiteId user_site_;
   Touching how_;

@@ -2,6 +2,7 @@
 
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
+#include "runtime/schedule/following.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/schedule/spinning.hpp"
 
@@ -33,7 +34,7 @@ bool any_stopped(Stop why) {
 }
 
 const char* what_blocks(const Thread& thread) {
-  switch (scheduled(thread).next.intent) {
+  switch (wanted_step(thread).intent) {
     case EventKind::lock:
     case EventKind::lock_shared: return "for a lock";
     case EventKind::take: return "for a semaphore";
@@ -56,7 +57,7 @@ const char* what_blocks(const Thread& thread) {
                               "this loop never ends: its state repeats, and nothing can change it"));
   // A thread that only joins is a bystander.
   const Thread* culprit =
-      find_live([](const Thread& thread) { return scheduled(thread).next.intent != EventKind::join; });
+      find_live([](const Thread& thread) { return wanted_step(thread).intent != EventKind::join; });
   if (culprit == nullptr) culprit = live_threads().front();
   fail_for(*culprit, report(FindingKind::deadlock, nullptr, "no thread can go on; this one waits %s",
                             what_blocks(*culprit)));
@@ -71,11 +72,10 @@ PendingThread::State state_of(const Thread& thread, bool was_running) {
 }  // namespace
 
 ThreadId blocker_of(const Thread& thread) {
-  const Scheduled& state = scheduled(thread);
-  if (state.next.intent == EventKind::join) return state.next.other;
-  if (state.next.intent != EventKind::lock && state.next.intent != EventKind::lock_shared)
-    return ThreadId::none;
-  return *state.condition.holder;
+  const Event& next = wanted_step(thread);
+  if (next.intent == EventKind::join) return next.other;
+  if (next.intent != EventKind::lock && next.intent != EventKind::lock_shared) return ThreadId::none;
+  return *wanted_condition(thread).holder;
 }
 
 void conclude_run() {
@@ -121,6 +121,8 @@ void list_pending_threads() {
     const bool was_running = thread->status == Status::active && !state.is_waiting;
     PendingThread pending = {.state = state_of(*thread, was_running)};
     pending.next = was_running ? Event{.site = user_site(calling_site())} : state.next;
+    // A twin that is stuck behind its elder is stuck as the elder is.
+    if (explaining() && pending.state == PendingThread::State::blocked) pending.next = wanted_step(*thread);
     pending.next.thread = thread->id;
     pending.next.ordinal = thread->event_count;
     if (pending.state == PendingThread::State::blocked) pending.blocker = blocker_of(*thread);

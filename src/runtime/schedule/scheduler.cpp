@@ -8,8 +8,11 @@
 #include "runtime/schedule/cells.hpp"
 #include "runtime/schedule/context.hpp"
 #include "runtime/schedule/ending.hpp"
+#include "runtime/schedule/following.hpp"
 #include "runtime/schedule/policies/policy.hpp"
 #include "runtime/schedule/sections.hpp"
+#include "runtime/schedule/twin_joins.hpp"
+#include "trace/watch_set.hpp"
 
 namespace heddle::rt::inline schedule {
 namespace {
@@ -102,7 +105,8 @@ void link_to_last_write(Event& step) {
 }
 
 SiteId object_behind(Range name) {
-  const Word address = address_named(name.address);
+  // A futex's queue lies a multiple of `memory_end` above its word.
+  const Word address = address_named(name.address % memory_end);
   const Object* object = object_before(address);
   return object != nullptr && layout::holds(object->range(), address) ? object->site : SiteId::none;
 }
@@ -189,6 +193,10 @@ Event& take_step(abi::Site site) {
   Scheduled& self = scheduled(current());
   HEDDLE_CHECK(!self.is_waiting);
   self.next.thread = current().id;
+  if (semantics().symmetry) {
+    check_step_between_joins();
+    follow_elder(site);
+  }
   if (in_section() && !alone()) note_step_in_section(self.next);
   if (can_pass_unnoticed(self.next))
     return semantics().fresh_reads && !alone() ? take_step_in_section(site) : take_unrecorded_step(site);
@@ -200,7 +208,9 @@ Event& take_step(abi::Site site) {
   self.frame = __heddle_calls.frame;
   self.is_waiting = true;
   pass_control();
-  return record_chosen_step();
+  Event& step = record_chosen_step();
+  if (semantics().symmetry) list_for_younger_twin(id_of(step));
+  return step;
 }
 
 void stop_running_thread(Stop why) {

@@ -5,10 +5,13 @@
 #include "runtime/access/locals.hpp"
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
+#include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/context.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "runtime/schedule/twin_joins.hpp"
 #include "runtime/sync/keys.hpp"
 #include "runtime/sync/mutex.hpp"
+#include "runtime/sync/twins.hpp"
 #include "runtime/sync/wait_queue.hpp"
 
 namespace heddle::rt::inline sync {
@@ -36,6 +39,7 @@ void write_result() {
 }
 
 NodeId read_result(const Thread& ended) {
+  note_use_of_result(ended);
   NodeId value = lifetime_of(ended).result.expression(word_width);
   if (!semantics().fresh_reads) return value;
   perform(calling_site(), access_to_result(ended, EventKind::read, Mode::read), [&](Operation& operation) {
@@ -58,6 +62,7 @@ void finish() {
   end_all_locals();
   abandon_robust_mutexes();
   write_result();
+  note_result_of_twin();
   perform(nullptr, {.kind = EventKind::write,
                     .visibility = Visibility::if_watched,
                     .accesses = {bookkeeping(end_of(current()), Mode::write)}});
@@ -77,16 +82,6 @@ void call_routine(void* /*unused*/) {
   finish();
   retire(current());
   leave_for_good();
-}
-
-/// The C++ library's own routine does nothing but call the program.
-bool is_library_routine(Routine routine) {
-  const auto entry = reinterpret_cast<Word>(routine);
-  if (peek(calling_site(), {entry - sizeof abi::function_mark, sizeof abi::function_mark}) ==
-      abi::function_mark)
-    return false;
-  const LoadedFile* file = file_holding(entry);
-  return file == nullptr || std::strstr(file->path, "/libstdc++.so") == nullptr;
 }
 
 const Thread& target_of(const Condition& condition) { return *static_cast<const Thread*>(condition.subject); }
@@ -161,6 +156,16 @@ bool is_being_joined(const Thread& target) {
 
 }  // namespace
 
+RoutineOrigin origin_of(Routine routine) {
+  const auto entry = reinterpret_cast<Word>(routine);
+  if (peek(calling_site(), {entry - sizeof abi::function_mark, sizeof abi::function_mark}) ==
+      abi::function_mark)
+    return RoutineOrigin::program;
+  const LoadedFile* file = file_holding(entry);
+  const bool is_in_cpp_library = file != nullptr && std::strstr(file->path, "/libstdc++.so") != nullptr;
+  return is_in_cpp_library ? RoutineOrigin::cpp_library : RoutineOrigin::other_library;
+}
+
 Thread& create_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument) {
   int detach_state = PTHREAD_CREATE_JOINABLE;
   if (attributes != nullptr) pthread_attr_getdetachstate(attributes, &detach_state);
@@ -176,7 +181,7 @@ Thread& create_thread(pthread_t* handle, const pthread_attr_t* attributes, Routi
   lifetime_of(child) = {
       .routine = routine, .argument = argument, .is_detached = detach_state == PTHREAD_CREATE_DETACHED};
   release_into(id_of(clocks_of(child).own));
-  if (is_library_routine(routine)) {
+  if (origin_of(routine) == RoutineOrigin::other_library) {
     add_gap(calling_site(), GapKind::thread_started_by_library);
     note_unseen_ordering_throughout(current());
     note_unseen_ordering_throughout(child);
@@ -188,12 +193,17 @@ int join_thread(pthread_t handle, void** result, Time deadline) {
   const Thread& target = thread_once_behind(handle);
   if (&target == &current()) return EDEADLK;
   check_joinable(target);
+  if (deadline == for_ever)
+    before_join(target);
+  else
+    reveal_identity(target);
   const bool has_ended = await_end(target, deadline);
   check_joinable(target);
   if (!has_ended) return deadline == no_wait ? EBUSY : ETIMEDOUT;
   note_progress();
   lifetime_of(target).is_joined = true;
   note_joined(target);
+  after_join(target);
   if (result != nullptr) store_expression(calling_site(), address_of(result), read_result(target));
   return 0;
 }
@@ -213,6 +223,7 @@ int detach_thread(pthread_t handle) {
 
 int cancel_thread(pthread_t handle) {
   const Thread& target = thread_once_behind(handle);
+  reveal_identity(target);
   request_cancellation(target, &lifetime_of(target).has_finished);
   check_handle_lives(target);
   if (must_cancel(target) && waiter(target).queue != nullptr && waiter(target).is_cancellable) wake(target);
@@ -249,6 +260,7 @@ Thread& thread_once_behind(pthread_t handle) {
 
 Thread& thread_behind(pthread_t handle) {
   Thread& thread = thread_once_behind(handle);
+  reveal_identity(thread);
   // Any step of another thread may be the one that ends the handle's lifetime.
   if (&thread != &current()) perform(calling_site(), {.conflicts_with_all = true});
   check_handle_lives(thread);

@@ -11,6 +11,15 @@ namespace heddle::rt::inline sync {
 
 using Routine = void* (*)(void*);
 
+enum class RoutineOrigin : std::uint8_t {
+  program,
+  /// That of `std::thread`, which does nothing but call the program.
+  cpp_library,
+  other_library,
+};
+
+RoutineOrigin origin_of(Routine routine);
+
 struct Lifetime {
   Routine routine = nullptr;
   Value argument;
