@@ -250,10 +250,22 @@ std::string pattern_for(const Assumption& assumption) {
     case one_clock_sequence: return "one sequence of clock readings";
     case no_timer_fires: return "no alarm or interval timer fires";
     case wait_as_long_as_tried: return "a wait whose length is an input is as long as in the values tried";
+    case same_surroundings:
+      return "the environment, the user, the file system and the system's settings are as they are here";
+    case no_terminal: return "no descriptor leads to a terminal";
+    case file_calls_succeed: return "no call on files is interrupted, or runs out of space or descriptors";
+    case requests_granted: return "each valid request for a priority, processors or locked memory is granted";
+    case no_outside_signal: return "no signal comes from outside the program";
+    case one_set_of_ids: return "one set of process and thread ids";
+    case no_thread_id_reused: return "no thread gets the id of one that has ended";
+    case no_migration: return "every thread that asks is on processor 0";
+    case stack_suffices: return "each stack whose size the program sets is large enough";
+    case freed_pages_stay: return "pages keep their content after MADV_FREE";
 
     case weak_compare_and_set_is_strong: return "a weak compareAndSet never fails spuriously";
     case one_identity_hash_set: return "one set of identity hash codes";
     case jdk_sees_one_processor: return "the JDK sizes its pools for one processor";
+    case english_locale: return "the default locale is English";
   }
   __builtin_unreachable();
 }
