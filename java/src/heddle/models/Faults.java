@@ -5,7 +5,9 @@ final class Faults {
     private Faults() {}
 
     static void nullPointer(String message) {
-        throw new NullPointerException(message);
+        NullPointerException exception = new NullPointerException(message);
+        ((NullPointerExceptionModel) (Object) exception).isFromMachine = true;
+        throw exception;
     }
 
     static void arithmetic(String message) {

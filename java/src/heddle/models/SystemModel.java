@@ -56,10 +56,10 @@ final class SystemModel {
     }
 
     public static String getProperty(String key) {
-        String value = getProperties().getProperty(key);
-        // Every JVM has these, and the host's describe heddle.
-        if (value == null && (key.equals("java.class.path") || key.equals("sun.java.command"))) {
-            Vm.cutAtOperation("a property that says how the program was started");
+        String value = getProperties().getProperty(checked(key));
+        // The host's other properties, such as its class path, describe heddle.
+        if (value == null && !Vm.hostProperty(key).isEmpty()) {
+            Vm.cutAtOperation("a property that says how or where the program was started");
         }
         return value;
     }
@@ -70,11 +70,18 @@ final class SystemModel {
     }
 
     public static String setProperty(String key, String value) {
-        return (String) getProperties().setProperty(key, value);
+        return (String) getProperties().setProperty(checked(key), value);
     }
 
     public static String clearProperty(String key) {
-        return (String) getProperties().remove(key);
+        return (String) getProperties().remove(checked(key));
+    }
+
+    private static String checked(String key) {
+        if (key.isEmpty()) {
+            throw new IllegalArgumentException("key can't be empty");
+        }
+        return key;
     }
 
     public static String getenv(String name) {

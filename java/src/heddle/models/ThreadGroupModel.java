@@ -13,6 +13,9 @@ class ThreadGroupModel {
     }
 
     private void construct(ThreadGroup above, String wanted) {
+        if (above == null && MAIN != null) {
+            throw new NullPointerException();
+        }
         name = wanted;
         parent = above;
     }

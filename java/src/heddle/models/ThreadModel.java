@@ -113,6 +113,9 @@ class ThreadModel implements Runnable {
     }
 
     public static int activeCount() {
+        if (Vm.currentThread().group != ThreadGroupModel.MAIN) {
+            Vm.cutAtOperation("counting the threads of a group");
+        }
         return Vm.countThreads(0);
     }
 
@@ -159,6 +162,9 @@ class ThreadModel implements Runnable {
     public native void join() throws InterruptedException;
 
     public void join(long millis, int nanos) throws InterruptedException {
+        if (millis < 0 || nanos < 0 || nanos >= Vm.NANOS_PER_MILLI) {
+            throw new IllegalArgumentException("timeout value out of range");
+        }
         join(nanos > 0 && millis < Long.MAX_VALUE ? millis + 1 : millis);
     }
 

@@ -1,6 +1,7 @@
 package heddle.models;
 
 import java.io.PrintStream;
+import java.util.Objects;
 
 /** Stack traces, from what the machine noted when the exception was made. */
 class ThrowableModel {
@@ -19,15 +20,19 @@ class ThrowableModel {
     }
 
     public void setStackTrace(StackTraceElement[] trace) {
-        ownTrace = trace.clone();
+        StackTraceElement[] copy = trace.clone();
+        for (StackTraceElement element : copy) {
+            Objects.requireNonNull(element);
+        }
+        ownTrace = copy;
     }
+
+    public native void printStackTrace(PrintStream stream);
 
     public void printStackTrace() {
         PrintStream stream = System.err;
         if (!(stream instanceof Console console)) {
-            synchronized (stream) {
-                stream.println(this);
-            }
+            printStackTrace(stream);
             return;
         }
         console.lock();

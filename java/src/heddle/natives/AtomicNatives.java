@@ -86,10 +86,13 @@ final class AtomicNatives {
                     return;
                 }
                 Obj holder = field.isStatic ? call.run.machine.staticsOf(field.owner) : call.object(1);
+                Lookups.requireFit(call, field, holder, 1 + coordinates, arguments.length - coordinates);
                 access(call, mode, holder, field.slot, field.type, 1 + coordinates);
             } else {
                 int coordinates = 2;
                 Obj array = call.object(1);
+                JavaClass arrayType = (JavaClass) call.object(0).peer;
+                Lookups.requireFit(call, arrayType, array, 1 + coordinates, arguments.length - coordinates);
                 char type = array.type.component.letter;
                 requireExactTypes(mode, arguments, coordinates, result, type);
                 int index = call.run.symbols.checkIndex(array, call.raw(2), call.ref(2));

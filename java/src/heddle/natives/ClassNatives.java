@@ -4,7 +4,6 @@ import heddle.program.Field;
 import heddle.program.JavaClass;
 import heddle.program.NotFollowed;
 import heddle.vm.Call;
-import heddle.vm.Fault;
 import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
 import heddle.wire.GapKind;
@@ -34,9 +33,8 @@ final class ClassNatives implements Opcodes {
             case "getSuperclass" -> call -> call.give(call.type(0).is(ACC_INTERFACE) ? null : call.type(0).superclass);
             case "desiredAssertionStatus" -> call -> call.give(!call.type(0).isJdk());
             case "getPrimitiveClass" -> call -> call.give(call.run.machine.classes.primitive(call.text(0)));
-            case "getDeclaredField" -> call -> call.give(
-                    ObjectNatives.opaque(call, "java/lang/reflect/Field", field(call.type(0), call.text(1))));
-            case "getClassLoader" -> ClassNatives::classLoader;
+            case "getDeclaredField" -> Lookups::declaredField;
+            case "getClassLoader" -> ClassNatives::loaderOfClass;
             default -> null;
         };
     }
@@ -51,7 +49,7 @@ final class ClassNatives implements Opcodes {
             case "runInitializer" -> call -> call.dropArgumentsFor(call.type(0).initializer());
             case "enumValues" -> ClassNatives::enumValues;
             case "fieldHandle" -> call -> call.give(AtomicNatives.handle(call, field(call.type(0), call.text(1))));
-            case "updaterHandle" -> ClassNatives::updaterHandle;
+            case "updaterHandle" -> Lookups::updaterHandle;
             case "canonicalName" -> ClassNatives::canonicalName;
             case "blank" -> call -> call.give(call.run.allocate(call.type(0)));
             case "blankCopy" -> call -> call.give(call.run.allocate(call.object(0).type, call.object(0).length()));
@@ -67,18 +65,6 @@ final class ClassNatives implements Opcodes {
         if (name != null) {
             call.give(call.run.machine.strings.intern(name));
         }
-    }
-
-    /** Makes the checks of {@code newUpdater}. */
-    private static void updaterHandle(Call call) {
-        Field field = field(call.type(0), call.text(1));
-        if (field.owner != call.type(0) || field.isStatic || !field.node.desc.equals(call.type(2).descriptor())) {
-            throw NotFollowed.operation("an updater of a field that is inherited, static or of another type");
-        }
-        if (!field.isVolatile) {
-            throw new Fault(Fault.Kind.ILLEGAL_ARGUMENT, "Must be volatile type");
-        }
-        call.give(AtomicNatives.handle(call, field));
     }
 
     private static Obj staticsOf(Call call) {
@@ -125,6 +111,17 @@ final class ClassNatives implements Opcodes {
     static void initialize(Call call, JavaClass type) {
         if (call.run.interpreter.calls.ensureInitialized(type)) {
             call.give(type);
+        }
+    }
+
+    /** The JDK's classes, and arrays of them, have none. */
+    private static void loaderOfClass(Call call) {
+        JavaClass type = call.type(0);
+        while (type.isArray()) {
+            type = type.component;
+        }
+        if (!type.isPrimitive() && !type.isJdk()) {
+            classLoader(call);
         }
     }
 

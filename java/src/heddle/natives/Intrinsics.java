@@ -72,10 +72,10 @@ public final class Intrinsics {
                     (EPOCH_SECONDS - call.raw(0)) * NANOS_PER_SECOND + VirtualTime.readClock(call.run));
             case "String.intern" -> call -> call.give(call.run.machine.strings.intern(call.text(0)));
             case "Runtime.availableProcessors" -> ThreadNatives::countProcessors;
-            case "MethodHandles.lookup", "MethodHandles.privateLookupIn" ->
-                    call -> call.give(ObjectNatives.opaque(call, "java/lang/invoke/MethodHandles$Lookup", null));
-            case "MethodHandles$Lookup.findVarHandle", "MethodHandles$Lookup.findStaticVarHandle" ->
-                    call -> call.give(AtomicNatives.handle(call, ClassNatives.field(call.type(1), call.text(2))));
+            case "MethodHandles.lookup" -> call -> Lookups.giveLookup(call, call.run.current.frame.method.owner);
+            case "MethodHandles.privateLookupIn" -> call -> Lookups.giveLookup(call, call.type(0));
+            case "MethodHandles$Lookup.findVarHandle" -> call -> Lookups.findHandle(call, false);
+            case "MethodHandles$Lookup.findStaticVarHandle" -> call -> Lookups.findHandle(call, true);
             case "MethodHandles.arrayElementVarHandle" -> call -> call.give(AtomicNatives.handle(call, call.type(0)));
             case "MethodHandles$Lookup.ensureInitialized" -> call -> ClassNatives.initialize(call, call.type(1));
             case "ClassLoader.getSystemClassLoader" -> ClassNatives::classLoader;
@@ -83,7 +83,7 @@ public final class Intrinsics {
             // Null, false, zero or nothing at all is the right answer to these.
             case "CDS.initializeFromArchive", "CDS.getRandomSeedForDumping", "CDS.isDumpingClassList",
                     "CDS.isDumpingArchive", "CDS.isSharingEnabled", "VM.getSavedProperty", "StringUTF16.isBigEndian",
-                    "NullPointerException.getExtendedNPEMessage", "ForkJoinPool.contextWithPermissions",
+                    "ForkJoinPool.contextWithPermissions",
                     "ProtectionDomain.<init>", "AccessControlContext.<init>", "Permissions.<init>", "Permissions.add" ->
                     call -> {};
             default -> null;

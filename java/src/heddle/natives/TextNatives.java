@@ -8,12 +8,16 @@ import heddle.vm.Exceptions;
 import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
 import heddle.vm.Strings;
+import heddle.wire.AssumptionKind;
 import java.util.IllegalFormatException;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Joins, formats and prints text without looking into it, so that logging an input costs no path and no gap. */
 final class TextNatives {
     private static final int MAX_OUTPUT = 1 << 20;
+    /** It would be given the text of an object, and not the object. */
+    private static final Pattern HASH_CONVERSION = Pattern.compile("%[^a-zA-Z]*[hH]");
 
     private TextNatives() {}
 
@@ -22,8 +26,11 @@ final class TextNatives {
             case "concat" -> TextNatives::concat;
             case "format" -> TextNatives::format;
             case "print" -> TextNatives::print;
-            case "hostProperty" -> call -> call.give(System.getProperty(call.text(0), ""));
-            case "hostVariable" -> call -> call.give(hostVariable(call.text(0)));
+            case "hostProperty" -> TextNatives::hostProperty;
+            case "hostVariable" -> call -> {
+                call.run.trace.addAssumption(AssumptionKind.SAME_SURROUNDINGS);
+                call.give(hostVariable(call.text(0)));
+            };
             case "frameCount" -> call -> call.give(call.object(0).peer instanceof Exceptions.Origin origin
                     ? origin.methods().size() : 0);
             case "frameClass" -> call -> call.give(methodOfFrame(call).owner.toString());
@@ -32,6 +39,13 @@ final class TextNatives {
             case "frameLine" -> call -> call.give(originOf(call).lines().get(call.rawInt(1)));
             default -> null;
         };
+    }
+
+    /** The default locale comes from the properties too. */
+    private static void hostProperty(Call call) {
+        call.run.trace.addAssumption(AssumptionKind.SAME_SURROUNDINGS);
+        call.run.trace.addAssumption(AssumptionKind.ENGLISH_LOCALE);
+        call.give(System.getProperty(call.text(0), ""));
     }
 
     /** The engine may have given the JVM another locale than the user's; see src/runner/java/jvm.hpp. */
@@ -93,6 +107,10 @@ final class TextNatives {
                 dependsOnInputs |= isString ? strings.dependsOnInputs(object) : object.refs[object.slotOf("value")] != null;
             }
         }
+        if (HASH_CONVERSION.matcher(call.text(0).replace("%%", "")).find()) {
+            throw NotFollowed.operation("the conversion %h of a format");
+        }
+        call.run.trace.addAssumption(AssumptionKind.ENGLISH_LOCALE);
         try {
             give(call, String.format(Locale.US, call.text(0), arguments), dependsOnInputs);
         } catch (IllegalFormatException e) {

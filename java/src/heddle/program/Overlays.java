@@ -30,8 +30,8 @@ final class Overlays {
             "java/lang/Thread", "java/lang/ThreadGroup", "java/security/AccessController");
     /** The other classes that have a model. */
     private static final Set<String> OPEN = Set.of("heddle/Heddle", "java/lang/AbstractStringBuilder",
-            "java/lang/Object", "java/lang/String", "java/lang/ThreadLocal", "java/lang/Throwable",
-            "java/lang/ref/Reference", "java/util/Random", "java/util/concurrent/CountDownLatch",
+            "java/lang/NullPointerException", "java/lang/Object", "java/lang/String", "java/lang/ThreadLocal",
+            "java/lang/Throwable", "java/lang/ref/Reference", "java/util/Random", "java/util/concurrent/CountDownLatch",
             "java/util/concurrent/ThreadLocalRandom", "java/util/concurrent/atomic/AtomicIntegerFieldUpdater",
             "java/util/concurrent/atomic/AtomicLongFieldUpdater",
             "java/util/concurrent/atomic/AtomicReferenceFieldUpdater", "java/util/concurrent/locks/LockSupport",
