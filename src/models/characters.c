@@ -19,18 +19,6 @@
 #define CNTRL(c) (IN(c, 0, 31) | ((c) == 127))
 #define PUNCT(c) (GRAPH(c) & !ALNUM(c))
 
-int isupper(int c) { return UPPER(c) * _ISupper; }
-int islower(int c) { return LOWER(c) * _ISlower; }
-int isdigit(int c) { return DIGIT(c) * _ISdigit; }
-int isalpha(int c) { return ALPHA(c) * _ISalpha; }
-int isalnum(int c) { return ALNUM(c) * _ISalnum; }
-int isxdigit(int c) { return XDIGIT(c) * _ISxdigit; }
-int isspace(int c) { return SPACE(c) * _ISspace; }
-int isblank(int c) { return BLANK(c) * _ISblank; }
-int isprint(int c) { return PRINT(c) * _ISprint; }
-int isgraph(int c) { return GRAPH(c) * _ISgraph; }
-int iscntrl(int c) { return CNTRL(c) * _IScntrl; }
-int ispunct(int c) { return PUNCT(c) * _ISpunct; }
 int isascii(int c) { return IN(c, 0, 127); }
 int toascii(int c) { return c & 127; }
 
@@ -56,9 +44,29 @@ int toupper(int c) { return TO_UPPER(c); }
 /* The place of character 0 in a table. */
 enum { table_zero = 128 };
 
+static const unsigned short character_classes[] = TABLE(CLASSES);
+
+/* glibc looks the character up, and so leaves its table for any other number. Compilers expand `isdigit`. */
+static int checked(int c, int result) {
+  if (!IN(c, -128U, 255U)) (void)((const volatile unsigned short*)character_classes)[table_zero + (long)c];
+  return result;
+}
+
+int isupper(int c) { return checked(c, UPPER(c) * _ISupper); }
+int islower(int c) { return checked(c, LOWER(c) * _ISlower); }
+int isdigit(int c) { return DIGIT(c) * _ISdigit; }
+int isalpha(int c) { return checked(c, ALPHA(c) * _ISalpha); }
+int isalnum(int c) { return checked(c, ALNUM(c) * _ISalnum); }
+int isxdigit(int c) { return checked(c, XDIGIT(c) * _ISxdigit); }
+int isspace(int c) { return checked(c, SPACE(c) * _ISspace); }
+int isblank(int c) { return checked(c, BLANK(c) * _ISblank); }
+int isprint(int c) { return checked(c, PRINT(c) * _ISprint); }
+int isgraph(int c) { return checked(c, GRAPH(c) * _ISgraph); }
+int iscntrl(int c) { return checked(c, CNTRL(c) * _IScntrl); }
+int ispunct(int c) { return checked(c, PUNCT(c) * _ISpunct); }
+
 const unsigned short** __ctype_b_loc(void) {
-  static const unsigned short table[] = TABLE(CLASSES);
-  static const unsigned short* const zero = table + table_zero;
+  static const unsigned short* const zero = character_classes + table_zero;
   return (const unsigned short**)&zero;
 }
 

@@ -24,7 +24,12 @@ int memcmp(const void* first, const void* second, size_t size) {
   const unsigned char* b = second;
   int order = 0;
   for (size_t i = 0; i < size; ++i) {
-    if (i % bytes_per_branch == 0 && order != 0) break;
+    if (i % bytes_per_branch == 0 && order != 0) {
+      /* Both arrays must have all the bytes, and libc may read them. */
+      (void)((const volatile unsigned char*)a)[size - 1];
+      (void)((const volatile unsigned char*)b)[size - 1];
+      break;
+    }
     order = (int)heddle_choose(order != 0, order, a[i] - b[i]);
   }
   return order;

@@ -14,6 +14,7 @@ Right of it, all of these must hold:
     error          heddle refuses, with exit status 2 and a message
     NAME=N         that figure of `stats` or `coverage`; <= and >= work too
     reason:WORD    one of the reasons has that word in it
+    assuming:WORD  one of the assumptions has that word in it
 
 A line `// NEEDS: PACKAGE...` tells the reader which Debian packages the program needs. `./dev test` must install them.
 """
@@ -113,6 +114,9 @@ class Trial:
         elif expectation.startswith("reason:"):
             word = expectation.removeprefix("reason:")
             require(any(word in reason for reason in report["reasons"]), f"no reason mentions {word}")
+        elif expectation.startswith("assuming:"):
+            word = expectation.removeprefix("assuming:")
+            require(any(word in each for each in report["assumptions"]), f"no assumption mentions {word}")
         elif expectation == "unproved":
             require(report["verdict"] != "verified", "the verdict is verified")
             require(report["findings"] or report["reasons"], "there is neither a finding nor a reason")

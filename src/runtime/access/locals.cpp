@@ -36,6 +36,12 @@ void end_thread_locals() {
 
 }  // namespace
 
+void overflow_stack(abi::Site site) {
+  if (current().stack_size > usual_stack_size)
+    cut_run(site, GapKind::not_followed, {"a thread that has a large stack, and needs more than heddle's,"});
+  fail(FindingKind::crash, site, "stack overflow");
+}
+
 void end_abandoned_locals(abi::Site site, Word stack_pointer) {
   if (!is_on_own_stack(stack_pointer)) return;
   const auto& live = live_locals(current().id);
@@ -45,11 +51,16 @@ void end_abandoned_locals(abi::Site site, Word stack_pointer) {
 
 void* begin_local(abi::Site site, void* slot, Word size, Word alignment) {
   end_abandoned_locals(site, address_of(__builtin_frame_address(0)));
-  if (size > layout::stack.size) fail(FindingKind::crash, site, "stack overflow");
+  if (size > layout::stack.size) overflow_stack(site);
+  auto& live = live_locals(current().id);
+  const Word total_size = size + (live.empty() ? 0 : live.back().total_size);
+  // A compiler may find that it needs less, so this is no finding.
+  if (total_size > current().stack_size) [[unlikely]]
+    add_gap(site, GapKind::not_followed, {"a thread whose locals are larger than its stack"});
   Object* local = new_local(current().id, size, alignment, site_id(site));
   if (local == nullptr) cut_run(site, GapKind::local_limit);
   make_fresh(*local);
-  live_locals(current().id).push({local, address_of(slot)});
+  live.push({local, address_of(slot), total_size});
   return pointer_to(local->address);
 }
 

@@ -11,6 +11,9 @@ void leave_scope(abi::Site site, Word local);
 /// Ends `local` and every local that the running thread made after it.
 void end_locals_from(abi::Site site, Word local);
 
+/// The running thread has used up the stack that heddle gives it.
+[[noreturn]] void overflow_stack(abi::Site site);
+
 /// An exception or a `longjmp` leaves frames without a call. Ends the locals whose slots are below the stack
 /// pointer.
 void end_abandoned_locals(abi::Site site, Word stack_pointer);

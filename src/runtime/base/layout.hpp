@@ -65,6 +65,8 @@ enum class Pseudo : Word {
   /// Once watched: the arrivals at a barrier conflict, or the threads of a group are no twins.
   barrier,
   twins,
+  /// Which thread runs the exit handlers.
+  program_exit,
 };
 
 inline constexpr Word pseudo_objects_of_a_kind = (Word{1} << 32) / 8;

@@ -9,6 +9,8 @@ namespace heddle::rt::inline base {
 
 enum class Status : std::uint8_t { active, stopped, ended };
 
+inline constexpr Word usual_stack_size = 8 * layout::megabyte;
+
 /// A thread of the program, during one run.
 struct Thread {
   ThreadId id = ThreadId::none;
@@ -18,6 +20,8 @@ struct Thread {
   std::uint16_t child_count = 0;
   std::uint32_t event_count = 0;
   Word thread_pointer = 0;
+  /// What its stack would have without heddle.
+  Word stack_size = usual_stack_size;
 
   /// One for each `PerThread`; null until that is first asked about this thread.
   static constexpr unsigned max_records = 24;

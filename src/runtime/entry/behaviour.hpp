@@ -259,6 +259,8 @@ inline constexpr unsigned date_text_size = 26;
 using Date = int[9];
 /// The part of a `jmp_buf` that every kind has.
 using SavedRegisters = long[8];
+/// The start of a stream of any direction, as far as the first word of its own `streambuf`.
+using StreamAndBuffer = Word[4];
 /// The part of a `sigset_t` that Linux uses.
 using SignalBits = std::uint64_t;
 

@@ -149,6 +149,8 @@ CallAccesses::CallAccesses(const Behaviour& behaviour, Arguments arguments) {
     add_file(address_of(stdout), behaviour.standard_file_mode);
   if (behaviour.reads_standard_input && stdin != nullptr)
     add_file(address_of(stdin), behaviour.standard_file_mode);
+  // A look-up takes no lock, and `setenv` may free the list under it.
+  if (behaviour.state == LibraryState::environment) add({address_of(&environ), sizeof(Word)}, Mode::read);
   // Calendar time may or may not look up its zone again.
   const bool may_look_up = behaviour.state == LibraryState::environment && behaviour.state_mode == Mode::read;
   if (may_look_up && behaviour.parameters[0].role != Role::variable_name && environment_dangles())

@@ -16,6 +16,7 @@
 #include "runtime/schedule/cancellation.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
+#include "runtime/sync/sync_object.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
@@ -53,14 +54,17 @@ class Call {
     perform(site_, effect, [&](Operation& /*operation*/) {
       // During a step, the run may have been resumed with other inputs.
       refresh(arguments_);
+      for_each_file_lock(acquire_from);
       if (effect.inputs == InputUse::enumerated || effect.inputs == InputUse::followed) enumerate_arguments();
       if (behaviour_.known == Knowledge::accesses) perform_accesses(effect.inputs);
       if (behaviour_.known != Knowledge::everything) follow_pointers();
       if (behaviour_.known != Knowledge::everything) account_for_inputs(effect.inputs);
     });
+    for_each_file_lock(release_into);
+    if (behaviour_.state == LibraryState::environment) add_assumption(AssumptionKind::same_surroundings);
     scheduled(current()).is_in_file_call = uses_files();
     if (may_act_on_cancel())
-      add_gap(site_, GapKind::not_followed, {"a call on files while a cancellation is pending"});
+      add_gap(site_, GapKind::not_followed, {"a call that may use files while a cancellation is pending"});
     if (uses_files() && !channel->greeting.traps_system_calls)
       add_gap(site_, GapKind::not_followed, {"a call on files, where system calls cannot be trapped,"});
   }
@@ -71,8 +75,22 @@ class Call {
 
   /// POSIX lets most calls on files be cancellation points, and glibc's are whenever they read or write.
   [[nodiscard]] bool may_act_on_cancel() const {
-    return behaviour_.state == LibraryState::files && !behaviour_.is_cancellation_point &&
-           must_cancel(current()) && !cancellation_of(current()).is_under_way;
+    if (!must_cancel(current()) || cancellation_of(current()).is_under_way) return false;
+    if (behaviour_.is_cancellation_point) return false;
+    const auto is_stream = [](const Parameter& each) {
+      return each.role == Role::stream || each.role == Role::buffer_owner;
+    };
+    return behaviour_.state == LibraryState::files || behaviour_.known < Knowledge::accesses ||
+           std::ranges::any_of(behaviour_.parameters, is_stream);
+  }
+
+  /// Calls `visit(clock)` for the lock of each file that the call takes. The call is a step, so both orders
+  /// are searched, as for a mutex.
+  void for_each_file_lock(void (*visit)(ClockId)) const {
+    if (!uses_files() || alone()) return;
+    for (Word i = 0; i < arguments_.size(); i++)
+      if (parameter(i).role == Role::file && parameter(i).mode == Mode::read && arguments_[i].value != 0)
+        visit(sync_object_at(arguments_[i].value).clock);
   }
 
   [[nodiscard]] Parameter parameter(Word position) const {

@@ -95,6 +95,11 @@ Word character_size(const Conversion& conversion) {
   return conversion.size == sizeof(long) || conversion.letter == 'S' ? sizeof(wchar_t) : 1;
 }
 
+void note_undefined_format() {
+  add_gap(calling_site(), GapKind::not_followed,
+          {"a format with too few arguments, or with no string for %s,"});
+}
+
 /// `next(is_floating, is_long_double)` gives each argument in turn.
 template <class Next>
 void add_printed_from(CallAccesses& accesses, const char* format, Next next) {
@@ -106,10 +111,13 @@ void add_printed_from(CallAccesses& accesses, const char* format, Next next) {
     const abi::Argument argument = next(is_floating(conversion), conversion.is_long_double);
     if (conversion.letter == 'n')
       cut_run(calling_site(), GapKind::not_followed, {"the conversion %n of printf"});
-    if (!is_one_of(conversion.letter, "sS") || argument.is_pointer == 0) continue;
+    if (!is_one_of(conversion.letter, "sS")) continue;
     if (conversion.has_star_precision)
       conversion.precision = static_cast<Word>(static_cast<int>(CallAccesses::fix(precision)));
-    accesses.add_string(printed_string(argument), conversion.precision, character_size(conversion));
+    const Word text = argument.is_pointer != 0 ? printed_string(argument) : 0;
+    // glibc prints "(null)", but a compiler may turn the call into one of `puts`, which crashes.
+    if (text == 0 && conversion.precision != 0) note_undefined_format();
+    accesses.add_string(text, conversion.precision, character_size(conversion));
   }
 }
 
@@ -143,7 +151,10 @@ int format_into(Function* self, char* buffer, std::size_t room, const char* form
 
 void add_printed(CallAccesses& accesses, const char* format, Arguments arguments) {
   add_printed_from(accesses, format, [&](bool /*is_floating*/, bool /*is_long_double*/) {
-    if (arguments.empty()) return abi::Argument{};
+    if (arguments.empty()) {
+      note_undefined_format();
+      return abi::Argument{};
+    }
     const abi::Argument argument = arguments.front();
     arguments = arguments.subspan(1);
     return argument;
@@ -166,9 +177,13 @@ void add_printed(CallAccesses& accesses, const char* format, std::va_list argume
 
 void add_scanned(CallAccesses& accesses, const char* format, Arguments arguments) {
   Conversions conversions(format);
-  for (Conversion conversion; !arguments.empty() && conversions.next(conversion);) {
+  for (Conversion conversion; conversions.next(conversion);) {
     if (conversion.letter == '[') conversions.skip_set();
     if (conversion.has_star || conversion.letter == '%') continue;
+    if (arguments.empty()) {
+      note_undefined_format();
+      return;
+    }
     accesses.add({CallAccesses::fix(arguments.front()), scanned_size(conversion)}, Mode::may_write);
     arguments = arguments.subspan(1);
   }

@@ -151,9 +151,32 @@ int schedule_as_asked(const pthread_attr_t* attributes) {
   return static_cast<int>(-set_scheduler(policy, &parameters));
 }
 
+/// For a model that gives back the setting that it replaces.
+int exchange_setting(int (*set)(int, int*), int wanted, int* old) {
+  int before = 0;
+  const int error = set(wanted, &before);
+  if (error == 0 && old != nullptr) store_result(old, before);
+  return error;
+}
+
+void apply_attributes(Thread& child, const pthread_attr_t& attributes) {
+  std::size_t stack_size = 0;
+  pthread_attr_getstacksize(&attributes, &stack_size);
+  child.stack_size = stack_size;
+  sigset_t mask;
+  if (pthread_attr_getsigmask_np(&attributes, &mask) != PTHREAD_ATTR_NO_SIGMASK_NP)
+    cut_run(calling_site(), GapKind::not_followed, {"a signal mask among a thread's attributes"});
+}
+
+bool may_lose_id(const Thread& thread) {
+  return lifetime_of(thread).is_joined || lifetime_of(thread).is_detached;
+}
+
 int start_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument) {
   if (const int error = schedule_as_asked(checked(attributes))) return error;
-  const Thread& child = create_thread(handle, attributes, routine, argument);
+  if (std::ranges::any_of(threads_of_run(), may_lose_id)) add_assumption(AssumptionKind::no_thread_id_reused);
+  Thread& child = create_thread(handle, attributes, routine, argument);
+  if (attributes != nullptr) apply_attributes(child, *attributes);
   inherit_signals(child);
   find_twins(child, attributes, part<Signals>().threads[child].mask);
   return 0;
@@ -246,9 +269,14 @@ HEDDLE_EXPORT int pthread_create(pthread_t* handle, const pthread_attr_t* attrib
 
 HEDDLE_EXPORT int pthread_key_create(pthread_key_t* key, Destructor destructor) noexcept {
   initialize();
-  const int error = HEDDLE_REAL(pthread_key_create)(key, destructor);
-  if (error == 0 && phase != Phase::native) add_key(*key, destructor);
-  return error;
+  pthread_key_t made = 0;
+  if (const int error = HEDDLE_REAL(pthread_key_create)(&made, destructor)) return error;
+  if (phase != Phase::native) add_key(made, destructor);
+  if (running() && !in_library())
+    store_result(key, made);
+  else
+    *key = made;
+  return 0;
 }
 
 HEDDLE_EXPORT int tss_create(tss_t* key, tss_dtor_t destructor) {

@@ -31,10 +31,13 @@ namespace {
 
 // What some rows do before their call.
 
+void choose_stack_size(Arguments /*arguments*/) { add_assumption(AssumptionKind::stack_suffices); }
+
 /// The kernel cannot push a signal's frame onto a page that is still protected.
 void open_context_stack(Arguments arguments) {
   const stack_t& stack = pointer_to<ucontext_t>(arguments[0].value)->uc_stack;
   unprotect({address_of(stack.ss_sp), stack.ss_size});
+  choose_stack_size(arguments);
 }
 
 void read_identity(Arguments /*arguments*/) { reveal_identity(current()); }
@@ -47,8 +50,19 @@ void read_exception_flags(Arguments /*arguments*/) {
     add_gap(calling_site(), GapKind::not_followed, {"floating-point exception flags in a run with inputs"});
 }
 
+pthread_key_t key_in(Arguments arguments) {
+  return static_cast<pthread_key_t>(CallAccesses::fix(arguments[0]));
+}
+
+void use_key(Arguments arguments) {
+  if (!key_exists(key_in(arguments)))
+    add_gap(calling_site(), GapKind::not_followed, {"a key that has not been created, or has been deleted,"});
+}
+
 /// The uses of a key are no steps, so their order against its end is not searched.
-void delete_key(Arguments /*arguments*/) {
+void delete_key(Arguments arguments) {
+  use_key(arguments);
+  remove_key(key_in(arguments));
   if (!alone()) add_gap(calling_site(), GapKind::not_followed, {"deleting a key that other threads may use"});
 }
 
@@ -61,11 +75,22 @@ void flush_all_if_null(Arguments arguments) {
   if (arguments[0].value == 0) check_files_before_flush();
 }
 
+void fill_jump_buffer(Arguments arguments) { note_jump_target(CallAccesses::fix(arguments[0])); }
+
 void read_jump_buffer(Arguments arguments) {
-  access_buffer({CallAccesses::fix(arguments[0]), sizeof(rows::SavedRegisters)}, Mode::read);
+  const Word buffer = CallAccesses::fix(arguments[0]);
+  access_buffer({buffer, sizeof(rows::SavedRegisters)}, Mode::read);
+  check_jump_target(buffer);
 }
 
 void use_handle(Arguments arguments) { thread_behind(CallAccesses::fix(arguments[0])); }
+
+/// libc would describe the real thread that lends its thread-local block.
+void describe_running_thread(Arguments arguments) {
+  use_handle(arguments);
+  cut_run(calling_site(), GapKind::not_followed,
+          {"asking for the stack or other attributes of a running thread"});
+}
 
 /// A local whose address is taken lies elsewhere, so comparing it with the bounds could give a false finding.
 void read_stack_bounds(Arguments /*arguments*/) {
@@ -127,6 +152,12 @@ Range static_date_text() {
   return {address, rows::date_text_size};
 }
 
+/// Unlike `rand`, these have no lock. libc does not say where their state is, so a word stands in for it.
+Range state_of_rand48() {
+  static constinit Word stand_in = 0;
+  return {address_of(&stand_in), sizeof stand_in};
+}
+
 void write_static_date(Arguments /*arguments*/) { access_buffer(static_date(), Mode::write); }
 
 struct Row {
@@ -154,7 +185,9 @@ constexpr Row table[] = {
 #define HEDDLE_DEFINED(symbol, ...) {Row::Kind::in_runtime, #symbol, or_modelled<__VA_ARGS__>},
 #define HEDDLE_INSTRUMENTED(symbol, behaviour) {Row::Kind::in_library, #symbol, &shared<behaviour>},
 #define HEDDLE_FUNCTION(symbol, behaviour) {Row::Kind::in_library, #symbol, &shared<behaviour>},
+#include "runtime/entry/jumps.hpp"
 #include "runtime/library.def"
+#include "runtime/sync/keys.hpp"
 };
 
 bool is_among(std::string_view library, std::string_view names) {

@@ -14,6 +14,7 @@
 #include "runtime/kernel/output.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/schedule/ending.hpp"
+#include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/sync/keys.hpp"
 #include "runtime/sync/lifetime.hpp"
@@ -68,7 +69,7 @@ void finish_exit() {
   check_files_before_flush();
   if (explaining() || recorded().wrote_files) std::fflush(nullptr);
   if (looks_for(FindingKind::leak)) find_leaks(part<ProgramExit>().main_has_returned);
-  exit_at_once(recorded().summary.exit_status);
+  exit_at_once(part<ProgramExit>().status);
 }
 
 /// Branches on the status being 0, if it is checked at all.
@@ -77,6 +78,22 @@ int decide_status(int value, Shadow shadow) {
   const NodeId low_byte = resize(static_cast<NodeId>(shadow), 8);
   decide(calling_site(), equals(low_byte, 0), Event::check);
   return static_cast<int>(value_of(low_byte));
+}
+
+/// Returns only in the first thread to call `exit`. That is a step once some run has had a second.
+void claim_exit() {
+  constexpr Range name = layout::pseudo_object(layout::Pseudo::program_exit);
+  perform(calling_site(), {.kind = EventKind::write,
+                           .visibility = Visibility::if_watched,
+                           .accesses = {bookkeeping(name, Mode::write)}});
+  ThreadId& first = part<ProgramExit>().thread;
+  if (first == current().id)
+    cut_run(calling_site(), GapKind::not_followed, {"a call of exit by an exit handler"});
+  if (first != ThreadId::none) {
+    ask_to_watch(name);
+    stop_thread(Stop::exit);
+  }
+  first = current().id;
 }
 
 struct MainCall {
@@ -117,9 +134,8 @@ void run_program() {
 
 void exit_program(int status, Shadow shadow) {
   const int decided = decide_status(status, shadow);
-  if (part<ProgramExit>().has_begun) stop_thread(Stop::exit);
-  part<ProgramExit>().has_begun = true;
-  recorded().summary.exit_status = decided;
+  claim_exit();
+  part<ProgramExit>().status = decided;
   run_thread_local_destructors();
   HEDDLE_REAL(exit)(decided);
   __builtin_unreachable();

@@ -6,7 +6,9 @@
 namespace heddle::rt::inline entry {
 
 struct ProgramExit : RunPart<ProgramExit> {
-  bool has_begun = false;
+  /// The thread that runs the exit handlers, and the status that it gave.
+  ThreadId thread = ThreadId::none;
+  int status = 0;
   bool main_has_returned = false;
 };
 

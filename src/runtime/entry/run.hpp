@@ -4,6 +4,7 @@
 #include "runtime/access/input_graph.hpp"
 #include "runtime/base/coverage.hpp"
 #include "runtime/entry/callee.hpp"
+#include "runtime/entry/jumps.hpp"
 #include "runtime/entry/program.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/kernel/contents.hpp"
@@ -118,6 +119,7 @@ class Run {
   // entry/
   ProgramExit program_exit_;
   KeptPointers kept_pointers_;
+  JumpTargets jump_targets_;
 };
 
 }  // namespace heddle::rt::inline entry

@@ -35,7 +35,18 @@
 namespace heddle::rt::inline entry {
 namespace {
 
+/// The kernel keeps the private waiters on a word apart from the shared ones.
+void require_one_kind_of_futex(const SystemCall& call) {
+  SyncObject& queue = sync_object_at(call[0]);
+  bool& is_used = (call[1] & FUTEX_PRIVATE_FLAG) != 0 ? queue.is_private_futex : queue.is_shared_futex;
+  is_used = true;
+  if (queue.is_private_futex && queue.is_shared_futex)
+    add_gap(calling_site(), GapKind::not_followed, {"a futex that is used both as private and as shared"});
+}
+
 long futex(const SystemCall& call) {
+  if (call[0] % sizeof(std::uint32_t) != 0) return -EINVAL;
+  require_one_kind_of_futex(call);
   const int operation = call.integer(1) & FUTEX_CMD_MASK;
   const auto value = static_cast<std::uint32_t>(call[2]);
   const auto* when = pointer_to<const timespec>(call[3]);
@@ -45,16 +56,24 @@ long futex(const SystemCall& call) {
     return wait_on_futex(call[0], value, when == nullptr ? for_ever : deadline_after(when));
   if (operation == FUTEX_WAIT_BITSET && matches_any)
     return wait_on_futex(call[0], value, when == nullptr ? for_ever : deadline_at(clock, when));
+  // The count is signed, so `UINT_MAX` wakes one waiter.
   if (operation == FUTEX_WAKE || (operation == FUTEX_WAKE_BITSET && matches_any))
-    return wake_from_futex(call[0], value);
+    return wake_from_futex(call[0], std::max(call.integer(2), 1));
   cut_run(calling_site(), GapKind::futex_operation);
 }
 
 long give_up(GapKind gap) { cut_run(calling_site(), gap); }
+long refuse(const char* operation) { cut_run(calling_site(), GapKind::not_followed, {operation}); }
 long exit_with(int status) { exit_at_once(status); }
+
+long assuming(AssumptionKind kind, long result) {
+  add_assumption(kind);
+  return result;
+}
 
 /// Returns the result, or the negated error number.
 long model_call(const SystemCall& call) {
+  using enum AssumptionKind;
   switch (call.number) {
 #define HEDDLE_CALL(name, model) \
   case SYS_##name: return model;
@@ -64,6 +83,7 @@ long model_call(const SystemCall& call) {
   case SYS_##name: change_own_kernel_state(); return model;
 // NOLINTNEXTLINE(bugprone-branch-clone)
 #include "runtime/entry/system_calls.def"
+#include "runtime/sync/sync_object.hpp"
     default: return unknown_call(call);
   }
 }

@@ -10,6 +10,7 @@
 #include "runtime/kernel/streams.hpp"
 #include "runtime/memory/clocks.hpp"
 #include "runtime/memory/shadows.hpp"
+#include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
@@ -83,6 +84,17 @@ bool is_random_device(int descriptor) {
   return file != nullptr && file->kind == Kind::random_device;
 }
 
+void synchronise_on(const File& file) {
+  // Bytes pass through a device to no other thread.
+  if (file.kind == Kind::device || file.kind == Kind::random_device) return;
+  acquire_from(file.clock);
+  release_into(file.clock);
+}
+
+void see_names() {
+  if (const std::optional<ClockId> names = contents().names) acquire_from(*names);
+}
+
 void identify_eventfd(int descriptor, File* file) {
   struct stat status = {};
   if (system_call(SYS_fstat, descriptor, &status) != 0 || kind_of(status) != Kind::other) return;
@@ -135,6 +147,7 @@ void after_truncation(int descriptor) {
   File* file = file_behind(descriptor);
   if (file == nullptr || file->kind != Kind::regular) return;
   check_mappings_of(*file, Mode::write, false);
+  synchronise_on(*file);
   cut_to(*file, 0);
   stamp(*file);
 }
@@ -143,6 +156,7 @@ long resize_file(const SystemCall& call) {
   File* file = file_behind(call.integer(0));
   const long result = call.pass_on();
   if (result != 0 || file == nullptr) return result;
+  synchronise_on(*file);
   if (call[1] != file->size) check_mappings_of(*file, Mode::write, false);
   cut_to(*file, std::min(file->size, call[1]));
   file->size = call[1];

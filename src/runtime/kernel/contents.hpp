@@ -18,7 +18,7 @@ struct File {
   Kind kind;
   /// As `file_behind` last found it.
   Word size;
-  /// Writing releases it, and reading acquires it.
+  /// Of its content, size and offsets. See `synchronise_on`.
   ClockId clock;
   /// Of a pipe: closing an end releases it, and finding the other end closed acquires it.
   /// Of a file that has been locked: closing releases it, and calls on its locks acquire and release it.
@@ -54,6 +54,13 @@ File& file_with_inode(const struct stat& status);
 /// Null if the run has not used the file.
 const File* known_file(Word device, Word inode);
 bool is_random_device(int descriptor);
+
+/// For a step that uses the file's content, size or offsets, and so may learn what earlier such steps did. It
+/// acts as a lock does, which hides no race, since the search tries the steps in each order.
+void synchronise_on(const File& file);
+/// The call learns which files exist, and so what their makers had done. This hides no race of threads that
+/// use unrelated files, since the search also tries their calls in the other order.
+void see_names();
 
 /// An eventfd is known by its descriptors. This one now leads to the file, or to a new one if that is null.
 void identify_eventfd(int descriptor, File* file);

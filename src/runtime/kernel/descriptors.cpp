@@ -85,11 +85,6 @@ long read_randomly(const Transfer& transfer) {
   return total;
 }
 
-/// Bytes pass through a device to no other thread.
-bool orders_threads(const File& file) {
-  return file.kind != File::Kind::device && file.kind != File::Kind::random_device;
-}
-
 /// Whoever finds the other end of a pipe closed, or takes a lock that closing gave up, learns what the
 /// closing thread had done.
 void release_on_closing(int descriptor) {
@@ -182,6 +177,7 @@ Descriptors::~Descriptors() {
 long track(long descriptor) {
   if (descriptor >= first_free_descriptor) part<Descriptors>().opened.push(static_cast<int>(descriptor));
   check_descriptor_limit(descriptor);
+  add_assumption(AssumptionKind::file_calls_succeed);
   return descriptor;
 }
 
@@ -213,12 +209,15 @@ long read_file(const SystemCall& call) {
   const int descriptor = call.integer(0);
   File* file = file_behind(descriptor);
   if (file == nullptr) return -EBADF;
+  const bool is_standard_input =
+      descriptor == STDIN_FILENO && part<Descriptors>().targets.get(descriptor) == Target::unchanged;
+  if (is_standard_input && !is_stream(descriptor)) add_assumption(AssumptionKind::standard_input_size);
   const Transfer transfer(call);
   transfer.for_each_part(0, UINT64_MAX, [](Word /*offset*/, Range bytes) { unprotect(bytes); });
   if (file->kind == File::Kind::random_device) return read_randomly(transfer);
   if (file->kind != File::Kind::regular) require_ready(descriptor, POLLIN);
   const long count = call.pass_on();
-  if (count >= 0 && orders_threads(*file)) acquire_from(file->clock);
+  synchronise_on(*file);
   if (count == 0) see_closings(*file);
   if (count <= 0) return count;
   const Word start = transfer.offset_in(*file, count, file->bytes_read);
@@ -243,12 +242,17 @@ long write_file(const SystemCall& call) {
   if (file->kind != File::Kind::regular) require_ready(descriptor, POLLOUT);
   const long count = file->kind == File::Kind::pipe ? write_to_pipe(call, transfer) : call.pass_on();
   if (count == -EPIPE) return break_pipe(*file);
+  synchronise_on(*file);
   if (count <= 0) return count;
   const Word start = transfer.offset_in(*file, count, file->bytes_written);
   transfer.for_each_part(start, count,
                          [&](Word offset, Range bytes) { after_writing(*file, offset, bytes); });
-  if (orders_threads(*file)) release_into(file->clock);
   return count;
+}
+
+long seek_in_file(const SystemCall& call) {
+  if (const File* file = file_behind(call.integer(0))) synchronise_on(*file);
+  return call.pass_on();
 }
 
 long synchronize_file(const SystemCall& call) {
@@ -277,6 +281,11 @@ long control_file(const SystemCall& call) {
     case F_OFD_SETLK: return use_file_lock(call, false);
     case F_SETLKW: return wait_for_record_lock(call, F_SETLK);
     case F_OFD_SETLKW: return wait_for_record_lock(call, F_OFD_SETLK);
+    case F_SETFD:
+    case F_SETFL:
+      // The standard descriptors outlast the run.
+      if (call.integer(0) < first_free_descriptor) require_new_process();
+      return call.pass_on();
     // These lead to signals that heddle would not deliver.
     case F_SETOWN:
     case F_SETOWN_EX:
@@ -295,9 +304,13 @@ long control_device(const SystemCall& call) {
   const int descriptor = call.integer(0);
   // libc asks whether a stream is a terminal before it first prints to it, and printing is no step.
   const Word request = static_cast<std::uint32_t>(call[1]);
+  if (is_for_terminal(request) && scheduled(current()).is_in_file_call)
+    add_assumption(AssumptionKind::no_terminal);
   if (is_for_terminal(request) && is_printed_to(descriptor)) return -ENOTTY;
   change_kernel_state();
-  if (file_behind(descriptor) == nullptr) return -EBADF;
+  const File* file = file_behind(descriptor);
+  if (file == nullptr) return -EBADF;
+  if (request == FIONREAD) synchronise_on(*file);
   if (is_for_terminal(request)) return -ENOTTY;
   const bool sets_flag = request == FIONBIO || request == FIOCLEX || request == FIONCLEX;
   if (!sets_flag && request != FIONREAD)

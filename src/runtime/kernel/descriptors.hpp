@@ -29,6 +29,7 @@ long read_file(const SystemCall& call);
 /// `write`, `pwrite64` and `writev`.
 long write_file(const SystemCall& call);
 /// `fsync` and `fdatasync`.
+long seek_in_file(const SystemCall& call);
 long synchronize_file(const SystemCall& call);
 long duplicate(const SystemCall& call);
 long control_file(const SystemCall& call);

@@ -1,5 +1,6 @@
 #include "runtime/kernel/faults.hpp"
 
+#include "runtime/access/locals.hpp"
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/base/rewind.hpp"
@@ -28,7 +29,7 @@ void install(int signal, SignalHandler handler, Word flags) {
   if (code == SI_KERNEL) fail(FindingKind::crash, site, "an access through a wild pointer (SIGSEGV)");
   if (is_near_null(address)) fail(FindingKind::null_dereference, site, "a null pointer is used (SIGSEGV)");
   if (layout::in_regions(address) && address % layout::region_size < layout::stack.address)
-    fail(FindingKind::crash, site, "stack overflow");
+    overflow_stack(site);
   if (code == SEGV_ACCERR)
     fail(FindingKind::crash, site, "an access that this memory does not permit (SIGSEGV)");
   fail(FindingKind::crash, site, "an access to memory that is not mapped (SIGSEGV)");

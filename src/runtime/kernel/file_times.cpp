@@ -11,6 +11,7 @@
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/memory/clocks.hpp"
+#include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
@@ -29,11 +30,13 @@ void make_virtual(Timestamp& time, const File* file) {
 
 void replace_times(struct stat& status) {
   const File* file = known_file(status.st_dev, status.st_ino);
+  if (file != nullptr) acquire_from(file->clock);
   for (timespec* time : {&status.st_atim, &status.st_mtim, &status.st_ctim}) make_virtual(*time, file);
 }
 
 void replace_times(struct statx& status) {
   const File* file = known_file(makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino);
+  if (file != nullptr) acquire_from(file->clock);
   for (auto* time : {&status.stx_atime, &status.stx_mtime, &status.stx_ctime}) make_virtual(*time, file);
   // The time of creation is not kept, and the caller must allow for a file system that has none.
   status.stx_mask &= ~STATX_BTIME;

@@ -33,12 +33,6 @@ PathChanges changes_of_opening(PathArgument path, Word flags) {
 
 PathChange name_at(PathArgument path) { return {path, Change::name}; }
 
-/// The call learns which files exist, and so what their makers had done. This hides no race of threads that
-/// use unrelated files, since the search also tries their calls in the other order.
-void see_names() {
-  if (const std::optional<ClockId> names = part<FileContents>().names) acquire_from(*names);
-}
-
 void change_names() {
   see_names();
   std::optional<ClockId>& names = part<FileContents>().names;
@@ -159,6 +153,8 @@ PathChanges changes_of(const SystemCall& call) {
 
 long look_up(SystemCall call, PathArgument path) {
   require_no_fixed_id(path.in(call));
+  // libc's `fstat` has an empty path.
+  if (path.in(call) != nullptr && *path.in(call) != '\0') add_assumption(AssumptionKind::same_surroundings);
   see_names();
   const long result = pass_on_with_virtual_times(call);
   if (result != -ENOENT || !shows_through(path.folder, path.in(call))) return result;

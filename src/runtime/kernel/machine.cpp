@@ -53,9 +53,15 @@ int processor_count() {
   return processors;
 }
 
+int current_processor() {
+  add_assumption(AssumptionKind::no_migration);
+  return 0;
+}
+
 long configured_value(int name) {
-  return name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF ? processor_count()
-                                                                      : HEDDLE_REAL(sysconf)(name);
+  if (name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) return processor_count();
+  add_assumption(AssumptionKind::same_surroundings);
+  return HEDDLE_REAL(sysconf)(name);
 }
 
 long fill_randomly(Range buffer) {
@@ -95,11 +101,14 @@ long zero_result(Word address, Word size) {
 }
 
 long get_processor(const SystemCall& call) {
+  add_assumption(AssumptionKind::no_migration);
   zero_result(call[0], sizeof(unsigned));
   return zero_result(call[1], sizeof(unsigned));
 }
 
 long get_affinity(const SystemCall& call) {
+  if (call[1] == 0 || call[1] % sizeof(Word) != 0) return -EINVAL;
+  if (call[2] == 0) return -EFAULT;
   before_reading(Setting::affinity);
   zero_result(call[2], sizeof(Word));
   *pointer_to(call[2]) = (1 << processor_count()) - 1;

@@ -21,6 +21,7 @@ struct RandomBytes : RunPart<RandomBytes> {
 long own_thread_id();
 
 int processor_count();
+int current_processor();
 /// As `sysconf`.
 long configured_value(int name);
 

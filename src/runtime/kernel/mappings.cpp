@@ -303,6 +303,7 @@ long protect_memory(const SystemCall& call) {
 
 long advise_on_memory(const SystemCall& call) {
   const int advice = call.integer(2);
+  if (advice == MADV_FREE) add_assumption(AssumptionKind::freed_pages_stay);
   if (is_only_hint(advice)) return check_mapped(call[0], call[1]);
   if (advice != MADV_DONTNEED) cut_run(calling_site(), GapKind::not_followed, {"advice such as MADV_REMOVE"});
   const Range range = pages_of(call);
@@ -335,6 +336,12 @@ long synchronize_memory(const SystemCall& call) {
 long lock_memory(const SystemCall& call) {
   const Word start = round_down(call[0], page_size);
   return check_mapped(start, call[0] - start + call[1]);
+}
+
+long lock_all_memory(const SystemCall& call) {
+  const int flags = call.integer(0);
+  const bool names_pages = (flags & (MCL_CURRENT | MCL_FUTURE)) != 0;
+  return names_pages && (flags & ~(MCL_CURRENT | MCL_FUTURE | MCL_ONFAULT)) == 0 ? 0 : -EINVAL;
 }
 
 long move_break(const SystemCall& call) {

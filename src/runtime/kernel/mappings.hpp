@@ -60,6 +60,7 @@ long advise_on_memory(const SystemCall& call);
 long synchronize_memory(const SystemCall& call);
 /// `mlock` and `munlock`.
 long lock_memory(const SystemCall& call);
+long lock_all_memory(const SystemCall& call);
 long move_break(const SystemCall& call);
 
 }  // namespace heddle::rt::inline kernel

@@ -8,6 +8,7 @@
 #include "runtime/base/layout.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
+#include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/paths.hpp"
 
@@ -117,6 +118,7 @@ long get_working_folder(const SystemCall& call) {
 
 long list_folder(const SystemCall& call) {
   note_whole_folder_used(call.integer(0), ".");
+  see_names();
   return pass_on_with_buffers(call);
 }
 

@@ -47,6 +47,11 @@ long set_limit(Word resource, rlimit wanted) {
   if (wanted.rlim_max > old.rlim_max) return -EPERM;
   if (makes_calls_fail(resource) && wanted.rlim_cur < old.rlim_cur)
     cut_run(calling_site(), GapKind::not_followed, {"a limit on memory, threads or the size of files"});
+  if (resource == RLIMIT_CPU) add_assumption(AssumptionKind::no_timer_fires);
+  if (resource == RLIMIT_STACK) {
+    add_assumption(AssumptionKind::stack_suffices);
+    thread_named(ThreadId::main)->stack_size = wanted.rlim_cur;
+  }
   part<ProcessSettings>().limits[resource] = wanted;
   return 0;
 }
@@ -103,6 +108,12 @@ long get_priority(const SystemCall& call) {
   return call.pass_on();
 }
 
+long set_priority(const SystemCall& call) {
+  const int which = call.integer(0);
+  if (which != PRIO_PROCESS && which != PRIO_PGRP && which != PRIO_USER) return -EINVAL;
+  return drop_setting(Setting::priority);
+}
+
 long set_affinity(const SystemCall& call) {
   if (call[2] == 0) return -EFAULT;
   const std::span<const std::uint8_t> mask(pointer_to(call[2]), call[1]);
@@ -116,6 +127,7 @@ long set_scheduler(int policy, const sched_param* parameters) {
   const long highest = system_call(SYS_sched_get_priority_max, plain_policy);
   if (parameters == nullptr || lowest < 0) return -EINVAL;
   if (parameters->sched_priority < lowest || parameters->sched_priority > highest) return -EINVAL;
+  add_assumption(AssumptionKind::requests_granted);
   return drop_setting(Setting::scheduling);
 }
 

@@ -43,6 +43,7 @@ void check_descriptor_limit(long descriptor);
 long set_creation_mask(const SystemCall& call);
 long get_or_set_limit(int process, Word resource, const rlimit* wanted, rlimit* old);
 long get_priority(const SystemCall& call);
+long set_priority(const SystemCall& call);
 long set_affinity(const SystemCall& call);
 long set_scheduler(int policy, const sched_param* parameters);
 long set_scheduling_parameters(const sched_param* parameters);

@@ -1,8 +1,11 @@
 #include "runtime/kernel/signals.hpp"
 
+#include <ucontext.h>
+
 #include <bit>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
@@ -47,7 +50,18 @@ bool ignores(const SignalAction& action, int signal) {
 
 void act_by_default(int signal) {
   if (signal == SIGABRT) abort_program();
+  if (signal == SIGSTOP || signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU)
+    cut_run(calling_site(), GapKind::not_followed, {"a signal that stops the process"});
   fail_on_signal(calling_site(), signal);
+}
+
+/// What a handler is told of the code that it interrupts. Of the registers, only these two mean anything.
+void describe_interrupted(ucontext_t& context) {
+  context.uc_stack = own().stack;
+  context.uc_mcontext.gregs[REG_RIP] = static_cast<greg_t>(address_of(__builtin_return_address(0)));
+  context.uc_mcontext.gregs[REG_RSP] = static_cast<greg_t>(address_of(&context));
+  context.uc_mcontext.fpregs = &context.__fpregs_mem;
+  std::memcpy(&context.uc_sigmask, &own().mask, sizeof(Word));
 }
 
 void call_handler(int signal, const SignalAction& action) {
@@ -57,11 +71,16 @@ void call_handler(int signal, const SignalAction& action) {
   details.si_code = (own().directed & bit_of(signal)) != 0 ? SI_TKILL : SI_USER;
   details.si_pid = process_id;
   details.si_uid = static_cast<uid_t>(system_call(SYS_getuid));
-  const Word mask_before = own().mask;
+  ucontext_t context = {};
+  describe_interrupted(context);
+  const mcontext_t before = context.uc_mcontext;
   own().mask |= action.mask & ~unstoppable_signals;
   if ((action.flags & SA_NODEFER) == 0) own().mask |= bit_of(signal);
-  reinterpret_cast<void (*)(int, siginfo_t*, void*)>(action.handler)(signal, &details, nullptr);
-  own().mask = mask_before;
+  reinterpret_cast<void (*)(int, siginfo_t*, void*)>(action.handler)(signal, &details, &context);
+  if (!std::ranges::equal(before.gregs, context.uc_mcontext.gregs))
+    cut_run(calling_site(), GapKind::not_followed, {"a signal handler that changes registers"});
+  std::memcpy(&own().mask, &context.uc_sigmask, sizeof(Word));
+  own().mask &= ~unstoppable_signals;
 }
 
 void deliver(int signal) {
@@ -124,6 +143,7 @@ Time duration_of(const timeval& time) {
 
 void change_action(int signal, const SignalAction& action) {
   part<Signals>().changed_actions[signal] = action;
+  if (has_handler(signal)) add_assumption(AssumptionKind::no_outside_signal);
   require_no_handled_timer();
   if (!ignores(action, signal)) return;
   for (const Thread& thread : threads_of_run()) part<Signals>().threads[thread].pending &= ~bit_of(signal);
@@ -194,7 +214,13 @@ long set_signal_mask(const SystemCall& call) {
 
 long set_signal_stack(const SystemCall& call) {
   const stack_t old = own().stack;
-  if (call[0] != 0) own().stack = *pointer_to<stack_t>(call[0]);
+  if (const auto* wanted = pointer_to<const stack_t>(call[0])) {
+    // The kernel's `MINSIGSTKSZ`. libc's asks `sysconf`.
+    constexpr Word smallest = 2048;
+    if ((wanted->ss_flags & SS_DISABLE) == 0 && wanted->ss_size < smallest) return -ENOMEM;
+    add_assumption(AssumptionKind::stack_suffices);
+    own().stack = *wanted;
+  }
   if (call[1] != 0) *pointer_to<stack_t>(call[1]) = old;
   return 0;
 }

@@ -186,7 +186,7 @@ int get_clock_time(clockid_t clock, timespec* result) {
 }
 
 int get_time_of_day(timeval* result, void* zone) {
-  store_time(result, read_clock(CLOCK_REALTIME));
+  if (result != nullptr) store_time(result, read_clock(CLOCK_REALTIME));
   if (zone != nullptr) store_result(static_cast<Word*>(zone), Word{0});
   return 0;
 }

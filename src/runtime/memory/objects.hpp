@@ -91,6 +91,8 @@ struct LiveLocal {
   Object* object;
   /// The address of its place in the frame that owns it.
   Word slot;
+  /// The size of this local and the older ones together.
+  Word total_size;
 };
 
 inline constexpr Word max_objects = 1 << 23;

@@ -101,7 +101,8 @@ void conclude_inside_section() {
 }
 
 void exit_at_once(int status) {
-  recorded().summary.exit_status = status;
+  // Of two threads that exit, either may be the one whose status counts.
+  if (status != 0) recorded().summary.exit_status = status;
   const int visible_status = static_cast<std::uint8_t>(status);
   if (visible_status != 0 && looks_for(FindingKind::exit_status))
     fail(FindingKind::exit_status, calling_site(), "the program exits with status %d", visible_status);

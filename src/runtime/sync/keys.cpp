@@ -34,7 +34,17 @@ void add_key(pthread_key_t key, Destructor destructor) {
   for (Key& earlier : keys.all)
     if (earlier.key == key) earlier.destructor = nullptr;
   keys.all.push({key, destructor});
-  if (!running()) keys.made_before_runs = keys.all.size();
+  if (running())
+    part<ThreadDestructors>().is_deleted[key] = false;
+  else
+    keys.made_before_runs = keys.all.size();
+}
+
+void remove_key(pthread_key_t key) { part<ThreadDestructors>().is_deleted[key] = true; }
+
+bool key_exists(pthread_key_t key) {
+  return !part<ThreadDestructors>().is_deleted.get(key) &&
+         std::ranges::find(keys.all, key, &Key::key) != keys.all.end();
 }
 
 int add_thread_local(Destructor destructor, void* object) {

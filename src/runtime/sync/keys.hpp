@@ -25,10 +25,14 @@ struct ThreadDestructors : RunPart<ThreadDestructors> {
   ~ThreadDestructors();
 
   PerThread<OfThread> threads;
+  /// By key.
+  RunMap<bool> is_deleted;
 };
 
 /// After libc has made the key, in a run or before the first.
 void add_key(pthread_key_t key, Destructor destructor);
+void remove_key(pthread_key_t key);
+bool key_exists(pthread_key_t key);
 /// As `__cxa_thread_atexit_impl`.
 int add_thread_local(Destructor destructor, void* object);
 

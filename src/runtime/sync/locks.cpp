@@ -34,15 +34,25 @@ int take_rwlock(pthread_rwlock_t* memory, EventKind kind, Time deadline) {
   SyncObject& lock = sync_object_of(memory);
   lock.is_shareable = true;
   if (lock.owner == current().id && deadline != no_wait) return EDEADLK;
-  const bool is_taken = attributes_of(memory).prefers_writers ? acquire_through_gate(lock, kind, deadline)
-                                                              : acquire(lock, kind, deadline);
+  const Attributes attributes = lock.mark == Mark::held ? lock.attributes : attributes_of(memory);
+  const bool is_taken =
+      attributes.prefers_writers ? acquire_through_gate(lock, kind, deadline) : acquire(lock, kind, deadline);
   check_not_destroyed(lock);
   if (!is_taken) return deadline == no_wait ? EBUSY : ETIMEDOUT;
-  check_initialised(memory);
+  if (lock.mark != Mark::held) {
+    check_initialised(memory);
+    lock.attributes = attributes_of(memory);
+    set_mark(lock, Mark::held);
+  }
   // Another thread may have initialised the lock meanwhile.
   lock.is_shareable = true;
   if (kind == EventKind::lock_shared) set_read_holds(lock, current(), read_holds(lock, current()) + 1);
   return 0;
+}
+
+void let_go(SyncObject& lock, EventKind kind) {
+  release(lock, kind);
+  if (lock.state == 0 && (lock.mark == Mark::held || lock.mark == Mark::in_use)) remove_mark(lock);
 }
 
 bool take_file(FILE* file, Time deadline) {
@@ -68,15 +78,19 @@ int lock_spin(pthread_spinlock_t* lock, Time deadline) {
   SyncObject& object = sync_object_of(lock);
   const bool is_taken = acquire(object, EventKind::lock, deadline);
   check_not_destroyed(object);
-  // Only initialising changes the lock's bytes, and on x86 libc takes any but a positive number as held.
-  if (*lock <= 0) add_gap(calling_site(), GapKind::not_followed, {"a spin lock that is not initialised"});
-  return is_taken ? 0 : EBUSY;
+  if (!is_taken) return EBUSY;
+  // On x86, libc takes any but a positive number as held.
+  if (*lock <= 0 || has_foreign_mark(object))
+    add_gap(calling_site(), GapKind::not_followed,
+            {"a spin lock that is not initialised, or is a copy of a held one,"});
+  set_mark(object, Mark::in_use);
+  return 0;
 }
 
 int unlock_spin(pthread_spinlock_t* lock) {
   SyncObject& object = sync_object_of(lock);
   if (object.owner != current().id) fail_on_misuse("this thread unlocks a spin lock that it does not hold");
-  release(object, EventKind::unlock);
+  let_go(object, EventKind::unlock);
   return 0;
 }
 
@@ -95,12 +109,12 @@ int lock_to_write(pthread_rwlock_t* lock, Time deadline) {
 int unlock_rwlock(pthread_rwlock_t* lock) {
   SyncObject& object = sync_object_of(lock);
   if (object.owner == current().id) {
-    release(object, EventKind::unlock);
+    let_go(object, EventKind::unlock);
     return 0;
   }
   const std::uint32_t holds = read_holds(object, current());
   if (holds == 0) fail_on_misuse("this thread unlocks a read-write lock that it does not hold");
-  release(object, EventKind::unlock_shared);
+  let_go(object, EventKind::unlock_shared);
   set_read_holds(object, current(), holds - 1);
   return 0;
 }
@@ -118,9 +132,10 @@ void lock_file(FILE* file) {
 int try_to_lock_file(FILE* file) { return take_file(file, no_wait) ? HEDDLE_REAL(ftrylockfile)(file) : 1; }
 
 void unlock_file(FILE* file) {
-  HEDDLE_REAL(funlockfile)(file);
   SyncObject& lock = sync_object_at(address_of(file));
-  if (lock.count > 0 && lock.owner == current().id)
+  if (lock.owner != current().id) fail_on_misuse("this thread unlocks a file that it has not locked");
+  HEDDLE_REAL(funlockfile)(file);
+  if (lock.count > 0)
     drop_hold(lock);
   else
     release(lock, EventKind::unlock);

@@ -4,6 +4,8 @@
 
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/base/recorder.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/setup.hpp"
 
@@ -29,6 +31,14 @@ void let_go(SyncObject& lock) {
   release(lock, EventKind::unlock);
   if (lock.attributes.is_robust) unlink_robust(lock, current());
   remove_mark(lock);
+}
+
+/// POSIX defines this error. For `std::recursive_mutex`, which drops it, the call is undefined.
+int refuse_recursive_unlock() {
+  const abi::Site site = calling_site();
+  if (!in_user_code(site) || !result_is_used(site))
+    add_gap(site, GapKind::not_followed, {"unlocking a recursive mutex that the thread does not hold"});
+  return EPERM;
 }
 
 int take_robust(SyncObject& lock) {
@@ -79,6 +89,7 @@ int lock_mutex(pthread_mutex_t* mutex, Time deadline) {
   if (!is_taken) return deadline == no_wait ? EBUSY : ETIMEDOUT;
   check_initialised(mutex);
   lock.attributes = attributes_of(mutex);
+  if (lock.attributes.ceiling != 0) add_assumption(AssumptionKind::requests_granted);
   set_mark(lock, Mark::held);
   return lock.attributes.is_robust ? take_robust(lock) : 0;
 }
@@ -86,7 +97,8 @@ int lock_mutex(pthread_mutex_t* mutex, Time deadline) {
 int unlock_mutex(pthread_mutex_t* mutex) {
   SyncObject& lock = sync_object_of(mutex);
   if (lock.owner != current().id) {
-    if (attributes_behind(lock).is_recursive || checks_owner(mutex)) return EPERM;
+    if (attributes_behind(lock).is_recursive) return refuse_recursive_unlock();
+    if (checks_owner(mutex)) return EPERM;
     fail_on_misuse("this thread unlocks a mutex that it does not hold");
   }
   if (lock.count > 0) {

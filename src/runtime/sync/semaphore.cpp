@@ -13,18 +13,32 @@ namespace {
 
 constexpr const char* noun = "semaphore";
 
+void start_at(SyncObject& counter, std::uint32_t count) {
+  counter.state = count;
+  counter.first_count = count;
+  counter.is_initialised = true;
+}
+
 /// A semaphore that was set up before the run has its count in libc's layout.
 SyncObject& counter_of(sem_t* semaphore) {
   SyncObject& counter = sync_object_of(semaphore);
   if (!counter.is_initialised) {
+    if (has_foreign_mark(counter))
+      cut_run(calling_site(), GapKind::not_followed, {"a copy of a semaphore that is in use"});
     int count = 0;
     HEDDLE_REAL(sem_getvalue)(semaphore, &count);
     // No `sem_init` leaves such a count, but the bytes of new memory do.
     if (count < 0) cut_run(calling_site(), GapKind::not_followed, {"a semaphore that is not initialised"});
-    counter.state = count;
-    counter.is_initialised = true;
+    start_at(counter, count);
   }
   return counter;
+}
+
+/// The semaphore has a mark while its bytes do not hold its count.
+void update_mark(SyncObject& counter) {
+  const bool has_changed = counter.state != counter.first_count;
+  if (has_changed && counter.mark == Mark::none) set_mark(counter, Mark::in_use);
+  if (!has_changed && counter.mark == Mark::in_use) remove_mark(counter);
 }
 
 }  // namespace
@@ -34,10 +48,7 @@ int init_semaphore(sem_t* semaphore, int is_shared, unsigned count) {
   SyncObject& counter = initialise(bytes_of(semaphore), noun);
   HEDDLE_REAL(sem_init)(semaphore, is_shared, count);
   perform(calling_site(), effect_on(counter, EventKind::write, Mode::initialise),
-          [&](Operation& /*operation*/) {
-            counter.state = count;
-            counter.is_initialised = true;
-          });
+          [&](Operation& /*operation*/) { start_at(counter, count); });
   return 0;
 }
 
@@ -50,6 +61,7 @@ int take_semaphore(sem_t* semaphore, Time deadline) {
   SyncObject& counter = counter_of(semaphore);
   const bool is_taken = acquire(counter, EventKind::take, deadline);
   check_not_destroyed(counter);
+  update_mark(counter);
   if (is_taken) return 0;
   return deadline == no_wait ? EAGAIN : ETIMEDOUT;
 }
@@ -58,6 +70,7 @@ int give_semaphore(sem_t* semaphore) {
   SyncObject& counter = counter_of(semaphore);
   const bool is_given = release(counter, EventKind::give);
   check_not_destroyed(counter);
+  update_mark(counter);
   return is_given ? 0 : EOVERFLOW;
 }
 

@@ -1,7 +1,5 @@
 #include "runtime/sync/setup.hpp"
 
-#include <semaphore.h>
-
 #include "runtime/access/plain.hpp"
 #include "runtime/base/failures.hpp"
 #include "runtime/base/interpose.hpp"
@@ -32,10 +30,7 @@ bool holds(const Thread& thread, const SyncObject& lock) {
 
 /// Whether a copy of its bytes would behave differently. Those of a semaphore hold its first count.
 bool is_in_use(const SyncObject& object) {
-  if (object.mark == Mark::destroyed) return false;
-  int first_count = 0;
-  if (object.is_initialised) HEDDLE_REAL(sem_getvalue)(pointer_to<sem_t>(object.address), &first_count);
-  return object.state != static_cast<Word>(first_count);
+  return object.mark != Mark::destroyed && object.state != object.first_count;
 }
 
 void check_nobody_waits(const SyncObject& object, const char* noun, const char* verb) {
@@ -67,7 +62,7 @@ void check_unusual_start(Range bytes) {
       object != nullptr ? object->origin == Origin::startup : file_holding(bytes.address) != nullptr;
   if (is_older || is_noted(bytes)) return;
   add_gap(calling_site(), GapKind::not_followed,
-          {"a lock or condition variable that is not initialised, or is a copy of a held mutex,"});
+          {"a lock or condition variable that is not initialised, or is a copy of a held lock,"});
 }
 
 void check_nothing_in_use_moves(Range bytes) {

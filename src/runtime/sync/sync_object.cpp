@@ -99,6 +99,10 @@ void remove_mark(SyncObject& object) {
   first_byte_of(object) = object.first_byte;
 }
 
+bool has_foreign_mark(const SyncObject& object) {
+  return object.mark == Mark::none && first_byte_of(object) == index(Mark::in_use);
+}
+
 void fail_on_destroyed(const SyncObject& object) {
   fail(FindingKind::sync_misuse, calling_site(), "this %s has been destroyed", object.noun);
 }

@@ -8,8 +8,9 @@
 namespace heddle::rt::inline sync {
 
 /// What heddle puts in an object's first byte. A constructor or a static initialiser calls no function, so
-/// that the mark has gone is the only sign that the memory holds a new object.
-enum class Mark : std::uint8_t { none, held, destroyed = 0xdd };
+/// that the mark has gone is the only sign that the memory holds a new object. A copy has the mark too, and
+/// is known by it. `in_use` is for spin locks and semaphores, in which a 1 means something to libc.
+enum class Mark : std::uint8_t { none, held, destroyed = 0xdd, in_use = 0xee };
 
 struct SyncObject {
   Word address;
@@ -23,13 +24,18 @@ struct SyncObject {
   std::uint8_t first_byte = 0;
   /// For a semaphore: `state` holds its count.
   bool is_initialised = false;
+  /// For a semaphore: the count that its bytes hold.
+  std::uint32_t first_count = 0;
+  /// How futex calls have named it.
+  bool is_private_futex = false;
+  bool is_shared_futex = false;
   /// Readers can hold it together.
   bool is_shareable = false;
   /// A robust mutex whose owner ended, and one that was then unlocked without repair.
   bool is_abandoned = false;
   bool is_unrecoverable = false;
   SyncObject* next_robust = nullptr;
-  /// Of a mutex that is held.
+  /// Of a mutex or read-write lock that is held.
   Attributes attributes;
   /// A mutex's priority ceiling, if that has been changed; otherwise 0.
   int changed_ceiling = 0;
@@ -67,6 +73,8 @@ void renew(SyncObject& object);
 
 void set_mark(SyncObject& object, Mark mark);
 void remove_mark(SyncObject& object);
+/// Whether the object is a copy of one that was `in_use`.
+bool has_foreign_mark(const SyncObject& object);
 
 [[noreturn]] void fail_on_destroyed(const SyncObject& object);
 

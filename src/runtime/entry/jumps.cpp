@@ -1,0 +1,33 @@
+#include "runtime/entry/jumps.hpp"
+
+#include "runtime/base/modules.hpp"
+#include "runtime/base/recorder.hpp"
+
+namespace heddle::rt::inline entry {
+namespace {
+
+/// A call is known by the place of its frame and by the site that made it. Null stands for any call.
+Word key_of_target(Word buffer, const abi::Frame* frame) {
+  const abi::Site call = frame != nullptr && frame->caller != nullptr ? frame->caller->site : nullptr;
+  return mix(mix(mix(buffer) + address_of(frame)) + address_of(call));
+}
+
+}  // namespace
+
+void note_jump_target(Word buffer) {
+  RunMap<bool>& has_set = part<JumpTargets>().has_set;
+  has_set[key_of_target(buffer, nullptr)] = true;
+  has_set[key_of_target(buffer, __heddle_calls.frame)] = true;
+}
+
+void check_jump_target(Word buffer) {
+  const RunMap<bool>& has_set = part<JumpTargets>().has_set;
+  // The buffer is a copy, or a binary library has set it.
+  if (!has_set.get(key_of_target(buffer, nullptr))) return;
+  for (const abi::Frame* frame = __heddle_calls.frame; frame != nullptr; frame = frame->caller)
+    if (has_set.get(key_of_target(buffer, frame))) return;
+  cut_run(calling_site(), GapKind::not_followed,
+          {"a longjmp to a function that has returned, or is on another stack,"});
+}
+
+}  // namespace heddle::rt::inline entry
