@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "runtime/base/layout.hpp"
 #include "runtime/base/process.hpp"
 
 namespace heddle::rt::inline base {

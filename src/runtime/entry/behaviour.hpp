@@ -260,7 +260,7 @@ using Date = int[9];
 /// The part of a `jmp_buf` that every kind has.
 using SavedRegisters = long[8];
 /// The start of a stream of any direction, as far as the first word of its own `streambuf`.
-using StreamAndBuffer = Word[4];
+using StreamAndBuffer = abi::Word[4];
 /// The part of a `sigset_t` that Linux uses.
 using SignalBits = std::uint64_t;
 

@@ -17,9 +17,11 @@
 #include "runtime/access/plain.hpp"
 #include "runtime/base/rewind.hpp"
 #include "runtime/entry/call_accesses.hpp"
+#include "runtime/entry/jumps.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "runtime/sync/keys.hpp"
 #include "runtime/sync/lifetime.hpp"
 #include "runtime/sync/sync_object.hpp"
 
@@ -185,9 +187,7 @@ constexpr Row table[] = {
 #define HEDDLE_DEFINED(symbol, ...) {Row::Kind::in_runtime, #symbol, or_modelled<__VA_ARGS__>},
 #define HEDDLE_INSTRUMENTED(symbol, behaviour) {Row::Kind::in_library, #symbol, &shared<behaviour>},
 #define HEDDLE_FUNCTION(symbol, behaviour) {Row::Kind::in_library, #symbol, &shared<behaviour>},
-#include "runtime/entry/jumps.hpp"
 #include "runtime/library.def"
-#include "runtime/sync/keys.hpp"
 };
 
 bool is_among(std::string_view library, std::string_view names) {

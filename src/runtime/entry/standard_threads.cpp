@@ -4,11 +4,11 @@
 
 #include <cerrno>
 
+#include "runtime/access/input_graph.hpp"
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
 #include "runtime/memory/races.hpp"
 #include "runtime/schedule/deadline.hpp"
-#include "runtime/symbolic/decisions.hpp"
 #include "runtime/sync/lifetime.hpp"
 
 // This exists only if the program links the C++ library.

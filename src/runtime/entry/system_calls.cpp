@@ -31,6 +31,7 @@
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/symbolic/expressions.hpp"
 #include "runtime/sync/futex.hpp"
+#include "runtime/sync/sync_object.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
@@ -83,7 +84,6 @@ long model_call(const SystemCall& call) {
   case SYS_##name: change_own_kernel_state(); return model;
 // NOLINTNEXTLINE(bugprone-branch-clone)
 #include "runtime/entry/system_calls.def"
-#include "runtime/sync/sync_object.hpp"
     default: return unknown_call(call);
   }
 }
