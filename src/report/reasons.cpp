@@ -28,6 +28,9 @@ std::string pattern_for(const Gap& gap) {
     using enum GapKind;
     case step_limit: return "a run took more than {number} steps; raise --max-steps, or bound the loop";
     case busy_after_exit: return "a thread was still busy long after the program began to exit; join it";
+    case busy_during_sleep:
+      return "a thread stayed busy for so long that a sleep or a time-out had to end first; if it runs until "
+             "another thread stops it, use --sleeps race";
     case run_timed_out: return "a run had not ended when its time was up";
     case thread_limit: return "the program makes more than {number} threads, heddle's limit";
     case input_limit: return "a run asked for more than {number} inputs";
@@ -214,6 +217,14 @@ std::string pattern_for(const Assumption& assumption) {
     using enum AssumptionKind;
     case sequential_consistency: return "sequential consistency";
     case c11_memory_model: return "the memory model RC11, in which no load reads a store that depends on it";
+    case sleeps_race: return "a sleep or a time-out may end while other threads can run (--sleeps race)";
+    case sleeps_order: return "a sleep or a time-out ends only when no other thread can run (--sleeps order)";
+    case fault_limit:
+      if (assumption.number == 0) return "no faults";
+      return "at most " + counted(assumption.number, "fault") + " in a run ({subject})";
+    case reuse_follows_free:
+      return "an allocation reuses only one of the last {number} blocks of its size that its thread knows to "
+             "be free";
     case library_is_fenced:
       // A number marks accesses that are strengthened, where no fence is added.
       return assumption.number == 0 ? "{subject} is a seq_cst fence" : "{subject} is seq_cst";

@@ -86,6 +86,15 @@ struct StrongerOrder {
   MemoryOrder needed = MemoryOrder::seq_cst;
 };
 
+/// The delay that a failing run needs: a sleep or a time-out ends before another thread has had its turn.
+struct Delay {
+  /// The one that is held up.
+  ThreadId thread = ThreadId::main;
+  std::int64_t nanoseconds = 0;
+  /// Of the sleep or the timed wait.
+  SourceLine place;
+};
+
 struct Finding {
   FindingKind kind = FindingKind::crash;
   std::string message;
@@ -106,6 +115,7 @@ struct Finding {
   std::uint64_t dropped_output_lines = 0;
   /// Together, these would rule out the failing run.
   std::vector<StrongerOrder> stronger_orders;
+  std::optional<Delay> delay;
 
   /// The frames of all stacks, each line once.
   [[nodiscard]] std::vector<SourceLine> locations() const;

@@ -18,9 +18,9 @@ constexpr std::array op_names = {
     "feq",        "flt",      "fle",  "funordered", "fconvert", "from_signed", "from_unsigned", "to_signed",
     "to_unsigned"};
 constexpr std::array kind_names = {
-    "start",         "create", "join",   "read",   "write",  "update",     "lock",   "unlock", "lock_shared",
-    "unlock_shared", "take",   "give",   "wait",   "notify", "resume",     "arrive", "choose", "section",
-    "call",          "fence",  "follow", "branch", "assume", "concretise", "visit"};
+    "start",         "create", "join",   "read",   "write",  "update", "lock",       "unlock", "lock_shared",
+    "unlock_shared", "take",   "give",   "wait",   "notify", "resume", "arrive",     "choose", "section",
+    "call",          "fence",  "follow", "expire", "branch", "assume", "concretise", "visit"};
 constexpr std::array access_names = {"none", "read", "write", "everything"};
 constexpr std::array order_names = {"plain", "relaxed", "acquire", "release", "acq_rel", "seq_cst"};
 constexpr std::array outcome_names = {"exited", "failed",   "discarded", "redundant",
@@ -29,7 +29,7 @@ constexpr std::array state_names = {"enabled", "blocked", "spinning", "stopped"}
 /// By the number of the bit.
 constexpr std::array flag_names = {"attempt",    "failed",     "preempts",       "check",
                                    "assumption", "in_section", "expects_symbol", "spurious",
-                                   "on_cell",    "idle",       "decides"};
+                                   "on_cell",    "idle",       "decides",        "fault"};
 static_assert(op_names.size() == op_count);
 static_assert(kind_names.size() == index(EventKind::visit) + 1);
 static_assert(access_names.size() == index(Access::everything) + 1);
@@ -94,7 +94,8 @@ class Dumper {
       if (event.has(static_cast<Event::Flag>(1U << bit))) out_ << ' ' << flag_names[bit];
     if (event.has(Event::attempt)) out_ << " intent=" << kind_names[index(event.intent)];
     if (event.alternatives > 1) out_ << " choice=" << event.choice << '/' << event.alternatives;
-    const bool has_values = event.access != Access::none || !event.is_step();
+    const bool has_values =
+        event.access != Access::none || !event.is_step() || event.kind == EventKind::expire;
     if (has_values) out_ << " before=" << event.before;
     if (has_values && event.is_step()) out_ << " after=" << event.after;
     if (event.expected != 0) out_ << " expected=" << event.expected;

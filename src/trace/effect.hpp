@@ -147,6 +147,8 @@ struct Effect {
   SmallVector<Use, max_accesses> accesses;
   /// The step conflicts with every step that has an access.
   bool conflicts_with_all = false;
+  /// Of a fence, which has no access to carry it.
+  MemoryOrder order = MemoryOrder::plain;
 
   /// The operation may fail, and then it only reads, with `failure_order`, and acquires nothing.
   bool is_attempt = false;

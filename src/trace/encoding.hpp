@@ -42,7 +42,8 @@ void transfer(auto& codec, MaybeConst<FindingKinds> auto& kinds) { codec(kinds.b
 
 void transfer(auto& codec, MaybeConst<Semantics> auto& semantics) {
   codec(semantics.kinds, semantics.spurious, semantics.spinning, semantics.keep_going, semantics.fresh_reads,
-        semantics.memory_model, semantics.reads_from, semantics.symmetry);
+        semantics.memory_model, semantics.reads_from, semantics.symmetry, semantics.sleeps, semantics.faults,
+        semantics.fault_kinds.bits);
 }
 
 void transfer(auto& codec, MaybeConst<Limits> auto& limits) {

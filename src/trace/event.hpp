@@ -38,7 +38,7 @@ enum class EventKind : std::uint8_t {
   /// At a barrier; all but the last to come `resume` later. Arrivals that commute only read. Each of them
   /// then has the number of its round in `before`, and a `resume` as its thread's next step.
   arrive,
-  choose,  ///< whether the next wait or weak compare-exchange fails spuriously
+  choose,  ///< whether the next wait or weak compare-exchange fails spuriously, or see `Event::fault`
   /// A whole atomic section. Unless its access is `everything`, its footprint spans all that it may touch,
   /// `before` is a bit that stands for it, and `after` has the bits of the sections that it may conflict
   /// with.
@@ -48,6 +48,11 @@ enum class EventKind : std::uint8_t {
   /// Blocks until `source` has run, which is the step that the thread's elder twin takes where this thread
   /// takes its next. It orders nothing in the memory model. Only under `Semantics::symmetry`.
   follow,
+  /// Under `Sleeps::order`, time passes from `before` to `after`, where the thread's sleep or timed wait
+  /// ends. It is taken only when no other step can be. So it follows all earlier steps, precedes all later
+  /// ones, and races with none. `intent` and `footprint` are those of the step that the thread waited to
+  /// take.
+  expire,
 
   // Decisions.
   branch,      ///< the truth value `expression` was `before`
@@ -101,6 +106,8 @@ struct Event {
     idle = 512,
     /// A compare-exchange whose outcome is the next event, a branch that is true for success.
     decides = 1024,
+    /// A `choose` of whether the thread's next operation has a fault. `expected` is the `Fault` chosen.
+    fault = 2048,
   };
 
   EventKind kind = EventKind::start;

@@ -5,6 +5,7 @@
 
 #include "trace/event.hpp"
 #include "trace/expression.hpp"
+#include "trace/fault.hpp"
 #include "trace/finding_kind.hpp"
 #include "trace/policy.hpp"
 #include "trace/watch_set.hpp"
@@ -70,6 +71,14 @@ enum class MemoryModel : std::uint8_t {
   c11,
 };
 
+/// When a sleep or a time-out can end.
+enum class Sleeps : std::uint8_t {
+  /// At any time, since the other threads may be held up as long.
+  race,
+  /// Only when no other thread can go on, and the earliest first. Each end is an `EventKind::expire`.
+  order,
+};
+
 /// What the program's operations mean in a run, and what counts as a failure.
 struct Semantics {
   FindingKinds kinds;
@@ -89,6 +98,10 @@ struct Semantics {
   /// Threads that start alike, *twins*, take their first steps in the order of their creation. A run that
   /// tells them apart asks to watch them, which ends that.
   bool symmetry = false;
+  Sleeps sleeps = Sleeps::race;
+  /// How many faults a run may have, of `fault_kinds`.
+  std::uint16_t faults = 0;
+  FaultKinds fault_kinds;
 
   bool operator==(const Semantics&) const = default;
 };

@@ -116,6 +116,16 @@ struct Touch {
 /// How far a test of a framework has come.
 enum class TestProgress : std::uint8_t { not_started, started, passed, skipped };
 
+/// Under `Sleeps::race`: a sleep or a time-out ended, and its thread went on, before another thread's turn.
+struct HoldUp {
+  /// How far the other thread was left behind. 0 if none was.
+  std::int64_t nanoseconds = 0;
+  /// Of the sleep or the timed wait.
+  SiteId site = SiteId::none;
+  /// The one that was held up.
+  ThreadId thread = ThreadId::main;
+};
+
 /// The parts of a `Trace` that have a fixed size.
 struct RunSummary {
   Outcome outcome = Outcome::cut;
@@ -127,6 +137,8 @@ struct RunSummary {
   TestProgress test = TestProgress::not_started;
   /// Lines that came before `Trace::output`, and did not fit.
   std::uint64_t dropped_output_lines = 0;
+  /// The run's longest.
+  HoldUp hold_up;
 };
 
 /// What one run did. It is a view of the runner's memory, and lasts until that runner's next run.

@@ -9,7 +9,8 @@ namespace heddle::inline trace {
 
 struct Trace;
 
-/// No address, and no name of a pseudo-object, is this high.
+/// No address, and no name of a pseudo-object, is this high. Names above it exist: each is a multiple of it
+/// plus a name below, and stands for something about that memory; see runtime/base/layout.hpp.
 inline constexpr std::uint64_t memory_end = std::uint64_t{1} << 47;
 
 /// Part of the footprint of the atomic sections that begin at one site.

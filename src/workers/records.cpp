@@ -40,7 +40,8 @@ void transfer_members(Decoder& decoder, auto&... members) {
   (test).inputs, (test).prefix, (test).lenient, (test).semantics.kinds, (test).semantics.spurious,   \
       (test).semantics.spinning, (test).semantics.keep_going, (test).watched.memory, (test).targets, \
       (test).limits.max_steps, (test).semantics.memory_model, (test).semantics.reads_from,           \
-      (test).semantics.symmetry
+      (test).semantics.symmetry, (test).semantics.sleeps, (test).semantics.faults,                   \
+      (test).semantics.fault_kinds.bits
 
 HEDDLE_RECORD(runner::InputStream, it.kind, it.size, it.path)
 HEDDLE_RECORD(runner::Launch, it.executable, it.arguments, it.streams, it.threads, it.allow_side_effects,
@@ -50,7 +51,8 @@ HEDDLE_RECORD(runner::Recipe, it.directory, it.files, it.options, it.entry, it.a
 HEDDLE_RECORD(search::InterferenceOptions, it.core_guidance, it.deduplication, it.priority)
 HEDDLE_RECORD(search::SearchOptions, it.semantics.kinds, it.semantics.spurious, it.semantics.keep_going,
               it.limits.max_steps, it.seed, it.order, it.depth, it.preemptions, it.interferences,
-              it.interference, it.checkpoint_megabytes, it.targets, it.warnings, it.memory_model, it.symmetry)
+              it.interference, it.checkpoint_megabytes, it.targets, it.warnings, it.memory_model, it.symmetry,
+              it.semantics.sleeps, it.semantics.faults, it.semantics.fault_kinds.bits)
 
 HEDDLE_RECORD(report::CallStack, it.title, it.frames)
 HEDDLE_RECORD(report::NamedValue, it.name, it.value, it.target)
@@ -58,8 +60,9 @@ HEDDLE_RECORD(report::InputObject, it.name, it.type, it.fields)
 HEDDLE_RECORD(report::Step, it.thread, it.action, it.place, it.source, it.locks, it.preempts, it.fails,
               it.missed)
 HEDDLE_RECORD(report::StrongerOrder, it.place, it.operation, it.order, it.needed)
+HEDDLE_RECORD(report::Delay, it.thread, it.nanoseconds, it.place)
 HEDDLE_RECORD(report::Finding, it.kind, it.message, it.test, it.stacks, it.inputs, it.objects, it.steps,
-              it.output, it.witness, it.run, it.dropped_output_lines, it.stronger_orders)
+              it.output, it.witness, it.run, it.dropped_output_lines, it.stronger_orders, it.delay)
 HEDDLE_RECORD(report::Coverage::Moment, it.seconds, it.branches_covered)
 
 HEDDLE_RECORD(verdict::Exits, it.failing_statuses, it.test_progress, it.has_inputs)

@@ -67,6 +67,10 @@ enum class Pseudo : Word {
   twins,
   /// Which thread runs the exit handlers.
   program_exit,
+  /// Which thread gets a freed block again.
+  freed_blocks,
+  /// What threads can set and ask about each other, such as their names.
+  thread_settings,
 };
 
 inline constexpr Word pseudo_objects_of_a_kind = (Word{1} << 32) / 8;

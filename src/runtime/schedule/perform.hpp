@@ -40,6 +40,7 @@ HEDDLE_INLINE Range name_of(const Location& location) {
 
 /// As `Event::order`. The kernel and libraries guard their state with locks of their own.
 HEDDLE_INLINE MemoryOrder order_of(const Effect& effect) {
+  if (effect.order != MemoryOrder::plain) return effect.order;
   bool is_acquire = !effect.acquires.empty();
   bool is_release = !effect.releases.empty();
   if (!effect.accesses.empty()) {

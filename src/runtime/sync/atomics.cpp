@@ -185,7 +185,7 @@ void perform_fence(abi::Site site, MemoryOrder order) {
   const bool is_step = semantics().memory_model == MemoryModel::c11 && !in_section();
   Effect effect = {.kind = EventKind::fence,
                    .visibility = is_step ? Visibility::always : Visibility::never,
-                   .accesses = {Use{.where = {Space::wait_queue, {}}, .mode = Mode::await, .order = order}}};
+                   .order = order};
   if (acquires(order)) effect.acquires = {id_of(clocks_of(current()).unfenced)};
   if (releases(order)) effect.releases = {id_of(clocks_of(current()).fenced)};
   perform(site, effect);
