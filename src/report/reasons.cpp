@@ -272,6 +272,12 @@ std::string pattern_for(const Assumption& assumption) {
     case no_migration: return "every thread that asks is on processor 0";
     case stack_suffices: return "each stack whose size the program sets is large enough";
     case freed_pages_stay: return "pages keep their content after MADV_FREE";
+    case private_loopback:
+      return "no other program uses the loopback ports, and what is sent there arrives at once and in order";
+    case connection_capacity: return "a TCP connection holds {number} bytes that have not been read";
+    case openmp_team_size:
+      return "an OpenMP team has {number} threads, unless the program asks for another number";
+    case openmp_runtime: return "the OpenMP runtime {subject}";
 
     case weak_compare_and_set_is_strong: return "a weak compareAndSet never fails spuriously";
     case one_identity_hash_set: return "one set of identity hash codes";

@@ -67,6 +67,10 @@ enum class Pseudo : Word {
   twins,
   /// Which thread runs the exit handlers.
   program_exit,
+  /// See kernel/descriptor_steps.hpp.
+  descriptors,
+  descriptor_link,
+  openmp,
   /// Which thread gets a freed block again.
   freed_blocks,
   /// What threads can set and ask about each other, such as their names.
