@@ -228,6 +228,9 @@ std::string pattern_for(const Assumption& assumption) {
     case library_is_fenced:
       // A number marks accesses that are strengthened, where no fence is added.
       return assumption.number == 0 ? "{subject} is a seq_cst fence" : "{subject} is seq_cst";
+    case locks_are_never_stale: return "a try at a lock or semaphore sees its newest state";
+    case library_calls_synchronise:
+      return "a call on files, or on other state of a library, hides the stale values from before another";
     case twins_ignore_addresses:
       return "threads that start alike do not act on the numeric addresses of their own memory";
     case spurious_wake_ups:
@@ -236,6 +239,7 @@ std::string pattern_for(const Assumption& assumption) {
     case malloc_succeeds: return "malloc succeeds and reuses no address";
     case no_garbage_collection: return "memory never runs out, and no object is collected";
     case fixed_uninitialised_memory: return "uninitialised memory holds one fixed pattern";
+    case one_address_layout: return "objects lie at one set of addresses";
     case finding_ignored: return "{subject} is ignored";
     case standard_input_size: return "standard input has " + bytes;
     case argument_size: return "an argument has at most " + bytes;
@@ -268,7 +272,7 @@ std::string pattern_for(const Assumption& assumption) {
     case requests_granted: return "each valid request for a priority, processors or locked memory is granted";
     case no_outside_signal: return "no signal comes from outside the program";
     case one_set_of_ids: return "one set of process and thread ids";
-    case no_thread_id_reused: return "no thread gets the id of one that has ended";
+    case no_thread_id_reused: return "no thread gets the id or the memory of one that has ended";
     case no_migration: return "every thread that asks is on processor 0";
     case stack_suffices: return "each stack whose size the program sets is large enough";
     case freed_pages_stay: return "pages keep their content after MADV_FREE";

@@ -227,6 +227,7 @@ enum class Fault : std::uint32_t {
   unreachable,
   trap,
   shift_count,  ///< negative, or not less than the width
+  misaligned_vector,
 };
 
 }  // namespace heddle::abi
@@ -299,6 +300,8 @@ Word __heddle_x86_atomic(Site site, void* address, Shadow address_shadow, Atomic
 void __heddle_fence(Site site, Word order);
 /// A seq_cst fence that a library's `operation`, a noun phrase, is taken to be.
 void __heddle_assumed_fence(Site site, const char* operation);
+/// A non-temporal store (1), or an `sfence`, which orders those before it (0).
+void __heddle_streaming(Word stores);
 /// `pause` and its like.
 void __heddle_yield();
 
