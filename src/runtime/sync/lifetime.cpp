@@ -208,6 +208,11 @@ int join_thread(pthread_t handle, void** result, Time deadline) {
   return 0;
 }
 
+void await_thread(pthread_t handle) {
+  await_end(thread_once_behind(handle), for_ever);
+  note_progress();
+}
+
 int detach_thread(pthread_t handle) {
   const Thread& target = thread_once_behind(handle);
   // A join that waits is a misuse in either order. One that gives up is so only if it comes later.

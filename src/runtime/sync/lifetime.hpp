@@ -39,6 +39,8 @@ inline Lifetime& lifetime_of(const Thread& thread) { return part<Lifetimes>().th
 
 Thread& create_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument);
 int join_thread(pthread_t handle, void** result, Time deadline);
+/// Waits for a thread's end, and leaves it joinable. Any number of threads may do so.
+void await_thread(pthread_t handle);
 int detach_thread(pthread_t handle);
 int cancel_thread(pthread_t handle);
 [[noreturn]] void exit_thread(Value result);
