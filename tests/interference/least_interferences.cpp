@@ -49,8 +49,8 @@ class Search {
       for_each_statement(thread, [](Statement& each) { each.alternative &= each.kind != Kind::assume; });
       Byte count = 0;
       mark_sides(thread, count);
-      code_.push_back(flatten(thread));
     }
+    routines_ = flatten(program_);
   }
 
   std::optional<std::map<Side, unsigned>> run() {
@@ -71,16 +71,18 @@ class Search {
   }
 
  private:
-  Machine machine(World& world, Byte thread) const { return {program_, code_[thread], world.state, thread}; }
+  Machine machine(World& world, Byte thread) const {
+    return {program_, routines_[thread], world.state, thread};
+  }
   [[nodiscard]] const Instruction& next(const World& world, Byte thread) const {
-    return code_[thread][world.state.threads[thread].next];
+    return routines_[thread].code[world.state.threads[thread].next];
   }
 
   void start(std::array<Byte, pair> inputs) {
     World world{.state = {.inputs = inputs, .semaphore = program_.semaphore, .spurious = program_.spurious}};
     world.state.threads[0].phase = Thread::running;
     world.is_local_to.fill(UINT8_MAX);
-    for (std::size_t thread = 0; thread < code_.size(); thread++) machine(world, thread).run_private();
+    for (std::size_t thread = 0; thread < routines_.size(); thread++) machine(world, thread).run_private();
     buckets_[0].push_back(world);
   }
 
@@ -88,13 +90,13 @@ class Search {
     const std::string_view bytes(reinterpret_cast<const char*>(&world), sizeof world);
     if (!seen_.insert(std::hash<std::string_view>{}(bytes)).second) return;
     // Markers do nothing, so their order among other steps need not be varied.
-    for (std::size_t thread = 0; thread < code_.size(); thread++) {
+    for (std::size_t thread = 0; thread < routines_.size(); thread++) {
       if (!is_marker(next(world, thread)) || machine(world, thread).outcomes() == 0) continue;
       least_.try_emplace({thread, next(world, thread).statement->object}, k);
       take(world, thread, 0, k);
       return;
     }
-    for (std::size_t thread = 0; thread < code_.size(); thread++) {
+    for (std::size_t thread = 0; thread < routines_.size(); thread++) {
       for (unsigned left = machine(world, thread).outcomes(); left > 0; left--)
         take(world, thread, left - 1, k);
     }
@@ -146,7 +148,7 @@ class Search {
   }
 
   Program program_;
-  std::vector<std::vector<Instruction>> code_;
+  std::vector<Routine> routines_;
   std::vector<std::vector<World>> buckets_{1};
   std::unordered_set<std::size_t> seen_;
   std::map<Side, unsigned> least_;

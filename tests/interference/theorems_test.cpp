@@ -107,7 +107,7 @@ class Theorems : public ::testing::Test {
     options.semantics.spurious = spurious_;
     std::set<Side> covered;
     const auto make = [&](SearchContext& context) { return std::make_unique<Spy>(context, sides_, covered); };
-    const Observation seen = observe(runner, solver_, make, options, max_runs);
+    const Observation seen = observe(runner, solver_, {.make = make, .options = options}, max_runs);
     ASSERT_TRUE(seen.ended);
 
     // 7.2: each scenario that was called realizable ran as predicted. The one gap is why it stopped.
