@@ -22,10 +22,11 @@ struct Reader {
   MemoryOrder failure_order = MemoryOrder::plain;
   Outlook outlook = Outlook::unknown;
   std::uint16_t flags = 0;
+  SiteId site = SiteId::none;
 
   static void transfer(auto& codec, auto& reader) {
     codec(reader.thread, reader.intent, reader.success_order, reader.failure_order, reader.outlook,
-          reader.flags);
+          reader.flags, reader.site);
   }
 };
 

@@ -46,7 +46,8 @@ Reader reader_of(const Event& step, Outlook outlook) {
           .success_order = is_exchange(step) ? step.success_order : step.order,
           .failure_order = step.failure_order,
           .outlook = outlook,
-          .flags = static_cast<std::uint16_t>(step.flags & (Event::on_cell | Event::attempt | Event::check))};
+          .flags = static_cast<std::uint16_t>(step.flags & (Event::on_cell | Event::attempt | Event::check)),
+          .site = step.site};
 }
 
 Event step_of(const Reader& reader, Range cell, Position source) {
@@ -57,6 +58,7 @@ Event step_of(const Reader& reader, Range cell, Position source) {
           .failure_order = reader.failure_order,
           .flags = reader.flags,
           .thread = reader.thread,
+          .site = reader.site,
           .source = static_cast<EventId>(source),
           .footprint = cell};
 }
