@@ -1,6 +1,7 @@
 #include "class_counter.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <numeric>
 #include <string>
 
@@ -8,15 +9,19 @@ namespace oracle {
 namespace {
 
 using Renaming = ClassCounter::Renaming;
+using ThreadSet = std::bitset<max_threads>;
 
 /// Writes down a class, with the threads renamed.
 class Description {
  public:
-  Description(const Execution& execution, const State& state, const Renaming& renaming, bool keeps_all_order)
+  /// The threads in `left_out` count for nothing.
+  Description(const Execution& execution, const State& state, const Renaming& renaming, bool keeps_all_order,
+              ThreadSet left_out = {})
       : execution_(execution), renaming_(renaming), keeps_all_order_(keeps_all_order) {
     for (Byte name = 0; name < max_threads; name++) {
       const Byte thread = std::ranges::find(renaming, name) - renaming.begin();
       const Thread& end = state.threads[thread];
+      if (left_out[thread] || end.phase == Thread::unborn) continue;
       text_ += std::to_string(end.log);
       add({nobody, end.phase, end.next});
       for_each_event(execution.of(thread), [&](unsigned event) { describe(execution[event]); });
@@ -52,9 +57,21 @@ class Description {
   std::string text_;
 };
 
+/// How far such a thread has got with its joins depends only on which twin is the stuck one.
+ThreadSet stuck_joiners_of_twins(std::span<const Routine> routines, const State& state) {
+  ThreadSet joiners;
+  for (std::size_t thread = 0; thread < routines.size(); thread++) {
+    if (state.threads[thread].phase != Thread::running) continue;
+    const Statement* next = routines[thread].code[state.threads[thread].next].statement;
+    if (next == nullptr || next->kind != Kind::join) continue;
+    joiners[thread] = std::ranges::count(routines, routines[next->object].number, &Routine::number) > 1;
+  }
+  return joiners;
+}
+
 }  // namespace
 
-ClassCounter::ClassCounter(std::span<const Routine> routines) {
+ClassCounter::ClassCounter(std::span<const Routine> routines) : routines_(routines) {
   const auto keeps_routines = [&](const Renaming& renaming) {
     for (std::size_t thread = 0; thread < routines.size(); thread++)
       if (routines[renaming[thread]].number != routines[thread].number) return false;
@@ -70,9 +87,10 @@ ClassCounter::ClassCounter(std::span<const Routine> routines) {
 void ClassCounter::add(const Execution& execution, const State& state) {
   const bool is_new = all_.insert(Description(execution, state, renamings_[0], true).hash()).second;
   if (!is_new) return;
+  const ThreadSet joiners = stuck_joiners_of_twins(routines_, state);
   std::size_t least = SIZE_MAX;
   for (const Renaming& renaming : renamings_)
-    least = std::min(least, Description(execution, state, renaming, false).hash());
+    least = std::min(least, Description(execution, state, renaming, false, joiners).hash());
   fewest_.insert(least);
 }
 

@@ -23,6 +23,7 @@ class ClassCounter {
   [[nodiscard]] Classes classes() const { return {.all = all_.size(), .fewest = fewest_.size()}; }
 
  private:
+  std::span<const Routine> routines_;
   /// Each way to exchange twins. The first exchanges none.
   std::vector<Renaming> renamings_;
   /// Hashes.

@@ -110,8 +110,9 @@ ClassBounds class_bounds(const Program& program, const Behaviour& truth, const C
   const bool tells_twins_apart =
       !contender.options.symmetry && !uses(program, {Kind::barrier, Kind::read_lock, Kind::write_lock});
   ClassBounds bounds{.least = tells_twins_apart ? truth.classes->all : truth.classes->fewest};
-  // To heddle each chance to fail spuriously is a step, and a wait unlocks in a step of its own.
-  const bool has_more_steps = program.spurious > 0 ||
+  // To heddle each chance to fail spuriously is a step, a wait unlocks in a step of its own, and exits
+  // conflict.
+  const bool has_more_steps = program.spurious > 0 || uses(program, {Kind::exit}) ||
                               (uses(program, {Kind::wait}) && has_attempts(program)) ||
                               std::ranges::any_of(program.threads, is_bystander);
   if (!has_more_steps && !has_hardened(seen)) bounds.most = truth.classes->all;

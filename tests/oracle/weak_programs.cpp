@@ -40,6 +40,7 @@ constexpr std::string_view famous_tests[] = {
     "Wx.rlx Wy.rel Wy.rlx | Uy.rlx | Ry.acq Rx.rlx",                   // a store ends it
     "Ux.rlx Uy.rlx | Uy.rlx Ux.rlx | Wx.rlx",                          // chains of updates
     "Ux.rlx Ux.rlx | Wx.rlx Ux.rlx | Wx.rlx Rx.rlx",                   // stores among them
+    "Rx.rlx Rx.rlx | Wx.rlx Wx.rlx | Wx.rlx Ux.rlx | Ux.rlx",          // and an observer
     "Wx.rlx Uz.ar Ry.rlx | Wy.rlx Uz.ar Rx.rlx",                       // updates as fences
     "Wx.rlx Uz.rel | Wx.rlx Uz.rel | Rz.acq Rx.rlx",                   // two writers join in one reader
     "Rz.rlx Wx.rlx F.rel Wy.rlx Wx.rel | Rx.acq Ry.rlx F.acq Rx.rlx",  // a sequence lock
