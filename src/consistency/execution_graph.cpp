@@ -86,7 +86,9 @@ void ExecutionGraph::add_access(const Event& event) {
   const bool is_racing_plain = event.order == MemoryOrder::plain && !event.has(Event::check);
   vertex.is_interleaved = model_ == MemoryModel::sc || is_racing_plain;
   if (event.kind != EventKind::write) add_read(event);
-  if (event.kind != EventKind::read) add_written(event.order);
+  // A load that takes a plain store unordered has raced with it. Where that is excused, as in a library's
+  // optimistic loop, no stale read may follow from it.
+  if (event.kind != EventKind::read) add_written(is_racing_plain ? MemoryOrder::release : event.order);
   add_coherence();
   list_access(event.order);
 }
