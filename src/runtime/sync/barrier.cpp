@@ -1,6 +1,7 @@
 #include "runtime/sync/barrier.hpp"
 
 #include "runtime/base/interpose.hpp"
+#include "runtime/base/recorder.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/setup.hpp"
 #include "runtime/sync/wait_queue.hpp"
@@ -85,9 +86,17 @@ bool arrive_in_any_order(pthread_barrier_t* barrier, SyncObject& object) {
   return is_last;
 }
 
+/// POSIX leaves a second initialisation undefined. glibc takes no harm from it, so it is no finding.
+void check_is_new(pthread_barrier_t* barrier) {
+  if (!is_noted(bytes_of(barrier)) || sync_object_of(barrier).mark == Mark::destroyed) return;
+  add_gap(calling_site(), GapKind::not_followed,
+          {"initialising a barrier again that has not been destroyed"});
+}
+
 }  // namespace
 
 int init_barrier(pthread_barrier_t* barrier, const pthread_barrierattr_t* attributes, unsigned parties) {
+  if (running()) check_is_new(barrier);
   return initialise_with(bytes_of(barrier), noun, {.parties = parties},
                          [&] { return HEDDLE_REAL(pthread_barrier_init)(barrier, attributes, parties); });
 }
