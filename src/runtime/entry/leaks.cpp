@@ -90,7 +90,7 @@ void report_unmarked() {
 
 void find_leaks(bool main_has_returned) {
   if (all_marked()) return;
-  settle_all_cells(calling_site());
+  settle_cells_with_pointers(calling_site());
   if (Reachable aligned; reaches_all(aligned)) return;
   const bool has_live_frames = !main_has_returned || live_threads().size() > 1;
   if (has_live_frames) add_assumption(AssumptionKind::no_leak_at_early_exit);

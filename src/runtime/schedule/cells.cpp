@@ -166,10 +166,11 @@ void settle_contested_cells(abi::Site site, Range range, Mode mode, bool is_step
   });
 }
 
-void settle_all_cells(abi::Site site) {
+void settle_cells_with_pointers(abi::Site site) {
   // Another thread may still write.
   if (live_threads().size() > 1) return;
   for (Cell* cell : part<Histories>().all) {
+    if (cell->range.size < sizeof(void*)) continue;
     const Object* object = object_meant_by(cell->range.address);
     if (object != nullptr && object->life == Life::alive && current_clock().covers(cell->written))
       settle(site, *cell, false);

@@ -39,8 +39,8 @@ inline void before_access(abi::Site site, Range range, Mode mode) {
   if (part<Histories>().contested != 0) settle_contested_cells(site, range, mode, false);
 }
 
-/// The same for code that may read any memory.
-void settle_all_cells(abi::Site site);
+/// The same for code that may read any pointer.
+void settle_cells_with_pointers(abi::Site site);
 
 /// The running thread's events from `first` on are a loop iteration that changed nothing. For a store, that
 /// depends on the write before it.
