@@ -13,6 +13,11 @@ bool is_full_barrier(const Event& step) {
   return step.success_order != MemoryOrder::plain || step.kind == EventKind::section;
 }
 
+/// A call that has a choice to make may be a `choose`.
+bool is_on_kernel_or_library(const Event& step) {
+  return step.kind == EventKind::call || step.kind == EventKind::choose;
+}
+
 bool is_enabled_by_source(const Event& step) {
   return step.kind == EventKind::start || step.kind == EventKind::join || step.kind == EventKind::resume;
 }
@@ -245,6 +250,7 @@ void ExecutionGraph::synchronise_through_object(const Event& event) {
   const bool only_stores = event.kind == EventKind::write && event.order == MemoryOrder::seq_cst;
   const bool only_loads = event.access == Access::read && event.order == MemoryOrder::seq_cst;
   if (acquires(event.order) && !begins_round && !only_stores) learn_view(held_by(object.release));
+  if (acquires(event.order) && is_on_kernel_or_library(event)) acquire_from_overlapping(event.footprint);
   if (event.kind == EventKind::lock) learn_view(held_by(object.shared_release));
   if (!releases(event.order) || only_loads) return;
 
@@ -254,6 +260,15 @@ void ExecutionGraph::synchronise_through_object(const Event& event) {
   book.released = views_.join(view_including(last()), begins_round ? ViewId::empty : held_by(*book.object));
   book.barrier_round = commutes ? event.before + 1 : 0;
   *book.object = last();
+}
+
+void ExecutionGraph::acquire_from_overlapping(Range footprint) {
+  if (std::ranges::find(call_footprints_, footprint) == call_footprints_.end())
+    call_footprints_.push_back(footprint);
+  for (const Range other : call_footprints_) {
+    const Position release = other.overlaps(footprint) ? objects_[other.address].release : nowhere;
+    if (release != nowhere) learn_view(books_[release].released);
+  }
 }
 
 ViewId ExecutionGraph::view_including(Position step) {

@@ -203,6 +203,8 @@ class ExecutionGraph {
   void synchronise(const Event& event);
   void acquire_from_source(const Event& event);
   void synchronise_through_object(const Event& event);
+  /// A call on one descriptor synchronises with a call on them all, whose footprint is wider.
+  void acquire_from_overlapping(Range footprint);
 
   MemoryModel model_ = MemoryModel::sc;
   Views views_;
@@ -221,6 +223,7 @@ class ExecutionGraph {
   std::vector<Cell> cells_;
   std::unordered_map<Range, CellId, RangeHash> cell_ids_;
   std::unordered_map<std::uint64_t, Object> objects_;
+  std::vector<Range> call_footprints_;
 };
 
 }  // namespace heddle::consistency

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "report/describe_descriptors.hpp"
+
 namespace heddle::report {
 namespace {
 
@@ -27,6 +29,7 @@ std::vector<SourceLine> frames_of(const ProgramMap& program, SiteId site,
 
 std::string describe_wait(const PendingThread& thread) {
   if (thread.state == PendingThread::State::spinning) return "spins for ever";
+  if (const std::optional<std::string> wait = describe_descriptor_wait(thread.next)) return *wait;
   const bool blocker_known = thread.blocker != ThreadId::none;
   switch (thread.next.kind) {
     case EventKind::join:

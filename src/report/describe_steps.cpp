@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "report/describe.hpp"
+#include "report/describe_descriptors.hpp"
 #include "report/weak_memory.hpp"
 
 namespace heddle::report {
@@ -90,6 +91,7 @@ class StepDescriber {
       return fmt::format("{} {}", verb, object_name(event, fallback));
     };
     if (is_at_target(program_, event)) return reaches_target(event) ? "reach a target" : "leave the target";
+    if (const std::optional<std::string> action = describe_descriptor_step(event)) return *action;
     if (event.has(Event::failed) && event.intent != EventKind::update) return on("give up on", "object");
     switch (event.kind) {
       case EventKind::start: return "start";

@@ -84,8 +84,9 @@ std::string pattern_for(const Gap& gap) {
     case choice_inside_section: return "a choice inside an atomic section was not explored";
     case asynchronous_cancellation: return "heddle does not follow asynchronous cancellation";
     case futex_operation: return "heddle follows only the plain wait and wake of a futex";
-    case wait_on_descriptor: return "a thread waits on a file descriptor, which heddle does not model";
-    case wait_on_descriptors: return "a thread waits on file descriptors, which heddle does not model";
+    case wait_on_descriptor:
+      return "a thread waits for a file lock, or on a descriptor that leads outside the run";
+    case wait_on_descriptors: return "a thread polls a descriptor that leads outside the run";
     case fixed_mapping: return "the program maps memory at a fixed address";
     case remapping: return "heddle does not follow mremap";
     case fault_handler: return "the program handles its own faults, which heddle does not follow";
@@ -98,7 +99,8 @@ std::string pattern_for(const Gap& gap) {
              "it through";
     case write_refused: return "the program would write to {subject}; --allow-side-effects lets it";
     case process_refused: return "the program would start a process; --allow-side-effects lets it";
-    case socket_refused: return "the program would open a socket; --allow-side-effects lets it";
+    case socket_refused:
+      return "the program would use a socket that leads outside the run; --allow-side-effects lets it";
     case side_effect: return "the program deals with the world outside it, which heddle does not control";
 
     case jvm_memory_limit: return "a run used up the memory of heddle's JVM";

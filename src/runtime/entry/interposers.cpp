@@ -19,6 +19,7 @@
 #include "runtime/base/interpose.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/entry/program.hpp"
+#include "runtime/entry/wrappers.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/settings.hpp"

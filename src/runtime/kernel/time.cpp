@@ -52,16 +52,6 @@ bool exists(clockid_t clock) {
   return clock <= CLOCK_BOOTTIME_ALARM || clock == CLOCK_TAI;
 }
 
-Time origin_of(clockid_t clock) {
-  switch (clock) {
-    case CLOCK_REALTIME:
-    case CLOCK_REALTIME_COARSE:
-    case CLOCK_REALTIME_ALARM:
-    case CLOCK_TAI: return calendar_origin;
-    default: return uptime_origin;
-  }
-}
-
 /// How long a wait is changes only later readings, so the present value of an input will do.
 void note_symbolic_duration() {
   add_assumption(AssumptionKind::wait_as_long_as_tried);
@@ -135,6 +125,16 @@ Time read_clock(clockid_t clock) {
 }
 
 }  // namespace
+
+Time origin_of(clockid_t clock) {
+  switch (clock) {
+    case CLOCK_REALTIME:
+    case CLOCK_REALTIME_COARSE:
+    case CLOCK_REALTIME_ALARM:
+    case CLOCK_TAI: return calendar_origin;
+    default: return uptime_origin;
+  }
+}
 
 void store_time(timeval* result, Time time) {
   store_result(&result->tv_sec, time / second);

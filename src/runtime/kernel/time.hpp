@@ -33,6 +33,9 @@ struct ClockReadings : RunPart<ClockReadings> {
   PerThread<OfThread> threads;
 };
 
+/// What the clock shows as a run begins.
+Time origin_of(clockid_t clock);
+
 /// These read the program's `timespec` as the program would, and may give `malformed_deadline`.
 Time deadline_at(clockid_t clock, const timespec* when);
 Time deadline_after(const timespec* duration);

@@ -7,6 +7,7 @@
 #include "search/flip/flip.hpp"
 #include "search/work_unit.hpp"
 #include "support/check.hpp"
+#include "trace/descriptor_step.hpp"
 
 namespace heddle::search {
 namespace {
@@ -65,6 +66,7 @@ class Bounded final : public Flip {
     for (Position position = new_part.unchanged; position < trace.events.size(); position++) {
       const Event& event = trace.events[position];
       has_spun_ = has_spun_ || ends_spin(event.kind, event.footprint);
+      has_used_descriptors_ = has_used_descriptors_ || descriptor_step_of(event).has_value();
       Turn turn = turns_.back();
       if (event.is_step() && (event.thread != turn.running || !trace.events[turn.start].is_step()))
         turn = {event.thread, position, turn.preemptions + (event.has(Event::preempts) ? 1 : 0)};
@@ -175,12 +177,14 @@ class Bounded final : public Flip {
   [[nodiscard]] bool may_unblock(EventKind kind) const {
     using enum EventKind;
     if (kind == write || kind == update) return has_spun_;
+    if (kind == call) return has_used_descriptors_;
     return kind == unlock || kind == unlock_shared || kind == give || kind == notify || kind == arrive ||
            kind == section;
   }
 
   unsigned bound_;
   bool has_spun_ = false;
+  bool has_used_descriptors_ = false;
   /// Before each event of the last run, and after its last event.
   std::vector<Turn> turns_{1};
   /// For each thread, the last position of this run at which the bound stood in its way.
