@@ -25,6 +25,7 @@ constexpr std::uint32_t max_stream_bytes = 1 << 16;
 constexpr std::uint64_t max_objects = 1000;
 constexpr std::uint64_t max_jobs = 1024;
 constexpr std::uint64_t max_spurious = 64;
+constexpr std::uint64_t max_faults = 64;
 /// Stands for the default of `-j`, which depends on other options.
 constexpr unsigned jobs_not_given = 0;
 constexpr std::size_t help_column = 26;
@@ -161,6 +162,16 @@ void declare_search(Declarer& add, CheckOptions& options) {
   add.choice("--memory-model", "NAME", {"sc", "c11"},
              "c11: a load may read a stale value; sc: it reads the last (c11 for auto, graph and sample)",
              [&search](std::size_t i) { search.memory_model = static_cast<MemoryModel>(i); });
+  add.choice("--sleeps", "MODE", {"race", "order"},
+             "race: a sleep or a time-out may end at any time; order: only when no other thread can run "
+             "(order for a "
+             "framework's tests)",
+             [&search](std::size_t i) { search.semantics.sleeps = static_cast<Sleeps>(i); });
+  add.number("--faults", 0, max_faults, search.semantics.faults, "Things that may go wrong in one run (0)");
+  add.choice(
+      "--fault", "KIND", {fault_kind_names.begin(), fault_kind_names.end()},
+      "Only faults of this kind, which may be given several times: allocation, reuse, interrupt, short, io",
+      [&options](std::size_t i) { options.fault_kinds.push_back(static_cast<FaultKind>(i)); });
   add.choice("--order", "NAME", {"dfs", "bfs", "random", "coverage"},
              "Which open branch is next: dfs, bfs, random, coverage",
              [&search](std::size_t i) { search.order = static_cast<search::Order>(i); });
@@ -261,6 +272,8 @@ void validate(const CheckOptions& options) {
     throw UserError("--warnings goes with neither --target nor any strategy but guided");
   if (!options.targets.empty() && std::ranges::count(options.program.ignored, FindingKind::target) != 0)
     throw UserError("--target has no effect with --ignore target");
+  if (!options.fault_kinds.empty() && !options.given.contains("--faults") && !options.resume)
+    throw UserError("--fault needs --faults, as in '--faults 1 --fault allocation'");
   if (!options.program.recipe.arrays.empty() && options.program.recipe.entry.empty())
     throw UserError("--array needs --entry");
   for (const FindingKind kind : options.program.checked)
@@ -274,6 +287,8 @@ void complete(CheckOptions& options) {
     throw UserError("name the program to check, as in 'heddle check queue.c'");
   if (!options.warnings.empty() && options.strategy.empty()) options.strategy = "guided";
   validate(options);
+  if (!options.fault_kinds.empty()) options.search.semantics.fault_kinds = {0};
+  for (const FaultKind kind : options.fault_kinds) options.search.semantics.fault_kinds.add(kind);
   // The side effects of several workers' runs would meet.
   if (options.work.jobs == jobs_not_given)
     options.work.jobs = options.program.launch.allow_side_effects ? 1 : runner::usable_cores();

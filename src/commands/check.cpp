@@ -94,6 +94,7 @@ class Check {
       take_saved_options(options_, saved->configuration);
     } else {
       choose_memory_model(options_, program_);
+      choose_sleeps(options_, has_google_tests(map) || !runner::java_tests(map).empty());
     }
     state_ = first_state(map);
     if (saved) resume(std::move(*saved), map);
@@ -148,12 +149,15 @@ class Check {
     return state;
   }
 
+  [[nodiscard]] bool has_google_tests(const ProgramMap& map) const {
+    return project::uses_google_test(map) && program_.recipe.entry.empty();
+  }
+
   /// One empty name if the program has no tests of a framework.
   [[nodiscard]] std::vector<std::string> test_names(const ProgramMap& map,
                                                     std::vector<std::string>& notes) const {
     const std::string& filter = options_.program.gtest_filter;
-    if (project::uses_google_test(map) && program_.recipe.entry.empty())
-      return project::list_tests(program_.launch, filter, notes);
+    if (has_google_tests(map)) return project::list_tests(program_.launch, filter, notes);
     if (!filter.empty()) throw UserError("--gtest_filter needs a program with GoogleTest tests");
     std::vector<std::string> tests = runner::java_tests(map);
     if (tests.empty()) tests.emplace_back();

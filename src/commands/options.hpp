@@ -26,6 +26,8 @@ struct CheckOptions {
   std::string strategy;
   /// Without what depends on the program: the kinds of finding, the targets and the warnings.
   search::SearchOptions search;
+  /// Those that `--fault` names. `search` has them too.
+  std::vector<FaultKind> fault_kinds;
   std::vector<std::string> targets;
   std::vector<std::string> warnings;
   std::vector<std::string> witnesses;
@@ -44,6 +46,9 @@ bool knows_weak_memory(std::string_view strategy);
 
 /// For a new search: sets the memory model, unless it was given.
 void choose_memory_model(CheckOptions& options, const project::Program& program);
+
+/// For a new search: sets the mode of sleeps, unless it was given.
+void choose_sleeps(CheckOptions& options, bool has_framework);
 
 /// For a resumed search: takes from `saved` each option that says how to search and was not given.
 void take_saved_options(CheckOptions& options, const workers::SearchConfiguration& saved);

@@ -68,7 +68,10 @@ void ExecutionGraph::add(const Event& event, Clock past) {
   }
   own_steps.push_back(last());
 
-  if (event.has(Event::on_cell)) {
+  if (!expiries_.empty()) follow(expiries_.back());
+  if (event.kind == EventKind::expire) {
+    add_expiry();
+  } else if (event.has(Event::on_cell)) {
     add_access(event);
   } else if (model_ == MemoryModel::sc) {
     add_dependencies(past, true);
@@ -212,6 +215,18 @@ void ExecutionGraph::add_dependencies(Clock past, bool are_synchronising) {
   }
 }
 
+void ExecutionGraph::follow(Position step) {
+  if (happens_before(step, last())) return;
+  dependencies_.push_back({step, last()});
+  learn_step(step);
+}
+
+void ExecutionGraph::add_expiry() {
+  for (const std::vector<Position>& steps : steps_)
+    if (!steps.empty() && steps.back() != last()) follow(steps.back());
+  expiries_.push_back(last());
+}
+
 void ExecutionGraph::synchronise(const Event& event) {
   // An attempt that fails orders nothing, but in Java it is a volatile read.
   if (event.has(Event::failed) && event.order != MemoryOrder::seq_cst) return;
@@ -310,6 +325,7 @@ void ExecutionGraph::remove_last() {
   if (vertex.thread != ThreadId::none) {
     if (book.object != nullptr) *book.object = book.previous_release;
     steps_[index(vertex.thread)].pop_back();
+    if (!expiries_.empty() && expiries_.back() == last()) expiries_.pop_back();
     views_.truncate(book.views);
     writes_.resize(book.writes);
     precedences_.resize(book.precedences);

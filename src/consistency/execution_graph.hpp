@@ -87,7 +87,9 @@ Position last_before(std::span<const Position> positions, Position end);
 /// one.
 ///
 /// Events are added in an order in which each follows all that it depends on, and are taken away in the
-/// reverse order. Under `MemoryModel::sc`, every dependency counts as happens-before.
+/// reverse order. Under `MemoryModel::sc`, every dependency counts as happens-before. Under either
+/// model an `expire` happens after all earlier steps and before all later ones: stores become visible in far
+/// less time than a thread sleeps.
 class ExecutionGraph {
  public:
   /// Keeps the events only if the model and the number of threads stay the same.
@@ -109,6 +111,8 @@ class ExecutionGraph {
   [[nodiscard]] std::span<const Write> writes() const { return writes_; }
   /// Of the steps that are `on_cell`.
   [[nodiscard]] std::span<const Position> reads() const { return reads_; }
+  /// The position after the last `expire`, or 0.
+  [[nodiscard]] Position phase_start() const { return expiries_.empty() ? 0 : expiries_.back() + 1; }
   [[nodiscard]] std::span<const Position> steps_of(ThreadId thread) const { return steps_[index(thread)]; }
   [[nodiscard]] std::span<const Accessor> accessors_of(CellId cell) const {
     return cells_[index(cell)].accessors;
@@ -200,6 +204,8 @@ class ExecutionGraph {
   void list_access(MemoryOrder order);
   void add_fence(const Event& event);
   void add_dependencies(Clock past, bool are_synchronising);
+  void follow(Position step);
+  void add_expiry();
   void synchronise(const Event& event);
   void acquire_from_source(const Event& event);
   void synchronise_through_object(const Event& event);
@@ -212,6 +218,7 @@ class ExecutionGraph {
   std::vector<Bookkeeping> books_;
   std::vector<Write> writes_;
   std::vector<Position> reads_;
+  std::vector<Position> expiries_;
   /// By thread.
   std::vector<std::vector<Position>> steps_;
   std::vector<Precedence> precedences_;

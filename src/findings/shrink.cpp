@@ -17,6 +17,7 @@ constexpr std::size_t max_moves_brought_forward = 16;
 constexpr Bits small_magnitudes = 4;
 
 struct ScheduleCost {
+  std::size_t faults = 0;
   std::size_t stale_steps = 0;
   std::size_t preemptions = 0;
   std::size_t switches = 0;
@@ -25,11 +26,14 @@ struct ScheduleCost {
   auto operator<=>(const ScheduleCost&) const = default;
 };
 
+bool is_fault(const Event& step) { return step.has(Event::fault) && step.choice != 0; }
+
 ScheduleCost cost_of(std::span<const Event> events) {
   ScheduleCost cost;
   ThreadId running = ThreadId::main;
   for (const Event& event : events) {
     if (!event.is_step()) continue;
+    cost.faults += is_fault(event);
     cost.stale_steps += is_stale(event);
     cost.preemptions += event.has(Event::preempts);
     cost.switches += event.thread != running;
@@ -76,13 +80,16 @@ class Shrinker {
   std::optional<Test> shrink(const Test& test) {
     if (!attempt(test, [](const Trace&, ScheduleCost) { return true; })) return std::nullopt;
     drop_symmetry();
+    drop_hold_ups();
     // Smaller inputs often make a shorter run, and a shorter run frees inputs.
     while (!is_spent()) {
+      const bool faults_shrank = shrink_faults();
       const bool stale_steps_shrank = shrink_stale_steps();
       drop_weak_memory();
       const bool inputs_shrank = shrink_inputs();
       const bool schedule_shrank = shrink_schedule();
-      if (!stale_steps_shrank && !inputs_shrank && !schedule_shrank) break;
+      drop_hold_ups();
+      if (!faults_shrank && !stale_steps_shrank && !inputs_shrank && !schedule_shrank) break;
     }
     return best_;
   }
@@ -102,6 +109,7 @@ class Shrinker {
     const ScheduleCost cost = cost_of(events);
     if (!is_better(trace, cost)) return false;
     cost_ = cost;
+    has_hold_up_ = trace.hold_up.nanoseconds != 0;
     inputs_.assign(trace.inputs.begin(), trace.inputs.end());
     events_.assign(events.begin(), events.end());
     stale_steps_ = StaleSteps(events);
@@ -147,6 +155,26 @@ class Shrinker {
     semantics.symmetry = false;
     try_semantics(semantics,
                   [](const Event& step) { return step.kind == EventKind::follow || step.has(Event::check); });
+  }
+
+  /// Each run under `Sleeps::order` is one under `Sleeps::race` too, and a likelier one.
+  void drop_hold_ups() {
+    if (!has_hold_up_) return;
+    Semantics semantics = best_.semantics;
+    semantics.sleeps = Sleeps::order;
+    try_semantics(semantics, [](const Event& /*step*/) { return false; });
+  }
+
+  bool shrink_faults() {
+    bool changed = false;
+    for (std::size_t i = 0; i < best_.prefix.size() && cost_.faults > 0 && !is_spent(); i++) {
+      if (best_.prefix[i].choice == 0) continue;
+      Test test = best_;
+      test.prefix[i].choice = 0;
+      if (attempt(test, [&](const Trace&, ScheduleCost cost) { return cost.faults < cost_.faults; }))
+        changed = true;
+    }
+    return changed;
   }
 
   bool try_fewer_stale_steps(const Test& test) {
@@ -246,8 +274,8 @@ class Shrinker {
       const auto taken = std::ranges::find(trace.inputs, input.variable, &Input::variable);
       const bool nearer =
           taken == trace.inputs.end() || taken->value == value || magnitude(*taken) < magnitude(input);
-      return nearer && std::tie(cost.stale_steps, cost.preemptions, cost.switches) <=
-                           std::tie(cost_.stale_steps, cost_.preemptions, cost_.switches);
+      return nearer && std::tie(cost.faults, cost.stale_steps, cost.preemptions, cost.switches) <=
+                           std::tie(cost_.faults, cost_.stale_steps, cost_.preemptions, cost_.switches);
     });
   }
 
@@ -308,6 +336,7 @@ class Shrinker {
   // Of the best run so far:
   Test best_;
   ScheduleCost cost_;
+  bool has_hold_up_ = false;
   std::vector<Input> inputs_;
   /// Those before the failure.
   std::vector<Event> events_;

@@ -18,9 +18,9 @@ using report::printable;
 using runner::InputStream;
 
 constexpr unsigned first_format = 1;
-/// It adds the settings of weak memory and symmetry, and stale reads. An older release would ignore new
-/// members and make another run, so a witness that needs them must have another number.
-constexpr unsigned weak_memory_format = 2;
+/// It adds stale reads, and the settings of weak memory, symmetry, sleeps and faults. An older release would
+/// ignore new members and make another run, so a witness that needs them must have another number.
+constexpr unsigned second_format = 2;
 /// The library searches all earlier members for each one that it adds. Within `max_witness_bytes`, no run
 /// that a runner can make reaches the other limits.
 constexpr JsonLimits json_limits{.nesting = max_witness_nesting, .members = 64};
@@ -29,14 +29,16 @@ constexpr std::array<std::string_view, 4> stream_names = {"stdin", "argument", "
 
 /// In the order of `MemoryModel`.
 constexpr std::array<std::string_view, 2> memory_model_names = {"sc", "c11"};
+/// In the order of `Sleeps`.
+constexpr std::array<std::string_view, 2> sleeps_names = {"race", "order"};
 
 unsigned format_for(const Semantics& semantics) {
-  const bool is_plain =
-      semantics.memory_model == MemoryModel::sc && !semantics.reads_from && !semantics.symmetry;
-  return is_plain ? first_format : weak_memory_format;
+  const bool is_plain = semantics.memory_model == MemoryModel::sc && !semantics.reads_from &&
+                        !semantics.symmetry && semantics.sleeps == Sleeps::race && semantics.faults == 0;
+  return is_plain ? first_format : second_format;
 }
 
-/// Beyond memory, a watch set has names that matter only to the semantics of `weak_memory_format`.
+/// Beyond memory, a watch set has names that matter only to the semantics of `second_format`.
 std::uint64_t end_of_watched(const Semantics& semantics) {
   constexpr std::uint64_t exact_in_json = std::uint64_t{1} << 53;
   return format_for(semantics) == first_format ? memory_end : exact_in_json;
@@ -98,6 +100,12 @@ Json settings_json(const Witness& witness) {
   settings["memory_model"] = memory_model_names[index(semantics.memory_model)];
   settings["reads_from"] = semantics.reads_from;
   settings["symmetry"] = semantics.symmetry;
+  settings["sleeps"] = sleeps_names[index(semantics.sleeps)];
+  settings["faults"] = semantics.faults;
+  settings["fault_kinds"] = Json::array();
+  for (std::size_t i = 0; i < fault_kind_names.size(); i++)
+    if (semantics.fault_kinds.has(static_cast<FaultKind>(i)))
+      settings["fault_kinds"].push_back(fault_kind_names[i]);
   return settings;
 }
 
@@ -197,6 +205,14 @@ class Field {
     return *value;
   }
 
+  /// `names` are in the order of `Enum`.
+  template <class Enum>
+  [[nodiscard]] Enum one_of(std::span<const std::string_view> names, std::string_view noun) const {
+    const auto name = std::ranges::find(names, text());
+    if (name == names.end()) reject(fmt::format("names an unknown {}", noun));
+    return static_cast<Enum>(name - names.begin());
+  }
+
   [[nodiscard]] FindingKind kind() const {
     const std::optional<FindingKind> known = finding_kind_named(text());
     if (!known) reject("names an unknown kind of finding");
@@ -241,14 +257,18 @@ void parse_settings(const Field& settings, runner::Launch& launch, Test& test) {
                             place["line"].number<std::uint32_t>()});
 }
 
-void parse_memory_settings(const Field& settings, Semantics& semantics) {
+void parse_second_settings(const Field& settings, Semantics& semantics) {
   const Field model = settings["memory_model"];
-  const auto* const name = std::ranges::find(memory_model_names, model.text());
-  if (name == memory_model_names.end()) model.reject("names an unknown memory model");
-  semantics.memory_model = static_cast<MemoryModel>(name - memory_model_names.begin());
+  semantics.memory_model = model.one_of<MemoryModel>(memory_model_names, "memory model");
   semantics.reads_from = settings["reads_from"].flag();
   semantics.symmetry = settings["symmetry"].flag();
   if (semantics.memory_model == MemoryModel::c11 && !semantics.reads_from) model.reject("needs 'reads_from'");
+  if (settings.has("sleeps")) semantics.sleeps = settings["sleeps"].one_of<Sleeps>(sleeps_names, "mode");
+  if (!settings.has("faults")) return;
+  semantics.faults = settings["faults"].number<std::uint16_t>();
+  semantics.fault_kinds = {0};
+  for (const Field& kind : settings["fault_kinds"].items())
+    semantics.fault_kinds.add(kind.one_of<FaultKind>(fault_kind_names, "kind of fault"));
 }
 
 void parse_threads(const Field& list, std::vector<ThreadName>& threads) {
@@ -349,9 +369,9 @@ Witness parse_witness(std::string_view text) {
   if (!document.has("type") || json["type"] != "heddle witness")
     throw UserError("it is some other kind of JSON file");
   const auto format = document["format"].number<unsigned>();
-  if (format != first_format && format != weak_memory_format)
+  if (format != first_format && format != second_format)
     throw UserError(fmt::format("it has format {}, and this heddle reads formats {} and {}", format,
-                                first_format, weak_memory_format));
+                                first_format, second_format));
 
   Witness witness{.test_name = document["test"].text()};
   if (document.has("finding")) {
@@ -362,7 +382,7 @@ Witness parse_witness(std::string_view text) {
   }
   parse_program(document["program"], witness);
   parse_settings(document["settings"], witness.launch, witness.test);
-  if (format == weak_memory_format) parse_memory_settings(document["settings"], witness.test.semantics);
+  if (format == second_format) parse_second_settings(document["settings"], witness.test.semantics);
   parse_threads(document["threads"], witness.launch.threads);
   parse_run(document, witness.launch.threads.size(), witness.test);
   return witness;

@@ -37,8 +37,9 @@ static void merge_sort(char* items, size_t count, size_t size, const struct orde
 
 static void sort(void* items, size_t count, size_t size, struct order order) {
   if (count < 2) return;
-  char* spare = malloc(count * size);
-  if (spare == NULL) abort();
+  /* Sorting cannot fail, and the faults of a run are few. */
+  char* spare = NULL;
+  while (spare == NULL) spare = malloc(count * size);
   merge_sort(items, count, size, &order, spare);
   free(spare);
 }

@@ -98,8 +98,10 @@ Program identify_program(const ProgramOptions& options) {
 std::vector<Assumption> standing_assumptions(const ProgramOptions& options, const Semantics& semantics) {
   using enum AssumptionKind;
   const bool is_java = is_java_input(options.inputs.front());
-  std::vector<Assumption> assumptions = {{.kind = spurious_wake_ups, .number = semantics.spurious},
-                                         {is_java ? no_garbage_collection : malloc_succeeds}};
+  std::vector<Assumption> assumptions = {{.kind = spurious_wake_ups, .number = semantics.spurious}};
+  const bool has_heap_faults = semantics.faults != 0 && (semantics.fault_kinds.has(FaultKind::allocation) ||
+                                                         semantics.fault_kinds.has(FaultKind::reuse));
+  if (is_java || !has_heap_faults) assumptions.push_back({is_java ? no_garbage_collection : malloc_succeeds});
   const bool checks_reads = std::ranges::count(options.checked, FindingKind::uninitialized_read) != 0;
   if (!checks_reads && !is_java) assumptions.push_back({fixed_uninitialised_memory});
   for (const FindingKind kind : options.ignored)

@@ -112,6 +112,11 @@ std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, 
   return stacks;
 }
 
+std::optional<Delay> delay_in(const ProgramMap& program, const HoldUp& hold_up) {
+  if (hold_up.nanoseconds <= 0) return std::nullopt;
+  return Delay{hold_up.thread, hold_up.nanoseconds, place_of(program, hold_up.site)};
+}
+
 }  // namespace
 
 SourceLine place_of(const ProgramMap& program, SiteId site) {
@@ -131,7 +136,8 @@ Finding describe_failure(const ProgramMap& program, const Trace& trace, const Fa
           .objects = std::move(inputs.objects),
           .steps = describe_steps(program, trace, failure),
           .output = {trace.output.begin(), trace.output.end()},
-          .dropped_output_lines = trace.dropped_output_lines};
+          .dropped_output_lines = trace.dropped_output_lines,
+          .delay = delay_in(program, trace.hold_up)};
 }
 
 }  // namespace heddle::report

@@ -6,10 +6,26 @@
 
 #include "report/describe.hpp"
 #include "report/describe_descriptors.hpp"
+#include "report/text.hpp"
 #include "report/weak_memory.hpp"
+#include "trace/fault.hpp"
 
 namespace heddle::report {
 namespace {
+
+std::string_view text_of(Fault fault) {
+  switch (fault) {
+    case Fault::no_memory: return "allocation fails";
+    case Fault::reused_address: return "a freed address comes back";
+    case Fault::interruption: return "interrupted (EINTR)";
+    case Fault::short_transfer: return "short read or write";
+    case Fault::io_error: return "I/O error (EIO)";
+    case Fault::no_space: return "no space (ENOSPC)";
+    case Fault::no_descriptor: return "no descriptor (EMFILE)";
+    case Fault::no_thread: return "no new thread (EAGAIN)";
+    default: return "unknown";
+  }
+}
 
 /// Turns events into rows, and keeps track of the names and the locks that they mention.
 class StepDescriber {
@@ -48,6 +64,7 @@ class StepDescriber {
  private:
   /// The program did not ask for these steps. A stale one is shown all the same, since it explains the run.
   static bool is_hidden(const Event& event) {
+    if (event.has(Event::fault)) return event.choice == 0;
     return event.kind == EventKind::follow || (event.has(Event::check) && event.missed == 0);
   }
 
@@ -92,6 +109,7 @@ class StepDescriber {
     };
     if (is_at_target(program_, event)) return reaches_target(event) ? "reach a target" : "leave the target";
     if (const std::optional<std::string> action = describe_descriptor_step(event)) return *action;
+    if (event.has(Event::fault)) return fmt::format("fault: {}", text_of(static_cast<Fault>(event.expected)));
     if (event.has(Event::failed) && event.intent != EventKind::update) return on("give up on", "object");
     switch (event.kind) {
       case EventKind::start: return "start";
@@ -113,6 +131,7 @@ class StepDescriber {
       case EventKind::resume: return "wake up";
       case EventKind::arrive: return on("arrive at", "barrier");
       case EventKind::choose: return event.choice == 0 ? "no spurious failure" : "fail spuriously";
+      case EventKind::expire: return fmt::format("wait {}", duration_text(event.after - event.before));
       case EventKind::section: return "atomic section";
       case EventKind::fence: return fmt::format("{} fence", name_of(event.order));
       default: return "call a library";

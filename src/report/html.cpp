@@ -2,6 +2,7 @@
 // the page from that with text nodes alone, so nothing that the program holds or prints can become markup.
 #include <nlohmann/json.hpp>
 
+#include "report/delay.hpp"
 #include "report/formats.hpp"
 #include "report/text.hpp"
 #include "report/weak_memory.hpp"
@@ -119,6 +120,7 @@ class PageData {
                    {"inputs", values(finding.inputs)},
                    {"output", printable(marked_output(finding.output, finding.dropped_output_lines))},
                    {"weakMemory", weak_memory_json(finding)},
+                   {"timing", explain_delay(finding)},
                    {"objects", Json::array()},
                    {"stacks", Json::array()},
                    {"steps", Json::array()}};

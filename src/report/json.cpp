@@ -1,5 +1,9 @@
+#include <fmt/format.h>
+
+#include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "report/delay.hpp"
 #include "report/formats.hpp"
 #include "report/text.hpp"
 #include "report/weak_memory.hpp"
@@ -42,6 +46,15 @@ Json change_json(const StrongerOrder& change) {
   return result;
 }
 
+Json delay_json(const Finding& finding) {
+  const Delay& delay = finding.delay.value();
+  Json result = place_json(delay.place);
+  result["thread"] = delay.thread;
+  result["seconds"] = std::chrono::duration<double>(std::chrono::nanoseconds(delay.nanoseconds)).count();
+  result["text"] = fmt::to_string(fmt::join(explain_delay(finding), " "));
+  return result;
+}
+
 Json finding_json(const Finding& finding) {
   Json locations = Json::array();
   for (const SourceLine& place : finding.locations())
@@ -61,6 +74,7 @@ Json finding_json(const Finding& finding) {
     if (step.missed) result["stale_steps"].push_back(stale_step_json(step, finding.steps));
   for (const StrongerOrder& change : finding.stronger_orders)
     result["stronger_orders"].push_back(change_json(change));
+  if (finding.delay) result["delay"] = delay_json(finding);
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "report/delay.hpp"
 #include "report/formats.hpp"
 #include "report/text.hpp"
 #include "report/weak_memory.hpp"
@@ -82,6 +83,7 @@ Json result_of(const Finding& finding, const Report& report) {
   std::string text = finding.test.empty() ? finding.message : finding.test + ": " + finding.message;
   for (const NamedValue& input : finding.inputs) text += fmt::format("\n{} = {}", input.name, input.value);
   text += weak_memory_text(finding);
+  for (const std::string& sentence : explain_delay(finding)) text += '\n' + sentence;
   Json result = {{"ruleId", name_of(finding.kind)},
                  {"level", "error"},
                  {"message", message(text)},

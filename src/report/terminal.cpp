@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "report/delay.hpp"
 #include "report/text.hpp"
 #include "report/weak_memory.hpp"
 
@@ -216,6 +217,11 @@ void show_weak_memory(Page& page, const Finding& finding, SourceText& sources) {
   show_stronger_orders(page, finding, sources);
 }
 
+void show_delay(Page& page, const Finding& finding) {
+  if (finding.delay) page.heading("Timing");
+  for (const std::string& sentence : explain_delay(finding)) page.line("  " + sentence);
+}
+
 void show_output(Page& page, const Finding& finding) {
   std::string_view output = finding.output;
   output = output.substr(0, output.find_last_not_of(" \t\r\n") + 1);
@@ -322,6 +328,7 @@ std::string finding_text(const Finding& finding, TerminalStyle style) {
   show_inputs(page, finding);
   show_interleaving(page, finding, sources);
   show_weak_memory(page, finding, sources);
+  show_delay(page, finding);
   show_output(page, finding);
   return page.take();
 }

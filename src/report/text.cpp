@@ -129,6 +129,18 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : plural);
 }
 
+std::string duration_text(std::int64_t nanoseconds) {
+  constexpr double step = 1000;
+  // Rounding to three digits would take this to the next unit.
+  constexpr double too_large = 999.5;
+  auto amount = static_cast<double>(nanoseconds);
+  for (const char* unit : {"ns", "us", "ms"}) {
+    if (amount < too_large) return fmt::format("{:.3g} {}", amount, unit);
+    amount /= step;
+  }
+  return amount < too_large ? fmt::format("{:.3g} s", amount) : fmt::format("{:.0f} s", amount);
+}
+
 std::string marked_output(std::string_view output, std::uint64_t dropped_lines) {
   if (dropped_lines == 0) return std::string(output);
   return fmt::format("... {}\n{}", counted(dropped_lines, "earlier line"), output);

@@ -24,6 +24,8 @@ std::string c_literal(std::string_view bytes, char quote = '"');
 std::string shell_word(std::string_view word);
 /// "1 run", "12,345 runs".
 std::string counted(std::uint64_t count, std::string_view noun);
+/// "100 ms", "1.5 s".
+std::string duration_text(std::int64_t nanoseconds);
 /// A program's output, after a line that counts the lines that were not kept, if there are any.
 std::string marked_output(std::string_view output, std::uint64_t dropped_lines);
 std::string_view trimmed(std::string_view text);

@@ -13,6 +13,7 @@ class Validator {
   [[nodiscard]] bool accepts_all() const {
     const bool has_terminated_text = !trace_.text.empty() && trace_.text.back() == '\0';
     if (trace_.outcome > Outcome::cut || trace_.nodes.empty() || !has_terminated_text) return false;
+    if (!ok(trace_.hold_up.site, trace_.hold_up.thread)) return false;
     // The checks of an event read the nodes, so the nodes come first.
     return all(trace_.nodes.subspan(1)) && all(trace_.events) && all(trace_.inputs) && all(trace_.pending) &&
            all(trace_.failures) && all(trace_.gaps) && all(trace_.assumptions) && all(trace_.racing) &&

@@ -49,6 +49,7 @@ void HappensBefore::remove_last() {
   std::vector<Position>& own_steps = steps_[index(entry.thread)];
   HEDDLE_CHECK(!own_steps.empty() && own_steps.back() == size());
   own_steps.pop_back();
+  if (!expiries_.empty() && expiries_.back() == size()) expiries_.pop_back();
   if (std::vector<Position>* list = list_for(entry)) {
     HEDDLE_CHECK(!list->empty() && list->back() == size());
     list->pop_back();
@@ -88,6 +89,7 @@ std::span<const Position> HappensBefore::add_next() {
 
   entries_.push_back(entry);
   steps_[index(event.thread)].push_back(position);
+  if (event.kind == EventKind::expire) expiries_.push_back(position);
   if (std::vector<Position>* list = list_for(entry)) list->push_back(position);
   return races_;
 }
@@ -121,7 +123,7 @@ HappensBefore::Entry HappensBefore::entry_for(const Event& step) {
   return entry;
 }
 
-/// Sets `clock` to the step's predecessors in its own thread, and the step that enabled it.
+/// Sets `clock` to the step's predecessors in its own thread, the step that enabled it, and the last expiry.
 void HappensBefore::start_clock(Position step, Position* clock) const {
   const Event& event = events_[step];
   const Position previous = last_before(steps_[index(event.thread)], step);
@@ -129,6 +131,12 @@ void HappensBefore::start_clock(Position step, Position* clock) const {
     std::fill_n(clock, threads_, 0);
   } else {
     std::ranges::copy(past_of(previous), clock);
+  }
+  if (!expiries_.empty() && (previous == nowhere || previous < expiries_.back()))
+    join(clock, expiries_.back());
+  if (event.kind == EventKind::expire) {
+    for (const std::vector<Position>& steps : steps_)
+      if (!steps.empty()) join(clock, steps.back());
   }
   if (event.source == EventId::none) return;
   const Position source = index(event.source);

@@ -24,6 +24,8 @@ inline bool holds(Clock clock, ThreadId thread, Position position) { return posi
 /// Agha's jCUTE. Every strategy that needs this order gets it here. The runners' race detectors keep the
 /// weaker order of the language's memory model, in which a conflict alone orders nothing.
 ///
+/// An `expire` follows all earlier steps, and precedes all later ones.
+///
 /// A step on a cell that is given with `Access::none` conflicts with nothing, and follows the write that it
 /// reads.
 ///
@@ -122,6 +124,7 @@ class HappensBefore {
   std::vector<std::vector<Position>> steps_;
   /// The steps that conflict with everything.
   std::vector<Position> global_steps_;
+  std::vector<Position> expiries_;
 
   /// The first is a placeholder.
   std::vector<Location> locations_{1};

@@ -69,6 +69,8 @@ void RaceFinder::find(const Trace& trace, NewPart new_part, const Visit& visit) 
     const Event& event = trace.events[position];
     const bool is_new = position >= first_new_step(new_part);
     if (is_new && acquires(event)) find_for_acquire(trace, event, new_part, visit);
+    if (is_new && ends_wait_to_acquire(event))
+      find_for_acquire(trace, step_awaited_until(event), new_part, visit);
     for (const Position first : order_.add_next())
       if (is_new) report(trace, first, position, visit);
   }
@@ -129,7 +131,8 @@ bool RaceFinder::treat_read_locks_as_writes(const Trace& trace) {
       is_changed |= order_.treat_as_write(lock);
     }
   };
-  std::ranges::for_each(trace.events, check);
+  for (const Event& event : trace.events)
+    check(ends_wait_to_acquire(event) ? step_awaited_until(event) : event);
   for (const PendingThread& thread : trace.pending)
     if (has_next_step(thread)) check(thread.next);
   return is_changed;

@@ -18,6 +18,22 @@ constexpr bool waits_for_source(const Event& step) {
           step.kind == EventKind::follow);
 }
 
+/// The step that the thread of an `expire` was blocked at.
+constexpr Event step_awaited_until(const Event& expiry) {
+  return {.kind = expiry.intent,
+          .intent = expiry.intent,
+          .access = expiry.intent == EventKind::lock_shared ? Access::read : Access::write,
+          .thread = expiry.thread,
+          .ordinal = expiry.ordinal,
+          .site = expiry.site,
+          .footprint = expiry.footprint};
+}
+
+/// Whether the event ends a wait for a lock or a semaphore, which the thread might have got in another order.
+constexpr bool ends_wait_to_acquire(const Event& event) {
+  return event.kind == EventKind::expire && acquires(step_awaited_until(event));
+}
+
 constexpr bool reads_cell(const Event& step) {
   return step.has(Event::on_cell) && step.kind != EventKind::write;
 }

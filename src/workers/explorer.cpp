@@ -23,6 +23,8 @@ Semantics semantics_to_retry(const Semantics& old, const search::SearchOptions& 
   semantics.reads_from = old.reads_from;
   semantics.symmetry = old.symmetry;
   if (options.memory_model == MemoryModel::c11) semantics.memory_model = old.memory_model;
+  // A run under `order` is one under `race` too.
+  if (old.sleeps == Sleeps::order) semantics.sleeps = old.sleeps;
   return semantics;
 }
 

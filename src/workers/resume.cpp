@@ -112,7 +112,11 @@ bool is_same_program(const CheckState& saved, const CheckState& fresh) {
 
 bool have_same_options(const CheckState& a, const CheckState& b) {
   if (!std::ranges::equal(a.searches, b.searches, {}, &SearchState::test, &SearchState::test)) return false;
-  if (a.configuration.options.memory_model != b.configuration.options.memory_model) return false;
+  // The digest of format 1 lacks these.
+  const auto later_options = [](const search::SearchOptions& options) {
+    return std::tuple(options.memory_model, options.semantics.sleeps, options.semantics.faults);
+  };
+  if (later_options(a.configuration.options) != later_options(b.configuration.options)) return false;
   if (!a.format_1_options.empty() || !b.format_1_options.empty())
     return format_1::options_digest(a) == format_1::options_digest(b);
   const bool with_sites = a.origin.hash == b.origin.hash;

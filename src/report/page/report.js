@@ -285,6 +285,7 @@ function showFinding(finding, into) {
     html("p", { class: "faint" }, "In the folder of this report: ", html("code", {}, `heddle replay ${finding.witness}`)),
     finding.inputs.length > 0 && [html("h3", {}, "Inputs"), inputs],
     weakMemory(finding.weakMemory, source),
+    finding.timing.length > 0 && [html("h3", {}, "Timing"), html("p", {}, finding.timing.join(" "))],
     html("h3", {}, "Interleaving ", html("span", { class: "faint" },
       `↑ ↓ step · ← → context switch · w to the write that was read${hasStale ? " · m to the one missed" : ""} · Home, End`)),
     html("div", { class: "split" }, lanes.element, source),

@@ -4,8 +4,10 @@
 #include <cerrno>
 
 #include "runtime/access/lifetimes.hpp"
+#include "runtime/access/reuse.hpp"
 #include "runtime/base/failures.hpp"
 #include "runtime/schedule/context.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 
 namespace heddle::rt::inline access {
 namespace {
@@ -39,16 +41,19 @@ void check_allocator(const Object& block, Allocator used) {
 
 }  // namespace
 
-void* allocate_block(Word size, Word alignment, bool zeroed, Allocator allocator) {
-  if (size >= impossible_size) {
+void* allocate_block(Word size, Word alignment, bool zeroed, HeapCaller caller) {
+  if (size >= impossible_size || (caller.is_program && has_fault(calling_site(), Fault::no_memory))) {
     errno = ENOMEM;
     return nullptr;
   }
   if (Arena* arena = memory_for_host())
     return pointer_to(round_up(address_of(arena->make_zeroed<char>(size + alignment)), alignment));
   if (!running()) return allocate_at_startup(size, alignment);
-  Object& block = allocate(size, alignment, in_library() ? Origin::library : Origin::heap, zeroed);
-  block.allocator = allocator;
+  Object* freed = caller.is_program ? block_to_reuse(size, alignment) : nullptr;
+  Object& block = freed != nullptr
+                      ? allocate_again(*freed, zeroed)
+                      : allocate(size, alignment, in_library() ? Origin::library : Origin::heap, zeroed);
+  block.allocator = caller.allocator;
   return pointer_to(block.address);
 }
 
@@ -98,6 +103,7 @@ void free_block(Word address, Allocator allocator) {
   note_progress();
   mark_ended(calling_site(), *block, Life::ended);
   discard_content(*block);
+  note_freed(*block);
 }
 
 }  // namespace heddle::rt::inline access

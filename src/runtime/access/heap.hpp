@@ -5,9 +5,16 @@
 
 namespace heddle::rt::inline access {
 
-/// Null, with `errno` set, for a size that no real `malloc` could give.
+/// Who has called an allocation function.
+struct HeapCaller {
+  Allocator allocator = Allocator::unknown;
+  /// Only the program's own allocations have faults, since a library's would split its call in two.
+  bool is_program = false;
+};
+
+/// Null, with `errno` set, for a fault or a size that no real `malloc` could give.
 void* allocate_block(Word size, Word alignment = default_alignment, bool zeroed = false,
-                     Allocator allocator = Allocator::unknown);
+                     HeapCaller caller = {});
 void free_block(Word address, Allocator allocator = Allocator::unknown);
 
 /// Fails unless the address is that of a live heap block.

@@ -13,6 +13,21 @@ void grant_if_alone(const Object& object) {
   if (!has_contested_cell(object.range())) grant_tags(object.range(), abi::tag_writable);
 }
 
+Object& begin_life(Object& block, bool zeroed) {
+  block.site = user_site(calling_site());
+  if (block.origin == Origin::heap && !alone()) {
+    block.birth_rank = current().rank;
+    block.birth_tick = current_clock()[current().rank];
+  }
+  note_progress();
+  // Large blocks are new pages, and stay zero so that they cost nothing until used.
+  if (!is_large_block(block) || (!zeroed && checks_uninitialised_reads()))
+    std::memset(pointer_to(block.address), zeroed ? 0 : abi::fill, block.size);
+  if (!zeroed && block.origin == Origin::heap) mark_undefined(block.range());
+  grant_if_alone(block);
+  return block;
+}
+
 }  // namespace
 
 void make_fresh(const Object& local) {
@@ -26,18 +41,14 @@ void make_fresh(const Object& local) {
 Object& allocate(Word size, Word alignment, Origin origin, bool zeroed) {
   Object* block = new_block(index(current().id), size, alignment, origin);
   if (block == nullptr) cut_run(calling_site(), GapKind::heap_limit);
-  block->site = user_site(calling_site());
-  if (origin == Origin::heap && !alone()) {
-    block->birth_rank = current().rank;
-    block->birth_tick = current_clock()[current().rank];
-  }
-  note_progress();
-  // Large blocks are new pages, and stay zero so that they cost nothing until used.
-  if (!is_large_block(*block) || (!zeroed && checks_uninitialised_reads()))
-    std::memset(pointer_to(block->address), zeroed ? 0 : abi::fill, size);
-  if (!zeroed && origin == Origin::heap) mark_undefined(block->range());
-  grant_if_alone(*block);
-  return *block;
+  return begin_life(*block, zeroed);
+}
+
+Object& allocate_again(Object& block, bool zeroed) {
+  block = {.address = block.address, .size = block.size, .origin = Origin::heap, .padded = true};
+  clear_shadows(block.range());
+  mark_defined(block.range());
+  return begin_life(block, zeroed);
 }
 
 void mark_ended(abi::Site site, Object& object, Life life) {

@@ -12,6 +12,9 @@ void make_fresh(const Object& local);
 /// A heap block of the running thread. It holds `abi::fill`, or zeros if `zeroed`.
 Object& allocate(Word size, Word alignment, Origin origin, bool zeroed = false);
 
+/// The same in the memory of a block that has been freed.
+Object& allocate_again(Object& block, bool zeroed);
+
 /// The end of an object's life writes all of it, so it is a step if any of it is watched.
 inline Effect destruction_of(const Object& object) {
   return {.kind = EventKind::write,

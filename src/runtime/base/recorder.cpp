@@ -88,11 +88,10 @@ Stack add_stack(abi::Site innermost, const abi::Frame* frame) {
   return stack;
 }
 
-Event& add_event(const Event& event) {
+Event& add_event(Thread& thread, const Event& event) {
   Recorder& recorder = part<Recorder>();
   if (recorder.steps_left == 0) run_out_of_steps(site_switch(event.site));
   recorder.steps_left--;
-  Thread& thread = current();
   Event& added = recorded().events.push(event);
   added.thread = thread.id;
   added.ordinal = thread.event_count;

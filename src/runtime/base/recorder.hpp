@@ -1,7 +1,7 @@
 // Writes the trace of the current run into the channel.
 #pragma once
 
-#include "runtime/base/process.hpp"
+#include "runtime/base/threads.hpp"
 
 #define HEDDLE_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 
@@ -24,8 +24,9 @@ HEDDLE_PRINTF(1) TextId add_text(const char* format, ...);
 /// `innermost`, then the calls in progress from `frame` outward.
 Stack add_stack(abi::Site innermost, const abi::Frame* frame);
 
-/// Appends an event of the running thread. Ends the run if it has had its share.
-Event& add_event(const Event& event);
+/// Appends an event of that thread, or of the running one. Ends the run if it has had its share.
+Event& add_event(Thread& thread, const Event& event);
+inline Event& add_event(const Event& event) { return add_event(current(), event); }
 EventId id_of(const Event& event);
 
 /// Counts work that leaves no event against the run's steps.

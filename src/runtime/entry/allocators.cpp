@@ -82,13 +82,14 @@ Allocator allocator_at(const void* callee, const void* self) {
 
 }  // namespace
 
-Allocator take_allocator(const void* self) {
+HeapCaller take_caller(const void* self) {
   const void* callee = __heddle_calls.callee;
-  if (!running() || callee == nullptr || any_is_replaced()) return Allocator::unknown;
+  if (!running() || callee == nullptr) return {};
   const Allocator allocator = allocator_at(callee, self);
+  if (allocator == Allocator::unknown) return {};
   // If the caller is a callback, its library's next allocation must not seem to be the same call.
-  if (allocator != Allocator::unknown) __heddle_calls.callee = nullptr;
-  return allocator;
+  __heddle_calls.callee = nullptr;
+  return {any_is_replaced() ? Allocator::unknown : allocator, true};
 }
 
 }  // namespace heddle::rt::inline entry

@@ -2,13 +2,13 @@
 // and `free`, so they are known by the callee that instrumented code notes before each call.
 #pragma once
 
-#include "runtime/memory/objects.hpp"
+#include "runtime/access/heap.hpp"
 
 namespace heddle::rt::inline entry {
 
-/// Call once, on entry to `self`, which is `malloc` or one of its kin. The result is `unknown` if the caller
-/// is some other library function, or if the program replaces a form of `new` or `delete`, which it may build
-/// on any other.
-Allocator take_allocator(const void* self);
+/// Call once, on entry to `self`, which is `malloc` or one of its kin. The allocator is `unknown` if the
+/// caller is some other library function, or if the program replaces a form of `new` or `delete`, which it
+/// may build on any other.
+HeapCaller take_caller(const void* self);
 
 }  // namespace heddle::rt::inline entry

@@ -7,6 +7,7 @@
 #include "runtime/base/failures.hpp"
 #include "runtime/base/interpose.hpp"
 #include "runtime/base/modules.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
@@ -72,6 +73,7 @@ void advance_test(TestProgress progress) {
 /// Returns whether heddle runs the program. If so, heddle alone decides which test runs and how often.
 HEDDLE_EXPORT bool __heddle_prepare_google_test() {
   if (phase != Phase::running && phase != Phase::starting) return false;
+  has_test_framework = true;
   if (environ == nullptr) return true;
   char** end = environ;
   while (*end != nullptr) end++;
@@ -79,7 +81,10 @@ HEDDLE_EXPORT bool __heddle_prepare_google_test() {
   return true;
 }
 
-HEDDLE_EXPORT void __heddle_tests_begin() { advance_test(TestProgress::started); }
+HEDDLE_EXPORT void __heddle_tests_begin() {
+  advance_test(TestProgress::started);
+  if (running()) part<FaultBudget>().framework_call = user_site(calling_site());
+}
 
 HEDDLE_EXPORT void __heddle_tests_end() { advance_test(TestProgress::passed); }
 

@@ -27,6 +27,7 @@
 #include "runtime/kernel/time.hpp"
 #include "runtime/memory/races.hpp"
 #include "runtime/schedule/cancellation.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/sync/barrier.hpp"
 #include "runtime/sync/condition.hpp"
 #include "runtime/sync/keys.hpp"
@@ -175,6 +176,7 @@ bool may_lose_id(const Thread& thread) {
 
 int start_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument) {
   if (const int error = schedule_as_asked(checked(attributes))) return error;
+  if (has_fault(calling_site(), Fault::no_thread)) return EAGAIN;
   if (std::ranges::any_of(threads_of_run(), may_lose_id)) add_assumption(AssumptionKind::no_thread_id_reused);
   Thread& child = create_thread(handle, attributes, routine, argument);
   if (attributes != nullptr) apply_attributes(child, *attributes);

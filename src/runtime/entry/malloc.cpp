@@ -34,17 +34,17 @@ bool uses_libc() {
 bool is_libc_block(const void* block) { return uses_libc() && !in_managed_memory(address_of(block)); }
 
 template <class Function>
-Allocator caller_of(Function* self) {
-  return take_allocator(reinterpret_cast<const void*>(self));
+HeapCaller caller_of(Function* self) {
+  return take_caller(reinterpret_cast<const void*>(self));
 }
 
-void* allocate_plain(Word size, Allocator allocator) {
-  return uses_libc() ? __libc_malloc(size) : allocate_block(size, default_alignment, false, allocator);
+void* allocate_plain(Word size, HeapCaller caller) {
+  return uses_libc() ? __libc_malloc(size) : allocate_block(size, default_alignment, false, caller);
 }
 
-void* allocate_aligned(Word alignment, Word size, Allocator allocator) {
+void* allocate_aligned(Word alignment, Word size, HeapCaller caller) {
   if (uses_libc()) return __libc_memalign(alignment, size);
-  return allocate_block(size, std::bit_ceil(alignment), false, allocator);
+  return allocate_block(size, std::bit_ceil(alignment), false, caller);
 }
 
 void copy_content(void* to, void* from, Word size) {
@@ -69,28 +69,28 @@ HEDDLE_EXPORT void* calloc(std::size_t count, std::size_t size) noexcept {
 
 HEDDLE_EXPORT void* realloc(void* block, std::size_t size) noexcept {
   if (is_libc_block(block)) return __libc_realloc(block, size);
-  const Allocator allocator = caller_of(realloc);
-  if (block == nullptr) return allocate_plain(size, allocator);
+  const HeapCaller caller = caller_of(realloc);
+  if (block == nullptr) return allocate_plain(size, caller);
   if (running()) check_can_free(address_of(block));
   void* replacement = nullptr;
   if (size != 0) {
-    replacement = allocate_plain(size, allocator);
+    replacement = allocate_plain(size, caller);
     if (replacement == nullptr) return nullptr;
     const Word kept = std::min(size, object_meant_by(address_of(block))->size);
     if (running()) check_nothing_in_use_moves({address_of(block), kept});
     copy_content(replacement, block, kept);
   }
-  free_block(address_of(block), allocator);
+  free_block(address_of(block), caller.allocator);
   return replacement;
 }
 
 HEDDLE_EXPORT void free(void* block) noexcept {
-  const Allocator allocator = caller_of(free);
+  const HeapCaller caller = caller_of(free);
   if (block == nullptr) return;
   if (is_libc_block(block))
     __libc_free(block);
   else
-    free_block(address_of(block), allocator);
+    free_block(address_of(block), caller.allocator);
 }
 
 HEDDLE_EXPORT void* memalign(std::size_t alignment, std::size_t size) noexcept {

@@ -6,6 +6,7 @@
 #include "runtime/schedule/context.hpp"
 #include "runtime/schedule/ending.hpp"
 #include "runtime/schedule/twin_joins.hpp"
+#include "runtime/schedule/waking.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 [[noreturn]] void finish_run(Outcome outcome) {
   flush_output();
   phase = Phase::starting;
+  if (outcome == Outcome::failed) measure_hold_up();
+  outcome = discount_early_expiries(outcome);
   recorded().summary.outcome = outcome;
   list_pending_threads();
   watch_contended_polls();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/access/input_graph.hpp"
+#include "runtime/access/reuse.hpp"
 #include "runtime/base/coverage.hpp"
 #include "runtime/entry/callee.hpp"
 #include "runtime/entry/jumps.hpp"
@@ -21,6 +22,8 @@
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/memory/twin_groups.hpp"
+#include "runtime/schedule/expiry.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/following.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/schedule/policies/guided.hpp"
@@ -79,6 +82,8 @@ class Run {
 
   // schedule/
   Scheduler scheduler_;
+  Expiries expiries_;
+  FaultBudget fault_budget_;
   Policies policies_;
   StaleReads stale_reads_;
   Guidance guidance_;
@@ -94,6 +99,7 @@ class Run {
 
   // access/
   InputGraphs input_graphs_;
+  FreedBlocks freed_blocks_;
 
   // sync/
   StoreBuffers store_buffers_;

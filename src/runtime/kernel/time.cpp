@@ -18,6 +18,8 @@ constexpr Time uptime_origin = 1000 * second;
 /// at a microsecond, and doubles this often and at most this many times.
 constexpr unsigned readings_per_doubling = 8;
 constexpr unsigned max_doublings = 14;
+/// Under `Sleeps::order`, how far a thread that watches the clock may get ahead of the last expiry.
+constexpr Time longest_lead = millisecond;
 
 /// A negative clock is one of processor time. Above its low bits, it has the complement of a process's or
 /// thread's id, in which 0 means the caller's.
@@ -113,12 +115,36 @@ Time shown_by(clockid_t clock) {
   return total;
 }
 
+/// Whether the running thread has only looked at memory, or given way, since that many events.
+bool has_only_waited_since(std::uint32_t events) {
+  bool has_waited = scheduled(current()).has_yielded;
+  for (const Event& event : recorded().events.view().subspan(events)) {
+    if (event.thread != current().id || !event.is_step()) continue;
+    if (event.access > Access::read) return false;
+    has_waited = true;
+  }
+  return has_waited;
+}
+
+/// Under `Sleeps::order`, a loop that watches the clock is a time-out too, and must not run ahead of the
+/// others.
+void pass_reading_time(Time duration) {
+  const Time end = current_time() + duration;
+  if (orders_sleeps()) {
+    std::uint32_t& events = part<ClockReadings>().threads[current()].events;
+    if (end - part<Expiries>().now > longest_lead && has_only_waited_since(events))
+      sleep_to(calling_site(), end, /*is_cancellable=*/false);
+    events = recorded().events.size;
+  }
+  current_clock().advance_to(end);
+}
+
 Time read_clock(clockid_t clock) {
   std::uint32_t& readings = part<ClockReadings>().threads[current()].count;
   if (readings == 0) add_assumption(AssumptionKind::one_clock_sequence);
   perform(calling_site(), {.visibility = Visibility::never, .is_progress = true});
   const Time duration = microsecond << std::min(readings / readings_per_doubling, max_doublings);
-  current_clock().advance_to(current_time() + duration);
+  pass_reading_time(duration);
   use_processor(duration);
   readings++;
   return shown_by(clock);
@@ -151,8 +177,7 @@ Time deadline_after(const timespec* duration) {
 
 int sleep_until(Time deadline) {
   if (deadline == malformed_deadline) return EINVAL;
-  perform(calling_site(), {.visibility = Visibility::never, .is_cancellation_point = true});
-  wait_until(deadline);
+  sleep_to(calling_site(), deadline, /*is_cancellable=*/true);
   yield();
   return 0;
 }
@@ -169,7 +194,11 @@ int sleep_on_clock(clockid_t clock, int flags, const timespec* when) {
   if (counts_processor_time(clock))
     cut_run(calling_site(), GapKind::not_followed, {"a sleep on a clock of processor time"});
   const bool is_absolute = (flags & TIMER_ABSTIME) != 0;
-  return sleep_until(is_absolute ? deadline_on(clock, when, Negative::malformed) : deadline_after(when));
+  if (!is_absolute) return sleep_until(deadline_after(when));
+  const Time deadline = deadline_on(clock, when, Negative::malformed);
+  // The next round of a loop would not sleep as long.
+  if (orders_sleeps() && deadline > current_time()) note_progress();
+  return sleep_until(deadline);
 }
 
 int give_way() {

@@ -1,4 +1,4 @@
-// Virtual time. Sleeping costs nothing and orders nothing; it moves the thread's own clock.
+// Virtual time. Sleeping costs nothing, and moves the thread's own clock; see schedule/waking.hpp.
 // Only readings of a clock use processor time.
 // Each function that returns a number does as its libc namesake, with an error number for a failure.
 #pragma once
@@ -27,6 +27,8 @@ struct ClockReadings : RunPart<ClockReadings> {
 
   struct OfThread {
     std::uint32_t count = 0;
+    /// How many the run had at the last reading.
+    std::uint32_t events = 0;
     Usage* latest_usage = nullptr;
   };
 

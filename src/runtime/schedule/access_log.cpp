@@ -18,6 +18,11 @@ bool differs_now(const AccessLog::Entry& entry, Word mask) {
   return entry.shadow == 0 && ((static_cast<Word>(peek(nullptr, entry.range)) ^ entry.value) & mask) != 0;
 }
 
+bool is_outdated(const AccessLog::Entry& entry) {
+  const Object* object = object_meant_by(entry.range.address);
+  return (object != nullptr && object->life != Life::alive) || differs_now(entry, ~Word{0});
+}
+
 }  // namespace
 
 bool AccessLog::add(const Entry& entry) {
@@ -91,11 +96,17 @@ void AccessLog::keep_outside_reads(unsigned from) {
 }
 
 bool AccessLog::is_stale(unsigned from) const {
-  return std::ranges::any_of(since(from), [](const Entry& entry) {
-    if (entry.kind != Kind::read) return false;
-    const Object* object = object_meant_by(entry.range.address);
-    return (object != nullptr && object->life != Life::alive) || differs_now(entry, ~Word{0});
-  });
+  return std::ranges::any_of(
+      since(from), [](const Entry& entry) { return entry.kind == Kind::read && is_outdated(entry); });
+}
+
+bool AccessLog::would_differ(unsigned from, unsigned to) const {
+  for (unsigned i = from; i < to; i++) {
+    const Entry& entry = entries_[i];
+    if (entry.kind != Kind::read && entry.kind != Kind::write) continue;
+    if (already_written(from, i) != value_mask(entry.range.size) && is_outdated(entry)) return true;
+  }
+  return false;
 }
 
 }  // namespace heddle::rt::inline schedule

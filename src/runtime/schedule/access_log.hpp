@@ -48,6 +48,8 @@ class AccessLog {
   void keep_outside_reads(unsigned from);
   /// Whether some memory that was read now holds something else.
   [[nodiscard]] bool is_stale(unsigned from) const;
+  /// The same for the entries up to `to`, where the thread's temporaries have not been dropped.
+  [[nodiscard]] bool would_differ(unsigned from, unsigned to) const;
 
  private:
   [[nodiscard]] std::span<const Entry> between(unsigned from, unsigned to) const {

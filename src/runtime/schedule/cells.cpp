@@ -190,6 +190,12 @@ void mark_idle_steps(std::uint32_t first) {
   for_each_own_cell_step(first, [](Event& step) { step.flags |= Event::idle; });
 }
 
+void order_contested_cells(Range range) {
+  for_each_cell(range, [](const Cell& cell) {
+    if (cell.is_contested()) ask_to_order(cell);
+  });
+}
+
 void note_memory_order(abi::Site site, MemoryOrder order) {
   if (order == MemoryOrder::seq_cst || part<CellSteps>().has_weak_order || alone()) return;
   part<CellSteps>().has_weak_order = true;

@@ -48,6 +48,9 @@ void note_idle_stores(std::uint32_t first);
 /// The thread now waits for a change to what those events read.
 void mark_idle_steps(std::uint32_t first);
 
+/// Asks for the cells in the range to be ordered if several writes could be their last.
+void order_contested_cells(Range range);
+
 /// The running thread makes an atomic access with this order.
 void note_memory_order(abi::Site site, MemoryOrder order);
 

@@ -52,6 +52,8 @@ const char* what_blocks(const Thread& thread) {
 }
 
 [[noreturn]] void report_stuck() {
+  for (const Thread* thread : live_threads())
+    if (spins(*thread)) point_at_idle_loop(*thread);
   if (const Thread* spinner = find_live(spins))
     fail_for(*spinner, report(FindingKind::hang, nullptr,
                               "this loop never ends: its state repeats, and nothing can change it"));

@@ -21,6 +21,7 @@
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/schedule/sections.hpp"
 #include "runtime/schedule/spinning.hpp"
+#include "runtime/schedule/waking.hpp"
 #include "runtime/symbolic/variables.hpp"
 #include "trace/effect.hpp"
 
@@ -135,7 +136,7 @@ class Operation {
   HEDDLE_INLINE bool finish() {
     if (is_call_step_) part<CellSteps>().is_in_call = false;
     if (has_failed_)
-      wait_until(effect_.enabled_when.deadline);
+      give_up();
     else
       acquire_clocks();
     effect_.accesses.for_each([this](const Use& use, unsigned i) { check_after(use, objects_[i]); });
@@ -166,11 +167,20 @@ class Operation {
     return use.mode != Mode::read && !has_failed_;
   }
 
+  [[nodiscard]] HEDDLE_INLINE bool is_timed() const {
+    return effect_.enabled_when.deadline != no_wait && effect_.enabled_when.deadline != for_ever;
+  }
+
+  HEDDLE_INLINE void give_up() const {
+    if (is_timed()) time_out(site_, effect_.enabled_when.deadline);
+  }
+
   HEDDLE_INLINE void take_turn() {
     if (takes_lock()) before_lock(range().address, effect_.is_attempt);
     Scheduled& self = scheduled(current());
     self.next = event_of(effect_);
     self.condition = effect_.enabled_when;
+    if (is_timed()) begin_timed_wait(effect_);
     if (semantics().reads_from) {
       if (!is_load_or_store())
         note_step_off_cells(site_, self.next);

@@ -12,6 +12,7 @@
 #include "runtime/schedule/policies/policy.hpp"
 #include "runtime/schedule/sections.hpp"
 #include "runtime/schedule/twin_joins.hpp"
+#include "runtime/schedule/waking.hpp"
 #include "trace/watch_set.hpp"
 
 namespace heddle::rt::inline schedule {
@@ -25,13 +26,20 @@ bool fits(const Move& move, const Thread* thread) {
   return move.choice < next.alternatives && (move.site == SiteId::none || move.site == next.site);
 }
 
-/// Null once the prefix is used up.
+/// A schedule from a run with other sleeps keeps its shape if its moves wait for their threads to wake.
+bool waits_for_sleeper(const Thread* thread) {
+  return settings().lenient && orders_sleeps() && thread != nullptr && awaits_deadline(*thread) &&
+         readiness(*thread) == Readiness::blocked;
+}
+
+/// Null if the policy is to choose.
 Thread* follow_prefix() {
   auto& prefix = channel->test.prefix;
   while (scheduler().next_move < prefix.size) {
     const Move move = prefix[scheduler().next_move];
-    scheduler().next_move++;
     Thread* thread = thread_named(move.thread);
+    if (waits_for_sleeper(thread)) return nullptr;
+    scheduler().next_move++;
     if (fits(move, thread)) {
       const bool allows_missed = move.missed == 0 || can_miss(scheduled(*thread).next, move.missed);
       if (!allows_missed && !settings().lenient) end_run(Outcome::diverged);
@@ -86,6 +94,7 @@ Thread* ask_policy() {
 
 /// Returns when the running thread has been chosen, which may be at once.
 void pass_control() {
+  if (orders_sleeps()) let_time_pass();
   Thread* next = follow_prefix();
   if (next == nullptr) next = ask_policy();
   if (next == nullptr) conclude_run();
@@ -146,6 +155,16 @@ Event& take_unrecorded_step(abi::Site site) {
   return scheduler().unrecorded;
 }
 
+void mark_stopped(Stop why) {
+  Scheduled& self = scheduled(current());
+  if (why == Stop::failure) measure_hold_up();
+  current().status = Status::stopped;
+  self.stop = why;
+  if (why != Stop::spin) self.site = calling_site();
+  self.frame = __heddle_calls.frame;
+  self.next = {.site = user_site(self.site)};
+}
+
 }  // namespace
 
 void rejoin_prefix() {
@@ -181,12 +200,36 @@ Event& record_chosen_step() {
   self.is_waiting = false;
   self.has_yielded = false;
   self.step_count++;
+  if (self.woke_at != SiteId::none) measure_hold_up();
+  if (orders_sleeps()) current_clock().advance_to(part<Expiries>().now);
   if (step.access != Access::none && !is_bounded_section(step) && !step.has(Event::on_cell))
     link_to_last_write(step);
   if (explaining()) step.object = object_behind(step.footprint);
   if (step.access == Access::everything || step.kind == EventKind::section) begin_section_log();
   note_step(step);
   return step;
+}
+
+EventId record_expiry(Thread& thread, const Event& expiry) {
+  auto& prefix = channel->test.prefix;
+  if (scheduler().next_move < prefix.size) {
+    const Move move = prefix[scheduler().next_move];
+    if (move.thread == thread.id && (move.site == expiry.site || move.site == SiteId::none)) {
+      scheduler().next_move++;
+      recorded().summary.moves_followed++;
+    } else if (!settings().lenient) {
+      end_run(Outcome::diverged);
+    }
+  } else {
+    // No sleep set outlasts a phase.
+    scheduler().is_past_prefix = true;
+    scheduler().sleepers = 0;
+    for (const Thread* each : live_threads()) scheduled(*each).is_asleep = false;
+  }
+  Scheduled& state = scheduled(thread);
+  state.last_step = id_of(add_event(thread, expiry));
+  state.step_count++;
+  return state.last_step;
 }
 
 Event& take_step(abi::Site site) {
@@ -214,18 +257,29 @@ Event& take_step(abi::Site site) {
 }
 
 void stop_running_thread(Stop why) {
-  Scheduled& self = scheduled(current());
-  current().status = Status::stopped;
-  self.stop = why;
-  if (why != Stop::spin) self.site = calling_site();
-  self.frame = __heddle_calls.frame;
-  self.next = {.site = user_site(self.site)};
+  mark_stopped(why);
   if (in_section()) {
-    if (semantics().fresh_reads) self.next.flags = Event::in_section;
+    if (semantics().fresh_reads) scheduled(current()).next.flags = Event::in_section;
     // No other thread may see a section half done.
     if (why == Stop::spin || !undo_section()) conclude_inside_section();
   }
   leave_for_good();
+}
+
+void pause_running_thread() {
+  mark_stopped(Stop::spin);
+  pass_control();
+  record_chosen_step();
+}
+
+void revive(Thread& thread) {
+  Scheduled& state = scheduled(thread);
+  thread.status = Status::active;
+  state.next = {
+      .kind = EventKind::resume, .intent = EventKind::resume, .thread = thread.id, .site = state.next.site};
+  state.condition = {};
+  state.is_waiting = true;
+  state.has_yielded = true;
 }
 
 void leave_for_good() {

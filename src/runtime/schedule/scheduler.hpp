@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/base/threads.hpp"
+#include "runtime/schedule/expiry.hpp"
 #include "trace/effect.hpp"
 
 namespace heddle::rt::inline schedule {
@@ -14,6 +15,7 @@ struct Scheduled {
   abi::Site site = nullptr;
   const abi::Frame* frame = nullptr;
   bool is_waiting = false;
+  bool is_cancellation_point = false;
 
   /// Its latest call out of instrumented code was a step on the files, so the system calls in it need none.
   bool is_in_file_call = false;
@@ -26,6 +28,8 @@ struct Scheduled {
   Stop stop = Stop::failure;
   std::uint32_t step_count = 0;
   EventId last_step = EventId::none;
+  /// Under `Sleeps::race`: where it has slept since its last step.
+  SiteId woke_at = SiteId::none;
 };
 
 struct Scheduler : RunPart<Scheduler> {
@@ -58,8 +62,9 @@ inline Scheduled& scheduled(const Thread& thread) { return part<Scheduler>().thr
 inline Readiness readiness(const Thread& thread) {
   if (thread.status != Status::active) return Readiness::blocked;
   Scheduled& state = scheduled(thread);
-  return state.condition.poll == nullptr ? Readiness::ready
-                                         : state.condition.poll(state.condition, state.next);
+  if (state.condition.poll == nullptr) return Readiness::ready;
+  const Readiness polled = state.condition.poll(state.condition, state.next);
+  return orders_sleeps() && awaits_deadline(thread) ? readiness_before_deadline(thread, polled) : polled;
 }
 
 /// For `perform`, which has set the running thread's pending step. Waits until the thread is chosen, and
@@ -75,11 +80,17 @@ void schedule_start(const Thread& child, abi::Site site);
 /// ran.
 Event& record_chosen_step();
 
+/// Records a step of a thread that is not running. No policy is asked, since no other step is possible.
+EventId record_expiry(Thread& thread, const Event& expiry);
+
 /// The running thread offers the others the next turn.
 inline void yield() { scheduled(current()).has_yielded = true; }
 
 /// As `stop_thread`, which lower layers call.
 [[noreturn]] void stop_running_thread(Stop why);
+/// As `stop_thread(Stop::spin)`, but returns if the thread is revived.
+void pause_running_thread();
+void revive(Thread& thread);
 /// Passes control on from a thread that has ended.
 [[noreturn]] void leave_for_good();
 

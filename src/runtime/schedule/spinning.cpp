@@ -51,7 +51,12 @@ void wait_for_change() {
   mark_idle_steps(self.idle_first_event);
   Scheduled& thread = scheduled(current());
   thread.site = self.idle_site;
-  if (semantics().spinning == Spinning::stops || alone() || in_section()) stop_thread(Stop::spin);
+  if (alone() || in_section()) stop_thread(Stop::spin);
+  if (semantics().spinning == Spinning::stops) {
+    pause_running_thread();
+    note_progress();
+    return;
+  }
   thread.is_spinning = true;
   perform(self.idle_site, {.kind = EventKind::resume, .enabled_when = {poll_change}, .is_progress = true});
   thread.is_spinning = false;
@@ -81,7 +86,8 @@ void take_sample(Spinner& self, Loop& loop, const CarriedHash& carried) {
                  .carried = carried,
                  .locks = self.locks,
                  .idle_exchanges = self.idle_exchanges,
-                 .lost_exchanges = self.lost_exchanges};
+                 .lost_exchanges = self.lost_exchanges,
+                 .slept = self.slept};
 }
 
 /// A free record, or else that of the loop which came round longest ago.
@@ -126,6 +132,12 @@ void judge_iteration(Spinner& self, const Loop& loop, std::uint32_t flags) {
   self.idle_to = self.log.size();
   self.idle_first_event = sample.first_event;
   self.idle_site = loop.site;
+  self.period = self.slept - sample.slept;
+  if (self.period != 0) {
+    self.idle_frame = __heddle_calls.frame;
+    self.idle_user_site = user_site(loop.site);
+    return;
+  }
   if (!alone() && self.log.gives_up_a_lock(sample.log_start))
     self.waits_at_lock = true;
   else
@@ -189,6 +201,7 @@ void note_progress() {
   self.log.clear();
   self.is_open = false;
   self.waits_at_lock = false;
+  self.period = 0;
   self.dead_store_count = 0;
 }
 
@@ -251,6 +264,13 @@ void before_lock(Word lock, bool is_attempt) {
   if (is_attempt) part<Spinners>().is_tried[lock] = true;
 }
 
+bool begin_sleep(Time duration) {
+  Spinner& self = spinner();
+  self.slept += duration;
+  // A thread that waits for one of its locks would get it in a round that is skipped.
+  return self.period != 0 && self.locks == 0 && self.log.repeats(self.idle_from, self.idle_to);
+}
+
 Word pass_loop_head(abi::Site site, const void* activation, std::uint32_t flags,
                     std::span<const abi::Carried> carried) {
   Spinner& self = spinner();
@@ -269,7 +289,28 @@ Word pass_loop_head(abi::Site site, const void* activation, std::uint32_t flags,
 
 bool would_see_change(const Thread& thread) {
   const Spinner& self = part<Spinners>().threads[thread];
-  return self.log.is_stale(self.idle_from);
+  return self.period != 0 ? self.log.would_differ(self.idle_from, self.idle_to)
+                          : self.log.is_stale(self.idle_from);
+}
+
+void point_at_idle_loop(const Thread& thread) {
+  const Spinner& polling = part<Spinners>().threads[thread];
+  if (polling.period == 0) return;
+  Scheduled& state = scheduled(thread);
+  state.site = polling.idle_site;
+  state.frame = polling.idle_frame;
+  state.next.site = polling.idle_user_site;
+}
+
+void order_polled_cells() {
+  if (part<Histories>().contested == 0) return;
+  for (const Thread* thread : live_threads()) {
+    const bool is_paused = thread->status == Status::stopped && scheduled(*thread).stop == Stop::spin;
+    if (!is_paused && !scheduled(*thread).is_spinning) continue;
+    const Spinner& polling = part<Spinners>().threads[*thread];
+    for (const AccessLog::Entry& entry : polling.log.since(polling.idle_from))
+      if (entry.kind == Kind::read) order_contested_cells(entry.range);
+  }
 }
 
 void watch_contended_polls() {

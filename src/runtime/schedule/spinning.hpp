@@ -25,11 +25,15 @@
 // the round's load and its exchange, leaves no trace once the next round overwrites its *dead stores*. Under
 // `stops` the thread then stops, because the run in which it came later shows the same behaviour.
 //
+// Under `Sleeps::order`, an idle iteration that sleeps is not stopped, since its thread may only look again
+// at the times at which it wakes. Its next sleeps are *idle* too, and schedule/expiry.hpp skips whole rounds.
+//
 // Every judgement rests on the thread's own history alone, so it is the same in all equivalent schedules.
 #pragma once
 
 #include "runtime/base/threads.hpp"
 #include "runtime/schedule/access_log.hpp"
+#include "trace/effect.hpp"
 
 namespace heddle::rt::inline schedule {
 
@@ -61,6 +65,7 @@ struct Loop {
     Word locks;
     std::uint32_t idle_exchanges;
     std::uint32_t lost_exchanges;
+    Time slept;
   } sample;
 };
 
@@ -91,6 +96,12 @@ struct Spinner {
   abi::Site idle_site = nullptr;
   /// The idle iteration let go of a lock. The thread waits when it is about to take that lock again.
   bool waits_at_lock = false;
+  /// Under `Sleeps::order`: how long the thread has slept in all, and in the idle iteration.
+  Time slept = 0;
+  Time period = 0;
+  /// The rest of where the loop is, if it has a period.
+  const abi::Frame* idle_frame = nullptr;
+  SiteId idle_user_site = SiteId::none;
 
   /// What a round that lost its exchange wrote. Once all of it is overwritten unread, the round has left no
   /// trace.
@@ -133,12 +144,21 @@ void before_release();
 /// The thread is about to go for a lock. A polling loop that lets go of its lock waits here.
 void before_lock(Word lock, bool is_attempt);
 
+/// The thread is about to sleep under `Sleeps::order`. Returns whether the sleep is idle.
+bool begin_sleep(Time duration);
+
 /// As `abi::__heddle_loop`.
 Word pass_loop_head(abi::Site site, const void* activation, std::uint32_t flags,
                     std::span<const abi::Carried> carried);
 
 /// Whether a thread that spins would now read something new.
 bool would_see_change(const Thread& thread);
+
+/// For a report: moves a thread that is in an idle sleep to the head of its loop.
+void point_at_idle_loop(const Thread& thread);
+
+/// Time is about to pass. Whether a spinning thread would go on first must not depend on modification order.
+void order_polled_cells();
 
 /// As the run ends: each lock that it both polled and tried is watched from now on, and idle loops then do
 /// not leave that lock out.

@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "runtime/schedule/deadline.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/sync/atomics.hpp"
@@ -126,11 +127,13 @@ class Bucket {
 long wait_on_futex(Word address, std::uint32_t expected, Time deadline) {
   if (deadline == malformed_deadline) return -EINVAL;
   const bool is_spurious = choose_spurious(calling_site());
+  const bool is_interrupted = !is_spurious && has_fault(calling_site(), Fault::interruption);
   const SyncObject* queue =
       semantics().reads_from ? Bucket(address).join_queue(expected) : join_queue_at_once(address, expected);
   if (queue == nullptr) return -EAGAIN;
-  const bool is_woken = await_wake(*queue, is_spurious ? current_time() : deadline);
-  return is_woken || is_spurious ? 0 : -ETIMEDOUT;
+  const bool is_woken = await_wake(*queue, is_spurious || is_interrupted ? current_time() : deadline);
+  if (is_woken || is_spurious) return 0;
+  return is_interrupted ? -EINTR : -ETIMEDOUT;
 }
 
 long wake_from_futex(Word address, std::uint32_t count) {

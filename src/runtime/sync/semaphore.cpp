@@ -5,6 +5,7 @@
 
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/setup.hpp"
 
@@ -59,10 +60,13 @@ int destroy_semaphore(sem_t* semaphore) {
 
 int take_semaphore(sem_t* semaphore, Time deadline) {
   SyncObject& counter = counter_of(semaphore);
-  const bool is_taken = acquire(counter, EventKind::take, deadline);
+  // Only a wait that blocks is interrupted.
+  const bool is_interrupted = deadline != no_wait && has_fault(calling_site(), Fault::interruption);
+  const bool is_taken = acquire(counter, EventKind::take, is_interrupted ? current_time() : deadline);
   check_not_destroyed(counter);
   update_mark(counter);
   if (is_taken) return 0;
+  if (is_interrupted) return EINTR;
   return deadline == no_wait ? EAGAIN : ETIMEDOUT;
 }
 

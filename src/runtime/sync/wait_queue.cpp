@@ -10,6 +10,8 @@ Readiness poll_wake(const Condition& condition, Event& pending) {
   const bool is_woken = state.queue == nullptr;
   pending.source = is_woken ? state.woken_by : EventId::none;
   if (condition.deadline == for_ever) return is_woken ? Readiness::ready : Readiness::blocked;
+  // Only a wait that can time out takes itself off the queue.
+  pending.access = awaits_deadline(*thread_named(pending.thread)) ? Access::none : Access::write;
   pending.flags = is_woken ? Event::attempt : Event::attempt | Event::failed;
   return is_woken ? Readiness::ready : Readiness::by_time_out;
 }

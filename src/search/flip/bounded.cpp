@@ -15,6 +15,7 @@ namespace {
 bool ends_spin(EventKind kind, Range footprint) { return kind == EventKind::resume && footprint.size == 0; }
 
 bool could_be_next(const Event& step, Position position) {
+  if (step.kind == EventKind::expire) return ends_wait_to_acquire(step);
   return !waits_for_source(step) || index(step.source) < position;
 }
 
@@ -70,6 +71,8 @@ class Bounded final : public Flip {
       Turn turn = turns_.back();
       if (event.is_step() && (event.thread != turn.running || !trace.events[turn.start].is_step()))
         turn = {event.thread, position, turn.preemptions + (event.has(Event::preempts) ? 1 : 0)};
+      // Whichever thread comes after an expiry preempts none.
+      if (event.kind == EventKind::expire) turn = {ThreadId::none, position, turn.preemptions};
       turns_.push_back(turn);
     }
     cut_at_.assign(trace.threads.size(), 0);
@@ -120,7 +123,8 @@ class Bounded final : public Flip {
     const auto next = std::ranges::lower_bound(steps, position);
     if (next == steps.end()) return nullptr;
     const Event& step = trace.events[*next];
-    return could_be_next(step, position) ? &step : step_toward(trace, trace[step.source].thread, position);
+    if (could_be_next(step, position)) return &step;
+    return waits_for_source(step) ? step_toward(trace, trace[step.source].thread, position) : nullptr;
   }
 
   void flip(const Trace& trace, const Race& race) override {

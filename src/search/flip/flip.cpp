@@ -10,6 +10,7 @@ namespace {
 
 /// An attempt may succeed in its new place, so it counts as a write.
 Sibling sibling_for(const Event& step) {
+  if (step.kind == EventKind::expire) return sibling_for(step_awaited_until(step));
   const bool may_write = step.has(Event::attempt) && step.access == Access::read;
   return {.footprint = step.footprint,
           .thread = step.thread,
@@ -49,6 +50,7 @@ void Flip::update_sleep_sets(const Trace& trace, Position from) {
   for (Position position = from; position < trace.events.size(); position++) {
     const Event& event = trace.events[position];
     const auto keep = [&](Sibling sleeper) {
+      if (event.kind == EventKind::expire) return;
       if (!event.is_step() || !wakes(sibling_for(event), sleeper)) sleepers_.push_back(sleeper);
     };
     // By index, because `keep` appends to the vector that holds the earlier set.

@@ -383,7 +383,8 @@ void GraphSearch::consider_last_writes(const Trace& trace) {
   std::vector<Position> idle;
   bool has_choice = false;
   for (const Position read : graph_.reads()) {
-    if (!trace.events[read].has(Event::idle)) continue;
+    // A spinning thread reads again after each expiry.
+    if (!trace.events[read].has(Event::idle) || read < graph_.phase_start()) continue;
     list_maximal_writes(graph_, graph_[read].cell, {.prefix = graph_.size()}, writes_);
     if (std::ranges::count(writes_, graph_.tail_of(graph_[read].read)) == 0) return;
     has_choice = has_choice || writes_.size() > 1;

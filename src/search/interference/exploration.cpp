@@ -27,7 +27,7 @@ Exploration::Exploration(SearchContext& context, Cells& cells, Coverage& coverag
       gaps_(gaps),
       merger_(forest_, cells, context.solver.pool()),
       data_(forest_, context.solver),
-      temporal_(forest_, context.options.semantics.spurious) {}
+      temporal_(forest_, context.options.semantics.spurious + context.options.semantics.faults) {}
 
 bool Exploration::is_cut_by_bound() const {
   return std::ranges::any_of(

@@ -53,7 +53,10 @@ class InterferenceSearch final : public Strategy {
 
   void learn(const Trace& trace) override {
     ++runs_;
-    if (!trace.gaps.empty()) has_run_with_gaps_ = true;
+    // No scenario knows when time passes.
+    const bool has_ordered_sleeps =
+        std::ranges::count(trace.assumptions, AssumptionKind::sleeps_order, &AssumptionRecord::kind) != 0;
+    if (!trace.gaps.empty() || has_ordered_sleeps) has_run_with_gaps_ = true;
     if (shared_.add(trace)) make_stale();
     if (!add_cells(trace)) {
       next_start_ = 0;

@@ -175,7 +175,8 @@ void TraceMerger::merge_write(const Event& event, Role role) {
 
 void TraceMerger::merge_synchronisation(const Event& event, Role role) {
   // What is left of reads and writes here touches no cell, and only takes its turn.
-  Action action = action_for(event, role, is_memory_access(event.intent) ? call : event.intent);
+  const bool only_takes_turn = is_memory_access(event.intent) || event.kind == expire;
+  Action action = action_for(event, role, only_takes_turn ? call : event.intent);
   action.fails = event.has(Event::failed) || (event.kind == choose && event.choice != 0) ||
                  (event.kind == arrive && event.after != 0);
   if (is_on_sync_object(action.kind)) action.object = forest_.sync_object_at(event.footprint.address);

@@ -35,7 +35,7 @@ class CountDownLatchModel {
         if (Vm.areHiddenParksSteps() && nanos > 0 && !Vm.pass(latch, count, 0)) {
             Threads.hiddenPark();
         }
-        if (Vm.pass(latch, count, nanos)) {
+        if (Threads.pass(latch, count, nanos)) {
             return true;
         }
         Threads.checkInterrupt();

@@ -75,7 +75,7 @@ class ReentrantLockModel {
         }
         Threads.checkInterrupt();
         long nanos = Threads.finite(unit.toNanos(time));
-        if (Vm.areHiddenParksSteps() && nanos > 0 && acquiresWithoutParking() || Vm.tryLock(sync, nanos)) {
+        if (Vm.areHiddenParksSteps() && nanos > 0 && acquiresWithoutParking() || Threads.tryLock(sync, nanos)) {
             return true;
         }
         Threads.checkInterrupt();

@@ -176,7 +176,7 @@ class ThreadModel implements Runnable {
         if (Vm.holds(this) > 0) {
             joinOnMonitor(millis);
         } else if (nanos != Vm.FOR_EVER) {
-            if (!Vm.tryJoin(this, nanos)) {
+            if (!Threads.tryJoin(this, nanos)) {
                 Threads.checkInterrupt();
             }
         } else if (Threads.mayBeInterrupted() || Vm.readFlag(Vm.currentThread())) {

@@ -92,6 +92,47 @@ final class Threads {
         return millis == 0 || millis > Vm.FOR_EVER / Vm.NANOS_PER_MILLI ? Vm.FOR_EVER : millis * Vm.NANOS_PER_MILLI;
     }
 
+    // Timed tries. Under --sleeps order a try blocks until its deadline, so it waits in a queue as an untimed one does.
+
+    static boolean tryLock(Object lock, long nanos) {
+        if (nanos <= 0 || !Vm.ordersSleeps()) {
+            return Vm.tryLock(lock, nanos);
+        }
+        long start = Vm.now();
+        while (!Vm.tryLock(lock, Vm.FOR_EVER)) {
+            if (!isWokenWithin(nanos, start)) {
+                return Vm.tryLock(lock, 0);
+            }
+        }
+        return true;
+    }
+
+    static boolean pass(Object latch, long count, long nanos) {
+        if (nanos <= 0 || !Vm.ordersSleeps()) {
+            return Vm.pass(latch, count, nanos);
+        }
+        if (Vm.pass(latch, count, Vm.FOR_EVER)) {
+            return true;
+        }
+        Vm.resume(nanos);
+        return Vm.pass(latch, count, 0);
+    }
+
+    static boolean tryJoin(ThreadModel thread, long nanos) {
+        if (nanos <= 0 || !Vm.ordersSleeps()) {
+            return Vm.tryJoin(thread, nanos);
+        }
+        if (Vm.tryJoin(thread, Vm.FOR_EVER)) {
+            return true;
+        }
+        Vm.resume(nanos);
+        return Vm.tryJoin(thread, 0);
+    }
+
+    private static boolean isWokenWithin(long nanos, long start) {
+        return Vm.resume(nanos - (Vm.now() - start)) == Vm.WOKEN;
+    }
+
     /** For a try that is timed, however long: {@code FOR_EVER} would make it join a queue. */
     static long finite(long nanos) {
         return Math.min(nanos, Vm.FOR_EVER - 1);

@@ -57,6 +57,8 @@ final class Vm {
     static native void exit(int status);
     static native void sleep(long nanos);
     static native long readClock();
+    static native boolean ordersSleeps();
+    static native long now();
 
     // What costs steps only once a run has shown that the program needs it; see Run.requireWatched.
     static native boolean isWatched(Object object, String field);

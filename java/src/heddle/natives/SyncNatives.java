@@ -33,7 +33,9 @@ final class SyncNatives {
             case "pass" -> call -> call.give(call.run.latches.pass(queue(call), call.concretized(1), call.raw(3)));
             case "countDown" -> call -> call.run.latches.countDown(queue(call), call.concretized(1));
             case "countedDown" -> call -> call.give(call.run.latches.timesCountedDown(queue(call)));
-            case "sleep" -> call -> VirtualTime.sleep(call.run.current, call.raw(0));
+            case "sleep" -> call -> VirtualTime.sleep(call.run, call.raw(0));
+            case "ordersSleeps" -> call -> call.give(VirtualTime.ordersSleeps(call.run));
+            case "now" -> call -> call.give(VirtualTime.now(call.run));
             case "readClock" -> call -> call.give(VirtualTime.readClock(call.run));
             case "areQueuesInspected" -> call -> call.give(call.run.watches(PseudoObject.LOCK_QUEUES.address()));
             case "inspectQueues" -> call -> call.run.requireWatched(PseudoObject.LOCK_QUEUES.address());

@@ -15,6 +15,9 @@ final class AccessLog {
     private sealed interface Entry {
         /** Whether doing the same again would now find something else. */
         boolean isStale();
+
+        /** Whether it found what the same operation of an earlier iteration did. */
+        boolean repeats(Entry earlier);
     }
 
     /** The value may have been stale when it was read. A store of what the slot held counts as a read of that. */
@@ -23,6 +26,11 @@ final class AccessLog {
         public boolean isStale() {
             return object.values[slot] != value || object.refs[slot] != ref;
         }
+
+        @Override
+        public boolean repeats(Entry earlier) {
+            return earlier instanceof SlotRead other && value == other.value && ref == other.ref;
+        }
     }
 
     private record StateRead(SyncObject object, long state) implements Entry {
@@ -30,12 +38,22 @@ final class AccessLog {
         public boolean isStale() {
             return object.state != state;
         }
+
+        @Override
+        public boolean repeats(Entry earlier) {
+            return earlier instanceof StateRead other && state == other.state;
+        }
     }
 
     private record HoldChange(SyncObject lock, int change) implements Entry {
         @Override
         public boolean isStale() {
             return false;
+        }
+
+        @Override
+        public boolean repeats(Entry earlier) {
+            return earlier instanceof HoldChange;
         }
     }
 
@@ -50,6 +68,10 @@ final class AccessLog {
     private long firstNewAddress;
     /** Where the iteration that was found idle starts. */
     private int idleStart;
+    private int idleEnd;
+    /** Under {@code --sleeps order}: how long the thread has slept in all, and in the idle iteration. */
+    private long slept;
+    private long period;
 
     AccessLog(VmThread thread) {
         this.thread = thread;
@@ -77,6 +99,7 @@ final class AccessLog {
         if (isOpen) {
             isOpen = false;
             generation++;
+            period = 0;
             entries.clear();
         }
     }
@@ -126,8 +149,41 @@ final class AccessLog {
         }
     }
 
-    void markIdleSince(int start) {
+    void forEachIdleSlot(ObjIntConsumer<Obj> visitSlot) {
+        for (Entry entry : entries.subList(idleStart, entries.size())) {
+            if (entry instanceof SlotRead access) {
+                visitSlot.accept(access.object(), access.slot());
+            }
+        }
+    }
+
+    void markIdleSince(int start, long sleptAtStart) {
         idleStart = start;
+        idleEnd = entries.size();
+        period = slept - sleptAtStart;
+    }
+
+    long slept() {
+        return slept;
+    }
+
+    long period() {
+        return period;
+    }
+
+    /** Returns whether the sleep is idle: the thread repeats an idle iteration, and holds no lock that it took in it. */
+    boolean beginSleep(long nanos) {
+        slept += nanos;
+        int repeated = entries.size() - idleEnd;
+        if (period == 0 || repeated > idleEnd - idleStart || balancedLocksSince(idleEnd) == null) {
+            return false;
+        }
+        for (int i = 0; i < repeated; i++) {
+            if (!entries.get(idleEnd + i).repeats(entries.get(idleStart + i))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether the idle iteration would now read something new. */

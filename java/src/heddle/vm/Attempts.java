@@ -36,8 +36,15 @@ final class Attempts {
             step.markAttempt(wouldSucceed);
             return wouldSucceed || !isTimed || self.isInterrupted() ? Readiness.ENABLED : Readiness.ENABLED_BY_TIMEOUT;
         });
+        if (isTimed) {
+            VirtualTime.noteWait(run);
+        }
         if (!run.perform(effect)) {
             return false;
+        }
+        if (!succeeds && isTimed && !self.isInterrupted()) {
+            VirtualTime.noteWake(run);
+            VirtualTime.measureHoldUp(run);
         }
         if (!succeeds && queues) {
             self.joinQueue(target, true);

@@ -162,9 +162,21 @@ final class Cells {
         }
     }
 
+    /** Time is about to pass. Whether a spinning thread would go on first must not depend on modification order. */
+    void orderIfContested(Obj object, int slot) {
+        History history = History.of(object, slot);
+        if (history != null && history.isContested()) {
+            askToOrder(history);
+        }
+    }
+
+    private void askToOrder(History history) {
+        run.trace.addRacing(Addresses.ofOrder(history.address()), Memory.sizeOf(history.type));
+    }
+
     private void orderIfNeeded(History history) {
         if (history.needsOrder()) {
-            run.trace.addRacing(Addresses.ofOrder(history.address()), Memory.sizeOf(history.type));
+            askToOrder(history);
         }
     }
 

@@ -36,6 +36,12 @@ final class ContinuePolicy extends SchedulingPolicy {
         lastStep = step;
     }
 
+    /** No sleep set outlasts a phase. */
+    @Override
+    void onExpiry() {
+        asleep = new BitSet();
+    }
+
     private void fillSleepSet() {
         asleep = new BitSet();
         for (int id : initiallyAsleep) {

@@ -28,6 +28,8 @@ final class Effect {
     Event step;
     /** Null if the step is always enabled. */
     Condition condition;
+    /** The step can end when {@link VmThread#deadline} has come, and under {@code --sleeps order} no sooner. */
+    boolean hasDeadline;
     /** Completes the description after the step, where that depends on the step's choice or on a branch. */
     Consumer<Effect> completion;
 
@@ -101,6 +103,11 @@ final class Effect {
     Effect ordered(MemoryOrder stepOrder) {
         order = stepOrder;
         step.order = stepOrder;
+        return this;
+    }
+
+    Effect withDeadline() {
+        hasDeadline = true;
         return this;
     }
 

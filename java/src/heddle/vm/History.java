@@ -91,7 +91,11 @@ final class History {
 
     /** Whether the thread has yet to take a step that says which of several writes came last. */
     boolean isContestedFor(VmThread thread) {
-        return couldBeLast.size() > 1 && looked.at(thread.index) != writes.size();
+        return isContested() && looked.at(thread.index) != writes.size();
+    }
+
+    boolean isContested() {
+        return couldBeLast.size() > 1;
     }
 
     void noteLook(VmThread thread) {

@@ -48,6 +48,8 @@ public final class Lifetimes {
         thread.peer = child;
         child.object = thread;
         child.isDaemon = isDaemon;
+        child.creator = self;
+        child.ordinal = self.childCount - 1;
         child.time = self.time;
         child.creatorsNextAddress = self.nextAddress;
         inheritClasses(child, self);
@@ -130,6 +132,9 @@ public final class Lifetimes {
         run.addGap(Gap.of(GapKind.THREAD_STATE_READ));
         run.current.noteProgress();
         Readiness readiness = thread.readiness();
+        if (readiness == Readiness.BLOCKED && thread.awaitsDeadline()) {
+            return "TIMED_WAITING";
+        }
         if (readiness == Readiness.ENABLED || thread.stop != null || thread.isSpinning) {
             return "RUNNABLE";
         }

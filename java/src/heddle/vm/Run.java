@@ -48,6 +48,7 @@ public final class Run {
     final SpinDetector spinDetector;
     final Targets targets;
     final StepBudget budget;
+    final Expiries expiries;
     /** For an initialiser, the statics of its class; otherwise null. */
     final Obj ownStatics;
     private final Performer performer;
@@ -60,6 +61,7 @@ public final class Run {
         isInitializer = ownStatics != null;
         budget = new StepBudget(this);
         scheduler = new Scheduler(this);
+        expiries = new Expiries(this);
         performer = new Performer(this);
         symbols = new Symbols(this);
         cells = new Cells(this);
@@ -85,6 +87,7 @@ public final class Run {
         try {
             interpret(start);
         } catch (Over expected) {
+            expiries.discountEarlyExpiries();
             new Ending(this).listPendingThreads();
         }
         if (inputs.script != null) {
@@ -166,11 +169,15 @@ public final class Run {
     }
 
     Event addEvent(Event event) {
+        return addEvent(current, event);
+    }
+
+    Event addEvent(VmThread thread, Event event) {
         budget.spendStep();
         event.id = trace.events.size();
-        event.thread = current.id;
-        event.ordinal = current.eventCount;
-        current.eventCount++;
+        event.thread = thread.id;
+        event.ordinal = thread.eventCount;
+        thread.eventCount++;
         trace.events.add(event);
         return event;
     }
@@ -211,6 +218,7 @@ public final class Run {
     Over end(Outcome outcome) {
         trace.outcome = outcome;
         if (outcome == Outcome.FAILED) {
+            VirtualTime.measureHoldUp(this);
             showFailure(null);
         }
         return new Over();

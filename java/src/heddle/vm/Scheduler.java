@@ -89,6 +89,7 @@ public final class Scheduler {
         self.next = step;
         self.condition = effect.condition;
         self.nextEffect = effect;
+        self.keepsDeadline = effect.hasDeadline && VirtualTime.ordersSleeps(run);
         boolean isAlwaysRecorded = step.kind == EventKind.CREATE || step.kind == EventKind.CHOOSE || step.has(Event.ON_CELL);
         if (isAlone && !isAlwaysRecorded && !self.isBlocked()) {
             self.condition = null;
@@ -108,6 +109,9 @@ public final class Scheduler {
     /** The running thread takes no more steps, and the others go on. */
     public void stop(VmThread.Stop why) {
         VmThread self = run.current;
+        if (why == VmThread.Stop.FAILURE) {
+            VirtualTime.measureHoldUp(run);
+        }
         self.stop = why;
         self.next = new Event(EventKind.START);
         self.next.site = self.userSite();
@@ -116,6 +120,9 @@ public final class Scheduler {
 
     /** Makes the next thread current, with its step granted, or else ends the run. */
     void passControl() {
+        if (run.test.semantics().ordersSleeps()) {
+            run.expiries.letTimePass();
+        }
         SchedulingPolicy.Decision decision = followPrefix();
         if (decision == null) {
             decision = policy.choose();
@@ -126,6 +133,25 @@ public final class Scheduler {
         grant(decision);
     }
 
+    /** Records a step of a thread that is not running. No policy is asked, since no other step is possible. */
+    void recordExpiry(VmThread thread, Event expiry) {
+        List<Test.Move> prefix = run.test.prefix();
+        if (nextMove < prefix.size()) {
+            Test.Move move = prefix.get(nextMove);
+            if (move.thread() == thread.id && (move.site() == expiry.site || move.site() == Event.NO_SITE)) {
+                nextMove++;
+                run.trace.movesFollowed++;
+            } else if (!run.test.lenient()) {
+                throw run.end(Outcome.DIVERGED);
+            }
+        } else {
+            policy.onExpiry();
+        }
+        run.addEvent(thread, expiry);
+        thread.lastStep = expiry.id;
+        thread.stepCount++;
+    }
+
     private void grant(SchedulingPolicy.Decision decision) {
         VmThread chosen = decision.thread();
         VmThread previous = run.current;
@@ -133,7 +159,7 @@ public final class Scheduler {
         run.current = chosen;
         chosen.next.missed = decision.missed();
         chosen.refreshPendingStep();
-        Event step = run.addEvent(chosen.next);
+        Event step = run.addEvent(chosen, chosen.next);
         step.choice = decision.choice();
         if (preempts) {
             step.flags |= Event.PREEMPTS;
@@ -145,19 +171,26 @@ public final class Scheduler {
         chosen.isWaiting = false;
         chosen.yielded = false;
         chosen.stepCount++;
+        chosen.keepsDeadline = false;
+        VirtualTime.measureHoldUp(run);
+        chosen.time = Math.max(chosen.time, run.expiries.now);
         if (step.access != Access.NONE && !step.has(Event.ON_CELL)) {
             linkToLastWrite(chosen, step);
         }
         policy.onStep(step);
     }
 
-    /** Null once the prefix is used up. */
+    /** Null if the policy is to choose. */
     private SchedulingPolicy.Decision followPrefix() {
         List<Test.Move> prefix = run.test.prefix();
         while (nextMove < prefix.size()) {
             Test.Move move = prefix.get(nextMove);
-            nextMove++;
             VmThread thread = named(move.thread());
+            // A schedule from a run with other sleeps keeps its shape if its moves wait for their threads to wake.
+            if (run.test.lenient() && thread != null && thread.awaitsDeadline() && thread.isBlocked()) {
+                return null;
+            }
+            nextMove++;
             if (thread != null && fits(move, thread)) {
                 int missed = missedBy(move, thread);
                 run.trace.movesFollowed++;

@@ -48,6 +48,11 @@ abstract class SchedulingPolicy {
         lastRunner = step.thread;
     }
 
+    /** Time has passed, after the end of the prefix. */
+    void onExpiry() {
+        // Most policies see only the steps that they choose.
+    }
+
     /** The running thread has entered a block of the user's. */
     void onBlock(int block) {
         // Most policies see only steps.

@@ -36,6 +36,7 @@ final class SpinDetector {
         private int logStart;
         /** How many events the run had. */
         private int firstEvent;
+        private long slept;
         private long[] values;
         private Object[] refs;
 
@@ -61,12 +62,13 @@ final class SpinDetector {
         }
         run.budget.spendIteration();
         Loop loop = loopAt(frame);
-        if (repeatsSample(self.log, loop, frame)) {
-            Set<SyncObject> locks = self.log.balancedLocksSince(loop.logStart);
-            if (locks != null) {
+        Set<SyncObject> locks = repeatsSample(self.log, loop, frame) ? self.log.balancedLocksSince(loop.logStart) : null;
+        if (locks != null) {
+            self.log.markIdleSince(loop.logStart, loop.slept);
+            self.log.forEachStoreSince(loop.logStart, run.cells::noteIdleStore);
+            // A loop that sleeps under --sleeps order goes on, and Expiries skips its rounds.
+            if (self.log.period() == 0) {
                 locks.forEach(this::notePolled);
-                self.log.markIdleSince(loop.logStart);
-                self.log.forEachStoreSince(loop.logStart, run.cells::noteIdleStore);
                 run.cells.markIdleSince(loop.firstEvent);
                 return awaitChange(self);
             }
@@ -115,6 +117,7 @@ final class SpinDetector {
         loop.firstEvent = run.trace.events.size();
         loop.logStart = log.open();
         loop.logGeneration = log.generation();
+        loop.slept = log.slept();
         loop.values = Arrays.copyOf(frame.values, frame.top);
         loop.refs = Arrays.copyOf(frame.refs, frame.top);
     }
@@ -133,7 +136,8 @@ final class SpinDetector {
 
     /** Returns whether something that the idle iteration read has changed. */
     private boolean awaitChange(VmThread self) {
-        if (run.test.semantics().spinningStops() || run.scheduler.isAlone()) {
+        boolean isRevived = self.granted != null;
+        if (!isRevived && (run.test.semantics().spinningStops() || run.scheduler.isAlone())) {
             run.scheduler.stop(VmThread.Stop.SPIN);
             return false;
         }

@@ -90,7 +90,9 @@ final class StaleReads {
         int horizon = horizonOf(thread);
         int allowed = 0;
         for (int missed = 1; missed <= wanted && missed < history.size(); missed++) {
-            if (isKnown(history.behind(missed - 1), thread, horizon)
+            // Once time has passed, every thread sees the writes before that.
+            boolean isOfEarlierPhase = history.behind(missed - 1).step < run.expiries.last;
+            if (isOfEarlierPhase || isKnown(history.behind(missed - 1), thread, horizon)
                     || !run.finalFields.allowMissing(thread, history, missed)) {
                 break;
             }

@@ -20,6 +20,10 @@ final class StepBudget {
         stepsLeft = run.test.limits().maxSteps();
     }
 
+    int stepsLeft() {
+        return stepsLeft;
+    }
+
     /** Counts a loop's iteration or a call. */
     void spendIteration() {
         iterations++;

@@ -34,6 +34,10 @@ public final class VmThread {
     final SyncObject end;
     /** Null while the thread is active. */
     Stop stop;
+    /** Null for the main thread. */
+    VmThread creator;
+    /** How many threads the creator had started before. */
+    int ordinal;
     boolean isDaemon;
     boolean isJoined;
     /** The site that started the thread. It stands for the thread's place while that is in no code of the user's. */
@@ -52,6 +56,10 @@ public final class VmThread {
     /** Virtual nanoseconds. A thread is never behind a step that it depends on, so equivalent schedules agree. */
     long time;
     int clockReadings;
+    /** How many events the run had at the last reading. */
+    int eventsAtReading;
+    /** Under {@code --sleeps race}: where the thread has slept since its last step. */
+    int wokeAt = Event.NO_SITE;
 
     final AccessLog log = new AccessLog(this);
     boolean isSpinning;
@@ -81,6 +89,8 @@ public final class VmThread {
     Effect.Condition condition;
     Effect nextEffect;
     long deadline;
+    /** The step has a deadline, and sleeps are in order. */
+    boolean keepsDeadline;
     /** The step that the thread was chosen for, until its instruction has been executed again and has taken it. */
     Event granted;
 
@@ -90,6 +100,8 @@ public final class VmThread {
     boolean isWoken;
     boolean wasInterrupted;
     int wokenBy = Event.NONE;
+    /** The step that last set the thread's flag when that was clear. */
+    int interruptedBy = Event.NONE;
     final Clock wakeClock = new Clock();
     long wakeTime;
 
@@ -146,6 +158,19 @@ public final class VmThread {
             return Readiness.BLOCKED;
         }
         return condition == null ? Readiness.ENABLED : condition.check(next);
+    }
+
+    /** Whether the pending step has a deadline that has to come before the step can time out. */
+    boolean awaitsDeadline() {
+        return keepsDeadline && stop == null && deadline > time;
+    }
+
+    /** Orders threads by name, since their ids differ from one worker to the next. */
+    boolean precedes(VmThread other) {
+        if (creator == null || other.creator == null) {
+            return other.creator != null;
+        }
+        return creator == other.creator ? ordinal < other.ordinal : creator.precedes(other.creator);
     }
 
     /** Brings the pending step up to date with the state that it would find. */

@@ -60,6 +60,11 @@ public final class Waits {
         }
         Effect effect = Effect.of(EventKind.RESUME, isTimed ? Access.WRITE : Access.NONE, self.queue)
                 .ordered(MemoryOrder.ACQUIRE).enabledWhen(step -> canResume(self, step, isTimed));
+        boolean takesTime = isTimed && self.deadline > self.time;
+        if (takesTime) {
+            VirtualTime.noteWait(run);
+            effect.withDeadline();
+        }
         if (self.isWoken) {
             effect.acquires(self.wakeClock).waitsUntil(self.wakeTime);
         } else {
@@ -72,6 +77,10 @@ public final class Waits {
         if (timesOut) {
             self.leaveQueue();
         }
+        if (timesOut && takesTime) {
+            VirtualTime.noteWake(run);
+            VirtualTime.measureHoldUp(run);
+        }
         self.queue = null;
         if (timesOut) {
             return TIMED_OUT;
@@ -81,9 +90,11 @@ public final class Waits {
 
     private static Readiness canResume(VmThread thread, Event step, boolean isTimed) {
         step.source = thread.isWoken ? thread.wokenBy : Event.NONE;
-        if (!isTimed) {
+        if (!isTimed || thread.awaitsDeadline()) {
+            step.access = Access.NONE;
             return Readiness.enabledIf(thread.isWoken);
         }
+        step.access = Access.WRITE;
         step.markAttempt(thread.isWoken);
         return thread.isWoken ? Readiness.ENABLED : Readiness.ENABLED_BY_TIMEOUT;
     }
@@ -127,6 +138,9 @@ public final class Waits {
         }
         if (!run.perform(effect)) {
             return;
+        }
+        if (thread.values[flag] == 0 && thread.peer instanceof VmThread target) {
+            target.interruptedBy = run.current.lastStep;
         }
         effect.step.before = thread.values[flag];
         effect.step.after = 1;

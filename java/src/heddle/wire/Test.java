@@ -29,8 +29,8 @@ public record Test(Map<InputName, Long> inputs, List<Move> prefix, boolean lenie
 
     /** What the program's operations mean in a run, and what counts as a failure. */
     public record Semantics(int kinds, int spurious, boolean spinningStops, boolean keepGoing, boolean freshReads,
-            boolean hasWeakMemory, boolean readsFrom) {
-        static final Semantics NONE = new Semantics(0, 0, false, false, false, false, false);
+            boolean hasWeakMemory, boolean readsFrom, boolean ordersSleeps) {
+        static final Semantics NONE = new Semantics(0, 0, false, false, false, false, false, false);
 
         public boolean looksFor(FindingKind kind) {
             return (kinds >> kind.code & 1) != 0;

@@ -16,6 +16,7 @@ final class TestReader {
     private static final Member FRESH_READS = Layout.member("TestBlock.semantics.fresh_reads");
     private static final Member MEMORY_MODEL = Layout.member("TestBlock.semantics.memory_model");
     private static final Member READS_FROM = Layout.member("TestBlock.semantics.reads_from");
+    private static final Member SLEEPS = Layout.member("TestBlock.semantics.sleeps");
     private static final Member MAX_STEPS = Layout.member("TestBlock.limits.max_steps");
     private static final Member TOUCHES = Layout.member("TestBlock.recording.touches");
     private static final Member FULL_COVERAGE = Layout.member("TestBlock.recording.full_coverage");
@@ -37,6 +38,7 @@ final class TestReader {
     private static final Member TARGET_LINE = Layout.member("TargetBlock.line");
 
     private static final int SPINNING_STOPS = Layout.number("Spinning.stops");
+    private static final int SLEEPS_ORDER = Layout.number("Sleeps.order");
     private static final int C11 = Layout.number("MemoryModel.c11");
     private static final int MAX_EVENTS = Layout.number("max_events");
 
@@ -90,7 +92,7 @@ final class TestReader {
         boolean hasWeakMemory = MEMORY_MODEL.getInt(block, 0) == C11;
         return new Test.Semantics(KINDS.getInt(block, 0), SPURIOUS.getInt(block, 0), spinningStops,
                 KEEP_GOING.getBoolean(block, 0), FRESH_READS.getBoolean(block, 0), hasWeakMemory,
-                READS_FROM.getBoolean(block, 0));
+                READS_FROM.getBoolean(block, 0), SLEEPS.getInt(block, 0) == SLEEPS_ORDER);
     }
 
     private WatchSet readWatched() {

@@ -73,6 +73,10 @@ public final class Trace {
     public Outcome outcome = Outcome.CUT;
     public int exitStatus;
     public int movesFollowed;
+    // As HoldUp in src/trace/trace.hpp.
+    public long holdUpNanos;
+    public int holdUpSite;
+    public int heldThread;
     public TestProgress test = TestProgress.NOT_STARTED;
     public final List<Event> events = new ArrayList<>();
     public final List<Pending> pending = new ArrayList<>();

@@ -12,6 +12,9 @@ final class TraceWriter {
     private static final Member OUTCOME = Layout.member("RunSummary.outcome");
     private static final Member EXIT_STATUS = Layout.member("RunSummary.exit_status");
     private static final Member MOVES_FOLLOWED = Layout.member("RunSummary.moves_followed");
+    private static final Member HOLD_UP_NANOS = Layout.member("RunSummary.hold_up.nanoseconds");
+    private static final Member HOLD_UP_SITE = Layout.member("RunSummary.hold_up.site");
+    private static final Member HELD_THREAD = Layout.member("RunSummary.hold_up.thread");
     private static final Member TEST = Layout.member("RunSummary.test");
     private static final Member DROPPED_OUTPUT_LINES = Layout.member("RunSummary.dropped_output_lines");
 
@@ -118,6 +121,9 @@ final class TraceWriter {
         OUTCOME.put(summary, 0, trace.outcome.code);
         EXIT_STATUS.put(summary, 0, trace.exitStatus);
         MOVES_FOLLOWED.put(summary, 0, trace.movesFollowed);
+        HOLD_UP_NANOS.put(summary, 0, trace.holdUpNanos);
+        HOLD_UP_SITE.put(summary, 0, trace.holdUpSite);
+        HELD_THREAD.put(summary, 0, trace.heldThread);
         TEST.put(summary, 0, trace.test.code);
         for (Event event : trace.events) {
             EventWriter.write(events.bytes, events.push(), event);

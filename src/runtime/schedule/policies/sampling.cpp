@@ -1,6 +1,7 @@
 // The seeded policies, `Pct` and `Pos`. Both run the thread of highest priority, and differ in when
 // priorities change.
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "runtime/schedule/policies/policy.hpp"
@@ -34,6 +35,15 @@ bool is_held(const Thread& thread) {
          std::ranges::find(holds, scheduled(thread).next.site) != holds.end();
 }
 
+std::uint16_t draw_choice(const Event& step) {
+  const auto choice = static_cast<std::uint16_t>(state().random.draw() % step.alternatives);
+  if (choice == 0 || !step.has(Event::fault)) return choice;
+  // Otherwise the first few operations would use up the faults of every run. Some runs have them often, and
+  // others seldom, since the share of steps that can have one is not known.
+  const unsigned rarity = mix(policy().seed) % (std::bit_width(policy().expected_steps) + 1);
+  return state().random.happens(1, 1U << rarity) ? choice : 0;
+}
+
 }  // namespace
 
 Decision choose_by_priority() {
@@ -52,7 +62,7 @@ Decision choose_by_priority() {
     best_standing = standing;
   }
   if (best == nullptr) return {};
-  return {best, static_cast<std::uint16_t>(state().random.draw() % scheduled(*best).next.alternatives)};
+  return {best, draw_choice(scheduled(*best).next)};
 }
 
 void observe_for_pct() {

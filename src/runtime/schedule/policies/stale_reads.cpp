@@ -102,7 +102,10 @@ std::uint32_t StaleReads::most_missed(const Cell& cell, MemoryOrder order) const
   };
   const std::uint32_t limit = std::min(deepest, cell.writes.size() - 1);
   for (std::uint32_t missed = 0; missed < limit; missed++) {
-    const ObservedWrite write = writes_.get(index(cell.write_behind(missed).event));
+    const EventId event = cell.write_behind(missed).event;
+    // Once time has passed, every thread sees the writes before that.
+    if (part<Expiries>().last != EventId::none && event < part<Expiries>().last) return missed;
+    const ObservedWrite write = writes_.get(index(event));
     const bool precedes = write.is_seq_cst && (is_seq_cst || write.fences_before < fence.number);
     if (precedes || std::ranges::any_of(write.observers.view(), is_known)) return missed;
   }
