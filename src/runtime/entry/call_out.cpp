@@ -10,6 +10,7 @@
 #include "runtime/base/trap.hpp"
 #include "runtime/entry/call_accesses.hpp"
 #include "runtime/entry/callee.hpp"
+#include "runtime/kernel/descriptor_steps.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/twin_groups.hpp"
@@ -34,7 +35,7 @@ void refresh(Arguments arguments) {
 }
 
 Range name_of_state(LibraryState state) {
-  if (state == LibraryState::files) return layout::pseudo_object(layout::Pseudo::kernel);
+  if (state == LibraryState::files) return all_descriptors;
   return layout::pseudo_object(layout::Pseudo::library, index(state));
 }
 

@@ -3,7 +3,6 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <sys/utsname.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -104,16 +103,6 @@ void give_own_stack(Arguments /*arguments*/) {
 }
 
 void check_deleted_size(Arguments arguments) { check_size_of_delete(arguments[0].value, arguments[1].value); }
-
-void read_parts(Arguments arguments) {
-  const Word parts = CallAccesses::fix(arguments[1]);
-  const int count = static_cast<int>(CallAccesses::fix(arguments[2]));
-  if (parts == 0 || count <= 0 || count > IOV_MAX) return;
-  access_buffer({parts, count * sizeof(iovec)}, Mode::read);
-  for (const iovec& part : std::span(pointer_to<const iovec>(parts), count))
-    if (part.iov_base != nullptr && part.iov_len != 0)
-      access_buffer({address_of(part.iov_base), part.iov_len}, Mode::read);
-}
 
 /// The C++ library counts the owners of an exception with atomics that the pass does not see.
 void drop_exception(Word object) {

@@ -10,7 +10,6 @@
 #include <sys/sysinfo.h>
 #include <sys/time.h>
 #include <sys/times.h>
-#include <sys/uio.h>
 #include <sys/utsname.h>
 
 #include <climits>
@@ -51,23 +50,6 @@ void writes(Word address, Word size) {
   if (address != 0) clear_shadows({address, size});
 }
 
-std::span<const iovec> parts_of(const SystemCall& call) {
-  return {pointer_to<const iovec>(call[1]), call[1] != 0 && call[2] <= IOV_MAX ? call[2] : 0};
-}
-
-void reads_parts(const SystemCall& call) {
-  reads(call[1], parts_of(call).size_bytes());
-  for (const iovec& each : parts_of(call)) reads_data(address_of(each.iov_base), each.iov_len);
-}
-
-void writes_parts(const SystemCall& call, Word count) {
-  for (const iovec& each : parts_of(call)) {
-    const Word size = std::min<Word>(each.iov_len, count);
-    writes_data(address_of(each.iov_base), size);
-    count -= size;
-  }
-}
-
 void reads_paths(Word first, Word second) {
   reads_path(first);
   reads_path(second);
@@ -93,10 +75,7 @@ bool is_futex_wait(const SystemCall& call) {
 
 void before_raw_call(const SystemCall& call) {
   switch (call.number) {
-    case SYS_write:
     case SYS_pwrite64: reads_data(call[1], call[2]); break;
-    case SYS_writev: reads_parts(call); break;
-    case SYS_readv: reads(call[1], parts_of(call).size_bytes()); break;
     case SYS_open:
     case SYS_creat:
     case SYS_stat:
@@ -125,7 +104,6 @@ void before_raw_call(const SystemCall& call) {
     case SYS_fcntl: reads(takes_lock_record(call) ? call[2] : 0, offsetof(struct flock, l_pid)); break;
     case SYS_nanosleep: reads_data(call[0], sizeof(timespec)); break;
     case SYS_clock_nanosleep: reads_data(call[2], sizeof(timespec)); break;
-    case SYS_pselect6: reads_data(call[4], sizeof(timespec)); break;
     case SYS_futex: reads_data(is_futex_wait(call) ? call[3] : 0, sizeof(timespec)); break;
     case SYS_rt_sigaction: reads(call[1], sizeof(SignalAction)); break;
     case SYS_rt_sigprocmask: reads(call[1], sizeof(Word)); break;
@@ -145,9 +123,7 @@ void after_raw_call(const SystemCall& call, long result) {
   if (result < 0) return;
   const auto count = static_cast<Word>(result);
   switch (call.number) {
-    case SYS_read:
     case SYS_pread64: writes_data(call[1], count); break;
-    case SYS_readv: writes_parts(call, count); break;
     case SYS_getrandom:
     case SYS_getcwd: writes(call[0], count); break;
     case SYS_readlink:
@@ -162,8 +138,6 @@ void after_raw_call(const SystemCall& call, long result) {
     case SYS_statx: writes(call[4], sizeof(struct statx)); break;
     case SYS_statfs:
     case SYS_fstatfs: writes(call[1], sizeof(struct statfs)); break;
-    case SYS_pipe:
-    case SYS_pipe2: writes(call[0], 2 * sizeof(int)); break;
     case SYS_ioctl: writes(call[1] == FIONREAD ? call[2] : 0, sizeof(int)); break;
     case SYS_fcntl:
       writes(call.integer(1) == F_GETLK || call.integer(1) == F_OFD_GETLK ? call[2] : 0,
@@ -181,7 +155,6 @@ void after_raw_call(const SystemCall& call, long result) {
     case SYS_sysinfo: writes(call[0], sizeof(struct sysinfo)); break;
     case SYS_uname: writes(call[0], sizeof(utsname)); break;
     case SYS_prctl: writes(call[0] == PR_GET_NAME ? call[1] : 0, thread_name_size); break;
-    case SYS_pselect6: writes(call[4], sizeof(timespec)); break;
     case SYS_rt_sigaction: writes(call[2], sizeof(SignalAction)); break;
     case SYS_rt_sigprocmask: writes(call[2], sizeof(Word)); break;
     case SYS_sigaltstack: writes(call[1], sizeof(stack_t)); break;

@@ -8,11 +8,14 @@
 #include "runtime/entry/jumps.hpp"
 #include "runtime/entry/program.hpp"
 #include "runtime/kernel/abort.hpp"
+#include "runtime/kernel/arguments.hpp"
 #include "runtime/kernel/contents.hpp"
+#include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/overlay.hpp"
+#include "runtime/kernel/ports.hpp"
 #include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/streams.hpp"
@@ -111,7 +114,11 @@ class Run {
   ThreadDestructors thread_destructors_;
 
   // kernel/
+  Callers callers_;
   Descriptors descriptors_;
+  DescriptorSlots descriptor_slots_;
+  DescriptorWaits descriptor_waits_;
+  Ports ports_;
   FileContents file_contents_;
   Overlay overlay_;
   Streams streams_;

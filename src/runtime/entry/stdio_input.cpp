@@ -148,11 +148,3 @@ HEDDLE_EXPORT ssize_t __getdelim(char** line, std::size_t* capacity, int delimit
 HEDDLE_EXPORT ssize_t getline(char** line, std::size_t* capacity, FILE* file) {
   return read_line(getline, line, capacity, '\n', file);
 }
-
-HEDDLE_EXPORT ssize_t read(int descriptor, void* buffer, std::size_t size) {
-  if (!running() || !is_called_by_program(read)) return HEDDLE_REAL(read)(descriptor, buffer, size);
-  const FollowedRead followed;
-  const ssize_t count = HEDDLE_REAL(read)(descriptor, buffer, size);
-  after_filling(buffer, std::max<ssize_t>(count, 0));
-  return count;
-}

@@ -16,17 +16,25 @@
 #include "runtime/base/trap.hpp"
 #include "runtime/entry/raw_calls.hpp"
 #include "runtime/kernel/contents.hpp"
+#include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/epoll.hpp"
+#include "runtime/kernel/file_transfers.hpp"
 #include "runtime/kernel/files.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/loading.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/overlay.hpp"
+#include "runtime/kernel/pipes.hpp"
+#include "runtime/kernel/polling.hpp"
 #include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
+#include "runtime/kernel/socket_calls.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/time.hpp"
+#include "runtime/kernel/timerfd.hpp"
+#include "runtime/kernel/transfers.hpp"
 #include "runtime/schedule/ending.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/symbolic/expressions.hpp"
@@ -92,8 +100,7 @@ long model_call(const SystemCall& call) {
 long model_raw_call(const SystemCall& call) {
   scheduled(current()).is_in_file_call = false;
   before_raw_call(call);
-  const FollowedRead followed;
-  const long result = model_call(call);
+  const long result = model_call_by({.is_program = true}, call);
   after_raw_call(call, result);
   return result;
 }
@@ -101,7 +108,7 @@ long model_raw_call(const SystemCall& call) {
 long model_trapped_call(const SystemCall& call, Word instruction) {
   if (!running()) return call_outside_run(call);
   const LoadedFile* file = file_holding(instruction);
-  return file != nullptr && file->instrumented ? model_raw_call(call) : model_call(call);
+  return file != nullptr && file->instrumented ? model_raw_call(call) : model_call_by({}, call);
 }
 
 /// The runtime is linked with `-z initfirst`, so this comes before every other constructor, even libc's.
@@ -112,6 +119,14 @@ long model_trapped_call(const SystemCall& call, Word instruction) {
 }
 
 }  // namespace
+
+long model_call_by(Caller by, const SystemCall& call) {
+  // A signal's handler may make a call in the middle of another.
+  const Caller outer = set_caller(by);
+  const long result = model_call(call);
+  set_caller(outer);
+  return result;
+}
 
 void on_trapped_call(int /*signal*/, siginfo_t* /*details*/, void* context) {
   greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
@@ -143,7 +158,7 @@ HEDDLE_EXPORT long syscall(long number, ...) noexcept {
   va_end(arguments);
   if (!running() || starts_process(number))
     return HEDDLE_REAL(syscall)(number, call[0], call[1], call[2], call[3], call[4], call[5]);
-  const long result = is_called_by_program(syscall) ? model_raw_call(call) : model_call(call);
+  const long result = is_called_by_program(syscall) ? model_raw_call(call) : model_call_by({}, call);
   if (result >= 0 || result < -highest_error) return result;
   errno = static_cast<int>(-result);
   return -1;

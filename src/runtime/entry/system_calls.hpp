@@ -3,7 +3,12 @@
 
 #include <csignal>
 
+#include "runtime/kernel/arguments.hpp"
+
 namespace heddle::rt::inline entry {
+
+/// Returns the result, or the negated error number.
+long model_call_by(Caller by, const SystemCall& call);
 
 /// The handler of SIGSYS.
 void on_trapped_call(int signal, siginfo_t* details, void* context);

@@ -51,20 +51,11 @@ void cut_to(File& file, Word size) {
 
 Word key_of_file(Word device, Word inode) { return mix(device) + inode; }
 
-Word inode_of_eventfd(int descriptor) { return ~static_cast<Word>(descriptor); }
-
-void note_lost_inputs() {
-  add_gap(calling_site(), GapKind::not_followed,
-          {"inputs that are read back from a file or pipe in this way"});
-}
-
 }  // namespace
 
 File* file_behind(int descriptor) {
   struct stat status = {};
   if (system_call(SYS_fstat, descriptor, &status) != 0) return nullptr;
-  // All eventfds have one inode.
-  if (kind_of(status) == Kind::other) status.st_ino = inode_of_eventfd(descriptor);
   return &file_with_inode(status);
 }
 
@@ -74,6 +65,7 @@ File& file_with_inode(const struct stat& status) {
   // A new file can have the inode of a folder that was removed.
   file->kind = kind_of(status);
   file->size = status.st_size;
+  if (file->kind != Kind::regular) file->is_socket = false;
   return *file;
 }
 
@@ -95,18 +87,13 @@ void see_names() {
   if (const std::optional<ClockId> names = contents().names) acquire_from(*names);
 }
 
-void identify_eventfd(int descriptor, File* file) {
-  struct stat status = {};
-  if (system_call(SYS_fstat, descriptor, &status) != 0 || kind_of(status) != Kind::other) return;
-  contents().files[key_of_file(status.st_dev, inode_of_eventfd(descriptor))] = file;
-}
-
 void after_writing(File& file, Word offset, Range bytes) {
   if (file.kind == Kind::device || file.kind == Kind::random_device) return;
   const bool has_inputs = has_symbolic_byte(bytes);
   if (file.kind == Kind::other) {
     if (has_inputs)
-      add_gap(calling_site(), GapKind::not_followed, {"an input that is written to an eventfd"});
+      add_gap(calling_site(), GapKind::not_followed,
+              {"an input that is written to a descriptor that the run has not made"});
     return;
   }
   stamp(file);
@@ -135,8 +122,9 @@ void after_reading(const File& file, Word offset, Range bytes) {
   if (has_inputs && !is_read_followed()) note_lost_inputs();
 }
 
-void note_inputs_lost_in(int descriptor) {
-  if (File* file = file_behind(descriptor)) file->has_lost_inputs = true;
+void note_lost_inputs() {
+  add_gap(calling_site(), GapKind::not_followed,
+          {"inputs that are read back from a file or pipe in this way"});
 }
 
 void note_unfollowed_read(const File& file) {
@@ -149,6 +137,7 @@ void after_truncation(int descriptor) {
   check_mappings_of(*file, Mode::write, false);
   synchronise_on(*file);
   cut_to(*file, 0);
+  file->is_socket = false;
   stamp(*file);
 }
 

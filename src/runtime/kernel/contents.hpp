@@ -1,5 +1,5 @@
-// What heddle knows of the bytes in a file or pipe: the inputs among them, what their writers had done, and
-// whether they are mapped.
+// What heddle knows of the bytes in a file, or in a pipe that the run has not made: the inputs among them,
+// what their writers had done, and whether they are mapped.
 #pragma once
 
 #include <sys/stat.h>
@@ -33,6 +33,8 @@ struct File {
   /// It has held inputs whose shadows were not kept.
   bool has_lost_inputs;
   bool was_mapped;
+  /// It is empty, and stands for a Unix socket that has been bound to its path.
+  bool is_socket;
 };
 
 struct FileContents : RunPart<FileContents> {
@@ -62,15 +64,12 @@ void synchronise_on(const File& file);
 /// use unrelated files, since the search also tries their calls in the other order.
 void see_names();
 
-/// An eventfd is known by its descriptors. This one now leads to the file, or to a new one if that is null.
-void identify_eventfd(int descriptor, File* file);
-
 /// These bytes have just been written to, or read from, that offset.
 void after_writing(File& file, Word offset, Range bytes);
 void after_reading(const File& file, Word offset, Range bytes);
 
-/// Inputs go into the file by a way that heddle does not follow. It is a gap to read the file after that.
-void note_inputs_lost_in(int descriptor);
+/// Inputs have been read back without their shadows.
+void note_lost_inputs();
 /// The file is read by a way that takes no shadows along.
 void note_unfollowed_read(const File& file);
 

@@ -1,28 +1,20 @@
 #include "runtime/kernel/descriptors.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
+#include <linux/close_range.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <climits>
-#include <csignal>
-#include <utility>
 
 #include "runtime/base/modules.hpp"
-#include "runtime/base/rewind.hpp"
 #include "runtime/kernel/contents.hpp"
+#include "runtime/kernel/descriptor_call.hpp"
+#include "runtime/kernel/file_transfers.hpp"
 #include "runtime/kernel/guard.hpp"
-#include "runtime/kernel/machine.hpp"
-#include "runtime/kernel/output.hpp"
 #include "runtime/kernel/settings.hpp"
-#include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/streams.hpp"
-#include "runtime/kernel/time.hpp"
-#include "runtime/memory/shadows.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -31,93 +23,86 @@ namespace {
 using Target = Descriptors::Target;
 
 constexpr int first_free_descriptor = STDERR_FILENO + 1;
+/// Below the usual limit of 1,024.
+constexpr int first_hidden_descriptor = 768;
 
-/// A call that blocked would block every thread.
-void require_ready(int descriptor, short events) {
-  pollfd wanted = {descriptor, events, 0};
-  if (system_call(SYS_poll, &wanted, 1, 0) == 0 &&
-      (system_call(SYS_fcntl, descriptor, F_GETFL) & O_NONBLOCK) == 0)
-    cut_run(calling_site(), GapKind::wait_on_descriptor);
+Descriptors& table() { return part<Descriptors>(); }
+
+bool is_open(int descriptor) { return system_call(SYS_fcntl, descriptor, F_GETFD) >= 0; }
+
+[[noreturn]] void run_out_of_numbers() {
+  cut_run(calling_site(), GapKind::not_followed, {"a program with this many descriptors"});
 }
 
-/// A call that reads or writes.
-class Transfer {
- public:
-  explicit Transfer(const SystemCall& call) : call_(call), single_{pointer_to(call[1]), call[2]} {}
+/// Calls `visit(descriptor)` for each that leads to the description.
+template <class Visit>
+void for_each_descriptor_of(const Description& description, Visit visit) {
+  const auto test = [&](int descriptor) {
+    if (find_description(descriptor) == &description) visit(descriptor);
+  };
+  for (int descriptor = 0; descriptor < first_free_descriptor; descriptor++) test(descriptor);
+  std::ranges::for_each(table().opened, test);
+}
 
-  [[nodiscard]] std::span<const iovec> parts() const {
-    if (call_.number != SYS_readv && call_.number != SYS_writev) return {&single_, 1};
-    return {pointer_to<const iovec>(call_[1]), call_[1] != 0 && call_[2] <= IOV_MAX ? call_[2] : 0};
+void attach(int descriptor, Description& description) {
+  table().descriptions[descriptor] = &description;
+  description.descriptor_count++;
+}
+
+/// Comes before the descriptor is closed or replaced.
+void detach(int descriptor) {
+  Description* description = find_description(descriptor);
+  if (description == nullptr) {
+    release_on_closing(descriptor);
+    return;
   }
-
-  /// Calls `visit(offset, bytes)` for each part, as far as `count` bytes go.
-  template <class Visit>
-  void for_each_part(Word offset, Word count, Visit visit) const {
-    for (const iovec& each : parts()) {
-      const Word size = std::min<Word>(each.iov_len, count);
-      if (size != 0) visit(offset, Range{address_of(each.iov_base), size});
-      offset += size;
-      count -= size;
-    }
-  }
-
-  /// Where in the file the call has just moved `count` bytes. `passed` counts a pipe's bytes.
-  Word offset_in(const File& file, Word count, Word& passed) const {
-    const int descriptor = call_.integer(0);
-    if (file.kind != File::Kind::regular) return std::exchange(passed, passed + count);
-    if (call_.number == SYS_pread64) return call_[3];
-    if (call_.number != SYS_pwrite64) return system_call(SYS_lseek, descriptor, 0, SEEK_CUR) - count;
-    // On Linux, even `pwrite` appends.
-    return (system_call(SYS_fcntl, descriptor, F_GETFL) & O_APPEND) != 0 ? file.size : call_[3];
-  }
-
- private:
-  const SystemCall& call_;
-  iovec single_;
-};
-
-long read_randomly(const Transfer& transfer) {
-  long total = 0;
-  transfer.for_each_part(0, UINT64_MAX, [&](Word /*offset*/, Range bytes) {
-    clear_shadows(bytes);
-    total += fill_randomly(bytes);
-  });
-  return total;
+  table().descriptions[descriptor] = nullptr;
+  description->descriptor_count--;
+  description->disturbances++;
+  description->object->changes++;
+  description->release();
+  description->real = -1;
+  if (description->descriptor_count != 0)
+    for_each_descriptor_of(*description, [&](int other) { description->real = other; });
+  else if (description->holds != 0)
+    description->real = duplicate_hidden(descriptor);
+  description->close_if_unused();
 }
 
-/// Whoever finds the other end of a pipe closed, or takes a lock that closing gave up, learns what the
-/// closing thread had done.
-void release_on_closing(int descriptor) {
-  File* file = file_behind(descriptor);
-  if (file == nullptr) return;
-  if (file->kind == File::Kind::pipe && !file->closings) file->closings = new_clock();
-  if (file->closings) release_into(*file->closings);
+/// Returns false if the run has not opened it.
+bool untrack(int descriptor) {
+  if (Target* target = table().targets.find(descriptor)) *target = Target::unchanged;
+  auto& opened = table().opened;
+  int* found = std::ranges::find(opened, descriptor);
+  if (found == opened.end()) return false;
+  *found = opened.back();
+  opened.pop();
+  return true;
 }
 
-void see_closings(const File& file) {
-  if (file.closings) acquire_from(*file.closings);
+/// `F_SETFL` or `FIONBIO` may have changed the flags.
+long note_flags(int descriptor, long result) {
+  Description* description = find_description(descriptor);
+  if (description == nullptr) return result;
+  description->is_nonblocking = (system_call(SYS_fcntl, descriptor, F_GETFL) & O_NONBLOCK) != 0;
+  description->disturbances++;
+  description->object->changes++;
+  return result;
 }
 
-long break_pipe(const File& file) {
-  see_closings(file);
-  send_signal(current(), SIGPIPE, SI_USER);
-  return -EPIPE;
+long resize_pipe(const SystemCall& call) {
+  const long result = call.pass_on();
+  notice_outside_changes();
+  return result;
 }
 
-/// A pipe that is ready may still have too little room, and a write that blocked would block every thread.
-long write_to_pipe(const SystemCall& call, const Transfer& transfer) {
-  const int descriptor = call.integer(0);
-  Word size = 0;
-  for (const iovec& each : transfer.parts()) size += each.iov_len;
-  if (size <= PIPE_BUF) return call.pass_on();
-  const long flags = system_call(SYS_fcntl, descriptor, F_GETFL);
-  if ((flags & O_NONBLOCK) != 0) return call.pass_on();
-  system_call(SYS_fcntl, descriptor, F_SETFL, flags | O_NONBLOCK);
-  const long count = call.pass_on();
-  system_call(SYS_fcntl, descriptor, F_SETFL, flags);
-  const bool is_partial = count >= 0 && static_cast<Word>(count) < size;
-  if (is_partial || count == -EAGAIN) cut_run(calling_site(), GapKind::wait_on_descriptor);
-  return count;
+long count_waiting_bytes(Description& description, int* result) {
+  description.acquire();
+  const long count = description.bytes_waiting();
+  if (count < 0) return count;
+  if (result == nullptr) return -EFAULT;
+  write_value(calling_site(), {address_of(result), sizeof *result}, {static_cast<Word>(count)});
+  return 0;
 }
 
 /// Makes a call on a file's locks that does not wait. `would_wait` says that the program's own call does.
@@ -161,11 +146,18 @@ long track_duplicate(int original, long copy) {
   if (copy < first_free_descriptor) require_new_process();
   note_unfollowed_read(original);
   forget_stream(static_cast<int>(copy));
-  identify_eventfd(static_cast<int>(copy), file_behind(original));
+  untrack(static_cast<int>(copy));
+  if (Description* description = find_description(original)) attach(static_cast<int>(copy), *description);
   const Target target = is_printed_to(original) ? Target::printed : Target::file;
-  part<Descriptors>().targets[copy] = target;
-  const auto& opened = part<Descriptors>().opened;
-  return std::ranges::find(opened, copy) == opened.end() ? track(copy) : copy;
+  table().targets[copy] = target;
+  return track(copy);
+}
+
+/// Whether the call is a `dup2` or `dup3` that will close its second descriptor.
+bool replaces(const SystemCall& call) {
+  const bool is_valid =
+      call.number == SYS_dup2 || (call.number == SYS_dup3 && (call.integer(2) & ~O_CLOEXEC) == 0);
+  return is_valid && call.integer(0) != call.integer(1) && is_open(call.integer(0));
 }
 
 }  // namespace
@@ -175,99 +167,92 @@ Descriptors::~Descriptors() {
 }
 
 long track(long descriptor) {
-  if (descriptor >= first_free_descriptor) part<Descriptors>().opened.push(static_cast<int>(descriptor));
+  if (descriptor >= first_free_descriptor) table().opened.push(static_cast<int>(descriptor));
+  if (descriptor >= first_hidden_descriptor && table().has_hidden) run_out_of_numbers();
   check_descriptor_limit(descriptor);
   add_assumption(AssumptionKind::file_calls_succeed);
   return descriptor;
 }
 
+long install(long descriptor, Description& description, int flags) {
+  if (track(descriptor) < 0) return descriptor;
+  description.real = static_cast<int>(descriptor);
+  description.is_nonblocking = (flags & O_NONBLOCK) != 0;
+  attach(description.real, description);
+  if (description.kind == DescriptorKind::pipe) table().has_pipes = true;
+  return descriptor;
+}
+
+int highest_descriptor() { return table().opened.empty() ? STDERR_FILENO : std::ranges::max(table().opened); }
+
 long close_descriptor(int descriptor) {
-  const bool is_standard = descriptor >= 0 && descriptor < first_free_descriptor;
+  if (table().targets.get(descriptor) == Target::hidden) return -EBADF;
   if (is_printed_to(descriptor)) before_redirecting_output();
-  release_on_closing(descriptor);
-  auto& opened = part<Descriptors>().opened;
-  int* found = std::ranges::find(opened, descriptor);
-  if (found == opened.end()) {
-    require_new_process();
-  } else {
-    *found = opened.back();
-    opened.pop();
-  }
-  if (Target* target = part<Descriptors>().targets.find(descriptor)) *target = Target::unchanged;
-  if (is_standard) part<Descriptors>().targets[descriptor] = Target::file;
+  detach(descriptor);
+  const bool is_own = untrack(descriptor);
+  if (descriptor >= 0 && descriptor < first_free_descriptor) table().targets[descriptor] = Target::file;
   forget_stream(descriptor);
-  return system_call(SYS_close, descriptor);
+  const long result = system_call(SYS_close, descriptor);
+  if (!is_own && result != -EBADF) require_new_process();
+  return result;
+}
+
+int duplicate_hidden(int descriptor) {
+  const long copy = system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, first_hidden_descriptor);
+  if (copy < 0) run_out_of_numbers();
+  table().opened.push(static_cast<int>(copy));
+  table().targets[copy] = Target::hidden;
+  table().has_hidden = true;
+  return static_cast<int>(copy);
+}
+
+void close_hidden(int descriptor) {
+  untrack(descriptor);
+  system_call(SYS_close, descriptor);
+}
+
+void replace_real_object(const Description& description, int replacement) {
+  system_call(SYS_fcntl, replacement, F_SETFL, system_call(SYS_fcntl, description.real, F_GETFL));
+  const auto replace = [replacement](int descriptor) {
+    const bool closes_on_exec = (system_call(SYS_fcntl, descriptor, F_GETFD) & FD_CLOEXEC) != 0;
+    system_call(SYS_dup3, replacement, descriptor, closes_on_exec ? O_CLOEXEC : 0);
+  };
+  if (description.descriptor_count == 0) replace(description.real);
+  for_each_descriptor_of(description, replace);
 }
 
 bool is_printed_to(int descriptor) {
-  const Target target = part<Descriptors>().targets.get(descriptor);
+  const Target target = table().targets.get(descriptor);
   if (target != Target::unchanged) return target == Target::printed;
   return descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO;
 }
 
-long read_file(const SystemCall& call) {
-  const int descriptor = call.integer(0);
-  File* file = file_behind(descriptor);
-  if (file == nullptr) return -EBADF;
-  const bool is_standard_input =
-      descriptor == STDIN_FILENO && part<Descriptors>().targets.get(descriptor) == Target::unchanged;
-  if (is_standard_input && !is_stream(descriptor)) add_assumption(AssumptionKind::standard_input_size);
-  const Transfer transfer(call);
-  transfer.for_each_part(0, UINT64_MAX, [](Word /*offset*/, Range bytes) { unprotect(bytes); });
-  if (file->kind == File::Kind::random_device) return read_randomly(transfer);
-  if (file->kind != File::Kind::regular) require_ready(descriptor, POLLIN);
-  const long count = call.pass_on();
-  synchronise_on(*file);
-  if (count == 0) see_closings(*file);
-  if (count <= 0) return count;
-  const Word start = transfer.offset_in(*file, count, file->bytes_read);
-  transfer.for_each_part(start, count, [&](Word offset, Range bytes) {
-    clear_shadows(bytes);
-    attach_stream_bytes(descriptor, static_cast<long>(offset), bytes);
-    after_reading(*file, offset, bytes);
-  });
-  return count;
+bool is_standard_input(int descriptor) {
+  return descriptor == STDIN_FILENO && table().targets.get(descriptor) == Target::unchanged;
 }
 
-long write_file(const SystemCall& call) {
-  const int descriptor = call.integer(0);
-  const Transfer transfer(call);
-  if (is_printed_to(descriptor) && call.number != SYS_pwrite64) return print(call, transfer.parts());
-  change_kernel_state();
-  File* file = file_behind(descriptor);
-  if (file == nullptr) return -EBADF;
-  if (is_stream(descriptor)) add_gap(calling_site(), GapKind::not_followed, {"a write to a file of inputs"});
-  // What goes to the standard streams is formatted with no regard for inputs.
-  if (descriptor < first_free_descriptor && recorded().inputs.size != 0) file->has_lost_inputs = true;
-  if (file->kind != File::Kind::regular) require_ready(descriptor, POLLOUT);
-  const long count = file->kind == File::Kind::pipe ? write_to_pipe(call, transfer) : call.pass_on();
-  if (count == -EPIPE) return break_pipe(*file);
-  synchronise_on(*file);
-  if (count <= 0) return count;
-  const Word start = transfer.offset_in(*file, count, file->bytes_written);
-  transfer.for_each_part(start, count,
-                         [&](Word offset, Range bytes) { after_writing(*file, offset, bytes); });
-  return count;
+long close_call(int descriptor) {
+  change_descriptors(DescriptorAction::close, descriptor);
+  return close_descriptor(descriptor);
 }
 
-long seek_in_file(const SystemCall& call) {
-  if (const File* file = file_behind(call.integer(0))) synchronise_on(*file);
-  return call.pass_on();
-}
-
-long synchronize_file(const SystemCall& call) {
-  if (is_printed_to(call.integer(0))) return 0;
-  const File* file = file_behind(call.integer(0));
-  // No run outlives the machine, so none need wait for the disk.
-  if (file != nullptr && file->kind == File::Kind::regular) return 0;
-  return call.pass_on();
+long close_many(const SystemCall& call) {
+  const auto first = static_cast<unsigned>(call[0]);
+  const auto last = static_cast<unsigned>(call[1]);
+  if (call.integer(2) == CLOSE_RANGE_CLOEXEC) return call.pass_on();
+  if (call.integer(2) != 0) cut_run(calling_site(), GapKind::not_followed, {"this flag of close_range"});
+  if (first > last) return -EINVAL;
+  const unsigned end = std::min<unsigned>(last, highest_descriptor());
+  for (unsigned descriptor = first; descriptor <= end; descriptor++)
+    close_descriptor(static_cast<int>(descriptor));
+  return 0;
 }
 
 long duplicate(const SystemCall& call) {
-  const bool replaces = call.number == SYS_dup2 || call.number == SYS_dup3;
-  if (replaces) release_on_closing(call.integer(1));
-  if (replaces && is_printed_to(call.integer(0)) != is_printed_to(call.integer(1)))
-    before_redirecting_output();
+  if (replaces(call)) {
+    if (is_printed_to(call.integer(0)) != is_printed_to(call.integer(1))) before_redirecting_output();
+    detach(call.integer(1));
+  }
   return track_duplicate(call.integer(0), call.pass_on());
 }
 
@@ -285,7 +270,8 @@ long control_file(const SystemCall& call) {
     case F_SETFL:
       // The standard descriptors outlast the run.
       if (call.integer(0) < first_free_descriptor) require_new_process();
-      return call.pass_on();
+      return note_flags(call.integer(0), call.pass_on());
+    case F_SETPIPE_SZ: return resize_pipe(call);
     // These lead to signals that heddle would not deliver.
     case F_SETOWN:
     case F_SETOWN_EX:
@@ -308,6 +294,9 @@ long control_device(const SystemCall& call) {
     add_assumption(AssumptionKind::no_terminal);
   if (is_for_terminal(request) && is_printed_to(descriptor)) return -ENOTTY;
   change_kernel_state();
+  Description* description = find_description(descriptor);
+  if (description != nullptr && request == FIONREAD)
+    return count_waiting_bytes(*description, pointer_to<int>(call[2]));
   const File* file = file_behind(descriptor);
   if (file == nullptr) return -EBADF;
   if (request == FIONREAD) synchronise_on(*file);
@@ -317,35 +306,8 @@ long control_device(const SystemCall& call) {
     cut_run(calling_site(), GapKind::not_followed, {"this request of ioctl"});
   // The standard descriptors outlast the run.
   if (sets_flag && descriptor < first_free_descriptor) require_new_process();
-  return pass_on_with_buffers(call);
-}
-
-long make_pipe(const SystemCall& call) {
   const long result = pass_on_with_buffers(call);
-  if (result == 0)
-    for (const int end : std::span(pointer_to<int>(call[0]), 2)) track(end);
-  return result;
-}
-
-long make_eventfd(const SystemCall& call) {
-  const long descriptor = track(call.pass_on());
-  if (descriptor >= 0) identify_eventfd(static_cast<int>(descriptor), nullptr);
-  return descriptor;
-}
-
-long poll_nothing(const SystemCall& call) {
-  const int milliseconds = call.integer(2);
-  if (call.integer(1) != 0 || milliseconds < 0) cut_run(calling_site(), GapKind::wait_on_descriptors);
-  return sleep_for(milliseconds * millisecond);
-}
-
-long select_nothing(const SystemCall& call) {
-  auto* duration = pointer_to<timespec>(call[4]);
-  if (call.integer(0) != 0 || duration == nullptr) cut_run(calling_site(), GapKind::wait_on_descriptors);
-  const int error = sleep_until(deadline_after(duration));
-  // Linux stores the time that is left.
-  if (error == 0) *duration = {};
-  return -error;
+  return sets_flag ? note_flags(descriptor, result) : result;
 }
 
 }  // namespace heddle::rt::inline kernel

@@ -1,46 +1,62 @@
-// System calls on file descriptors. Those that a run opens are closed when it ends.
+// The table of file descriptors. Their numbers are the real kernel's. Those that a run opens are closed when
+// it ends.
 #pragma once
 
 #include "runtime/base/process.hpp"
 
 namespace heddle::rt::inline kernel {
 
+class Description;
+
 struct Descriptors : RunPart<Descriptors> {
-  enum class Target : std::uint8_t { unchanged, printed, file };
+  enum class Target : std::uint8_t { unchanged, printed, file, hidden };
 
   /// Closes those that are still open.
   ~Descriptors();
 
+  /// All but the standard ones.
   RunBuffer<int, 1 << 20> opened;
-  /// Where each descriptor that is a duplicate writes.
+  /// Where each descriptor that is a duplicate writes, and which ones the program does not know of.
   RunMap<Target> targets;
+  RunMap<Description*> descriptions;
+  bool has_hidden = false;
+  bool has_pipes = false;
   bool is_flushing_output = false;
 };
 
 /// Notes the result of a call that makes a descriptor, and returns it.
 long track(long descriptor);
+/// The same for one that leads to a description. `flags` may have `O_NONBLOCK`.
+long install(long descriptor, Description& description, int flags);
+/// Null for a file, or a descriptor that is not open.
+inline Description* find_description(int descriptor) {
+  return part<Descriptors>().descriptions.get(descriptor);
+}
+
+inline bool has_pipes() { return part<Descriptors>().has_pipes; }
+int highest_descriptor();
+
+/// Within the call's step.
 long close_descriptor(int descriptor);
+
+/// A duplicate that keeps an object open while the program has no descriptor for it. Its number is so high
+/// that the program's own stay as they would be.
+int duplicate_hidden(int descriptor);
+void close_hidden(int descriptor);
+/// The description's descriptors now lead to what `replacement` does.
+void replace_real_object(const Description& description, int replacement);
 
 /// Whether the descriptor leads to what standard output or standard error was when the run began.
 bool is_printed_to(int descriptor);
+/// The same for standard input.
+bool is_standard_input(int descriptor);
 
-/// `read`, `pread64` and `readv`.
-long read_file(const SystemCall& call);
-/// `write`, `pwrite64` and `writev`.
-long write_file(const SystemCall& call);
-/// `fsync` and `fdatasync`.
-long seek_in_file(const SystemCall& call);
-long synchronize_file(const SystemCall& call);
+long close_call(int descriptor);
+long close_many(const SystemCall& call);
 long duplicate(const SystemCall& call);
 long control_file(const SystemCall& call);
 /// `flock`.
 long lock_whole_file(const SystemCall& call);
 long control_device(const SystemCall& call);
-long make_pipe(const SystemCall& call);
-long make_eventfd(const SystemCall& call);
-
-/// Waiting on no descriptors is an old way to sleep. Any other use of these ends the run.
-long poll_nothing(const SystemCall& call);
-long select_nothing(const SystemCall& call);
 
 }  // namespace heddle::rt::inline kernel

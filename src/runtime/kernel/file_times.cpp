@@ -28,14 +28,18 @@ void make_virtual(Timestamp& time, const File* file) {
   time.tv_nsec = since_start % second;
 }
 
+bool stands_for_socket(const File* file) { return file != nullptr && file->is_socket; }
+
 void replace_times(struct stat& status) {
   const File* file = known_file(status.st_dev, status.st_ino);
+  if (stands_for_socket(file)) status.st_mode ^= S_IFREG ^ S_IFSOCK;
   if (file != nullptr) acquire_from(file->clock);
   for (timespec* time : {&status.st_atim, &status.st_mtim, &status.st_ctim}) make_virtual(*time, file);
 }
 
 void replace_times(struct statx& status) {
   const File* file = known_file(makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino);
+  if (stands_for_socket(file)) status.stx_mode ^= S_IFREG ^ S_IFSOCK;
   if (file != nullptr) acquire_from(file->clock);
   for (auto* time : {&status.stx_atime, &status.stx_mtime, &status.stx_ctime}) make_virtual(*time, file);
   // The time of creation is not kept, and the caller must allow for a file system that has none.

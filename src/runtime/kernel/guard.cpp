@@ -3,13 +3,13 @@
 #include <cerrno>
 
 #include "runtime/base/rewind.hpp"
+#include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
 
-constexpr Use kernel_state = {{Space::kernel_object, layout::pseudo_object(layout::Pseudo::kernel)},
-                              Mode::write};
+constexpr Use kernel_state = {{Space::kernel_object, all_descriptors}, Mode::write};
 
 }  // namespace
 
@@ -39,7 +39,13 @@ long unknown_call(const SystemCall& call) {
   require_new_process();
   unprotect({0, UINT64_MAX});
   add_gap(calling_site(), GapKind::side_effect);
-  return starts_process(call.number) ? 0 : call.pass_on();
+  if (starts_process(call.number)) {
+    share_descriptors_outside();
+    return 0;
+  }
+  const long result = call.pass_on();
+  notice_outside_changes();
+  return result;
 }
 
 long pass_on_with_buffers(const SystemCall& call) {

@@ -6,6 +6,7 @@
 
 #include "runtime/access/inputs.hpp"
 #include "runtime/access/lifetimes.hpp"
+#include "runtime/kernel/arguments.hpp"
 #include "runtime/memory/shadows.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -100,7 +101,9 @@ void note_unfollowed_read(int descriptor) {
   if (is_stream(descriptor)) add_gap(calling_site(), GapKind::input_stream_read_by_library);
 }
 
-bool is_read_followed() { return streams().readers.get(index(current().id)).is_following; }
+bool is_read_followed() {
+  return caller().is_program || streams().readers.get(index(current().id)).is_following;
+}
 
 FollowedRead::FollowedRead() { streams().readers[index(current().id)].is_following = true; }
 FollowedRead::~FollowedRead() { streams().readers[index(current().id)].is_following = false; }

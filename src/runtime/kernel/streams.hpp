@@ -42,7 +42,7 @@ void attach_stream_bytes(int descriptor, long offset, Range buffer);
 /// The program reads from the descriptor in a way that loses the inputs in it, if it has any.
 void note_unfollowed_read(int descriptor);
 
-/// Whether the running thread has a `FollowedRead`.
+/// Whether the program makes the system call itself, or the running thread has a `FollowedRead`.
 bool is_read_followed();
 
 /// While it lives, the running thread's reads are made by a model that passes the shadows on.

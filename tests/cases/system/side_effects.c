@@ -1,7 +1,7 @@
 // A run may write in its scratch folder, which each run finds empty. Anything further is stopped.
 // CASE: -DACT=scratch_file => verified executions>=2
 // CASE: -DACT=write_outside => inconclusive
-// CASE: -DACT=open_socket => inconclusive
+// CASE: -DACT=open_socket => inconclusive reason:socket
 // CASE: -DACT=start_process => inconclusive
 // CASE: -DACT=start_process --allow-side-effects => bug:abort
 #include <assert.h>
@@ -24,7 +24,7 @@ void scratch_file(void) {
 
 // None of these gets as far as its abort.
 void write_outside(void) { fopen("/no-such-folder/notes.txt", "w"), abort(); }
-void open_socket(void) { socket(AF_UNIX, SOCK_STREAM, 0), abort(); }
+void open_socket(void) { socket(AF_NETLINK, SOCK_RAW, 0), abort(); }
 
 void start_process(void) {
   if (fork() == 0) _exit(7);

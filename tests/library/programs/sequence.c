@@ -2,11 +2,13 @@
 // A second thread waits meanwhile, so that heddle records the accesses that it takes each call to make.
 // An argument names a file with a byte for each byte of `buffers`, which is inverted if that byte is not 0.
 #define _GNU_SOURCE
+#include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <libgen.h>
 #include <math.h>
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -14,8 +16,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/timerfd.h>
+#include <sys/uio.h>
+#include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -41,6 +48,45 @@ static int through_vsnprintf(char* text, size_t size, const char* format, ...) {
   const int length = vsnprintf(text, size, format, list);
   va_end(list);
   return length;
+}
+
+static int ends[2], pair[2], tcp[2], udp, bell, timer, set;
+
+static struct sockaddr_in bind_locally(int socket) {
+  struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+  bind(socket, (struct sockaddr*)&address, sizeof address);
+  getsockname(socket, (struct sockaddr*)&address, &(socklen_t){sizeof address});
+  return address;
+}
+
+static void open_descriptors(void) {
+  pipe2(ends, O_NONBLOCK);
+  socketpair(AF_UNIX, SOCK_STREAM, 0, pair);
+  bell = eventfd(0, EFD_NONBLOCK);
+  timer = timerfd_create(CLOCK_MONOTONIC, 0);
+  set = epoll_create1(0);
+  epoll_ctl(set, EPOLL_CTL_ADD, pair[0], &(struct epoll_event){EPOLLOUT});
+
+  const int listener = socket(AF_INET, SOCK_STREAM, 0);
+  struct sockaddr_in address = bind_locally(listener);
+  listen(listener, 1);
+  tcp[0] = socket(AF_INET, SOCK_STREAM, 0);
+  connect(tcp[0], (struct sockaddr*)&address, sizeof address);
+  tcp[1] = accept(listener, NULL, NULL);
+  udp = socket(AF_INET, SOCK_DGRAM, 0);
+  address = bind_locally(udp);
+  connect(udp, (struct sockaddr*)&address, sizeof address);
+}
+
+/// Returns how many of its calls fail.
+static int connect_by_name(const struct sockaddr* name, struct sockaddr* peer, socklen_t* peer_size) {
+  const int listener = socket(AF_UNIX, SOCK_STREAM, 0);
+  const int client = socket(AF_UNIX, SOCK_STREAM, 0);
+  int failures = -bind(listener, name, sizeof(struct sockaddr_un));
+  failures -= listen(listener, 1);
+  failures -= connect(client, name, sizeof(struct sockaddr_un));
+  failures -= close(accept(listener, peer, peer_size));
+  return failures - close(client) - close(listener) - unlink("listener");
 }
 
 static void invert_marked_bytes(const char* path) {
@@ -71,6 +117,7 @@ static void print_changes(int call) {
 int main(int argc, char** argv) {
   const int fd = open("first", O_RDWR | O_CREAT | O_TRUNC, 0600);
   FILE* const f = fopen("second", "w+");
+  open_descriptors();
   memset(buffers, 0xA5, sizeof buffers);
   int call = 0;
 #define STEP(set_up, expression) \
