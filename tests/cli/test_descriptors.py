@@ -57,7 +57,7 @@ class Guard(WithProgram):
     def test_side_effects_reach_the_real_port(self) -> None:
         tcp = self.listener(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", 0))
         self.check(self.program(f"connect(socket(AF_INET, SOCK_STREAM, 0), {self.port_of(tcp)});"),
-                   "--allow-side-effects", "--runs", "1", verdict="inconclusive")
+                   "--allow-side-effects", "--max-runs", "1", verdict="inconclusive")
         self.assertEqual(select.select([tcp], [], [], 0)[0], [tcp])
 
 
@@ -84,4 +84,4 @@ class Leaks(WithProgram):
             close(ends[0]);""", before="""#include <errno.h>
             int ends[2];
             void* take(void* unused) { return (void*)read(ends[0], &unused, 1); }"""),
-                   "--strategy", "sample", "--runs", "30", verdict="inconclusive")
+                   "--strategy", "sample", "--max-runs", "30", verdict="inconclusive")
