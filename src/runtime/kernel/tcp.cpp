@@ -92,17 +92,20 @@ class TcpSocket final : public ConnectionSocket {
   }
 
   long shut_down(int how) override {
+    if (is_listening() && how == SHUT_WR) return 0;
+    const bool is_usable = is_listening() || state_ == State::open;
+    is_connecting_ = false;
     if (is_listening()) {
-      if (how == SHUT_WR) return 0;
       stop_listening();
-    } else if (state_ == State::open) {
-      is_receiving_shut_ |= how != SHUT_WR;
-      if (how != SHUT_RD) send_end();
+      reopen();
     } else {
-      return -ENOTCONN;
+      // Linux does this even for a socket that is not connected.
+      if (how != SHUT_RD && state_ == State::open) send_end();
+      is_receiving_shut_ |= how != SHUT_WR;
+      is_sending_shut_ |= how != SHUT_RD;
     }
     notify(any_event);
-    return 0;
+    return is_usable ? 0 : -ENOTCONN;
   }
 
  private:
@@ -115,6 +118,7 @@ class TcpSocket final : public ConnectionSocket {
   }
 
   void open_to(TcpSocket& listener, const SocketAddress& destination) {
+    reopen();
     bind_automatically(*this);
     address = source_for(*this, destination);
     peer_address = destination;
@@ -134,11 +138,15 @@ class TcpSocket final : public ConnectionSocket {
   /// A socket whose connection has failed can try again.
   long finish_connecting() {
     if (state_ == State::open) return 0;
+    reopen();
+    return error_ != 0 ? -take_error() : -ECONNABORTED;
+  }
+
+  void reopen() {
     state_ = State::fresh;
     is_receiving_shut_ = false;
     is_sending_shut_ = false;
     has_seen_end_ = false;
-    return error_ != 0 ? -take_error() : -ECONNABORTED;
   }
 
   [[nodiscard]] Word buffer_size(int name, Word otherwise) const {

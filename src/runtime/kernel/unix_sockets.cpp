@@ -15,9 +15,9 @@ class UnixSocket final : public ConnectionSocket {
  public:
   UnixSocket(int type, KernelObject& shared) : ConnectionSocket(AF_UNIX, type, shared) {}
 
-  [[nodiscard]] bool is_in_kernel() const override { return is_connected(); }
+  [[nodiscard]] bool is_in_kernel() const override { return peer_ != nullptr; }
   [[nodiscard]] bool is_byte_stream() const override { return type == SOCK_STREAM; }
-  [[nodiscard]] bool is_connected() const override { return peer_ != nullptr; }
+  [[nodiscard]] bool is_connected() const override { return peer_ != nullptr && !has_lost_peer_; }
 
   void pair_with(UnixSocket& other) {
     peer_ = &other;
@@ -87,6 +87,9 @@ class UnixSocket final : public ConnectionSocket {
     if (message.address != nullptr && type == SOCK_STREAM) return is_connected() ? -EISCONN : -EOPNOTSUPP;
     const msghdr header = header_of(message);
     const long count = system_call(SYS_sendmsg, real, &header, message.flags | MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (count == -ECONNREFUSED) has_lost_peer_ = true;
+    // A datagram that the peer refuses has taken room for a moment.
+    if (count == -ECONNREFUSED || (count == -EPIPE && type == SOCK_DGRAM && !is_sending_shut_)) notify(writable);
     if (count < 0 || (count == 0 && is_byte_stream())) return count;
     peer_->incoming_.push(message, count);
     peer_->notify(readable);
@@ -148,6 +151,7 @@ class UnixSocket final : public ConnectionSocket {
 
   UnixSocket* peer_ = nullptr;
   MessageQueue incoming_{MessageQueue::Holder::kernel};
+  bool has_lost_peer_ = false;
   bool is_receiving_shut_ = false;
   bool is_sending_shut_ = false;
 };

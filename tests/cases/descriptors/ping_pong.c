@@ -1,7 +1,7 @@
 // Each of 40 reads may block or come late, which is no reason for 2^40 executions.
-// CASE: --strategy dpor => verified executions=1 runs<=100
-// CASE: --strategy graph => verified executions=1 runs<=100
-// CASE: --strategy flip => verified executions=1 runs<=100
+// CASE: --strategy dpor => verified exhaustive_executions=1 runs<=100
+// CASE: --strategy graph => verified exhaustive_executions=1 runs<=100
+// CASE: --strategy flip => verified exhaustive_executions=1 runs<=100
 #include <assert.h>
 #include <pthread.h>
 #include <sys/eventfd.h>

@@ -1,9 +1,9 @@
 // Two threads block in `read`, and two others write a byte each. There are 8 classes: two orders of the writes,
 // two of the reads, and the first read before or after the second write. Whether a reader blocked first makes
 // no class of its own. A reader with room for both bytes can leave the other with none.
-// CASE: --strategy dpor => verified executions=8
-// CASE: --strategy flip => verified executions=8
-// CASE: --strategy graph => verified executions=8
+// CASE: --strategy dpor => verified exhaustive_executions=8
+// CASE: --strategy flip => verified exhaustive_executions=8
+// CASE: --strategy graph => verified exhaustive_executions=8
 // CASE: --strategy graph -DSWAPPED => bug:assertion
 // CASE: --strategy flip -DSWAPPED => bug:assertion
 // CASE: --preemptions 0 -DSWAPPED => bug:assertion
