@@ -30,7 +30,8 @@ ProcessOptions options_for(const Launch& launch, const std::vector<std::string>&
   options.command.insert(options.command.end(), launch.arguments.begin(), launch.arguments.end());
   if (!launch.allow_side_effects) {
     options.directory = scratch;
-    options.environment.push_back("TMPDIR=" + scratch.string());
+    // Each run has its own copy of this folder.
+    options.environment.emplace_back("TMPDIR=/tmp");
   }
   // A wrapper, such as a debugger, keeps the terminal.
   if (wrapper.empty()) {

@@ -1,10 +1,12 @@
-"""The guard against side effects, and the scratch folder. Each test aims only at files in its own folder."""
+"""The guard against side effects. Each test aims only at files that it has made."""
 
 import ctypes
 import os
 import re
 import resource
+import tempfile
 import unittest
+from pathlib import Path
 
 from support import HEDDLE, PROGRAMS, InFolder, Json
 
@@ -20,10 +22,16 @@ def landlock_version() -> int:
 class WithFiles(InFolder):
     def setUp(self) -> None:
         super().setUp()
-        self.precious = self.write("kept/precious", "7")
+        # Runs have no copy of /var/tmp.
+        outside = Path(self.enterContext(tempfile.TemporaryDirectory(dir="/var/tmp"))).resolve()
+        self.precious = outside / "kept/precious"
+        self.precious.parent.mkdir()
+        self.precious.write_text("7")
+        self.changed_at = self.precious.stat().st_ctime_ns
 
     def tearDown(self) -> None:
         self.assertEqual(self.precious.read_text(), "7")
+        self.assertEqual(self.precious.stat().st_ctime_ns, self.changed_at)
         self.assertEqual(os.listdir(self.precious.parent), ["precious"])
 
     def source(self, name: str, text: str) -> str:
@@ -44,7 +52,11 @@ class Paths(WithFiles):
                      'symlink(KEPT, "link"); unlink("link/precious");',
                      'symlink(KEPT, "link"); mkdir("link/../kept/new/", 0700);',
                      'unlinkat(open(KEPT, O_RDONLY), "precious", 0);',
-                     'unlinkat(open("kept", O_RDONLY), "precious", 0);',
+                     'chdir(KEPT); creat("new", 0600);',
+                     'link(KEPT "/precious", "mine");',
+                     'chmod(KEPT "/precious", 0);',
+                     'futimens(open(KEPT "/precious", O_RDONLY), 0);',
+                     'open(KEPT "/precious", O_RDONLY); creat("/proc/self/fd/3", 0600);',
                      'rename(KEPT "/precious", "mine");'):
             with self.subTest(body):
                 self.assert_refused(self.check(self.program(body), verdict="inconclusive"))
@@ -72,20 +84,6 @@ class Paths(WithFiles):
     def test_locked_folder_is_cleared(self) -> None:
         as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.getuid() == 0 else []
         self.run_command(*as_user, HEDDLE, "check", self.program('mkdir("private", 0);'))
-
-
-class FilesAtHome(WithFiles):
-    def test_changes_go_to_a_copy(self) -> None:
-        for body in ("assert(fgetc(fopen(NAME, \"r+\")) == '7');",
-                     'assert(ftell(fopen(NAME, "a")) == 1);',
-                     'assert(fopen(NAME, "wx") == NULL && errno == EEXIST);',
-                     'assert(unlink(NAME) == 0 && access(NAME, F_OK) != 0 && fopen(NAME, "r+") == NULL);',
-                     "assert(rename(NAME, \"kept/new\") == 0 && fgetc(fopen(\"kept/new\", \"r\")) == '7');"):
-            with self.subTest(body):
-                self.check(self.program(body.replace("NAME", '"kept/precious"')), verdict="verified")
-
-    def test_removing_a_folder_is_a_gap(self) -> None:
-        self.check(self.program('rmdir("kept");'), verdict="inconclusive")
 
 
 class Constructors(WithFiles):

@@ -87,6 +87,10 @@ void before_raw_call(const SystemCall& call) {
     case SYS_mkdir:
     case SYS_rmdir:
     case SYS_truncate:
+    case SYS_chmod:
+    case SYS_chown:
+    case SYS_lchown:
+    case SYS_chdir:
     case SYS_memfd_create: reads_path(call[0]); break;
     case SYS_openat:
     case SYS_newfstatat:
@@ -95,10 +99,18 @@ void before_raw_call(const SystemCall& call) {
     case SYS_faccessat2:
     case SYS_readlinkat:
     case SYS_unlinkat:
+    case SYS_fchmodat:
+    case SYS_fchownat:
     case SYS_mkdirat: reads_path(call[1]); break;
+    case SYS_utimensat:
+      reads_path(call[1]);
+      reads(call[2], 2 * sizeof(timespec));
+      break;
     case SYS_rename:
+    case SYS_link:
     case SYS_symlink: reads_paths(call[0], call[1]); break;
     case SYS_symlinkat: reads_paths(call[0], call[2]); break;
+    case SYS_linkat:
     case SYS_renameat:
     case SYS_renameat2: reads_paths(call[1], call[3]); break;
     case SYS_fcntl: reads(takes_lock_record(call) ? call[2] : 0, offsetof(struct flock, l_pid)); break;

@@ -11,10 +11,12 @@
 #include "runtime/kernel/arguments.hpp"
 #include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/descriptor_call.hpp"
+#include "runtime/kernel/copies.hpp"
 #include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/file_times.hpp"
+#include "runtime/kernel/folders.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
-#include "runtime/kernel/overlay.hpp"
 #include "runtime/kernel/ports.hpp"
 #include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
@@ -120,7 +122,9 @@ class Run {
   DescriptorWaits descriptor_waits_;
   Ports ports_;
   FileContents file_contents_;
-  Overlay overlay_;
+  FileTimes file_times_;
+  Copies copies_;
+  Folders folders_;
   Streams streams_;
   Mappings mappings_;
   ProcessSettings process_settings_;

@@ -18,7 +18,6 @@ namespace {
 
 template <class Timestamp>
 void make_virtual(Timestamp& time, const File* file) {
-  if (file != nullptr) notice_mapped_writes(*file);
   const bool has_changed = file != nullptr && file->changed_at;
   if (!has_changed && time.tv_sec < calendar_origin / second) return;
   const Time since_start = has_changed ? *file->changed_at : 0;
@@ -30,18 +29,31 @@ void make_virtual(Timestamp& time, const File* file) {
 
 bool stands_for_socket(const File* file) { return file != nullptr && file->is_socket; }
 
+bool has_set_times(const File* file) {
+  if (file != nullptr) notice_mapped_writes(*file);
+  return part<FileTimes>().are_set.get(address_of(file));
+}
+
 void replace_times(struct stat& status) {
   const File* file = known_file(status.st_dev, status.st_ino);
   if (stands_for_socket(file)) status.st_mode ^= S_IFREG ^ S_IFSOCK;
   if (file != nullptr) acquire_from(file->clock);
-  for (timespec* time : {&status.st_atim, &status.st_mtim, &status.st_ctim}) make_virtual(*time, file);
+  if (!has_set_times(file)) {
+    make_virtual(status.st_atim, file);
+    make_virtual(status.st_mtim, file);
+  }
+  make_virtual(status.st_ctim, file);
 }
 
 void replace_times(struct statx& status) {
   const File* file = known_file(makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino);
   if (stands_for_socket(file)) status.stx_mode ^= S_IFREG ^ S_IFSOCK;
   if (file != nullptr) acquire_from(file->clock);
-  for (auto* time : {&status.stx_atime, &status.stx_mtime, &status.stx_ctime}) make_virtual(*time, file);
+  if (!has_set_times(file)) {
+    make_virtual(status.stx_atime, file);
+    make_virtual(status.stx_mtime, file);
+  }
+  make_virtual(status.stx_ctime, file);
   // The time of creation is not kept, and the caller must allow for a file system that has none.
   status.stx_mask &= ~STATX_BTIME;
   status.stx_btime = {};
@@ -49,7 +61,32 @@ void replace_times(struct statx& status) {
 
 }  // namespace
 
-void stamp(File& file) { file.changed_at = std::max(file.changed_at.value_or(0), current_time()); }
+void stamp(File& file) {
+  file.changed_at = std::max(file.changed_at.value_or(0), current_time());
+  if (bool* are_set = part<FileTimes>().are_set.find(address_of(&file))) *are_set = false;
+}
+
+void note_times_set(const SystemCall& call) {
+  struct stat status = {};
+  const long result = call[1] == 0 ? system_call(SYS_fstat, call[0], &status)
+                                   : system_call(SYS_newfstatat, call[0], call[1], &status, call[3]);
+  if (result != 0) return;
+  File& file = file_with_inode(status);
+  const auto* wanted = pointer_to<const timespec>(call[2]);
+  if (wanted == nullptr) {
+    stamp(file);
+    return;
+  }
+  // The file keeps the virtual times from now on.
+  timespec times[] = {status.st_atim, status.st_mtim};
+  for (unsigned i = 0; i < std::size(times); i++) {
+    const Time now = calendar_origin + current_time();
+    if (wanted[i].tv_nsec == UTIME_NOW) times[i] = {now / second, now % second};
+    if (wanted[i].tv_nsec == UTIME_OMIT && !has_set_times(&file)) make_virtual(times[i], &file);
+  }
+  system_call(SYS_utimensat, call[0], call[1], times, call[3]);
+  part<FileTimes>().are_set[address_of(&file)] = true;
+}
 
 void stamp_path(int folder, const char* path) {
   struct stat status = {};

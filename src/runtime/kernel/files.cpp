@@ -4,14 +4,19 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstdlib>
 #include <string_view>
 
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
+#include "runtime/base/rewind.hpp"
+#include "runtime/kernel/changes.hpp"
 #include "runtime/kernel/contents.hpp"
+#include "runtime/kernel/copies.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/file_times.hpp"
+#include "runtime/kernel/folders.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/overlay.hpp"
@@ -24,36 +29,6 @@ namespace {
 
 constexpr int decimal = 10;
 
-bool only_reads(Word flags) { return (flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == O_RDONLY; }
-
-PathChanges changes_of_opening(PathArgument path, Word flags) {
-  if (only_reads(flags)) return {};
-  return {PathChange{path, Change::content}};
-}
-
-PathChange name_at(PathArgument path) { return {path, Change::name}; }
-
-void change_names() {
-  see_names();
-  std::optional<ClockId>& names = part<FileContents>().names;
-  if (!names) names = new_clock();
-  release_into(*names);
-}
-
-/// Ends the run unless the guard allows the change.
-void before_change(const SystemCall& call, PathChange wanted, Keep keep) {
-  const char* name = wanted.path.in(call);
-  if (name == nullptr || *name == '\0') return;
-  if (!channel->setup.allow_side_effects) {
-    copy_from_home(wanted.path.folder, name, keep);
-    const Ruling ruling = rule_on(wanted.change, resolve(wanted.path.folder, name, wanted.change));
-    if (ruling == Ruling::refused) cut_run(calling_site(), GapKind::write_refused, {name});
-    if (ruling == Ruling::harmless) return;
-  }
-  recorded().wrote_files = true;
-  change_names();
-}
-
 /// A file with no name is gone when it is closed, so it may as well be in the scratch folder.
 long open_unnamed(SystemCall call) {
   if (channel->setup.allow_side_effects) return call.pass_on();
@@ -62,32 +37,6 @@ long open_unnamed(SystemCall call) {
   system_call(SYS_close, folder);
   call.arguments[1] = address_of(channel->setup.scratch);
   return call.pass_on();
-}
-
-long open_for_writing(const SystemCall& call) {
-  const bool truncates = (call[2] & O_TRUNC) != 0;
-  before_change(call, changes_of(call)[0], truncates ? Keep::name : Keep::content);
-  const bool is_new = system_call(SYS_faccessat, call[0], call[1], F_OK) == -ENOENT;
-  const long descriptor = call.pass_on();
-  if (descriptor < 0) return descriptor;
-  if (truncates || is_new) after_truncation(static_cast<int>(descriptor));
-  if (is_new) stamp_parent(call.integer(0), pointer_to<const char>(call[1]));
-  return descriptor;
-}
-
-bool makes_name(const SystemCall& call) {
-  return call.number == SYS_mkdir || call.number == SYS_mkdirat || call.number == SYS_symlink ||
-         call.number == SYS_symlinkat;
-}
-
-long change_names_with(const SystemCall& call) {
-  const long result = call.pass_on();
-  if (result != 0) return result;
-  changes_of(call).for_each([&](const PathChange& each, unsigned /*i*/) {
-    stamp_parent(each.path.folder, each.path.in(call));
-    if (makes_name(call)) stamp_path(each.path.folder, each.path.in(call));
-  });
-  return result;
 }
 
 /// libc reads another thread's name from such a file, which would describe the host.
@@ -124,6 +73,41 @@ void require_no_fixed_id(const char* name) {
   }
 }
 
+Follow follow_in(const SystemCall& call) {
+  switch (call.number) {
+    case SYS_lstat:
+    case SYS_readlink:
+    case SYS_readlinkat: return Follow::before_slash;
+    case SYS_openat: return (call[2] & O_NOFOLLOW) != 0 ? Follow::before_slash : Follow::always;
+    case SYS_statx: return follow_by(call[2]);
+    case SYS_newfstatat:
+    case SYS_faccessat2: return follow_by(call[3]);
+    default: return Follow::always;
+  }
+}
+
+/// Finds the path by which the kernel knows the file. Returns 0, or the error number.
+int translate(const SystemCall& call, PathArgument path, Path& translated) {
+  const std::string_view name = path.in(call);
+  if (has_copies() || name.starts_with("/proc/")) {
+    const Place place = locate(path.folder, name, follow_in(call));
+    if (place.error != 0) return place.error;
+    if (!place.exists()) return ENOENT;
+    translated = kernel_path(place);
+    return 0;
+  }
+  const bool starts_at_home = path.folder == AT_FDCWD && !name.starts_with('/') && works_at_home();
+  translated = starts_at_home ? at_home(name) : Path(name);
+  return translated.view().empty() ? ENAMETOOLONG : 0;
+}
+
+void note_opened_for_reading(int descriptor) {
+  if (is_random_device(descriptor)) return;
+  if (has_copies() && rule_on(Change::name, path_of_descriptor(descriptor)) == Ruling::in_scratch) return;
+  add_assumption(AssumptionKind::files_unchanged);
+  note_real_file_opened(descriptor);
+}
+
 }  // namespace
 
 PathArgument path(unsigned position) { return {position, AT_FDCWD}; }
@@ -131,36 +115,44 @@ PathArgument path_at(const SystemCall& call, unsigned position) {
   return {position, call.integer(position - 1)};
 }
 
-PathChanges changes_of(const SystemCall& call) {
-  switch (call.number) {
-    case SYS_open: return changes_of_opening(path(0), call[1]);
-    case SYS_openat: return changes_of_opening(path_at(call, 1), call[2]);
-    case SYS_creat:
-    case SYS_truncate: return {PathChange{path(0), Change::content}};
-    case SYS_unlink:
-    case SYS_mkdir:
-    case SYS_rmdir: return {name_at(path(0))};
-    case SYS_unlinkat:
-    case SYS_mkdirat: return {name_at(path_at(call, 1))};
-    case SYS_symlink: return {name_at(path(1))};
-    case SYS_symlinkat: return {name_at(path_at(call, 2))};
-    case SYS_rename: return {name_at(path(1)), name_at(path(0))};
-    case SYS_renameat:
-    case SYS_renameat2: return {name_at(path_at(call, 3)), name_at(path_at(call, 1))};
-    default: return {};
-  }
+bool only_reads(Word flags) {
+  return (flags & O_PATH) != 0 || (flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == O_RDONLY;
+}
+
+Follow follow_by(Word flags) {
+  return (flags & AT_SYMLINK_NOFOLLOW) != 0 ? Follow::before_slash : Follow::always;
 }
 
 long look_up(SystemCall call, PathArgument path) {
-  require_no_fixed_id(path.in(call));
-  // libc's `fstat` has an empty path.
-  if (path.in(call) != nullptr && *path.in(call) != '\0') add_assumption(AssumptionKind::same_surroundings);
+  const char* name = path.in(call);
+  require_no_fixed_id(name);
   see_names();
-  const long result = pass_on_with_virtual_times(call);
-  if (result != -ENOENT || !shows_through(path.folder, path.in(call))) return result;
-  const Path original = at_home(path.in(call));
-  call.arguments[path.position] = address_of(original.c_str());
+  // libc's `fstat` has an empty path.
+  if (name == nullptr || *name == '\0') return pass_on_with_virtual_times(call);
+  add_assumption(AssumptionKind::same_surroundings);
+  if (!has_overlay()) return pass_on_with_virtual_times(call);
+  Path translated;
+  if (const int error = translate(call, path, translated); error != 0) return -error;
+  call.arguments[path.position] = address_of(translated.c_str());
   return pass_on_with_virtual_times(call);
+}
+
+long read_link(SystemCall call, PathArgument path) {
+  const Word buffer = call[path.position + 1];
+  const int capacity = call.integer(path.position + 2);
+  if (buffer == 0 || capacity <= 0) return look_up(call, path);
+  char text[PATH_MAX];
+  call.arguments[path.position + 1] = address_of(text);
+  call.arguments[path.position + 2] = sizeof text;
+  const long size = look_up(call, path);
+  if (size < 0) return size;
+  // A link in /proc gives the path of a copy.
+  const std::string_view target(text, size);
+  const Path visible = has_overlay() ? visible_path(target) : Path(target);
+  const Word count = std::min<Word>(visible.view().size(), capacity);
+  unprotect({buffer, count});
+  std::memcpy(pointer_to(buffer), visible.c_str(), count);
+  return static_cast<long>(count);
 }
 
 long open_file(int folder, Word path, Word flags, Word permissions) {
@@ -172,10 +164,9 @@ long open_file(int folder, Word path, Word flags, Word permissions) {
     return track(descriptor);
   const SystemCall call = {SYS_openat, {static_cast<Word>(folder), path, flags, permissions}};
   if ((flags & O_TMPFILE) == O_TMPFILE) return track(open_unnamed(call));
-  if (!only_reads(flags)) return track(open_for_writing(call));
+  if (!only_reads(flags)) return track(change_files(call));
   const long descriptor = track(look_up(call, path_at(call, 1)));
-  if (descriptor >= 0 && !recorded().wrote_files && !is_random_device(static_cast<int>(descriptor)))
-    add_assumption(AssumptionKind::files_unchanged);
+  if (descriptor >= 0) note_opened_for_reading(static_cast<int>(descriptor));
   return descriptor;
 }
 
@@ -196,22 +187,6 @@ long get_status(const SystemCall& call) {
   // libc asks about a stream before it first prints to it, and printing is no step.
   if (!is_printed_to(call.integer(0))) change_kernel_state();
   return call.number == SYS_fstat ? pass_on_with_virtual_times(call) : describe_file(call, path_at(call, 1));
-}
-
-long change_files(const SystemCall& call) {
-  const PathChanges changes = changes_of(call);
-  const bool removes = call.number == SYS_unlink || call.number == SYS_unlinkat;
-  changes.for_each([&](const PathChange& each, unsigned /*i*/) {
-    before_change(call, each, removes ? Keep::name : Keep::content);
-    if (!makes_name(call)) note_whole_folder_used(each.path.folder, each.path.in(call));
-  });
-  if (call.number != SYS_truncate) return change_names_with(call);
-
-  const long descriptor = system_call(SYS_open, call[0], O_WRONLY | O_NONBLOCK);
-  if (descriptor < 0) return descriptor;
-  const long result = resize_file({SYS_ftruncate, {static_cast<Word>(descriptor), call[1]}});
-  system_call(SYS_close, descriptor);
-  return result;
 }
 
 }  // namespace heddle::rt::inline kernel

@@ -1,9 +1,8 @@
-// System calls that name files. A run works in a scratch folder, where it may write.
+// System calls that open files or ask about them by their paths. changes.hpp has those that change files.
 #pragma once
 
 #include "runtime/base/process.hpp"
-#include "runtime/kernel/write_rule.hpp"
-#include "trace/effect.hpp"
+#include "runtime/kernel/overlay.hpp"
 
 namespace heddle::rt::inline kernel {
 
@@ -21,15 +20,10 @@ struct PathArgument {
 PathArgument path(unsigned position);
 PathArgument path_at(const SystemCall& call, unsigned position);
 
-struct PathChange {
-  PathArgument path;
-  Change change;
-};
-
-using PathChanges = SmallVector<PathChange, 2>;
-
-/// What the call would change. Empty if that is nothing, or heddle does not know the call.
-PathChanges changes_of(const SystemCall& call);
+/// For the flags of `open`.
+bool only_reads(Word flags);
+/// For flags that may have `AT_SYMLINK_NOFOLLOW`.
+Follow follow_by(Word flags);
 
 long open_file(int folder, Word path, Word flags, Word permissions);
 
@@ -40,7 +34,7 @@ long describe_file(const SystemCall& call, PathArgument path);
 /// `fstat` and `newfstatat`.
 long get_status(const SystemCall& call);
 
-/// Passes on a call that changes files, if the guard allows it.
-long change_files(const SystemCall& call);
+/// `readlink` and `readlinkat`.
+long read_link(SystemCall call, PathArgument path);
 
 }  // namespace heddle::rt::inline kernel

@@ -9,8 +9,8 @@
 
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
+#include "runtime/kernel/changes.hpp"
 #include "runtime/kernel/confinement.hpp"
-#include "runtime/kernel/files.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/paths.hpp"
 #include "runtime/kernel/signals.hpp"
@@ -58,8 +58,8 @@ long change_files_outside_run(const SystemCall& call, const PathChanges& changes
   for (unsigned i = 0; i < changes.size(); i++) {
     const PathChange& each = changes[i];
     const char* name = each.path.in(call);
-    if (name == nullptr) return -EFAULT;
-    const Ruling ruling = rule_on(each.change, resolve(each.path.folder, name, each.change));
+    if (name == nullptr) return refuse(GapKind::unknown_system_call, "", call.number);
+    const Ruling ruling = rule_on(each.change(), resolve(each.path.folder, name, each.change()));
     if (ruling == Ruling::refused) return refuse(GapKind::write_refused, name, 0);
     if (ruling == Ruling::in_scratch) loading.has_written_files = true;
   }

@@ -11,14 +11,6 @@ namespace {
 /// As in Linux.
 constexpr unsigned max_links = 40;
 
-Path path_of_descriptor(long descriptor) {
-  char link[sizeof "/proc/thread-self/fd/-9223372036854775808"];
-  std::snprintf(link, sizeof link, "/proc/thread-self/fd/%ld", descriptor);
-  Path path;
-  path.read_link(AT_FDCWD, link);
-  return path;
-}
-
 /// Empty unless the path leads to a folder.
 Path resolve_folder(int start, const char* path) {
   const long folder = system_call(SYS_openat, start, *path != '\0' ? path : ".", O_PATH | O_DIRECTORY);
@@ -53,13 +45,6 @@ Path resolve_entry(int start, std::string_view path) {
   }
 }
 
-std::string_view scratch_folder() {
-  static char resolved[wire::max_path];
-  if (resolved[0] == '\0')
-    std::snprintf(resolved, sizeof resolved, "%s", resolve_folder(AT_FDCWD, channel->setup.scratch).c_str());
-  return resolved;
-}
-
 }  // namespace
 
 void Path::append(std::string_view text) {
@@ -78,6 +63,17 @@ Path& Path::operator/=(std::string_view name) {
   return *this;
 }
 
+Path& Path::operator+=(std::string_view text) {
+  if (size_ != 0) append(text);
+  return *this;
+}
+
+Path Path::parent() const {
+  Path folder = *this;
+  folder.truncate(std::max<Word>(without_final_slashes(view()).rfind('/'), 1));
+  return folder;
+}
+
 bool Path::read_link(long folder, const char* name) {
   const long size = system_call(SYS_readlinkat, folder, name, text_, sizeof text_);
   if (size < 0) return false;
@@ -89,6 +85,29 @@ bool Path::read_link(long folder, const char* name) {
 void Path::truncate(Word size) {
   size_ = std::min(size, size_);
   text_[size_] = '\0';
+}
+
+std::string_view ResolvedFolder::of(const char* folder) {
+  if (text_[0] == '\0') std::snprintf(text_, sizeof text_, "%s", resolve_folder(AT_FDCWD, folder).c_str());
+  return text_;
+}
+
+std::string_view scratch_folder() {
+  static constinit ResolvedFolder scratch;
+  return scratch.of(channel->setup.scratch);
+}
+
+bool is_within(std::string_view path, std::string_view folder) {
+  if (folder.empty() || !path.starts_with(folder)) return false;
+  return path.size() == folder.size() || path[folder.size()] == '/' || folder == "/";
+}
+
+Path path_of_descriptor(long descriptor) {
+  char link[sizeof "/proc/thread-self/fd/-9223372036854775808"];
+  std::snprintf(link, sizeof link, "/proc/thread-self/fd/%ld", descriptor);
+  Path path;
+  path.read_link(AT_FDCWD, link);
+  return path;
 }
 
 Path resolve(int folder, std::string_view path, Change change) {
@@ -110,12 +129,5 @@ Path resolve(int folder, std::string_view path, Change change) {
 Ruling rule_on(Change change, const Path& path) { return rule_on(change, path.view(), scratch_folder()); }
 
 Path at_home(std::string_view path) { return Path(channel->setup.home) /= path; }
-
-std::string_view name_in_scratch(const Path& path) {
-  if (rule_on(Change::name, path) != Ruling::in_scratch) return {};
-  std::string_view name = path.view();
-  name.remove_prefix(scratch_folder().size() + 1);
-  return name;
-}
 
 }  // namespace heddle::rt::inline kernel

@@ -1,4 +1,4 @@
-// A run may write in its scratch folder, which each run finds empty. Anything further is stopped.
+// A run may write in its copy of the working folder, which each run finds fresh. Anything further is stopped.
 // CASE: -DACT=scratch_file => verified executions>=2
 // CASE: -DACT=write_outside => inconclusive
 // CASE: -DACT=open_socket => inconclusive reason:socket
