@@ -35,6 +35,11 @@ bool conflicts_with_heddle(std::string_view option) {
          starts_with_any(option, {"-fsanitize", "-flto", "-Wp,-D_FORTIFY_SOURCE"});
 }
 
+/// Under `-fopenmp=libgomp`, clang would drop the pragmas. heddle has one OpenMP runtime.
+std::string with_own_openmp(const std::string& option) {
+  return option == "-fopenmp" || option.starts_with("-fopenmp=") ? "-fopenmp=libomp" : option;
+}
+
 bool is_input(std::string_view argument) {
   return argument == "-" || !argument.starts_with('-') || starts_with_any(argument, {"-l", "-Wl,"});
 }
@@ -59,7 +64,7 @@ Request read_request(const std::vector<std::string>& arguments) {
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const std::string& argument = arguments[i];
     if (conflicts_with_heddle(argument)) continue;
-    request.kept.push_back(argument);
+    request.kept.push_back(with_own_openmp(argument));
     std::string value;
     if (takes_next_argument(argument) && i + 1 < arguments.size()) {
       ++i;
@@ -95,6 +100,8 @@ CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<s
   // The runtime comes first, so that its `malloc` and `pthread_create` are the ones that every library finds.
   if (links)
     add({"-Wl,--push-state,--no-as-needed", "-Xlinker", libraries + "/libheddle-rt.so", "-Wl,--pop-state"});
+  // Here `-lomp` finds heddle's OpenMP runtime.
+  if (links) add({"-L" + libraries});
   add({"--end-no-unused-arguments"});
 
   command.arguments.insert(command.arguments.end(), request.kept.begin(), request.kept.end());
@@ -112,6 +119,8 @@ CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<s
        "-ffp-contract=off"});
   // Only clang's check of a shift tells the pass that the shift is signed. The pass removes the check.
   add({"-Xclang", "-fsanitize=shift-base", "-Xclang", "-fsanitize-trap=shift-base"});
+  // LLVM would move and merge OpenMP's calls by what it knows of libomp.
+  add({"-mllvm", "-openmp-opt-disable"});
   // Library calls stay calls, for the models to take, and the C++ library checks its preconditions.
   add({"-U_FORTIFY_SOURCE", "-D__NO_CTYPE", "-D_GLIBCXX_ASSERTIONS"});
   if (links) {

@@ -130,7 +130,11 @@ class StepDescriber {
       case EventKind::notify: return on("notify", "condition");
       case EventKind::resume: return "wake up";
       case EventKind::arrive: return on("arrive at", "barrier");
-      case EventKind::choose: return event.choice == 0 ? "no spurious failure" : "fail spuriously";
+      case EventKind::choose:
+        // Spurious failures share a budget, and the choices of OpenMP's runtime touch nothing.
+        if (event.access == Access::none)
+          return fmt::format("OpenMP's choice {} of {}", event.choice + 1, event.alternatives);
+        return event.choice == 0 ? "no spurious failure" : "fail spuriously";
       case EventKind::expire: return fmt::format("wait {}", duration_text(event.after - event.before));
       case EventKind::section: return "atomic section";
       case EventKind::fence: return fmt::format("{} fence", name_of(event.order));

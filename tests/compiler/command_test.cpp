@@ -45,6 +45,15 @@ TEST(CompilerCommand, OverridesWhatWouldHideTheProgram) {
     EXPECT_EQ(position(arguments, option), -1);
 }
 
+TEST(CompilerCommand, UsesOneOpenMpRuntime) {
+  for (const char* option : {"-fopenmp", "-fopenmp=libgomp", "-fopenmp=libiomp5"}) {
+    const Words link = {option, "-L/usr/lib/llvm-19/lib", "a.c"};
+    EXPECT_GT(position(link, "-fopenmp=libomp"), 0);
+    EXPECT_GT(position(link, "-L/opt/h/lib/heddle"), 0);
+    EXPECT_LT(position(link, "-L/opt/h/lib/heddle"), position(link, "-L/usr/lib/llvm-19/lib"));
+  }
+}
+
 TEST(CompilerCommand, TellsThePassOfSystemFolders) {
   EXPECT_EQ(command_for({"-isystem", "a", "-isystemb", "-Ic"}).system_headers, "/opt/h/include:a:b");
 }

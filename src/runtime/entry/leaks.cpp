@@ -8,6 +8,7 @@
 #include "runtime/memory/reachability.hpp"
 #include "runtime/schedule/cells.hpp"
 #include "runtime/sync/lifetime.hpp"
+#include "runtime/sync/openmp.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
@@ -92,10 +93,11 @@ void find_leaks(bool main_has_returned) {
   if (all_marked()) return;
   settle_cells_with_pointers(calling_site());
   if (Reachable aligned; reaches_all(aligned)) return;
-  const bool has_live_frames = !main_has_returned || live_threads().size() > 1;
+  const bool others_are_busy = live_threads().size() > 1 + part<OpenMp>().idle_workers;
+  const bool has_live_frames = !main_has_returned || others_are_busy;
   if (has_live_frames) add_assumption(AssumptionKind::no_leak_at_early_exit);
   // Another thread may have stopped between two calls, where nothing says what its registers hold.
-  if (live_threads().size() > 1) return;
+  if (others_are_busy) return;
   // A packed structure can hold a pointer at any address.
   Reachable packed(1);
   if (has_live_frames && !add_frames(packed)) return;

@@ -22,6 +22,7 @@
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/keys.hpp"
 #include "runtime/sync/lifetime.hpp"
+#include "runtime/sync/openmp.hpp"
 #include "runtime/sync/sync_object.hpp"
 
 // This exists only if the program links the C++ library.
@@ -41,7 +42,10 @@ void open_context_stack(Arguments arguments) {
   choose_stack_size(arguments);
 }
 
-void read_identity(Arguments /*arguments*/) { reveal_identity(current()); }
+void read_identity(Arguments /*arguments*/) {
+  need_team_thread();
+  reveal_identity(current());
+}
 
 void record_throw(Arguments /*arguments*/) { note_throw(); }
 
@@ -56,6 +60,7 @@ pthread_key_t key_in(Arguments arguments) {
 }
 
 void use_key(Arguments arguments) {
+  need_team_thread();
   if (!key_exists(key_in(arguments)))
     add_gap(calling_site(), GapKind::not_followed, {"a key that has not been created, or has been deleted,"});
 }

@@ -14,6 +14,7 @@ namespace {
 [[noreturn]] void finish_run(Outcome outcome) {
   flush_output();
   phase = Phase::starting;
+  outcome = review_task_threads(outcome);
   if (outcome == Outcome::failed) measure_hold_up();
   outcome = discount_early_expiries(outcome);
   recorded().summary.outcome = outcome;

@@ -40,6 +40,7 @@
 #include "runtime/sync/barrier.hpp"
 #include "runtime/sync/keys.hpp"
 #include "runtime/sync/lifetime.hpp"
+#include "runtime/sync/openmp.hpp"
 #include "runtime/sync/twins.hpp"
 #include "runtime/sync/wait_queue.hpp"
 #include "runtime/sync/x86_atomics.hpp"
@@ -114,6 +115,7 @@ class Run {
   Lifetimes lifetimes_;
   Beginnings beginnings_;
   ThreadDestructors thread_destructors_;
+  OpenMp openmp_;
 
   // kernel/
   Callers callers_;

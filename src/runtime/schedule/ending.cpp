@@ -51,15 +51,19 @@ const char* what_blocks(const Thread& thread) {
   end_run(Outcome::failed);
 }
 
+/// It only joins, or waits at a library's own semaphore, as OpenMP's threads do at the end of a region.
+bool is_bystander(const Thread& thread) {
+  const EventKind intent = wanted_step(thread).intent;
+  return intent == EventKind::join || (intent == EventKind::take && !in_user_code(scheduled(thread).site));
+}
+
 [[noreturn]] void report_stuck() {
   for (const Thread* thread : live_threads())
     if (spins(*thread)) point_at_idle_loop(*thread);
   if (const Thread* spinner = find_live(spins))
     fail_for(*spinner, report(FindingKind::hang, nullptr,
                               "this loop never ends: its state repeats, and nothing can change it"));
-  // A thread that only joins is a bystander.
-  const Thread* culprit =
-      find_live([](const Thread& thread) { return wanted_step(thread).intent != EventKind::join; });
+  const Thread* culprit = find_live([](const Thread& thread) { return !is_bystander(thread); });
   if (culprit == nullptr) culprit = live_threads().front();
   fail_for(*culprit, report(FindingKind::deadlock, nullptr, "no thread can go on; this one waits %s",
                             what_blocks(*culprit)));
