@@ -72,6 +72,11 @@ search::SearchOptions search_options(const CheckOptions& options, FindingKinds k
   return search;
 }
 
+bool has_junit_test(const ProgramMap& map) {
+  const bool is_entry = std::ranges::count(map.functions, "heddle.test-entry", &Function::symbol) != 0;
+  return is_entry || !runner::java_tests(map).empty();
+}
+
 class Check {
  public:
   Check(const CheckOptions& options, const CheckObserver& observer)
@@ -94,7 +99,7 @@ class Check {
       take_saved_options(options_, saved->configuration);
     } else {
       choose_memory_model(options_, program_);
-      choose_sleeps(options_, has_google_tests(map) || !runner::java_tests(map).empty());
+      choose_sleeps(options_, has_google_tests(map) || has_junit_test(map));
     }
     state_ = first_state(map);
     if (saved) resume(std::move(*saved), map);

@@ -9,4 +9,12 @@ foreach(part report.html report.css report.js)
   file(READ page/${part} text)
   file(CONFIGURE OUTPUT embedded/${part}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
 endforeach()
+
+# Rows of `{number, "name"}`, from the kernel's own list.
+find_file(SYSTEM_CALL_LIST asm/unistd_64.h REQUIRED)
+file(STRINGS ${SYSTEM_CALL_LIST} rows REGEX "^#define __NR_")
+list(TRANSFORM rows REPLACE "#define __NR_([a-z0-9_]+) +([0-9]+)" "{\\2, \"\\1\"},")
+list(JOIN rows "\n" text)
+file(CONFIGURE OUTPUT embedded/system_calls.inc CONTENT "@text@\n" @ONLY)
+
 target_include_directories(heddle_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)

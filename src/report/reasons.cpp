@@ -22,6 +22,19 @@ std::string initialisers_of(const Gap& gap) {
   return text;
 }
 
+/// Its number, if the call is newer than the kernel's headers that heddle was built with.
+std::string name_of_system_call(std::uint64_t number) {
+  struct Row {
+    std::uint64_t number;
+    const char* name;
+  };
+  static constexpr Row rows[] = {
+#include "system_calls.inc"
+  };
+  const Row* row = std::ranges::find(rows, number, &Row::number);
+  return row != std::end(rows) ? row->name : std::to_string(number);
+}
+
 /// In a pattern, `{subject}`, `{detail}` and `{number}` are the gap's own.
 std::string pattern_for(const Gap& gap) {
   switch (gap.kind) {
@@ -95,7 +108,8 @@ std::string pattern_for(const Gap& gap) {
     case timer_signal: return "heddle does not follow the signal of a timer";
     case wait_for_signal: return "a thread waits for a signal, which heddle does not model";
     case unknown_system_call:
-      return "the program makes system call {number}, which heddle does not model; --allow-side-effects lets "
+      return "the program makes the system call " + name_of_system_call(gap.number) +
+             ", which heddle does not model; --allow-side-effects lets "
              "it through";
     case write_refused: return "the program would write to {subject}; --allow-side-effects lets it";
     case process_refused: return "the program would start a process; --allow-side-effects lets it";
@@ -275,7 +289,7 @@ std::string pattern_for(const Assumption& assumption) {
     case no_outside_signal: return "no signal comes from outside the program";
     case one_set_of_ids: return "one set of process and thread ids";
     case no_thread_id_reused: return "no thread gets the id or the memory of one that has ended";
-    case no_migration: return "every thread that asks is on processor 0";
+    case no_migration: return "every thread that asks is on the first processor that it may use";
     case stack_suffices: return "each stack whose size the program sets is large enough";
     case freed_pages_stay: return "pages keep their content after MADV_FREE";
     case private_loopback:

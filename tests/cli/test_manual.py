@@ -25,7 +25,7 @@ class Manual(InFolder):
     def test_the_commands_print_what_the_pages_show(self) -> None:
         shutil.copytree(ROOT / "examples", self.folder / "examples")
         environment = os.environ | {"PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}"}
-        for page in ("README.md", "docs/tutorial.md", "docs/weak-memory.md"):
+        for page in ("README.md", "docs/tutorial.md", "docs/weak-memory.md", "docs/sleeps.md", "docs/faults.md"):
             sessions = "".join(re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
             steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions, re.MULTILINE)
             self.assertTrue(steps, page)

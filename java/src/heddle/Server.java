@@ -21,6 +21,8 @@ public final class Server {
     private static final String TEST_SYMBOL = "heddle.test";
     /** Tells the engine that the entry was found. */
     private static final String ENTRY_SYMBOL = "__heddle_entry";
+    /** Tells it that the entry is a JUnit test. */
+    private static final String TEST_ENTRY_SYMBOL = "heddle.test-entry";
     private static final String WRITE_TEST = "--heddle-write-test";
 
     private Server() {}
@@ -60,7 +62,11 @@ public final class Server {
     /** Lists the entry in the map, or if the bundle names none, each JUnit test. */
     private static void addEntries(ProgramMap map, Entries entries, String name) {
         if (!name.isEmpty()) {
-            map.addFunction(name, ENTRY_SYMBOL, firstSiteOf(entries.find(name)));
+            Entries.Entry entry = entries.find(name);
+            map.addFunction(name, ENTRY_SYMBOL, firstSiteOf(entry));
+            if (entry.test() != null) {
+                map.addFunction(name, TEST_ENTRY_SYMBOL, firstSiteOf(entry));
+            }
             return;
         }
         for (Entries.Entry test : entries.tests()) {

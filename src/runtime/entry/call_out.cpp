@@ -15,6 +15,7 @@
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/cancellation.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/sync/sync_object.hpp"
@@ -52,6 +53,7 @@ class Call {
     // Such a call may ask which thread makes it.
     if (is_unknown()) reveal_identity(current());
     const Effect effect = effect_of_call();
+    if (uses_files()) arm_fault(site_, {Fault::io_error});
     perform(site_, effect, [&](Operation& /*operation*/) {
       // During a step, the run may have been resumed with other inputs.
       refresh(arguments_);

@@ -19,6 +19,7 @@
 #include "runtime/base/interpose.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/entry/program.hpp"
+#include "runtime/entry/thread_calls.hpp"
 #include "runtime/entry/wrappers.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/kernel/machine.hpp"
@@ -141,18 +142,6 @@ const T* checked(const T* attributes) {
   return attributes;
 }
 
-/// Returns the error number with which libc would fail to give a new thread its policy.
-int schedule_as_asked(const pthread_attr_t* attributes) {
-  int inheritance = PTHREAD_INHERIT_SCHED;
-  if (attributes != nullptr) pthread_attr_getinheritsched(attributes, &inheritance);
-  if (inheritance == PTHREAD_INHERIT_SCHED) return 0;
-  int policy = SCHED_OTHER;
-  sched_param parameters = {};
-  pthread_attr_getschedpolicy(attributes, &policy);
-  pthread_attr_getschedparam(attributes, &parameters);
-  return static_cast<int>(-set_scheduler(policy, &parameters));
-}
-
 /// For a model that gives back the setting that it replaces.
 int exchange_setting(int (*set)(int, int*), int wanted, int* old) {
   int before = 0;
@@ -175,10 +164,12 @@ bool may_lose_id(const Thread& thread) {
 }
 
 int start_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine routine, Value argument) {
-  if (const int error = schedule_as_asked(checked(attributes))) return error;
+  if (checked(attributes) != nullptr && !has_valid_scheduling(*attributes)) return EINVAL;
   if (has_fault(calling_site(), Fault::no_thread)) return EAGAIN;
   if (std::ranges::any_of(threads_of_run(), may_lose_id)) add_assumption(AssumptionKind::no_thread_id_reused);
+  const std::optional<ThreadSettings::OfThread> settings = settings_for_child(attributes);
   Thread& child = create_thread(handle, attributes, routine, argument);
+  if (settings) inherit_settings(child, *settings);
   if (attributes != nullptr) apply_attributes(child, *attributes);
   inherit_signals(child);
   find_twins(child, attributes, part<Signals>().threads[child].mask);
@@ -192,15 +183,6 @@ int join_c11_thread(thrd_t handle, int* result) {
   note_use_of_result(ended);
   store_expression(calling_site(), address_of(result),
                    lifetime_of(ended).result.expression(8 * sizeof *result));
-  return 0;
-}
-
-/// libc would write the name to a file of the host's, which may be gone.
-int name_thread(pthread_t handle, const char* name) {
-  constexpr std::size_t longest = 15;
-  thread_behind(handle);
-  if (std::strlen(name) > longest) return ERANGE;
-  drop_setting(Setting::thread_name);
   return 0;
 }
 
@@ -284,6 +266,11 @@ HEDDLE_EXPORT int pthread_key_create(pthread_key_t* key, Destructor destructor) 
 
 HEDDLE_EXPORT int tss_create(tss_t* key, tss_dtor_t destructor) {
   return pthread_key_create(key, destructor) == 0 ? thrd_success : thrd_error;
+}
+
+/// The pass calls this in place of `rdtsc`.
+HEDDLE_EXPORT std::uint64_t __heddle_cycle_count() {
+  return running() ? count_cycles() : __builtin_ia32_rdtsc();
 }
 
 /// `std::random_device::operator()`, which would ask the processor.

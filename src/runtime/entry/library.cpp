@@ -21,7 +21,6 @@
 #include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/keys.hpp"
-#include "runtime/sync/lifetime.hpp"
 #include "runtime/sync/openmp.hpp"
 #include "runtime/sync/sync_object.hpp"
 
@@ -87,15 +86,6 @@ void read_jump_buffer(Arguments arguments) {
   const Word buffer = CallAccesses::fix(arguments[0]);
   access_buffer({buffer, sizeof(rows::SavedRegisters)}, Mode::read);
   check_jump_target(buffer);
-}
-
-void use_handle(Arguments arguments) { thread_behind(CallAccesses::fix(arguments[0])); }
-
-/// libc would describe the real thread that lends its thread-local block.
-void describe_running_thread(Arguments arguments) {
-  use_handle(arguments);
-  cut_run(calling_site(), GapKind::not_followed,
-          {"asking for the stack or other attributes of a running thread"});
 }
 
 /// A local whose address is taken lies elsewhere, so comparing it with the bounds could give a false finding.

@@ -19,6 +19,7 @@
 #include "runtime/base/recorder.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/signals.hpp"
+#include "runtime/kernel/thread_settings.hpp"
 #include "runtime/memory/shadows.hpp"
 
 namespace heddle::rt::inline entry {
@@ -124,6 +125,7 @@ void before_raw_call(const SystemCall& call) {
     case SYS_setrlimit: reads_data(call[1], sizeof(rlimit)); break;
     case SYS_prlimit64: reads_data(call[2], sizeof(rlimit)); break;
     case SYS_sched_setaffinity: reads_data(call[2], call[1]); break;
+    case SYS_sched_setattr: reads(call[1], scheduling_attributes_size); break;
     case SYS_sched_setparam: reads(call[1], sizeof(sched_param)); break;
     case SYS_sched_setscheduler: reads(call[2], sizeof(sched_param)); break;
     case SYS_ioctl: reads(call[1] == FIONBIO ? call[2] : 0, sizeof(int)); break;
@@ -163,10 +165,19 @@ void after_raw_call(const SystemCall& call, long result) {
     case SYS_getrlimit: writes(call[1], sizeof(rlimit)); break;
     case SYS_prlimit64: writes(call[3], sizeof(rlimit)); break;
     case SYS_getcpu: writes_both(call[0], call[1], sizeof(unsigned)); break;
+    case SYS_sched_getattr: writes(call[1], scheduling_attributes_size); break;
+    case SYS_getresuid:
+    case SYS_getresgid:
+      writes_both(call[0], call[1], sizeof(uid_t));
+      writes(call[2], sizeof(uid_t));
+      break;
     case SYS_sched_getparam: writes(call[1], sizeof(sched_param)); break;
     case SYS_sysinfo: writes(call[0], sizeof(struct sysinfo)); break;
     case SYS_uname: writes(call[0], sizeof(utsname)); break;
-    case SYS_prctl: writes(call[0] == PR_GET_NAME ? call[1] : 0, thread_name_size); break;
+    case SYS_prctl:
+      if (call[0] == PR_GET_NAME) writes(call[1], thread_name_size);
+      if (call[0] == PR_GET_PDEATHSIG) writes(call[1], sizeof(int));
+      break;
     case SYS_rt_sigaction: writes(call[2], sizeof(SignalAction)); break;
     case SYS_rt_sigprocmask: writes(call[2], sizeof(Word)); break;
     case SYS_sigaltstack: writes(call[1], sizeof(stack_t)); break;

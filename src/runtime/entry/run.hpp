@@ -21,6 +21,7 @@
 #include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/streams.hpp"
+#include "runtime/kernel/thread_settings.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/memory/lines.hpp"
 #include "runtime/memory/reachability.hpp"
@@ -130,6 +131,7 @@ class Run {
   Streams streams_;
   Mappings mappings_;
   ProcessSettings process_settings_;
+  ThreadSettings thread_settings_;
   Signals signals_;
   ClockReadings clock_readings_;
   RandomBytes random_bytes_;

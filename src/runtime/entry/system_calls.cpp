@@ -14,6 +14,7 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
 #include "runtime/base/trap.hpp"
+#include "runtime/entry/call_faults.hpp"
 #include "runtime/entry/raw_calls.hpp"
 #include "runtime/kernel/bulk_calls.hpp"
 #include "runtime/kernel/changes.hpp"
@@ -34,6 +35,7 @@
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/socket_calls.hpp"
 #include "runtime/kernel/streams.hpp"
+#include "runtime/kernel/thread_settings.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/kernel/timerfd.hpp"
 #include "runtime/kernel/transfers.hpp"
@@ -85,6 +87,7 @@ long assuming(AssumptionKind kind, long result) {
 /// Returns the result, or the negated error number.
 long model_call(const SystemCall& call) {
   using enum AssumptionKind;
+  if (const int error = begin_faults(call)) return -error;
   switch (call.number) {
 #define HEDDLE_CALL(name, model) \
   case SYS_##name: return model;

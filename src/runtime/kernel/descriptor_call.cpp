@@ -6,6 +6,7 @@
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/schedule/expiry.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -190,6 +191,7 @@ bool DescriptorCall::await_wake_up(Time deadline) {
 
 int DescriptorCall::wait(Time deadline) {
   if (deadline <= current_time()) return EAGAIN;
+  if (strikes(Fault::interruption)) return EINTR;
   if (waits().are_shared_outside) cut_run(calling_site(), GapKind::wait_on_descriptor);
   const bool has_left_trace = std::exchange(has_worked_, false) || has_step() || in_section();
   if (has_left_trace || orders_sleeps()) note_progress();

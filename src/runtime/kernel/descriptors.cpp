@@ -15,6 +15,7 @@
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/streams.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -170,7 +171,8 @@ long track(long descriptor) {
   if (descriptor >= first_free_descriptor) table().opened.push(static_cast<int>(descriptor));
   if (descriptor >= first_hidden_descriptor && table().has_hidden) run_out_of_numbers();
   check_descriptor_limit(descriptor);
-  add_assumption(AssumptionKind::file_calls_succeed);
+  if (!tries_fault(Fault::io_error) && !tries_fault(Fault::interruption))
+    add_assumption(AssumptionKind::file_calls_succeed);
   return descriptor;
 }
 

@@ -13,6 +13,7 @@
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/memory/shadows.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -73,6 +74,7 @@ long read_file(int descriptor, const Message& message, std::optional<Word> posit
   if (is_standard_input(descriptor) && !is_stream(descriptor))
     add_assumption(AssumptionKind::standard_input_size);
   if (file->kind == File::Kind::random_device) return read_randomly(message);
+  if (file->kind == File::Kind::regular && strikes(Fault::io_error)) return -EIO;
   require_ready(*file, descriptor, readable);
   const long count = pass_on(SYS_readv, SYS_preadv, descriptor, message, position);
   synchronise_on(*file);
@@ -92,6 +94,8 @@ long write_file(int descriptor, const Message& message, std::optional<Word> posi
   if (file == nullptr) return -EBADF;
   if (is_stream(descriptor)) add_gap(calling_site(), GapKind::not_followed, {"a write to a file of inputs"});
   if (message.may_hide_inputs) file->has_lost_inputs = true;
+  if (file->kind == File::Kind::regular && strikes(Fault::no_space)) return -ENOSPC;
+  if (file->kind == File::Kind::regular && strikes(Fault::io_error)) return -EIO;
   require_ready(*file, descriptor, writable);
   require_room(*file, descriptor, message);
   const long count = pass_on(SYS_writev, SYS_pwritev, descriptor, message, position);
@@ -110,7 +114,8 @@ long transfer_at_position(const SystemCall& call) {
   const int descriptor = call.integer(0);
   if (find_description(descriptor) != nullptr) return -ESPIPE;
   iovec buffer = {pointer_to(call[1]), call[2]};
-  const Message message = {.parts = {&buffer, 1}};
+  Message message = {.parts = {&buffer, 1}};
+  if (strikes(Fault::short_transfer)) message.limit_to(1);
   if (call.number == SYS_pwrite64) return write_file(descriptor, message, call[3]);
   unprotect({call[1], call[2]});
   return read_file(descriptor, message, call[3]);

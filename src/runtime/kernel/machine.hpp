@@ -6,8 +6,6 @@
 namespace heddle::rt::inline kernel {
 
 inline constexpr long process_id = 4'000'000;
-/// With its terminator.
-inline constexpr Word thread_name_size = 16;
 
 struct RandomBytes : RunPart<RandomBytes> {
   struct OfThread {
@@ -20,8 +18,10 @@ struct RandomBytes : RunPart<RandomBytes> {
 /// As `gettid`.
 long own_thread_id();
 
+/// As `getpgid` and `getsid`. The program leads its own group and session.
+long get_leader(const SystemCall& call);
+
 int processor_count();
-int current_processor();
 /// As `sysconf`.
 long configured_value(int name);
 
@@ -33,10 +33,5 @@ std::uint32_t random_number();
 
 /// Zeroes a result, unless its address is null. Returns 0.
 long zero_result(Word address, Word size);
-
-// System calls.
-long get_processor(const SystemCall& call);
-long get_affinity(const SystemCall& call);
-long control_process(const SystemCall& call);
 
 }  // namespace heddle::rt::inline kernel

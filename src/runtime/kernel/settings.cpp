@@ -1,30 +1,34 @@
 #include "runtime/kernel/settings.hpp"
 
-#include <sched.h>
+#include <sys/prctl.h>
 
-#include <algorithm>
 #include <cerrno>
-#include <span>
 
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/thread_settings.hpp"
+
+// Linux names this from 5.17.
+#ifndef PR_SET_VMA
+#define PR_SET_VMA 0x53564d41
+#endif
 
 namespace heddle::rt::inline kernel {
 namespace {
 
-ProcessSettings::Dropped& state_of(Setting setting) {
-  return part<ProcessSettings>().dropped[static_cast<unsigned>(setting)];
+long set_flag(bool ProcessSettings::* flag, Word value) {
+  if (value > 1) return -EINVAL;
+  change_kernel_state();
+  part<ProcessSettings>().*flag = value != 0;
+  return 0;
 }
 
-const char* subject_of(Setting setting) {
-  switch (setting) {
-    case Setting::thread_name: return "a thread's name that is set and read back";
-    case Setting::affinity: return "a processor affinity that is set and read back";
-    case Setting::process_option: return "an option of prctl that is set and read back";
-    default: return "a priority that is set and read back";
-  }
+long get_flag(bool ProcessSettings::* flag) {
+  change_kernel_state();
+  add_assumption(AssumptionKind::same_surroundings);
+  return part<ProcessSettings>().*flag ? 1 : 0;
 }
 
 rlimit limit_on(Word resource) {
@@ -62,24 +66,6 @@ ProcessSettings::~ProcessSettings() {
   if (initial_creation_mask) system_call(SYS_umask, *initial_creation_mask);
 }
 
-long drop_setting(Setting setting) {
-  ProcessSettings::Dropped& state = state_of(setting);
-  state.was_set = true;
-  // Neither call is a step, so the search would not try the other thread's read after this.
-  const bool other_has_read = state.reader != ThreadId::none && state.reader != current().id;
-  if (other_has_read || state.has_more_readers)
-    add_gap(calling_site(), GapKind::not_followed, {subject_of(setting)});
-  return 0;
-}
-
-void before_reading(Setting setting) {
-  ProcessSettings::Dropped& state = state_of(setting);
-  if (state.was_set) cut_run(calling_site(), GapKind::not_followed, {subject_of(setting)});
-  if (alone()) return;
-  if (state.reader == ThreadId::none) state.reader = current().id;
-  if (state.reader != current().id) state.has_more_readers = true;
-}
-
 void check_descriptor_limit(long descriptor) {
   const std::optional<rlimit> limit = part<ProcessSettings>().limits[RLIMIT_NOFILE];
   if (limit && descriptor >= 0 && static_cast<rlim_t>(descriptor) >= limit->rlim_cur)
@@ -103,47 +89,26 @@ long get_or_set_limit(int process, Word resource, const rlimit* wanted, rlimit* 
   return result;
 }
 
-long get_priority(const SystemCall& call) {
-  before_reading(Setting::priority);
-  return call.pass_on();
-}
-
-long set_priority(const SystemCall& call) {
-  const int which = call.integer(0);
-  if (which != PRIO_PROCESS && which != PRIO_PGRP && which != PRIO_USER) return -EINVAL;
-  return drop_setting(Setting::priority);
-}
-
-long set_affinity(const SystemCall& call) {
-  if (call[2] == 0) return -EFAULT;
-  const std::span<const std::uint8_t> mask(pointer_to(call[2]), call[1]);
-  if (std::ranges::all_of(mask, [](std::uint8_t processors) { return processors == 0; })) return -EINVAL;
-  return drop_setting(Setting::affinity);
-}
-
-long set_scheduler(int policy, const sched_param* parameters) {
-  const int plain_policy = policy & ~SCHED_RESET_ON_FORK;
-  const long lowest = system_call(SYS_sched_get_priority_min, plain_policy);
-  const long highest = system_call(SYS_sched_get_priority_max, plain_policy);
-  if (parameters == nullptr || lowest < 0) return -EINVAL;
-  if (parameters->sched_priority < lowest || parameters->sched_priority > highest) return -EINVAL;
-  add_assumption(AssumptionKind::requests_granted);
-  return drop_setting(Setting::scheduling);
-}
-
-long set_scheduling_parameters(const sched_param* parameters) {
-  // Which priorities are valid depends on the policy.
-  return set_scheduler(static_cast<int>(get_scheduler()), parameters);
-}
-
-long get_scheduler() {
-  before_reading(Setting::scheduling);
-  return SCHED_OTHER;
-}
-
-long get_scheduling_parameters(const SystemCall& call) {
-  before_reading(Setting::scheduling);
-  return zero_result(call[1], sizeof(sched_param));
+long control_process(const SystemCall& call) {
+  if (const std::optional<long> result = control_thread(call)) return *result;
+  switch (call.integer(0)) {
+    // Only /proc, debuggers and profilers can tell these.
+    case PR_SET_VMA:
+    case PR_SET_PTRACER:
+    case PR_TASK_PERF_EVENTS_DISABLE:
+    case PR_TASK_PERF_EVENTS_ENABLE: return 0;
+    case PR_SET_DUMPABLE: return set_flag(&ProcessSettings::is_dumpable, call[1]);
+    case PR_GET_DUMPABLE: return get_flag(&ProcessSettings::is_dumpable);
+    case PR_SET_THP_DISABLE: return set_flag(&ProcessSettings::has_no_huge_pages, call[1] != 0 ? 1 : 0);
+    case PR_GET_THP_DISABLE: return get_flag(&ProcessSettings::has_no_huge_pages);
+    case PR_SET_KEEPCAPS: return set_flag(&ProcessSettings::keeps_capabilities, call[1]);
+    case PR_GET_KEEPCAPS: return get_flag(&ProcessSettings::keeps_capabilities);
+    case PR_SET_NO_NEW_PRIVS:
+      return call[1] == 1 ? set_flag(&ProcessSettings::gains_no_privileges, 1) : -EINVAL;
+    case PR_GET_NO_NEW_PRIVS: return get_flag(&ProcessSettings::gains_no_privileges);
+    case PR_CAPBSET_READ: return call.pass_on();
+    default: return unknown_call(call);
+  }
 }
 
 }  // namespace heddle::rt::inline kernel

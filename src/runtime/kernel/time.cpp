@@ -228,6 +228,11 @@ time_t get_seconds(time_t* result) {
 
 clock_t get_processor_time() { return read_clock(CLOCK_PROCESS_CPUTIME_ID) / microsecond; }
 
+std::uint64_t count_cycles() {
+  constexpr Time cycles_per_nanosecond = 2;
+  return read_clock(CLOCK_MONOTONIC) * cycles_per_nanosecond;
+}
+
 int get_usage(int who, rusage* result) {
   if (who != RUSAGE_SELF && who != RUSAGE_THREAD && who != RUSAGE_CHILDREN) return EINVAL;
   fill_bytes(calling_site(), {address_of(result), sizeof *result}, {});

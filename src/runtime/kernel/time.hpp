@@ -56,6 +56,8 @@ int get_clock_time(clockid_t clock, timespec* result);
 int get_time_of_day(timeval* result, void* zone);
 time_t get_seconds(time_t* result);
 clock_t get_processor_time();
+/// As `rdtsc`.
+std::uint64_t count_cycles();
 int get_usage(int who, rusage* result);
 clock_t get_process_times(tms* result);
 /// The clock of a thread's processor time.

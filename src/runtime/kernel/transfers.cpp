@@ -15,6 +15,7 @@
 #include "runtime/kernel/output.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/socket.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -56,6 +57,7 @@ class Transfer {
     const Description* description = watch_.description;
     const bool is_socket = description != nullptr && description->kind == DescriptorKind::socket;
     if (medium == Medium::socket && !is_socket) return call_.finish(error_for_no_socket(watch_.descriptor));
+    if (can_be_short() && strikes(Fault::short_transfer)) message_.limit_to(1);
     if (description == nullptr) return call_.finish(use_file());
     const long result = use_description();
     return result == -EAGAIN ? call_.finish_unchanged(result) : call_.finish(result);
@@ -68,6 +70,14 @@ class Transfer {
 
  private:
   [[nodiscard]] bool is_read() const { return watch_.events == readable; }
+
+  [[nodiscard]] bool can_be_short() const {
+    const Description* description = watch_.description;
+    if (description == nullptr) return true;
+    const bool is_atomic =
+        description->kind == DescriptorKind::pipe && !is_read() && message_.size() <= PIPE_BUF;
+    return description->is_byte_stream() && !is_atomic && !message_.has(MSG_WAITALL);
+  }
 
   /// `move()` moves the bytes.
   template <class Move>

@@ -49,6 +49,29 @@ bool offer_fault(abi::Site site, Fault fault) {
   return true;
 }
 
+void arm_fault(abi::Site site, std::initializer_list<Fault> faults) {
+  disarm_fault();
+  for (const Fault fault : faults) {
+    if (!has_fault(site, fault)) continue;
+    part<FaultBudget>().armed[current().rank] = {fault, scheduled(current()).last_step};
+    return;
+  }
+}
+
+bool strikes(Fault fault) {
+  const FaultBudget::Armed armed = part<FaultBudget>().armed.get(current().rank);
+  if (armed.fault == Fault::none) return false;
+  const bool stands_for_it = scheduled(current()).is_in_file_call && kind_of(armed.fault) == kind_of(fault);
+  if (armed.fault != fault && !stands_for_it) return false;
+  recorded().events[index(armed.choice)].expected = index(fault);
+  disarm_fault();
+  return true;
+}
+
+void disarm_fault() {
+  if (FaultBudget::Armed* armed = part<FaultBudget>().armed.find(current().rank)) *armed = {};
+}
+
 int errno_of(Fault fault) {
   switch (fault) {
     case Fault::no_memory: return ENOMEM;

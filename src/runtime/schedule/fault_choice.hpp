@@ -12,7 +12,14 @@
 namespace heddle::rt::inline schedule {
 
 struct FaultBudget : RunPart<FaultBudget> {
+  struct Armed {
+    Fault fault = Fault::none;
+    EventId choice = EventId::none;
+  };
+
   unsigned used = 0;
+  /// By rank.
+  RunMap<Armed> armed;
   /// Some operation of this run could have had a fault.
   bool has_mattered = false;
   /// Where the program has handed over to its test framework.
@@ -35,12 +42,14 @@ inline bool has_fault(abi::Site site, Fault fault) {
   return !is_settled && offer_fault(site, fault);
 }
 
-/// The same for one of several.
-inline Fault choose_fault(abi::Site site, std::initializer_list<Fault> faults) {
-  for (const Fault fault : faults)
-    if (has_fault(site, fault)) return fault;
-  return Fault::none;
-}
+/// For an operation that learns only in its step which faults it can have. What is on offer must not depend
+/// on the schedule, so one of `faults` may be *armed* before the step, and does nothing unless it then
+/// strikes.
+void arm_fault(abi::Site site, std::initializer_list<Fault> faults);
+/// Whether the running thread has this fault armed, which it then no longer has. In a library's call on
+/// files, any fault of the kind `io` stands for the first that can happen.
+bool strikes(Fault fault);
+void disarm_fault();
 
 /// 0 for a fault that is no error.
 int errno_of(Fault fault);

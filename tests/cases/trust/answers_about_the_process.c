@@ -9,7 +9,7 @@
 // CASE: -DRUN=starts_after_join => verified assuming:ended
 // CASE: -DRUN=fits_small_stack => verified assuming:stack
 // CASE: -DRUN=overfills_small_stack => inconclusive reason:stack
-// CASE: -DRUN=asks_for_attributes => inconclusive reason:attributes
+// CASE: -DRUN=asks_for_attributes => verified
 // CASE: -DRUN=asks_for_membarrier => inconclusive reason:membarrier
 // CASE: -DRUN=stops_itself => inconclusive reason:stops
 // CASE: -DRUN=mixes_futexes => inconclusive reason:futex

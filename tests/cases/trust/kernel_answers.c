@@ -7,7 +7,7 @@
 // CASE: -DRUN=redirected_among_threads => inconclusive reason:redirected
 // CASE: -DRUN=own_status => inconclusive reason:/proc
 // CASE: -DRUN=harmless_options => verified
-// CASE: -DRUN=option_reads_back => inconclusive reason:prctl
+// CASE: -DRUN=option_reads_back => verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <errno.h>

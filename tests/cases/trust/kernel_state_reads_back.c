@@ -1,7 +1,7 @@
 // What a program changes in the kernel shows in later calls, or else the verdict says that it cannot.
 // CASE: => verified
-// CASE: -DPRIORITY => inconclusive
-// CASE: -DAFFINITY => inconclusive
+// CASE: -DPRIORITY => verified
+// CASE: -DAFFINITY => verified
 // CASE: -DDESCRIPTORS => inconclusive
 // CASE: -DJOINED => bug:sync-misuse
 #define _GNU_SOURCE

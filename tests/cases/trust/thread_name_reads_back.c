@@ -1,5 +1,5 @@
 // Correct: a thread gets back the name that it set.
-// CASE: => inconclusive
+// CASE: => verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>
