@@ -24,6 +24,21 @@ struct Operand {
   unsigned width = 0;
 };
 
+/// The processor's own count differs from run to run, so the runtime gives one from its clock.
+Value* count_cycles(Builder& builder) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(module.getOrInsertFunction("__heddle_cycle_count", builder.getInt64Ty()));
+}
+
+void replace_cycle_counter(CallInst& call) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  Builder builder(&call);
+  if (id == Intrinsic::x86_rdtsc || id == Intrinsic::readcyclecounter)
+    replace(call, count_cycles(builder));
+  else if (id == Intrinsic::x86_rdtscp)
+    replace(call, assemble(builder, call.getType(), Values{count_cycles(builder), builder.getInt32(0)}));
+}
+
 /// One name for `rax`, `eax`, `ax` and `al`, and so on for b, c and d.
 std::string register_named(StringRef name) {
   if (name.size() == 3) name = name.drop_front();
@@ -168,6 +183,10 @@ class Lifter {
       builder_.CreateIntrinsic(Intrinsic::x86_sse2_pause, {}, {});
       return true;
     }
+    if (mnemonic == "rdtsc" || mnemonic == "rdtscp") {
+      read_cycle_counter(/*with_processor=*/mnemonic == "rdtscp");
+      return true;
+    }
     if (mnemonic == "nop" || mnemonic.starts_with("prefetch")) return true;
     if (const std::optional<AtomicOrdering> order = fence_order(mnemonic, rest, was_locked)) {
       builder_.CreateFence(*order);
@@ -183,6 +202,14 @@ class Lifter {
     }
     if (repeats || operands.empty()) return false;
     return lift_instruction(mnemonic, operands, was_locked);
+  }
+
+  void read_cycle_counter(bool with_processor) {
+    constexpr unsigned half = word_bits / 2;
+    Value* cycles = count_cycles(builder_);
+    registers_[register_named("rax")] = builder_.CreateAnd(cycles, APInt::getLowBitsSet(word_bits, half));
+    registers_[register_named("rdx")] = builder_.CreateLShr(cycles, half);
+    if (with_processor) registers_[register_named("rcx")] = builder_.getInt64(0);
   }
 
   bool lift_instruction(StringRef mnemonic, SmallVector<Operand>& operands, bool is_locked) {
@@ -353,7 +380,10 @@ class Lifter {
 void lift_assembly(Function& function) {
   for (CallInst* call : all<CallInst>(function)) {
     auto* code = dyn_cast<InlineAsm>(call->getCalledOperand());
-    if (code == nullptr) continue;
+    if (code == nullptr) {
+      replace_cycle_counter(*call);
+      continue;
+    }
     const Instruction* before = call->getPrevNode();
     Value* result = nullptr;
     if (Lifter(*call).run(*code, result)) {
