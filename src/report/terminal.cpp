@@ -152,7 +152,8 @@ std::string action_text(const Step& step, const std::vector<Step>& steps) {
 
 void show_interleaving(Page& page, const Finding& finding, SourceText& sources) {
   const std::vector<Turn> turns = turns_of(finding.steps);
-  if (turns.size() < 2) return;
+  const auto is_fault = [](const Step& step) { return step.action.starts_with("fault: "); };
+  if (turns.size() < 2 && std::ranges::none_of(finding.steps, is_fault)) return;
   std::size_t name_width = 0;
   std::size_t place_width = 0;
   std::size_t action_width = 0;

@@ -32,6 +32,14 @@ bool waits_for_sleeper(const Thread* thread) {
          readiness(*thread) == Readiness::blocked;
 }
 
+/// Such a schedule also lacks the step with which a sleep ends.
+bool must_wake_first(const Move& move, const Thread* thread) {
+  if (!settings().lenient || !orders_sleeps() || thread == nullptr || move.site == SiteId::none) return false;
+  const Event& next = scheduled(*thread).next;
+  const bool ends_sleep = next.intent == EventKind::resume && next.footprint.size == 0;
+  return ends_sleep && move.site != next.site && readiness(*thread) == Readiness::ready;
+}
+
 /// Null if the policy is to choose.
 Thread* follow_prefix() {
   auto& prefix = channel->test.prefix;
@@ -39,6 +47,11 @@ Thread* follow_prefix() {
     const Move move = prefix[scheduler().next_move];
     Thread* thread = thread_named(move.thread);
     if (waits_for_sleeper(thread)) return nullptr;
+    if (must_wake_first(move, thread)) {
+      scheduler().choice = 0;
+      scheduler().missed = 0;
+      return thread;
+    }
     scheduler().next_move++;
     if (fits(move, thread)) {
       const bool allows_missed = move.missed == 0 || can_miss(scheduled(*thread).next, move.missed);

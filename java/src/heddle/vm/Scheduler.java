@@ -190,6 +190,9 @@ public final class Scheduler {
             if (run.test.lenient() && thread != null && thread.awaitsDeadline() && thread.isBlocked()) {
                 return null;
             }
+            if (thread != null && mustWakeFirst(move, thread)) {
+                return new SchedulingPolicy.Decision(thread, 0);
+            }
             nextMove++;
             if (thread != null && fits(move, thread)) {
                 int missed = missedBy(move, thread);
@@ -201,6 +204,15 @@ public final class Scheduler {
             }
         }
         return null;
+    }
+
+    /** Such a schedule also lacks the step with which a sleep ends. */
+    private boolean mustWakeFirst(Test.Move move, VmThread thread) {
+        if (!run.test.lenient() || !run.test.semantics().ordersSleeps() || move.site() == Event.NO_SITE) {
+            return false;
+        }
+        boolean endsSleep = thread.next.intent == EventKind.RESUME && thread.next.size == 0;
+        return endsSleep && move.site() != thread.next.site && thread.isEnabled();
     }
 
     private int missedBy(Test.Move move, VmThread thread) {
