@@ -7,7 +7,8 @@
 namespace heddle::instrument {
 namespace {
 
-constexpr StringLiteral marker_names[] = {"heddle.block", "heddle.undefined", "heddle.keep"};
+constexpr StringLiteral marker_names[] = {"heddle.block", "heddle.undefined", "heddle.keep",
+                                          "heddle.streamed", "heddle.aligned"};
 
 StringRef callee_name(const Value* value) {
   const auto* call = dyn_cast<CallInst>(value);
@@ -157,6 +158,11 @@ GlobalVariable* new_constant(Module& module, Constant* contents, StringRef name)
 DILocalVariable* variable_of(Value* local) {
   const auto declarations = findDVRDeclares(local);
   return declarations.empty() ? nullptr : declarations.front()->getVariable();
+}
+
+bool encloses(const DIScope* outer, const DIScope* scope) {
+  while (scope != nullptr && scope != outer) scope = scope->getScope();
+  return scope != nullptr;
 }
 
 Value* reduce_shift_count(Builder& builder, Value* count, unsigned width) {

@@ -26,6 +26,8 @@ enum class Marker : std::uint8_t {
   block,      ///< the block whose `SiteId` is the argument starts here
   undefined,  ///< yields the contents of an uninitialised local
   keep,       ///< keeps its argument, a local, in memory
+  streamed,   ///< a non-temporal store comes next
+  aligned,    ///< the next access faults if the argument, some low bits of its address, is not 0
 };
 
 CallInst* insert_marker(Builder& builder, Marker marker, Type* result, ArrayRef<Value*> arguments = {});
@@ -113,6 +115,8 @@ GlobalVariable* new_constant(Module& module, Constant* contents, StringRef name)
 
 /// The variable of the source that a local holds, if any.
 DILocalVariable* variable_of(Value* local);
+/// Whether `scope` is `outer`, or lies within it.
+bool encloses(const DIScope* outer, const DIScope* scope);
 
 /// The count of a shift as x86 takes it: modulo `width`.
 Value* reduce_shift_count(Builder& builder, Value* count, unsigned width);

@@ -41,6 +41,7 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
   redirect_to_models(module);
   for (Function& function : module) {
     if (can_instrument(function)) {
+      mark_compound_literals(function);
       name_results(function);
       lift_assembly(function);
       repair_trusted_library(function);

@@ -95,6 +95,18 @@ Value* check_division(Emitter& emitter, Value* site, bool is_signed, Shadowed di
   return emitter.if_rarely(may_trap, call_check, divisor.value).front();
 }
 
+void check_alignment(Emitter& emitter, Value* site, Shadowed low_bits) {
+  const auto check = [](Emitter& out, ArrayRef<Value*> arguments) {
+    const auto [at, bits, shadow] = unpack<3>(arguments);
+    report_if(out, at, abi::Fault::misaligned_vector, out.CreateIsNotNull(bits), {bits, shadow},
+              {bits, shadow});
+    return Values{};
+  };
+  Value* may_fault = emitter.either(emitter.CreateIsNotNull(low_bits.value), emitter.any(low_bits.shadow));
+  emitter.if_rarely(may_fault,
+                    [&] { emitter.outlined("aligned", {site, low_bits.value, low_bits.shadow}, check); });
+}
+
 Value* overflow_setting(Emitter& emitter) {
   return emitter.setting("__heddle_checks_overflow",
                          type_for<decltype(__heddle_checks_overflow)>(emitter.getContext()));

@@ -17,6 +17,9 @@ void report_fault(Emitter& emitter, Value* site, abi::Fault fault);
 /// Returns a divisor that the machine can use even if the real one is stale or the fault is ignored.
 Value* check_division(Emitter& emitter, Value* site, bool is_signed, Shadowed dividend, Shadowed divisor);
 
+/// For a `Marker::aligned`.
+void check_alignment(Emitter& emitter, Value* site, Shadowed low_bits);
+
 /// A byte that is not 0 while signed overflow is checked.
 Value* overflow_setting(Emitter& emitter);
 void check_overflow(Emitter& emitter, Value* site, const BinaryOperator& operation, Shadowed a, Shadowed b);

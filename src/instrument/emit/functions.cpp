@@ -209,6 +209,13 @@ class FunctionInstrumenter {
       instrument_block(context_, cast<CallInst>(call));
     } else if (is_marker(&call, Marker::undefined)) {
       visit_undefined(call);
+    } else if (is_marker(&call, Marker::streamed)) {
+      context_.out.call(HEDDLE_HOOK(streaming), {context_.out.getInt64(1)});
+      replace(call, nullptr);
+    } else if (is_marker(&call, Marker::aligned)) {
+      const Shadowed low_bits = context_.shadows.shadowed(call.getArgOperand(0));
+      check_alignment(context_.out, context_.new_site(SiteKind::arithmetic, call), low_bits);
+      replace(call, nullptr);
     } else if (auto* bulk = dyn_cast<MemIntrinsic>(&call)) {
       instrument_bulk(context_, *bulk);
     } else if (auto* intrinsic = dyn_cast<IntrinsicInst>(&call)) {
@@ -250,7 +257,10 @@ class FunctionInstrumenter {
         replace_with_fence(call, AtomicOrdering::SequentiallyConsistent);
         break;
       case Intrinsic::x86_sse2_lfence: replace_with_fence(call, AtomicOrdering::Acquire); break;
-      case Intrinsic::x86_sse_sfence: replace_with_fence(call, AtomicOrdering::Release); break;
+      case Intrinsic::x86_sse_sfence:
+        context_.out.call(HEDDLE_HOOK(streaming), {context_.out.getInt64(0)});
+        replace_with_fence(call, AtomicOrdering::Release);
+        break;
       default: visit_unknown_intrinsic(call); break;
     }
   }

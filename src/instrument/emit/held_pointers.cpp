@@ -27,7 +27,9 @@ SmallVector<DbgVariableRecord*> list_assignments(Function& function) {
   return assignments;
 }
 
-bool is_exit(const CallBase* call) { return call->getCalledOperand()->getName() == "exit"; }
+bool is_exit(const CallBase* call) {
+  return is_contained({"exit", "_exit", "_Exit", "quick_exit"}, call->getCalledOperand()->getName());
+}
 
 /// Whether the value may point to the heap, and no variable has it.
 bool is_temporary_pointer(Instruction& value) {

@@ -40,11 +40,6 @@ bool has_start_marker(const Value& local) {
   });
 }
 
-bool encloses(const DIScope* outer, const DIScope* scope) {
-  while (scope != nullptr && scope != outer) scope = scope->getScope();
-  return scope != nullptr;
-}
-
 }  // namespace
 
 void prepare_locals(Function& function, SiteTable& sites) {

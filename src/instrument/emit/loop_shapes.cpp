@@ -236,13 +236,15 @@ bool is_retried_expectation(PHINode& phi, const Loop& loop, const DominatorTree&
          ExchangeWalk(phi, loop, exchange, /*succeeds=*/false).is_retry();
 }
 
-bool retry_acquires_less(PHINode& phi, const Loop& loop, const DominatorTree& dominators) {
+bool retry_is_weaker(PHINode& phi, const Loop& loop, const DominatorTree& dominators) {
   AtomicCmpXchgInst& exchange = *exchanges_in(loop).front();
   const auto& load = *cast<LoadInst>(without_casts(phi.getIncomingValueForBlock(loop.getLoopPreheader())));
-  if (!isAcquireOrStronger(load.getOrdering()) || isAcquireOrStronger(exchange.getFailureOrdering()))
-    return false;
+  const auto is_as_strong = [&](AtomicOrdering order) {
+    return isAtLeastOrStrongerThan(order, load.getOrdering());
+  };
+  if (is_as_strong(exchange.getFailureOrdering())) return false;
   // An exchange that succeeds makes up for it, if the thread can do nothing else until then.
-  if (!isAcquireOrStronger(exchange.getSuccessOrdering()) || !only_exchanges(loop, exchange)) return true;
+  if (!is_as_strong(exchange.getSuccessOrdering()) || !only_exchanges(loop, exchange)) return true;
   SmallVector<BasicBlock*> exits;
   loop.getExitingBlocks(exits);
   const auto follows_exchange = [&](BasicBlock* exit) {

@@ -45,7 +45,7 @@ LoopPlan plan(const Loop& loop, const DominatorTree& dominators, const SmallPtrS
   bool first_round_differs = false;
   if (result.carried.size() == 1 && is_retried_expectation(*result.carried.front(), loop, dominators)) {
     result.flags |= abi::loop_retries_exchange;
-    first_round_differs = retry_acquires_less(*result.carried.front(), loop, dominators);
+    first_round_differs = retry_is_weaker(*result.carried.front(), loop, dominators);
     result.carried.clear();
   }
   if (redoes_stores(loop)) result.flags |= abi::loop_redoes_stores;
@@ -53,7 +53,7 @@ LoopPlan plan(const Loop& loop, const DominatorTree& dominators, const SmallPtrS
   result.is_entry = builder.CreatePHI(builder.getInt1Ty(), 2);
   for (BasicBlock* from : predecessors(&header))
     result.is_entry->addIncoming(builder.getInt1(!loop.contains(from)), from);
-  // Then one retry is explored. It stands for the later ones, which have acquired no less.
+  // Then one retry is explored. It stands for the later ones, whose orders are no weaker.
   if (first_round_differs) result.carried.push_back(result.is_entry);
   return result;
 }

@@ -50,9 +50,9 @@ class Loops {
 bool is_counter(const PHINode& phi, const Loop& loop);
 /// Whether `phi` is what `abi::loop_retries_exchange` describes.
 bool is_retried_expectation(PHINode& phi, const Loop& loop, const DominatorTree& dominators);
-/// For a retried expectation: whether a round after a failed exchange can race where the first round cannot,
-/// since the load before the loop acquires and the failure does not.
-bool retry_acquires_less(PHINode& phi, const Loop& loop, const DominatorTree& dominators);
+/// For a retried expectation: whether a round after a failed exchange can race, or read a stale value, where
+/// the first round cannot, since the failure has a weaker order than the load before the loop.
+bool retry_is_weaker(PHINode& phi, const Loop& loop, const DominatorTree& dominators);
 /// Whether the loop is what `abi::loop_redoes_stores` describes.
 bool redoes_stores(const Loop& loop);
 

@@ -72,8 +72,15 @@ std::optional<AtomicOrdering> fence_order(StringRef mnemonic, StringRef operands
   // A locked instruction on the stack is the usual cheap spelling of `mfence`.
   if (mnemonic == "mfence" || (is_locked && operands.contains("sp)"))) return locked;
   if (mnemonic == "lfence") return AtomicOrdering::Acquire;
-  if (mnemonic == "sfence") return AtomicOrdering::Release;
   return std::nullopt;
+}
+
+/// For a statement that is not understood. Its barrier still orders the accesses around it.
+bool has_full_barrier(const InlineAsm& code) {
+  SmallVector<StringRef> words;
+  SplitString(code.getAsmString(), words, " \t\n;");
+  return any_of(words,
+                [](StringRef word) { return is_contained({"cpuid", "lock", "mfence", "serialize"}, word); });
 }
 
 /// Translates one `asm` statement. A member that returns `bool` says whether it understood its part.
@@ -185,6 +192,10 @@ class Lifter {
     }
     if (mnemonic == "rdtsc" || mnemonic == "rdtscp") {
       read_cycle_counter(/*with_processor=*/mnemonic == "rdtscp");
+      return true;
+    }
+    if (mnemonic == "sfence") {
+      builder_.CreateIntrinsic(Intrinsic::x86_sse_sfence, {}, {});
       return true;
     }
     if (mnemonic == "nop" || mnemonic.starts_with("prefetch")) return true;
@@ -358,9 +369,24 @@ class Lifter {
     if (operand.address != nullptr) {
       builder_.CreateStore(value, operand.address)->setAtomic(AtomicOrdering::Release);
     } else {
-      registers_[operand.name] = value;
+      registers_[operand.name] = merged_into(operand.name, value);
     }
     return true;
+  }
+
+  /// A write of 8 or 16 bits leaves the rest of its register as it was.
+  Value* merged_into(StringRef name, Value* part) {
+    unsigned width = 0;
+    for (const Operand& operand : operands_) {
+      if (operand.name == name && operand.address == nullptr) width = std::max(width, operand.width);
+    }
+    if (width_of(part) >= std::min(width, 32U)) return part;
+    Type* type = builder_.getIntNTy(width);
+    Value* before = registers_.lookup(name);
+    if (before == nullptr) before = builder_.getInt(APInt::getSplat(width, APInt(8, abi::fill)));
+    const APInt rest = APInt::getBitsSetFrom(width, width_of(part));
+    Value* kept = builder_.CreateAnd(builder_.CreateZExtOrTrunc(before, type), rest);
+    return builder_.CreateOr(kept, builder_.CreateZExt(part, type));
   }
 
   CallInst& call_;
@@ -394,6 +420,7 @@ void lift_assembly(Function& function) {
     } else {
       // The statement stays, so the part of its translation that was made goes.
       while (call->getPrevNode() != before) call->getPrevNode()->eraseFromParent();
+      if (has_full_barrier(*code)) Builder(call).CreateFence(locked);
     }
   }
 }

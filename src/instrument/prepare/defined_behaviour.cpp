@@ -133,6 +133,10 @@ void saturate(Instruction& cast) {
 
 void define_instruction(Instruction& instruction, SiteTable& sites) {
   const bool is_signed = is_signed_arithmetic(instruction, sites);
+  if (isa<StoreInst>(instruction) && instruction.hasMetadata(LLVMContext::MD_nontemporal)) {
+    Builder builder(&instruction);
+    insert_marker(builder, Marker::streamed, builder.getVoidTy());
+  }
   instruction.dropPoisonGeneratingFlags();
   if (isa<FPMathOperator>(instruction)) instruction.copyFastMathFlags(FastMathFlags());
   LLVMContext& context = instruction.getContext();

@@ -18,6 +18,11 @@ void mark_signed_shifts(Function& function, SiteTable& sites);
 /// Gives `metadata::x86_order` to the `__sync` built-ins. Call it while the code is as clang made it.
 void mark_sync_builtins(Module& module);
 
+// compound_literals.cpp
+
+/// Ends the life of C's compound literals with their blocks. Call it while the code is as clang made it.
+void mark_compound_literals(Function& function);
+
 // trusted_library.cpp
 
 /// Makes the atomics in the headers of libstdc++ keep to the memory model. Call before inlining.

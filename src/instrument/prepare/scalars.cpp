@@ -3,6 +3,7 @@
 //   %c = add <2 x i32> %a, %b   =>   %c = < add %a[0], %b[0],  add %a[1], %b[1] >
 //   %w = load i128, %p          =>   %w = zext (load i64, %p) | zext (load i64, %p + 8) << 64
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "instrument/prepare/prepare.hpp"
 
@@ -227,9 +228,21 @@ class AccessSplitter {
   bool is_volatile_;
 };
 
+/// `movaps` and its kin fault on an address that is not aligned, and the scalars that replace them would not.
+void require_alignment(Builder& builder, Instruction& access) {
+  constexpr std::uint64_t smallest_register = 16;
+  const Align alignment = getLoadStoreAlignment(&access);
+  Value* address = getLoadStorePointerOperand(&access);
+  if (alignment < smallest_register || getKnownAlignment(address, access.getDataLayout()) >= alignment)
+    return;
+  Value* low_bits = builder.CreateAnd(to_bits(builder, address), alignment.value() - 1);
+  insert_marker(builder, Marker::aligned, builder.getVoidTy(), low_bits);
+}
+
 void split_access(Builder& builder, Instruction& access) {
   Type* type = getLoadStoreType(&access);
   if (access.isAtomic() || AccessSplitter::is_simple(type)) return;
+  if (type->isVectorTy()) require_alignment(builder, access);
   AccessSplitter splitter(access, builder);
   if (auto* store = dyn_cast<StoreInst>(&access)) {
     splitter.store(store->getValueOperand(), 0);

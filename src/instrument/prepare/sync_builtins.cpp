@@ -34,8 +34,9 @@ class SyncBuiltins {
     if (source.starts_with("__sync_")) return true;
     const bool is_operator = !source.empty() && !isAlpha(source.front()) && source.front() != '_';
     if (is_operator || source.starts_with("__atomic_")) return false;
-    // A macro hides what was written.
-    return !has_atomic_types();
+    // A macro hides what was written. `__atomic_test_and_set` and `__atomic_exchange` use no temporary
+    // either, and GCC's manual does not promise a full barrier of `__sync_lock_test_and_set`.
+    return update->getOperation() != AtomicRMWInst::Xchg && !has_atomic_types();
   }
 
  private:

@@ -43,6 +43,8 @@ NodeId whole(Shadow shadow) {
       fail(FindingKind::signed_overflow, site,
            "the count of this shift is negative, or too large for its type");
     case signed_overflow: fail(FindingKind::signed_overflow, site, "the result does not fit its signed type");
+    case misaligned_vector:
+      fail(FindingKind::crash, site, "this vector is not aligned as its access requires (SIGSEGV)");
     case unreachable: fail(FindingKind::crash, site, "control reached a point declared unreachable");
     default: fail(FindingKind::crash, site, "the program executed a trap (SIGILL)");
   }
@@ -55,7 +57,8 @@ bool is_silent(abi::Fault fault) {
 
 void fault_natively(abi::Fault fault) {
   if (fault == abi::Fault::unreachable || fault == abi::Fault::trap) __builtin_trap();
-  if (!is_silent(fault)) system_call(SYS_kill, system_call(SYS_getpid), SIGFPE);
+  const int signal = fault == abi::Fault::misaligned_vector ? SIGSEGV : SIGFPE;
+  if (!is_silent(fault)) system_call(SYS_kill, system_call(SYS_getpid), signal);
 }
 
 Word place_of_atomic(abi::Site site, void* address, Shadow address_shadow, const abi::AtomicCall& call) {
@@ -207,6 +210,7 @@ void abi::__heddle_fill(Site site, void* to, Shadow to_shadow, Word byte, Shadow
 
 Word abi::__heddle_atomic(Site site, void* address, Shadow address_shadow, AtomicCall* call) {
   if (!running()) return perform_natively(address, *call) ? 1 : 0;
+  fit_beside_assembly(site, *call);
   return perform_atomic(site, place_of_atomic(site, address, address_shadow, *call), *call) ? 1 : 0;
 }
 
@@ -225,6 +229,10 @@ void abi::__heddle_fence(Site site, Word order) {
     perform_fence(site, static_cast<MemoryOrder>(order));
   else
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+void abi::__heddle_streaming(Word stores) {
+  if (running()) note_streaming(stores != 0);
 }
 
 void abi::__heddle_yield() {

@@ -9,6 +9,7 @@
 #include "runtime/schedule/cells.hpp"
 #include "runtime/sync/lifetime.hpp"
 #include "runtime/sync/openmp.hpp"
+#include "runtime/sync/twins.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
@@ -46,7 +47,10 @@ bool reaches_all(Reachable& walk) {
   for (const Thread& thread : threads_of_run()) {
     if (thread.status != Status::ended) walk.add_pointers_in(thread_local_block(thread.thread_pointer));
     const Lifetime& lifetime = lifetime_of(thread);
-    if (!lifetime.is_joined && !lifetime.is_detached) walk.add_pointer(lifetime.result.word());
+    if (!lifetime.is_joined && !lifetime.is_detached) {
+      note_use_of_result(thread);
+      walk.add_pointer(lifetime.result.word());
+    }
     for (const std::span<Object> blocks : heap_blocks(index(thread.id)))
       for (const Object& block : blocks)
         if (block.origin == Origin::input) walk.add_pointer(block.address);

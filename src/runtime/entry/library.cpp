@@ -44,6 +44,7 @@ void open_context_stack(Arguments arguments) {
 void read_identity(Arguments /*arguments*/) {
   need_team_thread();
   reveal_identity(current());
+  check_thread_is_known(calling_site());
 }
 
 void record_throw(Arguments /*arguments*/) { note_throw(); }

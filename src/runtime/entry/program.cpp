@@ -13,6 +13,7 @@
 #include "runtime/kernel/loading.hpp"
 #include "runtime/kernel/output.hpp"
 #include "runtime/kernel/streams.hpp"
+#include "runtime/memory/tags.hpp"
 #include "runtime/schedule/ending.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
@@ -110,11 +111,19 @@ void call_main(void* raw) {
   call.status = decide_status(status, __heddle_calls.results[0]);
 }
 
+/// After `pthread_exit` in the main thread.
+void stand_in_for_last_thread() {
+  const bool is_last = alone();
+  outlive_other_threads();
+  part<Objects>().main_stands_in = !is_last;
+  revoke_tags();
+}
+
 /// What libc takes for `main`.
 int run_main(int count, char** arguments, char** environment) {
   MainCall call = {count, arguments, environment};
   add_input_arguments(call.count, call.arguments);
-  if (!run_until_thread_exit(call_main, &call)) outlive_other_threads();
+  if (!run_until_thread_exit(call_main, &call)) stand_in_for_last_thread();
   part<ProgramExit>().main_has_returned = true;
   exit_program(call.status, 0);
 }
@@ -141,7 +150,11 @@ void exit_program(int status, Shadow shadow) {
   __builtin_unreachable();
 }
 
-void exit_without_handlers(int status, Shadow shadow) { exit_at_once(decide_status(status, shadow)); }
+void exit_without_handlers(int status, Shadow shadow) {
+  const int decided = decide_status(status, shadow);
+  if (looks_for(FindingKind::leak)) find_leaks(/*main_has_returned=*/false);
+  exit_at_once(decided);
+}
 
 void note_unscheduled_thread() { start.has_unscheduled_thread = true; }
 

@@ -15,6 +15,7 @@
 #include "runtime/base/recorder.hpp"
 #include "runtime/base/trap.hpp"
 #include "runtime/entry/call_faults.hpp"
+#include "runtime/entry/program.hpp"
 #include "runtime/entry/raw_calls.hpp"
 #include "runtime/kernel/bulk_calls.hpp"
 #include "runtime/kernel/changes.hpp"
@@ -65,6 +66,9 @@ long futex(const SystemCall& call) {
   const auto* when = pointer_to<const timespec>(call[3]);
   const clockid_t clock = (call[1] & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
   const bool matches_any = static_cast<std::uint32_t>(call[5]) == FUTEX_BITSET_MATCH_ANY;
+  if (clock == CLOCK_REALTIME &&
+      (operation == FUTEX_WAIT || operation == FUTEX_WAKE || operation == FUTEX_WAKE_BITSET))
+    return -ENOSYS;
   if (operation == FUTEX_WAIT)
     return wait_on_futex(call[0], value, when == nullptr ? for_ever : deadline_after(when));
   if (operation == FUTEX_WAIT_BITSET && matches_any)
@@ -77,7 +81,7 @@ long futex(const SystemCall& call) {
 
 long give_up(GapKind gap) { cut_run(calling_site(), gap); }
 long refuse(const char* operation) { cut_run(calling_site(), GapKind::not_followed, {operation}); }
-long exit_with(int status) { exit_at_once(status); }
+long exit_with(int status) { exit_without_handlers(status, 0); }
 
 long assuming(AssumptionKind kind, long result) {
   add_assumption(kind);

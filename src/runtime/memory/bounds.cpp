@@ -43,6 +43,7 @@ const char* fate_of(const Object& object) {
 }
 
 void check_thread_local(abi::Site site, Range range, Access access) {
+  if (thread_local_variables(main_thread_pointer()).overlaps(range)) check_thread_is_known(site);
   if (!layout::in_regions(range.address)) return;
   const Object* ended =
       part<Objects>().ended_thread_locals.find(layout::region(layout::region_of(range.address)));
@@ -76,6 +77,11 @@ void check_thread_local(abi::Site site, Range range, Access access) {
 }
 
 }  // namespace
+
+void check_thread_is_known(abi::Site site) {
+  if (part<Objects>().main_stands_in)
+    add_gap(site, GapKind::not_followed, {"which thread runs the exit handlers after main's pthread_exit"});
+}
 
 void blame_end_of_life(Failure& failure, const Object& object, Range range) {
   failure.other_site = object.ended_at;

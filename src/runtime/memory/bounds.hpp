@@ -23,4 +23,7 @@ Object* check_bounds(abi::Site site, Range range, Word base, Access access);
 /// with that release, so the range is watched too: a search that goes on must try the other order.
 void blame_end_of_life(Failure& failure, const Object& object, Range range);
 
+/// The running thread uses its identity or its thread-local variables.
+void check_thread_is_known(abi::Site site);
+
 }  // namespace heddle::rt::inline memory

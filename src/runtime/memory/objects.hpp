@@ -70,6 +70,8 @@ struct Objects : RunPart<Objects> {
   RunMap<const char*> element_types;
   /// The thread-local variables of the threads that have ended, by the address of the thread's region.
   RunMap<Object> ended_thread_locals;
+  /// The main thread has ended, and now stands in for whichever thread ends last and runs the exit handlers.
+  bool main_stands_in = false;
 };
 
 /// Once, before the first run.

@@ -25,24 +25,33 @@ struct AccessRecord {
 
 namespace {
 
+constexpr bool is_on_lock(Touching how) {
+  return how == Touching::synchronisation || how == Touching::leaving;
+}
+
+/// By libc or the kernel, for a lock or the like.
+constexpr bool synchronises(Touching how) { return is_on_lock(how) || how == Touching::futex_load; }
+
 constexpr bool writes(Touching how) {
-  return how != Touching::read && how != Touching::atomic_read && how != Touching::synchronisation;
+  return how != Touching::read && how != Touching::atomic_read && !synchronises(how);
 }
 
 constexpr bool is_atomic(Touching how) {
-  return how == Touching::atomic_read || how == Touching::atomic_write || how == Touching::synchronisation;
+  return how == Touching::atomic_read || how == Touching::atomic_write || synchronises(how);
 }
 
 constexpr bool is_remembered(Touching how) { return how != Touching::destruction && how != Touching::unseen; }
 
 constexpr bool can_race(Touching a, Touching b) {
+  if (a == Touching::leaving || b == Touching::leaving)
+    return a == Touching::destruction || b == Touching::destruction;
   return (writes(a) || writes(b)) && !(is_atomic(a) && is_atomic(b));
 }
 
 /// Whether all that races with `earlier` would also race with `later`.
 constexpr bool covers(Touching later, Touching earlier) {
   if (later == earlier) return true;
-  if (later == Touching::synchronisation || later == Touching::possible_write) return false;
+  if (earlier == Touching::leaving || synchronises(later) || later == Touching::possible_write) return false;
   return (writes(later) || !writes(earlier)) && (!is_atomic(later) || is_atomic(earlier));
 }
 
@@ -90,7 +99,9 @@ class RaceCheck {
       const bool is_ordered = earlier.tick <= now_[earlier.rank];
       if (!is_ordered && (earlier.bytes & bytes) != 0 && can_race(how_, earlier.how))
         on_race(earlier, word_address, earlier.bytes & bytes);
-      if (is_ordered && !is_in_doubt(earlier, bytes) && supersedes(earlier)) earlier.bytes &= ~bytes;
+      const bool is_awaited = earlier.how == Touching::leaving && how_ == Touching::write;
+      if (is_awaited || (is_ordered && !is_in_doubt(earlier, bytes) && supersedes(earlier)))
+        earlier.bytes &= ~bytes;
       if (earlier.bytes != 0) {
         link = &earlier.next;
         continue;
@@ -146,12 +157,19 @@ class RaceCheck {
       races_.unseen_races++;
       return;
     }
-    // A lock that is freed too early shows as a use after free, once its memory is watched.
-    const bool is_on_lock = how_ == Touching::synchronisation || earlier.how == Touching::synchronisation;
-    if (is_on_lock && how_ != Touching::write && earlier.how != Touching::write) return;
+    if (how_ == Touching::futex_load || earlier.how == Touching::futex_load) return;
     // A library may order its `free` by means that heddle cannot see.
     if (how_ == Touching::destruction && in_library() && object_->on_heap()) return;
     if (!looks_for(FindingKind::data_race)) return;
+    if ((is_on_lock(how_) || is_on_lock(earlier.how)) && how_ != Touching::write &&
+        earlier.how != Touching::write) {
+      // A lock that is freed too early shows as a use after free, once its memory is watched. It does not if
+      // relaxed atomics keep the two in this order.
+      if (how_ == Touching::destruction)
+        add_gap(site_, GapKind::not_followed,
+                {"freeing a lock or the like that another thread may still be using"});
+      return;
+    }
     const Thread& other = threads_of_run()[earlier.rank];
     if (is_optimistic_ || earlier.is_optimistic)
       add_assumption(AssumptionKind::optimistic_library_reads);
@@ -274,7 +292,7 @@ bool check_for_race(abi::Site site, Range range, Touching how, const Object* obj
   for (Word at = round_down(range.address, layout::line_size); at < range.end(); at += layout::line_size)
     check.on_line(line_at(at), bytes_in_line(at, range));
   auto& touches = recorded().touches;
-  if (settings().recording.touches && how != Touching::synchronisation && !touches.full())
+  if (settings().recording.touches && !synchronises(how) && !touches.full())
     touches.push({stable_name(range), check.site_in_user_code(), current().id, writes(how)});
   return check.has_raced_unwatched();
 }

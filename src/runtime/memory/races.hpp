@@ -24,6 +24,11 @@ enum class Touching : std::uint8_t {
   possible_write,
   /// The same, to all of an object that an unknown call reaches. It is remembered by the object.
   unseen,
+  /// The kernel's load of a futex. If it races, the memory is watched, but that is no finding.
+  futex_load,
+  /// A woken thread's last use of a barrier or condition variable. It races only with the end of the memory,
+  /// and not even with that once the object has been destroyed, which waits for it.
+  leaving,
 };
 
 struct AccessRecord;

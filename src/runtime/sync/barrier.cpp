@@ -3,6 +3,7 @@
 #include "runtime/base/interpose.hpp"
 #include "runtime/base/recorder.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "runtime/sync/leaving.hpp"
 #include "runtime/sync/setup.hpp"
 #include "runtime/sync/wait_queue.hpp"
 
@@ -106,7 +107,9 @@ int wait_at_barrier(pthread_barrier_t* barrier, bool may_use_result) {
   const bool commutes = semantics().reads_from && !is_watched_name(name_of_guess(object));
   // The steps inside a section are not recorded, so the search could not count the arrivals.
   if (commutes && (may_use_result || in_section())) ask_to_watch(name_of_guess(object));
+  enter(object);
   const bool is_last = commutes ? arrive_in_any_order(barrier, object) : arrive_in_order(barrier, object);
+  leave(object);
   return is_last ? PTHREAD_BARRIER_SERIAL_THREAD : 0;
 }
 

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "runtime/schedule/perform.hpp"
+#include "runtime/sync/leaving.hpp"
 #include "runtime/sync/mutex.hpp"
 #include "runtime/sync/setup.hpp"
 #include "runtime/sync/wait_queue.hpp"
@@ -54,8 +55,10 @@ int wait_on_condition(pthread_cond_t* condition, pthread_mutex_t* mutex, Time de
   WaitQueues::Waiter& self = waiter(current());
   self.queue = &queue;
   self.is_cancellable = true;
+  enter(queue);
   unlock_mutex(mutex);
   const bool is_woken = await_wake(queue, is_spurious ? current_time() : deadline);
+  leave(queue);
   const bool is_cancelled =
       is_woken && must_cancel(current()) && self.woken_by == cancellation_of(current()).requested_by;
   const int error = lock_mutex(mutex);

@@ -191,7 +191,10 @@ Thread& create_thread(pthread_t* handle, const pthread_attr_t* attributes, Routi
 
 int join_thread(pthread_t handle, void** result, Time deadline) {
   const Thread& target = thread_once_behind(handle);
-  if (&target == &current()) return EDEADLK;
+  if (&target == &current()) {
+    reveal_identity(target);
+    return EDEADLK;
+  }
   check_joinable(target);
   if (deadline == for_ever)
     before_join(target);

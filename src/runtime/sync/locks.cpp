@@ -6,6 +6,7 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
 #include "runtime/sync/setup.hpp"
+#include "runtime/sync/x86_atomics.hpp"
 
 namespace heddle::rt::inline sync {
 namespace {
@@ -90,6 +91,7 @@ int lock_spin(pthread_spinlock_t* lock, Time deadline) {
 int unlock_spin(pthread_spinlock_t* lock) {
   SyncObject& object = sync_object_of(lock);
   if (object.owner != current().id) fail_on_misuse("this thread unlocks a spin lock that it does not hold");
+  check_nothing_streams(calling_site());
   let_go(object, EventKind::unlock);
   return 0;
 }

@@ -8,6 +8,7 @@
 #include "runtime/base/recorder.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/setup.hpp"
+#include "runtime/sync/x86_atomics.hpp"
 
 namespace heddle::rt::inline sync {
 namespace {
@@ -29,6 +30,7 @@ int ceiling_of(const SyncObject& lock) {
 
 void let_go(SyncObject& lock) {
   release(lock, EventKind::unlock);
+  note_locked_instruction();
   if (lock.attributes.is_robust) unlink_robust(lock, current());
   remove_mark(lock);
 }

@@ -5,6 +5,7 @@
 #include "runtime/base/interpose.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "runtime/sync/leaving.hpp"
 #include "runtime/sync/wait_queue.hpp"
 
 namespace heddle::rt::inline sync {
@@ -80,6 +81,7 @@ void destroy(Range bytes, const char* noun) {
   if (object.owner != ThreadId::none || (object.is_shareable && object.state != 0))
     fail(FindingKind::sync_misuse, calling_site(), "this %s is destroyed while it is locked", noun);
   check_nobody_waits(object, noun, "destroyed");
+  await_leavers(object);
   object.noun = noun;
   set_mark(object, Mark::destroyed);
 }

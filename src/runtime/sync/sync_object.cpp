@@ -4,6 +4,7 @@
 
 #include "runtime/base/failures.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "runtime/sync/x86_atomics.hpp"
 
 namespace heddle::rt::inline sync {
 namespace {
@@ -107,6 +108,13 @@ void fail_on_destroyed(const SyncObject& object) {
   fail(FindingKind::sync_misuse, calling_site(), "this %s has been destroyed", object.noun);
 }
 
+void assume_newest_state(const SyncObject& object) {
+  if (semantics().memory_model != MemoryModel::c11 || !part<CellSteps>().has_weak_order) return;
+  const Clock& now = current_clock();
+  if (!now.covers(clock_named(object.clock)) || !now.covers(clock_named(object.readers_clock)))
+    add_assumption(AssumptionKind::locks_are_never_stale);
+}
+
 bool acquire(SyncObject& object, EventKind kind, Time deadline) {
   const bool blocks = deadline == for_ever;
   Effect effect = effect_on(object, kind, kind == EventKind::lock_shared ? Mode::share : Mode::update);
@@ -119,12 +127,15 @@ bool acquire(SyncObject& object, EventKind kind, Time deadline) {
     effect.acquires = {object.clock};
 
   return perform(calling_site(), effect, [&](Operation& operation) {
-    if (admits(kind, object.state))
+    if (admits(kind, object.state)) {
+      if (!blocks) assume_newest_state(object);
+      note_locked_instruction();
       change_state(object, kind);
-    else if (blocks)
+    } else if (blocks) {
       act_on_cancel();
-    else
+    } else {
       operation.fail();
+    }
   });
 }
 

@@ -98,6 +98,10 @@ inline Effect effect_on(const SyncObject& object, EventKind kind, Mode mode) {
               Use{.where = {Space::sync_object, {object.address, 1}}, .mode = mode, .state = &object.state}}};
 }
 
+/// For a look at the object that does not wait. Under a weak memory model, it could really miss a release
+/// that does not happen before it.
+void assume_newest_state(const SyncObject& object);
+
 /// `kind` is `lock`, `lock_shared` or `take`. Returns false if the deadline came first.
 bool acquire(SyncObject& object, EventKind kind, Time deadline = for_ever);
 /// `kind` is `unlock`, `unlock_shared` or `give`. Returns false if a semaphore can count no higher.

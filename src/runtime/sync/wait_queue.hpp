@@ -10,6 +10,8 @@ struct WaitQueues : RunPart<WaitQueues> {
     /// The queue that the thread is in, until it is woken.
     const SyncObject* queue = nullptr;
     bool is_cancellable = false;
+    /// The barrier or condition variable that the thread has yet to leave, unless that has been destroyed.
+    const SyncObject* inside = nullptr;
     /// The step that last woke the thread, and what that step released.
     EventId woken_by = EventId::none;
     ClockId clock = new_clock();

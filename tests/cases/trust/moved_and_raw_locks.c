@@ -3,6 +3,8 @@
 // CASE: -DRUN=free_mutex_moves => verified
 // CASE: -DRUN=posted_semaphore_moves => inconclusive reason:realloc
 // CASE: -DRUN=held_mutex_is_copied => inconclusive reason:copy
+// CASE: -DRUN=held_rwlock_is_copied => inconclusive reason:copy
+// CASE: -DRUN=held_spin_lock_is_copied => inconclusive reason:copy
 // CASE: -DRUN=raw_rwlock => inconclusive reason:initialised
 // CASE: -DRUN=raw_condition => inconclusive reason:initialised
 #define _GNU_SOURCE
@@ -42,6 +44,21 @@ void held_mutex_is_copied(void) {
   pthread_mutex_lock(&original);
   copy = original;
   pthread_mutex_lock(&copy);
+}
+
+void held_rwlock_is_copied(void) {
+  static pthread_rwlock_t original, copy;
+  pthread_rwlock_rdlock(&original);
+  copy = original;
+  pthread_rwlock_wrlock(&copy);
+}
+
+void held_spin_lock_is_copied(void) {
+  static pthread_spinlock_t original, copy;
+  pthread_spin_init(&original, PTHREAD_PROCESS_PRIVATE);
+  pthread_spin_lock(&original);
+  copy = original;
+  pthread_spin_lock(&copy);
 }
 
 void raw_rwlock(void) {
