@@ -49,6 +49,21 @@ void admit_missing_stale_reads(abi::Site site) {
     add_gap(site, GapKind::stale_reads_not_tried, {state.obstacle});
 }
 
+/// The graph knows only that such calls conflict, and takes each to acquire what those before it released.
+void admit_synchronising_calls() {
+  const CellSteps& state = part<CellSteps>();
+  if (semantics().memory_model == MemoryModel::c11 && state.has_weak_order && state.has_several_callers)
+    add_assumption(AssumptionKind::library_calls_synchronise);
+}
+
+void note_synchronising_call() {
+  CellSteps& state = part<CellSteps>();
+  if (state.first_caller == ThreadId::none) state.first_caller = current().id;
+  if (state.first_caller == current().id || state.has_several_callers) return;
+  state.has_several_callers = true;
+  admit_synchronising_calls();
+}
+
 void note_obstacle(abi::Site site, const char* obstacle) {
   if (part<CellSteps>().obstacle != nullptr) return;
   part<CellSteps>().obstacle = obstacle;
@@ -122,6 +137,7 @@ bool claim_cell(abi::Site site, Range range, MemoryOrder order) {
 
 void note_step_off_cells(abi::Site site, const Event& step) {
   if (alone() || step.access == Access::none) return;
+  if (step.kind == EventKind::call && step.order != MemoryOrder::plain) note_synchronising_call();
   // What a section touches is claimed from inside it.
   if (step.kind == EventKind::section)
     note_obstacle(site, atomic_section);
@@ -201,6 +217,7 @@ void note_memory_order(abi::Site site, MemoryOrder order) {
   part<CellSteps>().has_weak_order = true;
   const bool is_c11 = semantics().memory_model == MemoryModel::c11;
   add_assumption(is_c11 ? AssumptionKind::c11_memory_model : AssumptionKind::sequential_consistency);
+  admit_synchronising_calls();
   admit_missing_stale_reads(site);
 }
 

@@ -14,6 +14,9 @@ struct CellSteps : RunPart<CellSteps> {
   /// The running thread is in a library call that is one step, so it can take no other.
   bool is_in_call = false;
   bool has_weak_order = false;
+  /// Of calls on the kernel's or a library's state.
+  ThreadId first_caller = ThreadId::none;
+  bool has_several_callers = false;
   /// Why some atomic access or section is ordered, as a clause; null if none is.
   const char* obstacle = nullptr;
 };

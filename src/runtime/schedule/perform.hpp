@@ -273,7 +273,10 @@ class Operation {
         event_->after = *use.state;
         log_state(use, use.mode != Mode::destroy);
         break;
-      case Space::futex_word: log_memory(writes(use)); break;
+      case Space::futex_word:
+        check_race(use.where.range, Touching::futex_load, object);
+        log_memory(writes(use));
+        break;
       case Space::wait_queue: break;
       case Space::library_state: log_state(use, true); break;
       case Space::kernel_object:

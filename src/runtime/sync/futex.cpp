@@ -19,6 +19,12 @@ bool holds(Operation& operation, abi::Site site, std::uint32_t expected) {
   return decide(site, equals(found, expected), Event::check);
 }
 
+/// Where there is no `Bucket`: the kernel's lock orders each call on a futex after those before it.
+void pass_through_kernel(const SyncObject& queue) {
+  acquire_from(queue.clock);
+  release_into(queue.clock);
+}
+
 /// One step reads the word and joins the queue, so the word stands for the queue too. Null if the word holds
 /// something else.
 const SyncObject* join_queue_at_once(Word address, std::uint32_t expected) {
@@ -28,6 +34,7 @@ const SyncObject* join_queue_at_once(Word address, std::uint32_t expected) {
   const bool waits = perform(site, effect, [&](Operation& operation) {
     if (!holds(operation, site, expected)) operation.fail();
   });
+  pass_through_kernel(sync_object_at(address));
   if (!waits) return nullptr;
   waiter(current()).queue = &sync_object_at(address);
   return waiter(current()).queue;
@@ -139,7 +146,10 @@ long wait_on_futex(Word address, std::uint32_t expected, Time deadline) {
 long wake_from_futex(Word address, std::uint32_t count) {
   const unsigned most = std::max(count, 1U);
   if (semantics().reads_from) return Bucket(address).wake(most);
-  return notify(sync_object_at(address), most, Space::wait_queue);
+  const SyncObject& queue = sync_object_at(address);
+  const unsigned woken = notify(queue, most, Space::wait_queue);
+  pass_through_kernel(queue);
+  return woken;
 }
 
 }  // namespace heddle::rt::inline sync

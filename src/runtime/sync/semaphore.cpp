@@ -82,6 +82,7 @@ int read_semaphore(sem_t* semaphore, int* count) {
   const SyncObject& counter = counter_of(semaphore);
   perform(calling_site(), effect_on(counter, EventKind::read, Mode::read));
   check_not_destroyed(counter);
+  assume_newest_state(counter);
   store_result(count, static_cast<int>(counter.state));
   return 0;
 }
