@@ -257,6 +257,14 @@ class AxiomaticEnumerator {
     return effect.says.empty() ? Stop::assumption : Stop::exit;
   }
 
+  /// Tells a thread that has failed or exited from one that is blocked at its next instruction.
+  static State final_state(const Prefix& prefix) {
+    State state = prefix.state;
+    for (std::size_t thread = 0; thread < max_threads; thread++)
+      if (prefix.stops[thread] > Stop::spin) state.threads[thread].phase = Thread::ended;
+    return state;
+  }
+
   /// Each thread has ended, stopped or been passed over. That is an execution if none could go on.
   void conclude(Prefix& prefix) {
     bool spins = false;
@@ -268,7 +276,7 @@ class AxiomaticEnumerator {
     const bool has_failed = prefix.has_stopped(Stop::failure);
     if (!has_failed && prefix.has_stopped(Stop::assumption)) return;
     if (!has_failed && !prefix.has_stopped(Stop::exit)) effects_.add_finding(spins ? "hang" : "deadlock");
-    counter_.add(prefix.execution, prefix.state);
+    counter_.add(prefix.execution, final_state(prefix));
   }
 
   const Program& program_;

@@ -57,14 +57,13 @@ class Description {
   std::string text_;
 };
 
-/// How far such a thread has got with its joins depends only on which twin is the stuck one.
-ThreadSet stuck_joiners_of_twins(std::span<const Routine> routines, const State& state) {
+/// Among twins, how far such a thread has got with its joins may depend only on which twin is the stuck one.
+ThreadSet stuck_joiners(std::span<const Routine> routines, const State& state) {
   ThreadSet joiners;
   for (std::size_t thread = 0; thread < routines.size(); thread++) {
     if (state.threads[thread].phase != Thread::running) continue;
     const Statement* next = routines[thread].code[state.threads[thread].next].statement;
-    if (next == nullptr || next->kind != Kind::join) continue;
-    joiners[thread] = std::ranges::count(routines, routines[next->object].number, &Routine::number) > 1;
+    joiners[thread] = next != nullptr && next->kind == Kind::join;
   }
   return joiners;
 }
@@ -87,7 +86,8 @@ ClassCounter::ClassCounter(std::span<const Routine> routines) : routines_(routin
 void ClassCounter::add(const Execution& execution, const State& state) {
   const bool is_new = all_.insert(Description(execution, state, renamings_[0], true).hash()).second;
   if (!is_new) return;
-  const ThreadSet joiners = stuck_joiners_of_twins(routines_, state);
+  const bool has_twins = renamings_.size() > 1;
+  const ThreadSet joiners = has_twins ? stuck_joiners(routines_, state) : ThreadSet{};
   std::size_t least = SIZE_MAX;
   for (const Renaming& renaming : renamings_)
     least = std::min(least, Description(execution, state, renaming, false, joiners).hash());

@@ -106,6 +106,8 @@ ClassBounds class_bounds(const Program& program, const Behaviour& truth, const C
   if (!truth.classes || contender.equivalence != Equivalence::reads_from || !is_verified(seen)) return {};
   // heddle leaves out the rounds of a loop that leave no trace.
   if (uses(program, {Kind::increment, Kind::spin, Kind::spin_lock, Kind::wait_until})) return {};
+  // A waiter that wakes spuriously is out of the oracle's queue at once, but in heddle's until it resumes.
+  if (program.spurious > 0 && uses(program, {Kind::wait})) return {};
 
   const bool tells_twins_apart =
       !contender.options.symmetry && !uses(program, {Kind::barrier, Kind::read_lock, Kind::write_lock});
