@@ -31,7 +31,7 @@ std::string describe_wait(const PendingThread& thread) {
   if (thread.state == PendingThread::State::spinning) return "spins for ever";
   if (const std::optional<std::string> wait = describe_descriptor_wait(thread.next)) return *wait;
   const bool blocker_known = thread.blocker != ThreadId::none;
-  switch (thread.next.kind) {
+  switch (thread.next.intent) {
     case EventKind::join:
       return blocker_known ? "waits for " + name_of(thread.blocker) + " to end" : "waits to join";
     case EventKind::lock:

@@ -129,7 +129,7 @@ void list_pending_threads() {
     PendingThread pending = {.state = state_of(*thread, was_running)};
     pending.next = was_running ? Event{.site = user_site(calling_site())} : state.next;
     // A twin that is stuck behind its elder is stuck as the elder is.
-    if (explaining() && pending.state == PendingThread::State::blocked) pending.next = wanted_step(*thread);
+    if (pending.state == PendingThread::State::blocked) pending.next.intent = wanted_step(*thread).intent;
     pending.next.thread = thread->id;
     pending.next.ordinal = thread->event_count;
     if (pending.state == PendingThread::State::blocked) pending.blocker = blocker_of(*thread);
