@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "consistency/execution_graph.hpp"
 #include "support/check.hpp"
 
 namespace heddle::search {
@@ -58,6 +59,19 @@ std::vector<Range> long_held_locks(const Trace& trace) {
   return locks;
 }
 
+/// Whether a step of another thread comes after `step`, which `thread` took, and before `second`. For a
+/// reader's lock, that is so if the reader's twin has waited for it.
+bool is_followed_before(const HappensBefore& order, ThreadId thread, Position step, Position second) {
+  const Clock past = order.past_of(second);
+  for (std::size_t other = 0; other < past.size(); other++) {
+    if (other == index(thread)) continue;
+    const Position end = std::min(past[other], second);
+    const Position last = consistency::last_before(order.steps_of(static_cast<ThreadId>(other)), end);
+    if (last != nowhere && holds(order.past_of(last), thread, step)) return true;
+  }
+  return false;
+}
+
 Position first_new_step(NewPart new_part) { return new_part.first + (new_part.is_outcome ? 1 : 0); }
 
 }  // namespace
@@ -95,6 +109,7 @@ void RaceFinder::report(const Trace& trace, Position first, Position second, con
       const auto unlock = std::ranges::lower_bound(steps, first);
       HEDDLE_CHECK(unlock != steps.begin());
       first = unlock[-1];
+      if (is_followed_before(order_, earlier.thread, first, second)) return;
       past_.assign(past.begin(), past.end());
       past_[index(earlier.thread)] = first;
       past = past_;
