@@ -46,11 +46,12 @@ std::size_t fuzz(Judge& judge, Model model, const Options& options) {
     std::vector<Program> programs;
     while (programs.size() < batch_size)
       programs.push_back(generate(seed + programs.size(), options.features, options.required, model));
-    seed += batch_size;
     for (const Disagreement& found : judge.examine(programs, options.failures - failures)) {
+      fmt::print("from seed {}, ", seed);
       save(judge.shrink(found), options.out);
       failures++;
     }
+    seed += batch_size;
   }
   fmt::print("seeds {} to {}: ", options.seed, seed - 1);
   return failures;

@@ -35,6 +35,11 @@ bool has_subtler_races(const Program& program, const Behaviour& truth) {
   return uses(program, {Kind::release}) || (!needs_happens_before(program) && has_attempts(program));
 }
 
+bool is_indexed_plain_access(Statement statement) {
+  if (statement.place.form != Place::Form::indexed) return false;
+  return statement.place.region == Place::Region::plain || order_of(statement) == Ordering::plain;
+}
+
 bool is_verified(const Observation& seen) { return seen.summary.exhaustive && seen.summary.gaps.empty(); }
 
 /// Whether the search has not met everything, for a reason that it may have.
@@ -112,6 +117,8 @@ ClassBounds class_bounds(const Program& program, const Behaviour& truth, const C
   const bool tells_twins_apart =
       !contender.options.symmetry && !uses(program, {Kind::barrier, Kind::read_lock, Kind::write_lock});
   ClassBounds bounds{.least = tells_twins_apart ? truth.classes->all : truth.classes->fewest};
+  // One run of heddle's follows all the addresses that inputs can give to an access that is no step.
+  if (program.inputs > 0 && any_statement(program, is_indexed_plain_access)) bounds.least = 0;
   // To heddle each chance to fail spuriously is a step, a wait unlocks in a step of its own, and exits
   // conflict.
   const bool has_more_steps = program.spurious > 0 || uses(program, {Kind::exit}) ||
