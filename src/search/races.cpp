@@ -72,6 +72,13 @@ bool is_followed_before(const HappensBefore& order, ThreadId thread, Position st
   return false;
 }
 
+/// Whether a compare-exchange failed although the trace shows the value that it expected.
+bool fails_on_dead_memory(const Event& attempt) {
+  const bool shows_value = attempt.footprint.size <= sizeof attempt.before;
+  return attempt.intent == EventKind::update && attempt.kind == EventKind::read &&
+         !attempt.has(Event::spurious) && shows_value && attempt.before == attempt.expected;
+}
+
 Position first_new_step(NewPart new_part) { return new_part.first + (new_part.is_outcome ? 1 : 0); }
 
 }  // namespace
@@ -123,7 +130,8 @@ bool RaceFinder::treat_attempt_as_write(const Trace& trace, const Race& race) {
   const Range wanted = race.second.footprint;
   const bool is_partly_written =
       first.access == Access::write && (is_bounded_section(first) || !covers(first.footprint, wanted));
-  if (!race.second.has(Event::attempt) || !is_partly_written) return false;
+  if (!race.second.has(Event::attempt)) return false;
+  if (!is_partly_written && !fails_on_dead_memory(race.second)) return false;
   return order_.treat_as_write(wanted);
 }
 

@@ -53,8 +53,8 @@ class RaceFinder {
   /// Must come before `find`. If it returns true, more steps conflict, and all races found so far are stale.
   bool treat_read_locks_as_writes(const Trace& trace);
   /// An attempt that goes ahead of a write to only part of its memory could turn into a write, and then
-  /// conflict with reads that the race knows nothing of. Returns whether such an attempt is newly treated as
-  /// a write.
+  /// conflict with reads that the race knows nothing of. On freed memory, it could stay a read where the
+  /// values promise a write. Returns whether such an attempt is newly treated as a write.
   bool treat_attempt_as_write(const Trace& trace, const Race& race);
 
   [[nodiscard]] HappensBefore& order() { return order_; }
