@@ -71,27 +71,37 @@ def start_up(scratch: Path) -> None:
               f" {ours / theirs:.1f} times as long")
 
 
+def executions(scratch: Path) -> None:
+    """How many executions the default search needs, under each memory model."""
+    for workload, size in (("last_writer.c", 9), ("lock_order.c", 12), ("readers.c", 30), ("atomic_counter.c", 5),
+                           ("sequence_lock.c", 4), ("ring_buffer.c", 8)):
+        for model in ("c11", "sc"):
+            cost, report = search(scratch, workload, size, "--memory-model", model)
+            print(f"{workload}, N = {size}, {model}: {report['verdict']} after"
+                  f" {report['stats']['exhaustive_executions']} executions and {cost.cpu:.2f} s", flush=True)
+
+
 def growth(scratch: Path) -> None:
-    """dpor's time and memory for ten times the executions."""
-    for workload, size in (("lock_order.c", 10), ("inputs_and_locks.c", 8)):
+    """graph's time and memory for ten times the runs."""
+    for workload, size in (("ring_buffer.c", 10), ("inputs_and_locks.c", 8)):
         program = instrument(scratch, workload, size)
         figures = []
         for runs in (5_000, 50_000):
-            command: Command = [HEDDLE, "check", program, "--strategy", "dpor", "-j", "1", "--time", "10m",
+            command: Command = [HEDDLE, "check", program, "--strategy", "graph", "-j", "1", "--time", "10m",
                                 "--max-runs", str(runs), "--out", scratch / "out"]
             figures.append((measure(command, 1).cpu, peak_megabytes(command)))
-            if json.loads((scratch / "out/report.json").read_text())["stats"]["executions"] != runs:
-                raise RuntimeError(f"{workload}: the search did not make {runs} executions")
+            if json.loads((scratch / "out/report.json").read_text())["stats"]["runs"] != runs:
+                raise RuntimeError(f"{workload}: the search did not make {runs} runs")
         (short, small), (long, large) = figures
         print(f"{workload}, N = {size}: {short:.2f} s and {small:.1f} MB, then {long:.2f} s and {large:.1f} MB;"
               f" {long / short:.1f} times the time, {large / small:.2f} times the memory", flush=True)
 
 
 def portfolio(scratch: Path) -> None:
-    """auto against dpor alone, on programs that can be exhausted."""
-    for workload, size in (("lock_order.c", 7), ("readers.c", 13), ("inputs_and_locks.c", 5), ("bits.c", 13)):
-        dpor, auto = (search(scratch, workload, size, "--strategy", name)[0].cpu for name in ("dpor", "auto"))
-        print(f"{workload}, N = {size}: dpor {dpor:.2f} s, auto {auto:.2f} s, {auto / dpor:.2f} times", flush=True)
+    """auto against graph alone, on programs that can be exhausted."""
+    for workload, size in (("atomic_counter.c", 6), ("ring_buffer.c", 6), ("inputs_and_locks.c", 5), ("bits.c", 13)):
+        graph, auto = (search(scratch, workload, size, "--strategy", name)[0].cpu for name in ("graph", "auto"))
+        print(f"{workload}, N = {size}: graph {graph:.2f} s, auto {auto:.2f} s, {auto / graph:.2f} times", flush=True)
 
 
 def both(scratch: Path) -> None:
@@ -111,7 +121,8 @@ def both(scratch: Path) -> None:
 def workers(scratch: Path) -> None:
     """-j 2 against -j 1, in wall time. It needs two idle cores."""
     for workload, size in SCALING_WORKLOADS:
-        (one, first), (two, second) = (search(scratch, workload, size, "-j", jobs) for jobs in "12")
+        (one, first), (two, second) = (search(scratch, workload, size, "-j", jobs, "--without", "symmetry")
+                                       for jobs in "12")
         results = {(each["verdict"], each["stats"]["exhaustive_executions"]) for each in (first, second)}
         if len(results) != 1:
             raise RuntimeError(f"{workload}: the results differ: {results}")
@@ -197,9 +208,9 @@ def guided(_scratch: Path) -> None:
 
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
-    "growth": growth, "portfolio": portfolio, "concrete": concrete, "checkpoints": checkpoints,
-    "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units, "peers": peers,
-    "memory": memory, "both": both, "solver": solver, "interference": interference, "guided": guided,
+    "executions": executions, "growth": growth, "portfolio": portfolio, "concrete": concrete,
+    "checkpoints": checkpoints, "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units,
+    "peers": peers, "memory": memory, "both": both, "solver": solver, "interference": interference, "guided": guided,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
 COMPARISONS: dict[str, Callable[[Path, Path], None]] = {"run-cost": run_cost, "concrete": concrete}
 

@@ -21,7 +21,9 @@ auto timed(double& microseconds, auto action) {
 }
 
 void measure(const char* program, const char* strategy) {
-  const SearchConfiguration configuration{.launch = {.executable = program}, .strategy = strategy};
+  SearchConfiguration configuration{.launch = {.executable = program}, .strategy = strategy};
+  // With symmetry, some workloads end before they have a second unit.
+  configuration.options.symmetry = false;
   findings::ProgramUnderTest tested(configuration.launch);
   Explorer explorer(tested, configuration);
   Job job{.unit = WorkUnit{}, .seconds = 1e3, .seconds_left = 1e3};
