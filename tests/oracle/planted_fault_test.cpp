@@ -147,5 +147,18 @@ TEST(PlantedFault, CatchesASeqCstAxiomThatTakesInReleaseStores) {
   EXPECT_TRUE(what.starts_with("missed")) << what;
 }
 
+TEST(PlantedFault, CatchesSymmetryThatNeverTellsTwinsApart) {
+  const Misled::Lie hides_requests = [](Trace& trace, std::span<Event>) { trace.racing = {}; };
+  Contender contender = graph_contender(Model::sc);
+  Judge judge = judge_of_broken(contender, hides_requests);
+  const auto found = first_disagreement(judge, 0, twins);
+  ASSERT_TRUE(found);
+  EXPECT_TRUE(found->what.starts_with("missed")) << found->what;
+
+  // The lie does that program no other harm.
+  contender.options.symmetry = false;
+  EXPECT_TRUE(judge_of_broken(contender, hides_requests).examine({&found->program, 1}).empty());
+}
+
 }  // namespace
 }  // namespace oracle
