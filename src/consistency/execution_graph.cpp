@@ -18,6 +18,13 @@ bool is_on_kernel_or_library(const Event& step) {
   return step.kind == EventKind::call || step.kind == EventKind::choose;
 }
 
+/// The seq_cst axiom orders more where a thread does something on another location. A step that only heddle
+/// takes must not count as that.
+bool is_operation(const Event& step) {
+  const bool is_added = step.has(Event::check) && !step.has(Event::on_cell);
+  return step.kind != EventKind::follow && step.kind != EventKind::choose && !is_added;
+}
+
 bool is_enabled_by_source(const Event& step) {
   return step.kind == EventKind::start || step.kind == EventKind::join || step.kind == EventKind::resume;
 }
@@ -59,7 +66,8 @@ void ExecutionGraph::add(const Event& event, Clock past) {
   if (!own_steps.empty()) {
     const Position previous = own_steps.back();
     vertex.previous = previous;
-    vertex.elsewhere = previous;
+    vertex.last_operation = vertices_[previous].last_operation;
+    vertex.elsewhere = vertices_[previous].elsewhere;
     vertex.view = vertices_[previous].view;
     vertex.last_seq_cst = vertices_[previous].last_seq_cst;
     vertex.last_seq_cst_fence = vertices_[previous].last_seq_cst_fence;
@@ -67,6 +75,10 @@ void ExecutionGraph::add(const Event& event, Clock past) {
     book.unfenced = books_[previous].unfenced;
   }
   own_steps.push_back(last());
+  if (is_operation(event)) {
+    vertex.elsewhere = vertex.last_operation;
+    vertex.last_operation = last();
+  }
 
   if (!expiries_.empty()) follow(expiries_.back());
   if (event.kind == EventKind::expire) {
@@ -112,8 +124,8 @@ void ExecutionGraph::add_object_access(const Event& event) {
 
 void ExecutionGraph::list_access(MemoryOrder order) {
   Vertex& vertex = vertices_.back();
-  if (vertex.previous != nowhere && vertices_[vertex.previous].cell == vertex.cell)
-    vertex.elsewhere = vertices_[vertex.previous].elsewhere;
+  if (vertex.elsewhere != nowhere && vertices_[vertex.elsewhere].cell == vertex.cell)
+    vertex.elsewhere = vertices_[vertex.elsewhere].elsewhere;
   Accessor& accessor = accessor_of(vertex.cell, vertex.thread);
   if (!accessor.accesses.empty())
     vertex.last_seq_cst_on_cell = vertices_[accessor.accesses.back()].last_seq_cst_on_cell;

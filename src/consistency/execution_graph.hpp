@@ -60,7 +60,9 @@ struct Vertex {
 
   // Earlier steps of its thread, or `nowhere`.
   Position previous = nowhere;
-  /// The last that is not on the same cell.
+  /// The last that is an operation of the program, which may be this step.
+  Position last_operation = nowhere;
+  /// The last operation that is not on the same cell as `last_operation`.
   Position elsewhere = nowhere;
   /// The last seq_cst step, fence, and access to the same cell. Each may be this step.
   Position last_seq_cst = nowhere;

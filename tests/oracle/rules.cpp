@@ -40,6 +40,10 @@ bool is_indexed_plain_access(Statement statement) {
   return statement.place.region == Place::Region::plain || order_of(statement) == Ordering::plain;
 }
 
+bool tries_write_lock(const Statement& statement) {
+  return statement.kind == Kind::write_lock && statement.patience != Patience::blocking;
+}
+
 bool is_verified(const Observation& seen) { return seen.summary.exhaustive && seen.summary.gaps.empty(); }
 
 /// Whether the search has not met everything, for a reason that it may have.
@@ -124,7 +128,9 @@ ClassBounds class_bounds(const Program& program, const Behaviour& truth, const C
   const bool has_more_steps = program.spurious > 0 || uses(program, {Kind::exit}) ||
                               (uses(program, {Kind::wait}) && has_attempts(program)) ||
                               std::ranges::any_of(program.threads, is_bystander);
-  if (!has_more_steps && !has_hardened(seen)) bounds.most = truth.classes->all;
+  // A try-lock for writing conflicts with its like even if both fail.
+  const bool has_more_conflicts = has_hardened(seen) || any_statement(program, tries_write_lock);
+  if (!has_more_steps && !has_more_conflicts) bounds.most = truth.classes->all;
   return bounds;
 }
 
