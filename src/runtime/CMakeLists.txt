@@ -5,6 +5,7 @@ set_target_properties(heddle-rt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_LIB
 target_link_options(heddle-rt PRIVATE -nostdlib++ LINKER:-z,now,-z,defs,-Bsymbolic-functions)
 # The guard against side effects has to stand before any other library's constructor runs.
 target_link_options(heddle-rt PRIVATE LINKER:-z,initfirst)
+target_link_options(heddle-rt PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/hidden_symbols.map)
 target_link_libraries(heddle-rt PRIVATE m)
 
 add_compile_options(
