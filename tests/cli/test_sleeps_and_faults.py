@@ -44,7 +44,8 @@ class Sleeps(Recorded):
         self.assertIn("--sleeps order", " ".join(self.check(*program, "--resume", verdict="verified")["assumptions"]))
 
     def test_a_framework_has_order_and_no_faults_of_its_own(self) -> None:
-        self.run_command(BUILD / "bin/heddle-c++", PROGRAMS / "sleeping_test.cpp", "-lgtest", "-lgtest_main", "-o", "tests")
+        self.run_command(BUILD / "bin/heddle-c++", PROGRAMS / "sleeping_test.cpp", "-lgtest", "-lgtest_main",
+                         "-o", "tests")
         self.check("tests", verdict="verified")
         self.check("tests", *RACE, verdict="bug")
         self.check("tests", "--faults", "1", "--fault", "allocation", verdict="verified")

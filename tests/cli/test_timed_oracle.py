@@ -24,14 +24,15 @@ class TimedOracle(InFolder):
         source += f"int main(int count, char **words) {{\n  switch (atoi(words[1])) {{\n{cases}  }}\n}}\n"
         self.run_command(BUILD / "bin/heddle-cc", "-w", self.write("programs.c", source), "-o", "programs")
         for seed, sticks in can_stick.items():
-            wanted = {number: line for number, line in enumerate(source.splitlines(), 1) if f"outcome of {seed}:" in line}
+            lines = enumerate(source.splitlines(), 1)
+            wanted = {number: line for number, line in lines if f"outcome of {seed}:" in line}
             for search in SEARCHES:
                 with self.subTest(seed=seed, search=search):
                     self.compare(seed, search, wanted, sticks)
 
     def compare(self, seed: int, search: tuple[str, ...], wanted: dict[int, str], can_stick: bool) -> None:
-        report = self.check("programs", "--sleeps", "order", "--faults", str(FAULTS), "--fault", "allocation", "-j", "1",
-                            "--keep-going", "--strategy", *search, "--", str(seed),
+        report = self.check("programs", "--sleeps", "order", "--faults", str(FAULTS), "--fault", "allocation",
+                            "-j", "1", "--keep-going", "--strategy", *search, "--", str(seed),
                             verdict="bug" if can_stick else "verified")
         self.assertLessEqual(set(kinds(report)), {"deadlock", "hang"})
         self.assertEqual(report["reasons"], [])

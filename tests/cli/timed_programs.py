@@ -56,7 +56,8 @@ SOURCE = {
     "take": "LOG(sem_timedwait(&semaphore, &deadlines[{b}]) == 0);",
     "allocate": "{{ void *block = malloc(1); LOG(block != NULL); free(block); }}",
 }
-SIMPLE = ["sleep"] * 4 + ["load", "store"] * 2 + ["add", "spin", "poll", "signal", "broadcast", "post", "take", "allocate"]
+SIMPLE = (["sleep"] * 4 + ["load", "store"] * 2
+          + ["add", "spin", "poll", "signal", "broadcast", "post", "take", "allocate"])
 
 
 def draw(dice: random.Random) -> list[Routine]:

@@ -189,6 +189,7 @@ final class Expiries {
                 || failure.position <= firstEarly) {
             return false;
         }
-        return overtaken.stream().anyMatch(thread -> thread.stop != VmThread.Stop.ENDED || thread.lastStep >= failure.position);
+        return overtaken.stream()
+                .anyMatch(thread -> thread.stop != VmThread.Stop.ENDED || thread.lastStep >= failure.position);
     }
 }
