@@ -16,6 +16,7 @@
 #include "instrument/emit/emit.hpp"
 #include "instrument/facts/facts.hpp"
 #include "instrument/prepare/prepare.hpp"
+#include "instrument/prepare/simd_loops.hpp"
 
 namespace heddle::instrument {
 namespace {
@@ -45,6 +46,7 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
       name_results(function);
       lift_assembly(function);
       repair_trusted_library(function);
+      note_simd_loops(function);
       mark_optimistic_loops(function, sites);
     }
     define_behaviour(function, sites);

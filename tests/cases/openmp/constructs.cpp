@@ -202,9 +202,9 @@ static void locks() {
 static int fibonacci(int n) {
   if (n < 2) return n;
   int a, b;
-#pragma omp task shared(a) final(n < 4)
+#pragma omp task shared(a) untied final(n < 4)
   a = fibonacci(n - 1);
-#pragma omp task shared(b) untied if (n != 5)
+#pragma omp task shared(b) if (n != 5)
   b = fibonacci(n - 2);
 #pragma omp taskwait
   return a + b;

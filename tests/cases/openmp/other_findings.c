@@ -7,6 +7,7 @@
 // CASE: -fopenmp -DACT=leak_in_region => bug:leak
 // CASE: -fopenmp -DACT=large_dynamic_loop => verified executions=23 assuming:patterns assuming:team
 // CASE: -fopenmp -DACT=independent_tasks => verified executions=2
+// CASE: -fopenmp -DACT=vector_loop => verified assuming:simd
 // CASE: -fopenmp -DACT=league => inconclusive reason:teams
 #include <omp.h>
 #include <stdlib.h>
@@ -73,6 +74,11 @@ void independent_tasks(void) {
 #pragma omp task
     cells[i] = i;
   }
+}
+
+void vector_loop(void) {
+#pragma omp parallel for simd
+  for (int i = 0; i < 100; i++) cells[i] = i;
 }
 
 void league(void) {
