@@ -84,6 +84,7 @@ class DatagramSocket final : public Socket {
     Socket* receiver = find_receiver(*this, destination, error);
     if (receiver != nullptr && receiver->is_in_kernel())
       cut_run(calling_site(), GapKind::not_followed, {"an address for one of a pair of datagram sockets"});
+    if (receiver != nullptr) receiver->touch();
     return static_cast<DatagramSocket*>(receiver);
   }
 

@@ -23,7 +23,7 @@ long Description::bytes_waiting() const {
 }
 
 void Description::touch() const {
-  note_use(object->first_user);
+  note_use(object->users);
   if (log_is_open()) log_read({address_of(&object->changes), sizeof(Word)});
 }
 
@@ -52,6 +52,7 @@ void Description::let_go() {
 
 void Description::close_if_unused() {
   if (descriptor_count != 0 || holds != 0) return;
+  touch();
   acquire();
   release();
   while (interests != nullptr) interests->set->on_target_closed(*interests);

@@ -28,8 +28,8 @@ struct KernelObject {
   /// Each call acquires and releases it, as if it were a lock. That hides no race, since the search tries the
   /// calls in each order.
   ClockId clock = new_clock();
-  /// For `note_use`.
-  Slot first_user = Slot::all;
+  Slot slot = new_slot();
+  Users users;
   /// A loop that polls in vain waits for this count to change.
   Word changes = 0;
 };
@@ -98,6 +98,9 @@ class Description {
   /// Counts the changes that a call can tell from whether it was already waiting, such as a `close`.
   unsigned disturbances = 0;
   Interest* interests = nullptr;
+  /// The calls that have given it a number, and those whose footprint came from such a number.
+  Deeds openings;
+  Deeds lookups;
 
  protected:
   ~Description() = default;

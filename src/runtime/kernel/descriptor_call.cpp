@@ -22,11 +22,23 @@ bool has_step() { return scheduled(current()).is_in_file_call; }
 /// The order is spelled out, since a step that conflicts with all has none by default.
 Use use_of(Range footprint) { return {{Space::kernel_object, footprint}, Mode::write, MemoryOrder::acq_rel}; }
 
-Range footprint_for(const DescriptorCall::Request& request, std::span<const Watch> watches) {
-  if (request.changes_table || has_step() || watches.empty()) return all_descriptors;
-  const Slot slot = slot_of(watches.front().descriptor);
-  const auto is_alike = [slot](const Watch& watch) { return slot_of(watch.descriptor) == slot; };
-  return footprint_of(std::ranges::all_of(watches, is_alike) ? slot : Slot::all);
+/// Before the step. It leaves in the watch what the step is expected to find.
+Slot look_up_slot(Watch& watch) {
+  watch.description = find_description(watch.descriptor);
+  if (watch.description == nullptr || is_contested(watch.descriptor)) return Slot::all;
+  if (!watch.description->openings.have_all_happened_before()) contest(watch.descriptor);
+  watch.description->lookups.add();
+  return watch.description->object->slot;
+}
+
+Range footprint_for(const DescriptorCall::Request& request, std::span<Watch> watches) {
+  std::optional<Range> shared;
+  for (Watch& watch : watches) {
+    const Slot slot = look_up_slot(watch);
+    const Range own = footprint_of(slot == Slot::all ? slot : request.slot.value_or(slot));
+    shared = !shared || *shared == own ? own : all_descriptors;
+  }
+  return has_step() ? all_descriptors : shared.value_or(all_descriptors);
 }
 
 DescriptorKind kind_of(const Description* description) {
@@ -91,11 +103,13 @@ void DescriptorCall::take_step() {
 void DescriptorCall::look(unsigned expiries) {
   if (expiries != 0) wait_until(time_after(expiries, time_before_step_));
   for (Watch& watch : watches_) {
-    if (!has_waited_) watch.description = find_description(watch.descriptor);
-    if (watch.description != nullptr)
-      watch.description->acquire();
-    else if (watch.descriptor >= 0)
-      note_use_of_files();
+    Description* found = has_waited_ ? watch.description : find_description(watch.descriptor);
+    if (found != watch.description) contest(watch.descriptor);
+    watch.description = found;
+    if (found != nullptr) found->touch();
+  }
+  for (const Watch& watch : watches_) {
+    if (watch.description != nullptr) watch.description->acquire();
   }
   // The clocks have brought the thread's time up to date.
   for (const Watch& watch : watches_)
@@ -244,8 +258,9 @@ long DescriptorCall::finish_unchanged(long result) {
 }
 
 void change_descriptors(DescriptorAction action, int descriptor) {
+  const Slot slot = action == DescriptorAction::make ? Slot::table : Slot::all;
   const Effect effect = {.visibility = has_step() ? Visibility::never : Visibility::always,
-                         .accesses = {use_of(all_descriptors)}};
+                         .accesses = {use_of(footprint_of(slot))}};
   perform(calling_site(), effect, [&](Operation& operation) {
     const DescriptorStep label = {descriptor, action, kind_of(find_description(descriptor))};
     if (effect.visibility == Visibility::always) operation.event().expected = label.packed();

@@ -1,6 +1,8 @@
 // The steps of a call on descriptors, and the one place where such a call waits.
 #pragma once
 
+#include <optional>
+
 #include "runtime/base/threads.hpp"
 #include "runtime/kernel/description.hpp"
 
@@ -58,8 +60,8 @@ class DescriptorCall {
     DescriptorAction action;
     /// The call has a flag or a time-out of zero that keeps it from blocking.
     bool never_waits = false;
-    /// The call may make a descriptor, or tie objects together.
-    bool changes_table = false;
+    /// The call's slot, if that is not the slot of the objects that it names.
+    std::optional<Slot> slot;
     /// The call reads or writes a buffer in watched memory.
     bool conflicts_with_all = false;
   };
@@ -105,7 +107,7 @@ class DescriptorCall {
   bool has_worked_ = false;
 };
 
-/// The only step of a call that makes, closes or connects descriptors, and does not wait.
+/// The only step of a call that makes or closes descriptors.
 void change_descriptors(DescriptorAction action, int descriptor = -1);
 
 /// For `Description::notify`.

@@ -39,23 +39,47 @@ void ask_to_link(Slot a, Slot b) {
   if (a != b) ask_to_watch(name_of_link(index(std::min(a, b)), index(std::max(a, b))));
 }
 
+/// Numbers that share a name are contested together.
+Range name_of_number(int descriptor) {
+  constexpr unsigned names = 256;
+  return name_of_link(slot_count, static_cast<unsigned>(descriptor) % names);
+}
+
+/// Unlike a thread's id, it is the same in every worker.
+Word hash_of_name(ThreadId thread) {
+  if (thread == ThreadId::main) return 0;
+  const ThreadName name = channel->threads[index(thread)];
+  return mix(hash_of_name(name.creator) + name.ordinal + 1);
+}
+
 }  // namespace
 
-Slot slot_of(int descriptor) {
-  Slot*& lowest = part<DescriptorSlots>().lowest;
-  if (lowest == nullptr) lowest = read_links().data();
-  return lowest[1 + static_cast<unsigned>(descriptor) % (slot_count - 1)];
+Slot new_slot() {
+  constexpr unsigned first = index(Slot::first_of_objects);
+  unsigned& count = part<DescriptorSlots>().object_counts[index(current().id)];
+  count++;
+  return static_cast<Slot>(first + (hash_of_name(current().id) + count) % (slot_count - first));
 }
 
 Range footprint_of(Slot slot) {
-  return slot == Slot::all ? all_descriptors : Range{all_descriptors.address + index(slot), 1};
+  Slot*& lowest = part<DescriptorSlots>().lowest;
+  if (lowest == nullptr) lowest = read_links().data();
+  const Slot shared = lowest[index(slot)];
+  return shared == Slot::all ? all_descriptors : Range{all_descriptors.address + index(shared), 1};
 }
 
-void note_use(Slot& first_user) {
-  const Slot user = slot_of_last_step();
-  if (user == Slot::all) return;
-  if (first_user == Slot::all) first_user = user;
-  ask_to_link(first_user, user);
+void note_use(Users& users) {
+  const Slot slot = slot_of_last_step();
+  if (slot == Slot::all) return;
+  if (slot != users.slot && !users.steps.have_all_happened_before()) ask_to_link(users.slot, slot);
+  users.slot = slot;
+  users.steps.add();
+}
+
+bool is_contested(int descriptor) { return is_watched_name(name_of_number(descriptor)); }
+
+void contest(int descriptor) {
+  if (!alone()) ask_to_watch(name_of_number(descriptor));
 }
 
 void note_use_of_files() { ask_to_link(Slot::all, slot_of_last_step()); }

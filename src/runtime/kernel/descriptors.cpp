@@ -48,6 +48,7 @@ void for_each_descriptor_of(const Description& description, Visit visit) {
 void attach(int descriptor, Description& description) {
   table().descriptions[descriptor] = &description;
   description.descriptor_count++;
+  description.openings.add();
 }
 
 /// Comes before the descriptor is closed or replaced.
@@ -57,6 +58,7 @@ void detach(int descriptor) {
     release_on_closing(descriptor);
     return;
   }
+  if (!description->lookups.have_all_happened_before()) contest(descriptor);
   table().descriptions[descriptor] = nullptr;
   description->descriptor_count--;
   description->disturbances++;

@@ -22,7 +22,7 @@ constexpr unsigned last_automatic_port = 60999;
 
 template <class Predicate>
 Socket* find_socket(Predicate predicate) {
-  note_use(part<Ports>().first_user);
+  note_use(part<Ports>().users);
   Socket* each = part<Ports>().newest;
   while (each != nullptr && (each->binding == Binding::none || !predicate(*each))) each = each->older;
   return each;
@@ -182,7 +182,7 @@ void bind_automatically(Socket& socket) {
 }
 
 void unbind(Socket& socket) {
-  note_use(part<Ports>().first_user);
+  note_use(part<Ports>().users);
   if (socket.binding == Binding::held) socket.binding = Binding::given_up;
 }
 

@@ -15,8 +15,7 @@ struct Ports : RunPart<Ports> {
   /// All the run's sockets, closed ones too, linked through `Socket::older`.
   Socket* newest = nullptr;
   unsigned automatic_count = 0;
-  /// For `note_use`.
-  Slot first_user = Slot::all;
+  Users users;
 };
 
 /// These return 0 or the negated error number. An address has passed `check_address`.

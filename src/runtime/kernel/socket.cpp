@@ -92,6 +92,8 @@ long ConnectionSocket::accept(int flags) {
 }
 
 void ConnectionSocket::stop_listening() {
+  // A `connect` that finds no listener has looked only at the table.
+  if (is_listening_) note_use(part<Ports>().users);
   is_listening_ = false;
   while (has_offer()) take_offer().let_go();
 }

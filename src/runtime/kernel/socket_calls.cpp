@@ -68,7 +68,7 @@ long make_socket_pair(const SystemCall& call) {
 long bind_socket(const SystemCall& call) {
   SocketAddress address;
   if (const long error = load_address(address, call[1], call.integer(2))) return error;
-  const Request request = {.action = DescriptorAction::set_up, .changes_table = true};
+  const Request request = {.action = DescriptorAction::set_up, .slot = Slot::all};
   return with_socket(call.integer(0), request, [&](Socket& socket) {
     // Old programs leave the family out, and Linux lets them.
     if (socket.family == AF_INET && address.family() == AF_UNSPEC &&
@@ -80,7 +80,7 @@ long bind_socket(const SystemCall& call) {
 }
 
 long listen_on_socket(const SystemCall& call) {
-  const Request request = {.action = DescriptorAction::set_up, .changes_table = true};
+  const Request request = {.action = DescriptorAction::set_up, .slot = Slot::all};
   return with_socket(call.integer(0), request,
                      [&](Socket& socket) { return socket.listen(call.integer(1)); });
 }
@@ -88,7 +88,7 @@ long listen_on_socket(const SystemCall& call) {
 long connect_socket(const SystemCall& call) {
   SocketAddress address;
   if (const long error = load_address(address, call[1], call.integer(2))) return error;
-  const Request request = {.action = DescriptorAction::connect, .changes_table = true};
+  const Request request = {.action = DescriptorAction::connect, .slot = Slot::table};
   return with_socket(call.integer(0), request, writable, [&](Socket& socket, DescriptorCall& steps) {
     if (address.size >= sizeof(sa_family_t) && address.family() == AF_UNSPEC)
       cut_run(calling_site(), GapKind::not_followed, {"dissolving a socket's connection"});
@@ -101,7 +101,7 @@ long connect_socket(const SystemCall& call) {
 long accept_connection(const SystemCall& call) {
   const int flags = call.number == SYS_accept4 ? call.integer(3) : 0;
   if ((flags & ~type_flags) != 0) return -EINVAL;
-  const Request request = {.action = DescriptorAction::accept, .changes_table = true};
+  const Request request = {.action = DescriptorAction::accept, .slot = Slot::table};
   const long descriptor =
       with_socket(call.integer(0), request, readable, [&](Socket& socket, DescriptorCall& steps) {
         return repeat(steps, socket, socket.time_limit(readable), [&] { return socket.accept(flags); });

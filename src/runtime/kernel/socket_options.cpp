@@ -89,7 +89,7 @@ long set_socket_option(const SystemCall& call) {
                          std::min<socklen_t>(call[4], SocketOption::max_size)};
   copy_in(option.value, {call[3], option.size});
   // Some options decide who may bind a port, and who gets what is sent to it.
-  const DescriptorCall::Request request = {.action = DescriptorAction::set_up, .changes_table = true};
+  const DescriptorCall::Request request = {.action = DescriptorAction::set_up, .slot = Slot::all};
   return with_socket(call.integer(0), request, [&](Socket& socket) {
     if (!is_among(settable, option)) refuse_option();
     const long error =

@@ -131,8 +131,8 @@ class TcpSocket final : public ConnectionSocket {
     end.state_ = State::open;
     peer_ = &end;
     state_ = State::open;
-    listener.offer(end);
     notify(any_event);
+    listener.offer(end);
   }
 
   /// A socket whose connection has failed can try again.

@@ -48,6 +48,7 @@ class UnixSocket final : public ConnectionSocket {
     long error = 0;
     auto* listener = static_cast<UnixSocket*>(find_receiver(*this, to, error));
     if (listener == nullptr) return error;
+    listener->touch();
     if (!listener->is_listening() || listener->is_receiving_shut_) return -ECONNREFUSED;
     if (!listener->has_room_for(*this)) return -EAGAIN;
     if (is_connected()) return -EISCONN;
@@ -89,7 +90,8 @@ class UnixSocket final : public ConnectionSocket {
     const long count = system_call(SYS_sendmsg, real, &header, message.flags | MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count == -ECONNREFUSED) has_lost_peer_ = true;
     // A datagram that the peer refuses has taken room for a moment.
-    if (count == -ECONNREFUSED || (count == -EPIPE && type == SOCK_DGRAM && !is_sending_shut_)) notify(writable);
+    if (count == -ECONNREFUSED || (count == -EPIPE && type == SOCK_DGRAM && !is_sending_shut_))
+      notify(writable);
     if (count < 0 || (count == 0 && is_byte_stream())) return count;
     peer_->incoming_.push(message, count);
     peer_->notify(readable);
