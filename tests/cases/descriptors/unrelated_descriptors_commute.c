@@ -1,7 +1,7 @@
 // Calls on different pipes commute. Once the second pipe is the first under another number, they do not.
-// CASE: --strategy dpor => verified exhaustive_executions=1
-// CASE: --strategy graph => verified exhaustive_executions=1
-// CASE: --strategy flip => verified exhaustive_executions=1
+// CASE: --strategy dpor => verified executions=1
+// CASE: --strategy graph => verified executions=1
+// CASE: --strategy flip => verified executions=1
 // CASE: --strategy dpor -DSAME => bug:assertion
 // CASE: --strategy graph -DSAME => bug:assertion
 // CASE: --strategy flip -DSAME => bug:assertion
