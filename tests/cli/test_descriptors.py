@@ -63,15 +63,16 @@ class Guard(WithProgram):
 
 class Reports(WithProgram):
     def test_deadlock_names_the_descriptor(self) -> None:
-        report = self.check(self.program("int ends[2]; pipe(ends); read(ends[0], ends, 1);"), verdict="bug")
-        self.assertIn("waits to read descriptor 3 (a pipe)", str(report))
+        done = self.heddle("check", self.program("int ends[2]; pipe(ends); read(ends[0], ends, 1);"), status=1)
+        self.assertIn("main waits to read descriptor 3 (a pipe)", done.stdout)
 
 
 class Leaks(WithProgram):
     def test_each_run_finds_the_same_descriptors(self) -> None:
         # Each run leaves a descriptor of each kind open, and some that only a blocked call or a listener holds.
         self.check(self.program("""
-            for (int number = 3; number < 1024; number++) heddle_assert(lseek(number, 0, SEEK_CUR) < 0 && errno == EBADF);
+            for (int number = 3; number < 1024; number++)
+              heddle_assert(lseek(number, 0, SEEK_CUR) < 0 && errno == EBADF);
             pipe(ends);
             epoll_create1(0);
             timerfd_create(CLOCK_MONOTONIC, 0);
