@@ -30,6 +30,9 @@ std::vector<SourceLine> frames_of(const ProgramMap& program, SiteId site,
 std::string describe_wait(const PendingThread& thread) {
   if (thread.state == PendingThread::State::spinning) return "spins for ever";
   if (const std::optional<std::string> wait = describe_descriptor_wait(thread.next)) return *wait;
+  const ProcessAction action = ProcessStep::of(thread.next).action;
+  if (action == ProcessAction::await_signal) return "waits for a signal that does not come";
+  if (action == ProcessAction::await_child) return "waits for a child process to end";
   const bool blocker_known = thread.blocker != ThreadId::none;
   switch (thread.next.intent) {
     case EventKind::join:
@@ -88,7 +91,7 @@ std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, 
     // A thread that only waits for another to end is the least to blame.
     for (const bool joins : {false, true})
       for (const PendingThread& thread : trace.pending)
-        if (is_stuck(thread) && (thread.next.kind == EventKind::join) == joins)
+        if (is_stuck(thread) && is_bystander(thread.next) == joins)
           add(name_of(thread.next.thread) + " " + describe_wait(thread), thread.next.site, thread.stack);
   }
   const auto shows_failure = [&](const CallStack& stack) {

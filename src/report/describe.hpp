@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/report.hpp"
+#include "trace/process_step.hpp"
 #include "trace/trace.hpp"
 
 namespace heddle::report {
@@ -28,6 +29,8 @@ constexpr bool is_standstill(FindingKind kind) {
 }
 
 constexpr bool is_stuck(const PendingThread& thread) {
+  // A timer that is not armed waits for nothing.
+  if (ProcessStep::of(thread.next).action == ProcessAction::expire) return false;
   return thread.state == PendingThread::State::blocked || thread.state == PendingThread::State::spinning;
 }
 

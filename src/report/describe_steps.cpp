@@ -6,6 +6,7 @@
 
 #include "report/describe.hpp"
 #include "report/describe_descriptors.hpp"
+#include "report/describe_signals.hpp"
 #include "report/text.hpp"
 #include "report/weak_memory.hpp"
 #include "trace/fault.hpp"
@@ -107,6 +108,7 @@ class StepDescriber {
     const auto on = [&](std::string_view verb, std::string_view fallback) {
       return fmt::format("{} {}", verb, object_name(event, fallback));
     };
+    if (std::optional<std::string> action = describe_process_step(event)) return std::move(*action);
     if (is_at_target(program_, event)) return reaches_target(event) ? "reach a target" : "leave the target";
     if (const std::optional<std::string> action = describe_descriptor_step(event)) return *action;
     if (event.has(Event::fault)) return fmt::format("fault: {}", text_of(static_cast<Fault>(event.expected)));

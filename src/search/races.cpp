@@ -5,6 +5,7 @@
 
 #include "consistency/execution_graph.hpp"
 #include "support/check.hpp"
+#include "trace/process_step.hpp"
 
 namespace heddle::search {
 namespace {
@@ -79,6 +80,11 @@ bool fails_on_dead_memory(const Event& attempt) {
          !attempt.has(Event::spurious) && shows_value && attempt.before == attempt.expected;
 }
 
+/// After either, the thread's own past hides the steps that its lock or semaphore raced with.
+bool gives_up_acquire(const Event& event) {
+  return ends_wait_to_acquire(event) || (wakes_to_look(event) && acquires(step_awaited_until(event)));
+}
+
 Position first_new_step(NewPart new_part) { return new_part.first + (new_part.is_outcome ? 1 : 0); }
 
 }  // namespace
@@ -90,7 +96,7 @@ void RaceFinder::find(const Trace& trace, NewPart new_part, const Visit& visit) 
     const Event& event = trace.events[position];
     const bool is_new = position >= first_new_step(new_part);
     if (is_new && acquires(event)) find_for_acquire(trace, event, new_part, visit);
-    if (is_new && ends_wait_to_acquire(event))
+    if (is_new && gives_up_acquire(event))
       find_for_acquire(trace, step_awaited_until(event), new_part, visit);
     for (const Position first : order_.add_next())
       if (is_new) report(trace, first, position, visit);
@@ -154,8 +160,7 @@ bool RaceFinder::treat_read_locks_as_writes(const Trace& trace) {
       is_changed |= order_.treat_as_write(lock);
     }
   };
-  for (const Event& event : trace.events)
-    check(ends_wait_to_acquire(event) ? step_awaited_until(event) : event);
+  for (const Event& event : trace.events) check(gives_up_acquire(event) ? step_awaited_until(event) : event);
   for (const PendingThread& thread : trace.pending)
     if (has_next_step(thread)) check(thread.next);
   return is_changed;

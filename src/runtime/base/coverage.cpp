@@ -12,9 +12,13 @@ namespace {
 constexpr std::uint8_t hook_on = 0;
 constexpr std::uint8_t hook_off = 1;
 
-void cover(abi::Site block) {
+void switch_off(abi::Site block) {
   *block = hook_off;
   keep_across_runs({address_of(block), 1});
+}
+
+void cover(abi::Site block) {
+  switch_off(block);
   const SiteId id = site_id(block);
   if (id == SiteId::none) cut_run(nullptr, GapKind::instrumented_library_loaded_late);
   if (!recorded().covered.full()) recorded().covered.push(id);
@@ -42,6 +46,11 @@ bool enter_block(abi::Site block) {
   *is_reported = true;
   *block = hook_on;
   return true;
+}
+
+void note_covered(SiteId block) {
+  const abi::Site site = site_switch(block);
+  if (site != nullptr && part<Coverage>().observed.find(address_of(site)) == nullptr) switch_off(site);
 }
 
 }  // namespace heddle::rt::inline base

@@ -19,4 +19,7 @@ void observe_block(SiteId block);
 /// The running thread enters a block whose hook is on. Returns whether the block is being observed.
 bool enter_block(abi::Site block);
 
+/// A child process has reported the block.
+void note_covered(SiteId block);
+
 }  // namespace heddle::rt::inline base

@@ -67,6 +67,11 @@ enum class Pseudo : Word {
   twins,
   /// Which thread runs the exit handlers.
   program_exit,
+  /// See kernel/signal_queues.hpp.
+  pending_signals,
+  expected_signals,
+  /// The first is watched once a run forks among threads, and the second is the list of `pthread_atfork`.
+  forks,
   /// See kernel/descriptor_steps.hpp.
   descriptors,
   descriptor_link,

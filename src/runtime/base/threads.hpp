@@ -23,9 +23,14 @@ struct Thread {
   Word thread_pointer = 0;
   /// What its stack would have without heddle.
   Word stack_size = usual_stack_size;
+  /// Null for the program's own threads; see schedule/helpers.hpp.
+  void (*helper_body)(void*) = nullptr;
+  void* helper_argument = nullptr;
+
+  [[nodiscard]] bool is_helper() const { return helper_body != nullptr; }
 
   /// One for each `PerThread`; null until that is first asked about this thread.
-  static constexpr unsigned max_records = 24;
+  static constexpr unsigned max_records = 28;
   mutable void* records[max_records] = {};
 };
 

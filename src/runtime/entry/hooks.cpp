@@ -66,6 +66,10 @@ Word place_of_atomic(abi::Site site, void* address, Shadow address_shadow, const
   return concretise_address(site, {address_of(address), address_shadow}, call.size, access);
 }
 
+HEDDLE_INLINE void enter_from_program(abi::Site site) {
+  if (running()) interruption_point(site);
+}
+
 }  // namespace
 
 // Expressions.
@@ -140,6 +144,7 @@ void abi::__heddle_unsupported(Site site, const char* what) {
 
 abi::Loaded abi::__heddle_load(Site site, const void* address, Shadow address_shadow, Word size,
                                const void* base) {
+  enter_from_program(site);
   const Range range = {address_of(address), size};
   if (running()) [[likely]] {
     const Value value = address_shadow == 0
@@ -155,6 +160,7 @@ abi::Loaded abi::__heddle_load(Site site, const void* address, Shadow address_sh
 
 void abi::__heddle_store(Site site, void* address, Shadow address_shadow, Word size, const void* base,
                          Word value, Shadow value_shadow) {
+  enter_from_program(site);
   const Range range = {address_of(address), size};
   if (!running()) [[unlikely]] {
     std::memcpy(address, &value, size);
@@ -178,6 +184,7 @@ void abi::__heddle_store_vtable(Site site, void* address, Shadow address_shadow,
 
 void abi::__heddle_copy(Site site, void* to, Shadow to_shadow, const void* from, Shadow from_shadow,
                         Word size, Shadow size_shadow) {
+  enter_from_program(site);
   if (!running())
     std::memmove(to, from, size);
   else if ((to_shadow | from_shadow | size_shadow) == 0)
@@ -189,6 +196,7 @@ void abi::__heddle_copy(Site site, void* to, Shadow to_shadow, const void* from,
 
 void abi::__heddle_copy_apart(Site site, void* to, Shadow to_shadow, const void* from, Shadow from_shadow,
                               Word size, Shadow size_shadow) {
+  enter_from_program(site);
   if (!running())
     std::memmove(to, from, size);
   else if ((to_shadow | from_shadow | size_shadow) == 0)
@@ -200,6 +208,7 @@ void abi::__heddle_copy_apart(Site site, void* to, Shadow to_shadow, const void*
 
 void abi::__heddle_fill(Site site, void* to, Shadow to_shadow, Word byte, Shadow byte_shadow, Word size,
                         Shadow size_shadow) {
+  enter_from_program(site);
   if (!running())
     std::memset(to, static_cast<int>(byte), size);
   else if ((to_shadow | size_shadow) == 0)
@@ -209,12 +218,14 @@ void abi::__heddle_fill(Site site, void* to, Shadow to_shadow, Word byte, Shadow
 }
 
 Word abi::__heddle_atomic(Site site, void* address, Shadow address_shadow, AtomicCall* call) {
+  enter_from_program(site);
   if (!running()) return perform_natively(address, *call) ? 1 : 0;
   fit_beside_assembly(site, *call);
   return perform_atomic(site, place_of_atomic(site, address, address_shadow, *call), *call) ? 1 : 0;
 }
 
 Word abi::__heddle_x86_atomic(Site site, void* address, Shadow address_shadow, AtomicCall* call) {
+  enter_from_program(site);
   if (!running()) return perform_natively(address, *call) ? 1 : 0;
   return perform_x86_atomic(site, place_of_atomic(site, address, address_shadow, *call), *call) ? 1 : 0;
 }
@@ -275,6 +286,7 @@ void abi::__heddle_unwound(Site site) {
 // Calls.
 
 void abi::__heddle_call_out(const void* callee, const char* name, Argument* arguments, Word count) {
+  enter_from_program(calling_site());
   if (running()) call_out(callee, name, {arguments, count});
 }
 
@@ -308,6 +320,7 @@ void abi::__heddle_block(Site site) {
 
 Word abi::__heddle_loop(Site site, const void* activation, std::uint32_t flags, const Carried* carried,
                         Word count) {
+  enter_from_program(site);
   return running() ? pass_loop_head(site, activation, flags, {carried, count}) : UINT32_MAX;
 }
 

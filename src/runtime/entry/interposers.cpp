@@ -19,10 +19,12 @@
 #include "runtime/base/interpose.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/entry/program.hpp"
+#include "runtime/entry/signal_calls.hpp"
 #include "runtime/entry/thread_calls.hpp"
 #include "runtime/entry/wrappers.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/processes.hpp"
 #include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/time.hpp"
@@ -112,10 +114,12 @@ int timed_if_blocked(clockid_t clock, const timespec* when, Wait wait, Arguments
   return error == ETIMEDOUT && deadline == malformed_deadline ? EINVAL : error;
 }
 
-int sleep_in_c11_thread(const timespec* duration) {
-  // -1 would mean that a signal came.
+int sleep_in_c11_thread(const timespec* duration, timespec* left) {
+  constexpr int interrupted = -1;
   constexpr int failure = -2;
-  return sleep_on_clock(CLOCK_REALTIME, 0, duration) == 0 ? 0 : failure;
+  const int error = sleep_on_clock(CLOCK_REALTIME, 0, duration, left);
+  if (error == 0) return 0;
+  return error == EINTR ? interrupted : failure;
 }
 
 int get_clock_of_thread(pthread_t handle, clockid_t* result) {
@@ -154,9 +158,13 @@ void apply_attributes(Thread& child, const pthread_attr_t& attributes) {
   std::size_t stack_size = 0;
   pthread_attr_getstacksize(&attributes, &stack_size);
   child.stack_size = stack_size;
+}
+
+SignalSet mask_of_new_thread(const pthread_attr_t* attributes) {
   sigset_t mask;
-  if (pthread_attr_getsigmask_np(&attributes, &mask) != PTHREAD_ATTR_NO_SIGMASK_NP)
-    cut_run(calling_site(), GapKind::not_followed, {"a signal mask among a thread's attributes"});
+  const bool has_own =
+      attributes != nullptr && pthread_attr_getsigmask_np(attributes, &mask) != PTHREAD_ATTR_NO_SIGMASK_NP;
+  return has_own ? mask.__val[0] : signals_of(current()).mask;
 }
 
 bool may_lose_id(const Thread& thread) {
@@ -171,8 +179,10 @@ int start_thread(pthread_t* handle, const pthread_attr_t* attributes, Routine ro
   Thread& child = create_thread(handle, attributes, routine, argument);
   if (settings) inherit_settings(child, *settings);
   if (attributes != nullptr) apply_attributes(child, *attributes);
-  inherit_signals(child);
-  find_twins(child, attributes, part<Signals>().threads[child].mask);
+  inherit_signals(child, mask_of_new_thread(attributes));
+  // A signal or a fork can tell any two threads apart.
+  if (!any_signal_is_expected() && !forks_among_threads())
+    find_twins(child, attributes, signals_of(child).mask);
   return 0;
 }
 

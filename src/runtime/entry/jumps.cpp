@@ -2,14 +2,18 @@
 
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
+#include "runtime/base/threads.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
 
-/// A call is known by the place of its frame and by the site that made it. Null stands for any call.
+/// A call is known by its thread, its caller's frame and the site that made it. Null stands for any call.
+///
+/// Its own frame would not do: a signal handler can interrupt a function whose frame is not in the list.
 Word key_of_target(Word buffer, const abi::Frame* frame) {
-  const abi::Site call = frame != nullptr && frame->caller != nullptr ? frame->caller->site : nullptr;
-  return mix(mix(mix(buffer) + address_of(frame)) + address_of(call));
+  if (frame == nullptr) return mix(buffer);
+  const abi::Site call = frame->caller != nullptr ? frame->caller->site : nullptr;
+  return mix(mix(mix(mix(buffer) + index(current().id) + 1) + address_of(frame->caller)) + address_of(call));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/memory/reachability.hpp"
 #include "runtime/schedule/cells.hpp"
+#include "runtime/schedule/helpers.hpp"
 #include "runtime/sync/lifetime.hpp"
 #include "runtime/sync/openmp.hpp"
 #include "runtime/sync/twins.hpp"
@@ -97,7 +98,7 @@ void find_leaks(bool main_has_returned) {
   if (all_marked()) return;
   settle_cells_with_pointers(calling_site());
   if (Reachable aligned; reaches_all(aligned)) return;
-  const bool others_are_busy = live_threads().size() > 1 + part<OpenMp>().idle_workers;
+  const bool others_are_busy = count_live_peers() > part<OpenMp>().idle_workers;
   const bool has_live_frames = !main_has_returned || others_are_busy;
   if (has_live_frames) add_assumption(AssumptionKind::no_leak_at_early_exit);
   // Another thread may have stopped between two calls, where nothing says what its registers hold.

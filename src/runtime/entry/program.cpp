@@ -10,6 +10,7 @@
 #include "runtime/entry/leaks.hpp"
 #include "runtime/entry/lent_memory.hpp"
 #include "runtime/entry/server.hpp"
+#include "runtime/kernel/child_process.hpp"
 #include "runtime/kernel/loading.hpp"
 #include "runtime/kernel/output.hpp"
 #include "runtime/kernel/streams.hpp"
@@ -68,13 +69,17 @@ void finish_exit() {
   for (const LoadedFile& file : loaded_files())
     if (file.instrumented) run_destructors_of(file);
   check_files_before_flush();
-  if (explaining() || recorded().wrote_files) std::fflush(nullptr);
+  if (is_child_process() || explaining() || recorded().wrote_files) std::fflush(nullptr);
   if (looks_for(FindingKind::leak)) find_leaks(part<ProgramExit>().main_has_returned);
   exit_at_once(part<ProgramExit>().status);
 }
 
 /// Branches on the status being 0, if it is checked at all.
 int decide_status(int value, Shadow shadow) {
+  if (is_child_process()) {
+    note_exit_status({static_cast<unsigned>(value), shadow});
+    return value;
+  }
   if (shadow == 0 || !looks_for(FindingKind::exit_status)) return value;
   const NodeId low_byte = resize(static_cast<NodeId>(shadow), 8);
   decide(calling_site(), equals(low_byte, 0), Event::check);

@@ -121,7 +121,6 @@ void before_raw_call(const SystemCall& call) {
     case SYS_rt_sigaction: reads(call[1], sizeof(SignalAction)); break;
     case SYS_rt_sigprocmask: reads(call[1], sizeof(Word)); break;
     case SYS_sigaltstack: reads_data(call[0], sizeof(stack_t)); break;
-    case SYS_setitimer: reads_data(call[1], sizeof(itimerval)); break;
     case SYS_setrlimit: reads_data(call[1], sizeof(rlimit)); break;
     case SYS_prlimit64: reads_data(call[2], sizeof(rlimit)); break;
     case SYS_sched_setaffinity: reads_data(call[2], call[1]); break;

@@ -5,24 +5,27 @@
 #include "runtime/access/reuse.hpp"
 #include "runtime/base/coverage.hpp"
 #include "runtime/entry/callee.hpp"
+#include "runtime/entry/forks.hpp"
 #include "runtime/entry/jumps.hpp"
 #include "runtime/entry/program.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/kernel/arguments.hpp"
 #include "runtime/kernel/contents.hpp"
-#include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/copies.hpp"
+#include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/file_times.hpp"
 #include "runtime/kernel/folders.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/ports.hpp"
+#include "runtime/kernel/processes.hpp"
 #include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/thread_settings.hpp"
 #include "runtime/kernel/time.hpp"
+#include "runtime/kernel/timers.hpp"
 #include "runtime/memory/lines.hpp"
 #include "runtime/memory/reachability.hpp"
 #include "runtime/memory/shadows.hpp"
@@ -100,6 +103,7 @@ class Run {
   Sections sections_;
   SectionFootprints section_footprints_;
   Cancellations cancellations_;
+  Interruptions interruptions_;
   Checkpoints checkpoints_;
   Followers followers_;
   TwinJoins twin_joins_;
@@ -133,6 +137,9 @@ class Run {
   ProcessSettings process_settings_;
   ThreadSettings thread_settings_;
   Signals signals_;
+  SignalQueues signal_queues_;
+  Timers timers_;
+  Processes processes_;
   ClockReadings clock_readings_;
   RandomBytes random_bytes_;
   Terminations terminations_;
@@ -141,6 +148,7 @@ class Run {
   ProgramExit program_exit_;
   KeptPointers kept_pointers_;
   JumpTargets jump_targets_;
+  ForkHandlers fork_handlers_;
 };
 
 }  // namespace heddle::rt::inline entry

@@ -98,7 +98,7 @@ void warm_up() {
   void* frame = nullptr;
   backtrace(&frame, 1);  // loads the unwinder for pthread_exit
   tzset();
-  pthread_atfork(nullptr, nullptr, [] { phase = Phase::native; });
+  prepare_for_real_forks();
   watch_termination();
   fill_library_caches();
   become_multi_threaded();

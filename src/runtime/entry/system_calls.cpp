@@ -19,6 +19,7 @@
 #include "runtime/entry/raw_calls.hpp"
 #include "runtime/kernel/bulk_calls.hpp"
 #include "runtime/kernel/changes.hpp"
+#include "runtime/kernel/child_waits.hpp"
 #include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
@@ -32,12 +33,17 @@
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/pipes.hpp"
 #include "runtime/kernel/polling.hpp"
+#include "runtime/kernel/processes.hpp"
 #include "runtime/kernel/settings.hpp"
+#include "runtime/kernel/signal_handlers.hpp"
+#include "runtime/kernel/signal_waits.hpp"
+#include "runtime/kernel/signalfd.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/socket_calls.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/kernel/thread_settings.hpp"
 #include "runtime/kernel/time.hpp"
+#include "runtime/kernel/timer_calls.hpp"
 #include "runtime/kernel/timerfd.hpp"
 #include "runtime/kernel/transfers.hpp"
 #include "runtime/schedule/ending.hpp"
@@ -132,7 +138,13 @@ long model_trapped_call(const SystemCall& call, Word instruction) {
 long model_call_by(Caller by, const SystemCall& call) {
   // A signal's handler may make a call in the middle of another.
   const Caller outer = set_caller(by);
-  const long result = model_call(call);
+  long result = 0;
+  do {
+    // Handlers run before and after a system call. One that is part of a library call's step has no before.
+    const bool is_in_step = scheduled(current()).is_in_file_call;
+    const DeferredSignals deferred(is_in_step ? DeferredSignals::at_once : DeferredSignals::after_look);
+    result = model_call(call);
+  } while (!finish_system_call(result));
   set_caller(outer);
   return result;
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
+#include "runtime/kernel/child_process.hpp"
 
 // These exist only if the program links the C++ library.
 using TerminateHandler = void (*)();
@@ -43,6 +44,8 @@ void abort_program() {
   if (own().is_terminating && current_exception_type() != nullptr)
     fail_on_exception(*current_exception_type());
   if (channel->setup.abort_discards) stop_thread(Stop::assumption);
+  // It is for the parent to say what that means.
+  if (is_child_process() && !own().is_terminating) end_by_signal(SIGABRT);
   fail(FindingKind::abort, calling_site(),
        own().is_terminating ? "std::terminate() was called" : "abort() was called");
 }

@@ -43,6 +43,11 @@ T argument_at(Word address) {
 }
 
 template <class T>
+T field_at(const T* place) {
+  return argument_at<T>(address_of(place));
+}
+
+template <class T>
 void give_result(Word address, const T& value) {
   copy_out({address, sizeof value}, &value);
 }

@@ -103,6 +103,7 @@ void after_writing(File& file, Word offset, Range bytes) {
   forget_shadows(file, offset, offset + bytes.size);
   file.size = std::max(file.size, offset + bytes.size);
   if (!has_inputs) return;
+  contents().has_carried_inputs = true;
   for (Word i = 0; i < bytes.size; i++)
     if (const Shadow shadow = read_shadow({bytes.address + i, 1}); shadow != 0) {
       contents().bytes[key_of_byte(file, offset + i)].shadow = shadow;

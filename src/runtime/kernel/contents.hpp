@@ -48,6 +48,8 @@ struct FileContents : RunPart<FileContents> {
   RunMap<Byte> bytes;
   /// Orders threads that signal each other by making and removing files. None until it is needed.
   std::optional<ClockId> names;
+  /// Some file, pipe or socket has held an input.
+  bool has_carried_inputs = false;
 };
 
 /// Null if the descriptor is not open.

@@ -92,6 +92,8 @@ class Description {
   /// A real descriptor. If the object is not `is_in_kernel`, this one only has its number, flags and options.
   int real = -1;
   bool is_nonblocking = false;
+  /// This process is a child, and its parent made the description.
+  bool is_inherited = false;
   /// How many descriptors lead to it, and how many blocked calls keep it open.
   unsigned descriptor_count = 0;
   unsigned holds = 0;

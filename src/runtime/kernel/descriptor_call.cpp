@@ -4,6 +4,7 @@
 
 #include "runtime/kernel/arguments.hpp"
 #include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/processes.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/schedule/expiry.hpp"
 #include "runtime/schedule/fault_choice.hpp"
@@ -106,6 +107,7 @@ void DescriptorCall::look(unsigned expiries) {
     Description* found = has_waited_ ? watch.description : find_description(watch.descriptor);
     if (found != watch.description) contest(watch.descriptor);
     watch.description = found;
+    if (found != nullptr && is_child_process()) check_use_by_child(*found);
     if (found != nullptr) found->touch();
   }
   for (const Watch& watch : watches_) {
@@ -177,8 +179,7 @@ void DescriptorCall::hold_descriptions() {
     if (watch.description != nullptr) watch.description->holds++;
 }
 
-/// Returns false if the deadline came first.
-bool DescriptorCall::await_wake_up(Time deadline) {
+WaitEnd DescriptorCall::await_wake_up(Time deadline) {
   Waiter& self = run_arena().copy(Waiter{.thread = &current(),
                                          .watches = watches_,
                                          .is_cancellable = caller().allows_cancellation(),
@@ -191,12 +192,20 @@ bool DescriptorCall::await_wake_up(Time deadline) {
                          .is_attempt = may_expire,
                          .enabled_when = {poll_wake_up, &self, deadline},
                          .expected = label().packed()};
-  const bool is_woken = perform(calling_site(), effect, [&](Operation& operation) {
-    if (!self.is_woken && !is_being_cancelled(self)) operation.fail();
-  });
-  if (self.is_woken) return true;
+  const WaitEnd end_of_wait =
+      perform_wait(calling_site(), effect, Interruptible::yes, [&](Operation& operation) {
+        if (!self.is_woken && !is_being_cancelled(self)) operation.fail();
+      });
+  if (end_of_wait == WaitEnd::interrupted) {
+    // A wake-up may come first, and then the call does what it can.
+    take_step();
+    remove_waiters([&](const Waiter& waiter) { return &waiter == &self; });
+    has_been_interrupted_ = true;
+    return end_of_wait;
+  }
+  if (self.is_woken) return WaitEnd::succeeded;
   remove_waiters([&](const Waiter& waiter) { return &waiter == &self; });
-  if (!is_woken) return false;
+  if (end_of_wait == WaitEnd::timed_out) return end_of_wait;
   take_step();
   end();
   set_caller({});
@@ -204,6 +213,8 @@ bool DescriptorCall::await_wake_up(Time deadline) {
 }
 
 int DescriptorCall::wait(Time deadline) {
+  if (has_been_interrupted_)
+    return error_for(request_.action == DescriptorAction::poll ? Restart::never : restart_of_wait(deadline));
   if (deadline <= current_time()) return EAGAIN;
   if (strikes(Fault::interruption)) return EINTR;
   if (waits().are_shared_outside) cut_run(calling_site(), GapKind::wait_on_descriptor);
@@ -216,7 +227,9 @@ int DescriptorCall::wait(Time deadline) {
   // No call can come so late that time has passed, if that happens only once all threads wait.
   const EventId phase = part<Expiries>().last;
 
-  const bool is_woken = await_wake_up(std::min(deadline, expiry));
+  const WaitEnd end_of_wait = await_wake_up(std::min(deadline, expiry));
+  if (end_of_wait == WaitEnd::interrupted) return 0;
+  const bool is_woken = end_of_wait == WaitEnd::succeeded;
   if (!is_woken && deadline < expiry && count_disturbances() == disturbances) return EAGAIN;
   take_step();
   const bool is_as_if_late = is_woken && !has_left_trace && count_disturbances() == disturbances;

@@ -5,6 +5,7 @@
 
 #include "runtime/base/threads.hpp"
 #include "runtime/kernel/description.hpp"
+#include "runtime/schedule/interruptions.hpp"
 
 namespace heddle::rt::inline kernel {
 
@@ -70,7 +71,7 @@ class DescriptorCall {
   DescriptorCall(Request request, std::span<Watch> watches);
 
   /// Returns 0 once the call is to be tried again, or else the error number with which it ends: `EAGAIN` if
-  /// the deadline has come.
+  /// the deadline has come, or an `error_for` a signal.
   int wait(Time deadline);
   /// The last attempt has done a part of the call's work.
   void note_partial_work() { has_worked_ = true; }
@@ -85,7 +86,7 @@ class DescriptorCall {
 
   void take_step();
   void look(unsigned expiries);
-  bool await_wake_up(Time deadline);
+  WaitEnd await_wake_up(Time deadline);
   void hold_descriptions();
   void end();
   void release_clocks() const;
@@ -105,6 +106,8 @@ class DescriptorCall {
   /// The call has blocked, and so holds its descriptions.
   bool has_waited_ = false;
   bool has_worked_ = false;
+  /// A signal has come, so the attempt that follows is the last.
+  bool has_been_interrupted_ = false;
 };
 
 /// The only step of a call that makes or closes descriptors.

@@ -33,6 +33,12 @@ inline Description* find_description(int descriptor) {
   return part<Descriptors>().descriptions.get(descriptor);
 }
 
+template <class Visit>
+void for_each_description(Visit visit) {
+  for (const int descriptor : part<Descriptors>().opened)
+    if (Description* description = find_description(descriptor)) visit(*description);
+}
+
 inline bool has_pipes() { return part<Descriptors>().has_pipes; }
 int highest_descriptor();
 

@@ -8,6 +8,7 @@
 #include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/polling.hpp"
+#include "runtime/kernel/signals.hpp"
 #include "runtime/schedule/deadline.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -247,7 +248,7 @@ long wait_on_epoll(const SystemCall& call) {
   const Time deadline =
       call.number == SYS_epoll_pwait2 ? deadline_in(call[3]) : deadline_in_milliseconds(call.integer(3));
   if (deadline == malformed_deadline || most <= 0 || most > max_events) return -EINVAL;
-  if (call.number != SYS_epoll_wait) use_signal_mask(call[4]);
+  if (call.number != SYS_epoll_wait) wait_with_mask(call[4]);
 
   Watch watch = {call.integer(0), readable};
   DescriptorCall steps({.action = DescriptorAction::poll, .never_waits = deadline <= current_time()},

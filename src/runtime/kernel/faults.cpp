@@ -5,7 +5,7 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/base/rewind.hpp"
 #include "runtime/base/trap.hpp"
-#include "runtime/kernel/signals.hpp"
+#include "runtime/kernel/signal_handlers.hpp"
 #include "runtime/memory/bounds.hpp"
 #include "runtime/memory/bytes.hpp"
 

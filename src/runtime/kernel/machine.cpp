@@ -6,6 +6,7 @@
 
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
+#include "runtime/kernel/processes.hpp"
 #include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/perform.hpp"
 
@@ -25,7 +26,7 @@ Word seed_of(ThreadId thread) {
 
 long own_thread_id() {
   reveal_identity(current());
-  return process_id + index(current().id);
+  return is_child_process() ? own_process_id() : process_id + index(current().id);
 }
 
 long get_leader(const SystemCall& call) {

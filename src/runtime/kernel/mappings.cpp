@@ -11,6 +11,7 @@
 #include "runtime/kernel/file_times.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/pages.hpp"
+#include "runtime/kernel/processes.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/schedule/perform.hpp"
@@ -229,6 +230,8 @@ long map_memory(const SystemCall& call) {
   else
     change_kernel_state();
   if ((protection & PROT_EXEC) != 0) require_new_process();
+  if (!is_anonymous && (flags & MAP_SHARED) != 0 && is_child_process())
+    cut_run(calling_site(), GapKind::not_followed, {"a file that a child process maps"});
 
   SystemCall placed = call;
   if (!is_fixed)

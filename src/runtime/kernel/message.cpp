@@ -39,6 +39,7 @@ void MessageQueue::push(const Message& message, Word count, const SocketAddress*
     if (write.shadows == nullptr) write.shadows = run_arena().make_zeroed<Shadow>(count);
     for (Word i = 0; i < source.size; i++) write.shadows[offset + i] = read_shadow({source.address + i, 1});
   });
+  if (write.shadows != nullptr || write.may_hide_inputs) part<FileContents>().has_carried_inputs = true;
   (empty() ? first_ : last_->next) = &write;
   last_ = &write;
   size_ += count;

@@ -110,6 +110,7 @@ class Eventfd final : public Description {
   void set_count(Value count) {
     count_ = count;
     if (count.shadow == 0) return;
+    part<FileContents>().has_carried_inputs = true;
     branch_on(equals(count.expression(word_width), 0));
     branch_on(equals(count.expression(word_width), highest_count));
   }

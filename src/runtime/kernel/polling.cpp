@@ -7,6 +7,7 @@
 #include "runtime/kernel/arguments.hpp"
 #include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/signals.hpp"
 #include "runtime/kernel/time.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -143,18 +144,13 @@ Time deadline_in(Word timespec_address) {
   return timespec_address == 0 ? for_ever : deadline_after(pointer_to<const timespec>(timespec_address));
 }
 
-void use_signal_mask(Word mask_address) {
-  if (mask_address != 0)
-    cut_run(calling_site(), GapKind::not_followed, {"a signal mask for the time of a wait"});
-}
-
 long poll_descriptors(const SystemCall& call) {
   const bool is_ppoll = call.number == SYS_ppoll;
   const Time deadline = is_ppoll ? deadline_in(call[2]) : deadline_in_milliseconds(call.integer(2));
   const Word count = static_cast<unsigned>(call[1]);
   if (deadline == malformed_deadline || count > max_descriptors) return -EINVAL;
   if (count != 0 && call[0] == 0) return -EFAULT;
-  if (is_ppoll) use_signal_mask(call[3]);
+  if (is_ppoll) wait_with_mask(call[3]);
 
   const std::span entries(pointer_to<pollfd>(call[0]), count);
   Poll poll(count, unmaskable | POLLNVAL);
@@ -173,7 +169,7 @@ long select_descriptors(const SystemCall& call) {
   const Time deadline = is_pselect ? deadline_in(call[4]) : deadline_in_timeval(call[4]);
   if (deadline == malformed_deadline || call.integer(0) < 0) return -EINVAL;
   // The mask comes with its size, and libc's wrapper passes just the mask.
-  if (is_pselect && call[5] != 0) use_signal_mask(caller().is_wrapper ? call[5] : argument_at<Word>(call[5]));
+  if (is_pselect && call[5] != 0) wait_with_mask(caller().is_wrapper ? call[5] : argument_at<Word>(call[5]));
 
   // Linux looks no further than its table of descriptors, so programs get away with a limit that is too high.
   const Word limit = std::min<Word>(call.integer(0), std::max(FD_SETSIZE, highest_descriptor() + 1));

@@ -15,7 +15,4 @@ long select_descriptors(const SystemCall& call);
 Time deadline_in_milliseconds(int count);
 /// Null means for ever. It may give `malformed_deadline`.
 Time deadline_in(Word timespec_address);
-/// The thread blocks these signals while it waits, unless the address is null.
-void use_signal_mask(Word mask_address);
-
 }  // namespace heddle::rt::inline kernel

@@ -1,214 +1,143 @@
 #include "runtime/kernel/signals.hpp"
 
-#include <ucontext.h>
-
-#include <bit>
 #include <cerrno>
-#include <csignal>
-#include <cstring>
 
-#include "runtime/base/failures.hpp"
-#include "runtime/base/modules.hpp"
-#include "runtime/kernel/abort.hpp"
-#include "runtime/kernel/guard.hpp"
-#include "runtime/kernel/machine.hpp"
-#include "runtime/kernel/time.hpp"
-#include "runtime/memory/clocks.hpp"
+#include "runtime/kernel/arguments.hpp"
+#include "runtime/kernel/signal_handlers.hpp"
+#include "runtime/kernel/signal_queues.hpp"
+#include "runtime/kernel/timers.hpp"
+#include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
 
-constexpr Word default_handler = 0;
-constexpr Word ignoring_handler = 1;
-constexpr int signal_count = 64;
-/// As the kernel counts. These queue, where the others merge.
-constexpr int first_real_time_signal = 32;
-
-/// By `ITIMER_REAL` and its like.
-constexpr int timer_signals[] = {SIGALRM, SIGVTALRM, SIGPROF};
-
-constexpr Word bit_of(int signal) { return Word{1} << (signal - 1); }
-constexpr Word unstoppable_signals = bit_of(SIGKILL) | bit_of(SIGSTOP);
-
 /// The program's, as they were before the first run.
 constinit SignalAction initial_actions[signal_count + 1];
+
+Signals::OfThread& own() { return signals_of(current()); }
+
+bool is_harmless(int signal) {
+  return signal == SIGCHLD || signal == SIGURG || signal == SIGWINCH || signal == SIGCONT;
+}
+
+void change_action(int signal, SignalAction action) {
+  action.mask &= ~unstoppable_signals;
+  settle_silent_timers();
+  part<Signals>().changed_actions[signal] = action;
+  if (has_handler(signal)) add_assumption(AssumptionKind::no_outside_signal);
+  if (is_ignored(signal)) discard_pending(signal);
+  update_timers();
+}
+
+void block_for_good() {
+  receive_signals(calling_site());
+  if (own().is_recipient) look(calling_site());
+  own().mask = all_signals;
+  own().awaited = 0;
+  own().has_exited = true;
+  update_openness(current());
+}
+
+}  // namespace
+
+Signals::Signals() {
+  part<Interruptions>().receiver = {.read_pending = read_pending_signals,
+                                    .has_signal = has_signal,
+                                    .deliver = deliver_signals,
+                                    .refuse = block_for_good,
+                                    .is_timer_due = is_timer_due};
+  part<Interruptions>().are_expected = any_signal_is_expected();
+  if (!expects_signals()) return;
+  part<Interruptions>().handlers_may_not_return = were_handlers_abandoned();
+  learn_expected_signals(current());
+}
+
+void save_initial_actions() {
+  for (int signal = 1; signal <= signal_count; signal++)
+    system_call(SYS_rt_sigaction, signal, nullptr, &initial_actions[signal], sizeof(SignalSet));
+}
 
 SignalAction action_for(int signal) {
   const SignalAction* changed = part<Signals>().changed_actions.find(signal);
   return changed != nullptr ? *changed : initial_actions[signal];
 }
 
-Signals::OfThread& own() { return part<Signals>().threads[current()]; }
+bool has_handler(int signal) { return action_for(signal).handler > SignalAction::ignoring; }
 
-bool is_harmless(int signal) {
-  return signal == SIGCHLD || signal == SIGURG || signal == SIGWINCH || signal == SIGCONT;
+bool is_ignored(int signal) {
+  const Word handler = action_for(signal).handler;
+  return handler == SignalAction::ignoring || (handler == SignalAction::by_default && is_harmless(signal));
 }
 
-bool ignores(const SignalAction& action, int signal) {
-  return action.handler == ignoring_handler || (action.handler == default_handler && is_harmless(signal));
-}
-
-void act_by_default(int signal) {
-  if (signal == SIGABRT) abort_program();
-  if (signal == SIGSTOP || signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU)
-    cut_run(calling_site(), GapKind::not_followed, {"a signal that stops the process"});
-  fail_on_signal(calling_site(), signal);
-}
-
-/// What a handler is told of the code that it interrupts. Of the registers, only these two mean anything.
-void describe_interrupted(ucontext_t& context) {
-  context.uc_stack = own().stack;
-  context.uc_mcontext.gregs[REG_RIP] = static_cast<greg_t>(address_of(__builtin_return_address(0)));
-  context.uc_mcontext.gregs[REG_RSP] = static_cast<greg_t>(address_of(&context));
-  context.uc_mcontext.fpregs = &context.__fpregs_mem;
-  std::memcpy(&context.uc_sigmask, &own().mask, sizeof(Word));
-}
-
-void call_handler(int signal, const SignalAction& action) {
-  if ((action.flags & SA_RESETHAND) != 0) part<Signals>().changed_actions[signal] = {};
-  siginfo_t details = {};
-  details.si_signo = signal;
-  details.si_code = (own().directed & bit_of(signal)) != 0 ? SI_TKILL : SI_USER;
-  details.si_pid = process_id;
-  details.si_uid = static_cast<uid_t>(system_call(SYS_getuid));
-  ucontext_t context = {};
-  describe_interrupted(context);
-  const mcontext_t before = context.uc_mcontext;
-  own().mask |= action.mask & ~unstoppable_signals;
-  if ((action.flags & SA_NODEFER) == 0) own().mask |= bit_of(signal);
-  reinterpret_cast<void (*)(int, siginfo_t*, void*)>(action.handler)(signal, &details, &context);
-  if (!std::ranges::equal(before.gregs, context.uc_mcontext.gregs))
-    cut_run(calling_site(), GapKind::not_followed, {"a signal handler that changes registers"});
-  std::memcpy(&own().mask, &context.uc_sigmask, sizeof(Word));
-  own().mask &= ~unstoppable_signals;
-}
-
-void deliver(int signal) {
-  const SignalAction action = action_for(signal);
-  if (ignores(action, signal)) return;
-  if (action.handler == default_handler)
-    act_by_default(signal);
-  else
-    call_handler(signal, action);
-}
-
-void deliver_unblocked() {
-  while (const Word ready = own().pending & ~own().mask) {
-    // POSIX leaves their order open.
-    if (!std::has_single_bit(ready)) cut_run(calling_site(), GapKind::pending_signal);
-    // Another thread may change the action first, and so discard the signal.
-    change_kernel_state();
-    if ((own().pending & ready) == 0) continue;
-    own().pending &= ~ready;
-    deliver(std::countr_zero(ready) + 1);
-  }
-}
-
-/// The handler of an armed timer could run at any point.
-void require_no_handled_timer() {
-  for (int which = ITIMER_REAL; which <= ITIMER_PROF; which++) {
-    const bool is_armed = part<Signals>().timers[which].duration != 0;
-    if (is_armed && has_handler(timer_signals[which])) cut_run(calling_site(), GapKind::timer_signal);
-  }
-}
-
-Time time_left(int which) {
-  const Signals::Timer& timer = part<Signals>().timers[which];
-  // The others count processor time, of which a run uses next to none.
-  if (timer.duration == 0 || which != ITIMER_REAL) return timer.duration;
-  // The thread that set the timer may be ahead of this one.
-  const Time elapsed = std::max<Time>(current_time() - timer.set_at, 0);
-  if (elapsed < timer.duration) return timer.duration - elapsed;
-  // Its signal would have ended the program, so the timer is taken to be late.
-  const bool is_blocked = (own().mask & bit_of(SIGALRM)) != 0;
-  if (!is_blocked && !ignores(action_for(SIGALRM), SIGALRM)) return microsecond;
-  cut_run(calling_site(), GapKind::not_followed, {"a timer that has run out"});
-}
-
-void replace_timer(int which, Time duration, Time interval) {
-  part<Signals>().timers[which] = {current_time(), duration, duration != 0 ? interval : 0};
-  require_no_handled_timer();
-  // A timer with no handler is a watchdog, and may as well never fire.
-  if (duration != 0) add_assumption(AssumptionKind::no_timer_fires);
-}
-
-bool is_valid(const timeval& time) {
-  return time.tv_sec >= 0 && time.tv_usec >= 0 && time.tv_usec < second / microsecond;
-}
-
-Time duration_of(const timeval& time) {
-  const Time seconds = std::min<Time>(time.tv_sec, UINT32_MAX);
-  return seconds * second + time.tv_usec * microsecond;
-}
-
-void change_action(int signal, const SignalAction& action) {
+void reset_action(int signal) {
+  SignalAction action = action_for(signal);
+  action.handler = SignalAction::by_default;
   part<Signals>().changed_actions[signal] = action;
-  if (has_handler(signal)) add_assumption(AssumptionKind::no_outside_signal);
-  require_no_handled_timer();
-  if (!ignores(action, signal)) return;
-  for (const Thread& thread : threads_of_run()) part<Signals>().threads[thread].pending &= ~bit_of(signal);
 }
 
-}  // namespace
-
-void inherit_signals(const Thread& child) {
-  // One that was sent to the whole process could go to the child.
-  if (own().pending != 0) cut_run(calling_site(), GapKind::pending_signal);
-  part<Signals>().threads[child].mask = own().mask;
+void inherit_signals(const Thread& child, SignalSet mask) {
+  signals_of(child).mask = mask & ~unstoppable_signals;
+  if (!expects_signals()) return;
+  expect_signals_of_process();
+  learn_expected_signals(child);
 }
 
-void save_initial_actions() {
-  for (int signal = 1; signal <= signal_count; signal++)
-    system_call(SYS_rt_sigaction, signal, nullptr, &initial_actions[signal], sizeof(Word));
+void update_openness(const Thread& thread) {
+  if (!expects_signals()) return;
+  const Signals::OfThread& state = signals_of(thread);
+  interruptions_of(thread).is_open = (state.expected & state.accepted()) != 0;
 }
 
-bool has_handler(int signal) { return action_for(signal).handler > ignoring_handler; }
-
-void fail_on_signal(abi::Site site, int signal) {
-  const char* name = sigabbrev_np(signal);
-  fail(FindingKind::crash, site, "the program is killed by SIG%s", name != nullptr ? name : "RT");
+void change_mask(SignalSet mask) {
+  Signals::OfThread& self = own();
+  mask &= ~unstoppable_signals;
+  if (mask == self.mask) return;
+  if (self.is_recipient) look(calling_site());
+  self.mask = mask;
+  update_openness(current());
 }
 
-long send_signal(const Thread& target, int signal, int code) {
-  if (signal == 0) return 0;
-  if (&target != &current()) cut_run(calling_site(), GapKind::signal_between_threads);
-  if (signal < 0 || signal > signal_count) return -EINVAL;
-  const bool would_queue = signal >= first_real_time_signal && (own().pending & bit_of(signal)) != 0;
-  if (would_queue) cut_run(calling_site(), GapKind::pending_signal);
-  // A signal that merges with an earlier one keeps that one's details.
-  if ((own().pending & bit_of(signal)) == 0) {
-    own().directed &= ~bit_of(signal);
-    if (code == SI_TKILL) own().directed |= bit_of(signal);
-  }
-  own().pending |= bit_of(signal);
-  deliver_unblocked();
-  return 0;
+void wait_with_mask(Word mask_address) {
+  if (mask_address == 0) return;
+  const auto mask = argument_at<SignalSet>(mask_address);
+  own().usual_mask = own().mask;
+  change_mask(mask);
 }
 
 long set_signal_action(const SystemCall& call) {
   const int signal = call.integer(0);
-  if (signal < 1 || signal > signal_count) return -EINVAL;
-  if (call[1] != 0 && (bit_of(signal) & unstoppable_signals) != 0) return -EINVAL;
-  const SignalAction old = action_for(signal);
-  if (call[1] != 0) change_action(signal, *pointer_to<SignalAction>(call[1]));
+  const auto* wanted = pointer_to<const SignalAction>(call[1]);
+  if (!is_signal(signal) || call[3] != sizeof(SignalSet)) return -EINVAL;
+  if (wanted != nullptr && (bit_of(signal) & unstoppable_signals) != 0) return -EINVAL;
+  SignalAction old;
+  Effect effect = effect_on_all_signals({ProcessAction::change_action, signal});
+  if (wanted == nullptr) effect.accesses = {bookkeeping(effect.accesses[0].where.range, Mode::read)};
+  // A handler sees what was done before it was installed.
+  if (wanted != nullptr) effect.releases = {clock_of_process()};
+  perform(calling_site(), effect, [&](Operation& /*operation*/) {
+    old = action_for(signal);
+    if (wanted != nullptr) change_action(signal, *wanted);
+  });
   if (call[2] != 0) *pointer_to<SignalAction>(call[2]) = old;
+  start_tickers();
   return 0;
 }
 
 long set_signal_mask(const SystemCall& call) {
-  Word& mask = own().mask;
-  const Word old = mask;
+  if (call[3] != sizeof(SignalSet)) return -EINVAL;
+  perform(calling_site(), {.visibility = Visibility::never, .is_progress = true});
+  const SignalSet old = own().mask;
   if (call[1] != 0) {
-    const Word given = *pointer_to<Word>(call[1]) & ~unstoppable_signals;
+    const SignalSet given = *pointer_to<SignalSet>(call[1]);
     switch (call.integer(0)) {
-      case SIG_BLOCK: mask |= given; break;
-      case SIG_UNBLOCK: mask &= ~given; break;
-      case SIG_SETMASK: mask = given; break;
+      case SIG_BLOCK: change_mask(old | given); break;
+      case SIG_UNBLOCK: change_mask(old & ~given); break;
+      case SIG_SETMASK: change_mask(given); break;
       default: return -EINVAL;
     }
   }
-  if (call[2] != 0) *pointer_to<Word>(call[2]) = old;
-  deliver_unblocked();
+  if (call[2] != 0) *pointer_to<SignalSet>(call[2]) = old;
+  if (own().mask != old && is_open_to_signals()) deliver_signals(calling_site());
   return 0;
 }
 
@@ -222,43 +151,6 @@ long set_signal_stack(const SystemCall& call) {
     own().stack = *wanted;
   }
   if (call[1] != 0) *pointer_to<stack_t>(call[1]) = old;
-  return 0;
-}
-
-long signal_process(const SystemCall& call) {
-  if (call.integer(0) != process_id) return unknown_call(call);
-  // Any thread could get the signal.
-  if (!alone()) cut_run(calling_site(), GapKind::signal_between_threads);
-  return send_signal(current(), call.integer(1), SI_USER);
-}
-
-long signal_thread(const SystemCall& call) {
-  if (call.integer(0) != process_id) return unknown_call(call);
-  if (call.integer(1) != own_thread_id()) cut_run(calling_site(), GapKind::signal_between_threads);
-  return send_signal(current(), call.integer(2));
-}
-
-long set_alarm(const SystemCall& call) {
-  const Time left = time_left(ITIMER_REAL);
-  const Time seconds = static_cast<unsigned>(call[0]);
-  replace_timer(ITIMER_REAL, seconds * second, 0);
-  if (left == 0) return 0;
-  // Linux rounds to the nearest second, but zero would mean that there was no alarm.
-  return std::max<Time>((left + second / 2) / second, 1);
-}
-
-long set_timer(const SystemCall& call) {
-  const int which = call.integer(0);
-  if (which < ITIMER_REAL || which > ITIMER_PROF) return -EINVAL;
-  const itimerval wanted = call[1] != 0 ? *pointer_to<itimerval>(call[1]) : itimerval{};
-  if (!is_valid(wanted.it_value) || !is_valid(wanted.it_interval)) return -EINVAL;
-  auto* earlier = pointer_to<itimerval>(call[2]);
-  const Time left = earlier != nullptr ? time_left(which) : 0;
-  const Time interval = part<Signals>().timers[which].interval;
-  replace_timer(which, duration_of(wanted.it_value), duration_of(wanted.it_interval));
-  if (earlier == nullptr) return 0;
-  store_time(&earlier->it_value, left);
-  store_time(&earlier->it_interval, interval);
   return 0;
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/ports.hpp"
+#include "runtime/kernel/processes.hpp"
 #include "runtime/kernel/socket_step.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -47,6 +48,7 @@ long on_socket(const SystemCall& call, long (*model)(const SystemCall&)) {
 
 long make_socket(const SystemCall& call) {
   if (channel->setup.allow_side_effects) return unknown_call(call);
+  if (is_child_process()) refuse_socket_in_child();
   change_descriptors(DescriptorAction::make);
   Socket* socket = model_of(call.integer(0), call.integer(1) & ~type_flags, call.integer(2));
   if (socket == nullptr) refuse_address();

@@ -150,6 +150,21 @@ Time read_clock(clockid_t clock) {
   return shown_by(clock);
 }
 
+/// Of a sleep that a signal has ended, perhaps in a thread that was held up before it began.
+Time time_left_until(Time deadline) {
+  return std::max<Time>(std::min(deadline, century) - current_time(), 1);
+}
+
+int sleep_relatively(const timespec* duration, timespec* left) {
+  const Time deadline = deadline_after(duration);
+  const int error = sleep_until(deadline);
+  if (error != EINTR || left == nullptr) return error;
+  const Time rest = time_left_until(deadline);
+  store_result(&left->tv_sec, rest / second);
+  store_result(&left->tv_nsec, rest % second);
+  return error;
+}
+
 }  // namespace
 
 Time origin_of(clockid_t clock) {
@@ -177,7 +192,8 @@ Time deadline_after(const timespec* duration) {
 
 int sleep_until(Time deadline) {
   if (deadline == malformed_deadline) return EINVAL;
-  sleep_to(calling_site(), deadline, /*is_cancellable=*/true);
+  while (!sleep_to(calling_site(), deadline, /*is_cancellable=*/true))
+    if (!restarts_after_signal(calling_site(), Restart::never)) return EINTR;
   yield();
   return 0;
 }
@@ -187,14 +203,19 @@ int sleep_for(Time duration, Shadow shadow) {
   return sleep_until(after(current_time(), duration));
 }
 
-int sleep_on_clock(clockid_t clock, int flags, const timespec* when) {
+unsigned sleep_for_seconds(unsigned count, Shadow shadow) {
+  const Time end = current_time() + count * second;
+  return sleep_for(count * second, shadow) == 0 ? 0 : time_left_until(end) / second;
+}
+
+int sleep_on_clock(clockid_t clock, int flags, const timespec* when, timespec* left) {
   if (!exists(clock) || clock == CLOCK_THREAD_CPUTIME_ID) return EINVAL;
   if (clock == CLOCK_MONOTONIC_RAW || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_MONOTONIC_COARSE)
     return ENOTSUP;
   if (counts_processor_time(clock))
     cut_run(calling_site(), GapKind::not_followed, {"a sleep on a clock of processor time"});
   const bool is_absolute = (flags & TIMER_ABSTIME) != 0;
-  if (!is_absolute) return sleep_until(deadline_after(when));
+  if (!is_absolute) return sleep_relatively(when, left);
   const Time deadline = deadline_on(clock, when, Negative::malformed);
   // The next round of a loop would not sleep as long.
   if (orders_sleeps() && deadline > current_time()) note_progress();

@@ -46,7 +46,8 @@ Time deadline_after(const timespec* duration);
 int sleep_until(Time deadline);
 /// `shadow` is that of the argument that gave the duration.
 int sleep_for(Time duration, Shadow shadow = 0);
-int sleep_on_clock(clockid_t clock, int flags, const timespec* when);
+unsigned sleep_for_seconds(unsigned count, Shadow shadow);
+int sleep_on_clock(clockid_t clock, int flags, const timespec* when, timespec* left);
 int give_way();
 
 /// Stores as the program would.

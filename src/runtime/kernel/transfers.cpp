@@ -13,7 +13,7 @@
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/file_transfers.hpp"
 #include "runtime/kernel/output.hpp"
-#include "runtime/kernel/signals.hpp"
+#include "runtime/kernel/signal_queues.hpp"
 #include "runtime/kernel/socket.hpp"
 #include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"

@@ -61,6 +61,12 @@ const char* word_for(Touching how) {
   return words[index(how)];
 }
 
+/// `bytes` has a bit for each byte of the word.
+Range range_in_word(Word word_address, unsigned bytes) {
+  const unsigned first = std::countr_zero(bytes);
+  return {word_address + first, Word(std::bit_width(bytes) - first)};
+}
+
 /// The check of one access.
 class RaceCheck {
  public:
@@ -100,7 +106,7 @@ class RaceCheck {
       if (!is_ordered && (earlier.bytes & bytes) != 0 && can_race(how_, earlier.how))
         on_race(earlier, word_address, earlier.bytes & bytes);
       const bool is_awaited = earlier.how == Touching::leaving && how_ == Touching::write;
-      if (is_awaited || (is_ordered && !is_in_doubt(earlier, bytes) && supersedes(earlier)))
+      if (is_awaited || (is_ordered && !is_in_doubt(earlier, word_address, bytes) && supersedes(earlier)))
         earlier.bytes &= ~bytes;
       if (earlier.bytes != 0) {
         link = &earlier.next;
@@ -114,12 +120,22 @@ class RaceCheck {
   }
 
   /// Such a record is kept, since a later access may conflict with it where this one does not.
-  [[nodiscard]] bool is_in_doubt(const AccessRecord& earlier, std::uint8_t bytes) const {
-    if (!has_twins_) [[likely]]
+  [[nodiscard]] bool is_in_doubt(const AccessRecord& earlier, Word word_address, std::uint8_t bytes) const {
+    if (!may_doubt_) [[likely]]
       return false;
-    if (earlier.rank == rank_ || (earlier.bytes & bytes) == 0) return false;
+    if ((earlier.bytes & bytes) == 0) return false;
+    if (earlier.rank == rank_) return meets_handler(earlier, word_address, earlier.bytes & bytes);
+    if (!part<TwinGroups>().checks_accesses) return false;
     return rests_on_twin_order(
         {threads_of_run()[earlier.rank], earlier.tick, can_race(how_, earlier.how), object_});
+  }
+
+  [[nodiscard, gnu::noinline]] bool meets_handler(const AccessRecord& earlier, Word word_address,
+                                                  unsigned bytes) const {
+    const Races::Overlaps overlaps = overlaps_of_handlers();
+    if (!overlaps.interrupted.has(earlier.tick) && !overlaps.handlers.has(earlier.tick)) return false;
+    if (can_race(how_, earlier.how)) ask_to_watch(stable_name(range_in_word(word_address, bytes)));
+    return true;
   }
 
   [[nodiscard]] bool supersedes(const AccessRecord& earlier) const {
@@ -143,8 +159,7 @@ class RaceCheck {
   }
 
   void on_race(const AccessRecord& earlier, Word word_address, unsigned bytes) {
-    const unsigned first = std::countr_zero(bytes);
-    const Range contended = {word_address + first, Word(std::bit_width(bytes) - first)};
+    const Range contended = range_in_word(word_address, bytes);
     if (!is_watched(contended)) {
       ask_to_watch(stable_name(contended));
       has_raced_unwatched_ = true;
@@ -201,7 +216,7 @@ class RaceCheck {
   Races& races_ = part<Races>();
   const Clock& now_ = current_clock();
   std::uint16_t rank_ = current().rank;
-  bool has_twins_ = part<TwinGroups>().checks_accesses;
+  bool may_doubt_ = part<TwinGroups>().checks_accesses || races_.has_overlaps;
   abi::Site site_;
   SiteId user_site_;
   Touching how_;

@@ -34,7 +34,25 @@ enum class Touching : std::uint8_t {
 struct AccessRecord;
 
 struct Races : RunPart<Races> {
+  /// A thread's own epochs, from `first` to before `end`.
+  struct Epochs {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+
+    [[nodiscard]] bool has(std::uint32_t tick) const { return first <= tick && tick < end; }
+  };
+
+  /// What a thread did that could have been interleaved with what it does now. To conflict with that is no
+  /// race, but makes the memory watched.
+  struct Overlaps {
+    /// The work that a signal handler, which has not returned, came after.
+    Epochs interrupted;
+    /// The handlers that last returned.
+    Epochs handlers;
+  };
+
   struct OfThread {
+    Overlaps overlaps;
     /// The thread's latest call out of instrumented code was to something other than a model.
     bool in_library = false;
     /// The unknown call that it last made among other threads, which may still be in progress.
@@ -59,6 +77,7 @@ struct Races : RunPart<Races> {
 
   /// An unknown call has been made among other threads, so there may be orderings that heddle did not see.
   bool has_unseen_ordering = false;
+  bool has_overlaps = false;
   bool has_unseen_accesses = false;
   /// By the object's address, and for the data of loaded files.
   RunMap<UnseenAccess> unseen_in_objects;
@@ -68,6 +87,13 @@ struct Races : RunPart<Races> {
 };
 
 inline bool& in_library() { return part<Races>().threads[current()].in_library; }
+
+inline Races::Overlaps overlaps_of_handlers() { return part<Races>().threads[current()].overlaps; }
+
+inline void set_overlaps_of_handlers(Races::Overlaps overlaps) {
+  part<Races>().has_overlaps = true;
+  part<Races>().threads[current()].overlaps = overlaps;
+}
 
 /// The running thread makes an unknown call, whose own atomics could acquire whatever any thread has
 /// released, and release what this thread has done. From now on, a race is a finding only if the earlier

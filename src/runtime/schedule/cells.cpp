@@ -4,6 +4,7 @@
 #include "runtime/base/recorder.hpp"
 #include "runtime/memory/bytes.hpp"
 #include "runtime/memory/races.hpp"
+#include "runtime/schedule/helpers.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/schedule/sections.hpp"
 #include "runtime/schedule/spinning.hpp"
@@ -184,7 +185,7 @@ void settle_contested_cells(abi::Site site, Range range, Mode mode, bool is_step
 
 void settle_cells_with_pointers(abi::Site site) {
   // Another thread may still write.
-  if (live_threads().size() > 1) return;
+  if (count_live_peers() > 0) return;
   for (Cell* cell : part<Histories>().all) {
     if (cell->range.size < sizeof(void*)) continue;
     const Object* object = object_meant_by(cell->range.address);

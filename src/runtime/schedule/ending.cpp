@@ -3,8 +3,10 @@
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/schedule/following.hpp"
+#include "runtime/schedule/interruptions.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/schedule/spinning.hpp"
+#include "trace/process_step.hpp"
 
 namespace heddle::rt::inline schedule {
 namespace {
@@ -34,6 +36,9 @@ bool any_stopped(Stop why) {
 }
 
 const char* what_blocks(const Thread& thread) {
+  const ProcessAction action = ProcessStep::of(wanted_step(thread)).action;
+  if (action == ProcessAction::await_signal) return "for a signal";
+  if (action == ProcessAction::await_child) return "for a child process";
   switch (wanted_step(thread).intent) {
     case EventKind::lock:
     case EventKind::lock_shared: return "for a lock";
@@ -51,10 +56,11 @@ const char* what_blocks(const Thread& thread) {
   end_run(Outcome::failed);
 }
 
-/// It only joins, or waits at a library's own semaphore, as OpenMP's threads do at the end of a region.
+/// It only waits for others, or at a library's own semaphore, as OpenMP's threads do at the end of a region.
 bool is_bystander(const Thread& thread) {
-  const EventKind intent = wanted_step(thread).intent;
-  return intent == EventKind::join || (intent == EventKind::take && !in_user_code(scheduled(thread).site));
+  const Event& step = wanted_step(thread);
+  return trace::is_bystander(step) ||
+         (step.intent == EventKind::take && !in_user_code(scheduled(thread).site));
 }
 
 [[noreturn]] void report_stuck() {
@@ -86,7 +92,9 @@ ThreadId blocker_of(const Thread& thread) {
 
 void conclude_run() {
   if (find_live(can_go_on) != nullptr) end_run(Outcome::asleep);
-  const auto would_go_on = [](const Thread& thread) { return spins(thread) && would_see_change(thread); };
+  const auto would_go_on = [](const Thread& thread) {
+    return (spins(thread) && would_see_change(thread)) || misses_signal(thread);
+  };
   if (any_stopped(Stop::retry) || find_live(would_go_on) != nullptr) end_run(Outcome::redundant);
   if (any_stopped(Stop::failure)) end_run(Outcome::failed);
   if (any_stopped(Stop::assumption)) end_run(Outcome::discarded);
@@ -107,6 +115,8 @@ void conclude_inside_section() {
 }
 
 void exit_at_once(int status) {
+  const ProcessHooks* processes = part<Scheduler>().processes;
+  if (processes != nullptr && processes->exit != nullptr) processes->exit(status);
   // Of two threads that exit, either may be the one whose status counts.
   if (status != 0) recorded().summary.exit_status = status;
   const int visible_status = static_cast<std::uint8_t>(status);

@@ -3,8 +3,10 @@
 #include "runtime/base/recorder.hpp"
 #include "runtime/memory/clocks.hpp"
 #include "runtime/schedule/cancellation.hpp"
+#include "runtime/schedule/interruptions.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/schedule/spinning.hpp"
+#include "trace/process_step.hpp"
 
 namespace heddle::rt::inline schedule {
 namespace {
@@ -69,6 +71,7 @@ bool skip_idle_rounds() {
 
 /// Without heddle, the process would have ended by now, or the thread would have gone on.
 bool holds_time_back(const Thread* thread) {
+  if (misses_signal(*thread)) return true;
   return thread->status == Status::stopped && (!is_paused(*thread) || would_see_change(*thread));
 }
 
@@ -140,6 +143,7 @@ bool awaits_deadline(const Thread& thread) {
 
 Readiness readiness_before_deadline(const Thread& thread, Readiness polled) {
   Event& step = scheduled(thread).next;
+  if (wakes_to_look(step)) return polled;
   step.flags &= ~(Event::attempt | Event::failed);
   step.kind = step.intent;
   if (step.kind == EventKind::lock || step.kind == EventKind::take) step.access = Access::write;

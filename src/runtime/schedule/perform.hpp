@@ -1,6 +1,6 @@
 // Every operation of the program comes through `perform`, in these stages:
 //
-//   1. act on a request to cancel the thread, at a cancellation point;
+//   1. act on a request to cancel the thread, at a cancellation point, and on signals, before a step;
 //   2. if the operation is a step, wait until it is enabled and the thread is chosen, and record its event;
 //   3. check that what it accesses is alive and in bounds;
 //   4. run the model's action, which changes the state of the lock, or reads and writes the memory;
@@ -18,6 +18,7 @@
 #include "runtime/schedule/cancellation.hpp"
 #include "runtime/schedule/cells.hpp"
 #include "runtime/schedule/checkpoints.hpp"
+#include "runtime/schedule/interruptions.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/schedule/sections.hpp"
 #include "runtime/schedule/spinning.hpp"
@@ -86,12 +87,21 @@ void allow_repeats(Range range, const Object* object, std::uint8_t tag);
 class Operation {
  public:
   /// Stages 1 to 3.
-  HEDDLE_INLINE Operation(abi::Site site, const Effect& effect) : site_(site), effect_(effect) {
+  HEDDLE_INLINE Operation(abi::Site site, const Effect& effect, bool is_interruptible = false)
+      : site_(site), effect_(effect), is_interruptible_(is_interruptible) {
     if (effect.is_cancellation_point) cancellation_point();
+    const bool takes_step = is_step();
+    // A handler may create a thread, and so change which one is next.
+    if (takes_step && expects_signals() && effect.kind != EventKind::create) [[unlikely]]
+      receive_signals(site);
     effect.accesses.for_each([this](const Use& use, unsigned /*i*/) { settle(use); });
-    if (is_step()) take_turn();
+    if (takes_step) take_turn();
+    if (was_interrupted()) return;
     effect.accesses.for_each([this](const Use& use, unsigned i) { objects_[i] = check_before(use); });
   }
+
+  /// A signal has ended the wait for the step, so nothing more is to be done.
+  [[nodiscard]] HEDDLE_INLINE bool was_interrupted() const { return is_interruptible_ && event_ == nullptr; }
 
   /// Which of the alternatives that `Effect::enabled_when` offered was chosen.
   [[nodiscard]] HEDDLE_INLINE std::uint16_t choice() const { return event_ != nullptr ? event_->choice : 0; }
@@ -187,7 +197,8 @@ class Operation {
       else if (claim_cell(site_, range(), effect_.accesses[0].order))
         self.next.flags |= Event::on_cell;
     }
-    event_ = &take_step(site_);
+    event_ = expects_signals() ? take_step_unless_interrupted(site_, is_interruptible_) : &take_step(site_);
+    if (was_interrupted()) return;
     // If the access fails, the step has read and written nothing.
     is_on_cell_ = event_->has(Event::on_cell);
     event_->flags &= ~Event::on_cell;
@@ -388,6 +399,7 @@ class Operation {
 
   abi::Site site_;
   const Effect& effect_;
+  bool is_interruptible_;
   /// Null unless the operation is a step.
   Event* event_ = nullptr;
   const Object* objects_[Effect::max_accesses] = {};
@@ -412,6 +424,19 @@ HEDDLE_INLINE bool perform(abi::Site site, const Effect& effect, Action action) 
   Operation operation(site, effect);
   [[clang::always_inline]] action(operation);
   return operation.finish();
+}
+
+/// For a step that waits. If a signal interrupts it, its model calls `restarts_after_signal`, or
+/// leaves that to its system call by returning `error_for`.
+template <class Action>
+HEDDLE_INLINE WaitEnd perform_wait(abi::Site site, const Effect& effect, Interruptible interruptible,
+                                   Action action) {
+  Operation operation(site, effect, interruptible == Interruptible::yes);
+  if (operation.was_interrupted()) return WaitEnd::interrupted;
+  [[clang::always_inline]] action(operation);
+  if (operation.finish()) return WaitEnd::succeeded;
+  check_time_out();
+  return WaitEnd::timed_out;
 }
 
 /// For an operation that has nothing to do but its effect.

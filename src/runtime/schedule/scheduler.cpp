@@ -107,6 +107,7 @@ Thread* ask_policy() {
 
 /// Returns when the running thread has been chosen, which may be at once.
 void pass_control() {
+  if (scheduler().processes != nullptr) scheduler().processes->before_choice();
   if (orders_sleeps()) let_time_pass();
   Thread* next = follow_prefix();
   if (next == nullptr) next = ask_policy();
@@ -246,6 +247,11 @@ EventId record_expiry(Thread& thread, const Event& expiry) {
 }
 
 Event& take_step(abi::Site site) {
+  const ProcessHooks* processes = scheduler().processes;
+  return processes == nullptr ? take_own_step(site) : processes->take_step(site);
+}
+
+Event& take_own_step(abi::Site site) {
   Scheduled& self = scheduled(current());
   HEDDLE_CHECK(!self.is_waiting);
   self.next.thread = current().id;
@@ -280,6 +286,10 @@ void stop_running_thread(Stop why) {
 }
 
 void pause_running_thread() {
+  if (scheduler().processes != nullptr && scheduler().processes->pause != nullptr) {
+    scheduler().processes->pause();
+    return;
+  }
   mark_stopped(Stop::spin);
   pass_control();
   record_chosen_step();

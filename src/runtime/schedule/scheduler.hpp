@@ -32,6 +32,20 @@ struct Scheduled {
   SiteId woke_at = SiteId::none;
 };
 
+/// What changes once a run has forked, in the parent or in a child; see kernel/process_link.hpp. Only the
+/// first two are always there.
+struct ProcessHooks {
+  /// In place of `take_step`.
+  Event& (*take_step)(abi::Site site);
+  /// Before the next thread is chosen.
+  void (*before_choice)();
+  /// In place of `pause_running_thread` and `exit_at_once`.
+  void (*pause)();
+  void (*exit)(int status);
+  /// For `misses_signal`, of a helper thread.
+  bool (*is_outdated)(const Thread& helper);
+};
+
 struct Scheduler : RunPart<Scheduler> {
   /// The last step that wrote to an address, and its thread's time.
   struct LastWrite {
@@ -40,6 +54,7 @@ struct Scheduler : RunPart<Scheduler> {
   };
 
   PerThread<Scheduled> threads;
+  const ProcessHooks* processes = nullptr;
   RunMap<LastWrite> last_writes;
   std::uint32_t next_move = 0;
   bool is_past_prefix = false;
@@ -71,6 +86,8 @@ inline Readiness readiness(const Thread& thread) {
 /// returns the event to be finished. A step that no other thread could notice is taken at once, and its event
 /// is not recorded.
 Event& take_step(abi::Site site);
+/// The same with no regard for other processes.
+Event& take_own_step(abi::Site site);
 
 inline bool is_recorded(const Event& step) { return &step != &part<Scheduler>().unrecorded; }
 

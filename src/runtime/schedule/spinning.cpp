@@ -58,8 +58,11 @@ void wait_for_change() {
     return;
   }
   thread.is_spinning = true;
-  perform(self.idle_site, {.kind = EventKind::resume, .enabled_when = {poll_change}, .is_progress = true});
+  const Effect effect = {.kind = EventKind::resume, .enabled_when = {poll_change}, .is_progress = true};
+  const WaitEnd end =
+      perform_wait(self.idle_site, effect, Interruptible::yes, [](Operation& /*operation*/) {});
   thread.is_spinning = false;
+  if (end == WaitEnd::interrupted) restarts_after_signal(self.idle_site, Restart::never);
 }
 
 void abandon_retry() {

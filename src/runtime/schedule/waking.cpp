@@ -5,6 +5,7 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
 #include "runtime/schedule/cancellation.hpp"
+#include "runtime/schedule/interruptions.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/schedule/spinning.hpp"
 
@@ -12,7 +13,8 @@ namespace heddle::rt::inline schedule {
 namespace {
 
 Readiness poll_sleep(const Condition& /*condition*/, Event& pending) {
-  return awaits_deadline(*thread_named(pending.thread)) ? Readiness::by_time_out : Readiness::ready;
+  const bool has_ended = orders_sleeps() && !awaits_deadline(*thread_named(pending.thread));
+  return has_ended ? Readiness::ready : Readiness::by_time_out;
 }
 
 /// When the thread would take its next step if nothing held it up.
@@ -37,27 +39,34 @@ void wake_at(abi::Site site, Time deadline) {
 
 }  // namespace
 
-void sleep_to(abi::Site site, Time deadline, bool is_cancellable) {
+bool sleep_to(abi::Site site, Time deadline, bool is_cancellable) {
   if (is_cancellable) cancellation_point();
+  if (expects_signals()) receive_signals(site);
   deadline = std::min(deadline, century);
   if (deadline <= current_time() || alone()) {
     wait_until(deadline);
-    return;
+    return true;
   }
   note_mode();
-  if (!orders_sleeps()) {
+  const bool is_interruptible = is_cancellable && is_open_to_signals();
+  if (!orders_sleeps() && !is_interruptible) {
     wake_at(site, deadline);
-    return;
+    return true;
   }
 
   Scheduled& self = scheduled(current());
-  self.is_spinning = begin_sleep(deadline - current_time());
+  self.is_spinning = orders_sleeps() && begin_sleep(deadline - current_time());
   self.next = {.kind = EventKind::resume, .intent = EventKind::resume};
   self.condition = {.poll = poll_sleep, .deadline = deadline};
   self.is_cancellation_point = is_cancellable;
-  take_step(site);
+  const Event* step =
+      expects_signals() ? take_step_unless_interrupted(site, is_interruptible) : &take_step(site);
   self.is_spinning = false;
+  if (step == nullptr) return false;
+  check_time_out();
+  wake_at(site, deadline);
   if (is_cancellable) cancellation_point();
+  return true;
 }
 
 void begin_timed_wait(const Effect& effect) {

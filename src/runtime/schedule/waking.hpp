@@ -6,8 +6,9 @@
 
 namespace heddle::rt::inline schedule {
 
-/// A step only under `Sleeps::order`. A sleep that `is_cancellable` is a cancellation point.
-void sleep_to(abi::Site site, Time deadline, bool is_cancellable);
+/// A step only under `Sleeps::order`. A sleep that `is_cancellable` is a cancellation point, and
+/// a signal can end it. It is then a step in any mode, and returns false if a signal does.
+bool sleep_to(abi::Site site, Time deadline, bool is_cancellable);
 
 /// For `perform`, of a step that has a deadline and is about to wait.
 void begin_timed_wait(const Effect& effect);

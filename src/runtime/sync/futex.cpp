@@ -138,8 +138,10 @@ long wait_on_futex(Word address, std::uint32_t expected, Time deadline) {
   const SyncObject* queue =
       semantics().reads_from ? Bucket(address).join_queue(expected) : join_queue_at_once(address, expected);
   if (queue == nullptr) return -EAGAIN;
-  const bool is_woken = await_wake(*queue, is_spurious || is_interrupted ? current_time() : deadline);
-  if (is_woken || is_spurious) return 0;
+  const WaitEnd end =
+      await_wake(*queue, is_spurious || is_interrupted ? current_time() : deadline, Interruptible::yes);
+  if (end == WaitEnd::interrupted) return -error_for(restart_of_wait(deadline));
+  if (end == WaitEnd::succeeded || is_spurious) return 0;
   return is_interrupted ? -EINTR : -ETIMEDOUT;
 }
 

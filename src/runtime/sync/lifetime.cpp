@@ -60,6 +60,7 @@ void finish() {
   run_thread_local_destructors();
   run_key_destructors();
   end_all_locals();
+  refuse_signals();
   abandon_robust_mutexes();
   write_result();
   note_result_of_twin();
@@ -126,7 +127,7 @@ bool await_end(const Thread& target, Time deadline) {
 void await_descendants(const Thread& parent) {
   for (std::uint16_t ordinal = 0; ordinal < parent.child_count; ordinal++) {
     const Thread& child = child_of(parent, ordinal);
-    await_end(child, for_ever);
+    if (!child.is_helper()) await_end(child, for_ever);
     await_descendants(child);
   }
 }

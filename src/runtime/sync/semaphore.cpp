@@ -62,10 +62,13 @@ int take_semaphore(sem_t* semaphore, Time deadline) {
   SyncObject& counter = counter_of(semaphore);
   // Only a wait that blocks is interrupted.
   const bool is_interrupted = deadline != no_wait && has_fault(calling_site(), Fault::interruption);
-  const bool is_taken = acquire(counter, EventKind::take, is_interrupted ? current_time() : deadline);
+  const Time end_of_wait = is_interrupted ? current_time() : deadline;
+  WaitEnd end = WaitEnd::interrupted;
+  while ((end = acquire_unless_interrupted(counter, EventKind::take, end_of_wait)) == WaitEnd::interrupted)
+    if (!restarts_after_signal(calling_site(), restart_of_wait(deadline))) return EINTR;
   check_not_destroyed(counter);
   update_mark(counter);
-  if (is_taken) return 0;
+  if (end == WaitEnd::succeeded) return 0;
   if (is_interrupted) return EINTR;
   return deadline == no_wait ? EAGAIN : ETIMEDOUT;
 }

@@ -115,7 +115,7 @@ void assume_newest_state(const SyncObject& object) {
     add_assumption(AssumptionKind::locks_are_never_stale);
 }
 
-bool acquire(SyncObject& object, EventKind kind, Time deadline) {
+WaitEnd acquire_unless_interrupted(SyncObject& object, EventKind kind, Time deadline) {
   const bool blocks = deadline == for_ever;
   Effect effect = effect_on(object, kind, kind == EventKind::lock_shared ? Mode::share : Mode::update);
   effect.is_attempt = !blocks;
@@ -126,7 +126,8 @@ bool acquire(SyncObject& object, EventKind kind, Time deadline) {
   else
     effect.acquires = {object.clock};
 
-  return perform(calling_site(), effect, [&](Operation& operation) {
+  const Interruptible interruptible = effect.is_cancellation_point ? Interruptible::yes : Interruptible::no;
+  return perform_wait(calling_site(), effect, interruptible, [&](Operation& operation) {
     if (admits(kind, object.state)) {
       if (!blocks) assume_newest_state(object);
       note_locked_instruction();

@@ -3,6 +3,7 @@
 
 #include "runtime/base/threads.hpp"
 #include "runtime/memory/clocks.hpp"
+#include "runtime/schedule/interruptions.hpp"
 #include "runtime/sync/attributes.hpp"
 
 namespace heddle::rt::inline sync {
@@ -102,8 +103,14 @@ inline Effect effect_on(const SyncObject& object, EventKind kind, Mode mode) {
 /// that does not happen before it.
 void assume_newest_state(const SyncObject& object);
 
-/// `kind` is `lock`, `lock_shared` or `take`. Returns false if the deadline came first.
-bool acquire(SyncObject& object, EventKind kind, Time deadline = for_ever);
+/// `kind` is `lock`, `lock_shared` or `take`. A signal interrupts only a wait for a semaphore.
+WaitEnd acquire_unless_interrupted(SyncObject& object, EventKind kind, Time deadline);
+
+/// For a lock. Returns false if the deadline came first.
+inline bool acquire(SyncObject& object, EventKind kind, Time deadline = for_ever) {
+  return acquire_unless_interrupted(object, kind, deadline) == WaitEnd::succeeded;
+}
+
 /// `kind` is `unlock`, `unlock_shared` or `give`. Returns false if a semaphore can count no higher.
 bool release(SyncObject& object, EventKind kind);
 

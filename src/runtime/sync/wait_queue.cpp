@@ -1,5 +1,7 @@
 #include "runtime/sync/wait_queue.hpp"
 
+#include <utility>
+
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline sync {
@@ -54,8 +56,11 @@ bool notify_one(const SyncObject& queue, Space space) {
 
 }  // namespace
 
-bool await_wake(const SyncObject& queue, Time deadline) {
+WaitEnd await_wake(const SyncObject& queue, Time deadline, Interruptible interruptible) {
   WaitQueues::Waiter& self = waiter(current());
+  if (std::exchange(self.is_awaiting, true))
+    cut_run(calling_site(), GapKind::not_followed,
+            {"a wait by a signal handler that has interrupted a wait"});
   // A thread that times out takes itself off the queue, which conflicts with a notification.
   const bool may_expire = deadline != for_ever;
   const Effect effect = {
@@ -65,11 +70,15 @@ bool await_wake(const SyncObject& queue, Time deadline) {
       .enabled_when = {poll_wake, &self, deadline},
       .acquires = {self.clock},
       .is_progress = true};
-  return perform(calling_site(), effect, [&](Operation& operation) {
+  const WaitEnd end = perform_wait(calling_site(), effect, interruptible, [&](Operation& operation) {
     if (self.queue != nullptr) operation.fail();
     self.queue = nullptr;
     self.is_cancellable = false;
   });
+  self.is_awaiting = false;
+  if (end != WaitEnd::interrupted) return end;
+  // It has yet to leave the queue, and may be woken first.
+  return await_wake(queue, no_wait) ? WaitEnd::succeeded : WaitEnd::interrupted;
 }
 
 unsigned waiters_in(const SyncObject& queue) {

@@ -2,7 +2,8 @@
 // CASE: -DACT=scratch_file => verified executions>=2
 // CASE: -DACT=write_outside => inconclusive
 // CASE: -DACT=open_socket => inconclusive reason:socket
-// CASE: -DACT=start_process => inconclusive
+// CASE: -DACT=start_program => inconclusive reason:process
+// CASE: -DACT=start_process => bug:abort
 // CASE: -DACT=start_process --allow-side-effects => bug:abort
 #include <assert.h>
 #include <heddle.h>
@@ -25,6 +26,7 @@ void scratch_file(void) {
 // None of these gets as far as its abort.
 void write_outside(void) { fopen("/no-such-folder/notes.txt", "w"), abort(); }
 void open_socket(void) { socket(AF_NETLINK, SOCK_RAW, 0), abort(); }
+void start_program(void) { execl("/no-such-program", "no-such-program", NULL), abort(); }
 
 void start_process(void) {
   if (fork() == 0) _exit(7);

@@ -1,7 +1,7 @@
-// A thread's signal to itself runs its handler. Without one, or between threads, the verdict says so.
+// A thread's signal to itself runs its handler. Without one, it ends the program.
 // CASE: => verified
 // CASE: -DUNHANDLED => bug:crash
-// CASE: -DTO_OTHER => inconclusive
+// CASE: -DTO_OTHER => verified
 #include <assert.h>
 #include <pthread.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 // Correct: the handler is installed long before the alarm fires, and ends the loop.
-// CASE: => inconclusive
+// CASE: --sleeps order => verified
 #define _GNU_SOURCE
 #include <signal.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // A signal that is sent to a worker by its id does not run in the sender.
-// CASE: => inconclusive
+// CASE: => verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

@@ -20,9 +20,11 @@
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/timerfd.h>
 #include <sys/uio.h>
 #include <sys/un.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -38,6 +40,20 @@ static sem_t finished;
 static void* wait_for_main(void* unused) {
   sem_wait(&finished);
   return unused;
+}
+
+static timer_t silent_timer;
+
+static void only_user_signal(void* set) {
+  sigemptyset(set);
+  sigaddset(set, SIGUSR2);
+}
+
+static void leave_pending(int value) {
+  sigset_t set;
+  only_user_signal(&set);
+  pthread_sigmask(SIG_BLOCK, &set, NULL);
+  pthread_sigqueue(pthread_self(), SIGUSR2, (union sigval){.sival_ptr = (void*)(long)value});
 }
 
 static int sign(int number) { return (number > 0) - (number < 0); }
@@ -119,6 +135,7 @@ int main(int argc, char** argv) {
   FILE* const f = fopen("second", "w+");
   open_descriptors();
   memset(buffers, 0xA5, sizeof buffers);
+  timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_NONE}, &silent_timer);
   int call = 0;
 #define STEP(set_up, expression) \
   set_up;                        \

@@ -1,0 +1,247 @@
+#include "runtime/kernel/child_process.hpp"
+
+#include <sys/wait.h>
+
+#include "runtime/base/trap.hpp"
+#include "runtime/kernel/descriptor_call.hpp"
+#include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/output.hpp"
+#include "runtime/kernel/timers.hpp"
+#include "runtime/memory/tags.hpp"
+#include "runtime/schedule/fault_choice.hpp"
+#include "runtime/schedule/perform.hpp"
+
+namespace heddle::rt::inline kernel {
+namespace {
+
+/// A child's inputs and random numbers are numbered from a multiple of this, apart from its parent's.
+constexpr std::uint32_t numbers_of_process = 1 << 20;
+/// Where `waitpid` has the exit status.
+constexpr unsigned status_shift = 8;
+
+const Child& self() { return *part<Processes>().self; }
+Link& link() { return *self().link; }
+
+[[noreturn]] void refuse(const char* what) { cut_run(calling_site(), GapKind::not_followed, {what}); }
+
+Readiness poll_own_step() {
+  Scheduled& state = scheduled(current());
+  return state.condition.poll != nullptr ? state.condition.poll(state.condition, state.next)
+                                         : Readiness::ready;
+}
+
+bool is_on_signals(const Event& step) { return step.footprint.overlaps(footprint_of_all_signals()); }
+
+/// An unknown call conflicts with all, but only its system calls can reach another process.
+bool is_visible(const Event& step) {
+  if (step.kind == EventKind::choose || is_on_signals(step) || step.footprint.overlaps(all_descriptors))
+    return true;
+  return step.access == Access::everything ? shares_memory() : is_shared_with_processes(step.footprint);
+}
+
+/// The step as the other processes see it.
+Event outside_view_of(Event step) {
+  if (!is_visible(step)) {
+    const std::uint16_t flags = step.flags & (Event::attempt | Event::failed | Event::check);
+    const bool is_labelled = ProcessStep::of(step).action != ProcessAction::none;
+    return {.kind = EventKind::resume,
+            .intent = step.intent,
+            .flags = flags,
+            .expected = is_labelled ? step.expected : 0};
+  }
+  // The numbers of its descriptors say nothing about what they lead to in another process.
+  if (step.footprint.overlaps(all_descriptors))
+    step.footprint = all_descriptors;
+  else if (is_on_signals(step))
+    step.footprint = footprint_of_signals(*self().proxy);
+  return step;
+}
+
+void update_request() {
+  Link& shared = link();
+  const Scheduled& state = scheduled(current());
+  if (shared.request == ChildRequest::step) {
+    shared.readiness = poll_own_step();
+    shared.deadline = state.condition.deadline;
+    shared.step = outside_view_of(state.next);
+    shared.step.site = user_site(shared.site);
+  }
+  const bool is_paused = shared.request == ChildRequest::pause;
+  const bool is_stuck =
+      is_paused || (shared.request == ChildRequest::step && shared.readiness != Readiness::ready);
+  const bool misses_signal = is_open_to_signals() && has_signal(current());
+  shared.is_outdated = (is_stuck && misses_signal) || (is_paused && would_see_change(current()));
+}
+
+void await_turn() {
+  while (link().turn.load() == Link::Turn::parent) futex_wait(&link().turn, index(Link::Turn::parent));
+  part<Expiries>().last = link().last_expiry;
+  part<Expiries>().now = link().expired_at;
+}
+
+void obey(Command command) {
+  if (command == Command::take_signal) {
+    Signal signal = link().forwarded;
+    signal.target = nullptr;
+    signal.sender = nullptr;
+    signal.is_shared = true;
+    queue_signal(signal);
+  } else if (command == Command::notice_change) {
+    scheduled(current()).last_step = link().event;
+    notice_outside_changes();
+  }
+}
+
+void await_answer() {
+  Link& shared = link();
+  for (await_turn(); shared.command != Command::go_on; await_turn()) {
+    obey(shared.command);
+    update_request();
+    shared.pass_to(Link::Turn::parent);
+  }
+  Scheduled& state = scheduled(current());
+  state.last_step = shared.event;
+  state.step_count++;
+  state.has_yielded = false;
+  wait_until(shared.time);
+  part<Recorder>().steps_left = shared.steps_left;
+  part<Scheduler>().spurious_used = shared.spurious_used;
+  part<FaultBudget>().used = shared.faults_used;
+  // The other processes may have written to memory that is shared.
+  revoke_tags();
+}
+
+/// Returns when the proxy has met the request.
+void ask(ChildRequest request, abi::Site site) {
+  Link& shared = link();
+  const Scheduled& state = scheduled(current());
+  refuse_inputs_in_descriptors();
+  shared.request = request;
+  shared.site = site;
+  shared.readiness = Readiness::ready;
+  shared.has_yielded = state.has_yielded;
+  shared.is_spinning = state.is_spinning && state.condition.deadline == no_wait;
+  shared.time = current_time();
+  shared.steps_left = part<Recorder>().steps_left;
+  shared.spurious_used = part<Scheduler>().spurious_used;
+  shared.faults_used = part<FaultBudget>().used;
+  update_request();
+  shared.pass_to(Link::Turn::parent);
+  await_answer();
+}
+
+[[noreturn]] void ask_for_good(ChildRequest request) {
+  ask(request, calling_site());
+  die("a child process was resumed after its end");
+}
+
+void refuse_unless_followed(const Event& step) {
+  if (step.kind == EventKind::create) refuse("a thread in a child process");
+  if (step.intent == EventKind::join) refuse("joining a thread in a child process");
+  if (!is_memory_access(step.intent) && is_shared_with_processes(step.footprint))
+    refuse("a lock, semaphore or futex that processes share");
+}
+
+Event& take_step_in_child(abi::Site site) {
+  Scheduled& state = scheduled(current());
+  state.next.thread = current().id;
+  refuse_unless_followed(state.next);
+  const bool is_private = !is_visible(state.next);
+  if (!is_private || poll_own_step() != Readiness::ready)
+    ask(ChildRequest::step, site);
+  else
+    state.step_count++;
+  state.condition.poll = nullptr;
+  if (!is_private) return recorded().events[index(state.last_step)];
+  part<Scheduler>().unrecorded = state.next;
+  return part<Scheduler>().unrecorded;
+}
+
+void pause_child() { ask(ChildRequest::pause, scheduled(current()).site); }
+
+void refuse_end_of_thread() { refuse("the end of a child process's only thread"); }
+
+[[noreturn]] void end_with(Value status) {
+  watch_abandoned_handlers();
+  link().status = status;
+  ask_for_good(ChildRequest::exit);
+}
+
+void exit_child(int status) {
+  const Value noted = part<Processes>().exit_status;
+  const bool is_input = noted.shadow != 0 && static_cast<int>(noted.word()) == status;
+  const NodeId low_byte = is_input ? resize(static_cast<NodeId>(noted.shadow), CHAR_BIT)
+                                   : constant(static_cast<std::uint8_t>(status), CHAR_BIT);
+  end_with(Value::of(resize(concat(low_byte, constant(0, status_shift)), CHAR_BIT * sizeof status)));
+}
+
+void stop_child(Stop why) {
+  link().stop = why;
+  ask_for_good(ChildRequest::stop);
+}
+
+void end_run_in_child(Outcome outcome) {
+  flush_output();
+  link().outcome = outcome;
+  ask_for_good(ChildRequest::end_run);
+}
+
+void leave_other_threads_behind() {
+  for (Thread& thread : threads_of_run())
+    if (&thread != &current() && thread.status != Status::ended) retire(thread);
+  const std::uint32_t first_number = current().child_count * numbers_of_process;
+  part<Variables>().threads[current()].input_count = first_number;
+  part<RandomBytes>().threads[current()].drawn = first_number;
+}
+
+void set_semantics_of_child() {
+  Semantics& own = part<RunControl>().settings.semantics;
+  own.reads_from = false;
+  own.symmetry = false;
+  own.memory_model = MemoryModel::sc;
+  // A race with a thread that is gone only makes that memory watched. The parent's threads hold pointers too.
+  own.kinds.remove(FindingKind::data_race);
+  own.kinds.remove(FindingKind::leak);
+}
+
+}  // namespace
+
+void become_child(Child& self) {
+  static constexpr ProcessHooks in_child = {.take_step = take_step_in_child,
+                                            .before_choice = refuse_end_of_thread,
+                                            .pause = pause_child,
+                                            .exit = exit_child};
+  trap_system_calls();
+  part<Scheduler>().processes = &in_child;
+  part<RunControl>().exits = {.stop_thread = stop_child, .end_run = end_run_in_child};
+  Processes& processes = part<Processes>();
+  processes.self = &self;
+  processes.children = nullptr;
+  processes.main_thread = &current();
+  part<Timers>().all = nullptr;
+  part<SignalQueues>().pending = nullptr;
+  part<Interruptions>().is_memory_copied = false;
+  if (expects_signals()) learn_expected_signals(current(), self.proxy);
+  for_each_description([](Description& description) { description.is_inherited = true; });
+  leave_other_threads_behind();
+  set_semantics_of_child();
+  link().request = ChildRequest::send_signal;
+  await_answer();
+}
+
+void note_exit_status(Value status) {
+  if (status.shadow != 0) part<Processes>().exit_status = status;
+}
+
+void end_by_signal(int signal) { end_with({static_cast<Word>(signal)}); }
+
+long send_through_parent(long process, const Signal& signal) {
+  link().target = process;
+  link().signal = signal;
+  ask(ChildRequest::send_signal, calling_site());
+  note_progress();
+  return link().result;
+}
+
+}  // namespace heddle::rt::inline kernel
