@@ -118,7 +118,7 @@ long accept_connection(const SystemCall& call) {
 
 long shut_down_socket(const SystemCall& call) {
   const int how = call.integer(1);
-  return with_socket(call.integer(0), {DescriptorAction::shut_down}, [how](Socket& socket) {
+  return with_socket(call.integer(0), {.action = DescriptorAction::shut_down}, [how](Socket& socket) {
     return how < SHUT_RD || how > SHUT_RDWR ? -EINVAL : socket.shut_down(how);
   });
 }
@@ -126,10 +126,11 @@ long shut_down_socket(const SystemCall& call) {
 long get_socket_address(const SystemCall& call) {
   const bool wants_peer = call.number == SYS_getpeername;
   SocketAddress address;
-  const long error = with_socket(call.integer(0), {DescriptorAction::set_up}, [&](const Socket& socket) {
-    address = wants_peer ? socket.peer_address : socket.address;
-    return wants_peer && !socket.is_connected() ? -ENOTCONN : 0;
-  });
+  const long error =
+      with_socket(call.integer(0), {.action = DescriptorAction::set_up}, [&](const Socket& socket) {
+        address = wants_peer ? socket.peer_address : socket.address;
+        return wants_peer && !socket.is_connected() ? -ENOTCONN : 0;
+      });
   return error != 0 ? error : store_address(address, call[1], call[2]);
 }
 

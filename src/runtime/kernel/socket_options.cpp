@@ -109,7 +109,7 @@ long get_socket_option(const SystemCall& call) {
   const int room = argument_at<int>(call[4]);
   if (room < 0) return -EINVAL;
   SocketOption option = {call.integer(1), call.integer(2), std::min<socklen_t>(room, SocketOption::max_size)};
-  const long error = with_socket(call.integer(0), {DescriptorAction::set_up},
+  const long error = with_socket(call.integer(0), {.action = DescriptorAction::set_up},
                                  [&](Socket& socket) { return read_option(socket, option); });
   if (error != 0) return error;
   if (option.size != 0 && call[3] == 0) return -EFAULT;
