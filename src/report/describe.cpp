@@ -1,5 +1,7 @@
 #include "report/describe.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -46,6 +48,17 @@ std::string describe_wait(const PendingThread& thread) {
     case EventKind::resume: return "waits, and nobody wakes it";
     default: return "is blocked";
   }
+}
+
+/// The stacks say what each thread waits for. A descriptor is named here too, since no source line shows it.
+std::string describe_deadlock(const Trace& trace) {
+  std::string message = "no thread can go on";
+  for (const PendingThread& thread : trace.pending) {
+    const std::optional<std::string> wait = describe_descriptor_wait(thread.next);
+    if (wait && is_stuck(thread))
+      return fmt::format("{}; {} {}", message, name_of(thread.next.thread), *wait);
+  }
+  return message;
 }
 
 std::string other_side_title(const Failure& failure) {
@@ -129,11 +142,10 @@ SourceLine place_of(const ProgramMap& program, SiteId site) {
 
 Finding describe_failure(const ProgramMap& program, const Trace& trace, const Failure& failure) {
   DescribedInputs inputs = describe_inputs(program, trace);
-  // The stacks say what each thread waits for.
-  const std::string_view message =
-      failure.kind == FindingKind::deadlock ? "no thread can go on" : trace[failure.message];
+  const std::string message =
+      failure.kind == FindingKind::deadlock ? describe_deadlock(trace) : std::string(trace[failure.message]);
   return {.kind = failure.kind,
-          .message = std::string(message.empty() ? name_of(failure.kind) : message),
+          .message = message.empty() ? std::string(name_of(failure.kind)) : message,
           .stacks = stacks_of(program, trace, failure),
           .inputs = std::move(inputs.values),
           .objects = std::move(inputs.objects),
