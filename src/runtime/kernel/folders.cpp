@@ -19,7 +19,9 @@ template <class Visit>
 void for_each_visible_entry(const Place& folder, Visit visit) {
   if (folder.has_real) {
     for_each_entry(folder.path, [&](int /*descriptor*/, const Entry& entry) {
-      if (!is_hidden((Path(folder.path) /= entry.name).view())) visit(entry);
+      Path path = folder.path;
+      path /= entry.name;
+      if (!is_hidden(path.view())) visit(entry);
     });
   }
   if (folder.has_copy)
