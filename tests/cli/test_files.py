@@ -49,7 +49,8 @@ class AgainstLinux(InFolder):
 class PrivateCopy(InFolder):
     def check_body(self, body: str, verdict: str = "verified") -> str:
         """The body runs in two executions, so that the second would see what the first left."""
-        self.write("main.c", f"#define _GNU_SOURCE\n{HEADERS}int main(void) {{ if (heddle_range(0, 1)) puts(\"\"); {body} }}")
+        main = f'int main(void) {{ if (heddle_range(0, 1)) puts(""); {body} }}'
+        self.write("main.c", f"#define _GNU_SOURCE\n{HEADERS}{main}")
         return " ".join(self.check("main.c", "-j", "1", verdict=verdict)["reasons"])
 
     def test_each_folder_is_copied_on_write(self) -> None:
@@ -118,7 +119,8 @@ class PrivateCopy(InFolder):
         self.assertEqual(snapshot(file), before)
 
     def test_side_effects_reach_the_real_files(self) -> None:
-        self.write("main.c", HEADERS + 'int main(void) { heddle_range(0, 1) ? mkdir("made", 0700) : mkdir("made", 0750); '
+        self.write("main.c", HEADERS + 'int main(void) {'
+                                       'heddle_range(0, 1) ? mkdir("made", 0700) : mkdir("made", 0750); '
                                        'assert(chdir("made") == 0); }')
         self.check("main.c", "--allow-side-effects", "-j", "1", verdict="verified")
         self.assertEqual(os.listdir(self.folder / "made"), [])

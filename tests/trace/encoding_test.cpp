@@ -21,15 +21,17 @@ TEST(Encoding, CarriesEveryPartOfATest) {
       {{SiteId{1}, Aim::arrive, ThreadId{2}, true, 3, 4, 5}}, {{SiteId{6}, 7}}, {SiteId{8}}, 9, 10, 11, 12};
   for (const Policy& policy : std::vector<Policy>{Continue{{ThreadId{1}}}, Solo{ThreadId{1}, 2},
                                                   Pct{sampling, 4}, Pos{sampling}, guided}) {
-    const trace::Test test = {.inputs = {{{1, ThreadId{2}, 128, Variable::Kind::shared_read}, ~Bits{0}}},
-                              .prefix = {{ThreadId{1}, 2, SiteId{3}}},
-                              .lenient = true,
-                              .policy = policy,
-                              .semantics = {{1}, 2, Spinning::stops, true, true},
-                              .watched = {{{1, 2}}, {{SiteId{3}, Access::write, {4, 5}}}},
-                              .targets = {{1, SiteId{2}, 3}},
-                              .limits = {1, 2, 3},
-                              .recording = {true, true, true}};
+    const trace::Test test = {
+        .inputs = {{{1, ThreadId{2}, 128, Variable::Kind::shared_read}, ~Bits{0}}},
+        .prefix = {{ThreadId{1}, 2, SiteId{3}}},
+        .lenient = true,
+        .policy = policy,
+        .semantics =
+            {{1}, 2, Spinning::stops, true, true, MemoryModel::c11, true, true, Sleeps::order, 3, {5}},
+        .watched = {{{1, 2}}, {{SiteId{3}, Access::write, {4, 5}}}},
+        .targets = {{1, SiteId{2}, 3}},
+        .limits = {1, 2, 3},
+        .recording = {true, true, true}};
     EXPECT_TRUE(round_trip(test) == test);
   }
 }

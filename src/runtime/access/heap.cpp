@@ -72,12 +72,12 @@ void check_can_free(Word address) {
   stop_after(failure);
 }
 
-void check_size_of_delete(Word address, Word size) {
+void check_size_of_delete(Word address, Word size, Word alignment, Allocator allocator) {
   const Object* block = object_meant_by(address);
-  // `new` asks for at least one byte.
-  if (block == nullptr || block->size == std::max<Word>(size, 1)) return;
-  if (block->address != address || block->life != Life::alive || block->allocator != Allocator::scalar_new)
-    return;
+  // `new` asks for at least one byte, and may round that up to the alignment.
+  const Word asked = std::max<Word>(size, 1);
+  if (block == nullptr || block->size == asked || block->size == round_up(asked, alignment)) return;
+  if (block->address != address || block->life != Life::alive || block->allocator != allocator) return;
   if (!looks_for(FindingKind::invalid_free)) return;
   Failure& failure =
       report(FindingKind::invalid_free, calling_site(),

@@ -20,6 +20,6 @@ void free_block(Word address, Allocator allocator = Allocator::unknown);
 /// Fails unless the address is that of a live heap block.
 void check_can_free(Word address);
 /// Fails if the block is from a `new` of another size.
-void check_size_of_delete(Word address, Word size);
+void check_size_of_delete(Word address, Word size, Word alignment, Allocator allocator);
 
 }  // namespace heddle::rt::inline access

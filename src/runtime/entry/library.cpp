@@ -98,7 +98,12 @@ void give_own_stack(Arguments /*arguments*/) {
   add_gap(calling_site(), GapKind::not_followed, {"a stack that the program gives to a thread"});
 }
 
-void check_deleted_size(Arguments arguments) { check_size_of_delete(arguments[0].value, arguments[1].value); }
+template <Allocator Used>
+void check_deleted_size(Arguments arguments) {
+  constexpr std::size_t alignment_position = 2;
+  const Word alignment = arguments.size() > alignment_position ? arguments[alignment_position].value : 1;
+  check_size_of_delete(arguments[0].value, arguments[1].value, alignment, Used);
+}
 
 /// The C++ library counts the owners of an exception with atomics that the pass does not see.
 void drop_exception(Word object) {
