@@ -139,10 +139,23 @@ void pass_reading_time(Time duration) {
   current_clock().advance_to(end);
 }
 
+/// Under `Sleeps::order`, other threads have to sit through the time by which readings draw apart. A thread
+/// that sleeps between readings, as one that calibrates a clock does, can do without that unless it goes on
+/// for long.
+bool can_start_readings_over() {
+  if (!orders_sleeps() || part<Expiries>().now >= second) return false;
+  const std::uint32_t last_reading = part<ClockReadings>().threads[current()].events;
+  return std::ranges::any_of(recorded().events.view().subspan(last_reading), [](const Event& event) {
+    return event.kind == EventKind::expire && event.thread == current().id &&
+           event.after - event.before >= millisecond;
+  });
+}
+
 Time read_clock(clockid_t clock) {
   std::uint32_t& readings = part<ClockReadings>().threads[current()].count;
   if (readings == 0) add_assumption(AssumptionKind::one_clock_sequence);
   perform(calling_site(), {.visibility = Visibility::never, .is_progress = true});
+  if (can_start_readings_over()) readings = 0;
   const Time duration = microsecond << std::min(readings / readings_per_doubling, max_doublings);
   pass_reading_time(duration);
   use_processor(duration);
