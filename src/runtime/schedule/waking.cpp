@@ -64,8 +64,9 @@ bool sleep_to(abi::Site site, Time deadline, bool is_cancellable) {
   self.is_spinning = false;
   if (step == nullptr) return false;
   check_time_out();
-  wake_at(site, deadline);
+  // A sleep that is cancelled has not lasted until its deadline.
   if (is_cancellable) cancellation_point();
+  wake_at(site, deadline);
   return true;
 }
 
