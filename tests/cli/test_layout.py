@@ -12,13 +12,14 @@ HARNESS_PREFIXES = ("__heddle_", "heddle_", "__VERIFIER_", "klee_", "__Crest")
 class Layout(InFolder):
     def test_the_library_table_names_what_the_runtime_defines(self):
         table = "".join(part.read_text() for part in (ROOT / "src/runtime/library").glob("*.def"))
-        rows = re.findall(r"^HEDDLE_(INTERPOSED|DEFINED|INSTRUMENTED|FUNCTION)\((\w+)", table, re.MULTILINE)
+        rows = re.findall(r"^HEDDLE_(INTERPOSED|WRAPPER|CANCELLABLE|DEFINED|INSTRUMENTED|FUNCTION)\((\w+)", table,
+                          re.MULTILINE)
         symbols = [symbol for _, symbol in rows]
         self.assertEqual(len(symbols), len(set(symbols)))
 
         listing = self.run_command("nm", "-D", "--defined-only", BUILD / "lib/heddle/libheddle-rt.so").stdout
         exported = {line.split()[-1] for line in listing.splitlines()}
-        own_rows = {symbol for kind, symbol in rows if kind in ("INTERPOSED", "DEFINED")}
+        own_rows = {symbol for kind, symbol in rows if kind not in ("INSTRUMENTED", "FUNCTION")}
         self.assertEqual(own_rows - exported, set())
         self.assertEqual({symbol for symbol in exported - own_rows if not symbol.startswith(HARNESS_PREFIXES)}, set())
 

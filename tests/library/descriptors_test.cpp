@@ -36,7 +36,8 @@ class DescriptorSequences {
   }
 
   [[nodiscard]] std::string run_natively() const {
-    return runner::Command({folder_.path() / "native"}, folder_.path()).wait().output;
+    // A command's output comes without its last line end.
+    return runner::Command({folder_.path() / "native"}, folder_.path()).wait().output + '\n';
   }
 
  private:

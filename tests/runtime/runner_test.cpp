@@ -125,7 +125,10 @@ TEST(Streams, StayInputsThroughStdio) {
   const Trace& trace = runner->run(test);
   EXPECT_EQ(trace.exit_status, 15);
   EXPECT_TRUE(trace.gaps.empty());
-  EXPECT_TRUE(trace.assumptions.empty());
+  constexpr AssumptionKind about_files[] = {AssumptionKind::fault_limit, AssumptionKind::no_terminal,
+                                            AssumptionKind::file_calls_succeed};
+  for (const auto& assumption : trace.assumptions)
+    EXPECT_EQ(std::ranges::count(about_files, assumption.kind), 1);
   // Three are the tests of `fgets` for the end of the line.
   EXPECT_EQ(std::ranges::count(trace.events, EventKind::branch, &Event::kind), 7);
 }

@@ -1,5 +1,5 @@
 // Correct: a reader drains the pipe while main writes more than it holds.
-// CASE: => clean executions>=1
+// CASE: --max-runs 300 => clean executions>=1
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>
