@@ -40,7 +40,7 @@ std::optional<Behaviour> truth_under_sc(const Program& program) {
     return fits_axioms(program) ? enumerate_executions(program, Model::sc, max_graphs) : std::nullopt;
   std::optional<Behaviour> truth = enumerate(program, {.states = max_states});
   if (!truth || !fits_axioms(program)) return truth;
-  const std::optional<Behaviour> by_axioms = enumerate_executions(program, Model::sc, few_graphs);
+  std::optional<Behaviour> by_axioms = enumerate_executions(program, Model::sc, few_graphs);
   if (!by_axioms || by_axioms->is_undefined) return truth;
   if (by_axioms->lines != truth->lines || by_axioms->findings != truth->findings)
     throw std::logic_error("the enumerators differ on this program: " + encode(program));

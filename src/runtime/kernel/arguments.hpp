@@ -38,7 +38,7 @@ void copy_out(Range to, const void* from);
 template <class T>
 T argument_at(Word address) {
   T value;
-  copy_in(&value, {address, sizeof value});
+  copy_in(static_cast<void*>(&value), {address, sizeof(T)});
   return value;
 }
 
