@@ -142,8 +142,9 @@ class ExecutionGraph {
   template <class Visit>
   void for_each_visible(Position step, CellId cell, bool counts_itself, Visit visit) const {
     const Vertex& vertex = vertices_[step];
-    const Clock view = views_[vertex.view];
     for (const Accessor& accessor : accessors_of(cell)) {
+      // `visit` may add views, which moves them all.
+      const Clock view = views_[vertex.view];
       const Position own_end = counts_itself ? step + 1 : step;
       const Position end = accessor.thread == vertex.thread ? own_end : view[index(accessor.thread)];
       const Position access = last_before(accessor.accesses, end);
