@@ -80,7 +80,7 @@ void ExecutionGraph::add(const Event& event, Clock past) {
     vertex.last_operation = last();
   }
 
-  if (!expiries_.empty()) follow(expiries_.back());
+  if (!expiries_.empty()) add_synchronising_dependency(expiries_.back());
   if (event.kind == EventKind::expire) {
     add_expiry();
   } else if (event.has(Event::on_cell)) {
@@ -227,7 +227,7 @@ void ExecutionGraph::add_dependencies(Clock past, bool are_synchronising) {
   }
 }
 
-void ExecutionGraph::follow(Position step) {
+void ExecutionGraph::add_synchronising_dependency(Position step) {
   if (happens_before(step, last())) return;
   dependencies_.push_back({step, last()});
   learn_step(step);
@@ -235,7 +235,7 @@ void ExecutionGraph::follow(Position step) {
 
 void ExecutionGraph::add_expiry() {
   for (const std::vector<Position>& steps : steps_)
-    if (!steps.empty() && steps.back() != last()) follow(steps.back());
+    if (!steps.empty() && steps.back() != last()) add_synchronising_dependency(steps.back());
   expiries_.push_back(last());
 }
 
