@@ -38,6 +38,7 @@ void copy_out(Range to, const void* from);
 template <class T>
 T argument_at(Word address) {
   T value;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
   copy_in(static_cast<void*>(&value), {address, sizeof(T)});
   return value;
 }
