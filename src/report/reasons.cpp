@@ -267,6 +267,7 @@ std::string pattern_for(const Assumption& assumption) {
     case saved_sentence: return "{subject}";
 
     case stop_at_ignored_finding: return "a thread goes no further than an ignored {subject}";
+    case finding_suppressed: return "each {detail} that {subject} suppresses is harmless";
     case library_is_sound: return "what {subject} does to memory is in bounds and free of races";
     case printed_input_is_terminated: return "a string of inputs that is only printed has its terminator";
     case no_leak_at_early_exit:

@@ -38,6 +38,8 @@ struct Launch {
   bool abort_discards = false;
   /// The most objects in one input heap graph.
   std::uint32_t max_input_objects = 8;
+  /// In ThreadSanitizer's format, such as `race:count_call`. They change no step of a run.
+  std::vector<std::string> suppressions;
 
   bool operator==(const Launch&) const = default;
 };

@@ -132,6 +132,7 @@ void SharedChannel::prepare_start(const Launch& launch, const RunnerOptions& opt
   put(channel_->threads, launch.threads);
   channel_->greeting.version = 0;
   channel_->greeting.maps.size = 0;
+  channel_->greeting.libraries.size = 0;
   channel_->runner_sleeps.store(false);
   channel_->worker.store(0);
   channel_->turn.store(wire::Turn::starting);
@@ -163,6 +164,15 @@ ProgramMap SharedChannel::read_program_map() const {
     program.add_module({rest.data() + sizeof size, size});
     rest = rest.subspan(sizeof size + size);
   }
+  program.module_libraries.emplace_back();
+  for (const char character : channel_->greeting.libraries.view()) {
+    if (character == '\0') {
+      program.module_libraries.emplace_back();
+    } else {
+      program.module_libraries.back() += character;
+    }
+  }
+  program.module_libraries.resize(program.module_starts.size());
   return program;
 }
 
@@ -180,6 +190,10 @@ Trace SharedChannel::view_trace() const {
   trace.racing = block.racing.view();
   trace.section_overruns = block.section_overruns.view();
   trace.touches = block.touches.view();
+  if (channel_->test.recording.explain) {
+    trace.objects = block.objects.view();
+    trace.held_locks = block.held_locks.view();
+  }
   trace.covered = block.covered.view();
   trace.frames = block.frames.view();
   trace.threads = channel_->threads.view();

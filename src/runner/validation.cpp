@@ -18,7 +18,7 @@ class Validator {
     return all(trace_.nodes.subspan(1)) && all(trace_.events) && all(trace_.inputs) && all(trace_.pending) &&
            all(trace_.failures) && all(trace_.gaps) && all(trace_.assumptions) && all(trace_.racing) &&
            all(trace_.section_overruns) && all(trace_.touches) && all(trace_.covered) && all(trace_.frames) &&
-           all(trace_.threads);
+           all(trace_.threads) && all(trace_.objects) && all(trace_.held_locks);
   }
 
  private:
@@ -128,6 +128,12 @@ class Validator {
   }
   [[nodiscard]] bool ok(const Touch& touch) const { return ok(touch.range, touch.site, touch.thread); }
 
+  [[nodiscard]] bool ok(const MemoryObject& object) const {
+    return object.style <= Input::Style::pointer && ok_or_none(object.thread) &&
+           ok(object.range, object.site, object.allocation, object.type, object.member);
+  }
+  [[nodiscard]] bool ok(const HeldLock& lock) const { return ok(lock.thread, lock.stack); }
+
   [[nodiscard]] bool ok(const PendingThread& pending) const {
     return has_valid_fields(pending.next, trace_.events.size()) &&
            pending.state <= PendingThread::State::stopped && ok_or_none(pending.blocker) && ok(pending.stack);
@@ -137,7 +143,7 @@ class Validator {
     return index(failure.kind) < finding_kind_names.size() && failure.position <= trace_.events.size() &&
            ok_or_none(failure.other_thread) &&
            ok(failure.thread, failure.site, failure.other_site, failure.object, failure.stack,
-              failure.message);
+              failure.other_stack, failure.memory, failure.message);
   }
 
   const Trace& trace_;

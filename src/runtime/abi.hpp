@@ -51,6 +51,8 @@ enum SiteTrait : std::uint8_t {
   lists_pointers = 16,
   /// A call with one of those two traits that lies in `main`.
   in_main = 32,
+  /// Written in a function that is marked `no_sanitize("thread")`.
+  unsanitized = 64,
 };
 
 /// A global variable or constant. At least `global_padding` unused bytes follow it if it is `padded`.

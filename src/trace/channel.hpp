@@ -10,7 +10,7 @@
 
 namespace heddle::inline trace::wire {
 
-inline constexpr std::uint32_t version = 3;
+inline constexpr std::uint32_t version = 4;
 
 /// Its presence tells the runtime that heddle started the program. It holds the channel's file descriptor.
 inline constexpr char channel_variable[] = "HEDDLE_CHANNEL";
@@ -66,12 +66,30 @@ struct Setup {
   List<Stream, 64> streams;
 };
 
+/// The suppressions of races that match a site, as offsets into `Suppressions::text`; 0 for none.
+struct SuppressedSite {
+  /// One that holds wherever the site is on the stack of an access. For the site of a global, one that holds
+  /// for that variable.
+  std::uint32_t anywhere;
+  /// One that holds for the site's own access.
+  std::uint32_t innermost;
+};
+
+/// Written by the engine after the greeting, and before the first test.
+struct Suppressions {
+  /// By `SiteId`; empty if no site is matched.
+  List<SuppressedSite, 1 << 25> sites;
+  List<char, 1 << 21> text;
+};
+
 /// Written by the runtime as it starts.
 struct Greeting {
   std::uint32_t version;
   bool traps_system_calls;
   /// Each module's map, after its size in four bytes.
   List<char, 1U << 30> maps;
+  /// As `ProgramMap::module_libraries`, with a NUL after each.
+  List<char, 1 << 24> libraries;
 };
 
 /// A `Policy`. Only the members of the alternative `kind` mean anything.
@@ -119,11 +137,14 @@ struct TraceBlock {
   List<Range, 1 << 12> racing;
   List<SectionAccess, 1 << 12> section_overruns;
   List<Touch, 1 << 20> touches;
+  List<MemoryObject, 1 << 18> objects;
+  List<HeldLock, 1 << 12> held_locks;
   List<SiteId, 1 << 22> covered;
   List<SiteId, 1 << 20> frames;
   List<char, 1 << 24> text;
   List<char, 1 << 20> output;
 
+  /// Without the lists of `Recording::explain`, whose pages other runs need not touch.
   template <class Visit>
   void for_each_list(Visit visit) {
     [&](auto&... lists) { (visit(lists), ...); }(events, nodes, inputs, pending, failures, gaps, assumptions,
@@ -145,6 +166,7 @@ struct Channel {
   TestBlock test;
   TraceBlock trace;
   Greeting greeting;
+  Suppressions suppressions;
 };
 
 /// Sent to the worker to end a run that takes too long: Linux's last real-time signal.

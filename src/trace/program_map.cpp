@@ -1,12 +1,14 @@
 // A module's map is written with support/codec.hpp, and the Java runner writes the same format:
 //
-//   module = format, list of strings, list of lines, list of sites, list of functions, list of facts
+//   module = format, list of strings, list of lines, list of sites, list of functions, list of facts,
+//            and then perhaps a string with the types of source_types.hpp
 //
 // The `map_fields` functions below give the fields of each record, in order. In them a text is an index
 // into the module's strings, a line is an index into its lines, and a site is 0 for none or else one more
 // than an index into its sites. A signed number is stored as its 64 bits.
 #include "trace/program_map.hpp"
 
+#include <algorithm>
 #include <span>
 #include <unordered_map>
 
@@ -68,7 +70,8 @@ class MapWriter {
     for (const auto& item : items) each(item);
   }
 
-  [[nodiscard]] std::string finish() {
+  [[nodiscard]] std::string finish(std::string_view types) {
+    if (!types.empty()) records_(types);
     Encoder head;
     head(format, strings_);
     return head.take() + records_.take();
@@ -109,6 +112,7 @@ class MapReader {
     for (auto& item : std::span(items).subspan(first)) each(item);
   }
 
+  std::string types() { return in_.at_end() ? "" : in_.read<std::string>(); }
   void finish() const { in_.require(in_.at_end() && highest_site_ < map_.sites.size() - sites_before_); }
 
  private:
@@ -144,17 +148,22 @@ void ProgramMap::add_module(std::string_view encoded) {
   reader.list(sites, record);
   reader.list(functions, record);
   reader.list(facts, record);
+  module_types.push_back(reader.types());
   reader.finish();
 }
 
-std::string ProgramMap::encode() const {
+std::size_t ProgramMap::module_of(SiteId id) const {
+  return std::ranges::upper_bound(module_starts, id) - module_starts.begin() - 1;
+}
+
+std::string ProgramMap::encode(std::string_view types) const {
   MapWriter writer;
   const auto record = [&](const auto& item) { map_fields(writer, item); };
   writer.list(lines, record);
   writer.list(std::span(sites).subspan(1), record);
   writer.list(functions, record);
   writer.list(facts, record);
-  return writer.finish();
+  return writer.finish(types);
 }
 
 }  // namespace heddle::inline trace

@@ -116,6 +116,10 @@ struct ProgramMap {
   std::vector<Fact> facts;
   /// The first site of each module that was added.
   std::vector<SiteId> module_starts;
+  /// Each module's `SourceTypes`, still encoded, since only a finding needs them. Empty where there are none.
+  std::vector<std::string> module_types;
+  /// The shared library that holds each module, as far as the runner says. Empty for the executable.
+  std::vector<std::string> module_libraries;
 
   const Site& operator[](SiteId id) const { return sites[index(id)]; }
 
@@ -126,8 +130,11 @@ struct ProgramMap {
   /// Throws `UserError` if that map is damaged or from another release.
   void add_module(std::string_view encoded);
 
-  /// All of this map as one module. program_map.cpp describes the format.
-  [[nodiscard]] std::string encode() const;
+  /// The index of the module that has the site, which must not be `SiteId::none`.
+  [[nodiscard]] std::size_t module_of(SiteId id) const;
+
+  /// All of this map as one module, which has those `types`. program_map.cpp describes the format.
+  [[nodiscard]] std::string encode(std::string_view types = {}) const;
 };
 
 }  // namespace heddle::inline trace

@@ -43,10 +43,14 @@ struct Failure {
   /// Where the memory involved was declared or allocated.
   SiteId object = SiteId::none;
   Stack stack;
+  /// The calls that led to `other_site`. Only under `Recording::explain`.
+  Stack other_stack;
+  /// The bytes that it is about, named as a footprint is; empty if there are none.
+  Range memory;
   TextId message = TextId::empty;
   /// How many events came before it.
   std::uint32_t position = 0;
-  /// How many came before the other access of a race; 0 if the runner does not say.
+  /// How many came before the other access of a race, or the free; 0 if the runner does not say.
   std::uint32_t other_position = 0;
   /// For `target`, the line that was meant among those of the block `site`.
   std::uint32_t line = 0;
@@ -105,6 +109,37 @@ struct PendingThread {
   Stack stack;
 };
 
+/// An object that a step or a failure is about, or that a step's value points to. Only under
+/// `Recording::explain`.
+struct MemoryObject {
+  /// Named as a footprint is.
+  Range range;
+  /// What a pointer to it holds.
+  std::uint64_t address = 0;
+  /// Where it was declared or allocated.
+  SiteId site = SiteId::none;
+  bool is_on_heap = false;
+  /// For a heap block: who allocated it, and how.
+  ThreadId thread = ThreadId::none;
+  Stack allocation;
+
+  // A runner that knows types itself, as Java's does, lists each field by itself. `range` is then the
+  // field's, and `address` still tells the objects apart.
+  TextId type = TextId::empty;
+  /// What follows the object's name: `.next`, `[2]` or nothing.
+  TextId member = TextId::empty;
+  Input::Style style = Input::Style::signed_integer;
+};
+
+/// A lock that a thread held when the run ended. Only under `Recording::explain`.
+struct HeldLock {
+  /// Of the footprint of the lock's steps.
+  std::uint64_t address = 0;
+  ThreadId thread = ThreadId::main;
+  /// Where the thread took it.
+  Stack stack;
+};
+
 /// Memory that a thread used while it was not alone.
 struct Touch {
   Range range;
@@ -156,6 +191,8 @@ struct Trace : RunSummary {
   /// What atomic sections did beyond their footprints in `WatchSet::sections`.
   std::span<const SectionAccess> section_overruns;
   std::span<const Touch> touches;
+  std::span<const MemoryObject> objects;
+  std::span<const HeldLock> held_locks;
   /// Sites of blocks.
   std::span<const SiteId> covered;
   std::span<const SiteId> frames;
