@@ -114,6 +114,12 @@ struct Limits {
   std::uint32_t checkpoint_megabytes = 0;
   /// The least work that is worth a checkpoint: about what taking and resuming one costs.
   std::uint32_t checkpoint_after_microseconds = 300;
+  /// How much time runs spend on their common set-up before it is worth a snapshot. That changes no trace.
+  std::uint32_t snapshot_after_microseconds = 500;
+  /// Unless this is 0, the run is *long*: it may take so many steps that have no event and need no move. The
+  /// longer it lasts, the fewer of its steps are recorded. Between two of those, the running thread goes on
+  /// while it can. Only under `MemoryModel::sc`, without `Semantics::reads_from`.
+  std::uint32_t max_unrecorded_steps = 0;
 
   bool operator==(const Limits&) const = default;
 };

@@ -169,6 +169,10 @@ struct RunSummary {
   std::uint32_t moves_followed = 0;
   /// Its first part was not run again, but taken over from a checkpoint.
   bool resumed = false;
+  /// It went on from a snapshot of the program's set-up.
+  bool skipped_set_up = false;
+  /// See `Limits::max_unrecorded_steps`. Unless this is 0, the events are only a sample of the run.
+  std::uint32_t unrecorded_steps = 0;
   TestProgress test = TestProgress::not_started;
   /// Lines that came before `Trace::output`, and did not fit.
   std::uint64_t dropped_output_lines = 0;

@@ -21,6 +21,11 @@ class Buffer {
   void shrink_to(Word size) { size_ = size; }
   void clear() { size_ = 0; }
 
+  /// Reserves the items' memory, which otherwise waits for the first of them.
+  void prepare() {
+    if (items_ == nullptr) items_ = static_cast<T*>(reserve(sizeof(T[Capacity])));
+  }
+
   [[nodiscard]] Word size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] bool full() const { return size_ == Capacity; }
@@ -32,7 +37,7 @@ class Buffer {
 
  private:
   void* make_room() {
-    if (items_ == nullptr) items_ = static_cast<T*>(reserve(sizeof(T[Capacity])));
+    prepare();
     if (full()) die("a table is full");
     size_++;
     return static_cast<void*>(&back());
@@ -83,6 +88,15 @@ class WordMap {
   void clear() {
     generation_++;
     size_ = 0;
+  }
+
+  [[nodiscard]] Word size() const { return size_; }
+
+  /// Calls `visit(key, value)` for each entry. Their order depends on earlier runs.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const Slot& slot : std::span(slots_, capacity_))
+      if (slot.generation == generation_) visit(slot.key, slot.value);
   }
 
  private:
@@ -150,6 +164,7 @@ class Arena {
   }
 
   void clear() { used_ = 0; }
+  [[nodiscard]] std::span<const char> used() const { return {pointer_to<char>(start_), used_}; }
 
  private:
   static constexpr Word capacity = Word{8} << 30;
