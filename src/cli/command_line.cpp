@@ -300,6 +300,8 @@ Request parse_command_line(Words words) {
   if (words == Words{"work"}) return WorkRequest{};
   CheckRequest check;
   MergeOptions merge;
+  check.options.output.command = words;
+  merge.output.command = words;
   ReplayOptions replay;
   std::string witness;
   std::vector<CommandReference> commands = {

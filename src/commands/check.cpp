@@ -109,6 +109,7 @@ class Check {
 
     catch_interrupts();
     report::Report report = search_all(whole_program);
+    report.command = options_.output.command;
     report.require_verified = options_.output.require_verified;
     results_.store_report(report);
     return report;

@@ -85,6 +85,7 @@ void conclude_targets(Report& report) {
 
 Report report_of(const workers::CheckState& state, const ProgramMap& program) {
   Report report{.subject = state.subject,
+                .compiler_options = state.origin.recipe.options,
                 .strategy = state.configuration.strategy,
                 .notes = state.notes,
                 .coverage = report::CoverageMap(program).summarise(state.coverage.blocks)};

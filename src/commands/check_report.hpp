@@ -5,8 +5,8 @@
 
 namespace heddle::commands {
 
-/// Has the verdict proved, and puts it into the user's terms. Leaves `generated_tests` and `require_verified`
-/// for the caller.
+/// Has the verdict proved, and puts it into the user's terms. Leaves `generated_tests` and what the
+/// output options say for the caller.
 report::Report report_of(const workers::CheckState& state, const ProgramMap& program);
 
 }  // namespace heddle::commands

@@ -79,6 +79,7 @@ report::Report merge(const MergeOptions& options) {
   }
   report::Report report = report_of(total, program);
   report.generated_tests = std::move(tests);
+  report.command = options.output.command;
   report.require_verified = options.output.require_verified;
   results.store_report(report);
   return report;

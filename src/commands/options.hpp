@@ -15,6 +15,8 @@ namespace heddle::commands {
 struct OutputOptions {
   std::filesystem::path folder = "heddle-out";
   bool require_verified = false;
+  /// For the report to show: the words after `heddle`.
+  std::vector<std::string> command;
 };
 
 /// All that the user said to `heddle check`, in one part for each layer that needs it.

@@ -193,6 +193,7 @@ void Results::store_state(const workers::CheckState& state) {
 }
 
 void Results::store_report(report::Report& report) {
+  report.output_folder = folder_.path().string();
   workers::add_distinct(report.notes, notes_);
   if (!folder_.set_aside_folder().empty())
     report.notes.push_back(

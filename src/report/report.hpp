@@ -165,6 +165,12 @@ struct TestResult {
 struct Report {
   /// What was checked, as the user named it.
   std::string subject;
+  /// The words after `heddle` on the command line.
+  std::vector<std::string> command;
+  /// Those of the sources that heddle compiled.
+  std::vector<std::string> compiler_options;
+  /// As the user named it.
+  std::string output_folder;
   std::string strategy;
   /// The caller decides the verdict, since `verified` needs a proof.
   VerdictKind verdict = VerdictKind::inconclusive;
