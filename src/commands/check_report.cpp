@@ -112,6 +112,8 @@ Report report_of(const workers::CheckState& state, const ProgramMap& program) {
                               search.seconds, std::ranges::any_of(gaps.others, verdict::leaves_test_undone)});
     for (const findings::ConfirmedFinding& each : search.findings) report.findings.push_back(each.finding);
     add_distinct(report.assumptions, report::sentences_for(evidence.assumptions, program));
+    add_distinct(report.assumptions,
+                 report::sentences_for(report::implied_by(state.assumptions, evidence.assumptions), program));
     add_distinct(report.notes, search.statistics.remarks);
     add_distinct(report.notes, search.notes);
     note_exit_statuses(evidence, report.notes);

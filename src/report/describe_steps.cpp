@@ -24,6 +24,7 @@ std::string_view text_of(Fault fault) {
     case Fault::no_space: return "no space (ENOSPC)";
     case Fault::no_descriptor: return "no descriptor (EMFILE)";
     case Fault::no_thread: return "no new thread (EAGAIN)";
+    case Fault::no_process: return "no new process (EAGAIN)";
     default: return "unknown";
   }
 }

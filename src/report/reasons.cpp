@@ -299,6 +299,15 @@ std::string pattern_for(const Assumption& assumption) {
     case openmp_team_size:
       return "an OpenMP team has {number} threads, unless the program asks for another number";
     case openmp_runtime: return "the OpenMP runtime {subject}";
+    case no_io_uring: return "the kernel offers no io_uring";
+    case listing_is_sorted: return "a folder lists its entries in the order of their names";
+    case signal_is_prompt: return "a thread takes at most one more step after a signal is sent to it";
+    case handler_interrupts_source:
+      return "a signal handler interrupts no library call, and the compiler neither moves nor drops the "
+             "accesses that it shares, volatile or not";
+
+    case expiry_publishes: return "once a sleep or a time-out has ended, no load misses an earlier store";
+    case racing_store_releases: return "a plain store whose race is not reported counts as a release";
 
     case weak_compare_and_set_is_strong: return "a weak compareAndSet never fails spuriously";
     case one_identity_hash_set: return "one set of identity hash codes";
@@ -343,6 +352,23 @@ std::vector<std::string> with_places(std::span<const Item> items, const ProgramM
 
 std::string sentence_for(const Gap& gap) { return fill_in(gap); }
 std::string sentence_for(const Assumption& assumption) { return fill_in(assumption); }
+
+std::vector<Assumption> implied_by(std::span<const Assumption> standing,
+                                   std::span<const Assumption> of_runs) {
+  using enum AssumptionKind;
+  const auto has = [&](AssumptionKind kind) {
+    return std::ranges::count(of_runs, kind, &Assumption::kind) != 0;
+  };
+  const auto ignores_races = [](const Assumption& each) {
+    return each.kind == finding_ignored && each.subject == name_of(FindingKind::data_race);
+  };
+  std::vector<Assumption> implied;
+  if (!has(c11_memory_model)) return implied;
+  if (has(sleeps_order)) implied.push_back({expiry_publishes});
+  if (has(optimistic_library_reads) || std::ranges::any_of(standing, ignores_races))
+    implied.push_back({racing_store_releases});
+  return implied;
+}
 
 std::vector<std::string> sentences_for(std::span<const Gap> gaps, const ProgramMap& program) {
   return with_places(gaps, program);

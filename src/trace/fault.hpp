@@ -35,6 +35,7 @@ enum class Fault : std::uint8_t {
   no_space,        ///< `ENOSPC`
   no_descriptor,   ///< `EMFILE`
   no_thread,       ///< `EAGAIN`
+  no_process,      ///< `EAGAIN`
 };
 
 /// Of any fault but `none`.

@@ -79,7 +79,8 @@ int errno_of(Fault fault) {
     case Fault::io_error: return EIO;
     case Fault::no_space: return ENOSPC;
     case Fault::no_descriptor: return EMFILE;
-    case Fault::no_thread: return EAGAIN;
+    case Fault::no_thread:
+    case Fault::no_process: return EAGAIN;
     default: return 0;
   }
 }
