@@ -66,8 +66,6 @@ struct Step {
   std::optional<std::size_t> missed;
   /// The step is the earlier access of a race, or the free that came before the failure.
   bool is_other_side = false;
-  /// The step is the earlier access of a race, or the free that came before the failure.
-  bool is_other_side = false;
 
   /// Whether it loads from memory.
   [[nodiscard]] bool reads() const { return action.starts_with("read ") || action.starts_with("update "); }
@@ -126,24 +124,9 @@ struct Finding {
   std::string fingerprint;
   /// The baseline has it, so it does not set the exit status.
   bool is_known = false;
-  /// The name of the memory that it is about, such as `nodes[3].next`; empty if there is none.
-  std::string memory;
-  /// Tells it from other findings, and stays the same when lines move.
-  std::string fingerprint;
-  /// The baseline has it, so it does not set the exit status.
-  bool is_known = false;
 
   /// The frames of all stacks, each line once.
   [[nodiscard]] std::vector<SourceLine> locations() const;
-};
-
-/// A finding that the user asked heddle to leave out.
-struct SuppressedFinding {
-  FindingKind kind = FindingKind::data_race;
-  /// A suppression, such as `race:count_call`, or an annotation.
-  std::string by;
-  /// One, or two for a race between two lines.
-  std::vector<SourceLine> places;
 };
 
 /// A finding that the user asked heddle to leave out.
@@ -209,7 +192,6 @@ struct Report {
   /// The caller decides the verdict, since `verified` needs a proof.
   VerdictKind verdict = VerdictKind::inconclusive;
   std::vector<Finding> findings;
-  std::vector<SuppressedFinding> suppressed;
   std::vector<SuppressedFinding> suppressed;
   /// The gaps that rule out `verified`, as sentences. Each ends with its source line, if it has one.
   std::vector<std::string> reasons;

@@ -45,7 +45,7 @@ void transfer_members(Decoder& decoder, auto&... members) {
 
 HEDDLE_RECORD(runner::InputStream, it.kind, it.size, it.path)
 HEDDLE_RECORD(runner::Launch, it.executable, it.arguments, it.streams, it.threads, it.allow_side_effects,
-              it.abort_discards, it.max_input_objects, it.suppressions)
+              it.abort_discards, it.max_input_objects)
 HEDDLE_RECORD(runner::Recipe, it.directory, it.files, it.options, it.entry, it.arrays)
 
 HEDDLE_RECORD(search::InterferenceOptions, it.core_guidance, it.deduplication, it.priority)
@@ -58,12 +58,11 @@ HEDDLE_RECORD(report::CallStack, it.title, it.frames)
 HEDDLE_RECORD(report::NamedValue, it.name, it.value, it.target)
 HEDDLE_RECORD(report::InputObject, it.name, it.type, it.fields)
 HEDDLE_RECORD(report::Step, it.thread, it.action, it.place, it.source, it.locks, it.preempts, it.fails,
-              it.missed, it.is_other_side)
+              it.missed)
 HEDDLE_RECORD(report::StrongerOrder, it.place, it.operation, it.order, it.needed)
 HEDDLE_RECORD(report::Delay, it.thread, it.nanoseconds, it.place)
 HEDDLE_RECORD(report::Finding, it.kind, it.message, it.test, it.stacks, it.inputs, it.objects, it.steps,
-              it.output, it.witness, it.run, it.dropped_output_lines, it.stronger_orders, it.delay, it.memory,
-              it.fingerprint, it.is_known)
+              it.output, it.witness, it.run, it.dropped_output_lines, it.stronger_orders, it.delay)
 HEDDLE_RECORD(report::Coverage::Moment, it.seconds, it.branches_covered)
 
 HEDDLE_RECORD(verdict::Exits, it.failing_statuses, it.test_progress, it.has_inputs)
