@@ -41,8 +41,6 @@ struct SearchOptions {
   std::optional<unsigned> preemptions;
   std::optional<unsigned> interferences;
   InterferenceOptions interference;
-  /// For `sample`: `Limits::max_unrecorded_steps` of a program whose runs reach the limit on steps.
-  std::uint32_t long_run_steps = 0;
   /// For `egt`.
   std::uint32_t checkpoint_megabytes = 256;
   /// The blocks of `--target`. The engine puts them in each test that has no targets of its own.

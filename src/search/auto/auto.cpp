@@ -19,6 +19,7 @@ using solver::SolverStatistics;
 /// Work is counted, not timed, so that a search repeats. The unit is one event of a run.
 using Effort = double;
 constexpr Effort effort_per_run = 30;
+constexpr Effort effort_per_unrecorded_step = 0.25;
 constexpr Effort effort_per_node = 0.25;
 constexpr Effort effort_per_query = 10;
 constexpr Effort effort_per_smt_call = 5'000;
@@ -208,15 +209,17 @@ void Portfolio::learn(const Trace& trace) {
   HEDDLE_CHECK(test_ != nullptr);
   const Pos* pos = std::get_if<Pos>(&test_->policy);
   const bool is_random = pos != nullptr && pos->sampling.holds.empty() && test_->prefix.empty();
-  if (is_random && !is_out_of_reach_) space_.add(trace);
+  const bool has_all_steps = trace.unrecorded_steps == 0;
+  if (is_random && has_all_steps && !is_out_of_reach_) space_.add(trace);
   current_->strategy->learn(trace);
   current_->runs++;
   if (current_ == &leader()) leader_runs_++;
   turn_effort_ += effort_per_run + trace.events.size() + effort_per_node * trace.nodes.size();
+  turn_effort_ += effort_per_unrecorded_step * trace.unrecorded_steps;
   threads_ = std::max(threads_, trace.threads.size());
   has_decisions_ = has_decisions_ || !trace.inputs.empty();
 
-  if (trace.covered.empty() && !trace.outgrows_watch_set()) return;
+  if (!has_all_steps || (trace.covered.empty() && !trace.outgrows_watch_set())) return;
   current_->bonus = std::min(current_->bonus + 1, max_bonus);
   for (const Member& member : members_)
     if (&member != current_ && member.strategy && !member.has_ended) member.strategy->observe(trace);
