@@ -12,6 +12,12 @@ SmallVector<Type*> types_of(ArrayRef<Value*> values) {
   return types;
 }
 
+Type* type_of_results(LLVMContext& context, ArrayRef<Value*> results) {
+  if (results.empty()) return Type::getVoidTy(context);
+  if (results.size() == 1) return results.front()->getType();
+  return StructType::get(context, types_of(results));
+}
+
 /// The results' types are known only once the body is built, so it is built in a draft and then moved.
 Function* build_helper(Module& module, const std::string& name, ArrayRef<Type*> parameters,
                        Emitter::Body body) {
@@ -24,7 +30,7 @@ Function* build_helper(Module& module, const std::string& name, ArrayRef<Type*> 
   auto* end = new UnreachableInst(context, BasicBlock::Create(context, "", draft));
   Emitter emitter(end);
   const Values results = body(emitter, Values(make_pointer_range(draft->args())));
-  Type* result = results.empty() ? emitter.getVoidTy() : StructType::get(context, types_of(results));
+  Type* result = type_of_results(context, results);
   emitter.CreateRet(results.empty() ? nullptr : assemble(emitter, result, results));
   end->eraseFromParent();
 

@@ -8,10 +8,12 @@
 #include "instrument/emit/addresses.hpp"
 #include "instrument/emit/branches.hpp"
 #include "instrument/emit/calls.hpp"
+#include "instrument/emit/cold_code.hpp"
 #include "instrument/emit/emit.hpp"
 #include "instrument/emit/expressions.hpp"
 #include "instrument/emit/faults.hpp"
 #include "instrument/emit/held_pointers.hpp"
+#include "instrument/emit/hot_code.hpp"
 #include "instrument/emit/locals.hpp"
 #include "instrument/emit/loops.hpp"
 #include "instrument/emit/memory.hpp"
@@ -30,20 +32,6 @@ void give_invokes_own_successors(Function& function) {
   }
 }
 
-/// Inline tests make code quicker to run and slower to compile. Outside loops they pay only in a small
-/// function of the user's, which a loop may be calling.
-bool is_hot_throughout(Function& function, SiteTable& sites) {
-  constexpr unsigned small_function = 40;
-  const auto calls_out = [](const Instruction& instruction) {
-    const auto* call = dyn_cast<CallBase>(&instruction);
-    const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-    return callee != nullptr && callee->isDeclaration() && !callee->isIntrinsic() && !is_marker(call) &&
-           !callee->doesNotReturn();
-  };
-  return sites.is_user_code(function) && function.getInstructionCount() <= small_function &&
-         none_of(instructions(function), calls_out);
-}
-
 class FunctionInstrumenter {
  public:
   FunctionInstrumenter(Function& function, SiteTable& sites, const Callees& callees)
@@ -55,8 +43,8 @@ class FunctionInstrumenter {
         calls_(context_, callees),
         locals_(context_) {}
 
-  void run() {
-    const SmallVector<Block> blocks = list_blocks();
+  void run(HotCode::Extent hot) {
+    const SmallVector<Block> blocks = list_blocks(hot);
     enter();
     for (const Block& block : blocks) visit(block);
     context_.shadows.complete_phis();
@@ -71,17 +59,18 @@ class FunctionInstrumenter {
     bool is_hot;
   };
 
-  SmallVector<Block> list_blocks() {
+  SmallVector<Block> list_blocks(HotCode::Extent hot) {
     Function& function = context_.function;
-    const bool is_hot = is_hot_throughout(function, context_.sites);
     SmallVector<Block> blocks;
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
       auto first = block->isEntryBlock() ? after_locals(function) : block->getFirstInsertionPt();
       const bool is_in_loop = loop_info_.getLoopFor(block) != nullptr;
+      const bool is_hot =
+          hot == HotCode::Extent::whole_function || (hot == HotCode::Extent::loops && is_in_loop);
       const bool is_dead_end = isa<UnreachableInst>(block->back());
       blocks.push_back({.start = block,
                         .instructions = to_vector(make_pointer_range(make_range(first, block->end()))),
-                        .is_hot = (is_hot || is_in_loop) && !is_dead_end});
+                        .is_hot = is_hot && !is_dead_end});
     }
     return blocks;
   }
@@ -325,10 +314,13 @@ void mark_as_instrumented(Function& function) {
 
 void instrument_functions(Module& module, SiteTable& sites) {
   const Callees callees(module);
+  const HotCode hot_code(module);
   for (Function* function : to_vector(make_pointer_range(make_filter_range(module, can_instrument)))) {
     give_invokes_own_successors(*function);
     prepare_locals(*function, sites);
-    FunctionInstrumenter(*function, sites, callees).run();
+    const HotCode::Extent hot = hot_code.extent_in(*function);
+    FunctionInstrumenter(*function, sites, callees).run(hot);
+    if (hot == HotCode::Extent::none) leave_unoptimised(*function);
     if (!callees.is_private(function)) mark_as_instrumented(*function);
   }
 }

@@ -106,7 +106,10 @@ void fill_atomic_call(Context& context, const AtomicAccess& atomic, Value* scrat
   };
   const auto put_operand = [&](std::size_t value_offset, std::size_t shadow_offset, Value* operand) {
     if (operand == nullptr) operand = out.getInt64(0);
-    put(value_offset, out.CreateZExt(to_bits(out, operand), out.getInt128Ty()));
+    Value* bits = to_bits(out, operand);
+    Value* high = width_of(bits) > word_bits ? out.CreateLShr(bits, word_bits) : out.getInt64(0);
+    put(value_offset, out.CreateZExtOrTrunc(bits, out.getInt64Ty()));
+    put(value_offset + word_bytes, out.CreateTrunc(high, out.getInt64Ty()));
     put(shadow_offset, context.shadows.shadowed(operand).shadow);
   };
   put_operand(offsetof(AtomicCall, operand), offsetof(AtomicCall, operand_shadow), atomic.operand);
