@@ -154,7 +154,10 @@ Socket* find_by_name(const Socket& sender, const SocketAddress& to, long& error)
 
 Socket* find_by_port(const Socket& sender, const SocketAddress& to) {
   const auto has_had_port = [&](const Socket& other) { return has_port(other, sender.type, to.port()); };
-  if (!to.host().is_loopback() || find_socket(has_had_port) == nullptr) refuse_address();
+  if (!to.host().is_loopback()) refuse_address();
+  // No socket can have this port, inside the run or outside.
+  if (to.port() == 0) return nullptr;
+  if (find_socket(has_had_port) == nullptr) refuse_address();
   return find_socket([&](const Socket& other) {
     if (other.binding != Binding::held || !has_had_port(other)) return false;
     if (!covers(other, other.address.host(), to.host())) return false;

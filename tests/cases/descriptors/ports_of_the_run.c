@@ -30,6 +30,7 @@ static int connected_socket(void) {
 }
 
 void refuses_without_listener(void) {
+  assert(connected_socket() < 0 && errno == ECONNREFUSED);  // 0.0.0.0, port 0
   bound_socket(0);
   assert(connected_socket() < 0 && errno == ECONNREFUSED);
   assert(bound_socket(0) < 0 && errno == EADDRINUSE);
