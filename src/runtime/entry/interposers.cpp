@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
+#include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/sysinfo.h>
 #include <threads.h>

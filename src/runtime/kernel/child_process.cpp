@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include "runtime/base/trap.hpp"
+#include "runtime/kernel/child_threads.hpp"
 #include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/machine.hpp"
@@ -24,12 +25,6 @@ const Child& self() { return *part<Processes>().self; }
 Link& link() { return *self().link; }
 
 [[noreturn]] void refuse(const char* what) { cut_run(calling_site(), GapKind::not_followed, {what}); }
-
-Readiness poll_own_step() {
-  Scheduled& state = scheduled(current());
-  return state.condition.poll != nullptr ? state.condition.poll(state.condition, state.next)
-                                         : Readiness::ready;
-}
 
 bool is_on_signals(const Event& step) { return step.footprint.overlaps(footprint_of_all_signals()); }
 
@@ -58,19 +53,26 @@ Event outside_view_of(Event step) {
   return step;
 }
 
+void present_next_step() {
+  Link& shared = link();
+  Thread& thread = *next_in_child();
+  const Scheduled& state = scheduled(thread);
+  part<Processes>().asking = &thread;
+  shared.site = state.site;
+  shared.readiness = readiness_in_child(thread);
+  shared.deadline = state.condition.deadline;
+  shared.is_spinning = state.is_spinning && state.condition.deadline == no_wait;
+  shared.step = outside_view_of(state.next);
+  shared.step.site = user_site(shared.site);
+}
+
 void update_request() {
   Link& shared = link();
-  const Scheduled& state = scheduled(current());
-  if (shared.request == ChildRequest::step) {
-    shared.readiness = poll_own_step();
-    shared.deadline = state.condition.deadline;
-    shared.step = outside_view_of(state.next);
-    shared.step.site = user_site(shared.site);
-  }
+  if (shared.request == ChildRequest::step) present_next_step();
   const bool is_paused = shared.request == ChildRequest::pause;
   const bool is_stuck =
       is_paused || (shared.request == ChildRequest::step && shared.readiness != Readiness::ready);
-  const bool misses_signal = is_open_to_signals() && has_signal(current());
+  const bool misses_signal = !child_has_threads() && is_open_to_signals() && has_signal(current());
   shared.is_outdated = (is_stuck && misses_signal) || (is_paused && would_see_change(current()));
 }
 
@@ -96,14 +98,17 @@ void obey(Command command) {
 void await_answer() {
   Link& shared = link();
   for (await_turn(); shared.command != Command::go_on; await_turn()) {
+    const bool has_waited = shared.readiness != Readiness::ready;
     obey(shared.command);
     update_request();
+    // The search must not ask for this step ahead of the one that has woken its thread.
+    const bool is_woken = has_waited && shared.readiness == Readiness::ready;
+    if (is_woken && child_has_threads() && shared.command != Command::refresh)
+      shared.step.source = shared.event;
     shared.pass_to(Link::Turn::parent);
   }
-  Scheduled& state = scheduled(current());
-  state.last_step = shared.event;
-  state.step_count++;
-  state.has_yielded = false;
+  scheduled(*part<Processes>().asking).last_step = shared.event;
+  scheduled(current()).has_yielded = false;
   wait_until(shared.time);
   part<Recorder>().steps_left = shared.steps_left;
   part<Scheduler>().spurious_used = shared.spurious_used;
@@ -117,6 +122,7 @@ void ask(ChildRequest request, abi::Site site) {
   Link& shared = link();
   const Scheduled& state = scheduled(current());
   refuse_inputs_in_descriptors();
+  part<Processes>().asking = &current();
   shared.request = request;
   shared.site = site;
   shared.readiness = Readiness::ready;
@@ -137,30 +143,55 @@ void ask(ChildRequest request, abi::Site site) {
 }
 
 void refuse_unless_followed(const Event& step) {
-  if (step.kind == EventKind::create) refuse("a thread in a child process");
-  if (step.intent == EventKind::join) refuse("joining a thread in a child process");
+  if (step.intent == EventKind::join && is_left_behind(*thread_named(step.other)))
+    refuse("a child process's wait for a thread of its parent");
   if (!is_memory_access(step.intent) && is_shared_with_processes(step.footprint))
     refuse("a lock, semaphore or futex that processes share");
+}
+
+/// Returns when the running thread may take its step.
+void pass_control_in_child() {
+  Thread* next = next_in_child();
+  if (next == nullptr) refuse("the end of a child process's last thread");
+  const bool needs_proxy = readiness_in_child(*next) != Readiness::ready || is_visible(scheduled(*next).next);
+  if (needs_proxy) {
+    ask(ChildRequest::step, scheduled(*next).site);
+    next = part<Processes>().asking;
+  }
+  give_turn_in_child(*next);
 }
 
 Event& take_step_in_child(abi::Site site) {
   Scheduled& state = scheduled(current());
   state.next.thread = current().id;
+  state.site = site;
   refuse_unless_followed(state.next);
+  if (state.next.kind == EventKind::create) admit_thread_in_child(site);
   const bool is_private = !is_visible(state.next);
-  if (!is_private || poll_own_step() != Readiness::ready)
-    ask(ChildRequest::step, site);
-  else
-    state.step_count++;
+  pass_control_in_child();
+  state.step_count++;
   state.condition.poll = nullptr;
+  if (child_has_threads()) state.has_yielded = false;
   if (!is_private) return recorded().events[index(state.last_step)];
   part<Scheduler>().unrecorded = state.next;
   return part<Scheduler>().unrecorded;
 }
 
-void pause_child() { ask(ChildRequest::pause, scheduled(current()).site); }
+void pause_child() {
+  ask(ChildRequest::pause, scheduled(current()).site);
+  scheduled(current()).step_count++;
+}
 
-void refuse_end_of_thread() { refuse("the end of a child process's only thread"); }
+void number_apart_from_parent() {
+  part<Variables>().threads[current()].input_count = part<Processes>().first_number;
+  part<RandomBytes>().threads[current()].drawn = part<Processes>().first_number;
+}
+
+void begin_thread_in_child() {
+  scheduled(current()).last_step = link().event;
+  number_apart_from_parent();
+  if (expects_signals()) learn_expected_signals(current(), self().proxy);
+}
 
 [[noreturn]] void end_with(Value status) {
   watch_abandoned_handlers();
@@ -190,9 +221,9 @@ void end_run_in_child(Outcome outcome) {
 void leave_other_threads_behind() {
   for (Thread& thread : threads_of_run())
     if (&thread != &current() && thread.status != Status::ended) retire(thread);
-  const std::uint32_t first_number = current().child_count * numbers_of_process;
-  part<Variables>().threads[current()].input_count = first_number;
-  part<RandomBytes>().threads[current()].drawn = first_number;
+  part<Processes>().first_own_rank = threads_of_run().size();
+  part<Processes>().first_number = current().child_count * numbers_of_process;
+  number_apart_from_parent();
 }
 
 void set_semantics_of_child() {
@@ -209,7 +240,8 @@ void set_semantics_of_child() {
 
 void become_child(Child& self) {
   static constexpr ProcessHooks in_child = {.take_step = take_step_in_child,
-                                            .before_choice = refuse_end_of_thread,
+                                            .before_choice = pass_control_in_child,
+                                            .begin_thread = begin_thread_in_child,
                                             .pause = pause_child,
                                             .exit = exit_child};
   trap_system_calls();
@@ -218,6 +250,7 @@ void become_child(Child& self) {
   Processes& processes = part<Processes>();
   processes.self = &self;
   processes.children = nullptr;
+  processes.asking = &current();
   processes.main_thread = &current();
   part<Timers>().all = nullptr;
   part<SignalQueues>().pending = nullptr;
@@ -228,6 +261,7 @@ void become_child(Child& self) {
   set_semantics_of_child();
   link().request = ChildRequest::send_signal;
   await_answer();
+  scheduled(current()).step_count++;
 }
 
 void note_exit_status(Value status) {
@@ -240,6 +274,7 @@ long send_through_parent(long process, const Signal& signal) {
   link().target = process;
   link().signal = signal;
   ask(ChildRequest::send_signal, calling_site());
+  scheduled(current()).step_count++;
   note_progress();
   return link().result;
 }

@@ -1,4 +1,4 @@
-// The child's side of process_link.hpp. Its scheduler has one thread and makes no choices.
+// The child's side of process_link.hpp. Its scheduler makes no choices.
 #pragma once
 
 #include "runtime/kernel/processes.hpp"

@@ -1,5 +1,6 @@
 #include "runtime/kernel/machine.hpp"
 
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -26,7 +27,8 @@ Word seed_of(ThreadId thread) {
 
 long own_thread_id() {
   reveal_identity(current());
-  return is_child_process() ? own_process_id() : process_id + index(current().id);
+  const bool leads_child = is_child_process() && &current() == part<Processes>().main_thread;
+  return leads_child ? own_process_id() : process_id + index(current().id);
 }
 
 long get_leader(const SystemCall& call) {
@@ -46,6 +48,13 @@ long configured_value(int name) {
   if (name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) return processor_count();
   add_assumption(AssumptionKind::same_surroundings);
   return HEDDLE_REAL(sysconf)(name);
+}
+
+Word auxiliary_value(Word type) {
+  add_assumption(AssumptionKind::same_surroundings);
+  if (type == AT_RANDOM)
+    add_gap(calling_site(), GapKind::not_followed, {"the random bytes that Linux gives each process"});
+  return HEDDLE_REAL(getauxval)(type);
 }
 
 long fill_randomly(Range buffer) {

@@ -24,6 +24,8 @@ long get_leader(const SystemCall& call);
 int processor_count();
 /// As `sysconf`.
 long configured_value(int name);
+/// As `getauxval`.
+Word auxiliary_value(Word type);
 
 /// Fills a buffer from the running thread's own fixed sequence, and returns its size.
 long fill_randomly(Range buffer);

@@ -46,6 +46,14 @@ struct Processes : RunPart<Processes> {
   Child* self = nullptr;
   const Thread* main_thread = &current();
   Value exit_status;
+  /// The thread whose step the proxy has been asked to take.
+  Thread* asking = nullptr;
+  /// See child_threads.hpp.
+  bool has_threads = false;
+  unsigned first_own_rank = 0;
+  unsigned steps_in_turn = 0;
+  /// Of its threads' inputs and random numbers.
+  std::uint32_t first_number = 0;
 };
 
 inline bool is_child_process() { return part<Processes>().self != nullptr; }

@@ -213,6 +213,7 @@ void forward_signal(Child& child, const Signal& signal) {
   if (child.link == nullptr) return;
   if (signal.value.shadow != 0) refuse_input_between_processes();
   child.link->forwarded = signal;
+  child.link->event = scheduled(current()).last_step;
   command(child, Command::take_signal);
 }
 

@@ -5,6 +5,7 @@
 
 #include "runtime/kernel/arguments.hpp"
 #include "runtime/kernel/child_process.hpp"
+#include "runtime/kernel/child_threads.hpp"
 #include "runtime/kernel/descriptor_steps.hpp"
 #include "runtime/kernel/guard.hpp"
 #include "runtime/kernel/machine.hpp"
@@ -114,6 +115,8 @@ bool is_dropped(const Signal& signal) {
 
 /// Makes sure that each thread which could take the signal will look for it.
 void announce(const Signal& signal) {
+  if (child_has_threads() && signal.target != &current())
+    cut_run(calling_site(), GapKind::not_followed, {"a signal between the threads of a child process"});
   const bool is_only_thread = alone() || is_child_process();
   const bool is_for_sender = signal.target == &current() || (signal.target == nullptr && is_only_thread);
   if (!is_for_sender) {
@@ -333,9 +336,10 @@ long send_to_process(long process, Signal signal) {
 
 const Thread* thread_with_id(long id) {
   if (id == own_thread_id()) return &current();
-  const bool may_exist = !is_child_process() && id >= process_id && id - process_id < max_threads;
+  if (is_child_process() && id == own_process_id()) return part<Processes>().main_thread;
+  const bool may_exist = id >= process_id && id - process_id < max_threads;
   const Thread* thread = may_exist ? thread_named(static_cast<ThreadId>(id - process_id)) : nullptr;
-  return thread != nullptr && !thread->is_helper() ? thread : nullptr;
+  return thread != nullptr && !thread->is_helper() && !is_left_behind(*thread) ? thread : nullptr;
 }
 
 long signal_process(const SystemCall& call) {

@@ -39,7 +39,8 @@ struct ProcessHooks {
   Event& (*take_step)(abi::Site site);
   /// Before the next thread is chosen.
   void (*before_choice)();
-  /// In place of `pause_running_thread` and `exit_at_once`.
+  /// In place of `record_first_step`, `pause_running_thread` and `exit_at_once`.
+  void (*begin_thread)();
   void (*pause)();
   void (*exit)(int status);
   /// For `misses_signal`, of a helper thread.
@@ -96,6 +97,14 @@ void schedule_start(const Thread& child, abi::Site site);
 /// The second half of `take_step`. A new thread begins with it, since its first step was pending before it
 /// ran.
 Event& record_chosen_step();
+
+inline void record_first_step() {
+  const ProcessHooks* processes = part<Scheduler>().processes;
+  if (processes != nullptr && processes->begin_thread != nullptr)
+    processes->begin_thread();
+  else
+    record_chosen_step();
+}
 
 /// Records a step of a thread that is not running. No policy is asked, since no other step is possible.
 EventId record_expiry(Thread& thread, const Event& expiry);

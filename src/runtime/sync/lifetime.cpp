@@ -78,7 +78,7 @@ void call_routine(void* /*unused*/) {
 }
 
 [[noreturn]] void run_thread() {
-  record_chosen_step();
+  record_first_step();
   run_until_thread_exit(call_routine, nullptr);
   finish();
   retire(current());

@@ -2,13 +2,11 @@
 // processes is a gap.
 // CASE: -DCHILD=execute => inconclusive reason:process
 // CASE: -DCHILD=fork => inconclusive reason:fork
-// CASE: -DCHILD=start_thread => inconclusive reason:thread
 // CASE: -DCHILD=post_shared => inconclusive reason:share
 // CASE: -DCHILD=write_input => inconclusive reason:input
 // CASE: -DCHILD=use_epoll => inconclusive reason:child
 // CASE: -DCHILD=pause -DLEAVES => inconclusive reason:outlives
 #include <heddle.h>
-#include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
@@ -19,14 +17,11 @@
 static sem_t* shared;
 static int ends[2], set;
 
-static void* idle(void* unused) { return unused; }
-
 void execute(void) {
   execl("/no-such-program", "no-such-program", NULL);
   heddle_assert(0);
 }
 
-void start_thread(void) { pthread_create(&(pthread_t){0}, NULL, idle, NULL); }
 void post_shared(void) { sem_post(shared); }
 void use_epoll(void) { epoll_ctl(set, EPOLL_CTL_ADD, ends[0], &(struct epoll_event){EPOLLIN}); }
 

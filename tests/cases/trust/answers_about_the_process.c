@@ -4,6 +4,8 @@
 // CASE: -DRUN=asks_for_terminal => verified assuming:terminal
 // CASE: -DRUN=reads_nothing => verified assuming:input
 // CASE: -DRUN=looks_up => verified assuming:environment
+// CASE: -DRUN=asks_if_privileged => verified assuming:environment
+// CASE: -DRUN=asks_for_seed => inconclusive reason:random
 // CASE: -DRUN=frees_pages => verified assuming:MADV_FREE
 // CASE: -DRUN=handler_reads_context => verified assuming:signal
 // CASE: -DRUN=starts_after_join => verified assuming:ended
@@ -21,6 +23,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
@@ -92,5 +95,19 @@ void mixes_futexes(void) {
   syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 0, NULL);
   syscall(SYS_futex, &word, FUTEX_WAKE, 1);
 }
+
+static void* check_privilege(void* unused) {
+  assert(getauxval(AT_SECURE) == 0);
+  return unused;
+}
+
+void asks_if_privileged(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, check_privilege, NULL);
+  check_privilege(NULL);
+  pthread_join(thread, NULL);
+}
+
+void asks_for_seed(void) { getauxval(AT_RANDOM); }
 
 int main(void) { RUN(); }
