@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from kernel import event_loop, holdings
 from measuring import (CLANG, HEDDLE, ROOT, WORKLOADS, Command, instrument, measure, measure_in_turn, native_start,
                        peak_megabytes, search)
 from peers import memory, peers
@@ -211,6 +212,7 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "executions": executions, "growth": growth, "portfolio": portfolio, "concrete": concrete,
     "checkpoints": checkpoints, "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units,
     "peers": peers, "memory": memory, "both": both, "solver": solver, "interference": interference, "guided": guided,
+    "event-loop": event_loop, "holdings": holdings,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
 COMPARISONS: dict[str, Callable[[Path, Path], None]] = {"run-cost": run_cost, "concrete": concrete}
 
