@@ -39,7 +39,7 @@ class Holdings:
     files: int = 0
 
     def at_least(self, other: "Holdings") -> "Holdings":
-        return Holdings(*map(max, astuple(self), astuple(other)))
+        return Holdings(*(max(pair) for pair in zip(astuple(self), astuple(other))))
 
 
 def holdings_of(process: int, temporary: Path) -> Holdings:
