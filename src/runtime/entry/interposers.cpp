@@ -24,6 +24,7 @@
 #include "runtime/entry/thread_calls.hpp"
 #include "runtime/entry/wrappers.hpp"
 #include "runtime/kernel/abort.hpp"
+#include "runtime/kernel/host_names.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/processes.hpp"
 #include "runtime/kernel/settings.hpp"
