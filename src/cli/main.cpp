@@ -4,6 +4,7 @@
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "commands/check.hpp"
+#include "report/accepted.hpp"
 #include "report/text.hpp"
 #include "support/check.hpp"
 #include "workers/worker.hpp"
@@ -12,7 +13,6 @@ namespace heddle::cli {
 namespace {
 
 using report::printable;
-using report::VerdictKind;
 
 enum ExitStatus : std::uint8_t { no_finding = 0, finding = 1, wrong_use = 2, internal_error = 3 };
 
@@ -32,9 +32,9 @@ void show_finding(Console& console, const report::Finding& found, const std::fil
 }
 
 ExitStatus conclude(Console& console, const report::Report& report, bool quiet) {
-  const bool lacks_proof = report.require_verified && report.verdict == VerdictKind::inconclusive;
+  const bool lacks_proof = lacks_required_proof(report);
   if (!quiet || lacks_proof) console.print(verdict_text(report, console.style()));
-  return report.verdict == VerdictKind::bug || lacks_proof ? finding : no_finding;
+  return has_new_finding(report) || lacks_proof ? finding : no_finding;
 }
 
 ExitStatus serve(const CheckRequest& request) {

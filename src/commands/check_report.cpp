@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "commands/accepted.hpp"
+#include "report/accepted.hpp"
 #include "report/reasons.hpp"
 #include "verdict/proof.hpp"
 
@@ -114,6 +116,7 @@ Report report_of(const workers::CheckState& state, const ProgramMap& program) {
     add_distinct(report.assumptions, report::sentences_for(evidence.assumptions, program));
     add_distinct(report.assumptions,
                  report::sentences_for(report::implied_by(state.assumptions, evidence.assumptions), program));
+    report::add_suppressed(evidence.assumptions, program, report.suppressed);
     add_distinct(report.notes, search.statistics.remarks);
     add_distinct(report.notes, search.notes);
     note_exit_statuses(evidence, report.notes);
@@ -125,6 +128,7 @@ Report report_of(const workers::CheckState& state, const ProgramMap& program) {
   report.verdict = kind_of(overall);
   if (const std::optional<Gap> shard = gaps_of(overall).shard)
     report.reasons.insert(report.reasons.begin(), report::sentence_for(*shard));
+  note_idle_acceptance(state, report.notes);
   report.targets = std::move(total.targets);
   conclude_targets(report);
   report.stats = std::move(total.figures);

@@ -33,6 +33,10 @@ struct CheckOptions {
   std::vector<std::string> targets;
   std::vector<std::string> warnings;
   std::vector<std::string> witnesses;
+  std::vector<std::string> suppression_files;
+  std::vector<std::string> baseline_files;
+  /// What those files hold.
+  findings::Baseline baseline;
 
   workers::WorkOptions work;
   workers::SearchBudget budget;

@@ -125,6 +125,8 @@ class Replay {
     } else {
       locate_built_program();
     }
+    if (witness_.is_known)
+      result_.notes.emplace_back("the check that made this witness had its finding in a baseline");
     return run_program();
   }
 

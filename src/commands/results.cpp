@@ -149,6 +149,7 @@ std::string Results::store(findings::Witness witness, const std::string& stem) {
 void Results::store_finding(findings::ConfirmedFinding& confirmed) {
   const std::string stem =
       fmt::format("{}/{}", folder_.usable_subfolder("witnesses"), name_of(confirmed.finding.kind));
+  confirmed.witness.is_known = confirmed.finding.is_known;
   confirmed.finding.witness = store(confirmed.witness, stem);
 }
 

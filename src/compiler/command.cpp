@@ -119,6 +119,8 @@ CompilerCommand compiler_command(const Toolchain& toolchain, const std::vector<s
        "-ffp-contract=off"});
   // Only clang's check of a shift tells the pass that the shift is signed. The pass removes the check.
   add({"-Xclang", "-fsanitize=shift-base", "-Xclang", "-fsanitize-trap=shift-base"});
+  // Only with this does clang tell the pass of `no_sanitize("thread")`. The pass sees that it adds nothing.
+  add({"-Xclang", "-fexperimental-sanitize-metadata=uar"});
   // LLVM would move and merge OpenMP's calls by what it knows of libomp.
   add({"-mllvm", "-openmp-opt-disable"});
   // Library calls stay calls, for the models to take, and the C++ library checks its preconditions.

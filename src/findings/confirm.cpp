@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "findings/baseline.hpp"
 #include "findings/shrink.hpp"
 #include "findings/stronger_orders.hpp"
 #include "report/describe.hpp"
@@ -21,6 +22,7 @@ bool has_timed_out(const Trace& trace) {
 report::Finding explain(const ProgramMap& program, const Trace& trace, const Failure& failure) {
   report::Finding finding = report::describe_failure(program, trace, failure);
   finding.stronger_orders = stronger_orders(program, trace, failure);
+  finding.fingerprint = lasting_fingerprint_of(program, trace, failure);
   return finding;
 }
 

@@ -34,13 +34,20 @@ std::uint64_t scramble(std::uint64_t x) {
 
 }  // namespace
 
+std::vector<const SourceLine*> lines_of_signature(const ProgramMap& program, const Trace& trace,
+                                                  const Failure& failure) {
+  std::vector<const SourceLine*> lines;
+  for_each_site(trace, failure, [&](SiteId site) {
+    if (const SourceLine* place = program.line_of(site)) lines.push_back(place);
+  });
+  return lines;
+}
+
 Signature signature_of(const ProgramMap& program, const Trace& trace, const Failure& failure) {
   Signature signature{.kind = failure.kind};
-  for_each_site(trace, failure, [&](SiteId site) {
-    if (const SourceLine* place = program.line_of(site))
-      signature.lines.insert(std::filesystem::path(place->file).filename().string() + ":" +
-                             std::to_string(place->line));
-  });
+  for (const SourceLine* place : lines_of_signature(program, trace, failure))
+    signature.lines.insert(std::filesystem::path(place->file).filename().string() + ":" +
+                           std::to_string(place->line));
   return signature;
 }
 

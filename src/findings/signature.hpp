@@ -2,6 +2,7 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
 #include "trace/program_map.hpp"
 #include "trace/trace.hpp"
@@ -18,6 +19,9 @@ struct Signature {
 };
 
 Signature signature_of(const ProgramMap& program, const Trace& trace, const Failure& failure);
+
+std::vector<const SourceLine*> lines_of_signature(const ProgramMap& program, const Trace& trace,
+                                                  const Failure& failure);
 
 /// Much cheaper than a signature, and finer: failures with one fingerprint have one signature.
 std::uint64_t fingerprint_of(const Trace& trace, const Failure& failure);

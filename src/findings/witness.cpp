@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/text.hpp"
+#include "runner/suppressions.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"
 #include "support/json_limits.hpp"
@@ -95,6 +96,10 @@ Json settings_json(const Witness& witness) {
                    {"spurious", witness.test.semantics.spurious},
                    {"max_steps", witness.test.limits.max_steps},
                    {"targets", list_json(witness.test.targets, target)}};
+  // Neither changes a run, so an older release may ignore them.
+  if (!witness.launch.suppressions.empty())
+    settings["suppressions"] = list_json(witness.launch.suppressions, text_json);
+  if (witness.is_known) settings["in_baseline"] = true;
   const Semantics& semantics = witness.test.semantics;
   if (format_for(semantics) == first_format) return settings;
   settings["memory_model"] = memory_model_names[index(semantics.memory_model)];
@@ -233,6 +238,16 @@ void parse_program(const Field& program, Witness& witness) {
     witness.origin.sources[source["file"].text()] = source["hash"].text();
 }
 
+std::vector<std::string> parse_suppressions(const Field& list) {
+  std::vector<std::string> lines = list.texts();
+  try {
+    for (const std::string& line : lines) runner::Suppression::parse(line);
+  } catch (const UserError& error) {
+    list.reject(fmt::format("has one that {}", error.what()));
+  }
+  return lines;
+}
+
 void parse_settings(const Field& settings, runner::Launch& launch, Test& test) {
   launch.arguments = settings["arguments"].texts();
   for (const Field& stream : settings["streams"].items()) {
@@ -244,6 +259,7 @@ void parse_settings(const Field& settings, runner::Launch& launch, Test& test) {
   launch.allow_side_effects = settings["allow_side_effects"].flag();
   launch.abort_discards = settings["abort_discards"].flag();
   launch.max_input_objects = settings["objects"].number<std::uint32_t>();
+  if (settings.has("suppressions")) launch.suppressions = parse_suppressions(settings["suppressions"]);
   test.semantics.kinds = {0};
   for (const Field& kind : settings["kinds"].items()) test.semantics.kinds.add(kind.kind());
   test.semantics.keep_going = settings["keep_going"].flag();
@@ -382,6 +398,7 @@ Witness parse_witness(std::string_view text) {
   }
   parse_program(document["program"], witness);
   parse_settings(document["settings"], witness.launch, witness.test);
+  witness.is_known = document["settings"].has("in_baseline") && document["settings"]["in_baseline"].flag();
   if (format == second_format) parse_second_settings(document["settings"], witness.test.semantics);
   parse_threads(document["threads"], witness.launch.threads);
   parse_run(document, witness.launch.threads.size(), witness.test);

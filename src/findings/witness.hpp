@@ -34,6 +34,8 @@ struct Witness {
   std::string message;
   /// The GoogleTest or JUnit test, if there is one.
   std::string test_name;
+  /// The check had a baseline with this finding.
+  bool is_known = false;
 
   bool operator==(const Witness&) const = default;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "instrument/ir.hpp"
+#include "instrument/type_table.hpp"
 #include "runtime/abi.hpp"
 #include "trace/program_map.hpp"
 
@@ -23,6 +24,7 @@ class SiteTable {
   Site& operator[](SiteId id) { return map_.sites[index(id)]; }
   [[nodiscard]] const ProgramMap& map() const { return map_; }
   ProgramMap& map() { return map_; }
+  TypeTable& types() { return types_; }
 
   /// An index into `ProgramMap::lines`.
   std::uint32_t line_at(const DILocation& location);
@@ -35,6 +37,11 @@ class SiteTable {
   /// Gives `abi::SiteTrait::optimistic` to the sites at `location`, and to those inlined there.
   void mark_optimistic(const DILocation& location) { optimistic_lines_.insert(line_at(location)); }
   [[nodiscard]] bool is_optimistic(const Site& site) const;
+  /// Gives `abi::SiteTrait::unsanitized` to the sites at `location`, and not to those inlined there.
+  void mark_unsanitized(const DILocation& location) { unsanitized_lines_.insert(line_at(location)); }
+  [[nodiscard]] bool is_unsanitized(const Site& site) const {
+    return !site.lines.empty() && unsanitized_lines_.contains(site.lines.front());
+  }
   /// For the traits that do not follow from a site's lines.
   void add_trait(SiteId id, abi::SiteTrait trait) { added_traits_[index(id)] |= trait; }
   [[nodiscard]] std::uint8_t added_traits(SiteId id) const { return added_traits_.lookup(index(id)); }
@@ -56,12 +63,14 @@ class SiteTable {
 
   Module& module_;
   ProgramMap map_;
+  TypeTable types_;
   /// Stands for the switches until their number is known. Null after `make_switches`.
   GlobalVariable* placeholder_;
   std::vector<std::string> system_folders_;
   std::string main_file_;
   bool is_model_;
   DenseSet<std::uint32_t> optimistic_lines_;
+  DenseSet<std::uint32_t> unsanitized_lines_;
   DenseMap<std::uint32_t, std::uint8_t> added_traits_;
   DenseMap<const DIFile*, File> files_;
   DenseMap<const DISubprogram*, std::string> function_names_;

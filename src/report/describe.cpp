@@ -6,6 +6,7 @@
 #include <map>
 
 #include "report/describe_descriptors.hpp"
+#include "report/describe_waits.hpp"
 
 namespace heddle::report {
 namespace {
@@ -27,27 +28,6 @@ std::vector<SourceLine> frames_of(const ProgramMap& program, SiteId site,
     add(call);
   }
   return frames;
-}
-
-std::string describe_wait(const PendingThread& thread) {
-  if (thread.state == PendingThread::State::spinning) return "spins for ever";
-  if (const std::optional<std::string> wait = describe_descriptor_wait(thread.next)) return *wait;
-  const ProcessAction action = ProcessStep::of(thread.next).action;
-  if (action == ProcessAction::await_signal) return "waits for a signal that does not come";
-  if (action == ProcessAction::await_child) return "waits for a child process to end";
-  const bool blocker_known = thread.blocker != ThreadId::none;
-  switch (thread.next.intent) {
-    case EventKind::join:
-      return blocker_known ? "waits for " + name_of(thread.blocker) + " to end" : "waits to join";
-    case EventKind::lock:
-    case EventKind::lock_shared:
-      if (thread.blocker == thread.next.thread) return "waits for a lock that it holds itself";
-      return blocker_known ? "waits for a lock that " + name_of(thread.blocker) + " holds"
-                           : "waits for a lock";
-    case EventKind::take: return "waits on a semaphore that nobody posts";
-    case EventKind::resume: return "waits, and nobody wakes it";
-    default: return "is blocked";
-  }
 }
 
 /// The stacks say what each thread waits for. A descriptor is named here too, since no source line shows it.
@@ -94,38 +74,89 @@ Stack stack_after(const Trace& trace, const Event& step) {
   return thread != trace.pending.end() ? thread->stack : Stack{};
 }
 
-std::vector<CallStack> stacks_of(const ProgramMap& program, const Trace& trace, const Failure& failure) {
-  std::vector<CallStack> stacks;
-  const auto add = [&](std::string title, SiteId site, Stack calls = {}) {
-    std::vector<SourceLine> frames = frames_of(program, site, trace[calls]);
-    if (!frames.empty()) stacks.push_back({std::move(title), std::move(frames)});
-  };
-  if (is_standstill(failure.kind)) {
-    // A thread that only waits for another to end is the least to blame.
-    for (const bool joins : {false, true})
-      for (const PendingThread& thread : trace.pending)
-        if (is_stuck(thread) && is_bystander(thread.next) == joins)
-          add(name_of(thread.next.thread) + " " + describe_wait(thread), thread.next.site, thread.stack);
+class StackDescriber {
+ public:
+  StackDescriber(const ProgramMap& program, const Trace& trace, const Failure& failure, MemoryNames& names)
+      : program_(program), trace_(trace), failure_(failure), names_(names) {}
+
+  std::vector<CallStack> describe() {
+    if (is_standstill(failure_.kind)) add_stuck_threads();
+    const auto shows_failure = [&](const CallStack& stack) {
+      return failure_.site == SiteId::none || stack.own_frame() == place_of(program_, failure_.site);
+    };
+    if (std::ranges::none_of(stacks_, shows_failure))
+      add(name_of(failure_.thread), failure_.site, failure_.stack);
+    if (failure_.kind == FindingKind::target && !stacks_.empty()) add_targets();
+    add(other_side_title(failure_), failure_.other_site, failure_.other_stack);
+    if (failure_.object != failure_.site) add_origin();
+    return std::move(stacks_);
   }
-  const auto shows_failure = [&](const CallStack& stack) {
-    return failure.site == SiteId::none || stack.own_frame() == place_of(program, failure.site);
-  };
-  if (std::ranges::none_of(stacks, shows_failure)) add(name_of(failure.thread), failure.site, failure.stack);
-  if (failure.kind == FindingKind::target && !stacks.empty()) {
-    // A block starts before the line that was asked for.
-    stacks.back().frames.front().line = failure.line;
-    for (const auto& [thread, arrival] : others_at_targets(program, trace, failure)) {
-      add(name_of(thread), arrival->site, stack_after(trace, *arrival));
-      stacks.back().frames.front().line = arrival->after;
+
+ private:
+  void add(std::string title, SiteId site, Stack calls = {}) {
+    std::vector<SourceLine> frames = frames_of(program_, site, trace_[calls]);
+    if (!frames.empty()) stacks_.push_back({std::move(title), std::move(frames)});
+  }
+
+  void add_stuck_threads() {
+    std::vector<Wait> waits;
+    const auto add_waits = [&](bool of_bystanders) {
+      for (const PendingThread& thread : trace_.pending) {
+        if (!is_stuck(thread) || is_bystander(thread.next) != of_bystanders) continue;
+        waits.push_back(describe_wait(trace_, thread, names_));
+        add(name_of(thread.next.thread) + " " + waits.back().text, thread.next.site, thread.stack);
+      }
+    };
+    add_waits(false);
+    for (const Wait& wait : waits) add_holds(wait);
+    // A thread that only waits for another to end is the least to blame.
+    add_waits(true);
+  }
+
+  void add_holds(const Wait& wait) {
+    for (const HeldLock& hold : wait.holds) {
+      std::string title = fmt::format("{} took {}", name_of(hold.thread), wait.lock);
+      if (std::ranges::count(stacks_, title, &CallStack::title) == 0)
+        add(std::move(title), SiteId::none, hold.stack);
     }
   }
-  add(other_side_title(failure), failure.other_site);
-  if (failure.object != failure.site) {
-    const std::string& name = program[failure.object].name;
-    const bool is_declared = program[failure.object].kind == SiteKind::object && !name.empty();
-    add(is_declared ? "'" + name + "' is declared" : "the memory was allocated", failure.object);
+
+  void add_targets() {
+    // A block starts before the line that was asked for.
+    stacks_.back().frames.front().line = failure_.line;
+    for (const auto& [thread, arrival] : others_at_targets(program_, trace_, failure_)) {
+      add(name_of(thread), arrival->site, stack_after(trace_, *arrival));
+      stacks_.back().frames.front().line = arrival->after;
+    }
   }
-  return stacks;
+
+  void add_origin() {
+    const MemoryObject* object = names_.object_at(failure_.memory, failure_.object);
+    if (object != nullptr && object->is_on_heap) {
+      const std::string by = object->thread == ThreadId::none ? "" : " by " + name_of(object->thread);
+      add("the memory was allocated" + by, object->site, object->allocation);
+      return;
+    }
+    // A class file does not say where a field is declared.
+    if (object != nullptr && object->type != TextId::empty) return;
+    const std::string& name = program_[failure_.object].name;
+    const bool is_declared = program_[failure_.object].kind == SiteKind::object && !name.empty();
+    add(is_declared ? "'" + name + "' is declared" : "the memory was allocated", failure_.object);
+  }
+
+  const ProgramMap& program_;
+  const Trace& trace_;
+  const Failure& failure_;
+  MemoryNames& names_;
+  std::vector<CallStack> stacks_;
+};
+
+std::string message_of(const Trace& trace, const Failure& failure, const std::string& memory) {
+  if (failure.kind == FindingKind::deadlock) return describe_deadlock(trace);
+  const std::string_view message = trace[failure.message];
+  if (message.empty()) return std::string(name_of(failure.kind));
+  if (memory.empty()) return std::string(message);
+  return fmt::format("{}{}{}", message, failure.kind == FindingKind::data_race ? " of " : ": ", memory);
 }
 
 std::optional<Delay> delay_in(const ProgramMap& program, const HoldUp& hold_up) {
@@ -142,17 +173,21 @@ SourceLine place_of(const ProgramMap& program, SiteId site) {
 
 Finding describe_failure(const ProgramMap& program, const Trace& trace, const Failure& failure) {
   DescribedInputs inputs = describe_inputs(program, trace);
-  const std::string message =
-      failure.kind == FindingKind::deadlock ? describe_deadlock(trace) : std::string(trace[failure.message]);
+  // Objects are numbered in the order of the steps.
+  MemoryNames names(program, trace);
+  std::vector<Step> steps = describe_steps(program, trace, failure, names);
+  const bool has_object = names.object_at(failure.memory, failure.object) != nullptr;
+  const std::string memory = has_object ? names.name_of(failure.memory, failure.object, "memory") : "";
   return {.kind = failure.kind,
-          .message = message.empty() ? std::string(name_of(failure.kind)) : message,
-          .stacks = stacks_of(program, trace, failure),
+          .message = message_of(trace, failure, memory),
+          .stacks = StackDescriber(program, trace, failure, names).describe(),
           .inputs = std::move(inputs.values),
           .objects = std::move(inputs.objects),
-          .steps = describe_steps(program, trace, failure),
+          .steps = std::move(steps),
           .output = {trace.output.begin(), trace.output.end()},
           .dropped_output_lines = trace.dropped_output_lines,
-          .delay = delay_in(program, trace.hold_up)};
+          .delay = delay_in(program, trace.hold_up),
+          .memory = memory};
 }
 
 }  // namespace heddle::report

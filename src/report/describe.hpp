@@ -1,17 +1,19 @@
 // From a run, made with `Recording::explain`, to what a person reads.
 #pragma once
 
+#include "report/memory_names.hpp"
 #include "report/report.hpp"
 #include "trace/process_step.hpp"
 #include "trace/trace.hpp"
 
 namespace heddle::report {
 
-/// Leaves `test`, `witness`, `run` and `stronger_orders` for the caller.
+/// Leaves `test`, `witness`, `run`, `stronger_orders` and `fingerprint` for the caller.
 Finding describe_failure(const ProgramMap& program, const Trace& trace, const Failure& failure);
 
 /// The steps that lead to the failure, and then the failure itself.
-std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, const Failure& failure);
+std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, const Failure& failure,
+                                 MemoryNames& names);
 
 struct DescribedInputs {
   std::vector<NamedValue> values;

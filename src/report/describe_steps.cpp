@@ -1,14 +1,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <climits>
 #include <utility>
 
 #include "report/describe.hpp"
 #include "report/describe_descriptors.hpp"
 #include "report/describe_signals.hpp"
+#include "report/describe_waits.hpp"
 #include "report/text.hpp"
 #include "report/weak_memory.hpp"
+#include "trace/end_of_life.hpp"
 #include "trace/fault.hpp"
 
 namespace heddle::report {
@@ -32,7 +33,7 @@ std::string_view text_of(Fault fault) {
 /// Turns events into rows, and keeps track of the names and the locks that they mention.
 class StepDescriber {
  public:
-  explicit StepDescriber(const ProgramMap& program) : program_(program) {}
+  StepDescriber(const ProgramMap& program, MemoryNames& names) : program_(program), names_(names) {}
 
   void add_event(const Event& event, std::size_t event_index) {
     if (is_hidden(event)) {
@@ -61,6 +62,26 @@ class StepDescriber {
                                     .preempts = preempts});
   }
 
+  void add_stuck(const PendingThread& thread, const Wait& wait) {
+    Step& stuck = add(thread.next.thread, thread.next.site, wait.action());
+    stuck.fails = true;
+    if (wait.holds.empty()) return;
+    const auto taking = lock_rows_.find({wait.holds.front().thread, thread.next.footprint.address});
+    if (taking != lock_rows_.end()) stuck.source = taking->second;
+  }
+
+  /// The earlier access of a race, or the free. It has a row of its own unless the last step was it.
+  void add_other_side(const Failure& failure, const Event* last_step) {
+    const bool is_race = failure.kind == FindingKind::data_race;
+    const bool is_shown = last_step != nullptr && !is_hidden(*last_step) &&
+                          (is_race || ends_life(*last_step)) && last_step->thread == failure.other_thread &&
+                          last_step->site == failure.other_site;
+    if (!is_shown)
+      add(failure.other_thread, failure.other_site,
+          is_race ? earlier_access(failure) : ending_of(failure.memory, failure.object));
+    steps_.back().is_other_side = true;
+  }
+
   std::vector<Step> finish() { return std::move(steps_); }
 
  private:
@@ -82,30 +103,26 @@ class StepDescriber {
     }
   }
 
-  static std::string value_text(std::uint64_t value, std::uint64_t size) {
-    if (size == 0 || size > sizeof value) return "...";
-    const auto number = static_cast<std::int64_t>(to_signed(value, CHAR_BIT * size));
-    const bool looks_like_an_address = number > INT32_MAX || number < INT32_MIN;
-    return looks_like_an_address ? fmt::format("{:#x}", value) : std::to_string(number);
+  std::string object_name(const Event& event, std::string_view noun) {
+    return names_.name_of(event.footprint, event.object, noun);
   }
 
-  /// The variable's name. Further parts of one variable, and objects with no name, get a number.
-  const std::string& object_name(const Event& event, std::string_view fallback) {
-    // A futex's queue lies a multiple of `memory_end` above its word.
-    const auto [entry, is_new] = names_.try_emplace(event.footprint.address % memory_end);
-    if (is_new) {
-      const Site& object = program_[event.object];
-      const bool named = object.kind == SiteKind::object && !object.name.empty();
-      const std::string stem = named ? object.name : std::string(fallback);
-      unsigned& number = stems_[stem];
-      number++;
-      entry->second = named && number == 1 ? stem : fmt::format("{}#{}", stem, number);
-    }
-    return entry->second;
+  std::string earlier_access(const Failure& race) {
+    if (names_.object_at(race.memory, race.object) == nullptr) return "earlier access";
+    return "earlier access to " + names_.name_of(race.memory, race.object, "memory");
+  }
+
+  std::string ending_of(Range bytes, SiteId site) {
+    const MemoryObject* object = names_.object_at(bytes, site);
+    const std::string name =
+        names_.name_of({object != nullptr ? object->range.address : bytes.address, 0}, site, "memory");
+    return (object != nullptr && object->is_on_heap ? "free " : "end the life of ") + name;
   }
 
   std::string action_of(const Event& event) {
-    const std::uint64_t size = event.footprint.size;
+    const auto value_text = [&](std::uint64_t value) {
+      return names_.value_of(event.footprint, event.object, value);
+    };
     const auto on = [&](std::string_view verb, std::string_view fallback) {
       return fmt::format("{} {}", verb, object_name(event, fallback));
     };
@@ -114,15 +131,16 @@ class StepDescriber {
     if (const std::optional<std::string> action = describe_descriptor_step(event)) return *action;
     if (event.has(Event::fault)) return fmt::format("fault: {}", text_of(static_cast<Fault>(event.expected)));
     if (event.has(Event::failed) && event.intent != EventKind::update) return on("give up on", "object");
+    if (ends_life(event)) return ending_of(event.footprint, event.object);
     switch (event.kind) {
       case EventKind::start: return "start";
       case EventKind::create: return "create " + name_of(event.other);
       case EventKind::join: return "join " + name_of(event.other);
-      case EventKind::read: return on("read", "memory") + " = " + value_text(event.before, size);
-      case EventKind::write: return on("write", "memory") + " = " + value_text(event.after, size);
+      case EventKind::read: return on("read", "memory") + " = " + value_text(event.before);
+      case EventKind::write: return on("write", "memory") + " = " + value_text(event.after);
       case EventKind::update:
-        return fmt::format("{}: {} -> {}", on("update", "memory"), value_text(event.before, size),
-                           value_text(event.after, size));
+        return fmt::format("{}: {} -> {}", on("update", "memory"), value_text(event.before),
+                           value_text(event.after));
       case EventKind::lock: return on("lock", "mutex");
       case EventKind::lock_shared: return on("read-lock", "mutex");
       case EventKind::unlock:
@@ -149,6 +167,7 @@ class StepDescriber {
     std::vector<std::string>& held = held_[event.thread];
     if (event.kind == EventKind::lock || event.kind == EventKind::lock_shared) {
       held.push_back(object_name(event, "mutex"));
+      lock_rows_[{event.thread, event.footprint.address}] = steps_.size();
     } else if (event.kind == EventKind::unlock || event.kind == EventKind::unlock_shared) {
       const auto lock = std::ranges::find(held, object_name(event, "mutex"));
       if (lock != held.end()) held.erase(lock);
@@ -166,10 +185,11 @@ class StepDescriber {
   }
 
   const ProgramMap& program_;
+  MemoryNames& names_;
   std::vector<Step> steps_;
   std::map<EventId, std::size_t> rows_;
-  std::map<std::uint64_t, std::string> names_;
-  std::map<std::string, unsigned> stems_;
+  /// By thread and lock, the row in which the one last took the other.
+  std::map<std::pair<ThreadId, std::uint64_t>, std::size_t> lock_rows_;
   std::map<ThreadId, std::vector<std::string>> held_;
   /// By cell, the row of the write that is last in modification order.
   std::map<std::uint64_t, std::size_t> last_writes_;
@@ -178,25 +198,23 @@ class StepDescriber {
 
 }  // namespace
 
-std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, const Failure& failure) {
-  StepDescriber describer(program);
+std::vector<Step> describe_steps(const ProgramMap& program, const Trace& trace, const Failure& failure,
+                                 MemoryNames& names) {
+  StepDescriber describer(program, names);
   const std::size_t end = std::min<std::size_t>(failure.position, trace.events.size());
   for (std::size_t i = 0; i < end; i++) {
     const Event& event = trace.events[i];
     if (event.is_step()) describer.add_event(event, i);
-    // An access to memory that is not yet watched is no step.
-    const bool is_other_access = event.thread == failure.other_thread && event.site == failure.other_site;
-    if (i + 1 == failure.other_position && !is_other_access)
-      describer.add(failure.other_thread, failure.other_site, "earlier access");
+    if (i + 1 == failure.other_position && failure.other_thread != ThreadId::none) {
+      // An access to memory that is not yet watched is no step.
+      const bool is_on_memory = is_memory_access(event.kind) || event.kind == EventKind::call;
+      describer.add_other_side(failure, is_on_memory ? &event : nullptr);
+    }
   }
 
   if (is_standstill(failure.kind) && std::ranges::any_of(trace.pending, is_stuck)) {
-    for (const PendingThread& thread : trace.pending) {
-      if (!is_stuck(thread)) continue;
-      const char* action = thread.state == PendingThread::State::spinning ? "spins" : "blocks";
-      Step& stuck = describer.add(thread.next.thread, thread.next.site, action);
-      stuck.fails = true;
-    }
+    for (const PendingThread& thread : trace.pending)
+      if (is_stuck(thread)) describer.add_stuck(thread, describe_wait(trace, thread, names));
   } else {
     Step& last = describer.add(failure.thread, failure.site, std::string(name_of(failure.kind)));
     last.fails = true;

@@ -365,7 +365,8 @@ std::vector<Assumption> implied_by(std::span<const Assumption> standing,
   std::vector<Assumption> implied;
   if (!has(c11_memory_model)) return implied;
   if (has(sleeps_order)) implied.push_back({expiry_publishes});
-  if (has(optimistic_library_reads) || std::ranges::any_of(standing, ignores_races))
+  if (has(optimistic_library_reads) || has(finding_suppressed) ||
+      std::ranges::any_of(standing, ignores_races))
     implied.push_back({racing_store_releases});
   return implied;
 }

@@ -6,7 +6,9 @@
 #include <set>
 #include <span>
 
+#include "report/accepted.hpp"
 #include "report/delay.hpp"
+#include "report/folded_frames.hpp"
 #include "report/formats.hpp"
 #include "report/text.hpp"
 #include "report/weak_memory.hpp"
@@ -22,6 +24,8 @@ constexpr std::size_t max_flow_steps = 1000;
 constexpr std::size_t max_flow_steps_in_all = 100'000;
 /// Code scanning rejects a file in which one result has more.
 constexpr std::size_t max_locations = 1000;
+/// Of one result. Its locations have the first frame of the others.
+constexpr std::size_t max_stacks = 16;
 /// In the message of a result. Its thread flows mark the others.
 constexpr std::size_t max_stale_steps = 10;
 
@@ -65,6 +69,13 @@ Json thread_flows(const std::vector<Step>& steps, std::size_t max_steps) {
   return flows;
 }
 
+Json stack_json(const CallStack& stack) {
+  Json frames = Json::array();
+  for (const SourceLine& frame : folded_frames(stack))
+    frames.push_back({{"location", location(frame, frame.function.empty() ? stack.title : frame.function)}});
+  return {{"message", message(stack.title)}, {"frames", frames}};
+}
+
 /// Lines to append to a message.
 std::string weak_memory_text(const Finding& finding) {
   std::string text;
@@ -88,8 +99,13 @@ Json result_of(const Finding& finding, const Report& report) {
                  {"level", "error"},
                  {"message", message(text)},
                  {"properties", {{"witness", finding.witness}}}};
+  if (!finding.fingerprint.empty()) result["partialFingerprints"] = {{"heddle/v1", finding.fingerprint}};
+  // The standard wants a state on every result or on none.
+  if (std::ranges::any_of(report.findings, &Finding::is_known))
+    result["baselineState"] = finding.is_known ? "unchanged" : "new";
   for (const CallStack& stack :
        std::span(finding.stacks).first(std::min(finding.stacks.size(), max_locations))) {
+    if (result["stacks"].size() < max_stacks) result["stacks"].push_back(stack_json(stack));
     Json place = location(stack.own_frame(), stack.title);
     if (result.contains("locations")) {
       place["id"] = result["relatedLocations"].size();
@@ -127,6 +143,9 @@ std::string to_sarif(const Report& report) {
   Json notifications = Json::array();
   for (const std::string& reason : report.reasons)
     notifications.push_back({{"level", "warning"}, {"message", message(reason)}});
+  // As results, these would become alerts in a viewer that does not read `suppressions`.
+  for (const std::string& line : suppressed_lines(report))
+    notifications.push_back({{"level", "note"}, {"message", message("suppressed: " + line)}});
 
   Json run = {{"tool", {{"driver", {{"name", "heddle"}, {"version", HEDDLE_VERSION}, {"rules", rules}}}}},
               {"results", results},

@@ -13,6 +13,7 @@
 #include "runner/native_process.hpp"
 #include "runner/run_timer.hpp"
 #include "runner/shared_channel.hpp"
+#include "runner/suppressing.hpp"
 #include "runner/validation.hpp"
 #include "support/check.hpp"
 #include "support/deadline.hpp"
@@ -38,6 +39,7 @@ class NativeRunner final : public Runner {
     if (launch_.threads.empty()) launch_.threads.emplace_back();
     start();
     program_ = channel_.read_program_map();
+    put_suppressions(channel_->suppressions, launch_.suppressions, program_);
     traps_system_calls_ = channel_->greeting.traps_system_calls;
   }
 
@@ -207,8 +209,10 @@ class NativeRunner final : public Runner {
 }  // namespace
 
 std::unique_ptr<Runner> start_runner(const Launch& launch, const RunnerOptions& options) {
-  if (is_java_program(launch.executable)) return start_java_runner(launch, options);
-  return std::make_unique<NativeRunner>(launch, options);
+  std::unique_ptr<Runner> runner = is_java_program(launch.executable)
+                                       ? start_java_runner(launch, options)
+                                       : std::make_unique<NativeRunner>(launch, options);
+  return with_suppressions(std::move(runner), launch.suppressions);
 }
 
 }  // namespace heddle::runner

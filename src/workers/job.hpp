@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "findings/baseline.hpp"
 #include "findings/confirm.hpp"
 #include "runner/runner.hpp"
 #include "search/strategy.hpp"
@@ -20,6 +21,7 @@ struct SearchConfiguration {
   runner::Launch launch;
   std::string strategy;
   search::SearchOptions options;
+  findings::Baseline baseline;
 };
 
 /// The first thing that a worker in another process is told.

@@ -45,7 +45,7 @@ void transfer_members(Decoder& decoder, auto&... members) {
 
 HEDDLE_RECORD(runner::InputStream, it.kind, it.size, it.path)
 HEDDLE_RECORD(runner::Launch, it.executable, it.arguments, it.streams, it.threads, it.allow_side_effects,
-              it.abort_discards, it.max_input_objects)
+              it.abort_discards, it.max_input_objects, it.suppressions)
 HEDDLE_RECORD(runner::Recipe, it.directory, it.files, it.options, it.entry, it.arrays)
 
 HEDDLE_RECORD(search::InterferenceOptions, it.core_guidance, it.deduplication, it.priority)
@@ -58,11 +58,12 @@ HEDDLE_RECORD(report::CallStack, it.title, it.frames)
 HEDDLE_RECORD(report::NamedValue, it.name, it.value, it.target)
 HEDDLE_RECORD(report::InputObject, it.name, it.type, it.fields)
 HEDDLE_RECORD(report::Step, it.thread, it.action, it.place, it.source, it.locks, it.preempts, it.fails,
-              it.missed)
+              it.missed, it.is_other_side)
 HEDDLE_RECORD(report::StrongerOrder, it.place, it.operation, it.order, it.needed)
 HEDDLE_RECORD(report::Delay, it.thread, it.nanoseconds, it.place)
 HEDDLE_RECORD(report::Finding, it.kind, it.message, it.test, it.stacks, it.inputs, it.objects, it.steps,
-              it.output, it.witness, it.run, it.dropped_output_lines, it.stronger_orders, it.delay)
+              it.output, it.witness, it.run, it.dropped_output_lines, it.stronger_orders, it.delay, it.memory,
+              it.fingerprint, it.is_known)
 HEDDLE_RECORD(report::Coverage::Moment, it.seconds, it.branches_covered)
 
 HEDDLE_RECORD(verdict::Exits, it.failing_statuses, it.test_progress, it.has_inputs)
@@ -73,12 +74,13 @@ HEDDLE_RECORD(findings::Signature, it.kind, it.lines)
 HEDDLE_RECORD(findings::Origin, it.recipe, it.hash, it.sources)
 HEDDLE_RECORD(findings::Witness, it.origin, it.launch, it.finding, it.message, it.test_name,
               HEDDLE_TEST_MEMBERS(it.test))
+HEDDLE_RECORD(findings::KnownFinding, it.kind, it.test, it.fingerprint, it.lines)
 HEDDLE_RECORD(findings::RecordedRun, it.threads, HEDDLE_TEST_MEMBERS(it.test))
 HEDDLE_RECORD(findings::CoveringRun, it.run, it.blocks)
 HEDDLE_RECORD(findings::UnconfirmedFailure, it.signature, it.site, it.run, it.ordinal)
 HEDDLE_RECORD(findings::ConfirmedFinding, it.finding, it.witness)
 
-HEDDLE_RECORD(workers::SearchConfiguration, it.launch, it.strategy, it.options)
+HEDDLE_RECORD(workers::SearchConfiguration, it.launch, it.strategy, it.options, it.baseline)
 HEDDLE_RECORD(workers::WorkerConfiguration, it.search, it.release, it.program, it.directory, it.first_run)
 HEDDLE_RECORD(workers::WorkUnit, it.work, it.threads, it.weight, it.watched.memory, it.watched.sections)
 HEDDLE_RECORD(workers::Statistics, it.figures, it.gaps, it.remarks, it.targets, it.is_incomplete)

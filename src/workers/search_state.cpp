@@ -67,8 +67,9 @@ bool SearchState::has_found(const Signature& signature) const {
 }
 
 bool SearchState::has_found_fatal() const {
-  return std::ranges::any_of(findings,
-                             [](const ConfirmedFinding& each) { return is_fatal(each.finding.kind); });
+  return std::ranges::any_of(findings, [](const ConfirmedFinding& each) {
+    return is_fatal(each.finding.kind) && !each.finding.is_known;
+  });
 }
 
 verdict::Evidence SearchState::evidence() const {

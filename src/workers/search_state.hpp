@@ -64,6 +64,7 @@ struct SearchState {
   /// The failures that have been confirmed or given up.
   [[nodiscard]] std::set<findings::Signature> known_failures() const;
   [[nodiscard]] bool has_found(const findings::Signature& signature) const;
+  /// A finding of the baseline does not count, since the search has to go on to the new ones.
   [[nodiscard]] bool has_found_fatal() const;
   /// Leaves `shard`, `missing_shards` and `ignores_exit_status` for the caller.
   [[nodiscard]] verdict::Evidence evidence() const;

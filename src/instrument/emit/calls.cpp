@@ -209,6 +209,7 @@ SiteId Calls::call(CallBase& call) {
   if (const MDNode* name = call.getMetadata(metadata::result_name))
     record.result_name = cast<MDString>(name->getOperand(0))->getString();
 
+  context_.sites.types().add_call(id, call);
   if (call.use_empty()) context_.sites.add_trait(id, abi::result_unused);
   Value* site = context_.sites.address_of(id);
   Value* callee = context_.concretize_exhaustively(site, call.getCalledOperand());

@@ -36,12 +36,22 @@ GlobalVariable* pad(GlobalVariable& global) {
   return padded;
 }
 
+SiteId add_global(const DIGlobalVariable& variable, SiteTable& sites) {
+  const SiteId site = sites.add_object(variable, SiteId::none);
+  sites.types().add_variable(site, variable);
+  const DIDerivedType* member = variable.getStaticDataMemberDeclaration();
+  const DIScope* scope = member != nullptr ? member->getScope() : variable.getScope();
+  if (isa_and_nonnull<DINamespace, DIType>(scope) && !scope->getName().empty() && !variable.getName().empty())
+    sites[site].name.insert(0, qualified_name(*scope) + "::");
+  return site;
+}
+
 Constant* describe_global(GlobalVariable* global, SiteTable& sites) {
   Builder builder(global->getContext());
   SmallVector<DIGlobalVariableExpression*> sources;
   global->getDebugInfo(sources);
-  const SiteId site = sources.empty() ? sites.add_unnamed_object()
-                                      : sites.add_object(*sources.front()->getVariable(), SiteId::none);
+  const SiteId site =
+      sources.empty() ? sites.add_unnamed_object() : add_global(*sources.front()->getVariable(), sites);
   const std::uint64_t size = global->getDataLayout().getTypeAllocSize(global->getValueType());
   std::uint32_t flags = 0;
   if (global->isConstant()) flags |= abi::Global::constant;
@@ -62,6 +72,7 @@ Constant* site_traits(const SiteTable& sites, LLVMContext& context) {
     std::uint8_t bits = sites.added_traits(static_cast<SiteId>(&site - map.sites.data()));
     if (any_of(site.lines, is_user_line)) bits |= abi::in_user_code;
     if (sites.is_optimistic(site)) bits |= abi::optimistic;
+    if (sites.is_unsanitized(site)) bits |= abi::unsanitized;
     traits.push_back(bits);
   }
   return ConstantDataArray::get(context, traits);
@@ -121,7 +132,7 @@ void describe_module(Module& module, SiteTable& sites, ArrayRef<GlobalVariable*>
   Builder builder(context);
   SmallVector<Constant*> entries;
   for (GlobalVariable* global : globals) entries.push_back(describe_global(global, sites));
-  const std::string encoded = sites.map().encode();
+  const std::string encoded = sites.map().encode(sites.types().encode());
 
   Constant* switches = sites.make_switches();
   Constant* traits = new_constant(module, site_traits(sites, context), "heddle.traits");

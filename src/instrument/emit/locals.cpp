@@ -72,6 +72,8 @@ Value* Locals::relocate(Value* original, AllocaInst& slot, Value* size) {
   const Instruction& place = original->use_empty() ? slot : *cast<Instruction>(original->user_back());
   const SiteId site = variable != nullptr ? sites.add_object(*variable, context_.block)
                                           : sites.add(SiteKind::object, place, context_.block);
+  if (variable != nullptr && sites.is_user_code(variable->getScope()))
+    sites.types().add_variable(site, *variable);
   Value* local = out.call(HEDDLE_HOOK(local),
                           {sites.address_of(site), &slot, size, out.getInt64(slot.getAlign().value())});
   original->replaceUsesWithIf(local, [&](const Use& use) { return use.getUser() != local; });

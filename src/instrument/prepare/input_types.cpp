@@ -41,15 +41,6 @@ const DIType* canonical(const DIType* type) {
   return is_anonymous && named != nullptr ? named : type;
 }
 
-/// Mutexes and their like start as all zeros, and are never inputs.
-bool is_synchronisation(const DIType* type) {
-  for (; unwrapped(type); type = *unwrapped(type)) {
-    const StringRef name = type->getName();
-    if (name.starts_with("pthread_") || is_contained({"mtx_t", "cnd_t", "sem_t"}, name)) return true;
-  }
-  return false;
-}
-
 SmallVector<const DIDerivedType*> members_of(const DICompositeType& record) {
   SmallVector<const DIDerivedType*> members;
   for (const DINode* element : record.getElements()) {
@@ -77,12 +68,6 @@ bool has_hidden_invariant(const DICompositeType& record) {
   if (any_of(std::array{"std::pair<", "std::array<", "std::atomic<", "std::__atomic_base<"}, is_plain))
     return false;
   return name == "_IO_FILE" || (name.starts_with("std::") && holds_pointers(&record));
-}
-
-std::optional<std::uint64_t> length_of(const DICompositeType& array, unsigned dimension) {
-  const auto* count =
-      dyn_cast_if_present<ConstantInt*>(cast<DISubrange>(array.getElements()[dimension])->getCount());
-  return count != nullptr ? std::optional(std::max<std::int64_t>(count->getSExtValue(), 0)) : std::nullopt;
 }
 
 std::uint64_t size_of(const DIType* type) {
@@ -167,6 +152,20 @@ std::optional<const DIType*> pointee_of(const DIType* type) {
   return refers ? std::optional(derived->getBaseType()) : std::nullopt;
 }
 
+bool is_synchronisation(const DIType* type) {
+  for (; unwrapped(type); type = *unwrapped(type)) {
+    const StringRef name = type->getName();
+    if (name.starts_with("pthread_") || is_contained({"mtx_t", "cnd_t", "sem_t"}, name)) return true;
+  }
+  return false;
+}
+
+std::optional<std::uint64_t> length_of(const DICompositeType& array, unsigned dimension) {
+  const auto* count =
+      dyn_cast_if_present<ConstantInt*>(cast<DISubrange>(array.getElements()[dimension])->getCount());
+  return count != nullptr ? std::optional(std::max<std::int64_t>(count->getSExtValue(), 0)) : std::nullopt;
+}
+
 const DIType* without_variable_length(const DIType* type) {
   const auto* array = dyn_cast_or_null<DICompositeType>(underlying(type));
   const bool varies = is_array(array) && array->getSizeInBits() == 0;
@@ -219,6 +218,7 @@ Constant* InputTypes::describe_as_reference(const DIType* pointer) {
 }
 
 InputTypes::Description InputTypes::analyse(const DIType* type) {
+  // These start as all zeros, and are never inputs.
   if (is_synchronisation(type)) return {.kind = Kind::record, .size = size_of(type)};
   if (!obstacle_to_making(type).empty()) return {.kind = Kind::opaque};
   type = underlying(type);

@@ -33,6 +33,10 @@ class InputTypes {
 const DIType* underlying(const DIType* type);
 /// What a pointer or a reference refers to; none for any other type.
 std::optional<const DIType*> pointee_of(const DIType* type);
+/// Whether it is a mutex or the like of libc's.
+bool is_synchronisation(const DIType* type);
+/// None unless the length is a constant.
+std::optional<std::uint64_t> length_of(const DICompositeType& array, unsigned dimension);
 /// The element of an array whose length is not a constant; else the type itself.
 const DIType* without_variable_length(const DIType* type);
 

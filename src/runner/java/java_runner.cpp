@@ -12,6 +12,7 @@
 #include "runner/lost_run.hpp"
 #include "runner/run_timer.hpp"
 #include "runner/shared_channel.hpp"
+#include "runner/suppressing.hpp"
 #include "runner/validation.hpp"
 #include "support/check.hpp"
 #include "support/process.hpp"
@@ -36,6 +37,7 @@ class JavaRunner final : public Runner {
     if (launch_.threads.empty()) launch_.threads.emplace_back();
     start();
     program_ = channel_.read_program_map();
+    put_suppressions(channel_->suppressions, launch_.suppressions, program_);
   }
 
   [[nodiscard]] const ProgramMap& program() const override { return program_; }

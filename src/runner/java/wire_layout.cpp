@@ -36,6 +36,7 @@ namespace {
 
 using wire::Channel;
 using wire::PolicyBlock;
+using wire::SuppressedSite;
 using wire::TestBlock;
 using wire::Turn;
 
@@ -51,7 +52,8 @@ constexpr Entry entries[] = {
                 test.targets, test.policy.asleep, test.policy.holds, test.policy.segments,
                 test.policy.stretches, test.policy.marks, trace.events, trace.nodes, trace.inputs,
                 trace.pending, trace.failures, trace.gaps, trace.assumptions, trace.racing, trace.touches,
-                trace.covered, trace.frames, trace.text, trace.output),
+                trace.covered, trace.frames, trace.text, trace.output, trace.objects, trace.held_locks,
+                suppressions.sites, suppressions.text),
     HEDDLE_RECORD(Channel, turn, setup.max_input_objects, test, test.policy, trace.summary),
     HEDDLE_RECORD(ThreadName, creator, ordinal),
     HEDDLE_RECORD(TestBlock, lenient, semantics.kinds, semantics.spurious, semantics.spinning,
@@ -76,9 +78,12 @@ constexpr Entry entries[] = {
                   name, style),
     HEDDLE_RECORD(PendingThread, next, state, blocker, stack),
     HEDDLE_RECORD(Failure, kind, thread, other_thread, site, other_site, object, stack, message, position,
-                  line),
+                  line, other_stack, other_position, memory),
+    HEDDLE_RECORD(MemoryObject, range, address, site, is_on_heap, thread, allocation, type, member, style),
+    HEDDLE_RECORD(HeldLock, address, thread, stack),
+    HEDDLE_RECORD(SuppressedSite, anywhere, innermost),
     HEDDLE_RECORD(GapRecord, kind, site, subject, detail, number),
-    HEDDLE_RECORD(AssumptionRecord, kind, subject, number),
+    HEDDLE_RECORD(AssumptionRecord, kind, site, subject, detail, number),
     HEDDLE_RECORD(Stack, first, size),
     HEDDLE_RECORD(Touch, range, site, thread, writes),
     HEDDLE_ENUM(Turn, runner),
@@ -98,7 +103,7 @@ constexpr Entry entries[] = {
     HEDDLE_ENUM(Op, constant, variable, add, sub, mul, sdiv, srem, bit_and, bit_or, bit_xor, shl, lshr, ashr,
                 eq, ne, ult, slt, sle, zext, sext, extract, ite, fadd, fsub, fmul, fdiv, fsqrt, feq, flt,
                 funordered, fconvert, from_signed, to_signed),
-    HEDDLE_ENUM(Input::Style, signed_integer, unsigned_integer, boolean, floating),
+    HEDDLE_ENUM(Input::Style, signed_integer, unsigned_integer, boolean, floating, pointer),
     HEDDLE_ENUM(PendingThread::State, enabled, blocked, spinning, stopped),
     HEDDLE_ENUM(SiteKind, block, branch, call, load, store, atomic, arithmetic, object),
     HEDDLE_ENUM(Fact::Kind, read, write, side, lock, unlock, dispatch, offer, start),

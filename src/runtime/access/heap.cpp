@@ -35,7 +35,7 @@ void check_allocator(const Object& block, Allocator used) {
   Failure& failure =
       report(FindingKind::invalid_free, calling_site(), "this block is from %s, so it needs %s and not %s",
              allocations[index(block.allocator)], releases[index(block.allocator)], releases[index(used)]);
-  failure.object = block.site;
+  blame_object(failure, block, {block.address, 0});
   stop_after(failure);
 }
 
@@ -67,7 +67,7 @@ void check_can_free(Word address) {
                          ? report(FindingKind::invalid_free, site, "this block has been freed already")
                          : report(FindingKind::invalid_free, site, "this points %lu bytes into a block",
                                   address - block->address);
-  failure.object = block->site;
+  blame_object(failure, *block, {block->address, 0});
   if (block->life != Life::alive) blame_end_of_life(failure, *block, {block->address, 1});
   stop_after(failure);
 }
@@ -83,7 +83,7 @@ void check_size_of_delete(Word address, Word size, Word alignment, Allocator all
       report(FindingKind::invalid_free, calling_site(),
              "this block of %lu bytes is deleted as one of %lu, as through a base with no virtual destructor",
              block->size, size);
-  failure.object = block->site;
+  blame_object(failure, *block, {block->address, 0});
   stop_after(failure);
 }
 

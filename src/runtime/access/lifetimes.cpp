@@ -1,6 +1,7 @@
 #include "runtime/access/lifetimes.hpp"
 
 #include "runtime/memory/clocks.hpp"
+#include "runtime/memory/explanations.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/tags.hpp"
 
@@ -15,6 +16,7 @@ void grant_if_alone(const Object& object) {
 
 Object& begin_life(Object& block, bool zeroed) {
   block.site = user_site(calling_site());
+  if (explaining()) explain_allocation(block);
   if (block.origin == Origin::heap && !alone()) {
     block.birth_rank = current().rank;
     block.birth_tick = current_clock()[current().rank];
@@ -56,6 +58,7 @@ void mark_ended(abi::Site site, Object& object, Life life) {
   object.life = life;
   object.ended_at = user_site(site);
   object.ended_by = current().id;
+  if (explaining() && object.on_heap()) explain_release(site, object);
   if (object.size < layout::megabyte)
     clear_tags(object.range());
   else

@@ -3,6 +3,7 @@
 
 #include "runtime/memory/objects.hpp"
 #include "runtime/schedule/perform.hpp"
+#include "trace/end_of_life.hpp"
 
 namespace heddle::rt::inline access {
 
@@ -19,7 +20,8 @@ Object& allocate_again(Object& block, bool zeroed);
 inline Effect destruction_of(const Object& object) {
   return {.kind = EventKind::write,
           .visibility = Visibility::if_watched,
-          .accesses = {Use{{Space::memory, object.range()}, Mode::destroy}}};
+          .accesses = {Use{{Space::memory, object.range()}, Mode::destroy}},
+          .expected = end_of_life};
 }
 
 /// After its destruction has been performed.

@@ -48,6 +48,14 @@ constinit Loaded loaded;
 /// Each file's names start at a multiple of 4 GB.
 constexpr unsigned file_name_bits = 32;
 
+void add_library_name(const char* path) {
+  auto& libraries = channel->greeting.libraries;
+  const Word size = std::strlen(path) + 1;
+  if (libraries.size + size > libraries.capacity) die("the program map is too large");
+  std::memcpy(libraries.end(), path, size);
+  libraries.size += size;
+}
+
 void add_module(const abi::Module& module) {
   auto& maps = channel->greeting.maps;
   const auto size = static_cast<std::uint32_t>(module.map_size);
@@ -65,7 +73,7 @@ void add_module(const abi::Module& module) {
   loaded.site_count += module.site_count;
 }
 
-bool add_modules_in(Range notes, Word alignment) {
+bool add_modules_in(const LoadedFile& file, Range notes, Word alignment) {
   bool found = false;
   for (Word at = notes.address; at + sizeof(ElfW(Nhdr)) <= notes.end();) {
     const auto& note = *pointer_to<const ElfW(Nhdr)>(at);
@@ -74,6 +82,7 @@ bool add_modules_in(Range notes, Word alignment) {
     if (note.n_namesz == sizeof "heddle" && std::strcmp(pointer_to<char>(name), "heddle") == 0) {
       if (note.n_type != abi::version) die("part of the program was compiled by another version of heddle");
       add_module(*pointer_to<const abi::Module>(content + *pointer_to<std::int32_t>(content)));
+      add_library_name(file.path);
       found = true;
     }
     at = round_up(content + note.n_descsz, alignment);
@@ -95,7 +104,7 @@ int add_file(dl_phdr_info* info, std::size_t /*size*/, void* /*unused*/) {
   for (const ElfW(Phdr) & header : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
     const Range range = {info->dlpi_addr + header.p_vaddr, header.p_memsz};
     if (header.p_type == PT_NOTE)
-      file.instrumented |= add_modules_in(range, std::max<Word>(header.p_align, 4));
+      file.instrumented |= add_modules_in(file, range, std::max<Word>(header.p_align, 4));
     if (header.p_type == PT_GNU_RELRO) read_only_end = round_down(range.end(), page_size);
     if (header.p_type == PT_DYNAMIC) file.dynamic = pointer_to<const ElfW(Dyn)>(range.address);
     if (header.p_type == PT_TLS) thread_local_size = range.size;

@@ -118,8 +118,8 @@ void add_gap(abi::Site site, GapKind kind, Particulars particulars) {
   add_once(recorded().gaps, kind, user_site(site), particulars);
 }
 
-void add_assumption(AssumptionKind kind, Particulars particulars) {
-  add_once(recorded().assumptions, kind, SiteId::none, particulars);
+void add_assumption(AssumptionKind kind, Particulars particulars, SiteId site) {
+  add_once(recorded().assumptions, kind, site, particulars);
 }
 
 void cut_run(abi::Site site, GapKind kind, Particulars particulars) {

@@ -44,7 +44,7 @@ struct Particulars {
 /// Notes, once for each site, something that rules out `verified`.
 void add_gap(abi::Site site, GapKind kind, Particulars particulars = {});
 /// Notes, once, something that `verified` takes for granted.
-void add_assumption(AssumptionKind kind, Particulars particulars = {});
+void add_assumption(AssumptionKind kind, Particulars particulars = {}, SiteId site = SiteId::none);
 /// Notes a gap, and gives up on the run.
 [[noreturn]] void cut_run(abi::Site site, GapKind kind, Particulars particulars = {});
 

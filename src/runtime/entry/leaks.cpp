@@ -5,6 +5,7 @@
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/kernel/mappings.hpp"
+#include "runtime/memory/explanations.hpp"
 #include "runtime/memory/reachability.hpp"
 #include "runtime/schedule/cells.hpp"
 #include "runtime/schedule/helpers.hpp"
@@ -86,9 +87,10 @@ void report_unmarked() {
     Failure& failure =
         report(FindingKind::leak, nullptr, "nothing points to this block of %lu bytes at exit", block.size);
     failure.site = block.site;
-    failure.object = block.site;
+    blame_object(failure, block, {block.address, 0});
     failure.thread = static_cast<ThreadId>(layout::region_of(block.address));
-    failure.stack = add_stack(site_switch(block.site), nullptr);
+    failure.stack =
+        explaining() ? add_stack(history_of(block).allocation) : add_stack(site_switch(block.site), nullptr);
   });
 }
 

@@ -21,6 +21,7 @@ namespace {
   outcome = discount_early_expiries(outcome);
   recorded().summary.outcome = outcome;
   list_pending_threads();
+  if (explaining()) finish_explanations();
   watch_contended_polls();
   check_twin_joins(outcome);
   if (channel->setup.plain) finish_process();

@@ -1,6 +1,8 @@
 // One run of the program.
 #pragma once
 
+#include <optional>
+
 #include "runtime/access/input_graph.hpp"
 #include "runtime/access/reuse.hpp"
 #include "runtime/base/coverage.hpp"
@@ -26,6 +28,7 @@
 #include "runtime/kernel/thread_settings.hpp"
 #include "runtime/kernel/time.hpp"
 #include "runtime/kernel/timers.hpp"
+#include "runtime/memory/excuses.hpp"
 #include "runtime/memory/lines.hpp"
 #include "runtime/memory/reachability.hpp"
 #include "runtime/memory/shadows.hpp"
@@ -88,6 +91,9 @@ class Run {
   ReleaseSequences release_sequences_;
   Histories histories_;
   Races races_;
+  Excuses excuses_;
+  std::optional<Explanations> explanations_ =
+      explaining() ? std::optional<Explanations>(std::in_place) : std::nullopt;
   TwinGroups twin_groups_;
 
   // schedule/

@@ -3,6 +3,7 @@
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/base/threads.hpp"
+#include "runtime/memory/explanations.hpp"
 
 namespace heddle::rt::inline memory {
 namespace {
@@ -26,7 +27,7 @@ const char* fate_of(const Object& object) {
   Failure& failure =
       report(FindingKind::use_after_free, site, "%s of %lu byte%s in a %s %s", word_for(access), range.size,
              plural(range.size), word_for(object), fate_of(object));
-  failure.object = object.site;
+  blame_object(failure, object, object.contains(range) ? range : Range{object.address, 0});
   blame_end_of_life(failure, object, range);
   stop_after(failure);
 }
@@ -38,7 +39,7 @@ const char* fate_of(const Object& object) {
                             "%s of %lu byte%s at offset %ld of a %s of %lu byte%s", word_for(access),
                             range.size, plural(range.size), static_cast<long>(range.address - object.address),
                             word_for(object), object.size, plural(object.size));
-  failure.object = object.site;
+  blame_object(failure, object, {object.address, 0});
   stop_after(failure);
 }
 
@@ -86,6 +87,11 @@ void check_thread_is_known(abi::Site site) {
 void blame_end_of_life(Failure& failure, const Object& object, Range range) {
   failure.other_site = object.ended_at;
   failure.other_thread = object.ended_by;
+  if (explaining() && object.on_heap()) {
+    const Explanations::BlockHistory history = history_of(object);
+    failure.other_stack = add_stack(history.release);
+    failure.other_position = history.release_position;
+  }
   if (!alone() && object.ended_by != current().id) ask_to_watch(stable_name(range));
 }
 

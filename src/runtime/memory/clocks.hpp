@@ -25,12 +25,18 @@ class Clock {
   }
 
   void join(const Clock& other);
+  /// Learns the other's ticks, but only on the word of an annotation; see excuses.hpp.
+  void join_as_annotated(const Clock& other);
+  [[nodiscard]] std::uint32_t annotated_tick(unsigned rank) const {
+    return annotated_ != nullptr ? (*annotated_)[rank] : 0;
+  }
   /// Whether it has each of the other's ticks.
   [[nodiscard]] bool covers(const Clock& other) const;
 
   void clear() {
     size_ = 0;
     time_ = 0;
+    annotated_ = nullptr;
   }
 
   [[nodiscard]] Time time() const { return time_; }
@@ -38,6 +44,9 @@ class Clock {
 
  private:
   static constexpr unsigned least_capacity = 16;
+
+  void join_ticks(const Clock& other);
+  Clock& annotated();
 
   void widen(unsigned size) {
     if (size <= size_) return;
@@ -55,6 +64,8 @@ class Clock {
   unsigned size_ = 0;
   unsigned capacity_ = 0;
   Time time_ = 0;
+  /// The ticks that it has on the word of annotations. Null if there are none.
+  Clock* annotated_ = nullptr;
 };
 
 struct ThreadClocks {

@@ -1,10 +1,12 @@
 #include "runtime/memory/races.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/memory/clocks.hpp"
+#include "runtime/memory/excuses.hpp"
 #include "runtime/memory/lines.hpp"
 #include "runtime/memory/twin_groups.hpp"
 
@@ -19,8 +21,9 @@ struct AccessRecord {
   std::uint16_t rank;
   /// Which of its word's 8 bytes.
   std::uint8_t bytes;
-  Touching how : 7;
+  Touching how : 6;
   bool is_optimistic : 1;
+  bool has_details : 1;
 };
 
 namespace {
@@ -75,7 +78,10 @@ class RaceCheck {
         user_site_(user_site(site)),
         how_(how),
         object_(object),
-        is_optimistic_(!writes(how) && is_optimistic(site)) {}
+        is_optimistic_(!writes(how) && is_optimistic(site)) {
+    if (part<Excuses>().has_excused_accesses || explaining()) [[unlikely]]
+      find_details();
+  }
 
   void on_line(Line& line, Word bytes) {
     while (bytes != 0) {
@@ -92,13 +98,24 @@ class RaceCheck {
     judge({.tick = object_->birth_tick,
            .site = object_->site,
            .rank = object_->birth_rank,
-           .how = Touching::allocation});
+           .how = Touching::allocation},
+          object_->range());
   }
 
   [[nodiscard]] SiteId site_in_user_code() const { return user_site_; }
   [[nodiscard]] bool has_raced_unwatched() const { return has_raced_unwatched_; }
 
  private:
+  [[gnu::noinline]] void find_details() {
+    if (part<Excuses>().has_excused_accesses) details_.excuse = excuse_for_access(site_);
+    if (explaining()) details_.stack = save_stack(site_);
+    has_details_ = details_ != AccessDetails{};
+  }
+
+  [[nodiscard]] AccessDetails details_of(const AccessRecord& record) const {
+    return record.has_details ? races_.details.get(address_of(&record)) : AccessDetails{};
+  }
+
   void on_word(AccessRecord*& head, Word word_address, std::uint8_t bytes) {
     for (AccessRecord** link = &head; *link != nullptr;) {
       AccessRecord& earlier = **link;
@@ -139,13 +156,21 @@ class RaceCheck {
   }
 
   [[nodiscard]] bool supersedes(const AccessRecord& earlier) const {
-    return is_remembered(how_) && covers(how_, earlier.how) && (!is_optimistic_ || earlier.is_optimistic);
+    // A race with the earlier access must not go unreported because a race with this one would.
+    const bool would_hide =
+        (is_optimistic_ && !earlier.is_optimistic) ||
+        (has_details_ && details_.excuse != nullptr && details_of(earlier).excuse == nullptr);
+    return is_remembered(how_) && covers(how_, earlier.how) && !would_hide;
+  }
+
+  [[nodiscard]] bool has_same_details(const AccessRecord& record) const {
+    return record.has_details == has_details_ && (!has_details_ || details_of(record) == details_);
   }
 
   void remember(AccessRecord*& head, std::uint8_t bytes) {
     const std::uint32_t tick = now_[rank_];
     if (head != nullptr && head->rank == rank_ && head->tick == tick && head->how == how_ &&
-        head->site == user_site_ && head->is_optimistic == is_optimistic_) {
+        head->site == user_site_ && head->is_optimistic == is_optimistic_ && has_same_details(*head)) {
       head->bytes |= bytes;
       return;
     }
@@ -154,7 +179,10 @@ class RaceCheck {
       races_.spare_records = record->next;
     else
       record = run_arena().make_uninitialized<AccessRecord>();
-    *record = {head, tick, user_site_, recorded().events.size, rank_, bytes, how_, is_optimistic_};
+    *record = {head, tick,           user_site_,  recorded().events.size, rank_, bytes,
+               how_, is_optimistic_, has_details_};
+    if (has_details_) [[unlikely]]
+      races_.details[address_of(record)] = details_;
     head = record;
   }
 
@@ -164,10 +192,10 @@ class RaceCheck {
       ask_to_watch(stable_name(contended));
       has_raced_unwatched_ = true;
     }
-    judge(earlier);
+    judge(earlier, contended);
   }
 
-  void judge(const AccessRecord& earlier) {
+  void judge(const AccessRecord& earlier, Range contended) {
     if (how_ == Touching::unseen) {
       races_.unseen_races++;
       return;
@@ -188,11 +216,29 @@ class RaceCheck {
     const Thread& other = threads_of_run()[earlier.rank];
     if (is_optimistic_ || earlier.is_optimistic)
       add_assumption(AssumptionKind::optimistic_library_reads);
+    else if (const char* excuse = excuse_for(earlier, contended))
+      count_once(earlier, excuse);
     else if (how_ == Touching::possible_write || earlier.how == Touching::possible_write ||
              may_be_ordered_unseen(earlier, other))
       add_gap(site_, GapKind::race_unless_library_orders);
     else
-      report_once(earlier, other);
+      report_once(earlier, other, contended);
+  }
+
+  [[nodiscard]] const char* excuse_for(const AccessRecord& earlier, Range contended) const {
+    if (details_.excuse != nullptr) return details_.excuse;
+    if (const char* excuse = details_of(earlier).excuse) return excuse;
+    if (const char* excuse = excuse_for_order(earlier.rank, earlier.tick)) return excuse;
+    return excuse_for_memory(contended, object_);
+  }
+
+  [[nodiscard]] Races::Pair& pair_with(const AccessRecord& earlier) const {
+    return races_.pairs[key_of(index(user_site_), index(earlier.site))];
+  }
+
+  void count_once(const AccessRecord& earlier, const char* excuse) const {
+    const char* last_excuse = std::exchange(pair_with(earlier).last_excuse, excuse);
+    if (last_excuse != excuse) count_excused_race(excuse, user_site_, earlier.site);
   }
 
   [[nodiscard]] bool may_be_ordered_unseen(const AccessRecord& earlier, const Thread& other) const {
@@ -201,8 +247,8 @@ class RaceCheck {
     return has_released_since || earlier.tick <= races_.threads[other].callback_tick;
   }
 
-  void report_once(const AccessRecord& earlier, const Thread& other) {
-    bool& is_reported = races_.reported_pairs[key_of(index(user_site_), index(earlier.site))];
+  void report_once(const AccessRecord& earlier, const Thread& other, Range contended) {
+    bool& is_reported = pair_with(earlier).is_reported;
     if (is_reported) return;
     is_reported = true;
     Failure& failure = report(FindingKind::data_race, site_, "nothing orders this %s and another thread's %s",
@@ -210,7 +256,11 @@ class RaceCheck {
     failure.other_thread = other.id;
     failure.other_site = earlier.site;
     failure.other_position = earlier.position;
-    if (object_ != nullptr) failure.object = object_->site;
+    if (object_ != nullptr) blame_object(failure, *object_, contended);
+    if (!explaining()) return;
+    const bool is_allocation = earlier.how == Touching::allocation && object_ != nullptr;
+    failure.other_stack =
+        add_stack(is_allocation ? history_of(*object_).allocation : details_of(earlier).stack);
   }
 
   Races& races_ = part<Races>();
@@ -223,6 +273,8 @@ class RaceCheck {
   const Object* object_;
   bool is_optimistic_;
   bool has_raced_unwatched_ = false;
+  bool has_details_ = false;
+  AccessDetails details_;
 };
 
 /// Notes whether the running thread is in a function that an unknown call has called back.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/base/threads.hpp"
+#include "runtime/memory/explanations.hpp"
 #include "runtime/memory/objects.hpp"
 
 namespace heddle::rt::inline memory {
@@ -32,6 +33,16 @@ enum class Touching : std::uint8_t {
 };
 
 struct AccessRecord;
+
+/// What is known of an access only in some runs.
+struct AccessDetails {
+  /// See excuses.hpp.
+  const char* excuse = nullptr;
+  /// Only under `Recording::explain`.
+  SavedStack stack = nullptr;
+
+  bool operator==(const AccessDetails&) const = default;
+};
 
 struct Races : RunPart<Races> {
   /// A thread's own epochs, from `first` to before `end`.
@@ -65,8 +76,14 @@ struct Races : RunPart<Races> {
 
   PerThread<OfThread> threads;
   AccessRecord* spare_records = nullptr;
-  /// By the two sites.
-  RunMap<bool> reported_pairs;
+  /// By the address of a record that has them.
+  RunMap<AccessDetails> details;
+  /// What has become of the races between two sites.
+  struct Pair {
+    bool is_reported = false;
+    const char* last_excuse = nullptr;
+  };
+  RunMap<Pair> pairs;
 
   /// The last unknown call that could reach some memory.
   struct UnseenAccess {

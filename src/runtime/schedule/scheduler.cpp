@@ -3,7 +3,7 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
 #include "runtime/memory/clocks.hpp"
-#include "runtime/memory/objects.hpp"
+#include "runtime/memory/explanations.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/schedule/cells.hpp"
 #include "runtime/schedule/context.hpp"
@@ -127,13 +127,6 @@ void link_to_last_write(Event& step) {
   if (step.access != Access::read) last = {id_of(step), current_time()};
 }
 
-SiteId object_behind(Range name) {
-  // A futex's queue lies a multiple of `memory_end` above its word.
-  const Word address = address_named(name.address % memory_end);
-  const Object* object = object_before(address);
-  return object != nullptr && layout::holds(object->range(), address) ? object->site : SiteId::none;
-}
-
 bool can_pass_unnoticed(const Event& step) {
   const bool is_always_step =
       step.kind == EventKind::create || step.kind == EventKind::choose || step.has(Event::on_cell);
@@ -218,7 +211,7 @@ Event& record_chosen_step() {
   if (orders_sleeps()) current_clock().advance_to(part<Expiries>().now);
   if (step.access != Access::none && !is_bounded_section(step) && !step.has(Event::on_cell))
     link_to_last_write(step);
-  if (explaining()) step.object = object_behind(step.footprint);
+  if (explaining()) step.object = explain_footprint(step.footprint);
   if (step.access == Access::everything || step.kind == EventKind::section) begin_section_log();
   note_step(step);
   return step;

@@ -34,7 +34,14 @@ Readiness poll_attempt(const Condition& condition, Event& pending) {
   return succeeds || condition.deadline == no_wait ? Readiness::ready : Readiness::by_time_out;
 }
 
+void explain_change(const SyncObject& object, EventKind kind) {
+  if (kind == EventKind::lock || kind == EventKind::lock_shared) explain_lock(object.address);
+  if (kind == EventKind::unlock || kind == EventKind::unlock_shared) explain_unlock(object.address);
+}
+
 void change_state(SyncObject& object, EventKind kind) {
+  if (explaining()) [[unlikely]]
+    explain_change(object, kind);
   switch (kind) {
     case EventKind::lock:
       object.state = held_exclusively;

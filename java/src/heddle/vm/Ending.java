@@ -78,6 +78,17 @@ final class Ending {
             int blocker = state == Trace.State.BLOCKED ? thread.blocker() : Event.NONE;
             int[] stack = needsStacks && !wasRunning(thread) ? thread.stack() : new int[0];
             run.trace.pending.add(new Trace.Pending(next, state, blocker, stack));
+            if (run.explanations != null && state == Trace.State.BLOCKED && next.intent == EventKind.LOCK) {
+                listWantedLock(thread.nextEffect);
+            }
+        }
+    }
+
+    private void listWantedLock(Effect acquisition) {
+        SyncObject lock = acquisition.syncObject;
+        run.explanations.list(acquisition);
+        if (lock.owner != null) {
+            run.trace.heldLocks.add(new Trace.HeldLock(lock.address, lock.owner.id, lock.takenAt));
         }
     }
 

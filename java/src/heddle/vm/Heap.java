@@ -77,6 +77,9 @@ final class Heap implements Opcodes {
                 frame.values[at], frame.refs[at])) {
             return;
         }
+        if (field.isStatic && field.isFinal && run.explanations != null) {
+            run.explanations.noteConstant(field, frame.refs[at]);
+        }
         frame.complete(field.isStatic ? slots : slots + 1);
     }
 

@@ -22,7 +22,7 @@ public final class Locks {
         if (object.monitor == null) {
             run.symbols.noteUseOfIdentity(object);
             run.consoles.noteMonitor(object);
-            object.monitor = new SyncObject(object.address);
+            object.monitor = new SyncObject(object.address, object);
             object.monitor.parks = object.type.extendsClass("java/util/concurrent/locks/AbstractQueuedSynchronizer");
             run.machine.persistentHeap.touch(object);
         }
@@ -88,6 +88,9 @@ public final class Locks {
     private void own(SyncObject lock, Effect acquisition) {
         if (acquisition.step != null) {
             acquisition.step.after = SyncObject.HELD;
+        }
+        if (run.explanations != null && lock.holds == 0) {
+            lock.takenAt = run.current.stack();
         }
         lock.state = SyncObject.HELD;
         lock.owner = run.current;

@@ -35,6 +35,9 @@ final class Performer {
         if (effect.history != null) {
             run.cells.leave(effect);
         }
+        if (run.explanations != null && effect.step != null && effect.step.id != Event.NONE) {
+            run.explanations.list(effect);
+        }
         VmThread self = run.current;
         if (effect.object != null && !run.scheduler.isAlone()) {
             accessSlot(self, effect);

@@ -2,6 +2,7 @@ package heddle.vm;
 
 import heddle.program.JavaClass;
 import heddle.wire.FindingKind;
+import heddle.wire.Suppressions;
 import heddle.wire.Trace;
 import java.util.HashSet;
 import java.util.Set;
@@ -19,6 +20,9 @@ final class RaceDetector {
         Clock released;
     }
 
+    /** The calls that led to an access, and how many events came before it. */
+    private record Origin(int[] stack, int position) {}
+
     private static final class PastAccess {
         PastAccess earlier;
         VmThread thread;
@@ -27,6 +31,10 @@ final class RaceDetector {
         boolean writes;
         boolean isAtomic;
         boolean isBenign;
+        /** What suppresses its races, if anything does. */
+        int suppression;
+        /** Null unless the run has {@link Explanations}. */
+        Origin origin;
 
         boolean conflictsWith(PastAccess other) {
             return (writes || other.writes) && !(isAtomic && other.isAtomic);
@@ -34,7 +42,11 @@ final class RaceDetector {
 
         /** Whether each race with an earlier access would also be one with this, and be reported if that would. */
         boolean subsumes(PastAccess other) {
-            return (writes || !other.writes) && (!isAtomic || other.isAtomic) && (!isBenign || other.isBenign);
+            return (writes || !other.writes) && (!isAtomic || other.isAtomic) && !hides(other);
+        }
+
+        private boolean hides(PastAccess other) {
+            return isBenign && !other.isBenign || suppression != Suppressions.NONE && other.suppression == Suppressions.NONE;
         }
 
         String describe() {
@@ -43,11 +55,15 @@ final class RaceDetector {
     }
 
     private final Run run;
+    /** Null if there are none. */
+    private final Suppressions suppressions;
     /** Pairs of sites, each in one long. */
     private final Set<Long> reportedPairs = new HashSet<>();
 
     RaceDetector(Run run) {
         this.run = run;
+        Suppressions all = run.machine.channel.suppressions;
+        suppressions = all.isEmpty() ? null : all;
     }
 
     Cell cellOf(Obj object, int slot) {
@@ -67,9 +83,10 @@ final class RaceDetector {
         int epoch = self.clock.at(self.index);
         boolean isAtomic = effect.isAtomic;
         boolean isBenign = effect.onRace == Effect.OnRace.EXPLORE;
+        int suppression = suppressions == null ? Suppressions.NONE : suppressions.forStack(self.stack());
         PastAccess last = cell.latest;
         boolean isRepeat = last != null && last.thread == self && last.epoch == epoch && last.writes == effect.writesSlot
-                && last.isAtomic == isAtomic && last.isBenign == isBenign;
+                && last.isAtomic == isAtomic && last.isBenign == isBenign && last.suppression == suppression;
         if (isRepeat) {
             return;
         }
@@ -80,6 +97,10 @@ final class RaceDetector {
         access.writes = effect.writesSlot;
         access.isAtomic = isAtomic;
         access.isBenign = isBenign;
+        access.suppression = suppression;
+        if (run.explanations != null) {
+            access.origin = new Origin(self.stack(), run.trace.events.size());
+        }
         effect.object.noteUseBy(self.frame.method);
         add(cell, access, effect);
         if (run.test.recording().touches()) {
@@ -119,13 +140,27 @@ final class RaceDetector {
         if (isBenign || !run.looksFor(FindingKind.DATA_RACE)) {
             return;
         }
+        int suppression = suppressionOf(access, past);
+        if (suppression != Suppressions.NONE) {
+            run.trace.suppressedRaces.add(new Trace.SuppressedRace(suppressions.textOf(suppression),
+                    Math.min(access.site, past.site), Math.max(access.site, past.site)));
+            return;
+        }
         boolean isNew = reportedPairs.add((long) access.site << Integer.SIZE | past.site);
         if (isNew) {
-            report(access, past);
+            report(effect, access, past);
         }
     }
 
-    private void report(PastAccess access, PastAccess past) {
+    private int suppressionOf(PastAccess access, PastAccess past) {
+        if (suppressions == null || access.suppression != Suppressions.NONE) {
+            return access.suppression;
+        }
+        int fieldSite = run.current.frame.instruction().fieldSite;
+        return past.suppression != Suppressions.NONE ? past.suppression : suppressions.forSite(fieldSite);
+    }
+
+    private void report(Effect effect, PastAccess access, PastAccess past) {
         Frame frame = run.current.frame;
         boolean isInLibrary = frame.method.owner.origin != JavaClass.Origin.USER && !frame.method.isModel;
         String message = "nothing orders this " + access.describe() + (isInLibrary ? " in " + frame.method : "")
@@ -134,5 +169,11 @@ final class RaceDetector {
         failure.otherThread = past.thread.id;
         failure.otherSite = past.site;
         failure.object = frame.instruction().fieldSite;
+        if (run.explanations != null) {
+            run.explanations.list(effect);
+            failure.memory = rangeOf(effect);
+            failure.otherStack = past.origin.stack();
+            failure.otherPosition = past.origin.position();
+        }
     }
 }

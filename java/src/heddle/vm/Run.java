@@ -51,6 +51,8 @@ public final class Run {
     final Expiries expiries;
     /** For an initialiser, the statics of its class; otherwise null. */
     final Obj ownStatics;
+    /** Null unless the run is made for a person to read. */
+    final Explanations explanations;
     private final Performer performer;
     private boolean hasShownFailure;
 
@@ -59,6 +61,7 @@ public final class Run {
         this.test = test;
         this.ownStatics = ownStatics;
         isInitializer = ownStatics != null;
+        explanations = test.recording().explain() && !isInitializer ? new Explanations(this) : null;
         budget = new StepBudget(this);
         scheduler = new Scheduler(this);
         expiries = new Expiries(this);
@@ -158,6 +161,9 @@ public final class Run {
             throw new NotFollowed(GapKind.HEAP_LIMIT);
         }
         current.nextAddress = end;
+        if (explanations != null) {
+            explanations.noteAllocation(address);
+        }
         return isInitializer ? Obj.persistent(type, slots, address, this) : Obj.ofRun(type, slots, address);
     }
 

@@ -9,12 +9,17 @@ public final class SyncObject {
     static final long HELD = -1;
     static final long NO_PERMIT = 0;
     static final long PERMIT = 1;
+    private static final int[] NO_STACK = {};
 
     final long address;
+    /** The object whose monitor or queue it is, or null. */
+    final Obj holder;
     /** One of the constants above, or for a latch, how often it has been counted down. */
     long state;
     VmThread owner;
     int holds;
+    /** Where the owner took it. Only in a run with {@link Explanations}. */
+    int[] takenAt = NO_STACK;
     /** The lock stands for one of {@code java.util.concurrent}, whose waiters park. */
     boolean parks;
     /** The thread that last took the lock, or null. */
@@ -29,6 +34,11 @@ public final class SyncObject {
     boolean isTried;
 
     SyncObject(long address) {
+        this(address, null);
+    }
+
+    SyncObject(long address, Obj holder) {
         this.address = address;
+        this.holder = holder;
     }
 }

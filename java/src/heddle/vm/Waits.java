@@ -34,7 +34,7 @@ public final class Waits {
             return new SyncObject(object.queueAddress());
         }
         if (object.queue == null) {
-            object.queue = new SyncObject(object.queueAddress());
+            object.queue = new SyncObject(object.queueAddress(), object);
             run.machine.persistentHeap.touch(object);
         }
         return object.queue;

@@ -24,6 +24,7 @@ public final class Channel {
     private static final Member MAX_INPUT_OBJECTS = Layout.member("Channel.setup.max_input_objects");
     private static final int RUNNERS_TURN = Layout.number("Turn.runner");
 
+    public final Suppressions suppressions;
     private final FileChannel file;
     /** All that comes before the test. */
     private final ByteBuffer head;
@@ -41,6 +42,7 @@ public final class Channel {
         threads = new WireList(file, "threads");
         tests = new TestReader(file);
         traces = new TraceWriter(file);
+        suppressions = new Suppressions(file);
         for (int id = 0; id < threads.size(); id++) {
             int item = threads.positionOf(id);
             threadIds.put(nameOf(CREATOR.getInt(threads.bytes, item), ORDINAL.getInt(threads.bytes, item)), id);

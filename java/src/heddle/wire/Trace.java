@@ -4,14 +4,16 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What one run did, as in src/trace/trace.hpp. */
 public final class Trace {
-    /** How an input is shown. */
+    /** How a value is shown. */
     public enum Style {
-        SIGNED_INTEGER, UNSIGNED_INTEGER, BOOLEAN, FLOATING;
+        SIGNED_INTEGER, UNSIGNED_INTEGER, BOOLEAN, FLOATING, POINTER;
 
         final int code = Layout.code("Input::Style", this);
     }
@@ -48,6 +50,14 @@ public final class Trace {
 
     public record Touch(Range range, int site, int thread, boolean writes) {}
 
+    /** One field or element of the object at {@code address}, or one of its locks. */
+    public record MemoryObject(Range range, long address, boolean isOnHeap, int thread, int[] allocation, String type,
+            String member, Style style) {}
+
+    public record HeldLock(long address, int thread, int[] stack) {}
+
+    public record SuppressedRace(String suppression, int site, int otherSite) {}
+
     /** What an assumption's sentence shows, if it shows anything. */
     record Particulars(String subject, int number) {}
 
@@ -60,8 +70,11 @@ public final class Trace {
         public int otherSite;
         public int object;
         public int[] stack;
+        public int[] otherStack = {};
+        public Range memory = new Range(0, 0);
         public String message;
         public int position;
+        public int otherPosition;
         public int line;
     }
 
@@ -83,6 +96,9 @@ public final class Trace {
     public final List<Failure> failures = new ArrayList<>();
     public final List<Gap> gaps = new ArrayList<>();
     public final List<Touch> touches = new ArrayList<>();
+    public final List<MemoryObject> objects = new ArrayList<>();
+    public final List<HeldLock> heldLocks = new ArrayList<>();
+    public final Set<SuppressedRace> suppressedRaces = new LinkedHashSet<>();
     public final BitSet covered = new BitSet();
     public final StringBuilder output = new StringBuilder();
     /** Lines that came before {@link #output}, and were not kept. */

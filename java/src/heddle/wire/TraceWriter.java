@@ -49,6 +49,22 @@ final class TraceWriter {
     private static final Member FAILURE_MESSAGE = Layout.member("Failure.message");
     private static final Member FAILURE_POSITION = Layout.member("Failure.position");
     private static final Member FAILURE_LINE = Layout.member("Failure.line");
+    private static final Member FAILURE_OTHER_STACK = Layout.member("Failure.other_stack");
+    private static final Member FAILURE_OTHER_POSITION = Layout.member("Failure.other_position");
+    private static final Member FAILURE_MEMORY = Layout.member("Failure.memory");
+
+    private static final Member OBJECT_RANGE = Layout.member("MemoryObject.range");
+    private static final Member OBJECT_ADDRESS = Layout.member("MemoryObject.address");
+    private static final Member OBJECT_SITE = Layout.member("MemoryObject.site");
+    private static final Member OBJECT_IS_ON_HEAP = Layout.member("MemoryObject.is_on_heap");
+    private static final Member OBJECT_THREAD = Layout.member("MemoryObject.thread");
+    private static final Member OBJECT_ALLOCATION = Layout.member("MemoryObject.allocation");
+    private static final Member OBJECT_TYPE = Layout.member("MemoryObject.type");
+    private static final Member OBJECT_MEMBER = Layout.member("MemoryObject.member");
+    private static final Member OBJECT_STYLE = Layout.member("MemoryObject.style");
+    private static final Member LOCK_ADDRESS = Layout.member("HeldLock.address");
+    private static final Member LOCK_THREAD = Layout.member("HeldLock.thread");
+    private static final Member LOCK_STACK = Layout.member("HeldLock.stack");
 
     private static final Member GAP_KIND = Layout.member("GapRecord.kind");
     private static final Member GAP_SITE = Layout.member("GapRecord.site");
@@ -58,6 +74,8 @@ final class TraceWriter {
     private static final Member ASSUMPTION_KIND = Layout.member("AssumptionRecord.kind");
     private static final Member ASSUMPTION_SUBJECT = Layout.member("AssumptionRecord.subject");
     private static final Member ASSUMPTION_NUMBER = Layout.member("AssumptionRecord.number");
+    private static final Member ASSUMPTION_SITE = Layout.member("AssumptionRecord.site");
+    private static final Member ASSUMPTION_DETAIL = Layout.member("AssumptionRecord.detail");
 
     private static final Member TOUCH_RANGE = Layout.member("Touch.range");
     private static final Member TOUCH_SITE = Layout.member("Touch.site");
@@ -85,6 +103,8 @@ final class TraceWriter {
     private final WireList assumptions;
     private final WireList racing;
     private final WireList touches;
+    private final WireList objects;
+    private final WireList heldLocks;
     private final WireList covered;
     private final WireList frames;
     private final WireList text;
@@ -101,6 +121,8 @@ final class TraceWriter {
         assumptions = open(file, "assumptions");
         racing = open(file, "racing");
         touches = open(file, "touches");
+        objects = open(file, "objects");
+        heldLocks = open(file, "held_locks");
         covered = open(file, "covered");
         frames = open(file, "frames");
         text = open(file, "text");
@@ -134,6 +156,9 @@ final class TraceWriter {
         fitting(trace.failures, failures).forEach(this::putFailure);
         fitting(trace.gaps, gaps).forEach(this::putGap);
         trace.assumptions.forEach(this::putAssumption);
+        trace.suppressedRaces.forEach(this::putSuppressedRace);
+        fitting(trace.heldLocks, heldLocks).forEach(this::putHeldLock);
+        fitting(trace.objects, objects).forEach(this::putObject);
         fitting(trace.racing, racing).forEach(range -> putRange(racing.bytes, racing.push(), range));
         fitting(trace.touches, touches).forEach(this::putTouch);
         for (int site = trace.covered.nextSetBit(0); site >= 0; site = trace.covered.nextSetBit(site + 1)) {
@@ -195,6 +220,9 @@ final class TraceWriter {
         FAILURE_POSITION.put(bytes, item, failure.position);
         FAILURE_LINE.put(bytes, item, failure.line);
         putStack(bytes, item + FAILURE_STACK.offset(), failure.stack);
+        putStack(bytes, item + FAILURE_OTHER_STACK.offset(), failure.otherStack);
+        FAILURE_OTHER_POSITION.put(bytes, item, failure.otherPosition);
+        putRange(bytes, item + FAILURE_MEMORY.offset(), failure.memory);
     }
 
     private void putGap(Gap gap) {
@@ -212,6 +240,41 @@ final class TraceWriter {
         ASSUMPTION_KIND.put(assumptions.bytes, item, kind.code);
         ASSUMPTION_SUBJECT.put(assumptions.bytes, item, addText(particulars.subject()));
         ASSUMPTION_NUMBER.put(assumptions.bytes, item, particulars.number());
+    }
+
+    /** A later run may count what does not fit. */
+    private void putSuppressedRace(Trace.SuppressedRace race) {
+        if (assumptions.room() == 0) {
+            return;
+        }
+        ByteBuffer bytes = assumptions.bytes;
+        int item = assumptions.push();
+        ASSUMPTION_KIND.put(bytes, item, AssumptionKind.FINDING_SUPPRESSED.code);
+        ASSUMPTION_SITE.put(bytes, item, race.site());
+        ASSUMPTION_SUBJECT.put(bytes, item, addText(race.suppression()));
+        ASSUMPTION_DETAIL.put(bytes, item, addText("data-race"));
+        ASSUMPTION_NUMBER.put(bytes, item, race.otherSite());
+    }
+
+    private void putObject(Trace.MemoryObject object) {
+        ByteBuffer bytes = objects.bytes;
+        int item = objects.push();
+        putRange(bytes, item + OBJECT_RANGE.offset(), object.range());
+        OBJECT_ADDRESS.put(bytes, item, object.address());
+        OBJECT_SITE.put(bytes, item, object.allocation().length > 0 ? object.allocation()[0] : Event.NO_SITE);
+        OBJECT_IS_ON_HEAP.put(bytes, item, object.isOnHeap());
+        OBJECT_THREAD.put(bytes, item, object.thread());
+        putStack(bytes, item + OBJECT_ALLOCATION.offset(), object.allocation());
+        OBJECT_TYPE.put(bytes, item, addText(object.type()));
+        OBJECT_MEMBER.put(bytes, item, addText(object.member()));
+        OBJECT_STYLE.put(bytes, item, object.style().code);
+    }
+
+    private void putHeldLock(Trace.HeldLock lock) {
+        int item = heldLocks.push();
+        LOCK_ADDRESS.put(heldLocks.bytes, item, lock.address());
+        LOCK_THREAD.put(heldLocks.bytes, item, lock.thread());
+        putStack(heldLocks.bytes, item + LOCK_STACK.offset(), lock.stack());
     }
 
     private void putTouch(Trace.Touch touch) {
