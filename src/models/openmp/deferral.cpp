@@ -65,10 +65,7 @@ bool SchedulingPoint::can_run(const Task& queued) const {
   return runs_ == Runs::any || descends_from(queued, task_);
 }
 
-void SchedulingPoint::run_a_task_or_sleep() {
-  // The orders of more tasks than this could never all be tried.
-  constexpr unsigned max_candidates = 16;
-  Task** links[max_candidates];
+unsigned SchedulingPoint::find_candidates(Task** (&links)[max_candidates]) {
   unsigned candidates = 0;
   for (Task** link = &team_.queue; *link != nullptr && candidates < max_candidates;
        link = &(*link)->next_queued) {
@@ -76,18 +73,42 @@ void SchedulingPoint::run_a_task_or_sleep() {
     links[candidates] = link;
     candidates++;
   }
-  if (candidates == 0) {
-    pthread_cond_wait(&team_.has_changed, &team_.mutex);
-    return;
-  }
-  Task** const link = links[__heddle_openmp_choose(candidates)];
-  Task& chosen = **link;
-  *link = chosen.next_queued;
+  return candidates;
+}
+
+void SchedulingPoint::run_queued(Task*& link) {
+  Task& chosen = *link;
+  link = chosen.next_queued;
   pthread_mutex_unlock(&team_.mutex);
   execute(chosen, task_.member);
   pthread_mutex_lock(&team_.mutex);
   chosen.has_ended = true;
   pthread_cond_broadcast(&team_.has_changed);
+}
+
+void SchedulingPoint::run_a_task_or_sleep() {
+  Task** links[max_candidates];
+  const unsigned candidates = find_candidates(links);
+  if (candidates == 0)
+    pthread_cond_wait(&team_.has_changed, &team_.mutex);
+  else
+    run_queued(*links[__heddle_openmp_choose(candidates)]);
+}
+
+void SchedulingPoint::may_run_a_task() {
+  // Without a limit, the search of a loop that yields would never end.
+  constexpr int max_declined = 3;
+  Task** links[max_candidates];
+  const unsigned candidates = find_candidates(links);
+  if (candidates == 0) return;
+  const bool may_decline = task_.yields_declined < max_declined;
+  if (!may_decline)
+    __heddle_openmp_assume("runs a ready task at a taskyield, once it has three times not done so");
+  const unsigned choice = __heddle_openmp_choose(may_decline ? candidates + 1 : candidates);
+  if (choice == candidates)
+    task_.yields_declined++;
+  else
+    run_queued(*links[choice]);
 }
 
 void SchedulingPoint::await(const Task& other) {

@@ -3,13 +3,14 @@
 
 namespace heddle::openmp {
 
-/// libomp's `kmp_dim`. Clang gives each loop of the nest steps of 1.
+/// libomp's `kmp_dim`. Clang numbers each loop of the nest from 0 in steps of 1, and gives the number of its
+/// iterations as the upper bound.
 struct Dimension {
   std::int64_t lower;
   std::int64_t upper;
   std::int64_t stride;
 
-  [[nodiscard]] std::int64_t size() const { return upper >= lower ? upper - lower + 1 : 0; }
+  [[nodiscard]] std::int64_t size() const { return upper > lower ? upper - lower : 0; }
 };
 
 struct DoacrossLoop {
@@ -42,7 +43,7 @@ bool* flag_of(const DoacrossLoop* loop, const std::int64_t* iteration) {
   std::size_t position = 0;
   for (int i = 0; i < loop->dimension_count; i++) {
     const Dimension& dimension = loop->dimensions[i];
-    if (iteration[i] < dimension.lower || iteration[i] > dimension.upper) return nullptr;
+    if (iteration[i] < dimension.lower || iteration[i] >= dimension.upper) return nullptr;
     position = position * dimension.size() + (iteration[i] - dimension.lower);
   }
   return &loop->has_posted[position];

@@ -86,6 +86,8 @@ struct Task {
   bool is_deferred;
   pthread_t own_thread;
   Task* next_queued;
+  /// How often it has gone on from a `taskyield` while another task could have run.
+  int yields_declined;
   /// For a task that was queued. The team's mutex guards it.
   bool has_ended;
 };

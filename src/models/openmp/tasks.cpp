@@ -198,6 +198,8 @@ HEDDLE_ENTRY std::int32_t __kmpc_omp_taskwait() {
 }
 
 HEDDLE_ENTRY std::int32_t __kmpc_omp_taskyield() {
+  Task& task = current_task();
+  if (task.team->queues_tasks) SchedulingPoint(task).may_run_a_task();
   sched_yield();
   return 0;
 }

@@ -48,8 +48,16 @@ class SchedulingPoint {
   /// For the children of `parent` that are newer than `child_before`, and for all their descendants.
   void await_descendants(const Task& parent, const Task* child_before = nullptr);
   void await_team();
+  /// For `taskyield`, in a team that queues its tasks.
+  void may_run_a_task();
 
  private:
+  /// The orders of more tasks than this could never all be tried.
+  static constexpr unsigned max_candidates = 16;
+
+  /// Finds the links of the queue that lead to tasks which can run here. Returns how many.
+  unsigned find_candidates(Task** (&links)[max_candidates]);
+  void run_queued(Task*& link);
   void run_a_task_or_sleep();
   [[nodiscard]] bool can_run(const Task& queued) const;
 

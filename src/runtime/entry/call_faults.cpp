@@ -65,6 +65,12 @@ int begin_faults(const SystemCall& call) {
     case SYS_epoll_create1:
     case SYS_timerfd_create:
     case SYS_memfd_create: return fail_with(no_descriptor);
+    case SYS_mkdir:
+    case SYS_mkdirat:
+    case SYS_rename:
+    case SYS_renameat:
+    case SYS_renameat2:
+    case SYS_fallocate:
     case SYS_fsync:
     case SYS_fdatasync:
     case SYS_ftruncate: return fail_with(io_error);

@@ -52,6 +52,7 @@ class Call {
     if (behaviour_.prepare != nullptr) behaviour_.prepare(arguments_);
     // Such a call may ask which thread makes it.
     if (is_unknown()) reveal_identity(current());
+    if (uses_stdio()) note_unsafe_call(UnsafeLibrary::stdio);
     const Effect effect = effect_of_call();
     if (uses_files()) arm_fault(site_, {Fault::io_error});
     perform(site_, effect, [&](Operation& /*operation*/) {
@@ -75,6 +76,14 @@ class Call {
  private:
   [[nodiscard]] bool is_unknown() const { return behaviour_.known == Knowledge::nothing; }
   [[nodiscard]] bool uses_files() const { return behaviour_.state == LibraryState::files && !only_prints_; }
+
+  [[nodiscard]] bool uses_stdio() const {
+    if (!expects_signals()) return false;
+    const auto has = [this](Role role) {
+      return std::ranges::count(behaviour_.parameters, role, &Parameter::role) != 0;
+    };
+    return has(Role::file) || (behaviour_.may_print && !has(Role::descriptor));
+  }
 
   /// POSIX lets most calls on files be cancellation points, and glibc's are whenever they read or write.
   [[nodiscard]] bool may_act_on_cancel() const {

@@ -1,9 +1,12 @@
 #include "runtime/entry/forks.hpp"
 
+#include <cerrno>
+
 #include <unistd.h>
 
 #include "runtime/base/interpose.hpp"
 #include "runtime/kernel/processes.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 
 using Action = void (*)();
@@ -31,6 +34,12 @@ const Set& set_at(Word position) {
                                         : part<ForkHandlers>().added[position - initial_sets.size()];
 }
 
+pid_t fork_unless_fault() {
+  if (!has_fault(calling_site(), Fault::no_process)) return static_cast<pid_t>(fork_process());
+  errno = errno_of(Fault::no_process);
+  return -1;
+}
+
 void call(Action handler) {
   if (handler != nullptr) handler();
 }
@@ -49,13 +58,15 @@ pid_t fork_with_handlers() {
   use_list(Mode::read);
   const Word count = initial_sets.size() + part<ForkHandlers>().added.size();
   for (Word left = count; left > 0; left--) call(set_at(left - 1).prepare);
-  const auto child = static_cast<pid_t>(fork_process());
+  const pid_t child = fork_unless_fault();
+  const int error = errno;
   for (Word i = 0; i < count; i++) call(child == 0 ? set_at(i).in_child : set_at(i).in_parent);
+  errno = error;
   return child;
 }
 
 pid_t fork_without_handlers() {
-  if (!is_real()) return static_cast<pid_t>(fork_process());
+  if (!is_real()) return fork_unless_fault();
   const pid_t child = HEDDLE_REAL(_Fork)();
   if (child == 0) phase = Phase::native;
   return child;

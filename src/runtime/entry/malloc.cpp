@@ -11,6 +11,7 @@
 #include "runtime/entry/allocators.hpp"
 #include "runtime/memory/bytes.hpp"
 #include "runtime/memory/races.hpp"
+#include "runtime/schedule/interruptions.hpp"
 #include "runtime/sync/setup.hpp"
 
 extern "C" {
@@ -35,6 +36,7 @@ bool is_libc_block(const void* block) { return uses_libc() && !in_managed_memory
 
 template <class Function>
 HeapCaller caller_of(Function* self) {
+  if (running()) note_unsafe_call(UnsafeLibrary::allocator);
   return take_caller(reinterpret_cast<const void*>(self));
 }
 

@@ -100,7 +100,10 @@ long collect_when_ended(Wait& wait) {
 }
 
 long await(Wait& wait, Word usage) {
-  const long result = (wait.options & WNOHANG) != 0 ? collect_at_once(wait) : collect_when_ended(wait);
+  const bool may_block = (wait.options & WNOHANG) == 0;
+  const bool is_interrupted = may_block && has_interruption_fault(calling_site());
+  const long result = may_block && !is_interrupted ? collect_when_ended(wait) : collect_at_once(wait);
+  if (result == 0 && is_interrupted) return -EINTR;
   if (result <= 0) return result;
   if ((wait.options & WNOWAIT) == 0) note_joined(*wait.child->proxy);
   if (usage != 0) give_result(usage, rusage{});

@@ -60,6 +60,8 @@ class Description {
   [[nodiscard]] virtual bool is_in_kernel() const { return false; }
   /// Whether it keeps no boundaries between writes, so that a blocking write goes on after a part.
   [[nodiscard]] virtual bool is_byte_stream() const { return false; }
+  /// Whether a read could get only a part of the bytes that are waiting.
+  [[nodiscard]] virtual bool can_split_read() const { return is_byte_stream(); }
   /// How long a call may wait for `readable` or `writable`.
   [[nodiscard]] virtual Time time_limit(PollEvents /*wanted*/) const { return for_ever; }
 
@@ -75,6 +77,8 @@ class Description {
   void touch() const;
   void acquire() const;
   void release() const;
+  /// The running thread has found the description ready, and so learns what has made it so.
+  virtual void acquire_causes() const { acquire(); }
   /// These events may have come about. Wakes the threads and epoll sets that wait for them.
   void notify(PollEvents events);
   /// The threads that wait for it, or for an epoll set that has it, may have to wake sooner than they

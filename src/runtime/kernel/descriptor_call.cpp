@@ -216,7 +216,7 @@ int DescriptorCall::wait(Time deadline) {
   if (has_been_interrupted_)
     return error_for(request_.action == DescriptorAction::poll ? Restart::never : restart_of_wait(deadline));
   if (deadline <= current_time()) return EAGAIN;
-  if (strikes(Fault::interruption)) return EINTR;
+  if (strikes(Fault::interruption) && can_be_interrupted()) return EINTR;
   if (waits().are_shared_outside) cut_run(calling_site(), GapKind::wait_on_descriptor);
   const bool has_left_trace = std::exchange(has_worked_, false) || has_step() || in_section();
   if (has_left_trace || orders_sleeps()) note_progress();

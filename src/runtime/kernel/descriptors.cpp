@@ -83,6 +83,13 @@ bool untrack(int descriptor) {
   return true;
 }
 
+/// This hides no race, since the search also tries the schedule in which the number is still taken.
+void release_number(int descriptor) {
+  std::optional<ClockId>& closing = table().closings[descriptor];
+  if (!closing) closing = new_clock();
+  release_into(*closing);
+}
+
 /// `F_SETFL` or `FIONBIO` may have changed the flags.
 long note_flags(int descriptor, long result) {
   Description* description = find_description(descriptor);
@@ -173,6 +180,7 @@ long track(long descriptor) {
   if (descriptor >= first_free_descriptor) table().opened.push(static_cast<int>(descriptor));
   if (descriptor >= first_hidden_descriptor && table().has_hidden) run_out_of_numbers();
   check_descriptor_limit(descriptor);
+  if (const std::optional<ClockId> closing = table().closings.get(descriptor)) acquire_from(*closing);
   if (!tries_fault(Fault::io_error) && !tries_fault(Fault::interruption))
     add_assumption(AssumptionKind::file_calls_succeed);
   return descriptor;
@@ -198,6 +206,7 @@ long close_descriptor(int descriptor) {
   forget_stream(descriptor);
   const long result = system_call(SYS_close, descriptor);
   if (!is_own && result != -EBADF) require_new_process();
+  if (result != -EBADF && !alone()) release_number(descriptor);
   return result;
 }
 

@@ -2,7 +2,10 @@
 // it ends.
 #pragma once
 
+#include <optional>
+
 #include "runtime/base/process.hpp"
+#include "runtime/memory/clocks.hpp"
 
 namespace heddle::rt::inline kernel {
 
@@ -19,6 +22,10 @@ struct Descriptors : RunPart<Descriptors> {
   /// Where each descriptor that is a duplicate writes, and which ones the program does not know of.
   RunMap<Target> targets;
   RunMap<Description*> descriptions;
+  /// By number. What is done before a `close` happens before the call that gets that number again.
+  RunMap<std::optional<ClockId>> closings;
+  /// By thread: the step of its last read or write of a file.
+  RunMap<std::optional<EventId>> last_transfers;
   bool has_hidden = false;
   bool has_pipes = false;
   bool is_flushing_output = false;

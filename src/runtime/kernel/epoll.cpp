@@ -65,6 +65,12 @@ class Epoll final : public Description {
     return first;
   }
 
+  void acquire_causes() const override {
+    acquire();
+    for (const Member* each = first_listed_; each != nullptr; each = each->next_listed)
+      if (each->found() != 0) each->target->acquire_causes();
+  }
+
   void look() override {
     touch();
     for (const Member* each = members_; each != nullptr; each = each->next)
@@ -105,7 +111,7 @@ class Epoll final : public Description {
       unlist(member);
       const PollEvents events = member.found();
       if (events == 0) continue;
-      member.target->acquire();
+      member.target->acquire_causes();
       reports[count] = {events, member.wanted.data};
       count++;
       if ((member.wanted.events & EPOLLONESHOT) != 0)

@@ -44,23 +44,49 @@ bool is_name_of_thread(std::string_view path) {
   return path.starts_with("/proc/") && path.ends_with("/comm");
 }
 
-/// Whether the path is one that could show heddle's own ids, threads, limits or clocks.
-bool describes_real_process(std::string_view path) {
+/// `rest` follows the process's folder in /proc. The others could show heddle's own ids, threads, limits or
+/// clocks.
+bool is_harmless_in_process_folder(std::string_view rest) {
   constexpr std::string_view harmless[] = {"/auxv", "/cgroup", "/cmdline",   "/cwd",    "/environ", "/exe",
                                            "/fd",   "/maps",   "/mountinfo", "/mounts", "/statm"};
+  return std::ranges::any_of(harmless, [&](std::string_view name) { return rest.starts_with(name); });
+}
+
+bool describes_real_process(std::string_view path) {
   for (const std::string_view folder : {"/proc/self", "/proc/thread-self"}) {
     if (!path.starts_with(folder)) continue;
     path.remove_prefix(folder.size());
-    return std::ranges::none_of(harmless, [&](std::string_view name) { return path.starts_with(name); });
+    return path.find("/..") != std::string_view::npos || !is_harmless_in_process_folder(path);
   }
   return false;
+}
+
+[[noreturn]] void refuse_description_of_process() {
+  cut_run(calling_site(), GapKind::not_followed, {"a file in /proc that describes the process"});
+}
+
+/// Drops `folder`, and the number that follows it, from the start of the path. Returns that number, or 0.
+long take_id_after(std::string_view folder, std::string_view& path) {
+  if (!path.starts_with(folder)) return 0;
+  char* end = nullptr;
+  const long id = std::strtol(path.begin() + folder.size(), &end, decimal);
+  if (id != 0) path.remove_prefix(end - path.begin());
+  return id;
+}
+
+/// For a path that has been resolved, and so has the real ids, whichever way the program spelled it.
+void require_no_view_of_process(const Path& resolved) {
+  std::string_view rest = resolved.view();
+  const long id = take_id_after("/proc/", rest);
+  if (id == 0 || id != system_call(SYS_getpid)) return;
+  take_id_after("/task/", rest);
+  if (!is_harmless_in_process_folder(rest)) refuse_description_of_process();
 }
 
 /// The kernel does not know the fixed ids. Its files under the real ones would give those away.
 void require_no_fixed_id(const char* name) {
   if (name == nullptr) return;
-  if (describes_real_process(name))
-    cut_run(calling_site(), GapKind::not_followed, {"a file in /proc that describes the process"});
+  if (describes_real_process(name)) refuse_description_of_process();
   std::string_view rest = name;
   for (const std::string_view folder : {"/proc/self/task/", "/proc/"}) {
     if (!rest.starts_with(folder)) continue;
@@ -103,7 +129,9 @@ int translate(const SystemCall& call, PathArgument path, Path& translated) {
 
 void note_opened_for_reading(int descriptor) {
   if (is_random_device(descriptor)) return;
-  if (has_copies() && rule_on(Change::name, path_of_descriptor(descriptor)) == Ruling::in_scratch) return;
+  const Path resolved = path_of_descriptor(descriptor);
+  require_no_view_of_process(resolved);
+  if (has_copies() && rule_on(Change::name, resolved) == Ruling::in_scratch) return;
   add_assumption(AssumptionKind::files_unchanged);
   note_real_file_opened(descriptor);
 }

@@ -14,6 +14,15 @@
 namespace heddle::rt::inline kernel {
 namespace {
 
+/// An empty file among the copies may stand for a socket.
+Entry as_program_sees(int folder, Entry entry) {
+  struct stat status = {};
+  system_call(SYS_fstat, folder, &status);
+  const File* file = known_file(status.st_dev, entry.inode);
+  if (file != nullptr && file->is_socket) entry.type = DT_SOCK;
+  return entry;
+}
+
 /// Calls `visit(entry)` for what the program sees in a folder. A name may come twice.
 template <class Visit>
 void for_each_visible_entry(const Place& folder, Visit visit) {
@@ -26,7 +35,7 @@ void for_each_visible_entry(const Place& folder, Visit visit) {
   }
   if (folder.has_copy)
     for_each_entry(path_of_copy(folder.path.view()),
-                   [&](int /*descriptor*/, const Entry& entry) { visit(entry); });
+                   [&](int descriptor, const Entry& entry) { visit(as_program_sees(descriptor, entry)); });
 }
 
 std::span<const Entry> take_listing(const Place& folder) {
@@ -93,6 +102,8 @@ long list_folder(const SystemCall& call) {
   if (folder.has_real) add_assumption(AssumptionKind::files_unchanged);
   std::span<const Entry>& listing = part<Folders>().listings[descriptor];
   if (position == 0 || listing.empty()) listing = take_listing(folder);
+  constexpr Word dots = 2;
+  if (listing.size() > dots + 1) add_assumption(AssumptionKind::listing_is_sorted);
   return fill_with_entries(call, listing, position);
 }
 

@@ -11,12 +11,6 @@ namespace {
 
 constexpr Use kernel_state = {{Space::kernel_object, all_descriptors}, Mode::write};
 
-/// Many kernels and containers have none, so event loops such as libuv's fall back on epoll.
-long deny_io_uring() {
-  add_assumption(AssumptionKind::saved_sentence, {"the kernel offers no io_uring"});
-  return -ENOSYS;
-}
-
 }  // namespace
 
 GapKind refusal_of(const SystemCall& call) {
@@ -38,7 +32,6 @@ void change_own_kernel_state() {
 long unknown_call(const SystemCall& call) {
   change_own_kernel_state();
   if (!channel->setup.allow_side_effects) {
-    if (call.number == SYS_io_uring_setup) return deny_io_uring();
     const GapKind gap = refusal_of(call);
     const Word number = gap == GapKind::unknown_system_call ? call.number : 0;
     cut_run(calling_site(), gap, {.number = number});

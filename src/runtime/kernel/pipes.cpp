@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <sys/eventfd.h>
 
+#include <climits>
+
 #include "runtime/base/modules.hpp"
 #include "runtime/base/recorder.hpp"
 #include "runtime/kernel/arguments.hpp"
@@ -24,6 +26,8 @@ class PipeEnd final : public Description {
 
   [[nodiscard]] bool is_in_kernel() const override { return true; }
   [[nodiscard]] bool is_byte_stream() const override { return true; }
+  /// A smaller write arrives whole.
+  [[nodiscard]] bool can_split_read() const override { return content_.size_of_first() > PIPE_BUF; }
 
   long receive(Message& message) override {
     const bool was_full = other->has_listeners() && (other->readiness() & POLLOUT) == 0;

@@ -60,7 +60,9 @@ class Poll {
       description->acquire();
       description->look();
     }
-    return description->readiness();
+    const PollEvents events = description->readiness();
+    if ((events & watch.events) != 0) description->acquire_causes();
+    return events;
   }
 
   long scan() {

@@ -137,7 +137,14 @@ Handling handle_asynchronously(abi::Site site, const Signal& signal, std::uint32
   const Races::Overlaps outer = overlaps_of_handlers();
   begin_epoch();
   set_overlaps_of_handlers({.interrupted = {interruptions_of(current()).earlier_work_began, current_tick()}});
+  add_assumption(AssumptionKind::handler_interrupts_source);
+  const bool is_from_thread = signal.sender != nullptr && !signal.sender->is_helper();
+  if (is_from_thread) add_assumption(AssumptionKind::signal_is_prompt);
+  Reentry& reentry = interruptions_of(current()).reentry;
+  const Reentry::Interrupted before =
+      reentry.begin_handler(clock_named(clock_of_senders(signal))[current().rank]);
   const Handling handling = handle(site, signal);
+  reentry.end_handler(before);
   begin_epoch();
   set_overlaps_of_handlers({.interrupted = outer.interrupted, .handlers = {first_tick, current_tick()}});
   return handling;

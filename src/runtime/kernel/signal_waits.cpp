@@ -62,9 +62,10 @@ long await_signal(const SystemCall& call) {
   const Time deadline = call[2] != 0 ? deadline_after(pointer_to<const timespec>(call[2])) : for_ever;
   if (deadline == malformed_deadline) return -EINVAL;
   await_timers(awaited);
+  const bool is_interrupted = deadline > current_time() && has_interruption_fault(calling_site());
   int error = 0;
-  std::optional<Signal> signal = take_awaited(awaited, deadline, error);
-  if (!signal) return -error;
+  std::optional<Signal> signal = take_awaited(awaited, is_interrupted ? current_time() : deadline, error);
+  if (!signal) return is_interrupted ? -EINTR : -error;
   // libc hides that `raise` is made of `tgkill`.
   if (signal->code == SI_TKILL && caller().is_wrapper) signal->code = SI_USER;
   if (call[1] != 0) store_details(call[1], *signal);
@@ -78,6 +79,10 @@ long get_pending_signals(Word result) {
   // The spin detector does not see the pending signals change.
   note_progress();
   if (!orders_sleeps() && is_due_among(blocked, current_time())) stop_thread(Stop::retry);
+  for (const Signal* each = part<SignalQueues>().pending; each != nullptr; each = each->next) {
+    const bool is_for_thread = each->target == nullptr || each->target == &current();
+    if (is_for_thread && (blocked & bit_of(each->number)) != 0) acquire_from(clock_of_senders(*each));
+  }
   give_result(result, pending_signals(current()) & blocked);
   return 0;
 }

@@ -47,6 +47,11 @@ class Signalfd final : public Description {
     return next_signal(current(), mask) != nullptr ? POLLIN : 0;
   }
 
+  void acquire_causes() const override {
+    acquire();
+    if (const Signal* signal = next_signal(current(), mask)) acquire_from(clock_of_senders(*signal));
+  }
+
   void look() override {
     // A signal that it takes is gone for all other signalfds too.
     note_use_of_files();

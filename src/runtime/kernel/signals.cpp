@@ -29,6 +29,15 @@ void change_action(int signal, SignalAction action) {
   update_timers();
 }
 
+bool blocks_all() {
+  // Programs leave the signals of faults open, and glibc keeps two for itself.
+  constexpr int first_of_libc = 32;
+  constexpr SignalSet others = unstoppable_signals | bit_of(SIGSEGV) | bit_of(SIGBUS) | bit_of(SIGILL) |
+                               bit_of(SIGTRAP) | bit_of(SIGFPE) | bit_of(SIGSYS) | bit_of(SIGABRT) |
+                               bit_of(first_of_libc) | bit_of(first_of_libc + 1);
+  return (own().mask | others) == all_signals;
+}
+
 void block_for_good() {
   receive_signals(calling_site());
   if (own().is_recipient) look(calling_site());
@@ -45,7 +54,8 @@ Signals::Signals() {
                                     .has_signal = has_signal,
                                     .deliver = deliver_signals,
                                     .refuse = block_for_good,
-                                    .is_timer_due = is_timer_due};
+                                    .is_timer_due = is_timer_due,
+                                    .blocks_all = blocks_all};
   part<Interruptions>().are_expected = any_signal_is_expected();
   if (!expects_signals()) return;
   part<Interruptions>().handlers_may_not_return = were_handlers_abandoned();

@@ -5,7 +5,6 @@
 
 #include "runtime/access/plain.hpp"
 #include "runtime/kernel/machine.hpp"
-#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
 
@@ -206,7 +205,7 @@ Time deadline_after(const timespec* duration) {
 
 int sleep_until(Time deadline) {
   if (deadline == malformed_deadline) return EINVAL;
-  if (deadline > current_time() && has_fault(calling_site(), Fault::interruption)) return EINTR;
+  if (deadline > current_time() && has_interruption_fault(calling_site())) return EINTR;
   while (!sleep_to(calling_site(), deadline, /*is_cancellable=*/true))
     if (!restarts_after_signal(calling_site(), Restart::never)) return EINTR;
   yield();

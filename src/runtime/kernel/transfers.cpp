@@ -42,6 +42,14 @@ void access_parts(const Message& message, Word count, Mode mode) {
   part<CellSteps>().is_in_call = was_in_call;
 }
 
+/// A library call on files is one step. But if it reads or writes again, as a long `fprintf` does, other
+/// threads can come between.
+void end_step_of_library_call() {
+  Scheduled& self = scheduled(current());
+  if (!alone() && part<Descriptors>().last_transfers.get(index(current().id)) == self.last_step)
+    self.is_in_file_call = false;
+}
+
 /// One call that reads or writes, from its first step on.
 class Transfer {
  public:
@@ -57,9 +65,13 @@ class Transfer {
     const Description* description = watch_.description;
     const bool is_socket = description != nullptr && description->kind == DescriptorKind::socket;
     if (medium == Medium::socket && !is_socket) return call_.finish(error_for_no_socket(watch_.descriptor));
-    if (can_be_short() && strikes(Fault::short_transfer)) message_.limit_to(1);
-    if (description == nullptr) return call_.finish(use_file());
+    if (description == nullptr) {
+      if (strikes(Fault::short_transfer)) message_.limit_to(1);
+      return call_.finish(use_file());
+    }
     const long result = use_description();
+    // The rest of the bytes, or the room for them, comes as a new event.
+    if (is_short_ && result > 0) watch_.description->notify(watch_.events);
     return result == -EAGAIN ? call_.finish_unchanged(result) : call_.finish(result);
   }
 
@@ -72,11 +84,10 @@ class Transfer {
   [[nodiscard]] bool is_read() const { return watch_.events == readable; }
 
   [[nodiscard]] bool can_be_short() const {
-    const Description* description = watch_.description;
-    if (description == nullptr) return true;
-    const bool is_atomic =
-        description->kind == DescriptorKind::pipe && !is_read() && message_.size() <= PIPE_BUF;
-    return description->is_byte_stream() && !is_atomic && !message_.has(MSG_WAITALL);
+    const Description& description = *watch_.description;
+    if (is_read()) return description.can_split_read() && !message_.has(MSG_WAITALL);
+    const bool is_atomic = description.kind == DescriptorKind::pipe && message_.size() <= PIPE_BUF;
+    return description.is_byte_stream() && !is_atomic;
   }
 
   /// `move()` moves the bytes.
@@ -95,12 +106,17 @@ class Transfer {
 
   long use_file() {
     const int descriptor = watch_.descriptor;
+    part<Descriptors>().last_transfers[index(current().id)] = scheduled(current()).last_step;
     return with_buffers(
         [&] { return is_read() ? read_file(descriptor, message_) : write_file(descriptor, message_); });
   }
 
   long attempt(bool may_wait) {
     Description& description = *watch_.description;
+    if (can_be_short() && strikes(Fault::short_transfer)) {
+      is_short_ = true;
+      message_.limit_to(1);
+    }
     const long count =
         with_buffers([&] { return is_read() ? description.receive(message_) : description.send(message_); });
     // After `shutdown`, a socket of datagrams ends a read that would wait, and no other.
@@ -144,6 +160,7 @@ class Transfer {
   Watch watch_;
   DescriptorCall call_;
   bool has_broken_ = false;
+  bool is_short_ = false;
 };
 
 /// The buffers of a `read`, `readv`, `write` or `writev`. `single` is room for the one of the simpler calls.
@@ -157,12 +174,14 @@ long load_buffers(Message& message, const SystemCall& call, iovec& single) {
 }  // namespace
 
 long receive_from(int descriptor, Message& message, Medium medium) {
+  end_step_of_library_call();
   return Transfer(DescriptorAction::read, descriptor, message).run(medium);
 }
 
 long send_to(int descriptor, Message& message, Medium medium) {
   // What goes to the standard streams is formatted with no regard for inputs.
   message.may_hide_inputs = descriptor <= STDERR_FILENO && recorded().inputs.size != 0;
+  end_step_of_library_call();
   Transfer transfer(DescriptorAction::write, descriptor, message);
   const long result = transfer.run(medium);
   if (transfer.signals_broken_pipe()) send_signal(current(), SIGPIPE, SI_USER);

@@ -6,6 +6,7 @@
 #include "runtime/base/recorder.hpp"
 #include "runtime/memory/clocks.hpp"
 #include "runtime/memory/tags.hpp"
+#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/schedule/sections.hpp"
 
@@ -81,6 +82,11 @@ bool is_interrupted(abi::Site site, const Event& wanted, const Condition& condit
 }
 
 }  // namespace
+
+bool has_interruption_fault(abi::Site site) {
+  const bool is_immune = tries_fault(Fault::interruption) && !can_be_interrupted();
+  return !is_immune && has_fault(site, Fault::interruption);
+}
 
 void DeferredSignals::begin(Start start) {
   if (start == after_look) receive_signals(calling_site());

@@ -19,6 +19,7 @@
 #pragma once
 
 #include "runtime/base/threads.hpp"
+#include "runtime/schedule/reentry.hpp"
 #include "trace/effect.hpp"
 
 namespace heddle::rt::inline schedule {
@@ -60,6 +61,8 @@ struct Interruptions : RunPart<Interruptions> {
     void (*refuse)();
     /// Right after a look: whether a timer has to signal the running thread before that time.
     bool (*is_timer_due)(Time time);
+    /// Whether the running thread blocks every signal that could come from outside.
+    bool (*blocks_all)();
   };
 
   struct OfThread {
@@ -75,6 +78,7 @@ struct Interruptions : RunPart<Interruptions> {
     /// Its tick after the look with which its private work began, and the same for the work before that.
     std::uint32_t work_began = 0;
     std::uint32_t earlier_work_began = 0;
+    Reentry reentry;
 
     // Of the step that it waits to take.
     Event wanted;
@@ -103,6 +107,16 @@ inline Interruptions::OfThread& interruptions_of(const Thread& thread) {
 }
 
 inline bool is_open_to_signals() { return expects_signals() && interruptions_of(current()).is_open; }
+
+inline void note_unsafe_call(UnsafeLibrary library) {
+  if (expects_signals()) [[unlikely]]
+    interruptions_of(current()).reentry.note_call(library);
+}
+
+/// `Fault::interruption` stands for a handler, which cannot run in a thread that blocks all signals.
+inline bool can_be_interrupted() { return !part<Interruptions>().receiver.blocks_all(); }
+/// Whether the running thread's next wait has that fault.
+bool has_interruption_fault(abi::Site site);
 
 /// While it lives, no handler runs between the steps of a model. An interruptible wait still ends.
 class DeferredSignals {

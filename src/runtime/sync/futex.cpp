@@ -3,7 +3,6 @@
 #include <cerrno>
 
 #include "runtime/schedule/deadline.hpp"
-#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/sync/atomics.hpp"
@@ -134,7 +133,7 @@ class Bucket {
 long wait_on_futex(Word address, std::uint32_t expected, Time deadline) {
   if (deadline == malformed_deadline) return -EINVAL;
   const bool is_spurious = choose_spurious(calling_site());
-  const bool is_interrupted = !is_spurious && has_fault(calling_site(), Fault::interruption);
+  const bool is_interrupted = !is_spurious && has_interruption_fault(calling_site());
   const SyncObject* queue =
       semantics().reads_from ? Bucket(address).join_queue(expected) : join_queue_at_once(address, expected);
   if (queue == nullptr) return -EAGAIN;

@@ -5,7 +5,6 @@
 
 #include "runtime/access/plain.hpp"
 #include "runtime/base/interpose.hpp"
-#include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/setup.hpp"
 
@@ -61,7 +60,7 @@ int destroy_semaphore(sem_t* semaphore) {
 int take_semaphore(sem_t* semaphore, Time deadline) {
   SyncObject& counter = counter_of(semaphore);
   // Only a wait that blocks is interrupted.
-  const bool is_interrupted = deadline != no_wait && has_fault(calling_site(), Fault::interruption);
+  const bool is_interrupted = deadline != no_wait && has_interruption_fault(calling_site());
   const Time end_of_wait = is_interrupted ? current_time() : deadline;
   WaitEnd end = WaitEnd::interrupted;
   while ((end = acquire_unless_interrupted(counter, EventKind::take, end_of_wait)) == WaitEnd::interrupted)

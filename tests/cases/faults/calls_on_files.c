@@ -15,6 +15,7 @@
 #include <stdio.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,7 +28,8 @@ static void* send_header(void* unused) {
 
 void reads_whole_header(void) {
   pthread_t sender;
-  if (pipe(ends) != 0 || pthread_create(&sender, NULL, send_header, NULL) != 0) return;
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return;
+  if (pthread_create(&sender, NULL, send_header, NULL) != 0) return;
   char header[4];
   assert(read(ends[0], header, sizeof header) == sizeof header);  // BUG
   pthread_join(sender, NULL);
