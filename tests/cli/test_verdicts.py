@@ -18,7 +18,7 @@ int main(void) {
 }
 """
 
-# Only the run that confirms the failure has a kernel thread for each of the program's.
+# A process that is rewound protects the data that no run has written. The one that confirms a failure does not.
 FAILS_ON_FIBERS = """
 #include <assert.h>
 #include <pthread.h>
@@ -26,16 +26,18 @@ FAILS_ON_FIBERS = """
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-int has_two_kernel_threads(void) {
-  char line[256];
-  int count = 0;
-  FILE* status = fopen("/proc/self/fd/../status", "r");  // heddle refuses the direct path
-  while (fgets(line, sizeof line, status)) sscanf(line, "Threads: %d", &count);
-  fclose(status);
-  return count > 1;
+char untouched[1 << 22] = {1};
+int is_in_new_process(void) {
+  const unsigned long middle = (unsigned long)untouched + sizeof untouched / 2;
+  char line[4096], rights[5] = "";
+  unsigned long start = 0, end = 0;
+  FILE* maps = fopen("/proc/self/maps", "r");
+  while (end <= middle && fgets(line, sizeof line, maps)) sscanf(line, "%lx-%lx %4s", &start, &end, rights);
+  fclose(maps);
+  return rights[1] == 'w';
 }
 void* work(void* unused) {
-  if (has_two_kernel_threads()) { ON_REAL_THREADS; }
+  if (is_in_new_process()) { ON_REAL_THREADS; }
   assert(0);
 }
 int main(void) {

@@ -9,6 +9,7 @@
 #include "runtime/memory/reachability.hpp"
 #include "runtime/schedule/cells.hpp"
 #include "runtime/schedule/helpers.hpp"
+#include "runtime/schedule/interruptions.hpp"
 #include "runtime/sync/lifetime.hpp"
 #include "runtime/sync/openmp.hpp"
 #include "runtime/sync/twins.hpp"
@@ -62,6 +63,8 @@ bool reaches_all(Reachable& walk) {
 
 /// Adds what the running thread's functions hold. Returns false if the pass could not tell for one of them.
 bool add_frames(Reachable& walk) {
+  // The pass knows what a function holds during a call, and not as it prepares one or takes its result.
+  if (interruptions_of(current()).reentry.is_in_handler()) return false;
   for (const LiveLocal& local : live_locals(current().id)) walk.add_pointer(local.object->address);
   for (const abi::Frame* frame = __heddle_calls.frame; frame != nullptr; frame = frame->caller) {
     if (has_trait(frame->site, abi::lists_pointers)) {

@@ -12,7 +12,7 @@ namespace heddle::rt::inline entry {
 namespace {
 
 [[noreturn]] void finish_run(Outcome outcome) {
-  end_children(outcome);
+  outcome = end_children(outcome);
   if (outcome == Outcome::exited || outcome == Outcome::discarded) watch_abandoned_handlers();
   flush_output();
   phase = Phase::starting;

@@ -8,6 +8,7 @@
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/output.hpp"
+#include "runtime/kernel/shared_descriptions.hpp"
 #include "runtime/kernel/timers.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/schedule/fault_choice.hpp"
@@ -91,7 +92,7 @@ void obey(Command command) {
     queue_signal(signal);
   } else if (command == Command::notice_change) {
     scheduled(current()).last_step = link().event;
-    notice_outside_changes();
+    notice_changes_by_others();
   }
 }
 
@@ -115,6 +116,7 @@ void await_answer() {
   part<FaultBudget>().used = shared.faults_used;
   // The other processes may have written to memory that is shared.
   revoke_tags();
+  notice_changes_by_others();
 }
 
 /// Returns when the proxy has met the request.
@@ -123,6 +125,8 @@ void ask(ChildRequest request, abi::Site site) {
   const Scheduled& state = scheduled(current());
   refuse_inputs_in_descriptors();
   part<Processes>().asking = &current();
+  skip_own_changes();
+  shared.watchdog = next_watchdog();
   shared.request = request;
   shared.site = site;
   shared.readiness = Readiness::ready;
@@ -260,7 +264,9 @@ void become_child(Child& self) {
   leave_other_threads_behind();
   set_semantics_of_child();
   link().request = ChildRequest::send_signal;
+  leave_probes_to_parent();
   await_answer();
+  inherit_descriptions();
   scheduled(current()).step_count++;
 }
 

@@ -49,9 +49,9 @@ void cut_to(File& file, Word size) {
   if (size == 0) file.has_lost_inputs = false;
 }
 
-Word key_of_file(Word device, Word inode) { return mix(device) + inode; }
-
 }  // namespace
+
+Word key_of_file(Word device, Word inode) { return mix(device) + inode; }
 
 File* file_behind(int descriptor) {
   struct stat status = {};
@@ -60,8 +60,10 @@ File* file_behind(int descriptor) {
 }
 
 File& file_with_inode(const struct stat& status) {
-  File*& file = contents().files[key_of_file(status.st_dev, status.st_ino)];
-  if (file == nullptr) file = &run_arena().copy(File{.kind = kind_of(status), .clock = new_clock()});
+  const Word key = key_of_file(status.st_dev, status.st_ino);
+  File*& file = contents().files[key];
+  if (file == nullptr)
+    file = &run_arena().copy(File{.kind = kind_of(status), .key = key, .clock = new_clock()});
   // A new file can have the inode of a folder that was removed.
   file->kind = kind_of(status);
   file->size = status.st_size;

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "runtime/base/process.hpp"
+#include "runtime/kernel/shared_files.hpp"
 #include "runtime/memory/clocks.hpp"
 #include "trace/effect.hpp"
 
@@ -16,6 +17,8 @@ struct File {
   enum class Kind : std::uint8_t { regular, pipe, device, random_device, other };
 
   Kind kind;
+  /// A hash of its device and inode.
+  Word key;
   /// As `file_behind` last found it.
   Word size;
   /// Of its content, size and offsets. See `synchronise_on`.
@@ -50,13 +53,20 @@ struct FileContents : RunPart<FileContents> {
   std::optional<ClockId> names;
   /// Some file, pipe or socket has held an input.
   bool has_carried_inputs = false;
+  SharedFiles shared;
 };
+
+/// Null until the run forks.
+inline SharedFile* shared_part_of(const File& file) {
+  return part<FileContents>().shared.entry_for(file.key);
+}
 
 /// Null if the descriptor is not open.
 File* file_behind(int descriptor);
 File& file_with_inode(const struct stat& status);
 /// Null if the run has not used the file.
 const File* known_file(Word device, Word inode);
+Word key_of_file(Word device, Word inode);
 bool is_random_device(int descriptor);
 
 /// For a step that uses the file's content, size or offsets, and so may learn what earlier such steps did. It

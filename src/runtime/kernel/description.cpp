@@ -1,9 +1,12 @@
 #include "runtime/kernel/description.hpp"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 
 #include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/processes.hpp"
+#include "runtime/kernel/shared_descriptions.hpp"
 #include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -45,6 +48,12 @@ void Description::note_new_expiry() {
   for (Interest* each = interests; each != nullptr; each = each->next_of_target) each->set->note_new_expiry();
 }
 
+bool Description::may_outlast_close() const {
+  return is_shared && interests != nullptr && has_other_processes();
+}
+
+void Description::read_flags() { is_nonblocking = (system_call(SYS_fcntl, real, F_GETFL) & O_NONBLOCK) != 0; }
+
 void Description::let_go() {
   holds--;
   close_if_unused();
@@ -55,7 +64,8 @@ void Description::close_if_unused() {
   touch();
   acquire();
   release();
-  while (interests != nullptr) interests->set->on_target_closed(*interests);
+  if (may_outlast_close()) remnant = make_remnant(real);
+  while (remnant < 0 && interests != nullptr) interests->set->on_target_closed(*interests);
   on_last_close();
   if (real >= 0) close_hidden(real);
   real = -1;

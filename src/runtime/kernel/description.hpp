@@ -86,6 +86,11 @@ class Description {
   void note_new_expiry();
   [[nodiscard]] bool has_listeners() const { return interests != nullptr || holds != 0; }
 
+  /// Whether it stays in its epoll sets when this process closes it, since another may still have it.
+  [[nodiscard]] bool may_outlast_close() const;
+  /// Takes `is_nonblocking` from the real descriptor.
+  void read_flags();
+
   /// Drops one of `holds`.
   void let_go();
   /// If nothing refers to it any more.
@@ -98,6 +103,10 @@ class Description {
   bool is_nonblocking = false;
   /// This process is a child, and its parent made the description.
   bool is_inherited = false;
+  // See shared_descriptions.hpp.
+  bool is_shared = false;
+  PollEvents last_readiness = 0;
+  int remnant = -1;
   /// How many descriptors lead to it, and how many blocked calls keep it open.
   unsigned descriptor_count = 0;
   unsigned holds = 0;

@@ -108,6 +108,8 @@ void DescriptorCall::look(unsigned expiries) {
     if (found != watch.description) contest(watch.descriptor);
     watch.description = found;
     if (found != nullptr && is_child_process()) check_use_by_child(*found);
+    // Another process may have set its flags.
+    if (found != nullptr && found->is_shared) found->read_flags();
     if (found != nullptr) found->touch();
   }
   for (const Watch& watch : watches_) {
@@ -299,11 +301,10 @@ void share_descriptors_outside() {
 }
 
 void notice_outside_changes() {
-  for (const int descriptor : part<Descriptors>().opened) {
-    Description* description = part<Descriptors>().descriptions.get(descriptor);
-    if (description == nullptr || !description->is_in_kernel() || !description->has_listeners()) continue;
-    if (const PollEvents events = description->readiness()) description->notify(events);
-  }
+  for_each_description([](Description& description) {
+    if (!description.is_in_kernel() || !description.has_listeners()) return;
+    if (const PollEvents events = description.readiness()) description.notify(events);
+  });
 }
 
 }  // namespace heddle::rt::inline kernel

@@ -13,6 +13,7 @@
 #include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/file_transfers.hpp"
 #include "runtime/kernel/guard.hpp"
+#include "runtime/kernel/processes.hpp"
 #include "runtime/kernel/settings.hpp"
 #include "runtime/kernel/streams.hpp"
 #include "runtime/schedule/fault_choice.hpp"
@@ -67,7 +68,7 @@ void detach(int descriptor) {
   description->real = -1;
   if (description->descriptor_count != 0)
     for_each_descriptor_of(*description, [&](int other) { description->real = other; });
-  else if (description->holds != 0)
+  else if (description->holds != 0 || description->may_outlast_close())
     description->real = duplicate_hidden(descriptor);
   description->close_if_unused();
 }
@@ -94,7 +95,7 @@ void release_number(int descriptor) {
 long note_flags(int descriptor, long result) {
   Description* description = find_description(descriptor);
   if (description == nullptr) return result;
-  description->is_nonblocking = (system_call(SYS_fcntl, descriptor, F_GETFL) & O_NONBLOCK) != 0;
+  description->read_flags();
   description->disturbances++;
   description->object->changes++;
   return result;
@@ -126,6 +127,14 @@ long use_file_lock(const SystemCall& call, bool would_wait) {
   if (!file->closings) file->closings = new_clock();
   acquire_from(*file->closings);
   release_into(*file->closings);
+  return result;
+}
+
+long find_record_lock(const SystemCall& call) {
+  const long result = use_file_lock(call, false);
+  auto& lock = *pointer_to<struct flock>(call[2]);
+  if (result == 0 && lock.l_type != F_UNLCK && lock.l_pid > 0)
+    lock.l_pid = static_cast<pid_t>(id_for_real(lock.l_pid));
   return result;
 }
 
@@ -224,6 +233,13 @@ void close_hidden(int descriptor) {
   system_call(SYS_close, descriptor);
 }
 
+void close_all_hidden() {
+  for (Word left = table().opened.size(); left > 0; left--) {
+    const int descriptor = table().opened[left - 1];
+    if (table().targets.get(descriptor) == Target::hidden) close_hidden(descriptor);
+  }
+}
+
 void replace_real_object(const Description& description, int replacement) {
   system_call(SYS_fcntl, replacement, F_SETFL, system_call(SYS_fcntl, description.real, F_GETFL));
   const auto replace = [replacement](int descriptor) {
@@ -274,8 +290,8 @@ long control_file(const SystemCall& call) {
     case F_DUPFD:
     case F_DUPFD_CLOEXEC: return duplicate(call);
     case F_GETLK:
+    case F_OFD_GETLK: return find_record_lock(call);
     case F_SETLK:
-    case F_OFD_GETLK:
     case F_OFD_SETLK: return use_file_lock(call, false);
     case F_SETLKW: return wait_for_record_lock(call, F_SETLK);
     case F_OFD_SETLKW: return wait_for_record_lock(call, F_OFD_SETLK);

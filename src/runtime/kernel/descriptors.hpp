@@ -2,6 +2,8 @@
 // it ends.
 #pragma once
 
+#include <unistd.h>
+
 #include <optional>
 
 #include "runtime/base/process.hpp"
@@ -26,6 +28,8 @@ struct Descriptors : RunPart<Descriptors> {
   RunMap<std::optional<ClockId>> closings;
   /// By thread: the step of its last read or write of a file.
   RunMap<std::optional<EventId>> last_transfers;
+  /// See shared_descriptions.hpp.
+  RunBuffer<int, 2> probes;
   bool has_hidden = false;
   bool has_pipes = false;
   bool is_flushing_output = false;
@@ -40,10 +44,14 @@ inline Description* find_description(int descriptor) {
   return part<Descriptors>().descriptions.get(descriptor);
 }
 
+/// Once for each of the program's descriptors that leads to one. `visit` may open hidden descriptors.
 template <class Visit>
 void for_each_description(Visit visit) {
-  for (const int descriptor : part<Descriptors>().opened)
+  const auto visit_descriptor = [&](int descriptor) {
     if (Description* description = find_description(descriptor)) visit(*description);
+  };
+  for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++) visit_descriptor(descriptor);
+  for (const int descriptor : part<Descriptors>().opened) visit_descriptor(descriptor);
 }
 
 inline bool has_pipes() { return part<Descriptors>().has_pipes; }
@@ -56,6 +64,7 @@ long close_descriptor(int descriptor);
 /// that the program's own stay as they would be.
 int duplicate_hidden(int descriptor);
 void close_hidden(int descriptor);
+void close_all_hidden();
 /// The description's descriptors now lead to what `replacement` does.
 void replace_real_object(const Description& description, int replacement);
 

@@ -8,6 +8,7 @@
 #include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/polling.hpp"
+#include "runtime/kernel/shared_descriptions.hpp"
 #include "runtime/kernel/signals.hpp"
 #include "runtime/schedule/deadline.hpp"
 
@@ -33,7 +34,10 @@ struct Member : Interest {
   bool is_listed = false;
   Member* next_listed = nullptr;
 
-  [[nodiscard]] PollEvents found() const { return target->readiness() & wanted.events; }
+  [[nodiscard]] PollEvents found() const {
+    return (target->remnant >= 0 ? readiness_of_remnant(target->remnant) : target->readiness()) &
+           wanted.events;
+  }
 };
 
 template <class T>

@@ -27,6 +27,26 @@ void make_virtual(Timestamp& time, const File* file) {
   time.tv_nsec = since_start % second;
 }
 
+/// With the times that another process has given it. Null if the run has not used the file.
+const File* file_with_times(Word device, Word inode) {
+  const Word key = key_of_file(device, inode);
+  const SharedFile* shared = part<FileContents>().shared.entry_for(key);
+  if (shared == nullptr || !shared->has_set_times) return known_file(device, inode);
+  File*& file = part<FileContents>().files[key];
+  if (file == nullptr)
+    file = &run_arena().copy(File{.kind = File::Kind::other, .key = key, .clock = new_clock()});
+  file->changed_at = std::max(file->changed_at, shared->changed_at);
+  part<FileTimes>().are_set[address_of(file)] = *shared->has_set_times;
+  return file;
+}
+
+void share_times(const File& file, bool are_set) {
+  SharedFile* shared = shared_part_of(file);
+  if (shared == nullptr) return;
+  shared->changed_at = std::max(shared->changed_at, file.changed_at);
+  shared->has_set_times = are_set;
+}
+
 bool stands_for_socket(const File* file) { return file != nullptr && file->is_socket; }
 
 bool has_set_times(const File* file) {
@@ -35,7 +55,7 @@ bool has_set_times(const File* file) {
 }
 
 void replace_times(struct stat& status) {
-  const File* file = known_file(status.st_dev, status.st_ino);
+  const File* file = file_with_times(status.st_dev, status.st_ino);
   if (stands_for_socket(file)) status.st_mode ^= S_IFREG ^ S_IFSOCK;
   if (file != nullptr) acquire_from(file->clock);
   if (!has_set_times(file)) {
@@ -46,7 +66,7 @@ void replace_times(struct stat& status) {
 }
 
 void replace_times(struct statx& status) {
-  const File* file = known_file(makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino);
+  const File* file = file_with_times(makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino);
   if (stands_for_socket(file)) status.stx_mode ^= S_IFREG ^ S_IFSOCK;
   if (file != nullptr) acquire_from(file->clock);
   if (!has_set_times(file)) {
@@ -64,6 +84,7 @@ void replace_times(struct statx& status) {
 void stamp(File& file) {
   file.changed_at = std::max(file.changed_at.value_or(0), current_time());
   if (bool* are_set = part<FileTimes>().are_set.find(address_of(&file))) *are_set = false;
+  share_times(file, /*are_set=*/false);
 }
 
 void note_times_set(const SystemCall& call) {
@@ -86,6 +107,7 @@ void note_times_set(const SystemCall& call) {
   }
   system_call(SYS_utimensat, call[0], call[1], times, call[3]);
   part<FileTimes>().are_set[address_of(&file)] = true;
+  share_times(file, /*are_set=*/true);
 }
 
 void stamp_path(int folder, const char* path) {

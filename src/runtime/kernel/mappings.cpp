@@ -1,5 +1,6 @@
 #include "runtime/kernel/mappings.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 
 #include <cerrno>
@@ -70,17 +71,21 @@ void notice_writes_in(Range range) {
 /// Returns 0, or the kernel's error if the address is not that of a page or some of the range is not mapped.
 long check_mapped(Word address, Word size) { return system_call(SYS_msync, address, size, MS_ASYNC); }
 
-/// Such advice changes only how fast things go or what a child gets, or lets the kernel keep the content.
+/// Such advice changes only how fast things go, or lets the kernel keep the content.
 bool is_only_hint(int advice) {
   // glibc names these from 2.35.
   constexpr int populate_to_read = 22;
   constexpr int populate_to_write = 23;
-  constexpr int hints[] = {MADV_NORMAL,      MADV_RANDOM,      MADV_SEQUENTIAL,  MADV_WILLNEED,
-                           MADV_FREE,        MADV_DONTFORK,    MADV_DOFORK,      MADV_MERGEABLE,
-                           MADV_UNMERGEABLE, MADV_HUGEPAGE,    MADV_NOHUGEPAGE,  MADV_DONTDUMP,
-                           MADV_DODUMP,      MADV_WIPEONFORK,  MADV_KEEPONFORK,  MADV_COLD,
-                           MADV_PAGEOUT,     populate_to_read, populate_to_write};
+  constexpr int hints[] = {MADV_NORMAL,     MADV_RANDOM,      MADV_SEQUENTIAL,  MADV_WILLNEED,
+                           MADV_FREE,       MADV_MERGEABLE,   MADV_UNMERGEABLE, MADV_HUGEPAGE,
+                           MADV_NOHUGEPAGE, MADV_DONTDUMP,    MADV_DODUMP,      MADV_COLD,
+                           MADV_PAGEOUT,    populate_to_read, populate_to_write};
   return std::ranges::find(hints, advice) != std::end(hints);
+}
+
+bool is_about_children(int advice) {
+  return advice == MADV_DONTFORK || advice == MADV_DOFORK || advice == MADV_WIPEONFORK ||
+         advice == MADV_KEEPONFORK;
 }
 
 void split_at(Word address) {
@@ -192,6 +197,11 @@ File* file_to_map(int descriptor) {
   if (file == nullptr || file->kind != File::Kind::regular) return nullptr;
   note_unfollowed_read(*file);
   file->was_mapped = true;
+  if (has_other_processes()) {
+    SharedFile& shared = *shared_part_of(*file);
+    shared.is_mapped = true;
+    shared.is_mapped_to_write |= (system_call(SYS_fcntl, descriptor, F_GETFL) & O_ACCMODE) == O_RDWR;
+  }
   acquire_from(file->clock);
   return file;
 }
@@ -203,6 +213,9 @@ Mappings::~Mappings() {
 }
 
 void check_mappings_of(const File& file, Mode mode, bool has_inputs) {
+  const SharedFile* shared = shared_part_of(file);
+  if (shared != nullptr && !alone() && (mode == Mode::read ? shared->is_mapped_to_write : shared->is_mapped))
+    note_alias();
   if (!file.was_mapped) return;
   for (const Mapping& mapping : all()) {
     if (mapping.file != &file || (mode == Mode::read && !mapping.is_shared)) continue;
@@ -308,6 +321,10 @@ long advise_on_memory(const SystemCall& call) {
   const int advice = call.integer(2);
   if (advice == MADV_FREE) add_assumption(AssumptionKind::freed_pages_stay);
   if (is_only_hint(advice)) return check_mapped(call[0], call[1]);
+  if (is_about_children(advice)) {
+    if (pages_of(call).size != 0) before_change(pages_of(call));
+    return call.pass_on();
+  }
   if (advice != MADV_DONTNEED) cut_run(calling_site(), GapKind::not_followed, {"advice such as MADV_REMOVE"});
   const Range range = pages_of(call);
   if (range.size == 0) return call.pass_on();

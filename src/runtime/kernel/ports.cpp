@@ -10,6 +10,7 @@
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/files.hpp"
 #include "runtime/kernel/socket.hpp"
+#include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
@@ -23,6 +24,7 @@ constexpr unsigned last_automatic_port = 60999;
 template <class Predicate>
 Socket* find_socket(Predicate predicate) {
   note_use(part<Ports>().users);
+  acquire_from(part<Ports>().clock);
   Socket* each = part<Ports>().newest;
   while (each != nullptr && (each->binding == Binding::none || !predicate(*each))) each = each->older;
   return each;
@@ -46,7 +48,8 @@ bool both_have(int option, const Socket& a, const Socket& b) {
 /// Whether another socket keeps this one from the address.
 bool is_taken(const Socket& socket, const SocketAddress& wanted) {
   return find_socket([&](const Socket& other) {
-           if (&other == &socket || other.binding != Binding::held) return false;
+           if (&other == &socket || other.binding != Binding::held || other.held_until <= current_time())
+             return false;
            if (!has_port(other, socket.type, wanted.port())) return false;
            const Host host = other.address.host();
            if (!covers(other, host, wanted.host()) && !covers(socket, wanted.host(), host)) return false;
@@ -169,6 +172,7 @@ Socket* find_by_port(const Socket& sender, const SocketAddress& to) {
 }  // namespace
 
 long bind_to(Socket& socket, const SocketAddress& wanted) {
+  release_into(part<Ports>().clock);
   return socket.family == AF_UNIX ? bind_to_name(socket, wanted) : bind_to_port(socket, wanted);
 }
 
@@ -186,6 +190,7 @@ void bind_automatically(Socket& socket) {
 
 void unbind(Socket& socket) {
   note_use(part<Ports>().users);
+  release_into(part<Ports>().clock);
   if (socket.binding == Binding::held) socket.binding = Binding::given_up;
 }
 

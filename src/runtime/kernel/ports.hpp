@@ -16,6 +16,8 @@ struct Ports : RunPart<Ports> {
   Socket* newest = nullptr;
   unsigned automatic_count = 0;
   Users users;
+  /// Whoever finds an address taken, free or refused comes after the call that made it so.
+  ClockId clock = new_clock();
 };
 
 /// These return 0 or the negated error number. An address has passed `check_address`.

@@ -63,6 +63,8 @@ struct Link {
   bool is_spinning = false;
   /// It cannot go on, but would have if it had come later.
   bool is_outdated = false;
+  /// When a timer would end it.
+  Time watchdog = for_ever;
   long target = 0;
   Signal signal;
   /// As `waitpid` reports it.

@@ -15,6 +15,7 @@
 #include "runtime/kernel/machine.hpp"
 #include "runtime/kernel/mappings.hpp"
 #include "runtime/kernel/proxy.hpp"
+#include "runtime/kernel/shared_descriptions.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/schedule/helpers.hpp"
 #include "runtime/schedule/perform.hpp"
@@ -113,6 +114,26 @@ bool start_real_process(Child& child) {
   return true;
 }
 
+/// Whether the run's failure might not happen if timers ended children as they do in Linux.
+bool needs_watchdog_to_stay_silent() {
+  const auto is_stuck = [](const Failure& failure) {
+    return failure.kind == FindingKind::deadlock || failure.kind == FindingKind::hang;
+  };
+  bool has_watchdog = false;
+  for (const Child* child = processes().children; child != nullptr; child = child->next)
+    has_watchdog |= child->link != nullptr && child->link->watchdog != for_ever;
+  return processes().has_overdue_watchdog ||
+         (has_watchdog && std::ranges::any_of(recorded().failures, is_stuck));
+}
+
+Outcome withdraw_fatal_failures() {
+  auto& failures = recorded().failures;
+  const auto is_withdrawn = [](const Failure& failure) { return is_fatal(failure.kind); };
+  failures.size = std::remove_if(failures.begin(), failures.end(), is_withdrawn) - failures.begin();
+  add_gap(nullptr, GapKind::not_followed, {"a timer that ends a child process"});
+  return Outcome::cut;
+}
+
 void kill_and_wait(const Child& child) {
   system_call(SYS_kill, child.real_id, SIGKILL);
   while (system_call(SYS_wait4, child.real_id, nullptr, __WALL, nullptr) == -EINTR) {
@@ -135,6 +156,21 @@ Processes::Processes() {
 long own_process_id() { return is_child_process() ? processes().self->id : process_id; }
 long parent_process_id() { return is_child_process() ? process_id : process_id - 1; }
 
+long id_for_real(long real_id) {
+  if (real_id == system_call(SYS_getpid)) return own_process_id();
+  if (is_child_process() && real_id == system_call(SYS_getppid)) return process_id;
+  for (const Child* child = processes().children; child != nullptr; child = child->next)
+    if (child->real_id == real_id && child->link != nullptr) return child->id;
+  cut_run(calling_site(), GapKind::not_followed,
+          {"the id of a process that is neither its parent nor its child"});
+}
+
+bool has_other_processes() {
+  for (const Child* child = processes().children; child != nullptr; child = child->next)
+    if (child->link != nullptr) return true;
+  return is_child_process();
+}
+
 bool forks_among_threads() { return channel->test.watched.size != 0 && is_watched_name(name_of_forks); }
 
 long fork_process() {
@@ -153,6 +189,8 @@ long fork_process() {
   for_each_description([](const Description& description) {
     if (description.kind == DescriptorKind::socket && !description.is_in_kernel()) refuse_socket_in_child();
   });
+  share_descriptions();
+  part<FileContents>().shared.share();
   return start_real_process(child) ? 0 : child.id;
 }
 
@@ -216,7 +254,8 @@ void end_real_process(Child& child) {
   system_call(SYS_munmap, std::exchange(child.link, nullptr), sizeof(Link));
 }
 
-void end_children(Outcome outcome) {
+Outcome end_children(Outcome outcome) {
+  if (outcome == Outcome::failed && needs_watchdog_to_stay_silent()) outcome = withdraw_fatal_failures();
   for (const Child* child = processes().children; child != nullptr; child = child->next) {
     if (child->link == nullptr) continue;
     kill_and_wait(*child);
@@ -224,6 +263,7 @@ void end_children(Outcome outcome) {
     if (outcome == Outcome::exited)
       add_gap(child->link->site, GapKind::not_followed, {"a child process that outlives the program"});
   }
+  return outcome;
 }
 
 }  // namespace heddle::rt::inline kernel

@@ -42,6 +42,9 @@ struct Processes : RunPart<Processes> {
   ClockId threads_clock = {};
   ClockId children_clock = {};
 
+  /// A timer would have ended a child by now, which heddle assumes that none does.
+  bool has_overdue_watchdog = false;
+
   /// Only in a child.
   Child* self = nullptr;
   const Thread* main_thread = &current();
@@ -61,6 +64,10 @@ inline bool is_child_process() { return part<Processes>().self != nullptr; }
 /// As `getpid` and `getppid`.
 long own_process_id();
 long parent_process_id();
+/// The id by which the program knows a process that the kernel has named. Ends the run if there is none.
+long id_for_real(long real_id);
+/// Whether this process is a child, or has one that has not ended.
+bool has_other_processes();
 
 /// Returns what the system call does, in the parent and in the child. No handlers run.
 long fork_process();
@@ -88,7 +95,7 @@ void check_use_by_child(const Description& description);
 
 /// Returns when it is gone, and has closed its descriptors.
 void end_real_process(Child& child);
-/// As the run ends. Their links stay, for the list of pending threads.
-void end_children(Outcome outcome);
+/// As the run ends, whose outcome it returns. Their links stay, for the list of pending threads.
+Outcome end_children(Outcome outcome);
 
 }  // namespace heddle::rt::inline kernel

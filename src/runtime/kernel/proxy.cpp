@@ -7,6 +7,7 @@
 #include "runtime/base/coverage.hpp"
 #include "runtime/kernel/descriptor_call.hpp"
 #include "runtime/kernel/descriptors.hpp"
+#include "runtime/kernel/shared_descriptions.hpp"
 #include "runtime/schedule/fault_choice.hpp"
 #include "runtime/schedule/perform.hpp"
 
@@ -67,6 +68,8 @@ class Adoption {
   std::uint32_t covered_ = recorded().covered.size;
 };
 
+void check_watchdog(const Link& link) { processes().has_overdue_watchdog |= link.watchdog <= current_time(); }
+
 void let_run(const Child& child) {
   Link& link = *child.link;
   link.event = scheduled(current()).last_step;
@@ -79,6 +82,7 @@ void let_run(const Child& child) {
   adoption.finish();
   adoption.discount_failures();
   wait_until(link.time);
+  check_watchdog(link);
   part<Recorder>().steps_left = link.steps_left;
   part<Scheduler>().spurious_used = link.spurious_used;
   part<FaultBudget>().used = link.faults_used;
@@ -143,6 +147,8 @@ void send_for(const Child& child) {
 
 /// Comes before the scheduler's next choice, when the running thread has done all the work of its last step.
 void share_last_step() {
+  for (const Child* child = processes().children; child != nullptr; child = child->next)
+    if (child->link != nullptr) check_watchdog(*child->link);
   const EventId last = scheduled(current()).last_step;
   if (last == EventId::none || last == processes().last_shared) return;
   processes().last_shared = last;
@@ -150,7 +156,10 @@ void share_last_step() {
   if (!is_between_processes(step)) return;
   if (step.stored != NodeId::none) refuse_input_between_processes();
   refuse_inputs_in_descriptors();
-  if (current().is_helper()) notice_outside_changes();
+  if (current().is_helper())
+    notice_changes_by_others();
+  else
+    skip_own_changes();
   for (const Child* child = processes().children; child != nullptr; child = child->next) {
     if (child->link == nullptr || child->proxy == &current()) continue;
     const Link& link = *child->link;

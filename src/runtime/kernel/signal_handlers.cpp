@@ -137,16 +137,22 @@ Handling handle_asynchronously(abi::Site site, const Signal& signal, std::uint32
   const Races::Overlaps outer = overlaps_of_handlers();
   begin_epoch();
   set_overlaps_of_handlers({.interrupted = {interruptions_of(current()).earlier_work_began, current_tick()}});
-  add_assumption(AssumptionKind::handler_interrupts_source);
-  const bool is_from_thread = signal.sender != nullptr && !signal.sender->is_helper();
-  if (is_from_thread) add_assumption(AssumptionKind::signal_is_prompt);
-  Reentry& reentry = interruptions_of(current()).reentry;
-  const Reentry::Interrupted before =
-      reentry.begin_handler(clock_named(clock_of_senders(signal))[current().rank]);
   const Handling handling = handle(site, signal);
-  reentry.end_handler(before);
   begin_epoch();
   set_overlaps_of_handlers({.interrupted = outer.interrupted, .handlers = {first_tick, current_tick()}});
+  return handling;
+}
+
+/// For a signal that the thread has not sent itself.
+Handling handle_from_other(abi::Site site, const Signal& signal, std::uint32_t first_tick) {
+  add_assumption(AssumptionKind::handler_interrupts_source);
+  if (signal.sender != nullptr && !signal.sender->is_helper())
+    add_assumption(AssumptionKind::signal_is_prompt);
+  Reentry& reentry = interruptions_of(current()).reentry;
+  const Reentry::Interrupted outer =
+      reentry.begin_handler(clock_named(clock_of_senders(signal))[current().rank]);
+  const Handling handling = alone() ? handle(site, signal) : handle_asynchronously(site, signal, first_tick);
+  reentry.end_handler(outer);
   return handling;
 }
 
@@ -165,9 +171,8 @@ Handling deliver_signals(abi::Site site) {
   while (next_signal(current(), ~own().mask) != nullptr) {
     const std::optional<Signal> signal = take_unblocked(site);
     if (signal && has_handler(signal->number)) {
-      const bool is_own = signal->sender == &current() || alone();
-      const Handling handling =
-          is_own ? handle(site, *signal) : handle_asynchronously(site, *signal, first_tick);
+      const bool is_own = signal->sender == &current();
+      const Handling handling = is_own ? handle(site, *signal) : handle_from_other(site, *signal, first_tick);
       if (first == Handling::no_handler) first = handling;
     } else if (signal && !is_ignored(signal->number)) {
       act_by_default(*signal);

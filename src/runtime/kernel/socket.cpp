@@ -4,6 +4,7 @@
 
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/ports.hpp"
+#include "runtime/schedule/perform.hpp"
 
 namespace heddle::rt::inline kernel {
 namespace {
@@ -93,7 +94,10 @@ long ConnectionSocket::accept(int flags) {
 
 void ConnectionSocket::stop_listening() {
   // A `connect` that finds no listener has looked only at the table.
-  if (is_listening_) note_use(part<Ports>().users);
+  if (is_listening_) {
+    note_use(part<Ports>().users);
+    release_into(part<Ports>().clock);
+  }
   is_listening_ = false;
   while (has_offer()) take_offer().let_go();
 }

@@ -58,6 +58,8 @@ class Socket : public Description {
   // For ports.hpp.
   enum class Binding : std::uint8_t { none, held, given_up };
   Binding binding = Binding::none;
+  /// When a socket that has been closed gives up its port.
+  Time held_until = for_ever;
   /// That of a Unix socket's path.
   const File* file = nullptr;
   Socket* older = nullptr;

@@ -5,6 +5,7 @@
 #include "runtime/base/recorder.hpp"
 #include "runtime/kernel/arguments.hpp"
 #include "runtime/kernel/machine.hpp"
+#include "runtime/kernel/processes.hpp"
 #include "runtime/kernel/socket_calls.hpp"
 #include "runtime/kernel/socket_step.hpp"
 
@@ -76,7 +77,8 @@ long read_option(Socket& socket, SocketOption& option) {
   if (name == Name{SOL_SOCKET, SO_ERROR}) give(error);
   if (name == Name{SOL_SOCKET, SO_ACCEPTCONN}) give(socket.is_listening() ? 1 : 0);
   // The process's id comes first.
-  if (name == Name{SOL_SOCKET, SO_PEERCRED} && socket.is_in_kernel()) give(process_id);
+  if (name == Name{SOL_SOCKET, SO_PEERCRED} && socket.is_in_kernel())
+    give(static_cast<int>(socket.is_inherited ? process_id : own_process_id()));
   return result;
 }
 

@@ -17,6 +17,8 @@ constexpr Word default_send_buffer = 2560 * layout::kilobyte;
 constexpr Word default_receive_buffer = 128 * layout::kilobyte;
 /// Linux doubles a size that is set, and has a least one.
 constexpr Word least_buffer = 2 * layout::kilobyte;
+/// How long the end that closes first keeps its port.
+constexpr Time time_wait = 60 * second;
 
 class TcpSocket final : public ConnectionSocket {
  public:
@@ -213,7 +215,10 @@ class TcpSocket final : public ConnectionSocket {
     if (state_ == State::open && closes_abruptly()) reset_both();
     is_receiving_shut_ = true;
     if (state_ == State::open) send_end();
-    if (!is_waiting_out_) unbind(*this);
+    if (is_waiting_out_)
+      held_until = current_time() + time_wait;
+    else
+      unbind(*this);
   }
 
   State state_ = State::fresh;

@@ -143,6 +143,16 @@ void await_timers(SignalSet signals) {
   start_tickers();
 }
 
+Time next_watchdog() {
+  Time first = for_ever;
+  for_each_timer([&](const Timer& timer) {
+    if (!timer.deadline || !is_watchdog(timer)) return;
+    // Such a timer has no time, but would end a loop.
+    first = std::min(first, runs_on_processor_time(timer) ? century : *timer.deadline);
+  });
+  return first;
+}
+
 bool is_due_among(SignalSet signals, Time time) {
   bool is_due = false;
   for_each_timer([&](const Timer& timer) {

@@ -75,6 +75,9 @@ void start_tickers();
 /// The running thread is about to wait for these signals, so their timers are silent no more.
 void await_timers(SignalSet signals);
 
+/// When a watchdog would first end the process.
+Time next_watchdog();
+
 /// Whether a timer has to send the running thread one of these signals before that time.
 bool is_due_among(SignalSet signals, Time time);
 /// The same for all that the thread accepts.

@@ -24,7 +24,9 @@ void look_and_deliver(abi::Site site) {
   self.earlier_work_began = self.work_began;
   begin_epoch();
   self.work_began = current_clock()[current().rank];
+  self.reentry.begin_look();
   receiver().deliver(site);
+  self.reentry.end_look();
 }
 
 void follow_step_with_access(abi::Site site) {
