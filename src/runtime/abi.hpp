@@ -318,6 +318,9 @@ void __heddle_order(const void* left, const void* right);
 void* __heddle_local(Site site, void* slot, Word size, Word alignment);
 /// Its block was entered again (1) or left (0). It starts in scope.
 void __heddle_scope(Site site, void* local, Word enters);
+/// In place of `__heddle_scope`, as a loop enters the block. Returns the local's new address, so that a
+/// pointer from an earlier round dangles.
+void* __heddle_renew(void* local, Word alignment);
 /// Ends `local` and every local that this thread made after it.
 void __heddle_release(Site site, void* local);
 /// An exception or a `longjmp` may have come to this function. Ends the locals of the functions that it left.

@@ -1,7 +1,10 @@
 #include "runtime/access/locals.hpp"
 
+#include <ranges>
+
 #include "runtime/access/lifetimes.hpp"
 #include "runtime/base/failures.hpp"
+#include "runtime/memory/shadows.hpp"
 
 namespace heddle::rt::inline access {
 namespace {
@@ -72,6 +75,30 @@ void enter_scope(Word local) {
   }
   object.life = Life::alive;
   make_fresh(object);
+}
+
+void* renew_local(Word local, Word alignment) {
+  const auto newest_first = std::views::reverse(live_locals(current().id).view());
+  const auto live =
+      std::ranges::find(newest_first, local, [](const LiveLocal& each) { return each.object->address; });
+  // A frame on a stack of the program's own may have left the list.
+  if (live == newest_first.end() || live->object->life == Life::alive) {
+    enter_scope(local);
+    return pointer_to(local);
+  }
+  Object& old = *live->object;
+  Object* fresh = new_local(current().id, old.size, alignment, old.site);
+  if (fresh == nullptr) cut_run(site_switch(old.site), GapKind::local_limit);
+  quarantine_local(old);
+  make_fresh(*fresh);
+  live->object = fresh;
+  return pointer_to(fresh->address);
+}
+
+void* begin_coroutine_local(Word size, Word alignment) {
+  const Object& local = allocate(size, alignment, Origin::local, /*zeroed=*/false);
+  mark_undefined(local.range());
+  return pointer_to(local.address);
 }
 
 void leave_scope(abi::Site site, Word local) { end_life(site, *object_before(local), Life::out_of_scope); }

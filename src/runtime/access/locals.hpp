@@ -7,6 +7,10 @@ namespace heddle::rt::inline access {
 
 void* begin_local(abi::Site site, void* slot, Word size, Word alignment);
 void enter_scope(Word local);
+/// Enters the scope, and returns the local's address from now on.
+void* renew_local(Word local, Word alignment);
+/// For a local that outlasts its function's return. `leave_scope` ends it, in any thread.
+void* begin_coroutine_local(Word size, Word alignment);
 void leave_scope(abi::Site site, Word local);
 /// Ends `local` and every local that the running thread made after it.
 void end_locals_from(abi::Site site, Word local);
