@@ -1,19 +1,24 @@
-"""heddle beside GenMC, Nidhugg and KLEE, on the workloads that one of them can run."""
+"""heddle beside GenMC, Nidhugg, KLEE and SymCC: CPU time from the source to a verdict, each tool at its best."""
 
 import json
 import math
+import os
 import shutil
 import statistics
 import subprocess
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from measuring import CLANG, HEDDLE, WORKLOADS, Command, instrument, measure, peak_megabytes
+from measuring import HEDDLE, WORKLOADS, Command, instrument, measure, peak_megabytes
 
 TRIES = 3
 PATIENCE_SECONDS = 120
 # A command that takes longer is timed once.
 BRIEF_SECONDS = 15
+# More than any workload reads.
+INPUT_BYTES = 128
 
 
 @dataclass
@@ -21,93 +26,194 @@ class Workload:
     name: str
     size: int
     has_inputs: bool = False
+    has_weak_orders: bool = False
+    # The threads in its array `threads` are interchangeable.
+    has_twins: bool = False
 
     @property
-    def strategy(self) -> str:
-        return "egt" if self.has_inputs else "dpor"
+    def source(self) -> Path:
+        return WORKLOADS / self.name
+
+    @property
+    def define(self) -> str:
+        return f"-DN={self.size}"
 
     def __str__(self) -> str:
         return f"{self.name}, N = {self.size}"
 
 
 COMPARED = (
-    Workload("readers.c", 16), Workload("lock_order.c", 8), Workload("atomic_counter.c", 5),
-    Workload("last_writer.c", 9), Workload("cas_stack.c", 4), Workload("busy_threads.c", 10_000),
-    Workload("bits.c", 15, True), Workload("insertion_sort.c", 5, True), Workload("bst.c", 5, True),
-    Workload("long_concrete.c", 200_000, True))
+    Workload("ring_buffer.c", 8, has_weak_orders=True),
+    Workload("sequence_lock.c", 4, has_weak_orders=True),
+    Workload("linked_queue.c", 4, has_weak_orders=True),
+    Workload("cas_stack.c", 4),
+    Workload("atomic_counter.c", 7, has_twins=True),
+    Workload("busy_threads.c", 10_000),
+    Workload("bits.c", 15, has_inputs=True),
+    Workload("insertion_sort.c", 5, has_inputs=True),
+    Workload("bst.c", 5, has_inputs=True),
+    Workload("long_concrete.c", 200_000, has_inputs=True))
+
+# GenMC sees symmetry only where the program declares it.
+GENMC_TWINS = """#include <genmc.h>
+#include <pthread.h>
+#define pthread_create(id, attributes, routine, argument) \\
+  (*(id) = (id) == threads ? __VERIFIER_spawn(routine, argument) \\
+                           : __VERIFIER_spawn_symmetric(routine, argument, (id)[-1]))
+"""
+KLEE_INPUTS = """void klee_make_symbolic(void *, unsigned long, const char *);
+int __VERIFIER_nondet_int(void) { int x; klee_make_symbolic(&x, sizeof x, "x"); return x; }
+"""
+SYMCC_INPUTS = """#include <stdio.h>
+#include <stdlib.h>
+int __VERIFIER_nondet_int(void) {
+  static FILE *file;
+  int x = 0;
+  if (!file) file = fopen(getenv("SYMCC_INPUT_FILE"), "rb");
+  if (fread(&x, sizeof x, 1, file) != 1) abort();
+  return x;
+}
+"""
 
 
-def peer_commands(scratch: Path, workload: Workload) -> dict[str, list[Command]]:
-    """By the name of the peer's program, what takes it from the source to a verdict."""
-    source, define = WORKLOADS / workload.name, f"-DN={workload.size}"
-    if not workload.has_inputs:
-        return {"genmc": [["genmc", "--sc", "--disable-estimation", "--", define, source]],
-                "nidhuggc": [["nidhuggc", "-O1", define, "--", "--sc", "--no-check-mutex-init", "--optimal", source]]}
-    harness, bitcode = scratch / "harness.c", scratch / "harness.bc"
-    harness.write_text(f'#include "{source}"\n'
-                       "void klee_make_symbolic(void *, unsigned long, const char *);\n"
-                       'int __VERIFIER_nondet_int(void) { int x; klee_make_symbolic(&x, sizeof x, "x"); return x; }\n')
-    # The `clang` on PATH must be the one that KLEE was built with.
-    return {"klee": [["clang", "-O1", "-g", "-emit-llvm", "-c", define, harness, "-o", bitcode],
-                     ["klee", "--search=dfs", "--write-no-tests", bitcode]]}
+@dataclass
+class Task:
+    """What a peer is given."""
+    workload: Workload
+    scratch: Path
+    # As heddle counted them.
+    executions: int
+
+    def with_prelude(self, prelude: str) -> Path:
+        harness = self.scratch / "harness.c"
+        harness.write_text(f'{prelude}#include "{self.workload.source}"\n')
+        return harness
 
 
-def cpu_seconds(command: Command) -> float:
+def cpu_seconds(command: Command, patience: float | None = PATIENCE_SECONDS) -> float:
     def once() -> float:
-        return measure(command, 1, timeout=PATIENCE_SECONDS).cpu
+        return measure(command, 1, timeout=patience).cpu
 
     first = once()
     return first if first > BRIEF_SECONDS else statistics.median([first, *(once() for _ in range(TRIES - 1))])
 
 
-def heddle_command(scratch: Path, workload: Workload, *program: str | Path) -> Command:
-    return [HEDDLE, "check", *program, "--strategy", workload.strategy, "-j", "1", "--time", "10m",
-            "--require-verified", "--out", scratch / "out"]
+def genmc(task: Task) -> float:
+    source = task.with_prelude(GENMC_TWINS) if task.workload.has_twins else task.workload.source
+    return cpu_seconds(["genmc", "--rc11", "--disable-estimation", "--", task.workload.define, source])
 
 
-def native_seconds(scratch: Path, workload: Workload) -> float:
-    zero = scratch / "zero.c"
-    zero.write_text("int __VERIFIER_nondet_int(void) { return 0; }\n")
-    measure([CLANG, "-O2", "-pthread", f"-DN={workload.size}", WORKLOADS / workload.name, zero,
-             "-o", scratch / "native"], 1)
-    return measure([scratch / "native"], 50).cpu
+def nidhugg(task: Task) -> float:
+    return cpu_seconds(["nidhuggc", "-O1", task.workload.define, "--", "--sc", "--no-check-mutex-init", "--rf",
+                        task.workload.source])
+
+
+def klee(task: Task) -> float:
+    """The `clang` on PATH must be the one that KLEE was built with."""
+    bitcode = task.scratch / "harness.bc"
+    compiling = cpu_seconds(["clang", "-O1", "-g", "-emit-llvm", "-c", task.workload.define,
+                             task.with_prelude(KLEE_INPUTS), "-o", bitcode])
+    return compiling + cpu_seconds(["klee", "--search=dfs", "--write-no-tests", bitcode])
+
+
+def symcc(task: Task) -> float:
+    """SymCC has no search of its own. It is charged for one run on each path, which is the least that any needs."""
+    program, given, found = (task.scratch / name for name in ("symcc-program", "symcc-input", "symcc-output"))
+    seconds = cpu_seconds(["symcc", "-O2", task.workload.define, task.with_prelude(SYMCC_INPUTS), "-o", program])
+    found.mkdir(exist_ok=True)
+    os.environ.update(SYMCC_INPUT_FILE=str(given), SYMCC_OUTPUT_DIR=str(found))
+    contents = bytes(INPUT_BYTES)
+    seen, waiting = {contents}, deque[bytes]()
+    for _ in range(task.executions):
+        given.write_bytes(contents)
+        seconds += measure([program], 1, timeout=PATIENCE_SECONDS).cpu
+        if seconds > PATIENCE_SECONDS:
+            raise subprocess.TimeoutExpired([program], PATIENCE_SECONDS)
+        for file in sorted(found.iterdir()):
+            if (new := file.read_bytes()) not in seen:
+                seen.add(new)
+                waiting.append(new)
+            file.unlink()
+        contents = waiting.popleft() if waiting else contents
+    return seconds
+
+
+@dataclass
+class Peer:
+    name: str
+    program: str
+    seconds_for: Callable[[Task], float]
+    can_check: Callable[[Workload], bool]
+
+
+PEERS = (
+    Peer("GenMC", "genmc", genmc, lambda workload: not workload.has_inputs),
+    # It knows no C11, and sequential consistency would be an easier problem.
+    Peer("Nidhugg", "nidhuggc", nidhugg, lambda workload: not workload.has_inputs and not workload.has_weak_orders),
+    Peer("KLEE", "klee", klee, lambda workload: workload.has_inputs),
+    Peer("SymCC", "symcc", symcc, lambda workload: workload.has_inputs))
+
+
+@dataclass
+class Result:
+    text: str
+    # None if the peer has given no verdict and did not run out of time.
+    seconds: float | None = None
+    # The peer's true time might be higher.
+    is_cut: bool = False
+
+
+def result_of(peer: Peer, task: Task) -> Result:
+    if not shutil.which(peer.program):
+        return Result("missing")
+    try:
+        seconds = peer.seconds_for(task)
+        return Result(f"{seconds:.2f}", seconds)
+    except subprocess.TimeoutExpired:
+        return Result(f"> {PATIENCE_SECONDS}", PATIENCE_SECONDS, is_cut=True)
+    except subprocess.CalledProcessError:
+        return Result("failed")
+
+
+def heddle_command(scratch: Path, *arguments: str | Path) -> Command:
+    return [HEDDLE, "check", *arguments, "-j", "1", "--time", "10m", "--out", scratch / "out"]
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def compare(scratch: Path, workload: Workload) -> float | None:
-    """Prints a line, and returns how many times as long the fastest peer took."""
-    ours = cpu_seconds(heddle_command(scratch, workload, WORKLOADS / workload.name, f"-DN={workload.size}"))
-    executions = json.loads((scratch / "out/report.json").read_text())["stats"]["executions"]
-    native = native_seconds(scratch, workload) * executions
-    line = (f"{workload}: {executions} executions; heddle {ours:.2f} s;"
-            f" as many native runs {native:.2f} s ({native / ours:.1f} times)")
-    ratios = []
-    for peer, commands in peer_commands(scratch, workload).items():
-        if not shutil.which(peer):
-            continue
-        try:
-            theirs = sum(map(cpu_seconds, commands))
-            ratios.append(theirs / ours)
-            line += f"; {peer} {theirs:.2f} s ({ratios[-1]:.1f} times)"
-        except subprocess.TimeoutExpired:
-            line += f"; {peer} over {PATIENCE_SECONDS} s"
-        except subprocess.CalledProcessError:
-            line += f"; {peer} failed"
-    print(line, flush=True)
-    return min(ratios, default=None)
+    """Prints a row, and returns how many times as long the fastest peer took."""
+    ours = cpu_seconds(heddle_command(scratch, workload.source, workload.define, "--require-verified"), None)
+    stats = json.loads((scratch / "out/report.json").read_text())["stats"]
+    task = Task(workload, scratch, stats["exhaustive_executions"])
+    results = [result_of(peer, task) if peer.can_check(workload) else Result("") for peer in PEERS]
+    seconds, is_cut = min(((each.seconds, each.is_cut) for each in results if each.seconds is not None),
+                          default=(None, False))
+    ratio = None if seconds is None else seconds / ours
+    shown = "" if ratio is None else f"{'> ' if is_cut else ''}{ratio:.1f}"
+    print_row(f"`{workload.name}`", f"{workload.size:,}", f"{task.executions:,}", f"{stats['runs']:,}", f"{ours:.2f}",
+              *(result.text for result in results), shown)
+    return ratio
 
 
 def peers(scratch: Path) -> None:
-    """Whole checks, beside native runs and beside GenMC, Nidhugg and KLEE where they are on PATH."""
+    """Whole checks with default options, beside the best mode of GenMC, Nidhugg, KLEE and SymCC."""
+    figures = ("N", "executions", "runs", "heddle", *(peer.name for peer in PEERS), "fastest peer / heddle")
+    print_row("workload", *figures)
+    print_row("---", *("--:" for _ in figures))
     ratios = [ratio for workload in COMPARED if (ratio := compare(scratch, workload)) is not None]
-    if not ratios:
-        print("none of genmc, nidhuggc and klee is on PATH and gave a result")
-        return
-    print(f"against the fastest peer on each of {len(ratios)} workloads:"
-          f" geometric mean {math.prod(ratios) ** (1 / len(ratios)):.1f} times, least {min(ratios):.1f} times")
+    for peer in PEERS:
+        if not shutil.which(peer.program):
+            print(f"{peer.name} is missing: there is no {peer.program} on PATH")
+    if ratios:
+        print(f"against the fastest peer that is installed, on {len(ratios)} of {len(COMPARED)} workloads:"
+              f" geometric mean {math.prod(ratios) ** (1 / len(ratios)):.1f} times, least {min(ratios):.1f} times")
 
 
 def memory(scratch: Path) -> None:
-    """The peak memory of heddle check and the program's processes together."""
+    """The peak memory of heddle check and the program's processes together, over at most 100,000 runs."""
     for workload in (*COMPARED, Workload("inputs_and_locks.c", 6)):
-        program = instrument(scratch, workload.name, workload.size)
-        print(f"{workload}: {peak_megabytes(heddle_command(scratch, workload, program)):.0f} MB", flush=True)
+        command = heddle_command(scratch, instrument(scratch, workload.name, workload.size), "--max-runs", "100000")
+        print(f"{workload}: {peak_megabytes(command):.0f} MB", flush=True)

@@ -13,10 +13,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from compiling import compiling
 from kernel import event_loop, holdings
 from measuring import (CLANG, HEDDLE, ROOT, WORKLOADS, Command, instrument, measure, measure_in_turn, native_start,
                        peak_megabytes, search)
 from peers import memory, peers
+from portfolio import portfolio
 
 SCALING_WORKLOADS = (("lock_order.c", 9), ("bits.c", 20))
 
@@ -96,13 +98,6 @@ def growth(scratch: Path) -> None:
         (short, small), (long, large) = figures
         print(f"{workload}, N = {size}: {short:.2f} s and {small:.1f} MB, then {long:.2f} s and {large:.1f} MB;"
               f" {long / short:.1f} times the time, {large / small:.2f} times the memory", flush=True)
-
-
-def portfolio(scratch: Path) -> None:
-    """auto against graph alone, on programs that can be exhausted."""
-    for workload, size in (("atomic_counter.c", 6), ("ring_buffer.c", 6), ("inputs_and_locks.c", 5), ("bits.c", 13)):
-        graph, auto = (search(scratch, workload, size, "--strategy", name)[0].cpu for name in ("graph", "auto"))
-        print(f"{workload}, N = {size}: graph {graph:.2f} s, auto {auto:.2f} s, {auto / graph:.2f} times", flush=True)
 
 
 def both(scratch: Path) -> None:
@@ -209,6 +204,7 @@ def guided(_scratch: Path) -> None:
 
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
+    "compiling": compiling,
     "executions": executions, "growth": growth, "portfolio": portfolio, "concrete": concrete,
     "checkpoints": checkpoints, "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units,
     "peers": peers, "memory": memory, "both": both, "solver": solver, "interference": interference, "guided": guided,
