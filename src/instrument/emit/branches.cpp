@@ -30,13 +30,16 @@ void instrument_branch(Context& context, BranchInst& branch) {
   const auto decide = [](Emitter& out, ArrayRef<Value*> arguments) {
     const auto [site, value, shadow] = unpack<3>(arguments);
     const auto ask = [&] {
-      return Values{out.CreateIsNotNull(out.call(HEDDLE_HOOK(branch), {site, shadow}))};
+      Value* holds = out.CreateIsNotNull(out.call(HEDDLE_HOOK(branch), {site, shadow}));
+      return Values{out.CreateZExt(holds, value->getType())};
     };
     return out.if_rarely(out.any(shadow), ask, value);
   };
+  // FastISel cannot make a call that returns a single bit.
+  Value* word = context.out.CreateZExt(condition.value, context.out.getInt32Ty());
   const Values decided =
-      context.out.fast_path("branch", {site_of(context, branch), condition.value, condition.shadow}, decide);
-  branch.setCondition(decided.front());
+      context.out.fast_path("branch", {site_of(context, branch), word, condition.shadow}, decide);
+  branch.setCondition(context.out.CreateIsNotNull(decided.front()));
 }
 
 void instrument_switch(Context& context, SwitchInst& choice) {

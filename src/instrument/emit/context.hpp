@@ -1,6 +1,7 @@
 #pragma once
 
 #include "instrument/emit/emitter.hpp"
+#include "instrument/emit/field_addresses.hpp"
 #include "instrument/emit/shadows.hpp"
 #include "instrument/site_table.hpp"
 
@@ -9,7 +10,11 @@ namespace heddle::instrument {
 /// What the parts that instrument one function share.
 struct Context {
   Context(Function& instrumented, SiteTable& table)
-      : function(instrumented), sites(table), out(&*after_locals(instrumented)), shadows(instrumented, out) {}
+      : function(instrumented),
+        sites(table),
+        out(&*after_locals(instrumented)),
+        shadows(instrumented, out),
+        fields(instrumented) {}
 
   /// Adds a site to the current block, and returns it as the hooks take it.
   Value* new_site(SiteKind kind, const Instruction& place) {
@@ -27,6 +32,7 @@ struct Context {
   SiteTable& sites;
   Emitter out;
   Shadows shadows;
+  FieldAddresses fields;
   /// The block of the program map that holds the instruction at hand.
   SiteId block = SiteId::none;
 };

@@ -116,6 +116,10 @@ class FunctionInstrumenter {
   void visit(Instruction& instruction) {
     instrument_address_use(context_.out, instruction);
     if (instruction.isIntDivRem()) guard_division(instruction);
+    if (context_.fields.contains(&instruction)) {
+      context_.shadows.prepare_for(instruction);
+      return;
+    }
     if (Expressions::can_express(instruction)) {
       const bool may_overflow = instruction.hasMetadata(metadata::signed_arithmetic);
       Value* overflow_site = may_overflow ? context_.new_site(SiteKind::arithmetic, instruction) : nullptr;

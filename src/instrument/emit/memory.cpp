@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 
+#include "instrument/emit/expressions.hpp"
 #include "trace/event.hpp"
 
 namespace heddle::instrument {
@@ -11,6 +12,35 @@ namespace {
 Value* base_of(Value* address) {
   while (auto* part = dyn_cast<GEPOperator>(address)) address = part->getPointerOperand();
   return address;
+}
+
+/// Where a plain access goes.
+struct Place {
+  Value* address;
+  Value* base;
+  Value* shadow;
+  /// The shadow is that of `base`, which is a fixed distance away.
+  bool is_field;
+};
+
+Place place_of(Context& context, Value* address) {
+  Value* base = base_of(address);
+  if (!context.fields.contains(address))
+    return {address, base, context.shadows.shadowed(address).shadow, false};
+  const bool is_at_base = split_pointer(address, context.function.getDataLayout()).offset == 0;
+  return {address, base, context.shadows.shadowed(base).shadow, !is_at_base};
+}
+
+Value* shadow_of_address(Emitter& out, const Place& place) {
+  if (!place.is_field) return place.shadow;
+  const auto add_distance = [&] {
+    Value* distance = out.CreateSub(to_bits(out, place.address), to_bits(out, place.base));
+    Expressions expressions(out);
+    expressions.assume(place.base, place.shadow);
+    expressions.assume(distance, out.no_shadow());
+    return expressions.shadows_of(out.CreateGEP(out.getInt8Ty(), place.base, distance));
+  };
+  return out.if_rarely(out.any(place.shadow), add_distance, place.shadow).front();
 }
 
 /// Whether some byte of an access lacks a bit of `tag`.
@@ -134,9 +164,11 @@ void instrument_load(Context& context, LoadInst& load) {
     return;
   }
   Type* bits = context.out.getIntNTy(width_of(&load));
+  const Place place = place_of(context, load.getPointerOperand());
   const auto access = [&](Emitter& out, ArrayRef<Value*> arguments) {
-    const auto [site, address, address_shadow, base] = unpack<4>(arguments);
+    const auto [site, address, place_shadow, base] = unpack<4>(arguments);
     const auto through_runtime = [&] {
+      Value* address_shadow = shadow_of_address(out, {address, base, place_shadow, place.is_field});
       const Shadowed loaded = out.call_load(site, {address, address_shadow}, width_of(bits) / 8, base);
       return Values{loaded.value, loaded.shadow};
     };
@@ -144,13 +176,12 @@ void instrument_load(Context& context, LoadInst& load) {
       return Values{out.CreateAlignedLoad(bits, address, Align(1), is_volatile), out.no_shadow()};
     };
     Value* is_guarded = lacks_tag(out, address, bits, abi::tag_readable);
-    return out.if_else(out.either(is_guarded, out.any(address_shadow)), through_runtime, directly);
+    return out.if_else(out.either(is_guarded, out.any(place_shadow)), through_runtime, directly);
   };
-  const Shadowed pointer = context.shadows.shadowed(load.getPointerOperand());
-  const Values inputs{context.new_site(SiteKind::load, load), pointer.value, pointer.shadow,
-                      base_of(pointer.value)};
+  const Values inputs{context.new_site(SiteKind::load, load), place.address, place.shadow, place.base};
+  const StringRef name = place.is_field ? "load_field" : "load";
   const auto [loaded, shadow] =
-      unpack<2>(context.out.fast_path("load" + Twine(width_of(bits)), inputs, access));
+      unpack<2>(context.out.fast_path(name + Twine(width_of(bits)), inputs, access));
   Value* value = from_bits(context.out, loaded, load.getType());
   context.shadows.set(value, shadow);
   replace(load, value);
@@ -160,9 +191,11 @@ void instrument_store(Context& context, StoreInst& store) {
   const bool is_volatile = store.isVolatile();
   const bool is_vtable = store.hasMetadata(metadata::stores_vtable);
   const Hook hook = is_vtable ? HEDDLE_HOOK(store_vtable) : HEDDLE_HOOK(store);
+  const Place place = place_of(context, store.getPointerOperand());
   const auto access = [&](Emitter& out, ArrayRef<Value*> arguments) {
-    const auto [site, address, address_shadow, base, value, shadow] = unpack<6>(arguments);
+    const auto [site, address, place_shadow, base, value, shadow] = unpack<6>(arguments);
     const auto through_runtime = [&] {
+      Value* address_shadow = shadow_of_address(out, {address, base, place_shadow, place.is_field});
       Value* size = out.getInt64(width_of(value) / 8);
       out.call(hook, {site, address, address_shadow, size, base, value, shadow});
       return Values{};
@@ -172,15 +205,13 @@ void instrument_store(Context& context, StoreInst& store) {
       return Values{};
     };
     Value* is_guarded = lacks_tag(out, address, value->getType(), abi::tag_writable);
-    return out.if_else(out.either(is_guarded, out.any({address_shadow, shadow})), through_runtime, directly);
+    return out.if_else(out.either(is_guarded, out.any({place_shadow, shadow})), through_runtime, directly);
   };
-  const Shadowed pointer = context.shadows.shadowed(store.getPointerOperand());
   const Shadowed stored = context.shadows.shadowed(store.getValueOperand());
   Value* site = context.new_site(SiteKind::store, store);
   Value* bits = to_bits(context.out, stored.value);
-  context.out.fast_path(is_vtable ? "store_vtable" : "store",
-                        {site, pointer.value, pointer.shadow, base_of(pointer.value), bits, stored.shadow},
-                        access);
+  context.out.fast_path(Twine(is_vtable ? "store_vtable" : "store") + (place.is_field ? "_field" : ""),
+                        {site, place.address, place.shadow, place.base, bits, stored.shadow}, access);
   replace(store, nullptr);
 }
 
