@@ -2,6 +2,7 @@
 #include <functional>
 #include <vector>
 
+#include "search/auto/allowance.hpp"
 #include "search/auto/space_estimate.hpp"
 #include "search/flip/bounded.hpp"
 #include "search/graph/graph.hpp"
@@ -16,8 +17,6 @@ namespace {
 using solver::Solver;
 using solver::SolverStatistics;
 
-/// Work is counted, not timed, so that a search repeats. The unit is one event of a run.
-using Effort = double;
 constexpr Effort effort_per_run = 30;
 constexpr Effort effort_per_unrecorded_step = 0.25;
 constexpr Effort effort_per_node = 0.25;
@@ -25,11 +24,10 @@ constexpr Effort effort_per_query = 10;
 constexpr Effort effort_per_smt_call = 5'000;
 constexpr Effort effort_per_timeout = 50'000'000;
 
-/// How long a member keeps the runner, and how long `graph` has it to itself at first.
+/// How long a member keeps the runner.
 constexpr Effort turn_length = 2'000;
-constexpr Effort head_start = 20'000;
-/// What the others may spend for each unit of `graph`'s. Their runs cost more than their events say.
-constexpr double others_share = 0.25;
+/// A search that covers new code is expected to last at least so many times as long as it has.
+constexpr double length_after_new_code = 4;
 /// Several minutes' worth. A space that needs more is not going to be exhausted.
 constexpr Effort out_of_reach = 2e9;
 
@@ -77,11 +75,10 @@ struct Member {
 
 /// A portfolio led by `graph`.
 ///
-/// While `graph` might end, it has four fifths of the effort, so a proof comes little later than with it
-/// alone. The others share the rest by stride scheduling, with more for whichever has lately covered new
-/// code. When the samples show that the space is out of reach, `graph` becomes one member among them. All
-/// share the solver and its caches and the watched memory, and each observes the others' runs that covered
-/// new code or raced.
+/// While `graph` might end, it has most of the effort. The others share `allowance_beside_leader` by stride
+/// scheduling, with more for whichever has lately covered new code. When the samples show that the space is
+/// out of reach, `graph` becomes one member among them. All share the solver and its caches and the watched
+/// memory, and each observes the others' runs that covered new code or raced.
 class Portfolio final : public Strategy {
  public:
   explicit Portfolio(SearchContext& context);
@@ -95,6 +92,8 @@ class Portfolio final : public Strategy {
  private:
   Member& leader() { return members_.front(); }
   [[nodiscard]] bool can_run(const Member& member) const;
+  [[nodiscard]] Effort leader_effort_per_run() const { return leader_effort_ / std::max(leader_runs_, 1.0); }
+  [[nodiscard]] Effort expected_leader_effort() const;
   void end_turn();
   Member& next_member();
 
@@ -112,6 +111,9 @@ class Portfolio final : public Strategy {
   Effort others_effort_ = 0;
   Effort solver_effort_ = 0;
   double leader_runs_ = 0;
+  Effort leader_effort_at_new_code_ = 0;
+  /// Of one of the leader's runs.
+  double symmetries_ = 1;
   /// The pass of the member that was picked last.
   double pass_ = 0;
   SpaceEstimate space_;
@@ -172,6 +174,11 @@ const Test* Portfolio::propose() {
   return nullptr;
 }
 
+Effort Portfolio::expected_leader_effort() const {
+  const Effort by_samples = threads_ > 1 ? space_.most_classes(symmetries_) * leader_effort_per_run() : 0;
+  return std::max(length_after_new_code * leader_effort_at_new_code_, by_samples);
+}
+
 void Portfolio::end_turn() {
   const Effort solver_effort = effort_of(context_.solver);
   const Effort effort = turn_effort_ + solver_effort - solver_effort_;
@@ -185,14 +192,15 @@ void Portfolio::end_turn() {
   current_->pass += effort / (current_->weight * (1 + current_->bonus));
   current_->bonus *= bonus_kept;
 
-  if (!is_out_of_reach_ && space_.classes() * leader_effort_ > out_of_reach * leader_runs_) {
+  if (!is_out_of_reach_ && space_.classes(symmetries_) * leader_effort_per_run() > out_of_reach) {
     is_out_of_reach_ = true;
     leader().pass = pass_;
   }
 }
 
 Member& Portfolio::next_member() {
-  if (!is_out_of_reach_ && (leader_effort_ < head_start || others_effort_ >= others_share * leader_effort_))
+  if (!is_out_of_reach_ &&
+      others_effort_ >= allowance_beside_leader(leader_effort_, expected_leader_effort()))
     return leader();
   Member* next = is_out_of_reach_ ? &leader() : nullptr;
   for (Member& member : std::span(members_).subspan(1)) {
@@ -214,12 +222,15 @@ void Portfolio::learn(const Trace& trace) {
   current_->strategy->learn(trace);
   current_->runs++;
   if (current_ == &leader()) leader_runs_++;
+  const bool begins_turn = turn_effort_ == 0;
+  if (current_ == &leader() && begins_turn) symmetries_ = count_symmetries(trace);
   turn_effort_ += effort_per_run + trace.events.size() + effort_per_node * trace.nodes.size();
   turn_effort_ += effort_per_unrecorded_step * trace.unrecorded_steps;
   threads_ = std::max(threads_, trace.threads.size());
   has_decisions_ = has_decisions_ || !trace.inputs.empty();
 
   if (!has_all_steps || (trace.covered.empty() && !trace.outgrows_watch_set())) return;
+  leader_effort_at_new_code_ = leader_effort_;
   current_->bonus = std::min(current_->bonus + 1, max_bonus);
   for (const Member& member : members_)
     if (&member != current_ && member.strategy && !member.has_ended) member.strategy->observe(trace);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -16,6 +17,7 @@ using solver::hash_of;
 constexpr std::size_t max_recent = 4096;
 constexpr std::uint64_t least_comparisons = 32;
 constexpr double differences_per_choice = 3;
+constexpr double fewest_differences_per_choice = 2;
 constexpr double max_choices = 64;
 
 /// A hash for each event. The write that each step found stands for the order of conflicting steps.
@@ -41,7 +43,8 @@ void SpaceEstimate::add(const Trace& trace) {
   pairs_ += recent_.size();
   repeats_ += alike.size();
   recent_.insert(alike.end(), hash);
-  if (repeats_ > 0) return;
+  fprintf(stderr, "D %lu %.1f %lu %.0f %zu\n", comparisons_, differences_ / (comparisons_ + 1e-9), repeats_,
+          classes(1), events.size());
 
   if (!last_events_.empty()) {
     comparisons_++;
@@ -52,12 +55,36 @@ void SpaceEstimate::add(const Trace& trace) {
   last_events_ = std::move(events);
 }
 
-double SpaceEstimate::classes() const {
-  const double by_repeats = static_cast<double>(pairs_) / static_cast<double>(repeats_ + 1);
+double SpaceEstimate::classes(double symmetries) const {
+  const double by_repeats = static_cast<double>(pairs_) / static_cast<double>(repeats_ + 1) / symmetries;
   if (repeats_ > 0 || comparisons_ < least_comparisons) return by_repeats;
-  const double choices =
-      static_cast<double>(differences_) / static_cast<double>(comparisons_) / differences_per_choice;
-  return std::max(by_repeats, std::exp2(std::min(choices, max_choices)));
+  return std::max(by_repeats, classes_by_differences(differences_per_choice));
+}
+
+double SpaceEstimate::most_classes(double symmetries) const {
+  // With twins, the samples need not repeat before a whole search has ended.
+  if (repeats_ == 0 && symmetries == 1) return std::numeric_limits<double>::infinity();
+  return std::max(classes(symmetries), classes_by_differences(fewest_differences_per_choice));
+}
+
+double SpaceEstimate::classes_by_differences(double per_choice) const {
+  if (comparisons_ == 0) return 0;
+  const double choices = static_cast<double>(differences_) / static_cast<double>(comparisons_) / per_choice;
+  return std::exp2(std::min(choices, max_choices));
+}
+
+double count_symmetries(const Trace& trace) {
+  // By thread: how many twins it has before it. Each follows the one just before it.
+  std::vector<std::size_t> elders(trace.threads.size());
+  double symmetries = 1;
+  for (const Event& event : trace.events) {
+    if (event.kind != EventKind::follow || event.source == EventId::none) continue;
+    std::size_t& count = elders[index(event.thread)];
+    if (count != 0) continue;
+    count = elders[index(trace[event.source].thread)] + 1;
+    symmetries *= static_cast<double>(count + 1);
+  }
+  return symmetries;
 }
 
 }  // namespace heddle::search

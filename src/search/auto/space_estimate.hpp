@@ -16,13 +16,18 @@ class SpaceEstimate {
  public:
   /// Takes a run whose whole schedule was drawn at random.
   void add(const Trace& trace);
-  [[nodiscard]] double classes() const;
+  /// Random runs tell apart the `symmetries` classes that differ only in which twin did what.
+  [[nodiscard]] double classes(double symmetries) const;
+  /// A guess that errs on the high side, for a decision that costs little if it is wrong.
+  [[nodiscard]] double most_classes(double symmetries) const;
 
   static void transfer(auto& codec, auto& estimate) {
     codec(estimate.recent_, estimate.pairs_, estimate.repeats_, estimate.comparisons_, estimate.differences_);
   }
 
  private:
+  [[nodiscard]] double classes_by_differences(double per_choice) const;
+
   /// Hashes of classes, sorted.
   std::vector<std::uint64_t> recent_;
   /// Pairs of samples that were compared, and those that were of one class.
@@ -33,5 +38,8 @@ class SpaceEstimate {
   std::uint64_t comparisons_ = 0;
   std::uint64_t differences_ = 0;
 };
+
+/// In how many ways the run's twins can change places.
+double count_symmetries(const Trace& trace);
 
 }  // namespace heddle::search
