@@ -3,12 +3,19 @@ target_compile_definitions(heddle_report PRIVATE HEDDLE_VERSION="${PROJECT_VERSI
 # Nothing here is on the path of a run, and the JSON library is slow to optimise.
 target_compile_options(heddle_report PRIVATE $<$<CONFIG:Release>:-O1>)
 
-# The page's own files become string literals.
-foreach(part report.html report.css report.js)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${part})
-  file(READ page/${part} text)
-  file(CONFIGURE OUTPUT embedded/${part}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
-endforeach()
+# Joins files of the page into one string literal.
+function(embed name)
+  set(text "")
+  foreach(part IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${part})
+    file(READ page/${part} contents)
+    string(APPEND text "${contents}")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
+endfunction()
+embed(report.html report.html)
+embed(report.css report.css)
+embed(report.js elements.js folding.js lanes.js interleaving.js heap.js finding.js tests.js coverage.js main.js)
 
 # Rows of `{number, "name"}`, from the kernel's own list.
 find_file(SYSTEM_CALL_LIST asm/unistd_64.h REQUIRED)

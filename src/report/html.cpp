@@ -1,5 +1,7 @@
 // report.html is page/report.html with its style, its script and the report as JSON put in. The script makes
 // the page from that with text nodes alone, so nothing that the program holds or prints can become markup.
+#include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "report/delay.hpp"
@@ -22,10 +24,26 @@ constexpr const char* page_script =
 #include "report.js.inc"
     ;
 
+std::string shell_words(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text += (text.empty() ? "" : " ") + shell_word(word);
+  return printable(text);
+}
+
+/// Empty if the command line shows them all, as it does not after a merge.
+std::string other_compiler_options(const Report& report) {
+  std::string typed;
+  for (const std::string& word : report.command) typed += word;
+  const auto is_typed = [&](const std::string& option) { return typed.find(option) != std::string::npos; };
+  return std::ranges::all_of(report.compiler_options, is_typed) ? "" : shell_words(report.compiler_options);
+}
+
 class PageData {
  public:
-  explicit PageData(const Report& report) {
+  explicit PageData(const Report& report) : folder_(report.output_folder) {
     data_ = {{"subject", printable(report.subject)},
+             {"command", "heddle " + shell_words(report.command)},
+             {"otherCompilerOptions", other_compiler_options(report)},
              {"strategy", report.strategy},
              {"verdict", name_of(report.verdict)},
              {"reasons", printable(report.reasons)},
@@ -34,14 +52,15 @@ class PageData {
              {"stats", report.stats},
              {"seconds", report.search_seconds},
              {"findings", Json::array()},
+             {"suppressed", Json::array()},
              {"tests", Json::array()},
              {"targets", Json::array()},
              {"files", Json::array()},
              {"words", Json::array()}};
     for (const Finding& finding : report.findings) data_["findings"].push_back(finding_json(finding));
-    for (const TestResult& test : report.tests)
-      data_["tests"].push_back(
-          {{"name", printable(test.name)}, {"verdict", name_of(test.verdict)}, {"runs", test.runs}});
+    for (const SuppressedFinding& each : report.suppressed)
+      data_["suppressed"].push_back(suppressed_json(each));
+    for (const TestResult& test : report.tests) data_["tests"].push_back(test_json(test));
     for (const TargetStatus& target : report.targets)
       data_["targets"].push_back({{"summary", target_text(target)},
                                   {"trace", waypoints(target.trace)},
@@ -59,6 +78,20 @@ class PageData {
     Json result = Json::array();
     for (const Waypoint& each : list) result.push_back(place_text(each.place) + ": " + printable(each.what));
     return result;
+  }
+
+  static Json suppressed_json(const SuppressedFinding& finding) {
+    Json places = Json::array();
+    for (const SourceLine& place : finding.places) places.push_back(place_text(place));
+    return {{"kind", name_of(finding.kind)}, {"by", printable(finding.by)}, {"places", places}};
+  }
+
+  static Json test_json(const TestResult& test) {
+    return {{"name", printable(test.name)},
+            {"verdict", name_of(test.verdict)},
+            {"reasons", printable(test.reasons)},
+            {"runs", test.runs},
+            {"seconds", test.seconds}};
   }
 
   /// -1 for none.
@@ -90,11 +123,22 @@ class PageData {
   }
 
   Json step_json(const Step& step) {
-    std::string locks;
-    for (const std::string& lock : step.locks) append_item(locks, lock);
+    Json locks = Json::array();
+    for (const std::string& lock : step.locks) locks.push_back(intern_text(lock));
     return Json::array({step.thread, intern_text(marked_action(step)), intern_file(step.place),
-                        step.place.line, row_json(step.source), intern_text(locks), step.preempts ? 1 : 0,
-                        step.fails ? 1 : 0, row_json(step.missed)});
+                        step.place.line, row_json(step.source), locks, step.preempts ? 1 : 0,
+                        step.fails ? 1 : 0, row_json(step.missed), step.is_other_side ? 1 : 0});
+  }
+
+  Json stack_json(const CallStack& stack) {
+    Json frames = Json::array();
+    for (const SourceLine& frame : stack.frames)
+      frames.push_back({{"file", intern_file(frame)},
+                        {"line", frame.line},
+                        {"function", printable(frame.function)},
+                        {"inUserCode", frame.in_user_code},
+                        {"isOwn", &frame == &stack.own_frame()}});
+    return {{"title", printable(stack.title)}, {"frames", frames}};
   }
 
   Json weak_memory_json(const Finding& finding) {
@@ -114,9 +158,10 @@ class PageData {
 
   Json finding_json(const Finding& finding) {
     Json result = {{"kind", name_of(finding.kind)},
-                   {"message", printable(finding.message)},
+                   {"message", printable(trimmed(finding.message))},
                    {"test", printable(finding.test)},
-                   {"witness", finding.witness},
+                   {"isKnown", finding.is_known},
+                   {"replay", "heddle replay " + shell_words({(folder_ / finding.witness).string()})},
                    {"inputs", values(finding.inputs)},
                    {"output", printable(marked_output(finding.output, finding.dropped_output_lines))},
                    {"weakMemory", weak_memory_json(finding)},
@@ -127,14 +172,7 @@ class PageData {
     for (const InputObject& object : finding.objects)
       result["objects"].push_back(
           {{"name", object.name}, {"type", printable(object.type)}, {"fields", values(object.fields)}});
-    for (const CallStack& stack : finding.stacks) {
-      Json frames = Json::array();
-      for (const SourceLine& frame : stack.frames)
-        if (frame.in_user_code || &frame == &stack.own_frame())
-          frames.push_back(
-              {{"file", intern_file(frame)}, {"line", frame.line}, {"function", printable(frame.function)}});
-      result["stacks"].push_back({{"title", printable(stack.title)}, {"frames", frames}});
-    }
+    for (const CallStack& stack : finding.stacks) result["stacks"].push_back(stack_json(stack));
     for (const Step& step : finding.steps) result["steps"].push_back(step_json(step));
     return result;
   }
@@ -157,6 +195,7 @@ class PageData {
     data_["coverage"] = std::move(result);
   }
 
+  std::filesystem::path folder_;
   Json data_;
   SourceText sources_;
   std::map<std::string, std::size_t> files_;
