@@ -77,6 +77,9 @@ class SystematicSearch : public Strategy {
   Test test_;
 
  private:
+  /// It decides itself which tasks are run.
+  friend class TreeEstimate;
+
   void queue_new_tasks();
   void drop_tasks();
   void start_over();
