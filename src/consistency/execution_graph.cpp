@@ -220,6 +220,11 @@ void ExecutionGraph::add_fence(const Event& event) {
 }
 
 void ExecutionGraph::add_dependencies(Clock past, bool are_synchronising) {
+  // The latest step mostly comes after the others. Learning them in turn would make a view for each thread.
+  Position latest = 0;
+  for (const Position end : are_synchronising ? past : Clock{})
+    if (end <= last()) latest = std::max(latest, end);
+  if (latest != 0) add_synchronising_dependency(latest - 1);
   for (const Position end : past) {
     if (end == 0 || end > last() || happens_before(end - 1, last())) continue;
     dependencies_.push_back({end - 1, last()});
@@ -290,9 +295,15 @@ void ExecutionGraph::synchronise_through_object(const Event& event) {
 }
 
 void ExecutionGraph::acquire_from_overlapping(Range footprint) {
-  if (std::ranges::find(call_footprints_, footprint) == call_footprints_.end())
-    call_footprints_.push_back(footprint);
-  for (const Range other : call_footprints_) {
+  const auto same_start = std::ranges::equal_range(call_footprints_, footprint.address, {}, &Range::address);
+  if (std::ranges::find(same_start, footprint) == same_start.end())
+    call_footprints_.insert(same_start.end(), footprint);
+  widest_call_ = std::max(widest_call_, footprint.size);
+  const auto first_from = [&](std::uint64_t address) {
+    return std::ranges::lower_bound(call_footprints_, address, {}, &Range::address);
+  };
+  const std::uint64_t lowest = footprint.address - std::min(footprint.address, widest_call_);
+  for (const Range other : std::ranges::subrange(first_from(lowest), first_from(footprint.end()))) {
     const Position release = other.overlaps(footprint) ? objects_[other.address].release : nowhere;
     if (release != nowhere) learn_view(books_[release].released);
   }

@@ -233,7 +233,9 @@ class ExecutionGraph {
   std::vector<Cell> cells_;
   std::unordered_map<Range, CellId, RangeHash> cell_ids_;
   std::unordered_map<std::uint64_t, Object> objects_;
+  /// By address, and the size of the largest.
   std::vector<Range> call_footprints_;
+  std::uint64_t widest_call_ = 0;
 };
 
 }  // namespace heddle::consistency
