@@ -12,7 +12,8 @@ ProgramUnderTest::ProgramUnderTest(runner::Launch launch)
     : launch_(std::move(launch)), covered_(map_.sites.size()) {}
 
 std::unique_ptr<runner::Runner> ProgramUnderTest::start() {
-  return runner::start_runner(launch_, {.should_stop = [this] { return deadline_.is_overdue(); }});
+  const auto should_stop = [this] { return deadline_.is_overdue() || (must_stop_ && must_stop_()); };
+  return runner::start_runner(launch_, {.should_stop = should_stop});
 }
 
 void ProgramUnderTest::use_threads(const std::vector<ThreadName>& threads) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <vector>
@@ -42,6 +43,11 @@ class ProgramUnderTest {
   [[nodiscard]] std::vector<std::string> notes() const { return runner_->notes(); }
   /// A run is cut when this is overdue.
   [[nodiscard]] Deadline& deadline() { return deadline_; }
+  /// It is also cut when this returns true. An empty function never does.
+  void stop_runs_if(std::function<bool()> must_stop) { must_stop_ = std::move(must_stop); }
+  [[nodiscard]] std::uint64_t private_bytes(std::uint64_t exact_above) const {
+    return runner_->private_bytes(exact_above);
+  }
 
  private:
   std::unique_ptr<runner::Runner> start();
@@ -50,6 +56,7 @@ class ProgramUnderTest {
 
   runner::Launch launch_;
   Deadline deadline_;
+  std::function<bool()> must_stop_;
   std::unique_ptr<runner::Runner> runner_ = start();
   ProgramMap map_ = runner_->program();
   std::vector<bool> covered_;

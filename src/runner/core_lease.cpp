@@ -29,6 +29,11 @@ void bind_to_core(pid_t process, int core) {
   sched_setaffinity(process, sizeof cores, &cores);
 }
 
+void allow_own_cores(pid_t process) {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) sched_setaffinity(process, sizeof cores, &cores);
+}
+
 void CoreLease::renew(std::chrono::steady_clock::time_point now) {
   if (!own_cores) {
     bind_to_current_core();

@@ -8,6 +8,8 @@ namespace heddle::runner {
 
 /// Process 0 is the calling thread.
 void bind_to_core(pid_t process, int core);
+/// Lets the process run wherever the calling thread may.
+void allow_own_cores(pid_t process);
 
 /// Keeps the calling thread on one core while the lease lives, for a loop that makes run after run.
 ///

@@ -18,6 +18,7 @@ class NativeProcess {
   ~NativeProcess() { process_.kill_group(); }
 
   [[nodiscard]] bool has_ended() { return process_.has_ended(); }
+  [[nodiscard]] pid_t id() const { return process_.id(); }
   void wait() { process_.wait(); }
   /// Whether the id is that of this process or of a worker. Ask before signalling an id from the channel,
   /// which the program can overwrite.

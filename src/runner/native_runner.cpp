@@ -6,10 +6,12 @@
 
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "runner/core_lease.hpp"
 #include "runner/java/java.hpp"
 #include "runner/lost_run.hpp"
+#include "runner/memory_use.hpp"
 #include "runner/native_process.hpp"
 #include "runner/run_timer.hpp"
 #include "runner/shared_channel.hpp"
@@ -79,6 +81,10 @@ class NativeRunner final : public Runner {
     return notes;
   }
 
+  [[nodiscard]] std::uint64_t private_bytes(std::uint64_t exact_above) const override {
+    return process_ ? private_bytes_of_family(process_->id(), exact_above) : 0;
+  }
+
  private:
   /// A worker process, and the core that it is bound to.
   struct Placement {
@@ -145,6 +151,13 @@ class NativeRunner final : public Runner {
     placement_ = wanted;
   }
 
+  /// A run that lasts gains nothing from the binding, which could keep it on a core that another search uses.
+  void free_core() {
+    const Placement placement = std::exchange(placement_, {});
+    CoreLease::release();
+    if (process_->owns(placement.worker)) allow_own_cores(placement.worker);
+  }
+
   void futex(int operation, std::uint32_t value, const timespec* timeout) const {
     syscall(SYS_futex, &channel_->turn, operation, value, timeout);
   }
@@ -171,6 +184,7 @@ class NativeRunner final : public Runner {
     RunTimer timer(options_, time_to_cut_run);
     while (true) {
       if (const std::optional<Reply> reply = poll(Turn::runner, run_poll_interval)) return *reply;
+      free_core();
       if (has_wrapper()) continue;
       const RunTimer::Action action = timer.check();
       if (action == RunTimer::Action::give_up) return Reply::timed_out;

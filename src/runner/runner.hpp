@@ -70,6 +70,8 @@ class Runner {
   virtual const Trace& run(const Test& test) = 0;
   /// What this machine forbade, and what the runner does instead, for the user to read.
   [[nodiscard]] virtual std::vector<std::string> notes() const = 0;
+  /// The memory of the program's processes; see memory_use.hpp. `RunnerOptions::should_stop` may ask too.
+  [[nodiscard]] virtual std::uint64_t private_bytes(std::uint64_t exact_above) const = 0;
 };
 
 /// Throws `UserError` if the program cannot be started or was not built by heddle's compilers.

@@ -138,6 +138,9 @@ class SuppressingRunner final : public Runner {
       : runner_(std::move(runner)), lines_(std::move(lines)) {}
 
   [[nodiscard]] const ProgramMap& program() const override { return runner_->program(); }
+  [[nodiscard]] std::uint64_t private_bytes(std::uint64_t exact_above) const override {
+    return runner_->private_bytes(exact_above);
+  }
   [[nodiscard]] std::vector<std::string> notes() const override { return runner_->notes(); }
 
   const Trace& run(const Test& test) override {

@@ -42,7 +42,7 @@ class Explorer {
   const search::StrategyEntry& strategy_entry_;
   /// The solver stays from unit to unit, with its caches.
   solver::Solver solver_;
-  MemoryGuard memory_{solver_};
+  MemoryGuard memory_{solver_, program_};
   search::SearchContext context_;
   std::unique_ptr<search::Strategy> strategy_;
   /// Of the unit that the strategy started from.

@@ -10,6 +10,7 @@
 #include "runner/java/java.hpp"
 #include "runner/java/jvm.hpp"
 #include "runner/lost_run.hpp"
+#include "runner/memory_use.hpp"
 #include "runner/run_timer.hpp"
 #include "runner/shared_channel.hpp"
 #include "runner/suppressing.hpp"
@@ -63,6 +64,10 @@ class JavaRunner final : public Runner {
   [[nodiscard]] std::vector<std::string> notes() const override {
     if (!wants_checkpoints_) return {};
     return {"the JVM runner keeps no checkpoints, so each path runs its prefix again"};
+  }
+
+  [[nodiscard]] std::uint64_t private_bytes(std::uint64_t /*exact_above*/) const override {
+    return jvm_ ? private_bytes_of(jvm_->id()) : 0;
   }
 
  private:
