@@ -19,6 +19,7 @@ from measuring import (CLANG, HEDDLE, ROOT, WORKLOADS, Command, instrument, meas
                        peak_megabytes, search)
 from peers import memory, peers
 from portfolio import portfolio
+from runs import long_run, real_code, set_up, side_by_side, sizes
 
 SCALING_WORKLOADS = (("lock_order.c", 9), ("bits.c", 20))
 
@@ -209,8 +210,10 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "checkpoints": checkpoints, "run-cost": run_cost, "start-up": start_up, "workers": workers, "units": units,
     "peers": peers, "memory": memory, "both": both, "solver": solver, "interference": interference, "guided": guided,
     "event-loop": event_loop, "holdings": holdings,
+    "set-up": set_up, "long-run": long_run, "sizes": sizes, "real-code": real_code, "side-by-side": side_by_side,
     "java-run-cost": java_run_cost, "java-collections": java_collections}
-COMPARISONS: dict[str, Callable[[Path, Path], None]] = {"run-cost": run_cost, "concrete": concrete}
+COMPARISONS: dict[str, Callable[[Path, Path], None]] = {
+    "run-cost": run_cost, "concrete": concrete, "real-code": real_code}
 
 
 def main() -> None:
@@ -219,7 +222,7 @@ def main() -> None:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help="which benchmarks; all by default")
     parser.add_argument("--baseline", type=Path, metavar="PREFIX",
-                        help=f"also measure the heddle installed there, in turns; for {' and '.join(COMPARISONS)}")
+                        help=f"also measure the heddle installed there, in turns; for {', '.join(COMPARISONS)}")
     arguments = parser.parse_intermixed_args()
     baseline = arguments.baseline.resolve() / "bin/heddle" if arguments.baseline else None
     names = arguments.names or (list(COMPARISONS) if baseline else list(BENCHMARKS))

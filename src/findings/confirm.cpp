@@ -12,15 +12,27 @@ namespace {
 
 /// A run on real threads, which also records its output, takes several times as long as the search's did.
 constexpr int patience_factor = 3;
+/// One trial of a long run can take all the time that shrinking usually has.
+constexpr int shrinking_factor_of_long_run = 15;
 
 bool has_timed_out(const Trace& trace) {
   return std::ranges::count(trace.gaps, GapKind::run_timed_out, &GapRecord::kind) != 0;
+}
+
+/// Adds a row ahead of the failure's. The rows after it refer only to earlier ones.
+void mention_unrecorded_steps(std::vector<report::Step>& steps, std::uint32_t count) {
+  if (count == 0 || steps.empty()) return;
+  const auto failing = std::min(std::ranges::find_if(steps, &report::Step::fails), steps.end() - 1);
+  steps.insert(failing, {.thread = failing->thread,
+                         .action = "(" + std::to_string(count) + " steps of this long run were not recorded)",
+                         .place = failing->place});
 }
 
 }  // namespace
 
 report::Finding explain(const ProgramMap& program, const Trace& trace, const Failure& failure) {
   report::Finding finding = report::describe_failure(program, trace, failure);
+  mention_unrecorded_steps(finding.steps, trace.unrecorded_steps);
   finding.stronger_orders = stronger_orders(program, trace, failure);
   finding.fingerprint = lasting_fingerprint_of(program, trace, failure);
   return finding;
@@ -30,6 +42,7 @@ Confirmation confirm(ProgramUnderTest& program, const UnconfirmedFailure& failur
                      const Deadline& deadline) {
   if (deadline.is_overdue()) return {.ran_out_of_time = true};
   program.use_threads(failure.run.threads);
+  if (failure.run.test.limits.max_unrecorded_steps != 0) shrinking_time *= shrinking_factor_of_long_run;
   program.deadline().set(after(shrinking_time));
   const std::vector<Test> candidates = shrink(program, failure.run.test, failure.signature);
 

@@ -9,6 +9,7 @@ Test test_to_repeat(const Test& test, const Trace& trace, std::size_t events) {
   again.semantics = test.semantics;
   again.semantics.fresh_reads = false;
   again.limits.max_steps = test.limits.max_steps;
+  again.limits.max_unrecorded_steps = test.limits.max_unrecorded_steps;
   // The footprints of sections only say which steps conflict, and change no step.
   again.watched.memory = test.watched.memory;
   again.targets = test.targets;

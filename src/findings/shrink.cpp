@@ -12,7 +12,11 @@ namespace heddle::findings {
 namespace {
 
 constexpr unsigned max_trials = 4000;
+constexpr unsigned max_trials_of_long_run = 24;
 constexpr std::size_t max_moves_brought_forward = 16;
+/// A schedule with more turns is first cut short, since each other edit removes only one or two.
+constexpr std::size_t many_turns = 64;
+constexpr std::size_t max_moves_of_long_turns = 1 << 20;
 /// Each magnitude below this is tried; larger ones are bisected.
 constexpr Bits small_magnitudes = 4;
 
@@ -81,6 +85,7 @@ class Shrinker {
     if (!attempt(test, [](const Trace&, ScheduleCost) { return true; })) return std::nullopt;
     drop_symmetry();
     drop_hold_ups();
+    drop_late_turns();
     // Smaller inputs often make a shorter run, and a shorter run frees inputs.
     while (!is_spent()) {
       const bool faults_shrank = shrink_faults();
@@ -95,7 +100,10 @@ class Shrinker {
   }
 
  private:
-  [[nodiscard]] bool is_spent() const { return trials_ >= max_trials || program_.deadline().passed(); }
+  [[nodiscard]] bool is_spent() const {
+    const bool is_long = best_.limits.max_unrecorded_steps != 0;
+    return trials_ >= (is_long ? max_trials_of_long_run : max_trials) || program_.deadline().passed();
+  }
 
   /// Keeps the run as the best if it fails in the same way and `is_better` accepts it.
   template <class IsBetter>
@@ -209,6 +217,28 @@ class Shrinker {
     for (const Turn& turn : turns) test.prefix.insert(test.prefix.end(), turn.begin(), turn.end());
     stale_steps_.carry_over(test.prefix);
     return attempt(loosened(std::move(test)), [&](const Trace&, ScheduleCost cost) { return cost < cost_; });
+  }
+
+  /// Keeps the first `kept` turns, and then lets each thread run for as long as it can, the next in line
+  /// first.
+  bool try_serial_end(const std::vector<Turn>& turns, std::size_t kept) {
+    std::vector<ThreadId> threads;
+    for (const Turn& turn : std::span(turns).subspan(kept))
+      if (std::ranges::count(threads, turn.front().thread) == 0) threads.push_back(turn.front().thread);
+    // A thread that blocks in the first round, as one that joins the others does, goes on in the second.
+    constexpr unsigned rounds = 2;
+    const std::size_t length = std::min(cost_.steps, max_moves_of_long_turns / (rounds * threads.size()));
+    std::vector<Turn> edited(turns.begin(), turns.begin() + kept);
+    for (unsigned round = 0; round < rounds; round++)
+      for (const ThreadId thread : threads) edited.emplace_back(length, Move{thread});
+    return try_schedule(edited);
+  }
+
+  void drop_late_turns() {
+    const std::vector<Turn> turns = turns_of(best_.prefix);
+    if (turns.size() < many_turns || cost_.stale_steps > 0) return;
+    std::size_t kept = 1;
+    while (kept < turns.size() && !is_spent() && !try_serial_end(turns, kept)) kept *= 2;
   }
 
   /// Tries one edit of the turn `at` after another, until one gives a better run.

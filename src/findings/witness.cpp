@@ -100,6 +100,8 @@ Json settings_json(const Witness& witness) {
   if (!witness.launch.suppressions.empty())
     settings["suppressions"] = list_json(witness.launch.suppressions, text_json);
   if (witness.is_known) settings["in_baseline"] = true;
+  if (const std::uint32_t steps = witness.test.limits.max_unrecorded_steps)
+    settings["max_unrecorded_steps"] = steps;
   const Semantics& semantics = witness.test.semantics;
   if (format_for(semantics) == first_format) return settings;
   settings["memory_model"] = memory_model_names[index(semantics.memory_model)];
@@ -267,6 +269,8 @@ void parse_settings(const Field& settings, runner::Launch& launch, Test& test) {
   test.semantics.spinning = settings["spinners_stop"].flag() ? Spinning::stops : Spinning::waits;
   test.semantics.spurious = settings["spurious"].number<std::uint16_t>();
   test.limits.max_steps = settings["max_steps"].number<std::uint32_t>();
+  if (settings.has("max_unrecorded_steps"))
+    test.limits.max_unrecorded_steps = settings["max_unrecorded_steps"].number<std::uint32_t>();
   for (const Field& place : settings["targets"].items())
     test.targets.push_back({place["target"].number<std::uint32_t>(),
                             SiteId{place["block"].number<std::uint32_t>()},
@@ -400,6 +404,8 @@ Witness parse_witness(std::string_view text) {
   parse_settings(document["settings"], witness.launch, witness.test);
   witness.is_known = document["settings"].has("in_baseline") && document["settings"]["in_baseline"].flag();
   if (format == second_format) parse_second_settings(document["settings"], witness.test.semantics);
+  if (witness.test.limits.max_unrecorded_steps != 0 && witness.test.semantics.reads_from)
+    document["settings"].reject("has both 'max_unrecorded_steps' and 'reads_from'");
   parse_threads(document["threads"], witness.launch.threads);
   parse_run(document, witness.launch.threads.size(), witness.test);
   return witness;

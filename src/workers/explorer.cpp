@@ -128,7 +128,7 @@ Explorer::JobEnd Explorer::run_slice(const Job& job) {
     if (test == nullptr) return deadline.is_overdue() ? JobEnd::cut : JobEnd::finished;
     const Trace& trace = execute(*test);
     const Clock::time_point now = Clock::now();
-    if (deadline.is_overdue(now)) return JobEnd::cut;
+    if (deadline.is_overdue(now) || memory_.has_seen_overrun()) return JobEnd::cut;
     lease.renew(now);
     if (!result_.qualifications.includes(trace) && findings::is_allowed(trace))
       result_.qualifications.add(trace);
@@ -207,7 +207,9 @@ JobResult Explorer::take_result(Figures strategy_figures) {
 }
 
 JobResult Explorer::retry(const Test& old, const Job& job) {
-  constexpr std::uint64_t max_tries = 256;
+  constexpr std::uint64_t usual_tries = 256;
+  constexpr std::uint64_t tries_of_long_run = 4;
+  const std::uint64_t max_tries = old.limits.max_unrecorded_steps != 0 ? tries_of_long_run : usual_tries;
   begin(job);
   strategy_.reset();
   baseline_ = own_figures();
@@ -217,6 +219,7 @@ JobResult Explorer::retry(const Test& old, const Job& job) {
   test.semantics = semantics_to_retry(old.semantics, context_.options);
   if (test.semantics.memory_model == MemoryModel::sc) test = findings::without_stale_reads(std::move(test));
   test.limits = context_.options.limits;
+  test.limits.max_unrecorded_steps = old.limits.max_unrecorded_steps;
   test.targets.clear();
   const std::vector<Move> schedule = test.prefix;
   const auto ends_the_tries = [](const UnconfirmedFailure& each) { return is_fatal(each.signature.kind); };

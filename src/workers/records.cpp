@@ -41,7 +41,7 @@ void transfer_members(Decoder& decoder, auto&... members) {
       (test).semantics.spinning, (test).semantics.keep_going, (test).watched.memory, (test).targets, \
       (test).limits.max_steps, (test).semantics.memory_model, (test).semantics.reads_from,           \
       (test).semantics.symmetry, (test).semantics.sleeps, (test).semantics.faults,                   \
-      (test).semantics.fault_kinds.bits
+      (test).semantics.fault_kinds.bits, (test).limits.max_unrecorded_steps
 
 HEDDLE_RECORD(runner::InputStream, it.kind, it.size, it.path)
 HEDDLE_RECORD(runner::Launch, it.executable, it.arguments, it.streams, it.threads, it.allow_side_effects,

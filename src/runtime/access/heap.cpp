@@ -6,6 +6,7 @@
 #include "runtime/access/lifetimes.hpp"
 #include "runtime/access/reuse.hpp"
 #include "runtime/base/failures.hpp"
+#include "runtime/memory/freed_pages.hpp"
 #include "runtime/schedule/context.hpp"
 #include "runtime/schedule/fault_choice.hpp"
 

@@ -2,6 +2,7 @@
 
 #include "runtime/access/plain.hpp"
 #include "runtime/base/modules.hpp"
+#include "runtime/schedule/pauses.hpp"
 #include "runtime/schedule/spinning.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/symbolic/variables.hpp"
@@ -14,21 +15,26 @@ TextId text_of(InputName name) {
   return name.element < 0 ? add_text("%s", name.text) : add_text("%s[%ld]", name.text, name.element);
 }
 
-NodeId add_input(Variable input, Bits value, Input::Style style, InputName name) {
+Variable begin_input(unsigned width) {
   note_progress();
+  if (recorded().inputs.size == 0) pause_in_set_up(Pause::first_input);
+  return take_input_name(width);
+}
+
+NodeId add_input(Variable input, Bits value, Input::Style style, InputName name) {
   return add_variable(input, value, user_site(calling_site()), style, text_of(name));
 }
 
 }  // namespace
 
 NodeId new_input(unsigned width, Input::Style style, InputName name) {
-  const Variable input = take_input_name(width);
+  const Variable input = begin_input(width);
   return add_input(input, part<Variables>().given[input], style, name);
 }
 
 NodeId new_input_between(unsigned width, std::int64_t low, std::int64_t high, Input::Style style,
                          InputName name) {
-  const Variable input = take_input_name(width);
+  const Variable input = begin_input(width);
   __int128 value = to_signed(part<Variables>().given[input], width);
   if (value < low || value > high) value = low;
   const NodeId id = add_input(input, value & mask_of(width), style, name);

@@ -48,6 +48,13 @@ bool enter_block(abi::Site block) {
   return true;
 }
 
+void keep_observed_blocks_reported() {
+  part<Coverage>().observed.for_each([](Word block, bool is_reported) {
+    if (is_reported) switch_off(pointer_to(block));
+    *pointer_to(block) = hook_on;
+  });
+}
+
 void note_covered(SiteId block) {
   const abi::Site site = site_switch(block);
   if (site != nullptr && part<Coverage>().observed.find(address_of(site)) == nullptr) switch_off(site);

@@ -15,9 +15,15 @@ struct Coverage : RunPart<Coverage> {
 
 /// Keeps the block's hook on, so that each entry to the block is seen in this run.
 void observe_block(SiteId block);
+inline bool is_observed(abi::Site block) {
+  return part<Coverage>().observed.find(address_of(block)) != nullptr;
+}
 
 /// The running thread enters a block whose hook is on. Returns whether the block is being observed.
 bool enter_block(abi::Site block);
+
+/// After an image of the program's data has been made, for tests that do not observe the same blocks.
+void keep_observed_blocks_reported();
 
 /// A child process has reported the block.
 void note_covered(SiteId block);

@@ -1,24 +1,77 @@
-// Puts the program's memory back as it was before the first run.
-//
-// Small segments are copied whole. Larger ones are write-protected, and a page joins the list of what is
-// copied, for good, when it first faults. So a run pays only for the pages that runs do write.
+// Puts memory back as it was at an earlier moment.
 #pragma once
 
 #include "runtime/base/process.hpp"
 
 namespace heddle::rt::inline base {
 
-/// Of the loaded files' data, the main thread's thread-local block, and `heaps`.
-void take_snapshot(std::span<const Range> heaps);
-void rewind_memory();
+/// What some ranges of memory held when they were added.
+///
+/// Small ranges are copied whole. Larger ones are write-protected, and a page joins the list of what is
+/// copied back, for good, when it first faults. So a run pays only for the pages that runs do write.
+///
+/// Images form a stack. One may be restored or discarded only when those made after it have been discarded.
+class MemoryImage {
+ public:
+  /// For memory that the kernel may write to at any time, such as a stack.
+  void add_whole(Range range);
+  /// Only pages that lie wholly in the range are protected.
+  void add_by_page(Range range);
 
-/// Makes the present content of these bytes the one that runs start from.
+  template <class T>
+  void add_variable(const T& variable) {
+    add_whole({address_of(&variable), sizeof(T)});  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
+  }
+
+  /// For a buffer that is no part of `Run`.
+  template <class T, Word Capacity>
+  void add_buffer(Buffer<T, Capacity>& buffer) {
+    // Restoring must not lose memory that the buffer reserves later.
+    buffer.prepare();
+    add_variable(buffer);
+    add_by_page({address_of(buffer.begin()), buffer.view().size_bytes()});
+  }
+
+  void restore() const;
+  /// Leaves the memory as it is, and the image empty.
+  void discard();
+
+ private:
+  friend void keep_across_runs(Range range);
+  friend bool unprotect(Range range);
+
+  struct Copy {
+    Range range;
+    std::uint8_t* saved;
+  };
+
+  struct Protected {
+    Range pages;
+    /// For each page; null while it is protected.
+    std::uint8_t** saved;
+  };
+
+  static bool save_in_all_images(Range pages);
+  static void protect_unsaved(const Protected& segment);
+  std::uint8_t* save(Range range);
+  bool save_unsaved(Range pages);
+  void update(Range range);
+
+  Buffer<Copy, 1 << 24> copies_;
+  /// Those of `copies_` that are not for a page of `segments_`.
+  Buffer<Copy, 1 << 20> whole_;
+  Buffer<Protected, 1 << 20> segments_;
+  Arena store_;
+};
+
+/// The loaded files' data, the main thread's thread-local block, and `heaps`.
+void add_program_data(MemoryImage& image, std::span<const Range> heaps);
+
+/// Makes the present content of these bytes, which lie in one page, the one that every image has.
 void keep_across_runs(Range range);
 
-/// Whether the fault was a first write to a protected page, which can now be tried again.
-bool absorb_write_fault(Word address);
-
-/// The kernel does not fault on a protected page, but fails. Call this before it writes to `range`.
-void unprotect(Range range);
+/// Lets the range be written, and returns whether any of it was protected. The kernel does not fault on a
+/// protected page, but fails, so call this before it writes.
+bool unprotect(Range range);
 
 }  // namespace heddle::rt::inline base

@@ -15,6 +15,7 @@
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/memory/twin_groups.hpp"
+#include "runtime/schedule/pauses.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/schedule/policies/guided.hpp"
 #include "runtime/schedule/targets.hpp"
@@ -313,7 +314,10 @@ void* abi::__heddle_input_array(const void* /*unused*/, Word count, const InputT
 
 void abi::__heddle_block(Site site) {
   if (phase == Phase::native) __atomic_store_n(site, 1, __ATOMIC_RELAXED);
-  if (!running() || !enter_block(site)) return;
+  if (!running()) return;
+  if (is_observed(site)) pause_in_set_up(Pause::observed_block);
+  // The run may go on under a test that has the hook off.
+  if (*site != 0 || !enter_block(site)) return;
   guide_at_block(site_id(site));
   pass_targets(site);
 }

@@ -146,6 +146,8 @@ void run_program() {
   __builtin_unreachable();
 }
 
+Range arguments_and_environment() { return {address_of(start.arguments), start.pristine_arguments.size()}; }
+
 void exit_program(int status, Shadow shadow) {
   const int decided = decide_status(status, shadow);
   claim_exit();

@@ -15,6 +15,9 @@ struct ProgramExit : RunPart<ProgramExit> {
 /// The body of the main thread: constructors, `main`, exit handlers.
 [[noreturn]] void run_program();
 
+/// They lie on the kernel's stack.
+Range arguments_and_environment();
+
 /// As `exit` and `_exit`. `shadow` is that of the status.
 [[noreturn]] void exit_program(int status, Shadow shadow);
 [[noreturn]] void exit_without_handlers(int status, Shadow shadow);

@@ -42,6 +42,7 @@
 #include "runtime/schedule/policies/stale_reads.hpp"
 #include "runtime/schedule/section_footprints.hpp"
 #include "runtime/schedule/targets.hpp"
+#include "runtime/schedule/thinning.hpp"
 #include "runtime/schedule/twin_joins.hpp"
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/sync/barrier.hpp"
@@ -55,17 +56,24 @@
 namespace heddle::rt::inline entry {
 
 /// All that belongs to a run, but for the trace, which is in the channel. A part's constructor may use the
-/// parts above it, and its destructor undoes what the run did to the process.
+/// parts above it, and its destructor undoes what the run did to the process. A snapshot
+/// has to know of such a destructor; see run_image.hpp.
 class Run {
  public:
   /// For the test in the channel.
   Run();
 
-  /// On fibers, returns when the run has ended. On the plain back end, the process ends with the run.
+  /// On fibers, returns when the run has ended or pauses. On the plain back end, the process ends with the
+  /// run.
   void execute();
 
   /// Whether rewinding makes this process fit for another run.
   [[nodiscard]] bool can_rewind() const;
+
+  /// Of the part that only some runs have.
+  [[nodiscard]] Range bytes_of_explanations() const {
+    return {address_of(&explanations_), sizeof explanations_};
+  }
 
  private:
   // base/
@@ -98,6 +106,7 @@ class Run {
 
   // schedule/
   Scheduler scheduler_;
+  Thinning thinning_;
   Expiries expiries_;
   FaultBudget fault_budget_;
   Policies policies_;

@@ -12,10 +12,10 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "runtime/base/rewind.hpp"
 #include "runtime/base/trap.hpp"
 #include "runtime/entry/library_caches.hpp"
 #include "runtime/entry/run.hpp"
+#include "runtime/entry/snapshots.hpp"
 #include "runtime/entry/system_calls.hpp"
 #include "runtime/kernel/faults.hpp"
 #include "runtime/kernel/loading.hpp"
@@ -25,6 +25,8 @@ namespace heddle::rt::inline entry {
 namespace {
 
 using wire::Turn;
+
+constinit Snapshots snapshots;
 
 void pass_turn(Turn turn) {
   channel->turn.store(turn);
@@ -45,23 +47,15 @@ void become_worker() {
   if (channel->turn.load() == Turn::starting) pass_turn(Turn::engine);
 }
 
-/// Returns only if the process can be rewound.
-void run_test() {
-  Run run;
-  run.execute();
-  if (!run.can_rewind()) finish_process();
-}
-
 [[noreturn]] void work() {
   system_call(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
   become_worker();
-  take_snapshot(startup_heap());
+  snapshots.save_start();
   discard_checkpoints();
   for (;;) {
     await_test();
     hand_over_to_checkpoint();
-    run_test();
-    rewind_memory();
+    snapshots.run_test();
     pass_turn(Turn::engine);
   }
 }
@@ -115,7 +109,7 @@ void serve() {
   if (!channel->setup.plain) supervise_workers();
   become_worker();
   await_test();
-  run_test();
+  Run().execute();
   die("a plain run returned");
 }
 

@@ -47,6 +47,7 @@
 #include "runtime/kernel/timerfd.hpp"
 #include "runtime/kernel/transfers.hpp"
 #include "runtime/schedule/ending.hpp"
+#include "runtime/schedule/pauses.hpp"
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/symbolic/expressions.hpp"
 #include "runtime/sync/futex.hpp"
@@ -136,6 +137,7 @@ long model_trapped_call(const SystemCall& call, Word instruction) {
 }  // namespace
 
 long model_call_by(Caller by, const SystemCall& call) {
+  pause_in_set_up(Pause::system_call);
   // A signal's handler may make a call in the middle of another.
   const Caller outer = set_caller(by);
   long result = 0;

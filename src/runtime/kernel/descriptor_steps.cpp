@@ -29,7 +29,8 @@ std::span<Slot> read_links() {
 }
 
 Slot slot_of_last_step() {
-  if (alone()) return Slot::all;
+  // A long run may have no event of the step, and proves nothing.
+  if (alone() || recorded().summary.unrecorded_steps != 0) return Slot::all;
   const Range footprint = recorded().events[index(scheduled(current()).last_step)].footprint;
   if (footprint.size != 1 || !footprint.overlaps(all_descriptors)) return Slot::all;
   return static_cast<Slot>(footprint.address - all_descriptors.address);

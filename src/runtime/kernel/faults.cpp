@@ -1,5 +1,7 @@
 #include "runtime/kernel/faults.hpp"
 
+#include <ucontext.h>
+
 #include "runtime/access/locals.hpp"
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
@@ -35,9 +37,22 @@ void install(int signal, SignalHandler handler, Word flags) {
   fail(FindingKind::crash, site, "an access to memory that is not mapped (SIGSEGV)");
 }
 
-void on_fault(int signal, siginfo_t* details, void* /*context*/) {
+/// Whether the fault was a first write to a page that is protected for rewinding, which can now be tried
+/// again.
+bool absorb_write_fault(Word address, const ucontext_t& context) {
+  if (!unprotect({address, 1})) return false;
+  // The program may have a stack of its own there, on which the kernel puts the frames of signals.
+  constexpr Word reach = 256 * layout::kilobyte;
+  const Word stack_pointer = context.uc_mcontext.gregs[REG_RSP];
+  const Range around = {stack_pointer - reach, reach + page_size};
+  if (layout::holds(around, address)) unprotect(around);
+  return true;
+}
+
+void on_fault(int signal, siginfo_t* details, void* context) {
   const Word address = address_of(details->si_addr);
-  if (signal == SIGSEGV && details->si_code == SEGV_ACCERR && absorb_write_fault(address)) return;
+  const bool is_forbidden = signal == SIGSEGV && details->si_code == SEGV_ACCERR;
+  if (is_forbidden && absorb_write_fault(address, *static_cast<ucontext_t*>(context))) return;
   if (!running()) die("a fault outside a run");
   abi::Site& accessing = part<Accesses>().site;
   const abi::Site site = accessing != nullptr ? accessing : calling_site();

@@ -106,6 +106,8 @@ void finish_loading() {
       loading.open_files.push({descriptor, offset});
 }
 
+bool libraries_hold_files() { return !loading.open_files.empty(); }
+
 void resume_after_loading() {
   if (channel->setup.allow_side_effects) return;
   for (const OpenFile& file : loading.open_files)

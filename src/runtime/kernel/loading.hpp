@@ -18,6 +18,9 @@ long call_outside_run(const SystemCall& call);
 /// After the last constructor.
 void finish_loading();
 
+/// Whether a constructor has left a file open.
+bool libraries_hold_files();
+
 /// As each run starts: notes the gaps of loading, and puts back the offsets in the files that libraries
 /// opened.
 void resume_after_loading();

@@ -18,6 +18,24 @@ Lines::~Lines() {
   for (const Line& line : all) entry_for(line.address) = 0;
 }
 
+void index_lines() {
+  const auto& lines = part<Lines>().all;
+  for (Word i = 0; i < lines.size(); i++) entry_for(lines[i].address) = i + 1;
+}
+
+void remove_line(Line& line) {
+  auto& lines = part<Lines>().all;
+  const Word address = line.address;
+  line = lines.back();
+  entry_for(line.address) = entry_for(address);
+  entry_for(address) = 0;
+  lines.pop();
+}
+
+Range index_entries_of(Range range) {
+  return {address_of(&entry_for(range.address)), range.size / layout::line_size * sizeof(std::uint32_t)};
+}
+
 Line* find_line(Word address) {
   const auto& lines = part<Lines>().all;
   if (lines.empty()) return nullptr;

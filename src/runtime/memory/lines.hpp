@@ -35,6 +35,14 @@ struct Lines : RunPart<Lines> {
 /// Null if the line has no record.
 Line* find_line(Word address);
 Line& line_at(Word address);
+/// For a line of freed memory, which no access will reach again. It is in races.cpp, with the records.
+void recycle_accesses(Line& line);
+/// Another line takes its place in `Lines::all`.
+void remove_line(Line& line);
+/// Where the index has the entries for these whole lines.
+Range index_entries_of(Range range);
+/// After `Lines::all` has been restored.
+void index_lines();
 
 inline Word bit_in_line(Word address) { return Word{1} << (address % layout::line_size); }
 

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "runtime/base/modules.hpp"
+#include "runtime/base/rewind.hpp"
 #include "runtime/memory/lines.hpp"
 
 namespace heddle::rt::inline memory {
@@ -53,6 +54,29 @@ struct Region {
 // The globals, the start-up heap and the address space of each region outlast runs.
 constinit Region regions[layout::region_count];
 constinit Zone globals;
+
+/// How much of a region's zones belongs to an image.
+struct Kept {
+  Word small_bytes = 0;
+  Word large_bytes = 0;
+};
+
+constinit Kept kept[layout::region_count];
+
+/// Makes the region's zone of large blocks zero again between those offsets.
+void release_large_blocks(unsigned region, Word from, Word to) {
+  const Word start = round_up(from, page_size);
+  if (start < to)
+    system_call(SYS_madvise, layout::within(region, layout::large_blocks).address + start, to - start,
+                MADV_DONTNEED);
+}
+
+void add_zone(MemoryImage& image, Zone& zone, Range space) {
+  if (zone.used == 0) return;
+  image.add_buffer(zone.objects);
+  image.add_variable(zone.used);
+  image.add_by_page({space.address, zone.used});
+}
 
 Region& use_region(unsigned number) {
   Region& region = regions[number];
@@ -123,26 +147,24 @@ void register_globals() {
   std::ranges::sort(globals.objects, {},
                     [](const Object& object) { return std::pair(object.address, object.size); });
   // The linker may merge constants, one as the tail of another.
-  Word kept = 0;
+  Word count = 0;
   for (const Object& object : globals.objects) {
-    if (kept == 0 || object.address >= globals.objects[kept - 1].range().end()) {
-      globals.objects[kept] = object;
-      kept++;
+    if (count == 0 || object.address >= globals.objects[count - 1].range().end()) {
+      globals.objects[count] = object;
+      count++;
       continue;
     }
-    Object& outer = globals.objects[kept - 1];
+    Object& outer = globals.objects[count - 1];
     outer.padded &= object.padded;
     outer.size = std::max(outer.size, object.range().end() - outer.address);
   }
-  globals.objects.shrink_to(kept);
+  globals.objects.shrink_to(count);
 }
 
 Objects::~Objects() {
   for (const unsigned number : regions_in_use) {
     Region& region = regions[number];
-    if (region.large_blocks.used > 0)
-      system_call(SYS_madvise, layout::within(number, layout::large_blocks).address, region.large_blocks.used,
-                  MADV_DONTNEED);
+    release_large_blocks(number, kept[number].large_bytes, region.large_blocks.used);
     region.locals.clear();
     region.small_blocks.clear();
     region.large_blocks.clear();
@@ -167,8 +189,11 @@ Object* new_block(unsigned region, Word size, Word alignment, Origin origin) {
 
 bool is_large_block(const Object& block) { return block.size >= smallest_large_block; }
 
-void discard_content(const Object& block) {
-  if (is_large_block(block)) system_call(SYS_madvise, block.address, block.size, MADV_DONTNEED);
+bool is_kept_by_image(const Object& block) {
+  const Kept& own = kept[layout::region_of(block.address)];
+  const Word offset = block.address % layout::region_size;
+  return is_large_block(block) ? offset < layout::large_blocks.address + own.large_bytes
+                               : offset < layout::small_blocks.address + own.small_bytes;
 }
 
 Object* new_local(ThreadId thread, Word size, Word alignment, SiteId site) {
@@ -227,6 +252,27 @@ std::array<Range, 2> startup_heap() {
   return {
       Range{layout::within(layout::startup_region, layout::small_blocks).address, region.small_blocks.used},
       Range{layout::within(layout::startup_region, layout::large_blocks).address, region.large_blocks.used}};
+}
+
+void add_objects(MemoryImage& image) {
+  for (const unsigned number : part<Objects>().regions_in_use) {
+    Region& region = regions[number];
+    add_zone(image, region.locals, layout::within(number, layout::locals));
+    add_zone(image, region.small_blocks, layout::within(number, layout::small_blocks));
+    add_zone(image, region.large_blocks, layout::within(number, layout::large_blocks));
+    image.add_variable(region.quarantines);
+    image.add_variable(region.in_use);
+    if (!region.live_locals.empty()) image.add_buffer(region.live_locals);
+    kept[number] = {region.small_blocks.used, region.large_blocks.used};
+  }
+}
+
+void release_unkept_blocks() {
+  for (unsigned number = 0; number < channel->threads.size; number++) {
+    const Region& region = regions[number];
+    release_large_blocks(number, region.large_blocks.used, kept[number].large_bytes);
+    kept[number] = {region.small_blocks.used, region.large_blocks.used};
+  }
 }
 
 }  // namespace heddle::rt::inline memory

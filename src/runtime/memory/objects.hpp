@@ -10,6 +10,10 @@
 #include "runtime/base/layout.hpp"
 #include "runtime/base/process.hpp"
 
+namespace heddle::rt::inline base {
+class MemoryImage;
+}
+
 namespace heddle::rt::inline memory {
 
 /// What `malloc` promises, and the least that any object gets.
@@ -70,6 +74,9 @@ struct Objects : RunPart<Objects> {
   RunMap<const char*> element_types;
   /// The thread-local variables of the threads that have ended, by the address of the thread's region.
   RunMap<Object> ended_thread_locals;
+  /// For freed_pages.hpp: those that wait to be given back, and the size of all so far.
+  RunBuffer<const Object*, 1 << 20> freed_small_blocks;
+  Word freed_small_bytes = 0;
   /// The main thread has ended, and now stands in for whichever thread ends last and runs the exit handlers.
   bool main_stands_in = false;
 };
@@ -81,8 +88,8 @@ void register_globals();
 /// unspecified, but for that of a large block, which is zero.
 Object* new_block(unsigned region, Word size, Word alignment, Origin origin);
 bool is_large_block(const Object& block);
-/// Gives back the pages of a large block that has been freed.
-void discard_content(const Object& block);
+/// Whether a snapshot has the heap block, so that later runs need its content.
+bool is_kept_by_image(const Object& block);
 
 /// Null if the thread's room for locals is used up.
 Object* new_local(ThreadId thread, Word size, Word alignment, SiteId site);
@@ -114,5 +121,11 @@ bool in_managed_memory(Word address);
 std::array<std::span<Object>, 2> heap_blocks(unsigned region);
 /// The used parts of the heap from before the first run.
 std::array<Range, 2> startup_heap();
+
+/// The run's heap blocks and locals, and their records. The blocks' pages are kept from then on, even
+/// when the blocks are freed or the run ends.
+void add_objects(MemoryImage& image);
+/// As a run starts, after an image has been discarded: gives back the kept blocks that the run does not have.
+void release_unkept_blocks();
 
 }  // namespace heddle::rt::inline memory

@@ -364,4 +364,14 @@ bool check_for_race(abi::Site site, Range range, Touching how, const Object* obj
   return check.has_raced_unwatched();
 }
 
+void recycle_accesses(Line& line) {
+  AccessRecord*& spare = part<Races>().spare_records;
+  for (AccessRecord*& head : line.accesses) {
+    while (head != nullptr) {
+      AccessRecord* record = std::exchange(head, head->next);
+      record->next = std::exchange(spare, record);
+    }
+  }
+}
+
 }  // namespace heddle::rt::inline memory

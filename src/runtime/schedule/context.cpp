@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <sys/auxv.h>
 
+#include <algorithm>
 #include <atomic>
 
 #include "runtime/base/interpose.hpp"
@@ -118,6 +119,11 @@ void inherit_control_words(InitialFrame& frame) {
   asm volatile("fnstcw %0" : "+m"(frame.x87_control));
 }
 
+/// A thread that has ended needs its stack until it has passed control on.
+bool needs_stack(const Thread& thread) { return thread.status != Status::ended || &thread == &current(); }
+
+Word stack_pointer_of(const Thread& thread) { return address_of(contexts[index(thread.id)].stack_pointer); }
+
 }  // namespace
 
 Arena* memory_for_host() { return is_starting_host ? &host_memory : nullptr; }
@@ -168,6 +174,34 @@ void leave_program() {
   void* abandoned = nullptr;
   heddle_switch_stacks(&abandoned, server_stack_pointer);
   __builtin_unreachable();
+}
+
+void pause_program() {
+  set_thread_pointer(main_thread_pointer());
+  heddle_switch_stacks(&contexts[index(current().id)].stack_pointer, server_stack_pointer);
+}
+
+void resume_program() {
+  set_thread_pointer(current().thread_pointer);
+  heddle_switch_stacks(&server_stack_pointer, contexts[index(current().id)].stack_pointer);
+}
+
+bool are_threads_on_own_stacks() {
+  return std::ranges::all_of(threads_of_run(), [](const Thread& thread) {
+    return !needs_stack(thread) ||
+           layout::holds(layout::within(index(thread.id), layout::stack), stack_pointer_of(thread));
+  });
+}
+
+void add_contexts(MemoryImage& image) {
+  image.add_variable(running_thread);
+  for (const Thread& thread : threads_of_run()) {
+    if (thread.id != ThreadId::main) image.add_whole(thread_local_block(thread.thread_pointer));
+    if (!needs_stack(thread)) continue;
+    image.add_variable(contexts[index(thread.id)].stack_pointer);
+    const Word top = layout::within(index(thread.id), layout::stack).end();
+    image.add_whole({stack_pointer_of(thread), top - stack_pointer_of(thread)});
+  }
 }
 
 }  // namespace heddle::rt::inline schedule

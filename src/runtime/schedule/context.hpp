@@ -5,6 +5,7 @@
 // switches stacks and thread pointers. In the plain back end the hosts live on and hand over one token.
 #pragma once
 
+#include "runtime/base/rewind.hpp"
 #include "runtime/base/threads.hpp"
 
 namespace heddle::rt::inline schedule {
@@ -25,8 +26,18 @@ void prepare_context(Thread& thread, void (*entry)());
 /// Returns when some thread switches back.
 void switch_to(Thread& next);
 
-/// Starts the main thread. On fibers, returns after `leave_program`.
+/// Starts the main thread. On fibers, returns after `leave_program` or `pause_program`.
 void enter_program(void (*entry)());
 [[noreturn]] void leave_program();
+
+/// Only on fibers: goes back to the server, and returns after its `resume_program`.
+void pause_program();
+/// Returns as `enter_program` does.
+void resume_program();
+
+/// During a pause. A thread may be on a stack of the program's own, or on one for signals.
+bool are_threads_on_own_stacks();
+/// The threads' stacks and thread-local blocks.
+void add_contexts(MemoryImage& image);
 
 }  // namespace heddle::rt::inline schedule

@@ -9,8 +9,10 @@
 #include "runtime/schedule/context.hpp"
 #include "runtime/schedule/ending.hpp"
 #include "runtime/schedule/following.hpp"
+#include "runtime/schedule/pauses.hpp"
 #include "runtime/schedule/policies/policy.hpp"
 #include "runtime/schedule/sections.hpp"
+#include "runtime/schedule/thinning.hpp"
 #include "runtime/schedule/twin_joins.hpp"
 #include "runtime/schedule/waking.hpp"
 #include "trace/watch_set.hpp"
@@ -107,9 +109,11 @@ Thread* ask_policy() {
 
 /// Returns when the running thread has been chosen, which may be at once.
 void pass_control() {
+  if (scheduler().next_move >= pause_plan.moves) pause_run(Pause::move);
   if (scheduler().processes != nullptr) scheduler().processes->before_choice();
   if (orders_sleeps()) let_time_pass();
-  Thread* next = follow_prefix();
+  Thread* next = has_steps_to_skip() ? choose_for_skipped_step() : nullptr;
+  if (next == nullptr) next = follow_prefix();
   if (next == nullptr) next = ask_policy();
   if (next == nullptr) conclude_run();
   const Thread& self = current();
@@ -124,7 +128,27 @@ void link_to_last_write(Event& step) {
   Scheduler::LastWrite& last = scheduler().last_writes[step.footprint.address];
   if (step.source == EventId::none) step.source = last.step;
   current_clock().advance_to(last.time);
-  if (step.access != Access::read) last = {id_of(step), current_time()};
+  if (step.access != Access::read) last = {is_recorded(step) ? id_of(step) : EventId::none, current_time()};
+}
+
+/// The running thread's pending step begins.
+void end_wait(Scheduled& self) {
+  self.condition.poll = nullptr;
+  self.is_waiting = false;
+  self.has_yielded = false;
+  self.step_count++;
+  if (self.woke_at != SiteId::none) measure_hold_up();
+  if (orders_sleeps()) current_clock().advance_to(part<Expiries>().now);
+}
+
+/// In a long run. The policy has just brought the step up to date.
+Event& skip_chosen_step(Scheduled& self) {
+  count_skipped_step(self.site);
+  Event& step = scheduler().unrecorded;
+  step = self.next;
+  end_wait(self);
+  if (step.access != Access::none) link_to_last_write(step);
+  return step;
 }
 
 bool can_pass_unnoticed(const Event& step) {
@@ -194,6 +218,7 @@ void schedule_start(const Thread& child, abi::Site site) {
 
 Event& record_chosen_step() {
   Scheduled& self = scheduled(current());
+  if (part<Thinning>().skips_chosen_step) return skip_chosen_step(self);
   const Readiness state = readiness(current());
   HEDDLE_CHECK(state != Readiness::blocked);
   HEDDLE_CHECK(scheduler().choice < self.next.alternatives);
@@ -203,17 +228,13 @@ Event& record_chosen_step() {
   if (scheduler().preempts) step.flags |= Event::preempts;
   scheduler().last_step = id_of(step);
   self.last_step = id_of(step);
-  self.condition.poll = nullptr;
-  self.is_waiting = false;
-  self.has_yielded = false;
-  self.step_count++;
-  if (self.woke_at != SiteId::none) measure_hold_up();
-  if (orders_sleeps()) current_clock().advance_to(part<Expiries>().now);
+  end_wait(self);
   if (step.access != Access::none && !is_bounded_section(step) && !step.has(Event::on_cell))
     link_to_last_write(step);
   if (explaining()) step.object = explain_footprint(step.footprint);
   if (step.access == Access::everything || step.kind == EventKind::section) begin_section_log();
   note_step(step);
+  if (is_long_run()) plan_skips();
   return step;
 }
 

@@ -40,6 +40,8 @@ void add_key(pthread_key_t key, Destructor destructor) {
     keys.made_before_runs = keys.all.size();
 }
 
+void add_keys(MemoryImage& image) { image.add_buffer(keys.all); }
+
 void remove_key(pthread_key_t key) { part<ThreadDestructors>().is_deleted[key] = true; }
 
 bool key_exists(pthread_key_t key) {

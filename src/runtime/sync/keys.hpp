@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "runtime/base/rewind.hpp"
 #include "runtime/base/threads.hpp"
 
 namespace heddle::rt::inline sync {
@@ -33,6 +34,7 @@ struct ThreadDestructors : RunPart<ThreadDestructors> {
 void add_key(pthread_key_t key, Destructor destructor);
 void remove_key(pthread_key_t key);
 bool key_exists(pthread_key_t key);
+void add_keys(MemoryImage& image);
 /// As `__cxa_thread_atexit_impl`.
 int add_thread_local(Destructor destructor, void* object);
 

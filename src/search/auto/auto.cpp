@@ -19,6 +19,7 @@ using solver::SolverStatistics;
 
 constexpr Effort effort_per_run = 30;
 constexpr Effort effort_per_unrecorded_step = 0.25;
+constexpr Effort effort_per_repeated_visit = 0.1;
 constexpr Effort effort_per_node = 0.25;
 constexpr Effort effort_per_query = 10;
 constexpr Effort effort_per_smt_call = 5'000;
@@ -46,6 +47,14 @@ Effort effort_of(const Solver& solver) {
   const SolverStatistics work = solver.statistics();
   return effort_per_query * work.queries + effort_per_smt_call * work.smt_calls +
          effort_per_timeout * work.timeouts;
+}
+
+/// A guided run that marks a block in a long loop of the set-up has to go through all of that loop.
+Effort effort_of_visits(const Trace& trace) {
+  Effort effort = 0;
+  for (const Event& event : trace.events)
+    if (event.kind == EventKind::visit) effort += effort_per_repeated_visit * event.after;
+  return effort;
 }
 
 bool is_too_large_to_carry(const std::optional<Remainder>& left) {
@@ -226,6 +235,7 @@ void Portfolio::learn(const Trace& trace) {
   if (current_ == &leader() && begins_turn) symmetries_ = count_symmetries(trace);
   turn_effort_ += effort_per_run + trace.events.size() + effort_per_node * trace.nodes.size();
   turn_effort_ += effort_per_unrecorded_step * trace.unrecorded_steps;
+  if (std::holds_alternative<Guided>(test_->policy)) turn_effort_ += effort_of_visits(trace);
   threads_ = std::max(threads_, trace.threads.size());
   has_decisions_ = has_decisions_ || !trace.inputs.empty();
 

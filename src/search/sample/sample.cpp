@@ -7,6 +7,7 @@
 #include "search/races.hpp"
 #include "search/sample/corpus.hpp"
 #include "search/sample/features.hpp"
+#include "search/sample/long_runs.hpp"
 #include "search/strategy.hpp"
 #include "solver/solver.hpp"
 
@@ -83,7 +84,10 @@ std::vector<Move> reversed(const Trace& trace, const Race& race) {
 class Sample final : public Strategy {
  public:
   explicit Sample(SearchContext& context)
-      : context_(context), random_(context.options.seed), test_(context.blank_test()) {
+      : context_(context),
+        random_(context.options.seed),
+        test_(context.blank_test()),
+        long_runs_(context.options.semantics, context.options.limits) {
     test_.semantics.spinning = Spinning::waits;
     test_.semantics.memory_model = context.options.memory_model;
     test_.semantics.reads_from = context.options.memory_model == MemoryModel::c11;
@@ -92,7 +96,7 @@ class Sample final : public Strategy {
 
   [[nodiscard]] const Test* propose() override;
   void learn(const Trace& trace) override;
-  void observe(const Trace& trace) override { analyse(trace, true); }
+  void observe(const Trace& trace) override;
   [[nodiscard]] Summary summary() const override;
   [[nodiscard]] std::optional<Remainder> hand_over(std::size_t parts) override;
   void take_over(std::string_view unit) override;
@@ -104,7 +108,7 @@ class Sample final : public Strategy {
   void update_watch_set();
   void vary(const Seed& seed);
   void mutate(InputValue& input);
-  void choose_policy();
+  void choose_policy(Test& test, std::size_t steps);
   void hold_back(const Seed& seed);
 
   void analyse(const Trace& trace, bool is_interesting);
@@ -118,6 +122,9 @@ class Sample final : public Strategy {
   SearchContext& context_;
   std::mt19937_64 random_;
   Test test_;
+  LongRuns long_runs_;
+  /// Set while the test that was proposed is a long one.
+  std::optional<Test> long_test_;
   /// For the `Sampling` of the next test.
   std::vector<SiteId> holds_;
   FeatureMap features_;
@@ -148,6 +155,12 @@ const Test* Sample::propose() {
   if (runs_ > 0 && !can_vary_) return nullptr;
   update_watch_set();
   holds_.clear();
+  long_test_.reset();
+  if (long_runs_.is_due()) {
+    long_runs_.prepare(long_test_.emplace(test_));
+    choose_policy(*long_test_, long_runs_.expected_steps());
+    return &*long_test_;
+  }
   is_postponing_ = !postponed_.empty();
   if (is_postponing_) {
     test_.prefix = std::move(postponed_);
@@ -159,7 +172,7 @@ const Test* Sample::propose() {
   } else if (!corpus_.empty()) {
     vary(corpus_.pick(random_));
   }
-  choose_policy();
+  choose_policy(test_, usual_steps_);
   return &test_;
 }
 
@@ -196,24 +209,31 @@ void Sample::mutate(InputValue& input) {
   input.value &= mask_of(input.variable.width);
 }
 
-void Sample::choose_policy() {
+void Sample::choose_policy(Test& test, std::size_t steps) {
   Sampling sampling{.seed = random_(), .holds = holds_};
   const bool is_pct = one_in(odds::pct);
   std::uint32_t changes =
       below(one_in(odds::many_priority_changes) ? many_priority_changes : few_priority_changes);
-  sampling.expected_steps =
-      std::max(usual_steps_ - std::min(usual_steps_, test_.prefix.size()), least_expected_steps);
+  sampling.expected_steps = std::max(steps - std::min(steps, test.prefix.size()), least_expected_steps);
   // A change of priority at every step makes the threads take turns, which chance all but never does.
   if (one_in(odds::round_robin)) changes = sampling.expected_steps;
   if (is_pct) {
-    test_.policy = Pct{std::move(sampling), changes};
+    test.policy = Pct{std::move(sampling), changes};
   } else {
-    test_.policy = Pos{std::move(sampling)};
+    test.policy = Pos{std::move(sampling)};
   }
+}
+
+void Sample::observe(const Trace& trace) {
+  long_runs_.note(trace, /*is_long=*/false);
+  analyse(trace, true);
 }
 
 void Sample::learn(const Trace& trace) {
   runs_++;
+  long_runs_.note(trace, long_test_.has_value());
+  // Its schedule means nothing to the other runs.
+  if (long_test_) return;
   can_vary_ = can_vary_ || !trace.events.empty() || !trace.inputs.empty();
   if (trace.outcome != Outcome::cut) {
     const std::size_t steps = std::ranges::count_if(trace.events, &Event::is_step);
@@ -380,6 +400,7 @@ void Sample::take_over(std::string_view unit) {
 
 Summary Sample::summary() const {
   Summary summary{.figures = {{"reads_from_pairs", features_.pairs()}}};
+  if (long_runs_.count() != 0) summary.figures["long_runs"] = long_runs_.count();
   summary.gaps.push_back({GapKind::only_sampled});
   return summary;
 }

@@ -210,11 +210,21 @@ Thread* follow_segments() {
   return nullptr;
 }
 
+/// The `after` of a visit counts the entries to marked blocks that followed it with no event, for `auto` to
+/// weigh.
+void count_repeated_visit() {
+  auto& events = recorded().events;
+  if (events.size != 0 && events[events.size - 1].kind == EventKind::visit) events[events.size - 1].after++;
+}
+
 void record_visit(SiteId block) {
   Guidance::OfThread& own = state_of(current());
   std::uint32_t& last_visit = state().last_visits[key_of(index(current().id), index(block))];
   const std::uint32_t now = current().event_count - own.visits + 1;
-  if (last_visit == now || state().visits_left == 0) return;
+  if (last_visit == now || state().visits_left == 0) {
+    count_repeated_visit();
+    return;
+  }
   last_visit = now;
   own.visits++;
   state().visits_left--;

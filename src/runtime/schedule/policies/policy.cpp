@@ -15,12 +15,16 @@ Decision choose_next() {
   }
 }
 
+void count_step_in_a_row(ThreadId thread) {
+  Policies& state = part<Policies>();
+  state.steps_in_a_row = thread == state.last_runner ? state.steps_in_a_row + 1 : 1;
+  state.last_runner = thread;
+}
+
 void note_step(Event& step) {
   part<StaleReads>().on_step(step);
-  Policies& state = part<Policies>();
-  state.steps_in_a_row = step.thread == state.last_runner ? state.steps_in_a_row + 1 : 1;
-  state.last_runner = step.thread;
-  switch (state.kind) {
+  count_step_in_a_row(step.thread);
+  switch (part<Policies>().kind) {
     case PolicyKind::pct: observe_for_pct(); break;
     case PolicyKind::pos: observe_for_pos(step); break;
     case PolicyKind::guided: observe_for_guided(step); break;

@@ -58,6 +58,8 @@ Decision choose_next();
 /// For every step, the prefix's too, as it begins. A sampling policy sets its `missed`.
 void note_step(Event& step);
 
+/// What `note_step` does for `has_run_long`, for a step that has no event.
+void count_step_in_a_row(ThreadId thread);
 /// Whether the running thread has had so many steps in a row that it is probably waiting for another.
 bool has_run_long();
 
