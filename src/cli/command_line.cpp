@@ -36,7 +36,7 @@ constexpr const char* check_examples =
 Examples:
   heddle check queue.c main.c -DSLOTS=2        search inputs and schedules for a minute
   heddle check parser.c --entry parse          test one function; its parameters are the inputs
-  heddle check build/pool_test --time 5m       a GoogleTest binary, built with heddle-c++
+  heddle check build/pool_test --time 5m       a suite of tests, built with heddle-c++
   heddle check task.yml --property no-data-race)";
 
 std::string joined(const Words& words) {
@@ -122,6 +122,7 @@ void declare_program(Declarer& add, CheckOptions& options) {
     };
   };
   add.group("Program and inputs");
+  add.text("-p", "DIR", "Take each source's compiler options from DIR/compile_commands.json", options.program.build_folder);
   add.text("--entry", "FUNCTION", "Start there, not at main; its parameters are inputs",
            options.program.recipe.entry);
   add.text("--array", "NAME=N", "That parameter of the entry points to N elements", [&options](Text text) {
@@ -141,7 +142,9 @@ void declare_program(Declarer& add, CheckOptions& options) {
            });
   add.number("--fuzzer-size", 1, max_stream_bytes, "Most bytes for LLVMFuzzerTestOneInput",
              stream(Kind::fuzzer_data));
-  add.text("--gtest_filter", "PATTERN", "Which GoogleTest tests to search", options.program.gtest_filter);
+  add.text("--filter", "PATTERN", "Which tests to search, with * and ?; --filter=-PATTERN leaves some out",
+           options.program.filters);
+  add.text("--gtest_filter", "PATTERN", "The same, in GoogleTest's syntax", options.program.gtest_filter);
   add.text("--property", "NAME", "Which property of an SV-COMP task (the first that heddle can check)",
            options.program.property);
   add.flag("--allow-side-effects", options.program.launch.allow_side_effects,

@@ -9,15 +9,16 @@
 #include "commands/suite.hpp"
 #include "findings/rerun.hpp"
 #include "project/entry.hpp"
-#include "project/google_test.hpp"
+#include "project/suite.hpp"
 #include "project/targets.hpp"
 #include "project/warnings.hpp"
-#include "runner/java/java.hpp"
+#include "runner/file_options.hpp"
 #include "support/check.hpp"
 #include "support/file_names.hpp"
 #include "support/files.hpp"
 #include "workers/cluster.hpp"
 #include "workers/resume.hpp"
+#include "workers/suite_search.hpp"
 
 namespace heddle::commands {
 namespace {
@@ -33,8 +34,6 @@ constexpr Seconds time_to_write_tests{10};
 constexpr Seconds shortest_save_interval{0.1};
 /// The search goes on for this many times as long as a save took, before it is saved again.
 constexpr int search_time_per_save_time = 50;
-/// However much time the earlier tests of a framework took, the later ones share at least this part of all.
-constexpr double least_share_of_time = 0.1;
 
 std::set<fs::path> witness_files(const std::vector<std::string>& paths) {
   std::set<fs::path> files;
@@ -72,9 +71,17 @@ search::SearchOptions search_options(const CheckOptions& options, FindingKinds k
   return search;
 }
 
-bool has_junit_test(const ProgramMap& map) {
-  const bool is_entry = std::ranges::count(map.functions, "heddle.test-entry", &Function::symbol) != 0;
-  return is_entry || !runner::java_tests(map).empty();
+bool defines_ndebug(const runner::Recipe& recipe) {
+  return std::ranges::any_of(recipe.files, [&](const std::string& file) {
+    bool is_defined = false;
+    for (const std::string& option : runner::options_for(recipe, file))
+      if (option == "-DNDEBUG" || option == "-UNDEBUG") is_defined = option == "-DNDEBUG";
+    return is_defined;
+  });
+}
+
+bool starts_at_junit_test(const ProgramMap& map) {
+  return std::ranges::count(map.functions, "heddle.test-entry", &Function::symbol) != 0;
 }
 
 class Check {
@@ -90,7 +97,7 @@ class Check {
     protect_inputs();
     // What an earlier check left stays until nothing more can be wrong with this one's input.
     if (program_.needs_building()) program_.launch.executable = results_.build(program_.recipe);
-    ProgramUnderTest whole_program(launch_for(""));
+    ProgramUnderTest whole_program(launch_for(without_test()));
     const ProgramMap& map = whole_program.map();
     project::require_entry(program_.recipe.entry, map);
     std::optional<CheckState> saved;
@@ -99,7 +106,7 @@ class Check {
       take_saved_options(options_, saved->configuration);
     } else {
       choose_memory_model(options_, program_);
-      choose_sleeps(options_, has_google_tests(map) || has_junit_test(map));
+      choose_sleeps(options_, project::has_tests(program_, map) || starts_at_junit_test(map));
     }
     state_ = first_state(map);
     if (saved) resume(std::move(*saved), map);
@@ -135,7 +142,7 @@ class Check {
         .map = options_.work.shard ? map.encode() : ""};
     for (const Assumption& assumption : program_.assumptions)
       if (std::ranges::count(state.assumptions, assumption) == 0) state.assumptions.push_back(assumption);
-    if (std::ranges::count(program_.recipe.options, "-DNDEBUG") != 0)
+    if (defines_ndebug(program_.recipe))
       state.notes.emplace_back("NDEBUG has removed the program's assertions");
 
     std::vector<std::string> notes;
@@ -147,28 +154,17 @@ class Check {
     state.configuration.launch.executable.clear();
     workers::add_distinct(state.notes, notes);
 
-    for (const std::string& test : test_names(map, state.notes)) {
-      SearchState search{.test = test, .launch = launch_for(test)};
+    std::vector<project::TestCase> tests = project::list_tests(program_, map, options_.program, state.notes);
+    if (tests.empty()) tests.push_back(without_test());
+    for (const project::TestCase& test : tests) {
+      SearchState search{.test = test.name, .launch = launch_for(test)};
       search.units.front().threads = search.launch.threads;
       state.searches.push_back(std::move(search));
     }
     return state;
   }
 
-  [[nodiscard]] bool has_google_tests(const ProgramMap& map) const {
-    return project::uses_google_test(map) && program_.recipe.entry.empty();
-  }
-
-  /// One empty name if the program has no tests of a framework.
-  [[nodiscard]] std::vector<std::string> test_names(const ProgramMap& map,
-                                                    std::vector<std::string>& notes) const {
-    const std::string& filter = options_.program.gtest_filter;
-    if (has_google_tests(map)) return project::list_tests(program_.launch, filter, notes);
-    if (!filter.empty()) throw UserError("--gtest_filter needs a program with GoogleTest tests");
-    std::vector<std::string> tests = runner::java_tests(map);
-    if (tests.empty()) tests.emplace_back();
-    return tests;
-  }
+  [[nodiscard]] project::TestCase without_test() const { return {"", program_.launch.arguments}; }
 
   void resume(CheckState saved, const ProgramMap& map) {
     const auto refuse = [&](const char* what) {
@@ -185,10 +181,11 @@ class Check {
   }
 
   /// An old witness's threads are named first, so that its schedule keeps its meaning.
-  runner::Launch launch_for(const std::string& test) {
-    runner::Launch launch = test.empty() ? program_.launch : project::launch_for_test(program_.launch, test);
+  runner::Launch launch_for(const project::TestCase& test) {
+    runner::Launch launch = program_.launch;
+    launch.arguments = test.arguments;
     for (Witness& witness : old_witnesses_) {
-      if (witness.test_name != test) continue;
+      if (witness.test_name != test.name) continue;
       findings::rename_threads(witness.test, witness.launch.threads, launch.threads);
       witness.launch.threads = launch.threads;
     }
@@ -199,24 +196,23 @@ class Check {
     double earlier_seconds = 0;
     for (const SearchState& search : state_.searches) earlier_seconds += search.seconds;
     workers::CoverageLog coverage(whole_program.map(), state_.coverage, earlier_seconds);
-    std::vector<workers::Statistics> statistics;
     std::vector<std::string> generated_tests;
-    workers::SearchBudget left = options_.budget;
-    for (SearchState& search : state_.searches) {
-      if (interrupted()) break;
-      std::optional<ProgramUnderTest> one_test;
-      if (!search.test.empty()) one_test.emplace(search.launch);
-      ProgramUnderTest& program = one_test ? *one_test : whole_program;
-      // Each test of a framework gets an equal share of what the tests before it have left.
-      const std::size_t searches_left = state_.searches.size() - statistics.size();
-      const Seconds time_left = std::max(left.time, options_.budget.time * least_share_of_time);
-      const workers::SearchBudget share{time_left / searches_left, left.max_runs / searches_left};
-      const Clock::time_point start = Clock::now();
-      statistics.push_back(run_search(program, search, coverage, share));
-      left.time -= Clock::now() - start;
-      left.max_runs -= std::min(left.max_runs, statistics.back().runs());
-      generate_tests(program, search, coverage.map(), generated_tests);
-    }
+    const auto on_end = [&](ProgramUnderTest* program, const SearchState& search) {
+      if (program != nullptr) {
+        generate_tests(*program, search, coverage.map(), generated_tests);
+      } else {
+        store_tests(search, search.covering_runs, generated_tests);
+      }
+    };
+    const Clock::time_point start = Clock::now();
+    const std::vector<workers::Statistics> statistics = workers::search_suite(
+        state_, {whole_program, options_.work, options_.budget, cluster_ ? &*cluster_ : nullptr, coverage},
+        {.on_finding = std::bind_front(&Check::take_finding, this),
+         .on_progress = observer_.on_progress,
+         .on_safe_point = std::bind_front(&Check::save, this),
+         .on_start = std::bind_front(&Check::retry_witnesses, this),
+         .on_end = on_end});
+    const Seconds time_taken = Clock::now() - start;
     results_.store_state(state_);
     for (SearchState& search : state_.searches) results_.store_unconfirmed(search);
 
@@ -224,27 +220,19 @@ class Check {
     for (std::size_t i = 0; i < statistics.size(); i++) state_.searches[i].statistics = statistics[i];
     report::Report report = report_of(state_, whole_program.map());
     report.generated_tests = std::move(generated_tests);
+    // The times of tests overlap when workers take different ones.
+    report.search_seconds = std::min(report.search_seconds, earlier_seconds + time_taken.count());
     return report;
   }
 
-  workers::Statistics run_search(ProgramUnderTest& program, SearchState& state,
-                                 workers::CoverageLog& coverage, workers::SearchBudget budget) {
-    const auto on_finding = [&](findings::ConfirmedFinding& confirmed) {
-      results_.store_finding(confirmed);
-      observer_.on_finding(confirmed.finding);
-    };
-    const auto on_progress = [&](const workers::Progress& progress) {
-      observer_.on_progress(progress, state.test);
-    };
-    const auto on_safe_point = [this](bool is_urgent) { save(is_urgent); };
-    workers::SearchConfiguration configuration = state_.configuration;
-    configuration.launch = state.launch;
-    workers::Search search(program, std::move(configuration), options_.work, budget, state, coverage,
-                           {on_finding, on_progress, on_safe_point});
+  void take_finding(findings::ConfirmedFinding& confirmed) {
+    results_.store_finding(confirmed);
+    observer_.on_finding(confirmed.finding);
+  }
+
+  void retry_witnesses(workers::Search& search, const SearchState& state) const {
     for (const Witness& witness : old_witnesses_)
       if (witness.test_name == state.test) search.retry(witness.test);
-    search.run(cluster_ ? &*cluster_ : nullptr);
-    return search.all_statistics();
   }
 
   void save(bool is_urgent) {
@@ -264,7 +252,12 @@ class Check {
       names.push_back(results_.store_test_source(source->suffix, source->text));
       return;
     }
-    for (const findings::RecordedRun& run : suite)
+    store_tests(search, suite, names);
+  }
+
+  void store_tests(const SearchState& search, const std::vector<findings::RecordedRun>& runs,
+                   std::vector<std::string>& names) {
+    for (const findings::RecordedRun& run : runs)
       names.push_back(results_.store_test(search.witness_of(run)));
   }
 

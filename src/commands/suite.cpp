@@ -4,6 +4,7 @@
 
 #include "report/test_source.hpp"
 #include "runner/command.hpp"
+#include "runner/file_options.hpp"
 #include "runner/java/java.hpp"
 
 namespace heddle::commands {
@@ -59,7 +60,8 @@ report::TestedFunction tested_function(const Function& entry, const runner::Reci
   function.compiler_arguments.push_back("-I" + (runner::own_folder().parent_path() / "include").string());
   for (const std::string& other : recipe.files)
     if (absolute_path(other) != file) function.compiler_arguments.push_back(absolute_path(other));
-  for (const std::string& option : recipe.options) {
+  const auto own = std::ranges::find(recipe.files, file, absolute_path);
+  for (const std::string& option : runner::options_for(recipe, own != recipe.files.end() ? *own : "")) {
     const bool names_folder = option.starts_with("-I") || option.starts_with("-L");
     function.compiler_arguments.push_back(names_folder ? option.substr(0, 2) + absolute_path(option.substr(2))
                                                        : option);

@@ -39,7 +39,9 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
   describe_inputs(module, sites);
   localize_functions(module, sites);
   adapt_harness(module);
+  watch_test_frameworks(module);
   redirect_to_models(module);
+  set_framework_aside(module, sites);
   for (Function& function : module) {
     if (can_instrument(function)) {
       mark_compound_literals(function);

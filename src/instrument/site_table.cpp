@@ -32,11 +32,14 @@ std::vector<std::string> find_system_folders() {
   return folders;
 }
 
-/// Projects often build GoogleTest from source. A failure still belongs to the line of the test.
-bool is_part_of_google_test(StringRef path) {
-  constexpr StringLiteral parts[] = {"/googletest/src/gtest", "/googletest/include/gtest/",
-                                     "/googlemock/src/gmock", "/googlemock/include/gmock/"};
-  return any_of(parts, [&](StringRef part) { return path.contains(part); });
+/// Projects often carry a test framework with them. A failure still belongs to the line of the test.
+bool is_part_of_test_framework(StringRef path) {
+  constexpr StringLiteral folders[] = {"/googletest/src/gtest", "/googletest/include/gtest/",
+                                       "/googlemock/src/gmock", "/googlemock/include/gmock/",
+                                       "/doctest/parts/", "/src/catch2/", "/include/catch2/", "/boost/test/"};
+  constexpr StringLiteral files[] = {"doctest.h", "catch.hpp", "catch_amalgamated.hpp", "catch_amalgamated.cpp"};
+  return any_of(folders, [&](StringRef folder) { return path.contains(folder); }) ||
+         is_contained(files, sys::path::filename(path));
 }
 
 }  // namespace
@@ -68,7 +71,7 @@ const SiteTable::File& SiteTable::file_of(const DIFile* file) {
   if (is_new && file != nullptr) {
     known.path = absolute_path(file->getDirectory(), file->getFilename());
     const auto holds_it = [&](const std::string& folder) { return known.path.starts_with(folder); };
-    known.is_user_code = !is_model_ && !is_part_of_google_test(known.path) &&
+    known.is_user_code = !is_model_ && !is_part_of_test_framework(known.path) &&
                          (known.path == main_file_ || none_of(system_folders_, holds_it));
   }
   return known;

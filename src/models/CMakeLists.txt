@@ -28,7 +28,10 @@ function(compile_models result)
 endfunction()
 
 compile_models(objects SOURCES ${sources})
-add_library(heddle-models STATIC ${objects})
+file(GLOB framework_sources CONFIGURE_DEPENDS frameworks/*.c frameworks/*.cpp)
+compile_models(framework_objects SOURCES ${framework_sources} DEPENDS frameworks/framework.h frameworks/text.hpp
+               OPTIONS -fexceptions -fno-rtti)
+add_library(heddle-models STATIC ${objects} ${framework_objects})
 set_target_properties(heddle-models PROPERTIES LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${HEDDLE_LIBRARY_DIR})
 install(TARGETS heddle-models ARCHIVE DESTINATION lib/heddle)
 
@@ -49,6 +52,6 @@ add_custom_target(heddle-omp ALL DEPENDS ${openmp})
 install(FILES ${openmp} ${HEDDLE_LIBRARY_DIR}/libomp.so DESTINATION lib/heddle)
 
 # Never built. It tells clang-tidy and editors how to read the models.
-add_library(heddle-models-for-tools OBJECT EXCLUDE_FROM_ALL ${sources} ${openmp_sources})
+add_library(heddle-models-for-tools OBJECT EXCLUDE_FROM_ALL ${sources} ${framework_sources} ${openmp_sources})
 target_compile_definitions(heddle-models-for-tools PRIVATE _GNU_SOURCE __NO_INLINE__ __NO_CTYPE)
 target_compile_options(heddle-models-for-tools PRIVATE -fno-builtin)

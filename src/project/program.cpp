@@ -6,6 +6,7 @@
 #include <fstream>
 #include <set>
 
+#include "project/compile_commands.hpp"
 #include "project/verification_task.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
@@ -89,6 +90,7 @@ Program identify_program(const ProgramOptions& options) {
     take_executable(options, program);
   else
     program.recipe.files = options.inputs;
+  if (!options.build_folder.empty()) take_compile_commands(options.build_folder, program.recipe);
 
   for (const FindingKind kind : options.checked) program.kinds.add(kind);
   for (const FindingKind kind : options.ignored) program.kinds.remove(kind);

@@ -17,7 +17,11 @@ struct ProgramOptions {
   runner::Recipe recipe;
   /// Without its executable.
   runner::Launch launch;
+  /// The folder of `compile_commands.json`; empty for none.
+  std::string build_folder;
   std::string property;
+  /// Patterns for the names of tests.
+  std::vector<std::string> filters;
   std::string gtest_filter;
   std::vector<FindingKind> ignored;
   std::vector<FindingKind> checked;

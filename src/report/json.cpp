@@ -129,7 +129,8 @@ std::string to_json(const Report& report) {
     json["tests"].push_back({{"name", test.name},
                              {"verdict", name_of(test.verdict)},
                              {"reasons", printable(test.reasons)},
-                             {"runs", test.runs}});
+                             {"runs", test.runs},
+                             {"seconds", test.seconds}});
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -27,6 +27,7 @@ constexpr std::size_t max_stale_steps = 4;
 // A longer text pushes the rest of its own row aside, and does not widen the column.
 constexpr std::size_t max_action_width = 32;
 constexpr std::size_t max_waypoint_width = 40;
+constexpr std::size_t max_test_width = 60;
 /// Cutting leaves at least this many columns of a text, even if the line then wraps.
 constexpr std::size_t min_fitted_width = 30;
 /// The width of one level of indentation, and of the gap between two columns.
@@ -314,6 +315,23 @@ Ink ink_of(VerdictKind verdict) {
   }
 }
 
+void show_tests(Page& page, const std::vector<TestResult>& tests) {
+  if (tests.empty()) return;
+  constexpr std::size_t verdict_width = std::string_view("inconclusive").size();
+  std::size_t width = std::string_view("test").size();
+  for (const TestResult& test : tests) width = std::max(width, std::min(test.name.size(), max_test_width));
+  const auto row = [&](std::string_view name, std::string_view verdict, std::string_view runs, std::string_view time) {
+    return fmt::format("{:{}}  {}  {:>10}  {:>9}", name, width, verdict, runs, time);
+  };
+  const auto padded = [&](std::string_view verdict) { return fmt::format("{:{}}", verdict, verdict_width); };
+  page.line(page.inked(Ink::bold, row("test", padded("verdict"), "runs", "time")));
+  for (const TestResult& test : tests) {
+    page.line(row(printable(test.name), page.inked(ink_of(test.verdict), padded(name_of(test.verdict))),
+                  grouped(test.runs), fmt::format("{:.2f} s", test.seconds)));
+  }
+  page.line("");
+}
+
 }  // namespace
 
 std::string finding_text(const Finding& finding, TerminalStyle style) {
@@ -337,10 +355,7 @@ std::string finding_text(const Finding& finding, TerminalStyle style) {
 std::string verdict_text(const Report& report, TerminalStyle style) {
   Page page(style);
   const VerdictKind verdict = report.verdict;
-  for (const TestResult& test : report.tests)
-    page.line(page.inked(ink_of(test.verdict), fmt::format("{:14}", name_of(test.verdict))) +
-              printable(test.name));
-  if (!report.tests.empty()) page.line("");
+  show_tests(page, report.tests);
   page.line(fmt::format("{}: {}", page.inked(ink_of(verdict), name_of(verdict)), headline(report)));
   std::string figures =
       fmt::format("  {} in {:.2f} s", counted(report.stat("runs"), "run"), report.search_seconds);

@@ -121,12 +121,16 @@ std::string shell_word(std::string_view word) {
   return "'" + replaced(word, "'", "'\\''") + "'";
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
+std::string grouped(std::uint64_t count) {
   std::string digits = std::to_string(count);
   constexpr std::size_t group = 3;
   for (std::size_t end = digits.size(); end > group; end -= group) digits.insert(end - group, ",");
+  return digits;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
   const char* plural = noun.ends_with("ch") ? "es" : "s";
-  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : plural);
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : plural);
 }
 
 std::string duration_text(std::int64_t nanoseconds) {

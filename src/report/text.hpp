@@ -22,6 +22,8 @@ std::string escape_markup(std::string_view bytes);
 std::string c_literal(std::string_view bytes, char quote = '"');
 /// As one word for a POSIX shell.
 std::string shell_word(std::string_view word);
+/// "12,345".
+std::string grouped(std::uint64_t count);
 /// "1 run", "12,345 runs".
 std::string counted(std::uint64_t count, std::string_view noun);
 /// "100 ms", "1.5 s".

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "runner/command.hpp"
+#include "runner/file_options.hpp"
 #include "runner/java/java.hpp"
 #include "support/check.hpp"
 #include "support/file_names.hpp"
@@ -105,12 +106,13 @@ class Builder {
     return own_folder() / (language == FileKind::cxx ? "heddle-c++" : "heddle-cc");
   }
 
-  [[nodiscard]] Words compiler(FileKind language, const Words& c_dialect) const {
+  /// With the options that are for `source` alone, unless that is empty.
+  [[nodiscard]] Words compiler(FileKind language, const Words& c_dialect, const std::string& source = "") const {
     Words words = {driver(language), "-O2", "-pthread"};
     if (language == FileKind::c) words.insert(words.end(), c_dialect.begin(), c_dialect.end());
     // If no file is of the language that a `-std=` names, the compiler gets to say so.
     const bool is_mixed = has(FileKind::c) && has(FileKind::cxx);
-    for (const std::string& option : recipe_.options) {
+    for (const std::string& option : options_for(recipe_, source)) {
       if (is_for_linker(option) || (is_mixed && is_for_other_language(option, language))) continue;
       words.push_back(option);
     }
@@ -162,7 +164,7 @@ class Builder {
       const FileKind language = kind_of_file(files[i]);
       if (!is_source(language)) continue;
       const std::string object = executable_.string() + "." + std::to_string(i) + ".o";
-      Words words = compiler(language, c_dialect);
+      Words words = compiler(language, c_dialect, files[i]);
       add_input(words, files[i]);
       words.insert(words.end(), {"-c", "-o", object});
       files[i] = object;

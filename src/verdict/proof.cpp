@@ -66,6 +66,8 @@ void test_passed_in_every_execution(const Evidence& evidence, Gaps& gaps) {
 /// A program with inputs may rightly refuse some. One without is most likely a test, which has failed.
 void program_without_inputs_succeeds(const Evidence& evidence, Gaps& gaps) {
   if (evidence.ignores_exit_status || evidence.exits.has_inputs) return;
+  // Catch2 has a status for a test that was skipped, which is a gap already.
+  if (evidence.is_test && evidence.exits.test_progress.contains(TestProgress::skipped)) return;
   for (const std::uint8_t status : evidence.exits.failing_statuses)
     gaps.others.push_back({.kind = GapKind::failing_exit_status, .number = status});
 }

@@ -16,6 +16,17 @@ LocalPool::~LocalPool() {
     if (worker) worker->dismiss();
 }
 
+void LocalPool::add_slot() {
+  workers_.emplace_back();
+  sockets_.push_back(no_socket);
+}
+
+std::vector<int> LocalPool::awaited_sockets() const {
+  std::vector<int> sockets = sockets_;
+  std::erase(sockets, no_socket);
+  return sockets;
+}
+
 /// If the worker has died, `wait` finds that out.
 void LocalPool::submit(std::size_t slot, const Job& job) {
   std::optional<Child>& worker = workers_.at(slot);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "workers/child.hpp"
@@ -19,12 +20,16 @@ class LocalPool final : public Pool {
   void pause(std::size_t slot, std::size_t parts) override;
   std::optional<Reply> wait(Seconds timeout) override;
 
+  void add_slot();
+  /// Those of the workers that have a job.
+  [[nodiscard]] std::vector<int> awaited_sockets() const;
+
  private:
   static constexpr int no_socket = -1;
 
   /// Encoded.
   std::string configuration_;
-  std::vector<std::optional<Child>> workers_;
+  std::deque<std::optional<Child>> workers_;
   /// Only a worker that has a job has its socket here.
   std::vector<int> sockets_;
   /// The slots whose answers have come. They are served in turn, so that none is starved.

@@ -35,11 +35,7 @@ Search::Search(findings::ProgramUnderTest& program, SearchConfiguration configur
       hooks_(std::move(hooks)),
       explorer_(program, configuration_) {}
 
-Statistics Search::all_statistics() const {
-  Statistics all = state_.statistics;
-  all.add(unsaved_);
-  return all;
-}
+Search::~Search() = default;
 
 std::optional<Gap> Search::limit_reached() const {
   if (is_decided()) return Gap{GapKind::stopped_at_finding};
@@ -69,15 +65,40 @@ void Search::retry(const Test& old) {
   take_results(result, runs_before);
 }
 
-void Search::run(Cluster* cluster) {
+void Search::prepare() {
   confirm_late_failures();
-  const auto needs_shard = [&] { return options_.shard && state_.split.empty(); };
   if (needs_shard() && may_go_on()) take_shard();
-  if (!needs_shard()) work(cluster);
+}
+
+void Search::finish() {
   if (!state_.units.empty()) state_.stopped_because = limit_reached().value_or(Gap{GapKind::workers_died});
   state_.seconds += Seconds(Clock::now() - counted_until_).count();
   add_distinct(state_.notes, program_.notes());
 }
+
+void Search::run(Cluster* cluster) {
+  prepare();
+  if (!needs_shard()) work(cluster);
+  finish();
+}
+
+void Search::start() {
+  prepare();
+  pool_ = std::make_unique<LocalPool>(configuration_, 0);
+  dispatcher_ = std::make_unique<Dispatcher>(state_, *pool_);
+}
+
+void Search::add_worker() { pool_->add_slot(); }
+
+bool Search::advance() {
+  take_reply(*dispatcher_, *pool_, Seconds::zero());
+  if (!needs_shard() && dispatch(*dispatcher_, Seconds::max())) return true;
+  end_work(*dispatcher_);
+  finish();
+  return false;
+}
+
+std::vector<int> Search::awaited_sockets() const { return pool_->awaited_sockets(); }
 
 void Search::work(Cluster* cluster) {
   ThisProcess here(explorer_);
@@ -99,27 +120,41 @@ void Search::work(Cluster* cluster) {
 bool Search::work_with(Pool& pool, Seconds time_limit) {
   Dispatcher dispatcher(state_, pool);
   const Clock::time_point start = Clock::now();
-  Deadline deadline;
-  deadline.set(end_);
-  while (dispatcher.has_work() && !is_decided()) {
-    if (may_go_on()) {
-      Job job = job_template();
-      if (!dispatcher.has_had_result()) job.seconds = std::min(job.seconds, time_limit.count());
-      dispatcher.hand_out(job);
-    } else if (deadline.is_overdue() || !dispatcher.has_jobs_out()) {
-      break;
-    } else {
-      dispatcher.recall_jobs();
-    }
-    std::optional<Pool::Reply> reply = pool.wait(longest_wait);
-    report_progress();
-    if (!reply) continue;
-    const std::uint64_t runs_before = state_.statistics.runs();
-    dispatcher.take_back(*reply);
-    unsaved_ = dispatcher.unsaved();
-    if (reply->result) take_results(*reply->result, runs_before);
+  while (dispatch(dispatcher, time_limit)) {
+    if (!take_reply(dispatcher, pool, longest_wait)) continue;
     if (Clock::now() - start >= time_limit && unsaved_.runs() == 0) return may_go_on();
   }
+  end_work(dispatcher);
+  return false;
+}
+
+bool Search::dispatch(Dispatcher& dispatcher, Seconds first_slice) {
+  if (!dispatcher.has_work() || is_decided()) return false;
+  if (may_go_on()) {
+    Job job = job_template();
+    if (!dispatcher.has_had_result()) job.seconds = std::min(job.seconds, first_slice.count());
+    dispatcher.hand_out(job);
+    return true;
+  }
+  Deadline deadline;
+  deadline.set(end_);
+  if (deadline.is_overdue() || !dispatcher.has_jobs_out()) return false;
+  dispatcher.recall_jobs();
+  return true;
+}
+
+bool Search::take_reply(Dispatcher& dispatcher, Pool& pool, Seconds timeout) {
+  std::optional<Pool::Reply> reply = pool.wait(timeout);
+  report_progress();
+  if (!reply) return false;
+  const std::uint64_t runs_before = state_.statistics.runs();
+  dispatcher.take_back(*reply);
+  unsaved_ = dispatcher.unsaved();
+  if (reply->result) take_results(*reply->result, runs_before);
+  return true;
+}
+
+void Search::end_work(Dispatcher& dispatcher) {
   const bool wants_several_workers = options_.jobs > 1 || !options_.cluster.empty();
   if (dispatcher.is_stuck_on_one_worker() && wants_several_workers)
     add_distinct(state_.notes, {"this strategy could not divide its work, so it ran on one worker"});
@@ -127,7 +162,6 @@ bool Search::work_with(Pool& pool, Seconds time_limit) {
     dispatcher.recall_jobs();
     add_distinct(state_.notes, {"no worker answered before the search ended"});
   }
-  return false;
 }
 
 void Search::take_shard() {

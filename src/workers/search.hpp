@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "workers/coverage_log.hpp"
@@ -10,6 +11,8 @@
 namespace heddle::workers {
 
 class Cluster;
+class Dispatcher;
+class LocalPool;
 class Pool;
 
 /// Who does the work of a search, and how much of it.
@@ -54,13 +57,23 @@ class Search {
  public:
   Search(findings::ProgramUnderTest& program, SearchConfiguration configuration, const WorkOptions& options,
          SearchBudget budget, SearchState& state, CoverageLog& coverage, SearchHooks hooks);
+  ~Search();
 
   /// Tries an old witness's run, and runs near it.
   void retry(const Test& old);
   /// Until the units, the time or the runs are used up, or a finding ends the search. `cluster` may be null.
   void run(Cluster* cluster);
-  /// For the report: with the runs that a resumed search would make again.
-  [[nodiscard]] Statistics all_statistics() const;
+
+  /// In place of `run`, for a caller that serves several searches: all jobs go to the workers that it adds.
+  void start();
+  void add_worker();
+  /// Takes a result if one has come, and hands out jobs. Returns false when the search has ended.
+  bool advance();
+  /// `advance` is due when one of these can be read, or at once if there are none.
+  [[nodiscard]] std::vector<int> awaited_sockets() const;
+
+  /// The runs that a resumed search would make again.
+  [[nodiscard]] const Statistics& unsaved() const { return unsaved_; }
 
  private:
   [[nodiscard]] bool is_decided() const { return !options_.keep_going && state_.has_found_fatal(); }
@@ -71,10 +84,19 @@ class Search {
   /// What all jobs that start now have in common.
   [[nodiscard]] Job job_template() const;
 
+  [[nodiscard]] bool needs_shard() const { return options_.shard && state_.split.empty(); }
+
+  void prepare();
+  void finish();
   void work(Cluster* cluster);
   /// After `time_limit`, it stops as soon as other workers could go on from the state. Returns whether they
   /// should.
   bool work_with(Pool& pool, Seconds time_limit = Seconds::max());
+  /// Gives idle workers jobs, or recalls the jobs at a limit. Returns false if nothing is left to wait for.
+  bool dispatch(Dispatcher& dispatcher, Seconds first_slice);
+  /// Returns whether a reply came in time.
+  bool take_reply(Dispatcher& dispatcher, Pool& pool, Seconds timeout);
+  void end_work(Dispatcher& dispatcher);
   /// Does nothing if a limit comes before the search is divided.
   void take_shard();
   void take_results(JobResult& result, std::uint64_t runs_before);
@@ -91,6 +113,9 @@ class Search {
   CoverageLog& coverage_;
   SearchHooks hooks_;
   Explorer explorer_;
+  /// From `start`.
+  std::unique_ptr<LocalPool> pool_;
+  std::unique_ptr<Dispatcher> dispatcher_;
 
   /// Work that the state's units do not reflect.
   Statistics unsaved_;

@@ -28,6 +28,22 @@ class Installation(InFolder):
         self.assertIn(str(prefix / "lib/heddle/libheddle-rt.so"), libraries)
         self.assertNotIn(str(BUILD), libraries)
 
+    def test_the_second_tree_has_the_toolchain_file_and_the_linker_flags(self) -> None:
+        self.run_command("cmake", "--install", BUILD, "--prefix", "prefix")
+        self.write("project/toolchain.cmake", "set(CMAKE_C_COMPILER clang-19)\nset(SEATS 3)\n")
+        self.write("project/main.c", "extern char seats[];\nint main(void) { return seats == 0 || SEATS != 3; }\n")
+        self.write("project/CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
+            project(seats C)
+            enable_testing()
+            find_package(heddle REQUIRED)
+            add_executable(seats main.c)
+            target_compile_definitions(seats PRIVATE SEATS=${SEATS})
+            heddle_add_check(seats OPTIONS --require-verified)""")
+        self.run_command("cmake", "-S", "project", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.folder}/prefix",
+                         "-DCMAKE_TOOLCHAIN_FILE=toolchain.cmake", "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--defsym=seats=_end")
+        self.run_command("cmake", "--build", "build")
+        self.run_command("ctest", "--test-dir", "build", "-L", "heddle", "--no-tests=error")
+
     def test_the_package_finds_the_bug_in_the_example_project(self) -> None:
         self.run_command("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder / "package")
         package = next(self.folder.glob("package/heddle_*.deb"))

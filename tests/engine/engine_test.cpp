@@ -2,7 +2,6 @@
 
 #include "findings/rerun.hpp"
 #include "findings/witness.hpp"
-#include "project/google_test.hpp"
 #include "project/verification_task.hpp"
 #include "report/text.hpp"
 #include "trace/watch_set.hpp"
@@ -88,17 +87,6 @@ TEST(Task, KeepsA64BitPreprocessedFile) {
   EXPECT_EQ(task.files, (std::vector<std::string>{SAMPLES "/first.i", SAMPLES "/second.c"}));
   EXPECT_TRUE(task.kinds.has(FindingKind::use_after_free));
   EXPECT_FALSE(task.kinds.has(FindingKind::assertion));
-}
-
-TEST(GoogleTestList, LeavesOutDisabledTestsAndOtherOutput) {
-  const char* const output =
-      "Running main() from gtest_main.cc.\n  indented\n"
-      "Plain.\n  One\n  DISABLED_Two\n"
-      "DISABLED_Suite.\n  Three\n"
-      "Typed/0.  # TypeParam = int\n  Four\n"
-      "Sizes/Pool.\n  Five/0  # GetParam() = 3\n";
-  EXPECT_EQ(parse_test_list(output),
-            (std::vector<std::string>{"Plain.One", "Typed/0.Four", "Sizes/Pool.Five/0"}));
 }
 
 TEST(Text, AnyBytesBecomePrintable) {

@@ -1,11 +1,9 @@
-// Lets harnesses written for SV-COMP, KLEE, GoogleTest and libFuzzer run unchanged.
+// Lets harnesses written for SV-COMP, KLEE and libFuzzer run unchanged.
 //
 //   reach_error()                         =>   __heddle_reach_error()
 //   __VERIFIER_assume(i64 %c)             =>   __heddle_assume(i32 (%c != 0))
 //   i32 __VERIFIER_nondet_char()          =>   sext (i8 __VERIFIER_nondet_char()) to i32
 //   define __VERIFIER_atomic_f() { ... }  =>   { __VERIFIER_atomic_begin(); ...; __VERIFIER_atomic_end(); }
-#include <llvm/Transforms/Utils/ModuleUtils.h>
-
 #include "instrument/prepare/prepare.hpp"
 
 namespace heddle::instrument {
@@ -30,35 +28,6 @@ void report_reach_error(Module& module) {
       Builder(call).CreateCall(procedure(module, "__heddle_reach_error"));
       remove_call(*call);
     }
-  }
-}
-
-/// A file that defines a test, has an assertion or makes a mock starts models/google_test.c.
-void watch_google_test(Module& module) {
-  const auto shows_use = [](const Function& function) {
-    const StringRef name = function.getName();
-    return name.starts_with("_ZN7testing8internal23MakeAndRegisterTestInfo") ||
-           name.starts_with("_ZN7testing8internal25UntypedFunctionMockerBaseC") ||
-           name == "_ZNK7testing8internal12AssertHelperaSERKNS_7MessageE";
-  };
-  if (none_of(module, shows_use)) return;
-  // The first that is not reserved, so that GoogleTest has not read its environment yet.
-  constexpr int priority = 101;
-  appendToGlobalCtors(module, cast<Function>(procedure(module, "__heddle_watch_google_test").getCallee()),
-                      priority);
-}
-
-/// Lets models/google_test.c choose the function that makes a death test.
-void intercept_death_tests(Module& module) {
-  const auto create = find_if(module, [](const Function& function) {
-    return function.getName().starts_with("_ZN7testing8internal9DeathTest6Create");
-  });
-  if (create == module.end()) return;
-  for (CallBase* call : calls_to(*create)) {
-    Builder builder(call);
-    const FunctionCallee choose =
-        module.getOrInsertFunction("__heddle_death_test_maker", builder.getPtrTy(), builder.getPtrTy());
-    call->setCalledOperand(builder.CreateCall(choose, &*create));
   }
 }
 
@@ -146,8 +115,6 @@ void add_fuzzer_main(Module& module) {
 
 void adapt_harness(Module& module) {
   report_reach_error(module);
-  watch_google_test(module);
-  intercept_death_tests(module);
   unify_assumptions(module);
   correct_input_types(module);
   bracket_atomic_functions(module);

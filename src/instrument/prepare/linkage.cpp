@@ -8,7 +8,7 @@ constexpr StringLiteral modelled[] = {
 #include "runtime/library.def"
 };
 
-std::string model_name(StringRef name) { return "__heddle_model_" + name.str(); }
+std::string model_name(StringRef name) { return (model_prefix + name).str(); }
 
 void make_internal(Function& function) {
   function.setComdat(nullptr);
@@ -61,6 +61,7 @@ void expand_choices(Module& module) {
 
 bool can_instrument(const Function& function) {
   if (function.isDeclaration() || function.hasFnAttribute(Attribute::Naked)) return false;
+  if (function.hasFnAttribute(is_framework_code)) return false;
   // The dynamic linker calls resolvers before the runtime exists.
   if (any_of(function.users(), [](const User* user) { return isa<GlobalIFunc>(user); })) return false;
   // A thunk can pass `...` on only by a jump.

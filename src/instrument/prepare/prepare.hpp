@@ -34,6 +34,7 @@ void repair_trusted_library(Function& function);
 void localize_functions(Module& module, SiteTable& sites);
 /// Sends calls of library functions to heddle's models.
 void redirect_to_models(Module& module);
+inline constexpr StringLiteral model_prefix = "__heddle_model_";
 void remove_unused_functions(Module& module);
 bool can_instrument(const Function& function);
 
@@ -44,6 +45,15 @@ void describe_inputs(Module& module, SiteTable& sites);
 // harness.cpp
 /// Translates the conventions of SV-COMP, KLEE and libFuzzer.
 void adapt_harness(Module& module);
+
+// test_frameworks.cpp
+/// Starts the model of each test framework that the file uses, and shows it the calls that it has to see.
+void watch_test_frameworks(Module& module);
+
+// framework_code.cpp
+/// Makes `can_instrument` false for the implementation of a test framework. Call after `redirect_to_models`.
+void set_framework_aside(Module& module, SiteTable& sites);
+inline constexpr StringLiteral is_framework_code = "heddle.framework";
 
 // result_names.cpp
 /// Records on each call the variable that receives its result, so that reports can name inputs.

@@ -4,6 +4,7 @@
 #include <gnu/libc-version.h>
 
 #include "runtime/entry/library.hpp"
+#include "runtime/entry/test_framework.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
@@ -36,10 +37,11 @@ Callee identify(const void* address, const char* name) {
   if (name == nullptr) name = "a function";
   const LoadedFile* file = file_holding(address_of(address));
   const bool is_in_runtime = file != nullptr && file->is_runtime;
-  const Behaviour& behaviour = behaviour_of(name, name_of_file(file), is_in_runtime);
+  const Behaviour* behaviour = &behaviour_of(name, name_of_file(file), is_in_runtime);
+  if (behaviour == &rows::unknown && is_framework_symbol(name)) behaviour = &framework_function;
   // What the runtime's own definition does not model, it leaves to libc.
   if (is_in_runtime) file = file_holding(address_of(gnu_get_libc_version()));
-  return {&behaviour, name, name_of_file(file), file};
+  return {behaviour, name, name_of_file(file), file};
 }
 
 template <class Visit>

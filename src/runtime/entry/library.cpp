@@ -17,6 +17,7 @@
 #include "runtime/base/rewind.hpp"
 #include "runtime/entry/call_accesses.hpp"
 #include "runtime/entry/jumps.hpp"
+#include "runtime/entry/test_framework.hpp"
 #include "runtime/kernel/abort.hpp"
 #include "runtime/memory/twin_groups.hpp"
 #include "runtime/schedule/perform.hpp"

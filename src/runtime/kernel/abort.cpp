@@ -40,6 +40,8 @@ void watch_termination() {
 
 void note_throw() { own().last_throw = user_site(calling_site()); }
 
+SiteId last_throw() { return own().last_throw; }
+
 void abort_program() {
   if (own().is_terminating && current_exception_type() != nullptr)
     fail_on_exception(*current_exception_type());

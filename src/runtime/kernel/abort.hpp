@@ -1,6 +1,7 @@
 // `abort`, and the uncaught exceptions that end in it.
 #pragma once
 
+#include "runtime/base/test_run.hpp"
 #include "runtime/base/threads.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -13,6 +14,7 @@ struct Terminations : RunPart<Terminations> {
   };
 
   PerThread<OfThread> threads;
+  TestRun test_run;
 };
 
 /// Once, before the first run. Lets `abort_program` tell an uncaught exception from a plain abort.
@@ -20,6 +22,8 @@ void watch_termination();
 
 /// The running thread is about to throw an exception.
 void note_throw();
+/// Where the running thread last threw one, if it has.
+SiteId last_throw();
 
 /// The program called `abort`, or raised its signal.
 [[noreturn]] void abort_program();

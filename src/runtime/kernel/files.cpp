@@ -14,6 +14,7 @@
 #include "runtime/kernel/changes.hpp"
 #include "runtime/kernel/contents.hpp"
 #include "runtime/kernel/copies.hpp"
+#include "runtime/kernel/debugger_probe.hpp"
 #include "runtime/kernel/descriptors.hpp"
 #include "runtime/kernel/file_times.hpp"
 #include "runtime/kernel/folders.hpp"
@@ -185,6 +186,7 @@ long read_link(SystemCall call, PathArgument path) {
 
 long open_file(int folder, Word path, Word flags, Word permissions) {
   if (path == 0) return -EFAULT;
+  if (is_probe_for_debugger(pointer_to<const char>(path))) return -ENOENT;
   if (is_name_of_thread(pointer_to<const char>(path)))
     cut_run(calling_site(), GapKind::not_followed, {"a thread's name that is read from /proc"});
   require_no_fixed_id(pointer_to<const char>(path));

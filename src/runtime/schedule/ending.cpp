@@ -2,6 +2,7 @@
 
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
+#include "runtime/base/test_run.hpp"
 #include "runtime/schedule/following.hpp"
 #include "runtime/schedule/interruptions.hpp"
 #include "runtime/schedule/scheduler.hpp"
@@ -81,6 +82,16 @@ PendingThread::State state_of(const Thread& thread, bool was_running) {
   return can_go_on(thread) ? PendingThread::State::enabled : PendingThread::State::blocked;
 }
 
+/// Catch2 gives its verdict in no other way. Nor does GoogleMock report a leaked mock, whose expectations were
+/// never checked.
+[[noreturn]] void fail_after_test(int status) {
+  const SiteId check = part<TestRun>().blamed_check;
+  if (check != SiteId::none)
+    fail(FindingKind::test_failure, site_switch(check), "the test failed: its program exits with status %d", status);
+  fail(FindingKind::test_failure, calling_site(),
+       "the test program exits with status %d after its test, as it does for a leaked mock", status);
+}
+
 }  // namespace
 
 ThreadId blocker_of(const Thread& thread) {
@@ -122,11 +133,7 @@ void exit_at_once(int status) {
   const int visible_status = static_cast<std::uint8_t>(status);
   if (visible_status != 0 && looks_for(FindingKind::exit_status))
     fail(FindingKind::exit_status, calling_site(), "the program exits with status %d", visible_status);
-  // GoogleMock reports a leaked mock, whose expectations were never checked, in no other way.
-  if (visible_status != 0 && recorded().summary.test == TestProgress::passed)
-    fail(FindingKind::test_failure, calling_site(),
-         "the test program exits with status %d after its test, as it does for a leaked mock",
-         visible_status);
+  if (visible_status != 0 && recorded().summary.test == TestProgress::passed) fail_after_test(visible_status);
   limit_steps_after_exit(steps_after_exit);
   stop_thread(Stop::exit);
 }

@@ -1,13 +1,12 @@
-/* Watches GoogleTest from inside the program, whether or not heddle compiled GoogleTest.
+/* Watches GoogleTest.
  *
  * It uses two of GoogleTest's own points of extension, whose virtual functions have been the same in every
  * release. A reporter gets each result that the test does not intercept itself, GoogleMock's too. An
  * environment, registered before any other, learns when the tests begin and when they have all ended.
- * runtime/entry/google_test.cpp is the other half. */
-#include <stdbool.h>
+ * runtime/entry/google_test.cpp reads the results. */
 #include <stddef.h>
 
-#include "model.h"
+#include "framework.h"
 
 /* `testing::ScopedFakeTestPartResultReporter`, which gets a new table once it has installed itself. */
 struct reporter {
@@ -35,7 +34,6 @@ struct environment_table {
   void (*tear_down)(void* self);
 };
 
-/* These are weak, so that a GoogleTest without them still links. Its tests are then never seen to run. */
 __attribute__((weak)) void install_reporter(struct reporter* self, int mode, void* results) __asm__(
     "_ZN7testing32ScopedFakeTestPartResultReporterC1ENS0_13InterceptModeEPNS_19TestPartResultArrayE");
 __attribute__((weak)) void* unit_test(void) __asm__("_ZN7testing8UnitTest11GetInstanceEv");
@@ -44,9 +42,6 @@ __attribute__((weak)) void add_environment(void* tests, struct environment* envi
 /* It exists if GoogleTest's strings are those of libstdc++'s present ABI. */
 __attribute__((weak)) void message_text(void) __asm__("_ZNK7testing7Message9GetStringB5cxx11Ev");
 
-bool __heddle_prepare_google_test(void);
-void __heddle_tests_begin(void);
-void __heddle_tests_end(void);
 void __heddle_test_part(const void* result, bool has_known_strings, void* next_reporter);
 bool __heddle_refuses_death_test(void);
 
@@ -66,7 +61,6 @@ static void tear_down(void* self) {
   __heddle_tests_end();
 }
 
-/* The pass makes this a constructor of each file that uses GoogleTest. */
 void __heddle_watch_google_test(void) {
   enum { intercept_all_threads = 1 };
   static const struct reporter_table reporter_table = {stay, stay, report};
@@ -74,7 +68,7 @@ void __heddle_watch_google_test(void) {
   static struct reporter reporter;
   static struct environment environment = {&environment_table};
 
-  if (reporter.table != NULL || !__heddle_prepare_google_test()) return;
+  if (reporter.table != NULL || !__heddle_prepare_tests()) return;
   if (install_reporter == NULL || unit_test == NULL || add_environment == NULL) return;
   install_reporter(&reporter, intercept_all_threads, NULL);
   reporter.table = &reporter_table;

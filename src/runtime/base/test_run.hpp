@@ -1,0 +1,16 @@
+// What the runtime keeps about the test of a framework. entry/test_framework.cpp fills it in.
+#pragma once
+
+#include "runtime/base/process.hpp"
+
+namespace heddle::rt::inline base {
+
+struct TestRun : RunPart<TestRun> {
+  /// The check to blame if the framework says, when it is all over, that the test has failed.
+  SiteId blamed_check = SiteId::none;
+  bool is_doubtful = false;
+  /// By site.
+  RunMap<bool> calls_framework;
+};
+
+}  // namespace heddle::rt::inline base
