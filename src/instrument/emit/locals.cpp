@@ -1,10 +1,12 @@
 #include "instrument/emit/locals.hpp"
 
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "instrument/emit/memory.hpp"
+#include "instrument/holders.hpp"
 
 namespace heddle::instrument {
 namespace {
@@ -33,11 +35,23 @@ void remove_idle_markers(Function& function, SiteTable& sites) {
   }
 }
 
-bool has_start_marker(const Value& local) {
-  return any_of(local.users(), [](const User* user) {
-    const auto* marker = dyn_cast<IntrinsicInst>(user);
-    return marker != nullptr && marker->getIntrinsicID() == Intrinsic::lifetime_start;
-  });
+bool is_start_marker(const User* user) {
+  const auto* marker = dyn_cast<IntrinsicInst>(user);
+  return marker != nullptr && marker->getIntrinsicID() == Intrinsic::lifetime_start;
+}
+
+bool has_start_marker(const Value& local) { return any_of(local.users(), is_start_marker); }
+
+SmallPtrSet<const Value*, 4> locals_declared_in_loops(Function& function) {
+  SmallPtrSet<const Value*, 4> locals;
+  for (auto component = scc_begin(&function); !component.isAtEnd(); ++component) {
+    if (!component.hasCycle()) continue;
+    for (const BasicBlock* block : *component) {
+      for (const Instruction& instruction : *block)
+        if (is_start_marker(&instruction)) locals.insert(instruction.getOperand(1));
+    }
+  }
+  return locals;
 }
 
 }  // namespace
@@ -63,6 +77,10 @@ Locals::Locals(Context& context) : context_(context) {
       fixed_.push_back(local);
     }
   }
+  // After a `longjmp`, a holder could have any of its earlier values.
+  if (any_of(fixed_, [](const AllocaInst* local) { return has_start_marker(*local); }) &&
+      !context.function.callsFunctionThatReturnsTwice())
+    in_loops_ = locals_declared_in_loops(context.function);
 }
 
 Value* Locals::relocate(Value* original, AllocaInst& slot, Value* size) {
@@ -77,16 +95,18 @@ Value* Locals::relocate(Value* original, AllocaInst& slot, Value* size) {
   Value* local = out.call(HEDDLE_HOOK(local),
                           {sites.address_of(site), &slot, size, out.getInt64(slot.getAlign().value())});
   original->replaceUsesWithIf(local, [&](const Use& use) { return use.getUser() != local; });
-  if (variable != nullptr) {
-    if (has_start_marker(*local))
-      scoped_.emplace_back(local, variable->getScope()->getNonLexicalBlockFileScope());
-    // A debugger finds the variable through a pointer in the frame.
-    AllocaInst* holder = new_local(context_.function, out.getPtrTy(), Align(word_bytes));
-    out.CreateStore(local, holder);
-    DIBuilder debug_info(out.module());
-    replaceDbgDeclare(original, holder, debug_info, DIExpression::DerefBefore, 0);
-  }
   if (first_ == nullptr) first_ = local;
+  const bool is_renewed = in_loops_.contains(original);
+  if (variable == nullptr && !is_renewed) return local;
+  AllocaInst* holder = new_local(context_.function, out.getPtrTy(), Align(word_bytes));
+  out.CreateStore(local, holder);
+  if (is_renewed) renewed_[local] = {holder, slot.getAlign()};
+  if (variable == nullptr) return local;
+  if (has_start_marker(*local))
+    scoped_.emplace_back(local, variable->getScope()->getNonLexicalBlockFileScope());
+  // A debugger finds the variable through the holder.
+  DIBuilder debug_info(out.module());
+  replaceDbgDeclare(original, holder, debug_info, DIExpression::DerefBefore, 0);
   return local;
 }
 
@@ -146,6 +166,10 @@ void Locals::leave(Instruction& exit) {
     context_.out.call(HEDDLE_HOOK(release), {context_.new_site(SiteKind::store, exit), first_});
 }
 
+Locals::~Locals() {
+  for (const auto& [local, renewed] : renewed_) load_at_each_use(*local, *renewed.holder);
+}
+
 void Locals::allocate(AllocaInst& slot) {
   if (is_contained(fixed_, &slot) || slot.use_empty()) return;
   Emitter& out = context_.out;
@@ -160,8 +184,14 @@ void Locals::allocate(AllocaInst& slot) {
 
 void Locals::mark_scope(IntrinsicInst& marker) {
   Emitter& out = context_.out;
-  Value* enters = out.getInt1(marker.getIntrinsicID() == Intrinsic::lifetime_start);
-  out.call(HEDDLE_HOOK(scope), {context_.new_site(SiteKind::store, marker), marker.getArgOperand(1), enters});
+  Value* local = marker.getArgOperand(1);
+  const bool enters = is_start_marker(&marker);
+  const Renewed renewed = enters ? renewed_.lookup(local) : Renewed{};
+  if (renewed.holder != nullptr)
+    out.CreateStore(out.call(HEDDLE_HOOK(renew), {local, out.getInt64(renewed.alignment.value())}),
+                    renewed.holder);
+  else
+    out.call(HEDDLE_HOOK(scope), {context_.new_site(SiteKind::store, marker), local, out.getInt1(enters)});
   replace(marker, nullptr);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/ADT/MapVector.h>
+
 #include "instrument/emit/context.hpp"
 
 namespace heddle::instrument {
@@ -13,10 +15,16 @@ void prepare_locals(Function& function, SiteTable& sites);
 ///                                 %x = __heddle_local(site, %slot, 4, 4)
 ///     lifetime.end(%x)      =>    __heddle_scope(site, %x, 0)
 ///     ret                         __heddle_release(site, %x); ret
+///
+/// A local that is declared in a loop gets a new address in each round, which a holder keeps (holders.hpp).
 class Locals {
  public:
   /// Call before anything is added to the function.
   explicit Locals(Context& context);
+  /// Sends the uses of each local that has a holder through it, since no more can be added now.
+  ~Locals();
+  Locals(const Locals&) = delete;
+  Locals& operator=(const Locals&) = delete;
 
   /// Call in the prologue. `copy_sources` has the origin of each `byval` parameter, or a null pointer.
   void enter(ArrayRef<Value*> copy_sources);
@@ -34,6 +42,11 @@ class Locals {
   void restore_stack(IntrinsicInst& call);
 
  private:
+  struct Renewed {
+    AllocaInst* holder = nullptr;
+    Align alignment;
+  };
+
   /// Gives the uses of `original` guarded memory in place of `slot`.
   Value* relocate(Value* original, AllocaInst& slot, Value* size);
   /// A local of no use to the program, whose release ends all that are made after it.
@@ -43,6 +56,9 @@ class Locals {
   SmallVector<AllocaInst*> fixed_;
   /// The guarded locals that begin again whenever their block is entered, each with that block.
   SmallVector<std::pair<Value*, const DIScope*>> scoped_;
+  /// The slots of the locals that are declared in a loop, and the same by their guarded memory.
+  SmallPtrSet<const Value*, 4> in_loops_;
+  SmallMapVector<Value*, Renewed, 4> renewed_;
   bool has_dynamic_ = false;
   /// The function's first guarded local. Releasing it releases all the others.
   Value* first_ = nullptr;
