@@ -80,7 +80,7 @@ void ExecutionGraph::add(const Event& event, Clock past) {
     vertex.last_operation = last();
   }
 
-  if (!expiries_.empty()) add_synchronising_dependency(expiries_.back());
+  if (!expiries_.empty()) add_dependency(expiries_.back(), true);
   if (event.kind == EventKind::expire) {
     add_expiry();
   } else if (event.has(Event::on_cell)) {
@@ -224,23 +224,20 @@ void ExecutionGraph::add_dependencies(Clock past, bool are_synchronising) {
   Position latest = 0;
   for (const Position end : are_synchronising ? past : Clock{})
     if (end <= last()) latest = std::max(latest, end);
-  if (latest != 0) add_synchronising_dependency(latest - 1);
-  for (const Position end : past) {
-    if (end == 0 || end > last() || happens_before(end - 1, last())) continue;
-    dependencies_.push_back({end - 1, last()});
-    if (are_synchronising) learn_step(end - 1);
-  }
+  if (latest != 0) add_dependency(latest - 1, true);
+  for (const Position end : past)
+    if (end != 0 && end <= last()) add_dependency(end - 1, are_synchronising);
 }
 
-void ExecutionGraph::add_synchronising_dependency(Position step) {
+void ExecutionGraph::add_dependency(Position step, bool is_synchronising) {
   if (happens_before(step, last())) return;
   dependencies_.push_back({step, last()});
-  learn_step(step);
+  if (is_synchronising) learn_step(step);
 }
 
 void ExecutionGraph::add_expiry() {
   for (const std::vector<Position>& steps : steps_)
-    if (!steps.empty() && steps.back() != last()) add_synchronising_dependency(steps.back());
+    if (!steps.empty() && steps.back() != last()) add_dependency(steps.back(), true);
   expiries_.push_back(last());
 }
 

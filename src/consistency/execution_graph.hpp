@@ -207,7 +207,7 @@ class ExecutionGraph {
   void list_access(MemoryOrder order);
   void add_fence(const Event& event);
   void add_dependencies(Clock past, bool are_synchronising);
-  void add_synchronising_dependency(Position step);
+  void add_dependency(Position step, bool is_synchronising);
   void add_expiry();
   void synchronise(const Event& event);
   void acquire_from_source(const Event& event);
