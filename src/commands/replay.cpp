@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "commands/kept_program.hpp"
+#include "commands/openmp_variables.hpp"
 #include "findings/confirm.hpp"
 #include "findings/rerun.hpp"
 #include "findings/stale_reads.hpp"
@@ -117,7 +118,9 @@ class WithLibraries {
 class Replay {
  public:
   explicit Replay(const ReplayOptions& options)
-      : options_(options), witness_(findings::read_witness(options.witness)) {}
+      : options_(options), witness_(findings::read_witness(options.witness)) {
+    if (witness_.environment) set_openmp_variables(*witness_.environment);
+  }
 
   const Replayed& run() {
     if (witness_.origin.recipe.files.empty()) {

@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "commands/openmp_variables.hpp"
 #include "report/formats.hpp"
 #include "report/text.hpp"
 #include "support/check.hpp"
@@ -84,6 +85,7 @@ void Results::keep_libraries(const Libraries& libraries) {
 }
 
 void Results::keep_program(const fs::path& executable, const runner::Recipe& recipe) {
+  environment_ = openmp_variables();
   if (executable_.empty()) keep_executable(draft_copy_of(executable));
   keep_libraries(own_libraries(executable, recipe));
 }
@@ -138,6 +140,7 @@ std::string Results::store(findings::Witness witness, const std::string& stem) {
   // A witness of an earlier build keeps that build's hash, so that `replay` adapts it.
   const std::string hash = witness.origin.hash.empty() ? origin_.hash : witness.origin.hash;
   witness.origin = {origin_.recipe, hash, origin_.sources};
+  witness.environment = environment_;
   // The witness of a prebuilt executable names the user's file, so that `replay` shows whether a fix works.
   const bool is_prebuilt = origin_.recipe.files.empty();
   if (!is_prebuilt && !executable_.empty()) witness.launch.executable = "../" + executable_;

@@ -47,6 +47,8 @@ class Results {
   findings::Origin origin_;
   /// The executable's name; empty if the folder has none.
   std::string executable_;
+  /// None for a merge, whose runs were made elsewhere.
+  std::optional<std::vector<std::string>> environment_;
   /// The files that `start` must not remove.
   std::set<std::string> kept_;
   /// The last number that each stem of a name was given.

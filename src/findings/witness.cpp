@@ -102,6 +102,7 @@ Json settings_json(const Witness& witness) {
   if (witness.is_known) settings["in_baseline"] = true;
   if (const std::uint32_t steps = witness.test.limits.max_unrecorded_steps)
     settings["max_unrecorded_steps"] = steps;
+  if (witness.environment) settings["environment"] = list_json(*witness.environment, text_json);
   const Semantics& semantics = witness.test.semantics;
   if (format_for(semantics) == first_format) return settings;
   settings["memory_model"] = memory_model_names[index(semantics.memory_model)];
@@ -401,6 +402,8 @@ Witness parse_witness(std::string_view text) {
     witness.message = finding["message"].text();
   }
   parse_program(document["program"], witness);
+  if (document["settings"].has("environment"))
+    witness.environment = document["settings"]["environment"].texts();
   parse_settings(document["settings"], witness.launch, witness.test);
   witness.is_known = document["settings"].has("in_baseline") && document["settings"]["in_baseline"].flag();
   if (format == second_format) parse_second_settings(document["settings"], witness.test.semantics);

@@ -34,6 +34,8 @@ struct Witness {
   std::string message;
   /// The GoogleTest or JUnit test, if there is one.
   std::string test_name;
+  /// The `OMP_` variables of the check, as `NAME=value`. None if they are not known.
+  std::optional<std::vector<std::string>> environment;
   /// The check had a baseline with this finding.
   bool is_known = false;
 

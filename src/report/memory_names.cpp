@@ -190,7 +190,10 @@ MemoryNames::Part MemoryNames::part_of(const MemoryObject& object, Range bytes) 
             std::string(trace_[object.member]), kind_of(object.style)};
 
   const Typed typed = type_of(object);
-  Part part{.stem = object.is_on_heap ? "" : program_[object.site].name};
+  const Site& site = program_[object.site];
+  // A call makes the memory of a coroutine's local.
+  const std::string& variable = site.kind == SiteKind::call ? site.result_name : site.name;
+  Part part{.stem = object.is_on_heap ? "" : variable};
   if (part.stem.empty()) {
     part.origin = origin_text(program_, typed.site);
     if (!part.origin.empty()) part.stem = object.is_on_heap ? "block" : "temporary";

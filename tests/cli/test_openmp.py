@@ -37,3 +37,10 @@ class OpenMp(InFolder):
                              'int main(void) { _Pragma("omp parallel") assert(omp_get_num_threads() == 5); }')
         self.run_command(HEDDLE, "check", "-fopenmp", "main.c", env={**os.environ, "OMP_NUM_THREADS": "5"})
         self.assertIn("an OpenMP team has 5 threads", " ".join(self.report()["assumptions"]))
+
+    def test_a_witness_replays_with_the_variables_of_its_check(self) -> None:
+        self.write("main.c", '#include <assert.h>\n#include <omp.h>\n'
+                             'int main(void) { assert(omp_get_max_threads() != 3 || omp_get_dynamic()); }')
+        self.run_command(HEDDLE, "check", "-fopenmp", "main.c", status=1, env={**os.environ, "OMP_NUM_THREADS": "3"})
+        witness = self.out / self.report()["findings"][0]["witness"]
+        self.run_command(HEDDLE, "replay", witness, status=1, env={**os.environ, "OMP_DYNAMIC": "true"})

@@ -49,6 +49,7 @@ class FunctionInstrumenter {
     for (const Block& block : blocks) visit(block);
     context_.shadows.complete_phis();
     held_pointers_.finish(context_.sites, calls_);
+    locals_.finish();
   }
 
  private:

@@ -166,7 +166,7 @@ void Locals::leave(Instruction& exit) {
     context_.out.call(HEDDLE_HOOK(release), {context_.new_site(SiteKind::store, exit), first_});
 }
 
-Locals::~Locals() {
+void Locals::finish() {
   for (const auto& [local, renewed] : renewed_) load_at_each_use(*local, *renewed.holder);
 }
 

@@ -21,15 +21,13 @@ class Locals {
  public:
   /// Call before anything is added to the function.
   explicit Locals(Context& context);
-  /// Sends the uses of each local that has a holder through it, since no more can be added now.
-  ~Locals();
-  Locals(const Locals&) = delete;
-  Locals& operator=(const Locals&) = delete;
 
   /// Call in the prologue. `copy_sources` has the origin of each `byval` parameter, or a null pointer.
   void enter(ArrayRef<Value*> copy_sources);
   /// Call before the function returns or unwinds.
   void leave(Instruction& exit);
+  /// Call when nothing more is added to the function.
+  void finish();
 
   /// Call at each landing pad.
   void land(const LandingPadInst& pad);
