@@ -122,7 +122,8 @@ void declare_program(Declarer& add, CheckOptions& options) {
     };
   };
   add.group("Program and inputs");
-  add.text("-p", "DIR", "Take each source's compiler options from DIR/compile_commands.json", options.program.build_folder);
+  add.text("-p", "DIR", "Take each source's compiler options from DIR/compile_commands.json",
+           options.program.build_folder);
   add.text("--entry", "FUNCTION", "Start there, not at main; its parameters are inputs",
            options.program.recipe.entry);
   add.text("--array", "NAME=N", "That parameter of the entry points to N elements", [&options](Text text) {
@@ -234,6 +235,11 @@ void declare_results(Declarer& add, CheckRequest& request) {
              into(options.program.checked));
   add.choice("--ignore", "KIND", kinds, "Turn off one kind of finding, such as data-race or leak",
              into(options.program.ignored));
+  add.text("--suppressions", "FILE", "Findings to leave out, in ThreadSanitizer's format",
+           options.suppression_files);
+  add.text("--baseline", "REPORT",
+           "The findings of that report.json are known, and do not set the exit status",
+           options.baseline_files);
   add.flag("--keep-going", options.work.keep_going, "Go on after a fatal finding");
   declare_output(add, options.output);
   add.flag("-q,--quiet", request.quiet, "Print findings only");

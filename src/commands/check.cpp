@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "commands/accepted.hpp"
 #include "commands/check_report.hpp"
 #include "commands/results.hpp"
 #include "commands/suite.hpp"
@@ -66,8 +67,8 @@ search::SearchOptions search_options(const CheckOptions& options, FindingKinds k
     const FindingKind kind = *finding_kind_named(name);
     return is_fatal(kind) && FindingKinds{}.has(kind) && !kinds.has(kind);
   };
-  search.semantics.keep_going =
-      options.work.keep_going || std::ranges::any_of(finding_kind_names, is_fatal_and_ignored);
+  search.semantics.keep_going = options.work.keep_going || accepts_fatal_failure(options) ||
+                                std::ranges::any_of(finding_kind_names, is_fatal_and_ignored);
   return search;
 }
 
@@ -97,11 +98,13 @@ class Check {
     protect_inputs();
     // What an earlier check left stays until nothing more can be wrong with this one's input.
     if (program_.needs_building()) program_.launch.executable = results_.build(program_.recipe);
+    std::optional<CheckState> saved;
+    if (options_.resume) saved = load_state(options_.output.folder);
+    if (saved) take_saved_acceptance(options_, saved->configuration);
+    program_.launch.suppressions = options_.program.launch.suppressions;
     ProgramUnderTest whole_program(launch_for(without_test()));
     const ProgramMap& map = whole_program.map();
     project::require_entry(program_.recipe.entry, map);
-    std::optional<CheckState> saved;
-    if (options_.resume) saved = load_state(options_.output.folder);
     if (saved) {
       take_saved_options(options_, saved->configuration);
     } else {
@@ -125,7 +128,8 @@ class Check {
  private:
   void protect_inputs() {
     for (const std::string& input : options_.program.inputs) results_.protect(input);
-    for (const std::string& file : options_.warnings) results_.protect(file);
+    for (const auto* files : {&options_.warnings, &options_.suppression_files, &options_.baseline_files})
+      for (const std::string& file : *files) results_.protect(file);
     for (const fs::path& file : witness_files(options_.witnesses)) results_.protect(file);
   }
 
@@ -150,7 +154,8 @@ class Check {
                            .strategy = options_.strategy.empty()
                                            ? std::string(search::strategies().front().name)
                                            : options_.strategy,
-                           .options = search_options(options_, program_.kinds, map, notes)};
+                           .options = search_options(options_, program_.kinds, map, notes),
+                           .baseline = options_.baseline};
     state.configuration.launch.executable.clear();
     workers::add_distinct(state.notes, notes);
 
@@ -274,7 +279,7 @@ class Check {
 }  // namespace
 
 report::Report check(const CheckOptions& options, const CheckObserver& observer) {
-  return Check(options, observer).run();
+  return Check(with_accepted_findings(options), observer).run();
 }
 
 }  // namespace heddle::commands

@@ -39,6 +39,7 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
   describe_inputs(module, sites);
   localize_functions(module, sites);
   adapt_harness(module);
+  read_sanitizer_annotations(module, sites);
   watch_test_frameworks(module);
   redirect_to_models(module);
   set_framework_aside(module, sites);
@@ -46,6 +47,7 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
     if (can_instrument(function)) {
       mark_compound_literals(function);
       name_results(function);
+      mark_block_types(function, sites);
       lift_assembly(function);
       repair_trusted_library(function);
       note_simd_loops(function);
@@ -82,6 +84,7 @@ struct HeddlePass : PassInfoMixin<HeddlePass> {
     instrument_functions(module, sites);
     describe_module(module, sites, globals);
     remove_marker_declarations(module);
+    keep_sanitizer_pass_idle(module);
     // Wrong code could end in a wrong verdict, and clang's release builds check nothing.
     if (verifyModule(module, &errs())) report_fatal_error("a fault in heddle's pass", false);
     return PreservedAnalyses::none();

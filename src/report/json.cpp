@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/delay.hpp"
+#include "report/folded_frames.hpp"
 #include "report/formats.hpp"
 #include "report/text.hpp"
 #include "report/weak_memory.hpp"
@@ -55,17 +56,33 @@ Json delay_json(const Finding& finding) {
   return result;
 }
 
+Json frames_json(const std::vector<SourceLine>& frames) {
+  Json result = Json::array();
+  for (const SourceLine& frame : frames)
+    result.push_back({{"file", short_path(frame.file)}, {"line", frame.line}, {"function", frame.function}});
+  return result;
+}
+
+Json suppressed_json(const SuppressedFinding& finding) {
+  return {{"kind", name_of(finding.kind)},
+          {"by", printable(finding.by)},
+          {"locations", frames_json(finding.places)}};
+}
+
 Json finding_json(const Finding& finding) {
-  Json locations = Json::array();
-  for (const SourceLine& place : finding.locations())
-    locations.push_back(
-        {{"file", short_path(place.file)}, {"line", place.line}, {"function", place.function}});
   Json result = {{"kind", name_of(finding.kind)},
                  {"message", printable(finding.message)},
-                 {"locations", locations},
+                 {"locations", frames_json(finding.locations())},
                  {"witness", finding.witness},
                  {"run", finding.run},
-                 {"inputs", values(finding.inputs)}};
+                 {"inputs", values(finding.inputs)},
+                 {"stacks", Json::array()},
+                 {"fingerprint", finding.fingerprint},
+                 {"known", finding.is_known}};
+  for (const CallStack& stack : finding.stacks)
+    result["stacks"].push_back(
+        {{"title", printable(stack.title)}, {"frames", frames_json(folded_frames(stack))}});
+  if (!finding.memory.empty()) result["memory"] = printable(finding.memory);
   for (const InputObject& object : finding.objects)
     result["objects"].push_back(
         {{"name", object.name}, {"type", object.type}, {"fields", values(object.fields)}});
@@ -118,12 +135,14 @@ std::string to_json(const Report& report) {
                {"assumptions", printable(report.assumptions)},
                {"notes", printable(report.notes)},
                {"findings", Json::array()},
+               {"suppressed", Json::array()},
                {"strategy", report.strategy},
                {"stats", report.stats},
                {"coverage", coverage_json(report.coverage)},
                {"generated_tests", report.generated_tests}};
   json["stats"]["search_seconds"] = report.search_seconds;
   for (const Finding& finding : report.findings) json["findings"].push_back(finding_json(finding));
+  for (const SuppressedFinding& each : report.suppressed) json["suppressed"].push_back(suppressed_json(each));
   for (const TargetStatus& target : report.targets) json["targets"].push_back(target_json(target));
   for (const TestResult& test : report.tests)
     json["tests"].push_back({{"name", test.name},

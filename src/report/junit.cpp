@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "report/accepted.hpp"
 #include "report/formats.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
@@ -7,18 +8,34 @@
 namespace heddle::report {
 namespace {
 
-/// Many readers show only a test's first failure, so all its findings go in one.
-std::string failure_element(const Report& report, const std::string& test) {
-  const Finding* first = nullptr;
+std::vector<const Finding*> findings_of(const Report& report, const std::string& test, bool known) {
+  std::vector<const Finding*> findings;
+  for (const Finding& finding : report.findings)
+    if (finding.is_known == known && (report.tests.empty() || finding.test == test))
+      findings.push_back(&finding);
+  return findings;
+}
+
+std::string text_of(const std::vector<const Finding*>& findings) {
   std::string text;
-  for (const Finding& finding : report.findings) {
-    if (!report.tests.empty() && finding.test != test) continue;
-    if (first == nullptr) first = &finding;
-    text += finding_text(finding, {}) + "Witness: " + finding.witness + "\n\n";
-  }
-  if (first == nullptr) return "";
-  return fmt::format("      <failure type=\"{}\" message=\"{}\">{}</failure>\n", name_of(first->kind),
-                     escape_markup(first->message), escape_markup(text));
+  for (const Finding* finding : findings)
+    text += finding_text(*finding, {}) + "Witness: " + finding->witness + "\n\n";
+  return escape_markup(text);
+}
+
+/// Many readers show only a test's first failure, so all its findings go in one.
+std::string failure_element(const std::vector<const Finding*>& findings) {
+  return fmt::format("      <failure type=\"{}\" message=\"{}\">{}</failure>\n",
+                     name_of(findings.front()->kind), escape_markup(findings.front()->message),
+                     text_of(findings));
+}
+
+/// Empty if nothing was suppressed.
+std::string suppressed_element(const Report& report) {
+  std::string text;
+  for (const std::string& line : suppressed_lines(report))
+    text += "suppressed: " + escape_markup(line) + "\n";
+  return text.empty() ? "" : fmt::format("    <system-out>{}</system-out>\n", text);
 }
 
 /// A job that requires `verified` fails for a skipped test too, and its report must show why.
@@ -50,16 +67,20 @@ std::string to_junit(const Report& report) {
     const std::string name = has_suite ? test.name.substr(dot + 1) : test.name;
     cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">\n",
                          escape_markup(suite), escape_markup(name), test.seconds);
-    if (test.verdict == VerdictKind::bug) {
-      cases += failure_element(report, test.name);
+    const std::vector<const Finding*> fresh = findings_of(report, test.name, false);
+    const std::vector<const Finding*> known = findings_of(report, test.name, true);
+    if (!fresh.empty()) {
+      cases += failure_element(fresh);
       failures++;
-    } else if (test.verdict == VerdictKind::inconclusive) {
+    } else if (test.verdict == VerdictKind::inconclusive || !test.reasons.empty()) {
       cases += inconclusive_element(test, report.require_verified);
       if (report.require_verified) failures++;
       if (!report.require_verified && test.is_skipped) skipped++;
     }
+    if (!known.empty()) cases += fmt::format("      <system-err>{}</system-err>\n", text_of(known));
     cases += "    </testcase>\n";
   }
+  cases += suppressed_element(report);
   const std::string totals = fmt::format(R"(tests="{}" failures="{}" errors="0" time="{:.3f}")", tests.size(),
                                          failures, report.search_seconds);
   return fmt::format(

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "report/accepted.hpp"
 #include "report/delay.hpp"
 #include "report/text.hpp"
 #include "report/weak_memory.hpp"
@@ -303,7 +304,7 @@ std::string headline(const Report& report) {
   switch (report.verdict) {
     case VerdictKind::verified: return "no input and no schedule leads to a finding";
     case VerdictKind::inconclusive: return "no finding, but not everything was ruled out";
-    default: return counted(report.findings.size(), "finding");
+    default: return count_of_findings(report);
   }
 }
 
@@ -320,7 +321,8 @@ void show_tests(Page& page, const std::vector<TestResult>& tests) {
   constexpr std::size_t verdict_width = std::string_view("inconclusive").size();
   std::size_t width = std::string_view("test").size();
   for (const TestResult& test : tests) width = std::max(width, std::min(test.name.size(), max_test_width));
-  const auto row = [&](std::string_view name, std::string_view verdict, std::string_view runs, std::string_view time) {
+  const auto row = [&](std::string_view name, std::string_view verdict, std::string_view runs,
+                       std::string_view time) {
     return fmt::format("{:{}}  {}  {:>10}  {:>9}", name, width, verdict, runs, time);
   };
   const auto padded = [&](std::string_view verdict) { return fmt::format("{:{}}", verdict, verdict_width); };
@@ -339,11 +341,14 @@ std::string finding_text(const Finding& finding, TerminalStyle style) {
   SourceText sources;
   const std::string kind(name_of(finding.kind));
   const std::string message = replaced(printable(trimmed(finding.message)), "\n", "\n    ");
-  page.line(fmt::format("{}{}{}", page.inked(Ink::red, kind),
-                        finding.test.empty() ? "" : " in " + printable(finding.test),
-                        message == kind ? "" : ": " + page.inked(Ink::bold, message)));
-  page.abridged(finding.stacks.size(), {.head = max_stacks, .noun = "more thread"},
+  page.line(fmt::format(
+      "{}{}{}", finding.is_known ? page.inked(Ink::yellow, "known " + kind) : page.inked(Ink::red, kind),
+      finding.test.empty() ? "" : " in " + printable(finding.test),
+      message == kind ? "" : ": " + page.inked(Ink::bold, message)));
+  page.abridged(finding.stacks.size(), {.head = max_stacks, .noun = "more place"},
                 [&](std::size_t i) { show_stack(page, finding.stacks[i], sources); });
+  // The new findings are the ones to read. Replay shows all of a known one.
+  if (finding.is_known) return page.take();
   show_inputs(page, finding);
   show_interleaving(page, finding, sources);
   show_weak_memory(page, finding, sources);
@@ -362,8 +367,11 @@ std::string verdict_text(const Report& report, TerminalStyle style) {
   if (report.coverage.branches > 0)
     figures += fmt::format(", {} of {} covered", report.coverage.branches_covered,
                            counted(report.coverage.branches, "branch"));
+  if (!report.suppressed.empty())
+    figures += fmt::format(", {} suppressed", counted(report.suppressed.size(), "finding"));
   page.line(figures);
-  if (verdict == VerdictKind::inconclusive) page.list("Because", report.reasons);
+  page.list("Suppressed", suppressed_lines(report));
+  if (!has_new_finding(report)) page.list("Because", report.reasons);
   if (verdict == VerdictKind::verified) page.list("Assuming", report.assumptions);
   if (verdict != VerdictKind::bug) page.list("Branches never taken", uncovered_branches(report.coverage));
   show_targets(page, report.targets);

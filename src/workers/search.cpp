@@ -194,6 +194,7 @@ void Search::try_to_confirm(const findings::UnconfirmedFailure& failure, std::ui
   if (!confirmed) return;
   confirmed->finding.run = run;
   confirmed->finding.test = state_.test;
+  confirmed->finding.is_known = is_in(configuration_.baseline, confirmed->finding, failure.signature);
   confirmed->witness.test_name = state_.test;
   state_.findings.push_back(std::move(*confirmed));
   hooks_.on_finding(state_.findings.back());

@@ -32,12 +32,13 @@ void read_sanitizer_annotations(Module& module, SiteTable& sites) {
     function->setVisibility(GlobalValue::DefaultVisibility);
     function->setDSOLocal(false);
   }
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
+  for (const Function& function : module)
     if (is_unsanitized(function)) mark_unsanitized(function, sites);
-    // Clang passes on `no_sanitize_thread` only for the sake of a later pass, which this keeps idle.
-    function.addFnAttr(Attribute::DisableSanitizerInstrumentation);
-  }
+}
+
+void keep_sanitizer_pass_idle(Module& module) {
+  for (Function& function : module)
+    if (!function.isDeclaration()) function.addFnAttr(Attribute::DisableSanitizerInstrumentation);
 }
 
 }  // namespace heddle::instrument

@@ -225,9 +225,7 @@ void start_at(Module& module, StringRef wanted, InputTypes& types, SiteTable& si
 
 }  // namespace
 
-void read_sanitizer_annotations(Module& module, SiteTable& sites);
 void describe_inputs(Module& module, SiteTable& sites) {
-  read_sanitizer_annotations(module, sites);
   InputTypes types(module);
   for (const Hook& hook : {HEDDLE_HOOK(input_value), HEDDLE_HOOK(input_array)}) {
     if (Function* function = module.getFunction(hook.name)) {

@@ -5,9 +5,7 @@
 
 namespace heddle::instrument {
 
-void mark_block_types(Function& function, SiteTable& sites);
 void mark_optimistic_loops(Function& function, SiteTable& sites) {
-  mark_block_types(function, sites);
   const auto is_exchange = [](const Instruction& instruction) {
     // The compare-exchanges of `std::atomic` are still calls.
     const auto* call = dyn_cast<CallBase>(&instruction);

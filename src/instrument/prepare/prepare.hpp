@@ -59,6 +59,20 @@ inline constexpr StringLiteral is_framework_code = "heddle.framework";
 /// Records on each call the variable that receives its result, so that reports can name inputs.
 void name_results(Function& function);
 
+// block_types.cpp
+
+/// Gives `metadata::block_type` to the calls that may allocate. Call it while variables are still in memory.
+void mark_block_types(Function& function, SiteTable& sites);
+
+// annotations.cpp
+
+/// Finds the code that gets `abi::SiteTrait::unsanitized`, and leaves ThreadSanitizer's annotations to the
+/// runtime.
+void read_sanitizer_annotations(Module& module, SiteTable& sites);
+/// The option that makes clang mark `no_sanitize("thread")` also adds a later pass, which would give each
+/// file a constructor. Call this once all functions exist.
+void keep_sanitizer_pass_idle(Module& module);
+
 // optimistic_loops.cpp
 /// Finds the code that gets `abi::SiteTrait::optimistic`. Call before inlining mixes in the user's code.
 void mark_optimistic_loops(Function& function, SiteTable& sites);
