@@ -10,9 +10,10 @@ from typing import Any
 from measuring import (CLANG, HEDDLE, ROOT, WORKLOADS, Command, instrument, measure, measure_in_turn, peak_megabytes,
                        search)
 
-REAL_PROGRAMS = ((ROOT / "tests/cases/libraries/concurrent_queue.cpp", []),
-                 (WORKLOADS / "pool_test.cpp", ["-lgtest_main", "-lgtest"]),
-                 (WORKLOADS / "asio_strand.cpp", []))
+REAL_PROGRAMS: tuple[tuple[Path, list[str]], ...] = (
+    (ROOT / "tests/cases/libraries/concurrent_queue.cpp", []),
+    (WORKLOADS / "pool_test.cpp", ["-lgtest_main", "-lgtest"]),
+    (WORKLOADS / "asio_strand.cpp", []))
 RUNS_OF_REAL_PROGRAM = 2_000
 
 
