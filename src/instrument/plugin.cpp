@@ -77,6 +77,7 @@ struct HeddlePass : PassInfoMixin<HeddlePass> {
     SiteTable sites(module);
     for (Function& function : module) mark_signed_shifts(function, sites);
     mark_sync_builtins(module);
+    for (Function& function : module) keep_scopes_of_coroutine(function, sites);
     lower_coroutines(module, analyses);
     prepare(module, sites, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
     const SmallVector<GlobalVariable*> globals = list_globals(module);

@@ -23,6 +23,11 @@ void mark_sync_builtins(Module& module);
 /// Ends the life of C's compound literals with their blocks. Call it while the code is as clang made it.
 void mark_compound_literals(Function& function);
 
+// coroutine_locals.cpp
+
+/// Keeps the scopes of locals that would become part of a coroutine's frame. Call it before the split.
+void keep_scopes_of_coroutine(Function& function, SiteTable& sites);
+
 // trusted_library.cpp
 
 /// Makes the atomics in the headers of libstdc++ keep to the memory model. Call before inlining.
