@@ -30,7 +30,9 @@ Seconds Shares::time_owed(const Account& account, Seconds now) const {
   for (const Account& each : accounts_)
     if (!each.is_finished) total += each.time_used + (now - each.turn_began.value_or(now));
   const Seconds usual_overrun = overruns_ / std::max<std::size_t>(full_turns_, 1);
-  const Seconds owed = std::min(total / sharers - account.time_used, left) - usual_overrun;
+  const Seconds share = std::min(total / sharers - account.time_used, left);
+  // One long run must not cost the next searches their turns.
+  const Seconds owed = share - std::min(usual_overrun, share / 2);
   return account.has_had_turn ? owed : std::max(owed, whole_.time * least_share_of_time / accounts_.size());
 }
 

@@ -26,6 +26,10 @@ class Junit(InFolder):
         expected = dict(re.findall(r"void (\w+_(bug|verified|inconclusive))\(", source.read_text()))
         self.assertEqual({test["name"].split(".")[-1]: test["verdict"] for test in report["tests"]}, expected)
 
+    def test_a_filter_picks_tests(self) -> None:
+        report = self.check(PROGRAMS / "Suite.java", "-j", "1", "--filter", "*_verified", verdict="verified")
+        self.assertTrue(report["tests"])
+
     def test_class_whose_superclass_is_missing_is_listed(self) -> None:
         source = self.write("Tests.java", """class Gone {}
             class FirstTest { @org.junit.jupiter.api.Test void passes() {} }

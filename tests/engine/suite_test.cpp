@@ -62,8 +62,8 @@ TEST(Shares, AllowForTheTimeThatATurnOverruns) {
   Shares shares({.time = Seconds(40)}, std::vector<std::uint64_t>(searches), 1);
   Seconds now{};
   while (const std::optional<Shares::Turn> turn = shares.begin_turn(now)) {
-    EXPECT_GT(turn->budget.time, Seconds(0.5)) << turn->search;
-    now += turn->budget.time + Seconds(1);
+    EXPECT_GT(turn->budget.time, Seconds(0.9)) << turn->search;
+    now += turn->budget.time + Seconds(0.5);
     shares.end_turn(turn->search, now, 0, false);
   }
   EXPECT_NEAR(now.count(), 40, 0.5);

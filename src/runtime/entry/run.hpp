@@ -6,6 +6,7 @@
 #include "runtime/access/input_graph.hpp"
 #include "runtime/access/reuse.hpp"
 #include "runtime/base/coverage.hpp"
+#include "runtime/base/test_run.hpp"
 #include "runtime/entry/callee.hpp"
 #include "runtime/entry/forks.hpp"
 #include "runtime/entry/jumps.hpp"
@@ -82,6 +83,7 @@ class Run {
   Recorder recorder_;
   Threads threads_;
   Coverage coverage_;
+  TestRun test_run_;
 
   // symbolic/
   Expressions expressions_;

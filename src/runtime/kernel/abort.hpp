@@ -1,7 +1,6 @@
 // `abort`, and the uncaught exceptions that end in it.
 #pragma once
 
-#include "runtime/base/test_run.hpp"
 #include "runtime/base/threads.hpp"
 
 namespace heddle::rt::inline kernel {
@@ -14,7 +13,6 @@ struct Terminations : RunPart<Terminations> {
   };
 
   PerThread<OfThread> threads;
-  TestRun test_run;
 };
 
 /// Once, before the first run. Lets `abort_program` tell an uncaught exception from a plain abort.
