@@ -6,6 +6,7 @@
 
 #include "commands/accepted.hpp"
 #include "commands/check_report.hpp"
+#include "commands/forecasts.hpp"
 #include "commands/results.hpp"
 #include "commands/suite.hpp"
 #include "findings/rerun.hpp"
@@ -218,12 +219,15 @@ class Check {
          .on_start = std::bind_front(&Check::retry_witnesses, this),
          .on_end = on_end});
     const Seconds time_taken = Clock::now() - start;
+    const Forecasts forecasts = make_forecasts(state_, whole_program, options_, coverage,
+                                               std::bind_front(&Check::take_finding, this));
     results_.store_state(state_);
     for (SearchState& search : state_.searches) results_.store_unconfirmed(search);
 
     // The report also counts the runs that the saved state leaves to be made again.
     for (std::size_t i = 0; i < statistics.size(); i++) state_.searches[i].statistics = statistics[i];
     report::Report report = report_of(state_, whole_program.map());
+    add_forecasts(report, state_, forecasts);
     report.generated_tests = std::move(generated_tests);
     // The times of tests overlap when workers take different ones.
     report.search_seconds = std::min(report.search_seconds, earlier_seconds + time_taken.count());

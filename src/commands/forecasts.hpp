@@ -1,6 +1,7 @@
 // Says what would let the searches finish that ran out of time.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
