@@ -85,6 +85,18 @@ class Page(InFolder):
         self.assertEqual(seen["takesKey"], [False, True, False])
         self.assertFalse(seen["hasRoomLeft"])
 
+    def test_known_and_suppressed_findings(self) -> None:
+        self.copy(PROGRAMS / "lost_update.c")
+        self.check("lost_update.c", verdict="bug")
+        self.write("known.json", (self.out / "report.json").read_text())
+        self.write("races.txt", "race:count\n")
+        self.heddle("check", "lost_update.c", "--baseline", "known.json", "--suppressions", "races.txt", status=0)
+        figures, badges, suppressed = self.browse(
+            'return [text("header p"), texts(".finding .badge"), texts(".suppressed li")];')
+        self.assertIn("1 finding, 1 known · 1 suppressed", figures)
+        self.assertEqual(badges, ["assertion", "known"])
+        self.assertEqual(suppressed, ["data-race at lost_update.c:9, by race:count"])
+
     def test_a_deadlock_says_who_waits_for_whom(self) -> None:
         self.check(ROOT / "examples/transfer.c", verdict="bug")
         waits, arrows, taken = self.browse("""
