@@ -43,8 +43,6 @@ void SpaceEstimate::add(const Trace& trace) {
   pairs_ += recent_.size();
   repeats_ += alike.size();
   recent_.insert(alike.end(), hash);
-  fprintf(stderr, "D %lu %.1f %lu %.0f %zu\n", comparisons_, differences_ / (comparisons_ + 1e-9), repeats_,
-          classes(1), events.size());
 
   if (!last_events_.empty()) {
     comparisons_++;
