@@ -36,8 +36,10 @@ std::vector<std::string> find_system_folders() {
 bool is_part_of_test_framework(StringRef path) {
   constexpr StringLiteral folders[] = {"/googletest/src/gtest", "/googletest/include/gtest/",
                                        "/googlemock/src/gmock", "/googlemock/include/gmock/",
-                                       "/doctest/parts/", "/src/catch2/", "/include/catch2/", "/boost/test/"};
-  constexpr StringLiteral files[] = {"doctest.h", "catch.hpp", "catch_amalgamated.hpp", "catch_amalgamated.cpp"};
+                                       "/doctest/parts/",       "/src/catch2/",
+                                       "/include/catch2/",      "/boost/test/"};
+  constexpr StringLiteral files[] = {"doctest.h", "catch.hpp", "catch_amalgamated.hpp",
+                                     "catch_amalgamated.cpp"};
   return any_of(folders, [&](StringRef folder) { return path.contains(folder); }) ||
          is_contained(files, sys::path::filename(path));
 }

@@ -19,19 +19,20 @@ using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 
 constexpr std::string_view macro_options[] = {"-D", "-U"};
-constexpr std::string_view path_options[] = {"-I",        "-isystem", "-iquote",   "-idirafter", "-isysroot",
+constexpr std::string_view path_options[] = {"-I",       "-isystem", "-iquote",    "-idirafter", "-isysroot",
                                              "-include", "-imacros", "--sysroot=", "--sysroot"};
 /// Their values are the next word, and could be taken for options.
 constexpr std::string_view other_options_with_value[] = {"-include-pch", "-mllvm", "-Xlinker", "-Xassembler"};
-constexpr std::string_view kept_starts[] = {"-std=", "-stdlib=", "-ansi", "-pthread", "-nostdinc", "-march=", "-mavx",
-                                            "-msse", "-mssse", "-mcx16", "-mbmi", "-mpopcnt", "-mlzcnt", "-mfma",
-                                            "-maes", "-mpclmul", "-mrtm"};
+constexpr std::string_view kept_starts[] = {
+    "-std=",  "-stdlib=", "-ansi",    "-pthread", "-nostdinc", "-march=", "-mavx",    "-msse", "-mssse",
+    "-mcx16", "-mbmi",    "-mpopcnt", "-mlzcnt",  "-mfma",     "-maes",   "-mpclmul", "-mrtm"};
 /// Each comes after `-f` or `-fno-`.
 constexpr std::string_view kept_features[] = {
-    "access-control", "aligned-new", "builtin",     "char8_t",     "common",        "exceptions",
-    "gnu89-inline",   "ms-extensions", "openmp",    "openmp-simd", "operator-names", "rtti",
-    "short-enums",    "short-wchar", "signed-char", "sized-deallocation", "strict-overflow",
-    "threadsafe-statics", "unsigned-char", "wrapv"};
+    "access-control",  "aligned-new",        "builtin",        "char8_t",
+    "common",          "exceptions",         "gnu89-inline",   "ms-extensions",
+    "openmp",          "openmp-simd",        "operator-names", "rtti",
+    "short-enums",     "short-wchar",        "signed-char",    "sized-deallocation",
+    "strict-overflow", "threadsafe-statics", "unsigned-char",  "wrapv"};
 
 /// As a shell would, but no command runs.
 Words split(const std::string& command) {
@@ -45,7 +46,8 @@ Words split(const std::string& command) {
 
 /// With the contents of each `@FILE` in its place. The map of a C++ module is written only as the build runs.
 Words arguments_of(const Json& entry, const fs::path& folder) {
-  const Words given = entry.contains("arguments") ? entry["arguments"].get<Words>() : split(entry.at("command"));
+  const Words given =
+      entry.contains("arguments") ? entry["arguments"].get<Words>() : split(entry.at("command"));
   Words words;
   for (const std::string& word : given) {
     if (word == "-Xclang" || word.ends_with(".modmap")) continue;
@@ -58,7 +60,8 @@ Words arguments_of(const Json& entry, const fs::path& folder) {
 /// The first of `starts` that the word starts with; empty if there is none.
 template <std::size_t Count>
 std::string start_of(const std::string& word, const std::string_view (&starts)[Count]) {
-  const auto* start = std::ranges::find_if(starts, [&](std::string_view each) { return word.starts_with(each); });
+  const auto* start =
+      std::ranges::find_if(starts, [&](std::string_view each) { return word.starts_with(each); });
   return start != std::end(starts) ? std::string(*start) : "";
 }
 
@@ -105,7 +108,8 @@ Words options_for_source(const Json& entries, const fs::path& database, const st
   for (const Json& entry : entries) {
     const fs::path folder = fs::absolute(database).parent_path() / entry.at("directory").get<std::string>();
     std::error_code missing;
-    if (fs::equivalent(folder / entry.at("file").get<std::string>(), source, missing)) return options_of(entry, folder);
+    if (fs::equivalent(folder / entry.at("file").get<std::string>(), source, missing))
+      return options_of(entry, folder);
   }
   throw UserError(fmt::format("{} has no command for {}", database.string(), source));
 }

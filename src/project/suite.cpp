@@ -20,7 +20,8 @@ constexpr std::string_view whole_suite = "all selected tests";
 
 const Framework* framework_of(const Program& program, const ProgramMap& map) {
   // An entry takes the place of the `main` that runs a C++ program's tests.
-  const bool has_other_start = !program.recipe.entry.empty() && !runner::is_java_program(program.launch.executable);
+  const bool has_other_start =
+      !program.recipe.entry.empty() && !runner::is_java_program(program.launch.executable);
   if (has_other_start) return nullptr;
   for (const Framework* framework : {&junit, &google_test, &doctest, &catch2, &boost_test})
     if (framework->is_used_by(map)) return framework;
@@ -30,7 +31,8 @@ const Framework* framework_of(const Program& program, const ProgramMap& map) {
 std::string note_about(std::span<const std::string> disabled) {
   constexpr std::size_t max_shown = 5;
   const std::size_t shown = std::min(disabled.size(), max_shown);
-  const std::string others = shown < disabled.size() ? fmt::format(" and {} more", disabled.size() - shown) : "";
+  const std::string others =
+      shown < disabled.size() ? fmt::format(" and {} more", disabled.size() - shown) : "";
   return fmt::format("disabled tests are left out: {}{}", fmt::join(disabled.first(shown), ", "), others);
 }
 
@@ -47,7 +49,9 @@ void remove_repeats(std::vector<TestCase>& tests) {
 
 }  // namespace
 
-bool has_tests(const Program& program, const ProgramMap& map) { return framework_of(program, map) != nullptr; }
+bool has_tests(const Program& program, const ProgramMap& map) {
+  return framework_of(program, map) != nullptr;
+}
 
 bool passes_filter(const std::string& name, const std::vector<std::string>& patterns) {
   const auto is_exclusion = [](const std::string& pattern) { return pattern.starts_with('-'); };
@@ -65,7 +69,8 @@ std::vector<TestCase> list_tests(const Program& program, const ProgramMap& map, 
   if (!options.gtest_filter.empty() && framework != &google_test)
     throw UserError("--gtest_filter needs a program with GoogleTest tests");
   if (!options.filters.empty() && framework == nullptr)
-    throw UserError("--filter needs a program with tests of GoogleTest, doctest, Catch2, Boost.Test or JUnit");
+    throw UserError(
+        "--filter needs a program with tests of GoogleTest, doctest, Catch2, Boost.Test or JUnit");
   if (framework == nullptr) return {};
 
   TestList list = framework->list({program.launch, map, options.gtest_filter});
@@ -74,7 +79,8 @@ std::vector<TestCase> list_tests(const Program& program, const ProgramMap& map, 
   std::erase_if(list.disabled, is_unwanted);
   if (!list.disabled.empty()) notes.push_back(note_about(list.disabled));
   if (list.tests.empty()) {
-    const std::string cause = fmt::format("the program lists no {} test with these arguments", framework->name);
+    const std::string cause =
+        fmt::format("the program lists no {} test with these arguments", framework->name);
     if (!options.filters.empty()) throw UserError(cause + ", so --filter has nothing to pick from");
     notes.push_back(cause + ", so all that it runs is searched as one test");
     return {{std::string(whole_suite), program.launch.arguments}};
@@ -82,7 +88,8 @@ std::vector<TestCase> list_tests(const Program& program, const ProgramMap& map, 
   const std::string example = list.tests.front().name;
   std::erase_if(list.tests, [&](const TestCase& test) { return is_unwanted(test.name); });
   if (list.tests.empty())
-    throw UserError(fmt::format("--filter matches no test; it must match a whole name, such as '{}'", example));
+    throw UserError(
+        fmt::format("--filter matches no test; it must match a whole name, such as '{}'", example));
   return std::move(list.tests);
 }
 

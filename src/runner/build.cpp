@@ -107,7 +107,8 @@ class Builder {
   }
 
   /// With the options that are for `source` alone, unless that is empty.
-  [[nodiscard]] Words compiler(FileKind language, const Words& c_dialect, const std::string& source = "") const {
+  [[nodiscard]] Words compiler(FileKind language, const Words& c_dialect,
+                               const std::string& source = "") const {
     Words words = {driver(language), "-O2", "-pthread"};
     if (language == FileKind::c) words.insert(words.end(), c_dialect.begin(), c_dialect.end());
     // If no file is of the language that a `-std=` names, the compiler gets to say so.

@@ -33,14 +33,16 @@ bool is_in_framework_namespace(const DISubprogram& function) {
     outermost = outermost->getScope();
   if (!isa<DINamespace>(outermost)) return false;
   const StringRef name = outermost->getName();
-  return name == "doctest" || name == "Catch" || (name == "boost" && function.getFilename().contains("boost/test/"));
+  return name == "doctest" || name == "Catch" ||
+         (name == "boost" && function.getFilename().contains("boost/test/"));
 }
 
 /// A user may add to a framework's namespace, as for a `StringMaker`.
 bool implements_framework(const Function& function, SiteTable& sites) {
   const DISubprogram* source = function.getSubprogram();
   if (function.isDeclaration() || source == nullptr) return false;
-  const bool is_out_of_line = function.hasExternalLinkage() || (source->isLocalToUnit() && !is_in_template(source));
+  const bool is_out_of_line =
+      function.hasExternalLinkage() || (source->isLocalToUnit() && !is_in_template(source));
   return is_out_of_line && is_in_framework_namespace(*source) && !sites.is_user_code(function);
 }
 

@@ -12,8 +12,8 @@ extern "C" {
     "_ZNK5boost9unit_test19results_collector_t7resultsEm");
 [[gnu::weak]] bool has_passed(const void* results) __asm__("_ZNK5boost9unit_test12test_results6passedEv");
 [[gnu::weak]] void* test_log() __asm__("_ZN5boost9unit_test15unit_test_log_t8instanceEv");
-[[gnu::weak]] void set_stream(void* log, void* stream) __asm__(
-    "_ZN5boost9unit_test15unit_test_log_t10set_streamERSo");
+[[gnu::weak]] void set_stream(void* log,
+                              void* stream) __asm__("_ZN5boost9unit_test15unit_test_log_t10set_streamERSo");
 /// It exists if observers have `test_unit_timed_out`.
 [[gnu::weak]] void collect_time_out() __asm__(
     "_ZN5boost9unit_test19results_collector_t19test_unit_timed_outERKNS0_9test_unitE");

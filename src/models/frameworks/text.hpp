@@ -44,7 +44,8 @@ class Text {
  private:
   static long length_of(const char* text) { return static_cast<long>(__builtin_strlen(text)); }
 
-  // The stream's table of virtual functions, then that of its `streambuf`, which has three pointers for input.
+  // The stream's table of virtual functions, then that of its `streambuf`, which has three pointers for
+  // input.
   [[maybe_unused]] void* before_output_[5];
   const char* first_written_;
   [[maybe_unused]] void* rest_[58];

@@ -31,7 +31,8 @@ std::optional<Unit> unit_in(std::string_view line) {
 Words arguments_for(const Words& given, const std::string& name) {
   Words own = {"--run_test=" + name};
   if (!has_option(given, {"--catch_system_errors", "-s"})) own.emplace_back("--catch_system_errors=no");
-  if (!has_option(given, {"--color_output", "--no_color_output", "-x"})) own.emplace_back("--color_output=no");
+  if (!has_option(given, {"--color_output", "--no_color_output", "-x"}))
+    own.emplace_back("--color_output=no");
   return joined(own, given);
 }
 

@@ -37,7 +37,8 @@ class Lister {
   /// In the order of their definitions.
   [[nodiscard]] Words names(const Words& arguments) const {
     Words names = lines(arguments);
-    std::erase_if(names, [&](const std::string& line) { return std::ranges::count(other_output_, line) != 0; });
+    std::erase_if(names,
+                  [&](const std::string& line) { return std::ranges::count(other_output_, line) != 0; });
     for (std::string& name : names)
       if (name.starts_with("\"#")) name = name.substr(1, name.size() - 2);
     return names;
@@ -60,7 +61,8 @@ TestList list(const Suite& suite) {
   const Words& given = suite.launch.arguments;
   Words common = without_alternatives(given);
   // Otherwise release 3 takes a seed from the clock or the machine.
-  if (is_release_3(suite.map) && !has_option(given, {"--rng-seed"})) common = joined({"--rng-seed", "1"}, common);
+  if (is_release_3(suite.map) && !has_option(given, {"--rng-seed"}))
+    common = joined({"--rng-seed", "1"}, common);
   const Lister lister(suite);
   TestList list;
   for (const std::string& name : lister.names(given))

@@ -9,8 +9,9 @@
 namespace heddle::project {
 
 bool calls_symbol(const ProgramMap& map, std::string_view start) {
-  return std::ranges::any_of(
-      map.sites, [&](const Site& site) { return site.kind == SiteKind::call && site.name.starts_with(start); });
+  return std::ranges::any_of(map.sites, [&](const Site& site) {
+    return site.kind == SiteKind::call && site.name.starts_with(start);
+  });
 }
 
 bool defines_symbol(const ProgramMap& map, std::string_view symbol) {
@@ -37,7 +38,8 @@ Words ask_for_list(runner::Launch launch, Words arguments) {
   constexpr std::uint32_t ample_steps = 10'000'000;
   const Trace& trace = program->run({.limits = {.max_steps = ample_steps}, .recording = {.explain = true}});
   if (trace.test != TestProgress::not_started) return {};
-  if (trace.outcome != Outcome::exited) throw UserError("the program fails when it is asked to list its tests");
+  if (trace.outcome != Outcome::exited)
+    throw UserError("the program fails when it is asked to list its tests");
   // The runner keeps only so much output, and no test may be left out silently.
   constexpr std::size_t max_output_bytes = 400'000;
   if (trace.output.size() > max_output_bytes || trace.dropped_output_lines > 0)

@@ -11,7 +11,9 @@
 namespace heddle::project {
 namespace {
 
-bool is_used_by(const ProgramMap& map) { return calls_symbol(map, "_ZN7testing8internal23MakeAndRegisterTestInfo"); }
+bool is_used_by(const ProgramMap& map) {
+  return calls_symbol(map, "_ZN7testing8internal23MakeAndRegisterTestInfo");
+}
 
 bool runs_disabled_tests(const Words& given) {
   return std::ranges::any_of(given, [](const std::string& argument) {

@@ -40,7 +40,8 @@ HEDDLE_EXPORT bool __heddle_prepare_google_test() { return __heddle_prepare_test
 
 HEDDLE_EXPORT void __heddle_test_part(const TestPartResult* result, bool has_known_strings, Reporter* next) {
   const bool fails = result->type == TestPartResult::failure || result->type == TestPartResult::fatal_failure;
-  if (fails) __heddle_check_fails(has_known_strings ? result->summary.text : "an assertion of the test failed");
+  if (fails)
+    __heddle_check_fails(has_known_strings ? result->summary.text : "an assertion of the test failed");
   if (result->type == TestPartResult::skip) __heddle_test_skips();
   next->table->report(next, result);
 }

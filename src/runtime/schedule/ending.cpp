@@ -82,12 +82,13 @@ PendingThread::State state_of(const Thread& thread, bool was_running) {
   return can_go_on(thread) ? PendingThread::State::enabled : PendingThread::State::blocked;
 }
 
-/// Catch2 gives its verdict in no other way. Nor does GoogleMock report a leaked mock, whose expectations were
-/// never checked.
+/// Catch2 gives its verdict in no other way. Nor does GoogleMock report a leaked mock, whose expectations
+/// were never checked.
 [[noreturn]] void fail_after_test(int status) {
   const SiteId check = part<TestRun>().blamed_check;
   if (check != SiteId::none)
-    fail(FindingKind::test_failure, site_switch(check), "the test failed: its program exits with status %d", status);
+    fail(FindingKind::test_failure, site_switch(check), "the test failed: its program exits with status %d",
+         status);
   fail(FindingKind::test_failure, calling_site(),
        "the test program exits with status %d after its test, as it does for a leaked mock", status);
 }
