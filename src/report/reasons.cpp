@@ -294,7 +294,8 @@ std::string pattern_for(const Assumption& assumption) {
     case stack_suffices: return "each stack whose size the program sets is large enough";
     case freed_pages_stay: return "pages keep their content after MADV_FREE";
     case private_loopback:
-      return "no other program uses the loopback ports, and what is sent there arrives at once and in order";
+      return "localhost is 127.0.0.1, no other program uses the loopback ports, and what is sent there "
+             "arrives at once and in order";
     case connection_capacity: return "a TCP connection holds {number} bytes that have not been read";
     case openmp_team_size:
       return "an OpenMP team has {number} threads, unless the program asks for another number";

@@ -1,5 +1,5 @@
 // Names that need no name service are found inside the run. Any other leads outside it.
-// CASE: -DTEST=meets_at_localhost => verified assuming:loopback
+// CASE: -DTEST=meets_at_localhost => verified assuming:localhost
 // CASE: -DTEST=lists_both_versions --ignore leak => verified
 // CASE: -DTEST=refuses_bad_requests => verified
 // CASE: -DTEST=needs_name_service => inconclusive reason:outside
