@@ -3,25 +3,28 @@
 // takes several times as long. So such instructions are avoided, or put at the start of a block.
 #include "instrument/emit/cold_code.hpp"
 
+#include <llvm/IR/IntrinsicInst.h>
+
 #include "instrument/emit/emitter.hpp"
 
 namespace heddle::instrument {
 namespace {
 
-/// FastISel cannot address a thread-local variable.
-void find_calls_only_once(Function& function) {
-  const DataLayout& layout = function.getDataLayout();
-  Emitter on_entry(&*after_locals(function));
-  on_entry.SetCurrentDebugLocation(DebugLoc());
-  Value* calls = on_entry.in_calls(0);
+/// FastISel cannot address a thread-local variable, so accesses share the address. It lasts only until the
+/// next call, after which a fiber may find itself in another thread.
+void share_address_of_calls(BasicBlock& block) {
+  const DataLayout& layout = block.getDataLayout();
   Value* address = nullptr;
-  for (Instruction* access : all(function)) {
-    Value* place = getLoadStorePointerOperand(access);
+  for (Instruction& access : block) {
+    if (isa<CallBase>(access) && !isa<IntrinsicInst>(access)) address = nullptr;
+    Value* place = getLoadStorePointerOperand(&access);
     if (!isa_and_nonnull<Constant>(place)) continue;
+    Emitter before(&access);
+    Value* calls = before.in_calls(0);
     const auto [base, offset] = split_pointer(place, layout);
     if (base != calls) continue;
-    if (address == nullptr) address = on_entry.CreateThreadLocalAddress(calls);
-    access->replaceUsesOfWith(place, Emitter(access).at(address, offset));
+    if (address == nullptr) address = before.CreateThreadLocalAddress(calls);
+    access.replaceUsesOfWith(place, before.at(address, offset));
   }
 }
 
@@ -40,7 +43,7 @@ void leave_unoptimised(Function& function) {
   function.removeFnAttr(Attribute::MinSize);
   function.addFnAttr(Attribute::NoInline);
   function.addFnAttr(Attribute::OptimizeNone);
-  find_calls_only_once(function);
+  for (BasicBlock& block : function) share_address_of_calls(block);
   for (Instruction* instruction : all(function)) {
     BasicBlock* block = instruction->getParent();
     if (needs_selection_dag(*instruction) && instruction != block->getFirstNonPHI())
