@@ -224,6 +224,8 @@ void forward_signal(Child& child, const Signal& signal) {
   child.link->forwarded = signal;
   child.link->event = scheduled(current()).last_step;
   command(child, Command::take_signal);
+  // The child may have refused the signal.
+  if (child.link->request == ChildRequest::end_run) end_run(child.link->outcome);
 }
 
 }  // namespace heddle::rt::inline kernel

@@ -115,7 +115,8 @@ bool is_dropped(const Signal& signal) {
 
 /// Makes sure that each thread which could take the signal will look for it.
 void announce(const Signal& signal) {
-  if (child_has_threads() && signal.target != &current())
+  const bool is_forwarded = signal.target == nullptr && signal.process != own_process_id();
+  if (child_has_threads() && signal.target != &current() && !is_forwarded)
     cut_run(calling_site(), GapKind::not_followed, {"a signal between the threads of a child process"});
   const bool is_only_thread = alone() || is_child_process();
   const bool is_for_sender = signal.target == &current() || (signal.target == nullptr && is_only_thread);

@@ -3,6 +3,7 @@
 // CASE: -DCHILD=count -DEXPECTED=7 => bug:assertion
 // CASE: -DCHILD=serve => inconclusive reason:order executions>=1
 // CASE: -DCHILD=await_signal => inconclusive reason:order executions>=1
+// CASE: -DCHILD=await_signal -DLATE --sleeps order => inconclusive reason:order executions>=1
 // CASE: -DCHILD=take_naps --sleeps order => inconclusive reason:order executions>=1
 // CASE: -DCHILD=spin => inconclusive reason:order executions>=1
 // CASE: -DCHILD=get_stuck => bug:deadlock
@@ -111,6 +112,9 @@ int main(void) {
     CHILD();
     _exit(total);
   }
+#ifdef LATE
+  sleep(1);
+#endif
   write(requests[1], "\6", 1);
   kill(child, SIGUSR1);
   int status;
