@@ -48,6 +48,8 @@ Object& allocate(Word size, Word alignment, Origin origin, bool zeroed) {
 
 Object& allocate_again(Object& block, bool zeroed) {
   block = {.address = block.address, .size = block.size, .origin = Origin::heap, .padded = true};
+  // Its pages did not go back to the kernel when it was freed.
+  if (is_large_block(block) && is_kept_by_image(block)) std::memset(pointer_to(block.address), 0, block.size);
   clear_shadows(block.range());
   mark_defined(block.range());
   return begin_life(block, zeroed);

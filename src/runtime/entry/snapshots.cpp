@@ -36,7 +36,8 @@ bool are_system_calls_contained() { return !channel->setup.allow_side_effects &&
 /// A failure is the same in each run, but a request to watch memory goes once the memory is watched.
 bool is_run_fit_for_snapshot() {
   const bool has_moves = part<Scheduler>().next_move != 0;
-  if (!has_moves && (current().status != Status::active || in_section())) return false;
+  // A thread that is created in a section takes no move, and from then on the watched memory matters.
+  if (!has_moves && (current().status != Status::active || in_section() || !alone())) return false;
   return recorded().racing.size == 0 && !part<Scheduler>().is_past_prefix && RunImage::can_hold_run();
 }
 
