@@ -124,6 +124,10 @@ Report report_of(const workers::CheckState& state, const ProgramMap& program) {
     report.search_seconds += search.seconds;
   }
 
+  if (report.tests.size() > 1)
+    report.assumptions.emplace_back(
+        "no test depends on what another leaves behind, since each runs by itself");
+
   const verdict::Verdict& overall = verdict::worst_of(verdicts);
   report.verdict = kind_of(overall);
   if (const std::optional<Gap> shard = gaps_of(overall).shard)

@@ -38,6 +38,7 @@ class Hidden:
             for name, test in tests.items():
                 self.assertEqual(test["verdict"], VERDICTS[re.split("[_,]", name)[0]], test)
             self.assertIn("disabled tests are left out: disabled", report["notes"])
+            self.assertIn("each runs by itself", str(report["assumptions"]))
             # The checks of two threads would be steps, or would race, if heddle saw the framework's own work.
             self.assertEqual(tests["verified_checks_in_threads"]["runs"], tests["verified_expected_exception"]["runs"])
 
