@@ -46,7 +46,7 @@ class Suppressions(InFolder):
                 report = self.under(rule, "race", verdict="verified")
                 self.assertEqual({(each["kind"], each["by"]) for each in report["suppressed"]}, {("data-race", rule)})
                 self.assertTrue(any(rule in assumption for assumption in report["assumptions"]))
-        for rule in ("race:^ount_call", "race:count_cal$", "race_top:work", "deadlock:work", "thread:work"):
+        for rule in ("race:^ount_call", "race:count_cal$", "race_top:^work$", "deadlock:work", "thread:work"):
             with self.subTest(rule):
                 self.assertEqual(self.under(rule, "race", verdict="bug")["suppressed"], [])
         self.under("race_top:^set$", "race", verdict="verified")
