@@ -36,8 +36,9 @@ struct Content {
 
 template <class T, Word Capacity>
 Content save_content(const Buffer<T, Capacity>& buffer, Arena& store) {
-  void* items = store.make_uninitialized<T>(buffer.size());
-  if (!buffer.empty()) std::memcpy(items, buffer.begin(), buffer.view().size_bytes());
+  auto* items = static_cast<void*>(store.make_uninitialized<T>(buffer.size()));
+  const auto* held = static_cast<const void*>(buffer.begin());
+  if (!buffer.empty()) std::memcpy(items, held, buffer.view().size_bytes());
   return {items, buffer.size()};
 }
 
