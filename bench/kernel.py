@@ -1,20 +1,15 @@
 """Benchmarks of programs that use descriptors, files and child processes."""
 
 import contextlib
-import json
 import os
 import subprocess
 import time
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from measuring import CLANG, HEDDLE, ROOT, Command, family_of, instrument, measure
+from measuring import CLANG, HEDDLE, ROOT, Command, family_of, instrument, measure, stats_in
 
 EVENT_LOOP = ROOT / "tests/cases/descriptors/event_loop_runs_every_task.c"
-
-
-def runs_in(out: Path) -> int:
-    return int(json.loads((out / "report.json").read_text())["stats"]["runs"])
 
 
 def event_loop(scratch: Path) -> None:
@@ -26,7 +21,7 @@ def event_loop(scratch: Path) -> None:
                       "--out", scratch / "out"]
     first_run = measure([*check, "--max-runs", "1"], 5).cpu
     all_runs = measure([*check, "--max-runs", "20000"], 5).cpu
-    each = (all_runs - first_run) / (runs_in(scratch / "out") - 1)
+    each = (all_runs - first_run) / (stats_in(scratch / "out")["runs"] - 1)
     print(f"{EVENT_LOOP.name}: native {native * 1e6:.0f} us, a run {each * 1e6:.1f} us, 1/{native / each:.1f} of that")
 
 
@@ -63,7 +58,7 @@ def most_held(program: Path, runs: int, pause: float) -> Holdings:
         with contextlib.suppress(OSError):
             most = most.at_least(holdings_of(search.pid, temporary))
         time.sleep(pause)
-    if runs_in(out) != runs:
+    if stats_in(out)["runs"] != runs:
         raise RuntimeError(f"the search did not make {runs} runs")
     return most
 

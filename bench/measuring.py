@@ -89,6 +89,11 @@ def search(scratch: Path, workload: str, size: int, *options: str) -> tuple[Cost
     return cost, json.loads((scratch / "out/report.json").read_text())
 
 
+def stats_in(out: Path) -> dict[str, Any]:
+    stats: dict[str, Any] = json.loads((out / "report.json").read_text())["stats"]
+    return stats
+
+
 def native_start(scratch: Path, workload: str, size: int) -> Cost:
     measure([CLANG, "-O2", "-pthread", f"-DN={size}", WORKLOADS / workload, "-o", scratch / "native"], 1)
     return measure([scratch / "native"], 200)

@@ -1,9 +1,8 @@
 """What auto costs beyond graph, on programs whose search ends."""
 
-import json
 from pathlib import Path
 
-from measuring import HEDDLE, Command, instrument, measure_in_turn
+from measuring import HEDDLE, Command, instrument, measure_in_turn, stats_in
 
 TRIES = 5
 SEARCHED = (("atomic_counter.c", 6), ("ring_buffer.c", 7), ("sequence_lock.c", 3), ("linked_queue.c", 3),
@@ -17,6 +16,6 @@ def portfolio(scratch: Path) -> None:
                           "--require-verified"]
         names = ("graph", "auto")
         graph, auto = measure_in_turn([[*check, "--strategy", name, "--out", scratch / name] for name in names], TRIES)
-        alone, shared = (json.loads((scratch / name / "report.json").read_text())["stats"]["runs"] for name in names)
+        alone, shared = (stats_in(scratch / name)["runs"] for name in names)
         print(f"{workload}, N = {size}: graph {graph.cpu:.2f} s and {alone} runs,"
               f" auto {auto.cpu:.2f} s and {shared} runs; {auto.cpu / graph.cpu:.2f} times as long", flush=True)

@@ -16,7 +16,7 @@ from pathlib import Path
 from compiling import compiling
 from kernel import event_loop, holdings
 from measuring import (CLANG, HEDDLE, ROOT, WORKLOADS, Command, instrument, measure, measure_in_turn, native_start,
-                       peak_megabytes, search)
+                       peak_megabytes, search, stats_in)
 from peers import memory, peers
 from portfolio import portfolio
 from runs import long_run, real_code, set_up, side_by_side, sizes
@@ -31,7 +31,7 @@ class Check:
     out: Path
 
     def runs(self) -> int:
-        return int(json.loads((self.out / "report.json").read_text())["stats"]["runs"])
+        return int(stats_in(self.out)["runs"])
 
 
 def prepare_checks(scratch: Path, workload: str, size: int, baseline: Path | None) -> list[Check]:
@@ -94,7 +94,7 @@ def growth(scratch: Path) -> None:
             command: Command = [HEDDLE, "check", program, "--strategy", "graph", "-j", "1", "--time", "10m",
                                 "--max-runs", str(runs), "--out", scratch / "out"]
             figures.append((measure(command, 1).cpu, peak_megabytes(command)))
-            if json.loads((scratch / "out/report.json").read_text())["stats"]["runs"] != runs:
+            if stats_in(scratch / "out")["runs"] != runs:
                 raise RuntimeError(f"{workload}: the search did not make {runs} runs")
         (short, small), (long, large) = figures
         print(f"{workload}, N = {size}: {short:.2f} s and {small:.1f} MB, then {long:.2f} s and {large:.1f} MB;"
@@ -183,7 +183,7 @@ def java_run_cost(scratch: Path) -> None:
     java = measure(["java", "-ea", "-cp", classes, "ThreeThreads", "5"], 15)
     whole = measure([HEDDLE, "check", classes, "--strategy", "dpor", "--max-runs", "200000", "--time", "10m",
                      "-j", "1", "--out", scratch / "out", "--", "5"], 1)
-    runs = json.loads((scratch / "out/report.json").read_text())["stats"]["runs"]
+    runs = stats_in(scratch / "out")["runs"]
     print(f"ThreeThreads.java: java takes {java.cpu * 1e3:.0f} ms; all of heddle check takes {whole.cpu:.1f} s for"
           f" {runs} runs, which is {runs * java.cpu / whole.cpu:.0f} runs for each start")
 

@@ -1,14 +1,12 @@
 """The benchmarks of single runs: a long set-up, many steps, many threads, and real code."""
 
-import json
 import os
 import subprocess
 import time
 from pathlib import Path
-from typing import Any
 
 from measuring import (CLANG, HEDDLE, ROOT, WORKLOADS, Command, instrument, measure, measure_in_turn, peak_megabytes,
-                       search)
+                       search, stats_in)
 
 REAL_PROGRAMS: tuple[tuple[Path, list[str]], ...] = (
     (ROOT / "tests/cases/libraries/concurrent_queue.cpp", []),
@@ -19,11 +17,6 @@ RUNS_OF_REAL_PROGRAM = 2_000
 
 def check(program: Path, out: Path, *options: str, heddle: Path = HEDDLE) -> Command:
     return [heddle, "check", program, "-j", "1", "--time", "10m", "--out", out, *options]
-
-
-def stats_in(out: Path) -> dict[str, Any]:
-    stats: dict[str, Any] = json.loads((out / "report.json").read_text())["stats"]
-    return stats
 
 
 def set_up(scratch: Path) -> None:
