@@ -4,6 +4,7 @@ execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_
 
 # LLVM's symbols come from the clang that loads the plugin.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/instrument/front_end/")
 add_library(heddle-pass MODULE ${sources})
 heddle_expose_headers(heddle-pass PRIVATE)
 target_include_directories(heddle-pass SYSTEM PRIVATE ${llvm_headers})
@@ -15,10 +16,17 @@ set_target_properties(heddle-pass PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hid
                       VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_LIBRARY_DIR})
 
 # Of the other layers, the pass sees only the runtime's ABI and the library table.
-foreach(contract runtime/abi.hpp runtime/abi_checks.hpp runtime/library.def runtime/library)
+foreach(contract runtime/abi.hpp runtime/library.def runtime/library)
   cmake_path(GET contract PARENT_PATH layer)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/instrument/${layer})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${contract} ${PROJECT_BINARY_DIR}/layers/instrument/${contract} SYMBOLIC)
 endforeach()
 
-install(TARGETS heddle-pass LIBRARY DESTINATION lib/heddle)
+add_library(heddle-front-end MODULE front_end/constructor_count.cpp)
+target_include_directories(heddle-front-end SYSTEM PRIVATE ${llvm_headers})
+target_compile_options(heddle-front-end PRIVATE -O1)
+set_target_properties(heddle-front-end PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
+                      LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_LIBRARY_DIR})
+add_dependencies(heddle-pass heddle-front-end)
+
+install(TARGETS heddle-pass heddle-front-end LIBRARY DESTINATION lib/heddle)

@@ -120,7 +120,12 @@ void kept_member(T& value) {
     ::new (Place{__builtin_addressof(value)}) T();
 }
 
-/// A class that declares no constructor.
+/// heddle's plugin in clang adds `count`: how many public constructors of `T` the source declares or
+/// inherits, but for those that copy or move. A template counts as more than any list has.
+template <class T>
+struct Constructors {};
+
+/// A class that declares no constructor, unless it is a template.
 template <class Self>
 struct Structure : Recipe {
   static constexpr bool can_refill = true;
@@ -128,6 +133,7 @@ struct Structure : Recipe {
   template <class T>
   static void construct(T* place) {
     if constexpr (Constructor<false>::can_make<T>()) {
+      if (Constructors<T>::count > 0) __heddle_constructor_not_tried(Self::type());
       Constructor<false>::construct(place);
       Structure::refill(place);
     } else if constexpr (__is_aggregate(T) && Self::lists_all_members) {
@@ -145,36 +151,19 @@ struct Structure : Recipe {
   }
 };
 
-/// A type that no constructor of the program names, so only a template takes it.
-struct Unnamed {
-  using Type = Unnamed;
-  static Unnamed make();
-};
-
-/// Debug information lacks the constructors that are templates, so they are sought by overload resolution.
-template <class T, class... Arguments>
-constexpr bool has_template_constructor() {
-  constexpr Size max_arguments = 6;
-  if constexpr (Constructor<false, Unnamed, Arguments...>::template can_make<T>()) {
-    return true;
-  } else if constexpr (sizeof...(Arguments) + 1 < max_arguments) {
-    return has_template_constructor<T, Unnamed, Arguments...>();
-  } else {
-    return false;
-  }
-}
-
-/// A class with constructors, of which `Declared` are public. The list has those whose arguments can be made.
-template <class Self, Size Declared, class... Constructors>
+/// A class with constructors. The list has the public ones whose arguments can be made. For a class that
+/// declares none, it has those that it may inherit, after the implicit one.
+template <class Self, bool DeclaresNone, class... Listed>
 struct Class : Recipe {
   static constexpr bool runs_user_constructor = true;
 
   template <class T>
   static void construct(T* place) {
-    constexpr Size usable = (Size{0} + ... + Size{Constructors::template can_make<T>()});
+    constexpr Size usable = (Size{0} + ... + Size{Listed::template can_make<T>()});
     if (usable == 0) __heddle_object_not_made(Self::type());
-    if (usable < Declared || has_template_constructor<T>()) __heddle_constructor_not_tried(Self::type());
-    __heddle_recipes::construct_by(place, __heddle_choose_alternative(usable), List<Constructors...>());
+    constexpr Size implicit = DeclaresNone && Constructor<false>::can_make<T>();
+    if (usable - implicit < Constructors<T>::count) __heddle_constructor_not_tried(Self::type());
+    __heddle_recipes::construct_by(place, __heddle_choose_alternative(usable), List<Listed...>());
     Self::template members<Members::constructed>(place);
   }
 };

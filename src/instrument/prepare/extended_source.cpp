@@ -1,6 +1,8 @@
 #include "instrument/prepare/extended_source.hpp"
 
+#include <dlfcn.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Signals.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -26,6 +28,13 @@ std::optional<std::string> file_in_memory(StringRef content) {
   if (descriptor < 0) return std::nullopt;
   raw_fd_ostream(descriptor, /*shouldClose=*/false) << content;
   return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+/// It lies beside the pass.
+std::string front_end_plugin() {
+  Dl_info pass = {};
+  dladdr(addition_variable, &pass);
+  return (sys::path::parent_path(pass.dli_fname) + "/heddle-front-end.so").str();
 }
 
 /// Returns only if it fails.
@@ -66,8 +75,8 @@ void ExtendedSource::compile_again(StringRef addition, Types described) {
     const char* debug =
         described == Types::all ? "-debug-info-kind=unused-types" : "-debug-info-kind=standalone";
     // The first round has shown the warnings.
-    start_again(*command_line,
-                {"-remap-file", path + ";" + *whole_path, "-include", "heddle/recipes.hpp", debug, "-w"});
+    start_again(*command_line, {"-remap-file", path + ";" + *whole_path, "-include", "heddle/recipes.hpp",
+                                "-load", front_end_plugin(), debug, "-w"});
   }
   module_.getContext().emitError("heddle: cannot compile " + path +
                                  " again, with the code that builds its inputs");

@@ -262,7 +262,7 @@ Recipes::Definition Recipes::analyse_class(const DICompositeType& record, const 
   erase_if(constructors, [](const DISubprogram* each) {
     return !is_public(each->getFlags(), *cast<DIType>(each->getScope()));
   });
-  std::string base = formatv("Class<{0}, {1}", name, may_inherit ? 0 : constructors.size());
+  std::string base = formatv("Class<{0}, {1}", name, may_inherit);
   if (may_inherit) base += ", " + in_header("Constructor<false>");
   for (const DISubprogram* constructor : constructors)
     if (const auto call = call_of(*constructor)) base += ", " + *call;
