@@ -36,7 +36,7 @@ function(runtime_layer name)
   target_link_libraries(heddle-rt PRIVATE heddle_rt_${name})
 endfunction()
 
-runtime_layer(base SHOWS abi.hpp abi_checks.hpp)
+runtime_layer(base SHOWS abi.hpp)
 runtime_layer(symbolic USES base)
 runtime_layer(memory USES symbolic)
 runtime_layer(schedule USES memory)

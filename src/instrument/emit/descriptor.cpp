@@ -7,7 +7,6 @@
 
 #include "instrument/emit/emit.hpp"
 #include "runtime/abi.hpp"
-#include "runtime/abi_checks.hpp"
 
 namespace heddle::instrument {
 namespace {

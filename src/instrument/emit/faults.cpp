@@ -4,7 +4,7 @@
 
 #include "instrument/emit/expressions.hpp"
 #include "instrument/prepare/prepare.hpp"
-#include "runtime/abi_checks.hpp"
+#include "runtime/abi.hpp"
 
 namespace heddle::instrument {
 namespace {

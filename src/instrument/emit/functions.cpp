@@ -19,7 +19,7 @@
 #include "instrument/emit/memory.hpp"
 #include "instrument/facts/facts.hpp"
 #include "instrument/prepare/prepare.hpp"
-#include "runtime/abi_checks.hpp"
+#include "runtime/abi.hpp"
 
 namespace heddle::instrument {
 namespace {

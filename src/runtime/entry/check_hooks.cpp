@@ -1,5 +1,5 @@
-// The hooks of abi_checks.hpp.
-#include "runtime/abi_checks.hpp"
+// The hooks for checks that an object's address and size alone cannot make.
+#include "runtime/abi.hpp"
 #include "runtime/access/locals.hpp"
 #include "runtime/base/failures.hpp"
 #include "runtime/memory/explanations.hpp"

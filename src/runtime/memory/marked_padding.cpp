@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/abi_checks.hpp"
+#include "runtime/abi.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/base/threads.hpp"
 

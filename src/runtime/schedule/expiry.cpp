@@ -18,8 +18,6 @@ constexpr Time longest_early_time_out = 5 * second;
 
 Expiries& expiries() { return part<Expiries>(); }
 std::uint32_t steps_left() { return part<Recorder>().steps_left; }
-Time& deadline_of(const Thread& thread) { return scheduled(thread).condition.deadline; }
-
 bool can_go_on(const Thread* thread) { return readiness(*thread) != Readiness::blocked; }
 bool is_paused(const Thread& thread) {
   return thread.status == Status::stopped && scheduled(thread).stop == Stop::spin;

@@ -73,6 +73,7 @@ struct Scheduler : RunPart<Scheduler> {
 };
 
 inline Scheduled& scheduled(const Thread& thread) { return part<Scheduler>().threads[thread]; }
+inline Time& deadline_of(const Thread& thread) { return scheduled(thread).condition.deadline; }
 
 /// Also brings the thread's pending step up to date.
 inline Readiness readiness(const Thread& thread) {

@@ -67,9 +67,6 @@ void count_step_in_a_row(ThreadId thread);
 /// Whether the running thread has had so many steps in a row that it is probably waiting for another.
 bool has_run_long();
 
-/// Of the thread's pending step.
-Time deadline_of(const Thread& thread);
-
 Decision choose_continue();
 Decision choose_solo();
 Decision choose_by_priority();

@@ -28,8 +28,6 @@ bool is_at_interference(const Thread& thread) {
 
 }  // namespace
 
-Time deadline_of(const Thread& thread) { return scheduled(thread).condition.deadline; }
-
 Decision choose_continue() {
   Thread& self = current();
   const bool can_go_on = readiness_if_awake(self) == Readiness::ready;
