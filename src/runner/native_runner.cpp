@@ -17,6 +17,7 @@
 #include "runner/shared_channel.hpp"
 #include "runner/suppressing.hpp"
 #include "runner/validation.hpp"
+#include "runner/yield_budget.hpp"
 #include "support/check.hpp"
 #include "support/deadline.hpp"
 #include "support/files.hpp"
@@ -127,8 +128,24 @@ class NativeRunner final : public Runner {
     if (!process_) start();
     channel_.put_test(test);
     if (options_.back_end == BackEnd::fibers) share_core();
-    wire::pass_turn_to_runner(channel_, [this] { futex(FUTEX_WAKE, 1, nullptr); });
+    channel_->yields.store(yield_budget_.allows_yields());
+    if (yield_budget_.allows_yields()) return run_with_yields();
+    yield_budget_.note_run_without_yields();
+    pass_turn();
     return await_trace();
+  }
+
+  Reply run_with_yields() {
+    const Clock::time_point start = Clock::now();
+    pass_turn();
+    if (channel_->turn.load() == Turn::runner) sched_yield();
+    const Reply reply = channel_->turn.load() == Turn::engine ? Reply::answered : await_trace();
+    yield_budget_.note_run_with_yields(Clock::now() - start);
+    return reply;
+  }
+
+  void pass_turn() {
+    wire::pass_turn_to_runner(channel_, [this] { futex(FUTEX_WAKE, 1, nullptr); });
   }
 
   void stop() {
@@ -214,6 +231,7 @@ class NativeRunner final : public Runner {
   ProgramMap program_;
   bool traps_system_calls_ = false;
   Placement placement_;
+  YieldBudget yield_budget_;
   Trace trace_;
   LostRun lost_run_;
 };

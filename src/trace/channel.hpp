@@ -162,6 +162,8 @@ struct Channel {
   /// Whether the other side has to be woken after a change of turn.
   std::atomic<bool> engine_sleeps;
   std::atomic<bool> runner_sleeps;
+  /// Whether the runner yields its core once before it sleeps; see runner/yield_budget.hpp.
+  std::atomic<bool> yields;
   /// The process that runs tests now; negated once it has chosen to exit.
   std::atomic<std::int32_t> worker;
   /// Outlives runs and processes.

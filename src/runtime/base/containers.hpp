@@ -23,7 +23,7 @@ class Buffer {
 
   /// Reserves the items' memory, which otherwise waits for the first of them.
   void prepare() {
-    if (items_ == nullptr) items_ = static_cast<T*>(reserve(sizeof(T[Capacity])));
+    if (items_ == nullptr) items_ = static_cast<T*>(reserve_staggered(sizeof(T[Capacity])));
   }
 
   [[nodiscard]] Word size() const { return size_; }

@@ -29,4 +29,11 @@ void* reserve(Word size, Word address) {
   return pointer_to(result);
 }
 
+void* reserve_staggered(Word size) {
+  constexpr Word stride = 448;
+  static constinit Word offset = 0;
+  offset = (offset + stride) % page_size;
+  return pointer_to(address_of(reserve(offset + size)) + offset);
+}
+
 }  // namespace heddle::rt::inline base

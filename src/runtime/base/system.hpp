@@ -66,6 +66,9 @@ inline void futex_wake(const void* word) { system_call(SYS_futex, word, FUTEX_WA
 
 /// Zeroed memory that costs nothing until it is touched; at `address` unless that is 0.
 void* reserve(Word size, Word address = 0);
+/// The same, at another offset in its first page each time. A short run uses only the start of each of its
+/// many tables, and at one offset those would share a few cache sets.
+void* reserve_staggered(Word size);
 
 }  // namespace heddle::rt::inline base
 

@@ -34,6 +34,7 @@ void pass_turn(Turn turn) {
 }
 
 void await_test() {
+  if (channel->yields.load() && channel->turn.load() != Turn::runner) system_call(SYS_sched_yield);
   wire::await_turn_of_runner(channel, [](Turn turn) { futex_wait(&channel->turn, index(turn)); });
 }
 
