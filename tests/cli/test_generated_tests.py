@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 from support import ADD_ALL, PROGRAMS, InFolder
 
@@ -23,6 +24,12 @@ class GeneratedTests(InFolder):
         coverage: dict[str, int] = report["coverage"]
         return coverage
 
+    def build_and_run_generated_test(self) -> Path:
+        test: Path = self.out / self.report()["generated_tests"][0]
+        command = re.findall(r"In this folder: \S+ (.*) && ./a.out", test.read_text())[0]
+        self.run_command("bash", "-c", f"g++ -Wall -Werror {command} && ./a.out", cwd=test.parent)
+        return test.parent
+
     def test_c(self) -> None:
         coverage = self.assert_gcov_agrees("shapes.c", "gcc", "--entry", "classify", "--array", "weights=3")
         self.assertEqual((coverage["branches_covered"], coverage["branches"]), (21, 22))
@@ -31,14 +38,17 @@ class GeneratedTests(InFolder):
         coverage = self.assert_gcov_agrees("shapes.cpp", "g++", "--entry", "charge")
         self.assertEqual((coverage["branches_covered"], coverage["branches"]), (6, 6))
 
+    def test_parameters_of_an_empty_class_are_passed(self) -> None:
+        self.write("tag.cpp", "struct Tag {};\nint is_five(Tag, int x, Tag last) { return x == 5 ? 1 : 0; }\n")
+        self.heddle("check", "tag.cpp", "--entry", "is_five", status=0)
+        self.build_and_run_generated_test()
+
     def test_objects_are_spelled_and_changes_are_checked(self) -> None:
         self.copy(PROGRAMS / "stock.cpp")
         self.heddle("check", "stock.cpp", "--entry", "Stock::sell", "--length", "1", status=0)
-        test = self.out / self.report()["generated_tests"][0]
-        command = re.findall(r"In this folder: \S+ (.*) && ./a.out", test.read_text())[0]
-        self.run_command("bash", "-c", f"g++ -Wall -Werror {command} && ./a.out", cwd=test.parent)
+        folder = self.build_and_run_generated_test()
         # With this variable, the function leaves another count in its object and returns the same.
-        failed = self.run_command("env", "MISCOUNT=1", "./a.out", cwd=test.parent, status=1)
+        failed = self.run_command("env", "MISCOUNT=1", "./a.out", cwd=folder, status=1)
         self.assertIn("not so: self.sold_ == 1", failed.stdout)
 
     def test_threads_get_witnesses(self) -> None:

@@ -105,15 +105,39 @@ EntryCall::EntryCall(Function& entry, BuiltTypes& built)
     if (variable == nullptr) {
       report("cannot tell what the parameters of " + entry_name() + " are; call it from a main()");
     } else if (parameters_.empty() || parameters_.back().variable != variable) {
-      const StringRef name = variable->getName();
-      parameters_.push_back(
-          {.variable = variable,
-           .name = name.empty() ? "argument" + std::to_string(variable->getArg()) : name.str()});
+      add_parameter(*variable);
     }
   }
+  add_empty_parameters();
   read_lengths();
   pair_buffers_with_sizes();
   for (const Parameter& parameter : parameters_) check(parameter);
+}
+
+void EntryCall::add_parameter(const DILocalVariable& variable) {
+  const StringRef name = variable.getName();
+  parameters_.push_back({.variable = &variable,
+                         .name = name.empty() ? "argument" + std::to_string(variable.getArg()) : name.str()});
+}
+
+/// The ABI passes nothing for an empty class, but a generated test has to. It holds no input, so it is on
+/// record only if it is built.
+void EntryCall::add_empty_parameters() {
+  const auto language =
+      static_cast<dwarf::SourceLanguage>(entry_.getSubprogram()->getUnit()->getSourceLanguage());
+  if (!dwarf::isCPlusPlus(language)) return;
+  for (Instruction& local : entry_.getEntryBlock()) {
+    const DILocalVariable* variable = isa<AllocaInst>(local) ? variable_of(&local) : nullptr;
+    if (variable == nullptr || !variable->isParameter()) continue;
+    if (any_of(parameters_, [&](const Parameter& each) { return each.variable == variable; })) continue;
+    const DIType* type = variable->getType();
+    if (!built_.obstacle(type).empty() || !can_be_named(type, Naming::without_access_checks)) continue;
+    add_parameter(*variable);
+    parameters_.back().is_empty = true;
+  }
+  sort(parameters_, [](const Parameter& left, const Parameter& right) {
+    return left.variable->getArg() < right.variable->getArg();
+  });
 }
 
 std::string EntryCall::entry_name() const { return qualified_name(*entry_.getSubprogram()); }
@@ -159,6 +183,7 @@ bool EntryCall::is_raw_receiver(const Parameter& parameter) const {
 }
 
 bool EntryCall::is_built(const Parameter& parameter) {
+  if (parameter.is_empty) return true;
   return !is_raw_receiver(parameter) && built_.is_built(parameter.variable->getType());
 }
 
@@ -199,6 +224,8 @@ void EntryCall::add_recipes(Recipes& recipes) {
     if (parameter.length) {
       recipe = recipes.recipe_for_array_parameter(*pointee, *parameter.length);
       held = formatv("__typeof__({0}[{1}])*", cxx_name(*pointee), *parameter.length);
+    } else if (parameter.is_empty) {
+      recipe = recipes.recipe_that_builds(type);
     } else {
       recipe = parameter.variable->isObjectPointer() ? recipes.recipe_for_reference(*pointee)
                                                      : recipes.recipe_for(type);

@@ -39,11 +39,14 @@ class EntryCall {
     /// For a `void *`: the position of the parameter that gives its size.
     std::optional<std::size_t> size;
     bool is_size = false;
+    bool is_empty = false;
     Value* place = nullptr;
     /// Of a parameter that `is_size`, once it has been chosen.
     Value* chosen_size = nullptr;
   };
 
+  void add_parameter(const DILocalVariable& variable);
+  void add_empty_parameters();
   void read_lengths();
   void pair_buffers_with_sizes();
   [[nodiscard]] bool is_raw_receiver(const Parameter& parameter) const;

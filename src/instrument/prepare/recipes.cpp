@@ -82,7 +82,10 @@ std::string Recipes::define(const std::string& name, const std::string& type, co
 }
 
 std::string Recipes::recipe_for(const DIType* type) {
-  if (!types_.is_built(type)) return in_header("Plain");
+  return types_.is_built(type) ? recipe_that_builds(type) : in_header("Plain");
+}
+
+std::string Recipes::recipe_that_builds(const DIType* type) {
   const DIType* bare = underlying(type);
   if (is_reference(bare)) return recipe_for_reference(*pointee_of(bare));
   if (const auto known = names_.find(bare); known != names_.end()) return known->second;

@@ -15,6 +15,8 @@ class Recipes {
 
   /// The name of the type's recipe. The type must have no obstacle.
   std::string recipe_for(const DIType* type);
+  /// Even if the type is plain.
+  std::string recipe_that_builds(const DIType* type);
   /// For a pointer that is never null: to a `pointee`, or to an array of `count`.
   std::string recipe_for_reference(const DIType* pointee);
   std::string recipe_for_array_parameter(const DIType* element, std::uint64_t count);
