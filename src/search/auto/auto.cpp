@@ -27,6 +27,8 @@ constexpr Effort effort_per_timeout = 50'000'000;
 
 /// How long a member keeps the runner.
 constexpr Effort turn_length = 2'000;
+/// Each turn of another member costs `graph` its snapshots, so its own turns grow to this part of its effort.
+constexpr double longest_turn_of_leader = 0.125;
 /// A search that covers new code is expected to last at least so many times as long as it has.
 constexpr double length_after_new_code = 4;
 /// Several minutes' worth. A space that needs more is not going to be exhausted.
@@ -103,6 +105,7 @@ class Portfolio final : public Strategy {
   [[nodiscard]] bool can_run(const Member& member) const;
   [[nodiscard]] Effort leader_effort_per_run() const { return leader_effort_ / std::max(leader_runs_, 1.0); }
   [[nodiscard]] Effort expected_leader_effort() const;
+  [[nodiscard]] bool is_turn_over();
   void end_turn();
   Member& next_member();
 
@@ -167,7 +170,7 @@ bool Portfolio::can_run(const Member& member) const {
 
 const Test* Portfolio::propose() {
   while (finisher_ == nullptr) {
-    if (turn_effort_ >= turn_length || current_->has_ended) {
+    if (is_turn_over()) {
       end_turn();
       current_ = &next_member();
     }
@@ -186,6 +189,12 @@ const Test* Portfolio::propose() {
 Effort Portfolio::expected_leader_effort() const {
   const Effort by_samples = threads_ > 1 ? space_.most_classes(symmetries_) * leader_effort_per_run() : 0;
   return std::max(length_after_new_code * leader_effort_at_new_code_, by_samples);
+}
+
+bool Portfolio::is_turn_over() {
+  if (current_->has_ended) return true;
+  const bool may_last = current_ == &leader() && !is_out_of_reach_;
+  return turn_effort_ >= std::max(turn_length, may_last ? longest_turn_of_leader * leader_effort_ : 0);
 }
 
 void Portfolio::end_turn() {
