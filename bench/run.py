@@ -48,10 +48,10 @@ def prepare_checks(scratch: Path, workload: str, size: int, baseline: Path | Non
 
 def run_cost(scratch: Path, baseline: Path | None = None) -> None:
     """One run inside the search, against starting the native program."""
-    native = native_start(scratch, "lock_order.c", 6).cpu
-    print(f"lock_order.c, N = 6: the native program takes {native * 1e6:.0f} us")
-    checks = prepare_checks(scratch, "lock_order.c", 6, baseline)
-    tries = 61 if baseline else 15
+    native = native_start(scratch, "lock_order.c", 8).cpu
+    print(f"lock_order.c, N = 8: the native program takes {native * 1e6:.0f} us")
+    checks = prepare_checks(scratch, "lock_order.c", 8, baseline)
+    tries = 9 if baseline else 3
     for strategy in ("flip", "dpor"):
         commands: list[Command] = [[*check.command, "--strategy", strategy] for check in checks]
         first_runs = measure_in_turn([[*command, "--max-runs", "1"] for command in commands], tries)
