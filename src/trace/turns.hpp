@@ -31,6 +31,7 @@ void await_turn_of_runner(const auto& channel, auto sleep) {
 bool sleep_during_turn(const auto& channel, Turn theirs, auto sleep) {
   channel->engine_sleeps.store(true);
   if (channel->turn.load() == theirs) sleep(theirs);
+  channel->engine_sleeps.store(false);
   return channel->turn.load() == theirs;
 }
 
