@@ -1,7 +1,7 @@
 // heddle's own channel, with threads for its two processes. The engine's sleep has no time-out here, so a lost
-// wake-up would be a deadlock. With relaxed atomics the lists race, which shows that the test can fail.
+// wake-up would be a deadlock. With relaxed atomics one is lost, which shows that the test can fail.
 // CASE: -std=c++20 -I{dir}/../../../src => verified
-// CASE: -std=c++20 -I{dir}/../../../src -DORDER=std::memory_order_relaxed => bug:data-race
+// CASE: -std=c++20 -I{dir}/../../../src -DORDER=std::memory_order_relaxed => bug:deadlock
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sys/syscall.h>
