@@ -21,6 +21,12 @@ TEST(Allowance, ComesEarly) {
 
 TEST(Allowance, LeavesASmallSearchAlone) { EXPECT_DOUBLE_EQ(allowance_beside_leader(1e4, 1e9), 0); }
 
+TEST(Allowance, GrowsWithNewCodeButNeverStarvesTheProof) {
+  EXPECT_DOUBLE_EQ(allowance_for_new_code(1e6, 0), 0);
+  EXPECT_DOUBLE_EQ(allowance_for_new_code(1e6, 1e6), 2e6);
+  EXPECT_DOUBLE_EQ(allowance_for_new_code(1e6, 1e9), 3e6);
+}
+
 TEST(Symmetries, MultiplyOverGroupsOfTwins) {
   std::vector<Event> events;
   const auto add_thread = [&](std::uint16_t number, bool follows) {

@@ -22,4 +22,12 @@ constexpr Effort allowance_beside_leader(Effort so_far, Effort expected) {
   return std::min(fastest_pace * so_far, share_of_total * std::max({so_far, expected, least_total}));
 }
 
+/// The same while they reach code that `graph` has not, the last time after they had spent `at_new_code`. A
+/// depth-first search of a parser stays in one corner for long.
+constexpr Effort allowance_for_new_code(Effort so_far, Effort at_new_code) {
+  constexpr double patience = 2;
+  constexpr double fastest_pace = 3;
+  return std::min(fastest_pace * so_far, patience * at_new_code);
+}
+
 }  // namespace heddle::search

@@ -105,6 +105,10 @@ class Portfolio final : public Strategy {
   [[nodiscard]] bool can_run(const Member& member) const;
   [[nodiscard]] Effort leader_effort_per_run() const { return leader_effort_ / std::max(leader_runs_, 1.0); }
   [[nodiscard]] Effort expected_leader_effort() const;
+  /// With the solver's part.
+  [[nodiscard]] Effort whole_turn_effort() const {
+    return turn_effort_ + effort_of(context_.solver) - solver_effort_;
+  }
   [[nodiscard]] bool is_turn_over();
   void end_turn();
   Member& next_member();
@@ -124,6 +128,8 @@ class Portfolio final : public Strategy {
   Effort solver_effort_ = 0;
   double leader_runs_ = 0;
   Effort leader_effort_at_new_code_ = 0;
+  /// When one of them last covered new code.
+  Effort others_effort_at_new_code_ = 0;
   /// Of one of the leader's runs.
   double symmetries_ = 1;
   /// The pass of the member that was picked last.
@@ -193,15 +199,15 @@ Effort Portfolio::expected_leader_effort() const {
 
 bool Portfolio::is_turn_over() {
   if (current_->has_ended) return true;
-  const bool may_last = current_ == &leader() && !is_out_of_reach_;
-  return turn_effort_ >= std::max(turn_length, may_last ? longest_turn_of_leader * leader_effort_ : 0);
+  if (turn_effort_ < turn_length) return false;
+  if (current_ != &leader() || is_out_of_reach_) return true;
+  return whole_turn_effort() >= longest_turn_of_leader * leader_effort_;
 }
 
 void Portfolio::end_turn() {
-  const Effort solver_effort = effort_of(context_.solver);
-  const Effort effort = turn_effort_ + solver_effort - solver_effort_;
+  const Effort effort = whole_turn_effort();
   turn_effort_ = 0;
-  solver_effort_ = solver_effort;
+  solver_effort_ = effort_of(context_.solver);
   if (current_ == &leader()) {
     leader_effort_ += effort;
   } else {
@@ -217,9 +223,9 @@ void Portfolio::end_turn() {
 }
 
 Member& Portfolio::next_member() {
-  if (!is_out_of_reach_ &&
-      others_effort_ >= allowance_beside_leader(leader_effort_, expected_leader_effort()))
-    return leader();
+  const Effort allowance = std::max(allowance_beside_leader(leader_effort_, expected_leader_effort()),
+                                    allowance_for_new_code(leader_effort_, others_effort_at_new_code_));
+  if (!is_out_of_reach_ && others_effort_ >= allowance) return leader();
   Member* next = is_out_of_reach_ ? &leader() : nullptr;
   for (Member& member : std::span(members_).subspan(1)) {
     // A member that could not run has no claim to the time that has passed.
@@ -250,6 +256,7 @@ void Portfolio::learn(const Trace& trace) {
 
   if (!has_all_steps || (trace.covered.empty() && !trace.outgrows_watch_set())) return;
   leader_effort_at_new_code_ = leader_effort_;
+  if (current_ != &leader()) others_effort_at_new_code_ = others_effort_ + whole_turn_effort();
   current_->bonus = std::min(current_->bonus + 1, max_bonus);
   for (const Member& member : members_)
     if (&member != current_ && member.strategy && !member.has_ended) member.strategy->observe(trace);
