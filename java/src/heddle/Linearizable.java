@@ -83,6 +83,7 @@ public final class Linearizable<S, M> {
     private int calls = 2;
     private int before;
     private int after;
+    private boolean dependsOnThread;
 
     private Linearizable(Supplier<S> subjects, Supplier<M> models) {
         this.subjects = subjects;
@@ -151,9 +152,18 @@ public final class Linearizable<S, M> {
         return this;
     }
 
+    /**
+     * For a class whose results depend on which thread calls, as those of a reentrant lock do. Each order is then tried
+     * with as many threads as the scenario has, and not in one.
+     */
+    public Linearizable<S, M> dependsOnThread() {
+        dependsOnThread = true;
+        return this;
+    }
+
     /** Checks each scenario up to the size that was set. */
     public void check() {
-        Scenario.check(operations, new Scenario.Size(threads, calls, before, after), subjects, models);
+        Scenario.check(operations, new Scenario.Size(threads, calls, before, after), subjects, models, dependsOnThread);
     }
 
     private <F> Operation<F> add(String name, Invoker onSubject, Function<F, Invoker> adapter, Class<?>... parameters) {

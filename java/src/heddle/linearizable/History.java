@@ -31,14 +31,22 @@ final class History {
             threads[i] = new Thread(() -> runCalls(lane, subject));
             threads[i].start();
         }
+        for (Thread thread : threads) {
+            join(thread);
+        }
+        runCalls(lanes.length - 1, subject);
+    }
+
+    static void join(Thread thread) {
         try {
-            for (Thread thread : threads) {
-                thread.join();
-            }
+            thread.join();
         } catch (InterruptedException interruption) {
             throw new IllegalStateException("a scenario was interrupted", interruption);
         }
-        runCalls(lanes.length - 1, subject);
+    }
+
+    int laneCount() {
+        return lanes.length;
     }
 
     int size() {
@@ -59,7 +67,7 @@ final class History {
     }
 
     /** The solver is asked once for arguments that no order explains. */
-    boolean hasSequentialOrder(Supplier<?> references) {
+    boolean hasSequentialOrder(Supplier<Reference> references) {
         return canComplete(new OperationCall[size()], 0, new int[lanes.length], references, null) == Truth.TRUE;
     }
 
@@ -90,29 +98,31 @@ final class History {
     }
 
     /** Whether some order of the calls that are left agrees. Unless {@code reference} is null, it has had the others. */
-    private int canComplete(OperationCall[] order, int length, int[] done, Supplier<?> references, Object reference) {
+    private int canComplete(OperationCall[] order, int length, int[] done, Supplier<Reference> references,
+            Reference reference) {
         int canComplete = Truth.of(length == order.length);
-        Object unused = reference;
+        Reference unused = reference;
         for (int lane = 0; lane < lanes.length && !Truth.isSurely(Truth.TRUE, canComplete); lane++) {
             if (!mayGoOn(lane, done)) {
                 continue;
             }
-            Object target = unused != null ? unused : after(order, length, references.get());
+            Reference target = unused != null ? unused : after(order, length, references.get());
             unused = null;
             order[length] = lanes[lane][done[lane]];
-            int agrees = order[length].agreesWith(target);
+            int agrees = target.repeat(order[length]);
             if (!Truth.isSurely(Truth.FALSE, agrees)) {
                 done[lane]++;
                 canComplete |= agrees & canComplete(order, length + 1, done, references, target);
                 done[lane]--;
             }
+            target.endThreads();
         }
         return canComplete;
     }
 
-    private static Object after(OperationCall[] order, int length, Object reference) {
+    private static Reference after(OperationCall[] order, int length, Reference reference) {
         for (int i = 0; i < length; i++) {
-            order[i].agreesWith(reference);
+            reference.repeat(order[i]);
         }
         return reference;
     }

@@ -14,13 +14,15 @@ final class OperationCall {
         }
     }
 
+    final int lane;
     private final OperationSpec operation;
     private final Object[] arguments;
     private final int number;
     private Object outcome;
 
     /** Draws the arguments. The numbers say which inputs the call comes from. */
-    OperationCall(OperationSpec operation, int lengthInput, int firstInput) {
+    OperationCall(OperationSpec operation, int lane, int lengthInput, int firstInput) {
+        this.lane = lane;
         this.operation = operation;
         arguments = operation.drawArguments();
         number = Hooks.callDrawn(lengthInput, firstInput);

@@ -27,23 +27,24 @@ public final class Scenario {
     }
 
     /** {@code models} is null if the subject, run by one thread, is the model. */
-    public static void check(List<OperationSpec> operations, Size size, Supplier<?> subjects, Supplier<?> models) {
+    public static void check(List<OperationSpec> operations, Size size, Supplier<?> subjects, Supplier<?> models,
+            boolean dependsOnThread) {
         validate(operations, size, models != null);
         // Made first, the subject has the same name in each scenario.
         Object subject = subjects.get();
         History history = new History(new Scenario(operations, size).draw());
         history.run(subject);
-        Supplier<?> references = () -> {
+        Supplier<Reference> references = () -> {
             Object reference = models != null ? models.get() : subjects.get();
             Hooks.require(reference != subject, "the supplier must make a new subject each time");
-            return reference;
+            return new Reference(reference, dependsOnThread ? history.laneCount() : 0);
         };
         if (history.hasSequentialOrder(references)) {
             return;
         }
         Hooks.require(models != null || !history.hasOneCaller(),
                 "a new subject gives other results for the same calls from one thread. Keep its state out of static "
-                        + "fields, return values that have equals(), or name a model");
+                        + "fields, return values that have equals(), call dependsOnThread(), or name a model");
         Hooks.notLinearizable(history.size());
     }
 
@@ -97,7 +98,7 @@ public final class Scenario {
             for (int position = 0; position < lengths[lane]; position++) {
                 int firstInput = Hooks.inputsDrawn();
                 OperationSpec operation = allowed.get(drawBelow(allowed.size(), lane + position));
-                lanes[lane][position] = new OperationCall(operation, lengthInputs[lane], firstInput);
+                lanes[lane][position] = new OperationCall(operation, lane, lengthInputs[lane], firstInput);
             }
         }
         return lanes;
