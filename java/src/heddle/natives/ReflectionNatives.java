@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.ParameterNode;
@@ -68,6 +69,8 @@ final class ReflectionNatives implements Opcodes {
                     "ConstantPool.getDoubleAt0" -> call -> call.give(
                     Bytecodes.bitsOf((Number) call.type(1).file().reader.readConst(call.rawInt(POOL_INDEX), null)));
             case "Reflection.getCallerClass" -> call -> call.give(callerClass(call));
+            // The JDK's own code makes a proxy for the annotation, which takes as long as a hundred small runs.
+            case "Reflection.isCallerSensitive" -> call -> call.give(isCallerSensitive(call.object(0)));
             case "Reflection.getClassAccessFlags" -> call -> call.give(call.type(0).node.access & FILE_FLAGS);
             case "Reflection.areNestMates" -> call -> call.give(
                     ClassNatives.nestHostOf(call, call.type(0)) == ClassNatives.nestHostOf(call, call.type(1)));
@@ -104,6 +107,12 @@ final class ReflectionNatives implements Opcodes {
     static Method methodOf(Obj reflected) {
         MethodNode node = declarationOf(reflected);
         return ownerOf(reflected).methods.get(node.name + node.desc);
+    }
+
+    private static boolean isCallerSensitive(Obj method) {
+        List<AnnotationNode> annotations = declarationOf(method).visibleAnnotations;
+        return ownerOf(method).isJdk() && annotations != null
+                && annotations.stream().anyMatch(each -> each.desc.equals("Ljdk/internal/reflect/CallerSensitive;"));
     }
 
     /** The caller of the method that asks, which is the innermost. Reflection and method handles do not count. */

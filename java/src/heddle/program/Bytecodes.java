@@ -115,6 +115,23 @@ public final class Bytecodes implements Opcodes {
         };
     }
 
+    /** Each comparison of two ints has the same place among its kind as the one with zero. */
+    public static int withZero(int opcode) {
+        return opcode - IF_ICMPEQ + IFEQ;
+    }
+
+    /** Whether a comparison with zero would jump, with {@code right} in the place of zero. */
+    public static boolean jumps(int test, long left, long right) {
+        return switch (test) {
+            case IFEQ -> left == right;
+            case IFNE -> left != right;
+            case IFLT -> left < right;
+            case IFGE -> left >= right;
+            case IFGT -> left > right;
+            default -> left <= right;
+        };
+    }
+
     /** A number as a slot holds it. */
     public static long bitsOf(Number number) {
         if (number instanceof Float single) {

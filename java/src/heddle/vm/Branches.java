@@ -23,23 +23,14 @@ final class Branches implements Opcodes {
         long left = frame.values[at];
         long right = isWithZero ? 0 : frame.values[at + 1];
         Object rightRef = isWithZero ? null : frame.refs[at + 1];
-        // Each comparison of two values has the same place among its kind as the one with zero.
-        int test = isWithZero ? instruction.opcode : instruction.opcode - IF_ICMPEQ + IFEQ;
-        boolean jumps = switch (test) {
-            case IFEQ -> left == right;
-            case IFNE -> left != right;
-            case IFLT -> left < right;
-            case IFGE -> left >= right;
-            case IFGT -> left > right;
-            default -> left <= right;
-        };
+        int test = isWithZero ? instruction.opcode : Bytecodes.withZero(instruction.opcode);
         if (frame.refs[at] != null || rightRef != null) {
             Expr leftExpr = symbols.of(left, frame.refs[at], Integer.SIZE);
             Expr rightExpr = symbols.of(right, rightRef, Integer.SIZE);
             symbols.decide(fallThroughCondition(test, leftExpr, rightExpr));
         }
         frame.top = at;
-        frame.pc = jumps ? instruction.operand : frame.pc + 1;
+        frame.pc = Bytecodes.jumps(test, left, right) ? instruction.operand : frame.pc + 1;
     }
 
     private Expr fallThroughCondition(int test, Expr left, Expr right) {

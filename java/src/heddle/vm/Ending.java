@@ -64,6 +64,7 @@ final class Ending {
     }
 
     void listPendingThreads() {
+        run.locks.privateMonitors.turnOnIfWorthIt();
         boolean needsStacks = run.test.recording().explain() || run.trace.outcome == Outcome.FAILED;
         for (VmThread thread : live) {
             Trace.State state = stateOf(thread);

@@ -72,6 +72,7 @@ public final class Exceptions {
         return thrower.startsWith("org/junit/") || thrower.startsWith("org/hamcrest/");
     }
 
+    /** If uncaught exceptions are ignored, the thread ends as in a JVM, and others may miss it. */
     public static void fail(Run run, Obj exception) {
         boolean isInTest = run.testLifecycle.hasStarted();
         if (isFailedAssumption(exception) && !isInTest) {
@@ -85,7 +86,7 @@ public final class Exceptions {
             run.fail(FindingKind.TEST_FAILURE, message != null ? message : "a test failed", stack);
         } else if (isFailedAssertion(exception)) {
             run.fail(FindingKind.ASSERTION, message != null ? message : "this assertion does not hold", stack);
-        } else {
+        } else if (run.looksFor(FindingKind.UNCAUGHT_EXCEPTION)) {
             Trace.Failure failure =
                     run.report(FindingKind.UNCAUGHT_EXCEPTION, "nothing catches this " + describe(run, exception), stack);
             if (exception.refs[exception.slotOf("cause")] instanceof Obj cause && cause != exception) {

@@ -18,6 +18,8 @@ public final class Frame {
     public int top;
     final Instruction[] code;
     final int depth;
+    /** The innermost of the callers' sites in the user's code. */
+    private final int callersSite;
     /** When this frame returns, the caller's instruction is tried again. */
     boolean isPrelude;
     /** The object whose watched final field the frame has written, or null. */
@@ -41,6 +43,7 @@ public final class Frame {
         refs = new Object[body.slots()];
         top = body.locals();
         depth = caller == null ? 0 : caller.depth + 1;
+        callersSite = caller == null ? Event.NO_SITE : caller.userSite();
     }
 
     /** Copies this frame and its callers. Their loops will be sampled afresh. */
@@ -64,6 +67,29 @@ public final class Frame {
         return copy;
     }
 
+    /** Whether this frame and its callers are at the same instructions as another stack's, and hold the same. */
+    boolean isSameStackAs(Frame other) {
+        Frame theirs = other;
+        for (Frame ours = this; ours != null; ours = ours.caller) {
+            if (theirs.depth != ours.depth || theirs.method != ours.method || theirs.pc != ours.pc
+                    || theirs.top != ours.top || !ours.holds(theirs.values, theirs.refs, ours.top)) {
+                return false;
+            }
+            theirs = theirs.caller;
+        }
+        return true;
+    }
+
+    /** Whether the first so many slots have these contents. */
+    boolean holds(long[] otherValues, Object[] otherRefs, int slots) {
+        for (int i = 0; i < slots; i++) {
+            if (otherValues[i] != values[i] || otherRefs[i] != refs[i]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public Instruction instruction() {
         return code[pc];
     }
@@ -75,6 +101,11 @@ public final class Frame {
 
     public boolean isInUserCode() {
         return instruction().site != Event.NO_SITE;
+    }
+
+    /** The innermost site in the user's code, here or in a caller. */
+    int userSite() {
+        return isInUserCode() ? instruction().site : callersSite;
     }
 
     void push(long value, Object ref, int slots) {

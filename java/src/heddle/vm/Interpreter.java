@@ -1,6 +1,7 @@
 package heddle.vm;
 
 import heddle.program.Instruction;
+import heddle.program.JavaClass;
 import heddle.program.NotFollowed;
 import heddle.wire.GapKind;
 import heddle.wire.Op;
@@ -37,7 +38,9 @@ public final class Interpreter {
                     takeGrantedStep(self, frame);
                     continue;
                 }
-                if (isObserved && frame.isInUserCode()) {
+                if (!isObserved || frame.method.owner.origin != JavaClass.Origin.USER) {
+                    FastPath.advance(run, frame);
+                } else if (frame.isInUserCode()) {
                     if (!run.targets.pass(frame)) {
                         continue;
                     }

@@ -9,10 +9,12 @@ import heddle.wire.MemoryOrder;
  * step, and so may have to wait; its result then means nothing.
  */
 public final class Locks {
+    final PrivateMonitors privateMonitors;
     private final Run run;
 
     Locks(Run run) {
         this.run = run;
+        privateMonitors = new PrivateMonitors(run);
     }
 
     public SyncObject monitorOf(Obj object) {
@@ -41,6 +43,9 @@ public final class Locks {
 
     public boolean lock(SyncObject lock, int times) {
         notePossibleWait(lock);
+        if (holds(lock) == 0) {
+            privateMonitors.checkEntry(lock);
+        }
         Effect effect = acquisition(lock, times).enabledWhen(step -> {
             step.before = lock.state;
             return Readiness.enabledIf(lock.state == SyncObject.FREE);
@@ -88,7 +93,8 @@ public final class Locks {
 
     /** Taking a lock again is no step. */
     private Effect acquisition(SyncObject lock, int times) {
-        Effect effect = holds(lock) == 0 ? stepOn(lock, EventKind.LOCK, MemoryOrder.ACQUIRE) : Effect.withoutStep().on(lock);
+        boolean isStep = holds(lock) == 0 && !privateMonitors.isPrivate(lock);
+        Effect effect = isStep ? stepOn(lock, EventKind.LOCK, MemoryOrder.ACQUIRE) : Effect.withoutStep().on(lock);
         return effect.gainsHolds(times).acquires(lock.clock);
     }
 
@@ -117,13 +123,18 @@ public final class Locks {
             throw new Fault(Fault.Kind.ILLEGAL_MONITOR_STATE, "current thread is not owner");
         }
         boolean frees = lock.holds == times;
-        Effect effect = frees ? stepOn(lock, EventKind.UNLOCK, MemoryOrder.RELEASE).releases(lock.clock).wakes(lock.waiters)
-                : Effect.withoutStep().on(lock);
+        boolean isStep = frees && !privateMonitors.isPrivate(lock);
+        Effect effect = isStep ? stepOn(lock, EventKind.UNLOCK, MemoryOrder.RELEASE) : Effect.withoutStep().on(lock);
+        if (frees) {
+            effect.releases(lock.clock).wakes(lock.waiters);
+        }
         if (!run.perform(effect.gainsHolds(-times))) {
             return false;
         }
-        if (frees) {
+        if (isStep) {
             effect.step.before = SyncObject.HELD;
+        }
+        if (frees) {
             lock.state = SyncObject.FREE;
             lock.owner = null;
         }

@@ -70,6 +70,12 @@ public final class Memory {
                 && run.test.watched().overlaps(object.addressOf(from), object.addressOf(from + count));
     }
 
+    /** Whether {@link #read} would do nothing but give what the slot holds. */
+    boolean isAtHand(Obj object, int slot) {
+        boolean isUnnoticed = run.scheduler.isAlone() && object.histories == null || run.cacheCalls.hides(object);
+        return isUnnoticed && !run.mustBePure && !(object.refs[slot] instanceof Deferred);
+    }
+
     /** Leaves the contents in {@link #value} and {@link #ref}. Returns false if the thread has to wait. */
     public boolean read(Obj object, int slot, char type, MemoryOrder order, boolean isBenign) {
         Purity.require(run, !run.mustBePure || Purity.allowsRead(run, object));
@@ -173,6 +179,9 @@ public final class Memory {
     void store(Obj object, int slot, long number, Object reference) {
         if (object.maker != run) {
             run.machine.persistentHeap.beforeWrite(run, object);
+        }
+        if (run.waits.timedLoops.areWatched()) {
+            run.waits.timedLoops.noteStore(object, slot, number, reference);
         }
         object.values[slot] = number;
         object.refs[slot] = reference;

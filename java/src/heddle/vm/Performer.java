@@ -47,6 +47,9 @@ final class Performer {
             accessSlot(self, effect);
         }
         synchronize(self, effect);
+        if (run.waits.timedLoops.areWatched()) {
+            run.waits.timedLoops.noteEffect(effect);
+        }
         if (self.log.isOpen()) {
             log(self, effect);
         }

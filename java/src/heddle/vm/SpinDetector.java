@@ -126,15 +126,7 @@ final class SpinDetector {
     }
 
     private static boolean repeatsSample(AccessLog log, Loop loop, Frame frame) {
-        if (loop.logGeneration != log.generation()) {
-            return false;
-        }
-        for (int i = 0; i < loop.values.length; i++) {
-            if (loop.values[i] != frame.values[i] || loop.refs[i] != frame.refs[i]) {
-                return false;
-            }
-        }
-        return true;
+        return loop.logGeneration == log.generation() && frame.holds(loop.values, loop.refs, loop.values.length);
     }
 
     /** Returns whether something that the idle iteration read has changed. */

@@ -63,6 +63,9 @@ public final class VmThread {
 
     final AccessLog log = new AccessLog(this);
     boolean isSpinning;
+    // See TimedLoops.
+    int timeouts;
+    TimedLoops.Round round;
     /** The classes that the thread knows to be initialised. */
     final BitSet initialized = new BitSet();
     /** Those classes, and the ones that the thread is initialising. */
@@ -156,6 +159,7 @@ public final class VmThread {
     /** The thread did something by itself that an idle iteration of a loop does not. */
     public void noteProgress() {
         log.noteProgress();
+        round = null;
     }
 
     /** Also brings the pending step up to date. */
@@ -230,12 +234,8 @@ public final class VmThread {
 
     /** The innermost site in the user's own code. */
     public int userSite() {
-        for (Frame each = frame; each != null; each = each.caller) {
-            if (each.isInUserCode()) {
-                return each.instruction().site;
-            }
-        }
-        return startSite;
+        int site = frame == null ? Event.NO_SITE : frame.userSite();
+        return site != Event.NO_SITE ? site : startSite;
     }
 
     /** The user's sites, innermost first. */

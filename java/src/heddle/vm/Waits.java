@@ -21,11 +21,13 @@ public final class Waits {
     private static final int TIMED_OUT = 1;
     private static final int INTERRUPTED = 2;
 
+    final TimedLoops timedLoops;
     private final Run run;
     private int spuriousUsed;
 
     Waits(Run run) {
         this.run = run;
+        timedLoops = new TimedLoops(run);
     }
 
     /** Each object has one besides its monitor. It serves as a wait set, a latch or a parking permit. */
@@ -84,6 +86,7 @@ public final class Waits {
         }
         self.queue = null;
         if (timesOut) {
+            timedLoops.noteTimeout();
             return TIMED_OUT;
         }
         return self.wasInterrupted ? INTERRUPTED : WOKEN;

@@ -1,18 +1,33 @@
 package heddle.wire;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.TreeMap;
 
 /** The addresses at which plain accesses are steps, as sorted and disjoint ranges. */
 public final class WatchSet {
     public static final WatchSet EMPTY = new WatchSet(new long[0], new long[0]);
 
+    private static final int FILTER_BITS = 1 << 12;
+
     private final long[] starts;
     private final long[] ends;
+    /** Has the {@link #filterBit} of each address in the set. Most accesses are elsewhere, and so need no search. */
+    private final BitSet filter = new BitSet(FILTER_BITS);
 
     WatchSet(long[] starts, long[] ends) {
         this.starts = starts;
         this.ends = ends;
+        for (int i = 0; i < starts.length; i++) {
+            long end = Math.min(ends[i], starts[i] + (long) FILTER_BITS * Long.BYTES);
+            for (long word = starts[i] & -Long.BYTES; word < end; word += Long.BYTES) {
+                filter.set(filterBit(word));
+            }
+        }
+    }
+
+    private static int filterBit(long address) {
+        return (int) (address >>> Integer.numberOfTrailingZeros(Long.BYTES)) & (FILTER_BITS - 1);
     }
 
     /** This set and what a run has asked for. */
@@ -31,7 +46,7 @@ public final class WatchSet {
     }
 
     public boolean contains(long address) {
-        return starts.length > 0 && reachesPast(lastStartAtOrBefore(address), address);
+        return filter.get(filterBit(address)) && reachesPast(lastStartAtOrBefore(address), address);
     }
 
     /** Whether it has any address from {@code start} to just before {@code end}. */
