@@ -35,7 +35,8 @@ std::string_view text_of(Fault fault) {
 /// Turns events into rows, and keeps track of the names and the locks that they mention.
 class StepDescriber {
  public:
-  StepDescriber(const ProgramMap& program, MemoryNames& names) : program_(program), names_(names) {}
+  StepDescriber(const ProgramMap& program, MemoryNames& names)
+      : program_(program), names_(names), is_junit_(is_junit_program(program)) {}
 
   void hide(const Event& event) {
     has_hidden_preemption_ = has_hidden_preemption_ || event.has(Event::preempts);
@@ -106,7 +107,8 @@ class StepDescriber {
 
  private:
   /// The program did not ask for these steps. A stale one is shown all the same, since it explains the run.
-  static bool is_hidden(const Event& event) {
+  [[nodiscard]] bool is_hidden(const Event& event) const {
+    if (is_junit_ && is_step_of_junit(event)) return true;
     if (event.has(Event::fault)) return event.choice == 0;
     return event.kind == EventKind::follow || (event.has(Event::check) && event.missed == 0);
   }
@@ -206,6 +208,7 @@ class StepDescriber {
 
   const ProgramMap& program_;
   MemoryNames& names_;
+  bool is_junit_;
   std::vector<Step> steps_;
   std::vector<Call> calls_;
   std::map<ThreadId, std::size_t> last_calls_;
