@@ -117,7 +117,7 @@ class Check {
     state_ = first_state(map);
     if (saved) resume(std::move(*saved), map);
     if (!options_.work.cluster.empty()) cluster_.emplace(options_.work.cluster);
-    results_.keep_program(program_.launch.executable, program_.recipe);
+    results_.keep_program(program_.launch.executable);
     results_.start(state_, saved.has_value());
 
     catch_interrupts();

@@ -51,7 +51,6 @@ bool is_on_every_machine(const fs::path& library) {
   return library.filename() == runtime_name || std::ranges::any_of(system_folders, holds_it);
 }
 
-/// `entry` is spelled as the Java runner spells it: absolute, normal, and with no slash at its end.
 void add_class_path_entry(const fs::path& entry, Libraries& libraries) {
   const fs::path name = kept_name(digest_of(entry.native()));
   if (fs::is_regular_file(entry)) libraries.emplace(name, entry);
@@ -64,25 +63,6 @@ void add_class_path_entry(const fs::path& entry, Libraries& libraries) {
     if (path.extension() == ".class" && file->is_regular_file(ignored))
       libraries.emplace(name / path.lexically_relative(entry), path);
   }
-}
-
-Libraries class_path_of(const runner::Recipe& recipe) {
-  constexpr std::string_view flag = "--class-path=";
-  Libraries libraries;
-  for (const std::string& option : recipe.options) {
-    if (!option.starts_with(flag)) continue;
-    std::istringstream words(option.substr(flag.size()));
-    for (std::string word; std::getline(words, word, ':');) {
-      const fs::path entry = (recipe.directory / word / "").lexically_normal().parent_path();
-      if (entry.filename() != "*") {
-        add_class_path_entry(entry, libraries);
-        continue;
-      }
-      for (const fs::directory_entry& jar : fs::directory_iterator(entry.parent_path()))
-        if (lower_case_suffix(jar) == ".jar") add_class_path_entry(jar, libraries);
-    }
-  }
-  return libraries;
 }
 
 /// All zeros if the record is not inside the file.
@@ -162,9 +142,12 @@ Libraries kept_libraries(const fs::path& kept_executable) {
   return libraries;
 }
 
-Libraries own_libraries(const fs::path& executable, const runner::Recipe& recipe) {
-  if (runner::is_java_program(executable)) return class_path_of(recipe);
+Libraries own_libraries(const fs::path& executable) {
   Libraries libraries;
+  if (runner::is_java_program(executable)) {
+    for (const fs::path& entry : runner::class_path_of(executable)) add_class_path_entry(entry, libraries);
+    return libraries;
+  }
   std::istringstream lines(list_of_libraries(executable));
   for (std::string line; std::getline(lines, line);) {
     const fs::path library = path_in(line);

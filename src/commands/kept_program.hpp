@@ -11,7 +11,6 @@
 #include <optional>
 #include <string>
 
-#include "runner/build.hpp"
 #include "support/files.hpp"
 
 namespace heddle::commands {
@@ -31,7 +30,7 @@ std::optional<std::filesystem::path> find_kept_program(const std::filesystem::pa
 Libraries kept_libraries(const std::filesystem::path& kept_executable);
 
 /// The libraries that the executable loads here, and that another machine with heddle may lack.
-Libraries own_libraries(const std::filesystem::path& executable, const runner::Recipe& recipe);
+Libraries own_libraries(const std::filesystem::path& executable);
 /// Whether the file may be executed, and the dynamic linker finds all its libraries.
 bool can_start(const std::filesystem::path& executable);
 

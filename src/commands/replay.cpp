@@ -168,7 +168,9 @@ class Replay {
 
   void start_program() {
     const WithLibraries libraries(relocated_);
-    runner_ = start_runner(witness_.launch, {.back_end = runner::BackEnd::plain});
+    // The first run has a new JVM either way, and adapting a witness can take many more.
+    const auto back_end = is_java() ? runner::BackEnd::fibers : runner::BackEnd::plain;
+    runner_ = start_runner(witness_.launch, {.back_end = back_end});
   }
 
   /// Another release of heddle may have compiled the kept executable.
@@ -203,9 +205,25 @@ class Replay {
     const bool is_forbidden = !findings::is_allowed(trace);
     const auto run = [this](const Test& adapted) -> const Trace& { return attempt(adapted); };
     const auto is_done = [this] { return !witness_.finding || result_.as_recorded; };
-    if (!changed_ && !is_done()) findings::run_in_other_release(test, run, is_done);
-    // Another release may lay out a Java program's objects differently, as another build would.
-    if ((!same_program || is_java()) && !is_done()) findings::run_in_other_build(test, run, is_done);
+    const auto adapt = [&] {
+      if (!changed_ && !is_done()) findings::run_in_other_release(test, run, is_done);
+      // Another release may lay out a Java program's objects differently, as another build would.
+      if (!changed_ && is_java()) findings::run_in_other_layout(test, run, is_done);
+      if ((!same_program || is_java()) && !is_done()) findings::run_in_other_build(test, run, is_done);
+    };
+    adapt();
+    // Release 0.1.0 knew no other memory model.
+    if (is_java() && !changed_ && !is_done() && test.semantics.memory_model == MemoryModel::sc) {
+      const runner::Launch usual = witness_.launch;
+      witness_.launch = runner::launch_with_one_worker(usual);
+      start_program();
+      adapt();
+      if (is_done()) {
+        result_.notes.emplace_back("the JDK's pools have one worker in this run, as in release 0.1.0");
+      } else {
+        witness_.launch = usual;
+      }
+    }
     if (result_.finding) return result_;
     if (is_forbidden) {
       run_without_stale_reads(test);

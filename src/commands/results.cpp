@@ -84,10 +84,10 @@ void Results::keep_libraries(const Libraries& libraries) {
   }
 }
 
-void Results::keep_program(const fs::path& executable, const runner::Recipe& recipe) {
+void Results::keep_program(const fs::path& executable) {
   environment_ = openmp_variables();
   if (executable_.empty()) keep_executable(draft_copy_of(executable));
-  keep_libraries(own_libraries(executable, recipe));
+  keep_libraries(own_libraries(executable));
 }
 
 void Results::copy_program(const fs::path& folder, const findings::Origin& origin) {

@@ -20,7 +20,7 @@ class Results {
   /// Returns the executable. Each version of a program has a name of its own, so earlier results stay whole.
   std::filesystem::path build(const runner::Recipe& recipe);
   /// Copies the executable, unless `build` made it, and its libraries: see kept_program.hpp.
-  void keep_program(const std::filesystem::path& executable, const runner::Recipe& recipe);
+  void keep_program(const std::filesystem::path& executable);
   /// Takes the program that another output folder keeps, if it does.
   void copy_program(const std::filesystem::path& folder, const findings::Origin& origin);
   /// Removes the results of earlier checks, but for the state and the witnesses of one that is `resumed`.

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace heddle::findings {
+namespace {
+
+/// Of learning a watch set anew.
+constexpr unsigned max_rounds = 8;
+
+}  // namespace
 
 Test test_to_repeat(const Test& test, const Trace& trace, std::size_t events) {
   Test again;
@@ -36,7 +42,6 @@ Test loosened(Test test) {
 
 void run_in_other_build(Test test, const std::function<const Trace&(const Test&)>& run,
                         const std::function<bool()>& is_done) {
-  constexpr unsigned max_rounds = 8;
   test = loosened(std::move(test));
   run(test);
   if (test.watched.memory.empty()) return;
@@ -67,6 +72,22 @@ void run_in_other_release(Test test, const std::function<const Trace&(const Test
     } else {
       test.prefix.insert(misfit, {.thread = misfit->thread, .site = pending->next.site});
     }
+  }
+}
+
+void run_in_other_layout(Test test, const std::function<const Trace&(const Test&)>& run,
+                         const std::function<bool()>& is_done) {
+  WatchSet learnt;
+  bool has_grown = true;
+  const auto run_and_learn = [&](const Test& repaired) -> const Trace& {
+    const Trace& trace = run(repaired);
+    has_grown = learnt.add(trace) || has_grown;
+    return trace;
+  };
+  for (unsigned round = 0; round < max_rounds && has_grown && !is_done(); round++) {
+    has_grown = false;
+    test.watched = learnt;
+    run_in_other_release(test, run_and_learn, is_done);
   }
 }
 

@@ -28,6 +28,10 @@ void run_in_other_build(Test test, const std::function<const Trace&(const Test&)
 void run_in_other_release(Test test, const std::function<const Trace&(const Test&)>& run,
                           const std::function<bool()>& is_done);
 
+/// As `run_in_other_release`, where racing variables may have moved too. It learns the watch set anew.
+void run_in_other_layout(Test test, const std::function<const Trace&(const Test&)>& run,
+                         const std::function<bool()>& is_done);
+
 /// Makes a test that names threads by the table `from` name them by `to`, which grows as needed.
 void rename_threads(Test& test, const std::vector<ThreadName>& from, std::vector<ThreadName>& to);
 

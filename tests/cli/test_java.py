@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 from unittest import mock
 
-from support import BUILD, HEDDLE, PROGRAMS, InFolder
+from support import BUILD, HEDDLE, PROGRAMS, ROOT, InFolder
 
 MEGABYTE = 1 << 20
 FAILING = """public class Bank {
@@ -44,6 +44,17 @@ class Junit(InFolder):
         (self.folder / "classes/Gone.class").unlink()
         report = self.check("classes", "-j", "1", verdict="inconclusive")
         self.assertIn("the class path lacks Gone", " ".join(report["reasons"]))
+
+
+@needs_java
+class Released(InFolder):
+    def test_witnesses_of_the_first_release_replay(self) -> None:
+        samples = ROOT / "tests/engine/samples"
+        for name, kind in [("Handled", "assertion"), ("Starved", "deadlock")]:
+            with self.subTest(name):
+                self.copy(samples / f"{name}.java")
+                done = self.heddle("replay", samples / f"witness-1-{name.lower()}.json", status=1)
+                self.assertIn(f"{kind}: ", done.stdout)
 
 
 @needs_java

@@ -100,4 +100,6 @@ class Projects(InFolder):
         self.write_jar("app.jar", "app", "Class-Path: absent.jar my%20libraries/near.jar\n")
         self.write_jar("my libraries/near.jar", "near", "Class-Path: deep.jar near.jar\n")
         self.write_jar("my libraries/deep.jar", "deep")
-        self.check("app.jar", "-j", "1", verdict="bug")
+        report = self.check("app.jar", "-j", "1", verdict="bug")
+        shutil.rmtree(self.folder / "my libraries")
+        self.heddle("replay", self.out / report["findings"][0]["witness"], status=1)

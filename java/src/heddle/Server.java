@@ -3,6 +3,7 @@ package heddle;
 import heddle.debug.Debugger;
 import heddle.junit.Discovery;
 import heddle.natives.Intrinsics;
+import heddle.natives.OneWorker;
 import heddle.program.Bundle;
 import heddle.program.Classes;
 import heddle.program.Method;
@@ -26,6 +27,8 @@ public final class Server {
     /** Tells it that the entry is a JUnit test. */
     private static final String TEST_ENTRY_SYMBOL = "heddle.test-entry";
     private static final String WRITE_TEST = "--heddle-write-test";
+    /** As src/runner/java/java.cpp has it. It comes before the program's own arguments. */
+    private static final String ONE_WORKER = "--heddle-one-worker";
 
     private Server() {}
 
@@ -38,15 +41,17 @@ public final class Server {
         }
     }
 
-    private static void serve(Channel channel, Bundle bundle, List<String> arguments) throws IOException {
+    private static void serve(Channel channel, Bundle bundle, List<String> allArguments) throws IOException {
         Release.requireSupported();
+        boolean hasOneWorker = allArguments.indexOf(ONE_WORKER) == 0;
+        List<String> arguments = allArguments.subList(hasOneWorker ? 1 : 0, allArguments.size());
         if (bundle.lacksTests) {
             addTests(bundle);
         }
         Classes classes = new Classes(bundle);
         ProgramMap map = classes.mapUserCode();
         addEntries(map, new Entries(classes, bundle), bundle.entry);
-        Machine machine = new Machine(classes, channel, Intrinsics::find);
+        Machine machine = new Machine(classes, channel, hasOneWorker ? OneWorker::find : Intrinsics::find);
         machine.testedCall = arguments.contains(WRITE_TEST) ? Start.testedCall(classes, bundle) : null;
         byte[] greeting = map.encode();
         // One JVM can serve the searches of many tests.

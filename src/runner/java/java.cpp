@@ -115,6 +115,23 @@ bool is_java_program(const fs::path& program) {
   return start == zip_signature;
 }
 
+std::vector<fs::path> class_path_of(const fs::path& program) {
+  // The jar's first entry is a description that is not compressed, and has these lines third; see
+  // Bundle.java.
+  constexpr std::string_view key = "class-path\t";
+  std::ifstream jar(program, std::ios::binary);
+  std::string line;
+  while (std::getline(jar, line) && !line.starts_with("entry\t")) continue;
+  std::vector<fs::path> entries;
+  while (std::getline(jar, line) && line.starts_with(key)) entries.emplace_back(line.substr(key.size()));
+  return entries;
+}
+
+Launch launch_with_one_worker(Launch launch) {
+  launch.arguments.insert(launch.arguments.begin(), "--heddle-one-worker");
+  return launch;
+}
+
 RunnerOptions under_java_debugger(std::uint16_t port) {
   return {.back_end = BackEnd::plain,
           .patience = std::chrono::years(1),

@@ -21,6 +21,12 @@ void build_java(const Recipe& recipe, const std::filesystem::path& program);
 /// Whether `build_java` made the file.
 bool is_java_program(const std::filesystem::path& program);
 
+/// The jars and folders of such a program's libraries, with those of its project and of a `Class-Path`.
+std::vector<std::filesystem::path> class_path_of(const std::filesystem::path& program);
+
+/// The JDK's pools then have one worker, as they had in release 0.1.0.
+Launch launch_with_one_worker(Launch launch);
+
 /// Under `BackEnd::plain`, each run has a new JVM.
 std::unique_ptr<Runner> start_java_runner(const Launch& launch, const RunnerOptions& options);
 

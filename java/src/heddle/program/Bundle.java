@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
@@ -124,18 +125,28 @@ public final class Bundle {
                 // src/runner/java/java.cpp picks the JVM by this.
                 zip.setComment("for Java " + Release.RUNNING);
             }
-            add(zip, DESCRIPTION, description.toString().getBytes(StandardCharsets.UTF_8));
+            addDescription(zip, description.toString().getBytes(StandardCharsets.UTF_8));
             for (Map.Entry<String, byte[]> each : classes.entrySet()) {
-                add(zip, each.getKey() + ".class", each.getValue());
+                add(zip, new ZipEntry(each.getKey() + ".class"), each.getValue());
             }
             for (Map.Entry<String, byte[]> each : resources.entrySet()) {
-                add(zip, RESOURCES + each.getKey(), each.getValue());
+                add(zip, new ZipEntry(RESOURCES + each.getKey()), each.getValue());
             }
         }
     }
 
-    private static void add(ZipOutputStream zip, String name, byte[] bytes) throws IOException {
-        ZipEntry entry = new ZipEntry(name);
+    /** It comes first and is not compressed, so that src/runner/java/java.cpp can read the class path. */
+    private static void addDescription(ZipOutputStream zip, byte[] bytes) throws IOException {
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes);
+        ZipEntry entry = new ZipEntry(DESCRIPTION);
+        entry.setMethod(ZipEntry.STORED);
+        entry.setSize(bytes.length);
+        entry.setCrc(checksum.getValue());
+        add(zip, entry, bytes);
+    }
+
+    private static void add(ZipOutputStream zip, ZipEntry entry, byte[] bytes) throws IOException {
         entry.setTimeLocal(FIXED_TIME);
         zip.putNextEntry(entry);
         zip.write(bytes);
