@@ -142,7 +142,8 @@ Report report_of(const workers::CheckState& state, const ProgramMap& program) {
   }
 
   if (report.tests.size() > 1)
-    report.assumptions.push_back(report::sentence_for(Assumption{AssumptionKind::tests_are_independent}));
+    add_distinct(report.assumptions,
+                 {report::sentence_for(Assumption{AssumptionKind::tests_are_independent})});
 
   const verdict::Verdict& overall = verdict::worst_of(verdicts);
   report.verdict = kind_of(overall);

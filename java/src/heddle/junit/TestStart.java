@@ -13,6 +13,8 @@ import org.objectweb.asm.tree.AnnotationNode;
 public final class TestStart {
     private static final String API = "org.junit.jupiter.api.";
 
+    private static final List<String> ORDERS = List.of(API + "TestMethodOrder", API + "Order", "org.junit.FixMethodOrder",
+            "org.junit.runner.OrderWith");
     // How the invocations of a template are run, as models.TestRun has it.
     private static final int IN_TURN = 0;
     private static final int UNTIL_ALIKE = 1;
@@ -27,6 +29,9 @@ public final class TestStart {
             out.callStatic("heddle/models/Vm", "cutAtTest", "(Ljava/lang/String;)V");
             return;
         }
+        if (isOrdered(test, classes)) {
+            out.callStatic("heddle/models/Vm", "noteOrderedTest", "()V");
+        }
         out.push(test.className());
         out.push(test.selector());
         if (test.engine() == TestCase.Engine.JUNIT_4) {
@@ -40,6 +45,17 @@ public final class TestStart {
 
     static String modelOf(TestCase.Engine engine) {
         return engine == TestCase.Engine.PLATFORM ? "heddle/models/PlatformTests" : "heddle/models/Junit4Tests";
+    }
+
+    private static boolean isOrdered(TestCase test, Classes classes) {
+        return classesAround(test, classes).flatMap(TestStart::annotationsIn).map(each -> new Annotations(classes, each))
+                .anyMatch(annotations -> ORDERS.stream().anyMatch(annotations::has));
+    }
+
+    /** The test's class, those that it is nested in, and their supertypes. */
+    private static Stream<JavaClass> classesAround(TestCase test, Classes classes) {
+        return test.classesOnPath().stream().map(name -> classes.findIfLoadable(name.replace('.', '/')))
+                .flatMap(type -> Candidates.supertypes(type).stream());
     }
 
     private static int invocationsOf(TestCase test, Classes classes) {
@@ -57,8 +73,7 @@ public final class TestStart {
 
     /** An extension or a parameter can, in the test's class or in one that it is nested in. */
     private static boolean canTellRepetitionsApart(TestCase test, Classes classes) {
-        return test.classesOnPath().stream().map(name -> classes.findIfLoadable(name.replace('.', '/')))
-                .flatMap(type -> Candidates.supertypes(type).stream())
+        return classesAround(test, classes)
                 .anyMatch(type -> hasInformedMethod(type) || annotationsIn(type).anyMatch(each -> extend(each, classes)));
     }
 

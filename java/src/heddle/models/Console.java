@@ -2,6 +2,7 @@ package heddle.models;
 
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
@@ -24,6 +25,11 @@ final class Console extends PrintStream {
         }
     }
 
+    /** From Java 18, a writer asks the stream that it wraps. */
+    public Charset charset() {
+        return StandardCharsets.UTF_8;
+    }
+
     @Override
     public void write(int value) {
         print((char) value);
@@ -31,7 +37,7 @@ final class Console extends PrintStream {
 
     @Override
     public void write(byte[] bytes, int start, int length) {
-        print(new String(bytes, start, length, StandardCharsets.UTF_8));
+        print(new String(bytes, start, length, charset()));
     }
 
     @Override

@@ -33,6 +33,19 @@ final class Junit4Tests extends RunListener {
         }
     }
 
+    /** Takes out the tests that come after the one that counts. */
+    private static final class AmongOthers extends Filter {
+        @Override
+        public boolean shouldRun(Description description) {
+            return description.isSuite() || TestRun.admitsAmongOthers(description.getDisplayName());
+        }
+
+        @Override
+        public String describe() {
+            return "a test among the others of its class";
+        }
+    }
+
     private Junit4Tests() {}
 
     static void list() {
@@ -61,11 +74,14 @@ final class Junit4Tests extends RunListener {
 
     /** An empty name stands for all of the class. */
     static void run(String className, String displayName) throws ClassNotFoundException {
-        TestRun.start(TestRun.IN_TURN);
+        TestRun.start(displayName, TestRun.IN_TURN);
         Request request = Request.aClass(TestRun.load(className));
         RunNotifier notifier = new RunNotifier();
         notifier.addListener(new Junit4Tests());
-        (displayName.isEmpty() ? request : request.filterWith(new OneTest(displayName))).getRunner().run(notifier);
+        if (!displayName.isEmpty()) {
+            request = request.filterWith(TestRun.isAmongOthers() ? new AmongOthers() : new OneTest(displayName));
+        }
+        request.getRunner().run(notifier);
         TestRun.end();
     }
 
@@ -79,16 +95,17 @@ final class Junit4Tests extends RunListener {
 
     @Override
     public void testAssumptionFailure(Failure failure) {
-        TestRun.noteSkip();
+        TestRun.noteSkip(failure.getDescription().getDisplayName());
     }
 
     @Override
     public void testIgnored(Description description) {
-        TestRun.noteSkip();
+        TestRun.noteSkip(description.getDisplayName());
     }
 
     @Override
     public void testFinished(Description description) {
-        TestRun.notePass();
+        TestRun.notePass(description.getDisplayName());
+        TestRun.noteEnd(description.getDisplayName());
     }
 }

@@ -1,5 +1,7 @@
 package heddle.models;
 
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -7,6 +9,7 @@ import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -16,8 +19,20 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /** Has the launcher of JUnit 5 list tests or run one, with whatever engines the class path has. */
 final class PlatformTests implements TestExecutionListener {
+    /** Takes out the tests that come after the one that counts. */
+    private static final class AmongOthers implements PostDiscoveryFilter {
+        @Override
+        public FilterResult apply(TestDescriptor test) {
+            return FilterResult.includedIf(TestRun.admitsAmongOthers(test.getUniqueId().toString()));
+        }
+    }
+
+    private static final int NO_METHOD = -1;
+
     /** Of the containers and tests that are running. An engine is the outermost. */
     private int depth;
+    /** The depth at which the running test or template has started. */
+    private int depthOfMethod = NO_METHOD;
 
     private PlatformTests() {}
 
@@ -54,10 +69,13 @@ final class PlatformTests implements TestExecutionListener {
 
     /** An empty id stands for all of the class. */
     static void run(String className, String id, int invocations, boolean runsIfDisabled) {
-        TestRun.start(invocations);
+        TestRun.start(id, invocations);
         try {
-            LauncherDiscoveryRequestBuilder request = request().selectors(id.isEmpty()
+            LauncherDiscoveryRequestBuilder request = request().selectors(id.isEmpty() || TestRun.isAmongOthers()
                     ? DiscoverySelectors.selectClass(TestRun.load(className)) : DiscoverySelectors.selectUniqueId(id));
+            if (TestRun.isAmongOthers()) {
+                request.filters(new AmongOthers());
+            }
             if (runsIfDisabled) {
                 request.configurationParameter("junit.jupiter.conditions.deactivate", "org.junit.*DisabledCondition");
             }
@@ -80,12 +98,20 @@ final class PlatformTests implements TestExecutionListener {
 
     @Override
     public void executionStarted(TestIdentifier test) {
+        if (depthOfMethod == NO_METHOD && test.getSource().orElse(null) instanceof MethodSource) {
+            depthOfMethod = depth;
+        }
         depth++;
+    }
+
+    /** JUnit is slow to spell an id out, and a test that runs by itself needs none. */
+    private static String selectorOf(TestIdentifier test) {
+        return TestRun.isAmongOthers() ? test.getUniqueId() : "";
     }
 
     @Override
     public void executionSkipped(TestIdentifier test, String reason) {
-        TestRun.noteSkip();
+        TestRun.noteSkip(selectorOf(test));
     }
 
     @Override
@@ -94,9 +120,13 @@ final class PlatformTests implements TestExecutionListener {
         if (result.getStatus() == TestExecutionResult.Status.FAILED) {
             TestRun.noteFailure(result.getThrowable().orElseGet(AssertionError::new));
         } else if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
-            TestRun.noteSkip();
+            TestRun.noteSkip(selectorOf(test));
         } else if (test.isTest()) {
-            TestRun.notePass();
+            TestRun.notePass(selectorOf(test));
+        }
+        if (depth == depthOfMethod) {
+            depthOfMethod = NO_METHOD;
+            TestRun.noteEnd(selectorOf(test));
         }
         // What is left would only shut the engine down, in each run.
         if (depth == 1) {

@@ -27,6 +27,9 @@ final class TestRun {
     private static Object stateBeforeInvocation;
     private static boolean hasPassed;
     private static boolean hasSkipped;
+    /** The test whose result counts, if others of its class run too; see {@code vm.TestLifecycle}. Otherwise null. */
+    private static String amongOthers;
+    private static boolean hasAdmittedTest;
 
     private TestRun() {}
 
@@ -45,9 +48,29 @@ final class TestRun {
         return classesToList;
     }
 
-    static void start(int howToInvoke) {
-        invocations = howToInvoke;
+    /** An empty selector stands for all of a class. */
+    static void start(String selector, int howToInvoke) {
+        if (!selector.isEmpty() && (Vm.needsAllTests() || Vm.needsEarlierTests())) {
+            amongOthers = selector;
+        }
+        invocations = isAmongOthers() ? IN_TURN : howToInvoke;
         Vm.startTest();
+    }
+
+    static boolean isAmongOthers() {
+        return amongOthers != null;
+    }
+
+    /** Call for each test of the class, in their order. */
+    static boolean admitsAmongOthers(String selector) {
+        boolean isAdmitted = !hasAdmittedTest || Vm.needsAllTests();
+        hasAdmittedTest |= selector.equals(amongOthers);
+        return isAdmitted;
+    }
+
+    /** The selector of an invocation starts with that of its template. */
+    private static boolean counts(String selector) {
+        return !isAmongOthers() || selector.equals(amongOthers) || selector.startsWith(amongOthers + "/");
     }
 
     /** Takes the place of the filter that Jupiter asks before each invocation of a template. */
@@ -79,12 +102,19 @@ final class TestRun {
         return false;
     }
 
-    static void notePass() {
-        hasPassed = true;
+    static void notePass(String selector) {
+        hasPassed |= counts(selector);
     }
 
-    static void noteSkip() {
-        hasSkipped = true;
+    static void noteSkip(String selector) {
+        hasSkipped |= counts(selector);
+    }
+
+    /** A test or a template has ended, with its own tear-down. */
+    static void noteEnd(String selector) {
+        if (!isAmongOthers() || selector.equals(amongOthers)) {
+            Vm.noteTestIsOver();
+        }
     }
 
     static void noteFailure(Throwable failure) {

@@ -125,8 +125,20 @@ class ThreadModel implements Runnable {
         return true;
     }
 
+    /** The JDK holds the monitor, which matters only if two threads start this one. */
     final void begin() {
+        if (!Vm.isStartContested(this)) {
+            beginOnce();
+            return;
+        }
+        synchronized (this) {
+            beginOnce();
+        }
+    }
+
+    private void beginOnce() {
         if (isStarted) {
+            Vm.noteSecondStart(this);
             throw new IllegalThreadStateException();
         }
         if (isCounted()) {

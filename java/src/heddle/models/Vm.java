@@ -55,6 +55,8 @@ final class Vm {
     // Threads and time.
     static native ThreadModel currentThread();
     static native void start(ThreadModel thread, boolean isDaemon);
+    static native boolean isStartContested(ThreadModel thread);
+    static native void noteSecondStart(ThreadModel thread);
     static native boolean isKnown(ThreadModel thread);
     static native void join(ThreadModel thread);
     static native boolean tryJoin(ThreadModel thread, long nanos);
@@ -117,6 +119,10 @@ final class Vm {
 
     // JUnit tests.
     static native void startTest();
+    static native void noteOrderedTest();
+    static native void noteTestIsOver();
+    static native boolean needsEarlierTests();
+    static native boolean needsAllTests();
     static native void passTest();
     static native void skipTest();
     static native void failTest(String message, Throwable withLine);

@@ -4,6 +4,9 @@ import heddle.program.Method;
 import heddle.vm.Call;
 import heddle.vm.Exceptions;
 import heddle.vm.Intrinsic;
+import heddle.vm.PseudoObject;
+import heddle.vm.TestLifecycle;
+import heddle.wire.AssumptionKind;
 import heddle.wire.Expr;
 import org.objectweb.asm.Opcodes;
 
@@ -17,14 +20,17 @@ final class TestNatives {
     static Intrinsic find(String name) {
         return switch (name) {
             case "startTest" -> call -> call.run.testLifecycle.start();
+            case "noteOrderedTest" -> call -> call.run.testLifecycle.noteOrder();
+            case "noteTestIsOver" -> call -> call.run.testLifecycle.noteTestIsOver();
+            case "needsEarlierTests" -> call -> call.give(call.run.watches(PseudoObject.EARLIER_TESTS.address()));
+            case "needsAllTests" -> call -> call.give(call.run.watches(PseudoObject.ALL_TESTS.address()));
             case "passTest" -> call -> call.run.testLifecycle.pass();
             case "skipTest" -> call -> call.run.testLifecycle.skip();
             case "failTest" -> call -> call.run.testLifecycle.fail(call.nullable(0), call.nullable(1));
             case "hasLineOfUser" -> call -> call.give(Exceptions.sitesOf(call.object(0)).length > 0);
             case "chooseInvocation" -> TestNatives::chooseInvocation;
             case "stateAtRest" -> call -> call.give(call.run.testLifecycle.stateAtRest());
-            case "isSameState" -> call -> call.give(call.nullable(0) != null && call.nullable(1) != null
-                    && call.object(0).peer.equals(call.object(1).peer));
+            case "isSameState" -> call -> call.give(TestLifecycle.repeats(call.nullable(0), call.nullable(1)));
             default -> null;
         };
     }
@@ -44,6 +50,7 @@ final class TestNatives {
     /** JUnit counts them from 1 too. */
     private static void chooseInvocation(Call call) {
         Expr input = call.run.inputs.between(1, null, Integer.MAX_VALUE, null, "invocation");
+        call.run.trace.addAssumption(AssumptionKind.TESTS_ARE_INDEPENDENT);
         call.give(input);
     }
 }

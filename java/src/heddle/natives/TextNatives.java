@@ -8,8 +8,11 @@ import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
 import heddle.vm.Strings;
 import heddle.wire.AssumptionKind;
+import heddle.wire.Op;
 import java.util.IllegalFormatException;
 import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Joins, formats and prints text without looking into it, so that logging an input costs no path and no gap. */
@@ -17,6 +20,10 @@ final class TextNatives {
     private static final int MAX_OUTPUT = 1 << 20;
     /** Conversions that need more of an object than its text, or the time zone. */
     private static final Pattern NEEDS_OBJECT = Pattern.compile("%[^a-zA-Z]*[hHtT]");
+    private static final Pattern SPECIFIER =
+            Pattern.compile("%(?:(?<position>\\d{1,9})[$])?(?<flags>[-#+ 0,(<]*)[\\d.]*(?<conversion>[a-zA-Z%])");
+    private static final int CODE_POINT_COUNT = Character.MAX_CODE_POINT + 1;
+    private static final Set<String> CODE_POINT_BOXES = Set.of("java/lang/Byte", "java/lang/Short", "java/lang/Integer");
 
     private TextNatives() {}
 
@@ -69,6 +76,13 @@ final class TextNatives {
         call.give(dependsOnInputs ? strings.makeOpaque(call.run, text) : strings.make(call.run, text));
     }
 
+    static void intern(Call call) {
+        Strings strings = call.run.machine.strings;
+        Obj canonical = strings.intern(call.text(0));
+        strings.noteInterned(call.run, call.object(0), canonical);
+        call.give(canonical);
+    }
+
     private static void concat(Call call) {
         Strings strings = call.run.machine.strings;
         Obj left = call.object(0);
@@ -109,11 +123,37 @@ final class TextNatives {
         if (NEEDS_OBJECT.matcher(call.text(0).replace("%%", "")).find()) {
             return;
         }
+        if (dependsOnInputs) {
+            checkCodePoints(call, objects);
+        }
         call.run.trace.addAssumption(AssumptionKind.ENGLISH_LOCALE);
         try {
             give(call, String.format(Locale.US, call.text(0), arguments), dependsOnInputs);
         } catch (IllegalFormatException e) {
             call.give((Obj) null);
+        }
+    }
+
+    /** Branches on whether each number that goes to a {@code %c} is a character, since the formatter throws if not. */
+    private static void checkCodePoints(Call call, Object[] arguments) {
+        int next = 0;
+        int position = -1;
+        for (Matcher each = SPECIFIER.matcher(call.text(0)); each.find();) {
+            String conversion = each.group("conversion");
+            if (conversion.equals("%") || conversion.equals("n")) {
+                continue;
+            }
+            if (each.group("position") != null) {
+                position = Integer.parseInt(each.group("position")) - 1;
+            } else if (!each.group("flags").contains("<")) {
+                position = next;
+                next++;
+            }
+            if (conversion.equalsIgnoreCase("c") && position >= 0 && position < arguments.length
+                    && arguments[position] instanceof Obj box && CODE_POINT_BOXES.contains(box.type.name)) {
+                int slot = box.slotOf("value");
+                call.run.symbols.check(Op.ULT, Integer.SIZE, box.values[slot], box.refs[slot], CODE_POINT_COUNT, null);
+            }
         }
     }
 

@@ -25,6 +25,8 @@ final class ThreadNatives {
         return switch (name) {
             case "currentThread" -> call -> call.give(current(call.run));
             case "start" -> call -> call.run.lifetimes.start(call.object(0), call.concretized(1) != 0);
+            case "isStartContested" -> call -> call.give(call.run.lifetimes.isStartContested(call.object(0)));
+            case "noteSecondStart" -> call -> call.run.lifetimes.noteSecondStart(call.object(0));
             case "isKnown" -> call -> call.give(call.object(0).peer != null);
             case "join" -> call -> call.run.lifetimes.join(threadOf(call));
             case "tryJoin" -> call -> call.give(call.run.lifetimes.tryJoin(threadOf(call), call.raw(1)));

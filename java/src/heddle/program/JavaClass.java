@@ -46,6 +46,8 @@ public final class JavaClass {
     public final int staticSlots;
     /** Whether races in its code are benign by design. */
     public final boolean hasBenignRaces;
+    /** Whether that is only a guess, so that such a race is a gap. */
+    public final boolean hasUnknownSafety;
     /** {@code ForkJoinPool} hands a task over by a plain write to such an array, with its locking as the fence. */
     public final boolean isTaskQueue;
     /** Whether its code accesses memory as its caller asks, as that of {@code AtomicInteger} does. */
@@ -74,6 +76,7 @@ public final class JavaClass {
         this.component = component;
         this.letter = letter;
         hasBenignRaces = origin == Origin.JDK && Jdk.hasBenignRaces(name);
+        hasUnknownSafety = origin == Origin.JDK && Jdk.hasUnknownSafety(name);
         isTaskQueue = name.equals("[Ljava/util/concurrent/ForkJoinTask;");
         passesAccessesOn = origin == Origin.JDK && Jdk.passesAccessesOn(name);
         synchronisesByRaces = origin == Origin.JDK && Jdk.synchronisesByRaces(name);

@@ -8,14 +8,21 @@ final class Jdk {
     /** With their nested classes. So are {@code java.util}, {@code java.text} and the buffers of {@code java.nio}. */
     private static final Set<String> NOT_THREAD_SAFE = Set.of("java/io/CharArrayWriter", "java/io/DataInputStream",
             "java/io/DataOutputStream", "java/io/LineNumberInputStream", "java/io/LineNumberReader",
-            "java/io/PushbackInputStream", "java/io/SequenceInputStream", "java/io/StreamTokenizer",
-            "java/lang/AbstractStringBuilder", "java/lang/StringBuilder", "java/nio/charset/CharsetDecoder",
-            "java/nio/charset/CharsetEncoder", "java/util/regex/Matcher", "java/util/stream/AbstractPipeline",
-            "java/util/stream/AbstractSpinedBuffer", "java/util/stream/SpinedBuffer", "java/util/stream/Streams",
-            "heddle/models/Copies");
-
-    private static final Set<String> THREAD_SAFE_UTILITIES = Set.of("java/util/Currency", "java/util/ListResourceBundle",
-            "java/util/Locale", "java/util/ResourceBundle", "java/util/TimeZone");
+            "java/io/ObjectInputStream", "java/io/ObjectOutputStream", "java/io/PushbackInputStream",
+            "java/io/SequenceInputStream", "java/io/StreamTokenizer", "java/lang/AbstractStringBuilder",
+            "java/lang/ProcessBuilder", "java/lang/StringBuilder", "java/nio/charset/CharsetDecoder",
+            "java/nio/charset/CharsetEncoder", "java/security/MessageDigest", "java/time/format/DateTimeFormatterBuilder",
+            "java/util/regex/Matcher", "java/util/stream/AbstractPipeline", "java/util/stream/AbstractSpinedBuffer",
+            "java/util/stream/SpinedBuffer", "java/util/stream/Streams", "java/util/zip/Adler32", "java/util/zip/CRC32",
+            "java/util/zip/CRC32C", "java/util/zip/ZipInputStream", "java/util/zip/ZipOutputStream", "heddle/models/Copies");
+    /** Some of these read without their lock, as {@code Timer.purge} and a {@code Vector}'s enumeration do. */
+    private static final Set<String> THREAD_SAFE_UTILITIES = Set.of("java/util/Currency", "java/util/Hashtable",
+            "java/util/ListResourceBundle", "java/util/Locale", "java/util/ResourceBundle", "java/util/TimeZone",
+            "java/util/Timer", "java/util/TimerTask", "java/util/Vector");
+    /** Packages that have both kinds of class, and whose classes are not sorted into the two. */
+    private static final List<String> OF_UNKNOWN_SAFETY = List.of("com/sun/crypto/", "com/sun/org/apache/", "com/sun/xml/",
+            "java/awt/", "java/net/HttpCookie", "java/sql/", "javax/crypto/", "javax/naming/", "javax/swing/", "javax/xml/",
+            "jdk/random/", "org/xml/");
 
     /** Classes that access memory as their callers ask, by how their names start. */
     private static final List<String> ACCESSORS = List.of("java/util/concurrent/atomic/Atomic", "heddle/models/Atomic",
@@ -43,6 +50,16 @@ final class Jdk {
                 && !NOT_THREAD_SAFE.contains(outermost);
     }
 
+    /** Whether heddle cannot tell a race by design in the class's code from a misuse of the class. */
+    static boolean hasUnknownSafety(String name) {
+        for (String prefix : OF_UNKNOWN_SAFETY) {
+            if (name.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     static boolean passesAccessesOn(String name) {
         for (String prefix : ACCESSORS) {
             if (name.startsWith(prefix)) {
@@ -57,8 +74,12 @@ final class Jdk {
         return name.startsWith("java/util/concurrent/") || name.equals("java/lang/Thread");
     }
 
-    /** A concurrent collection is for many threads, and each of its iterators for one. */
+    /** A thread-safe collection is for many threads, and each of its iterators for one. */
     static boolean isConcurrentIterator(String name) {
+        if (name.equals("java/util/Vector$1") || name.equals("java/util/Vector$Itr")
+                || name.equals("java/util/Hashtable$Enumerator")) {
+            return true;
+        }
         // That queue updates its iterators from any thread.
         if (!name.startsWith("java/util/concurrent/") || name.startsWith("java/util/concurrent/ArrayBlockingQueue")) {
             return false;

@@ -37,12 +37,15 @@ public final class JdkCaches {
 
     private static final Pattern CONFIGURES = Pattern.compile("set|add|remove|reset|read|update|close|push");
 
+    private static final Set<String> LISTS_IN_ANY_ORDER = Set.of("getConstructors", "getDeclaredConstructors",
+            "getDeclaredMethods", "getMethods");
     /** Single methods of other classes. */
     private static final Set<String> METHODS = Set.of("java/io/ObjectStreamClass.lookup",
             "java/net/URL.getURLStreamHandler", "java/nio/charset/Charset.defaultCharset",
             "java/nio/charset/Charset.lookup", "java/text/DateFormatSymbols.initializeData",
             "java/time/ZoneOffset.ofTotalSeconds", "java/time/zone/ZoneRules.findTransitionArray",
             "java/time/zone/ZoneRulesProvider.getRules", "java/util/Calendar.setWeekCountData",
+            "java/util/Formatter.getDecimalFormatSymbols", "java/text/BreakIterator.getBreakInstance",
             "java/util/Locale.hashCode", "java/util/Locale.toLanguageTag", "java/lang/ClassLoader.definePackage",
             "java/time/format/DateTimeTextProvider.findStore", "java/time/format/DecimalStyle.of",
             "jdk/internal/ref/Cleaner.add", "jdk/internal/ref/Cleaner.remove", "jdk/internal/ref/PhantomCleanable.insert",
@@ -80,6 +83,11 @@ public final class JdkCaches {
     /** Whether a method of the JDK's logging can change what a later call does. */
     public static boolean configures(Method method) {
         return CONFIGURES.matcher(method.name).lookingAt();
+    }
+
+    /** Whether the order of its result differs between JVMs, and even between runs of HotSpot. */
+    public static boolean listsInAnyOrder(Method method) {
+        return LISTS_IN_ANY_ORDER.contains(method.name) && method.owner.name.equals("java/lang/Class");
     }
 
     static boolean holdsCache(JavaClass owner, String field) {

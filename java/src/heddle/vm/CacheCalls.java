@@ -1,5 +1,6 @@
 package heddle.vm;
 
+import heddle.program.JavaClass;
 import heddle.program.JdkCaches;
 import heddle.program.Method;
 import heddle.wire.AssumptionKind;
@@ -22,6 +23,8 @@ import java.util.Arrays;
  */
 final class CacheCalls {
     private static final long LOGGING = Addresses.ofConstant("calls of logging");
+    /** Makes the assumption's sentence speak of a class, and not of a folder. */
+    private static final int OF_MEMBERS = 1;
 
     private final Run run;
     /** By the thread's index. */
@@ -49,6 +52,14 @@ final class CacheCalls {
             callee.isHidden = caller.isHidden;
         } else if (method.isCacheCall) {
             begin(callee);
+            noteOrderOfMembers(method, caller.method.owner);
+        }
+    }
+
+    /** The JDK and JUnit sort the members where their order matters. */
+    private void noteOrderOfMembers(Method method, JavaClass caller) {
+        if (!caller.isJdkCode() && JdkCaches.listsInAnyOrder(method) && !caller.name.startsWith("org/junit/")) {
+            run.trace.addAssumption(AssumptionKind.LISTING_IS_SORTED, OF_MEMBERS);
         }
     }
 

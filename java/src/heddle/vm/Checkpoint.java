@@ -103,6 +103,7 @@ final class Checkpoint {
         run.budget.resumeFrom(prologue.budget);
         run.cacheCalls.resumeFrom(prologue.cacheCalls);
         run.lifetimes.resumeFrom(prologue.lifetimes);
+        run.testLifecycle.resumeFrom(prologue.testLifecycle);
         restoreThread(run, prologue.current);
         monitors.forEach((object, saved) -> copy(saved, run.locks.monitorOf(object), run.current));
         queues.forEach((object, saved) -> copy(saved, run.waits.queueOf(object), run.current));

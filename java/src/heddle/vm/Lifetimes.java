@@ -32,6 +32,9 @@ public final class Lifetimes {
         if (run.isInitializer) {
             throw new NotFollowed(GapKind.THREAD_STARTED_BY_JDK);
         }
+        if (thread.peer != null) {
+            noteSecondStart(thread);
+        }
         VmThread self = run.current;
         int id = run.machine.channel.threadId(self.id, self.childCount);
         if (id == Event.NONE) {
@@ -59,6 +62,20 @@ public final class Lifetimes {
         child.creatorsNextAddress = self.nextAddress;
         inheritClasses(child, self);
         prepareFirstStep(child, effect.step);
+    }
+
+    /** Whether a run has shown that the thread is started twice, so that its starts have to exclude each other. */
+    public boolean isStartContested(Obj thread) {
+        return run.watches(addressOfStart(thread));
+    }
+
+    public void noteSecondStart(Obj thread) {
+        run.requireWatchedInSearch(addressOfStart(thread));
+    }
+
+    /** That of a field which only HotSpot uses. */
+    private static long addressOfStart(Obj thread) {
+        return thread.addressOf(thread.slotOf("eetop"));
     }
 
     private void prepareFirstStep(VmThread child, Event creation) {

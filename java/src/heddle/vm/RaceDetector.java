@@ -3,6 +3,8 @@ package heddle.vm;
 import heddle.program.Field;
 import heddle.program.JavaClass;
 import heddle.wire.FindingKind;
+import heddle.wire.Gap;
+import heddle.wire.GapKind;
 import heddle.wire.Suppressions;
 import heddle.wire.Trace;
 import java.util.BitSet;
@@ -169,12 +171,17 @@ final class RaceDetector {
             run.finalFields.noteUnwatchedRace(effect);
         }
         run.finalFields.noteRace(effect);
-        boolean isBenign = (access.isBenign || past.isBenign) && !effect.object.isProgramsArray;
+        boolean isBenign = (access.isBenign || past.isBenign || isJdksOwn(effect.object))
+                && !effect.object.isProgramsArray;
         if (!isBenign && access.onlyPublishesTo(past)) {
             Publications.note(run, range.address());
             return;
         }
-        if (isBenign || !run.looksFor(FindingKind.DATA_RACE)) {
+        if (!run.looksFor(FindingKind.DATA_RACE)) {
+            return;
+        }
+        if (isBenign) {
+            noteIfInDoubt(effect.object);
             return;
         }
         int suppression = suppressionOf(access, past);
@@ -186,6 +193,19 @@ final class RaceDetector {
         boolean isNew = reportedPairs.add((long) access.site << Integer.SIZE | past.site);
         if (isNew) {
             report(effect, access, past);
+        }
+    }
+
+    /** No program can guard what the JDK keeps for itself, such as the field position that all formats write to. */
+    private boolean isJdksOwn(Obj object) {
+        return object.isInternal && run.current.frame.method.owner.isJdk();
+    }
+
+    /** The JDK has to tolerate races on its own objects and on final fields, whatever the class promises. */
+    private void noteIfInDoubt(Obj object) {
+        JavaClass accessor = run.current.frame.method.owner;
+        if (accessor.hasUnknownSafety && !object.isInternal && !run.finalFields.isAccessed()) {
+            run.addGap(Gap.of(GapKind.NOT_FOLLOWED, "a race in " + accessor + ", which may not be thread-safe"));
         }
     }
 

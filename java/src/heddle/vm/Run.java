@@ -249,6 +249,7 @@ public final class Run {
         failure.message = message;
         failure.position = trace.events.size();
         if (looksFor(kind)) {
+            testLifecycle.beforeFailure(kind);
             trace.failures.add(failure);
         }
         return failure;

@@ -2,6 +2,7 @@ package heddle.vm;
 
 import heddle.program.Classes;
 import heddle.program.JavaClass;
+import heddle.program.NotFollowed;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -33,6 +34,25 @@ public final class Strings {
             interned.put(text, string);
         }
         return string;
+    }
+
+    /**
+     * A JVM makes the string itself the canonical one, unless some class has used such a literal already. heddle cannot
+     * know that, and gives another object. The string's peer remembers which.
+     */
+    public void noteInterned(Run run, Obj string, Obj canonical) {
+        boolean isCopyOfCanonical = string.refs[valueSlot] == canonical.refs[valueSlot];
+        if (!isCopyOfCanonical && !run.isInitializer) {
+            run.machine.persistentHeap.touch(string);
+            string.peer = canonical;
+        }
+    }
+
+    /** For two objects that {@code ==} finds to differ. The JDK goes on to compare the text of strings. */
+    void requireKnownToDiffer(Run run, Obj left, Obj right) {
+        if (left.type == type && (left.peer == right || right.peer == left) && !run.current.frame.method.owner.isJdk()) {
+            throw NotFollowed.operation("whether String.intern returns the string that it is called on");
+        }
     }
 
     public Obj make(Run run, String text) {

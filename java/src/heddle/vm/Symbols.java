@@ -135,8 +135,12 @@ public final class Symbols {
 
     /** Java's {@code ==}. Two boxes of one small value are one object, whatever inputs they were made from. */
     boolean isSame(Obj left, Obj right) {
-        if (left == right || left == null || right == null || !left.isSymbolicBox && !right.isSymbolicBox) {
+        if (left == right || left == null || right == null) {
             return left == right;
+        }
+        if (!left.isSymbolicBox && !right.isSymbolicBox) {
+            run.machine.strings.requireKnownToDiffer(run, left, right);
+            return false;
         }
         if (left.type != right.type || !mayBeCached(left) || !mayBeCached(right)) {
             return false;

@@ -4,13 +4,41 @@ import heddle.wire.FindingKind;
 import heddle.wire.Gap;
 import heddle.wire.GapKind;
 import heddle.wire.Trace.TestProgress;
+import java.util.Map;
 
-/** Follows a JUnit test from its start to its result. The main thread runs the test. */
+/**
+ * Follows a JUnit test from its start to its result. The main thread runs the test.
+ *
+ * <p>A test runs by itself, but two kinds of failure may be due to just that: one in a class that orders its tests, and one
+ * in the class's tear-down. Such a failure is not reported. An address joins the watch set, and from the next run on the
+ * earlier tests of the class run too, or all of them.
+ */
 public final class TestLifecycle {
+    /** What one repetition of a test leaves to the next, and how often the program has used time so far. */
+    private record StateAtRest(Map<Obj, ReachableState.Contents> objects, int clockReadings, int waits) {
+        /** A reading from before a repetition may be a deadline, which each wait brings nearer. */
+        boolean repeats(StateAtRest earlier) {
+            boolean mayNearDeadline = earlier.clockReadings > 0 && clockReadings > earlier.clockReadings
+                    && waits > earlier.waits;
+            return !mayNearDeadline && objects.equals(earlier.objects);
+        }
+    }
+
     private final Run run;
+    private boolean isOrdered;
+    private boolean isInTearDown;
+    private int clockReadings;
+    private int waits;
 
     TestLifecycle(Run run) {
         this.run = run;
+    }
+
+    void resumeFrom(TestLifecycle prologue) {
+        isOrdered = prologue.isOrdered;
+        isInTearDown = prologue.isInTearDown;
+        clockReadings = prologue.clockReadings;
+        waits = prologue.waits;
     }
 
     boolean hasStarted() {
@@ -19,6 +47,45 @@ public final class TestLifecycle {
 
     public void start() {
         run.trace.test = TestProgress.STARTED;
+    }
+
+    public void noteOrder() {
+        isOrdered = true;
+    }
+
+    /** Only the tear-down of the test's class is left. */
+    public void noteTestIsOver() {
+        isInTearDown = true;
+    }
+
+    /** No other test would make a race go away. */
+    void beforeFailure(FindingKind kind) {
+        if (kind == FindingKind.DATA_RACE || kind == FindingKind.TARGET) {
+            return;
+        }
+        if (isInTearDown && run.current.id == VmThread.MAIN) {
+            run.requireWatchedInSearch(PseudoObject.ALL_TESTS.address());
+        } else if (isOrdered) {
+            run.requireWatchedInSearch(PseudoObject.EARLIER_TESTS.address());
+        }
+    }
+
+    /** JUnit's own readings do not count, nor those with which the JDK times a wait. */
+    void noteClockReading() {
+        Frame reader = run.current.frame.caller;
+        if (!hasStarted() || reader == null || reader.method.owner.name.startsWith("java/util/concurrent/")) {
+            return;
+        }
+        while (reader != null && !reader.isInUserCode()) {
+            reader = reader.caller;
+        }
+        if (reader != null) {
+            clockReadings++;
+        }
+    }
+
+    void noteWait() {
+        waits++;
     }
 
     /** Like JUnit's launcher, the program then exits, whatever threads are left. */
@@ -55,7 +122,12 @@ public final class TestLifecycle {
             return null;
         }
         Obj holder = run.allocate(run.machine.classes.named("java/lang/Object"));
-        holder.peer = ReachableState.of(run);
+        holder.peer = new StateAtRest(ReachableState.of(run), clockReadings, waits);
         return holder;
+    }
+
+    /** Of two results of {@link #stateAtRest}. */
+    public static boolean repeats(Obj state, Obj earlier) {
+        return state != null && earlier != null && ((StateAtRest) state.peer).repeats((StateAtRest) earlier.peer);
     }
 }

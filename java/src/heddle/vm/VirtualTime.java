@@ -62,11 +62,13 @@ public final class VirtualTime {
         }
         self.eventsAtReading = run.trace.events.size();
         self.clockReadings++;
+        run.testLifecycle.noteClockReading();
         return self.time;
     }
 
     /** The running thread is about to wait, for a time that has yet to pass. */
     static void noteWait(Run run) {
+        run.testLifecycle.noteWait();
         if (!run.scheduler.isAlone()) {
             run.trace.addAssumption(ordersSleeps(run) ? AssumptionKind.SLEEPS_ORDER : AssumptionKind.SLEEPS_RACE);
         }
