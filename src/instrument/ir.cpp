@@ -9,7 +9,7 @@ namespace {
 
 constexpr StringLiteral marker_names[] = {"heddle.block",    "heddle.undefined", "heddle.keep",
                                           "heddle.streamed", "heddle.aligned",   "heddle.index",
-                                          "heddle.node",     "heddle.scan"};
+                                          "heddle.node",     "heddle.link",      "heddle.scan"};
 
 StringRef callee_name(const Value* value) {
   const auto* call = dyn_cast<CallInst>(value);

@@ -30,6 +30,7 @@ enum class Marker : std::uint8_t {
   aligned,    ///< the next access faults if the argument, some low bits of its address, is not 0
   index,      ///< an element of an array is accessed; the arguments are the array, the index and the count
   tree_node,  ///< the argument, a node of a `std::map` or its kin, has to hold an element
+  list_node,  ///< likewise for a `std::list`
   bit_scan,   ///< the next instruction is undefined if the argument is true
 };
 

@@ -49,6 +49,7 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
       name_results(function);
       mark_block_types(function, sites);
       mark_member_indices(function, sites);
+      mark_member_copies(function, sites);
       lift_assembly(function);
       repair_trusted_library(function);
       note_simd_loops(function);

@@ -416,6 +416,8 @@ Word __heddle_follows_text(TextUse use, const void* callee, const void* subject,
 void __heddle_index(Site site, const void* array, Word index, Shadow index_shadow, Word count);
 /// An iterator of a `std::map` or its kin is dereferenced.
 void __heddle_tree_node(Site site, const void* node);
+/// Likewise for a `std::list`.
+void __heddle_list_node(Site site, const void* node);
 /// The program asks for the first or last bit that is set, which is undefined if `is_zero`.
 void __heddle_bit_scan(Site site, Word is_zero, Shadow is_zero_shadow);
 /// Before a call that has to replace its caller's frame, and under heddle does not.

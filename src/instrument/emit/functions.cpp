@@ -230,10 +230,10 @@ class FunctionInstrumenter {
       check_alignment(out, site(), argument(0));
     } else if (is_marker(&marker, Marker::index)) {
       check_index(out, site(), argument(0).value, argument(1), argument(2).value);
-    } else if (is_marker(&marker, Marker::tree_node)) {
+    } else if (is_marker(&marker, Marker::tree_node) || is_marker(&marker, Marker::list_node)) {
       // A pointer that has a shadow may be stale.
       const Shadowed node = argument(0);
-      out.call(HEDDLE_HOOK(tree_node),
+      out.call(is_marker(&marker, Marker::tree_node) ? HEDDLE_HOOK(tree_node) : HEDDLE_HOOK(list_node),
                {site(), out.CreateSelect(out.any(node.shadow), out.null(), node.value)});
     } else {
       HEDDLE_CHECK(is_marker(&marker, Marker::bit_scan));

@@ -19,23 +19,6 @@ bool may_be_last(StructType& record, unsigned member, const DataLayout& layout) 
          (record.isPacked() || layout.getTypeAllocSize(&record) % least_raised_alignment == 0);
 }
 
-/// Whether `pointer` names a member of that type, and other members follow it.
-bool is_inner_member(Value* pointer, Type* type, const DataLayout& layout) {
-  StructType* record = nullptr;
-  unsigned member = 0;
-  if (auto* part = dyn_cast<GEPOperator>(pointer); part != nullptr && part->getNumIndices() == 2) {
-    record = dyn_cast<StructType>(part->getSourceElementType());
-    if (record != nullptr) member = cast<ConstantInt>(part->getOperand(2))->getZExtValue();
-  } else if (auto* global = dyn_cast<GlobalVariable>(pointer)) {
-    // The address of a global's first member is folded to the global.
-    record = dyn_cast<StructType>(global->getValueType());
-  }
-  // A literal type follows an initialiser and not the source.
-  if (record == nullptr || record->isLiteral() || member >= record->getNumElements()) return false;
-  return record->getElementType(member) == type && !record->getName().starts_with("union.") &&
-         !may_be_last(*record, member, layout);
-}
-
 bool stays_in_element(const GetElementPtrInst& part) {
   const auto* step = part.hasIndices() ? dyn_cast<ConstantInt>(part.getOperand(1)) : nullptr;
   return step != nullptr && step->isZero();
@@ -56,6 +39,22 @@ bool is_accessed(const Value& element) {
 }
 
 }  // namespace
+
+bool is_inner_member(Value* pointer, Type* type, const DataLayout& layout) {
+  StructType* record = nullptr;
+  unsigned member = 0;
+  if (auto* part = dyn_cast<GEPOperator>(pointer); part != nullptr && part->getNumIndices() == 2) {
+    record = dyn_cast<StructType>(part->getSourceElementType());
+    if (record != nullptr) member = cast<ConstantInt>(part->getOperand(2))->getZExtValue();
+  } else if (auto* global = dyn_cast<GlobalVariable>(pointer)) {
+    // The address of a global's first member is folded to the global.
+    record = dyn_cast<StructType>(global->getValueType());
+  }
+  // A literal type follows an initialiser and not the source.
+  if (record == nullptr || record->isLiteral() || member >= record->getNumElements()) return false;
+  return record->getElementType(member) == type && !record->getName().starts_with("union.") &&
+         !may_be_last(*record, member, layout);
+}
 
 void mark_member_indices(Function& function, SiteTable& sites) {
   for (GetElementPtrInst* element : all<GetElementPtrInst>(function)) {

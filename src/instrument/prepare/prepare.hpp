@@ -27,6 +27,13 @@ void mark_compound_literals(Function& function);
 /// Puts a `Marker::index` before each access to an array that other members follow. Call it while the code is
 /// as clang made it.
 void mark_member_indices(Function& function, SiteTable& sites);
+/// Whether `pointer` names a member of that type, and other members follow it.
+bool is_inner_member(Value* pointer, Type* type, const DataLayout& layout);
+
+// member_copies.cpp
+
+/// Does the same for the last element that `memcpy`, `strcpy` or the like uses.
+void mark_member_copies(Function& function, SiteTable& sites);
 
 // coroutine_locals.cpp
 

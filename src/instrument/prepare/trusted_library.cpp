@@ -53,19 +53,22 @@ void fence_count_of_waiters(Function& function) {
   }
 }
 
-/// The end of a tree lies inside the container, so its "element" is in bounds. `_GLIBCXX_ASSERTIONS` does not
-/// check iterators.
+/// The end of a tree or a list lies inside the container, so its "element" is in bounds.
+/// `_GLIBCXX_ASSERTIONS` does not check iterators.
 ///
 ///   return node->_M_valptr();   =>   heddle.node(node); return node->_M_valptr();
-void check_tree_iterator(Function& function) {
+void check_iterator(Function& function) {
   const StringRef name = function.getName();
-  if (!name.starts_with("_ZNKSt17_Rb_tree_iteratorI") &&
-      !name.starts_with("_ZNKSt23_Rb_tree_const_iteratorI"))
-    return;
+  const bool is_of_tree =
+      name.starts_with("_ZNKSt17_Rb_tree_iteratorI") || name.starts_with("_ZNKSt23_Rb_tree_const_iteratorI");
+  const bool is_of_list =
+      name.starts_with("_ZNKSt14_List_iteratorI") || name.starts_with("_ZNKSt20_List_const_iteratorI");
+  if (!is_of_tree && !is_of_list) return;
   for (CallBase* call : all<CallBase>(function)) {
     if (!call->getCalledOperand()->getName().ends_with("9_M_valptrEv")) continue;
     Builder builder(call);
-    insert_marker(builder, Marker::tree_node, builder.getVoidTy(), call->getArgOperand(0));
+    insert_marker(builder, is_of_tree ? Marker::tree_node : Marker::list_node, builder.getVoidTy(),
+                  call->getArgOperand(0));
   }
 }
 
@@ -85,7 +88,7 @@ void repair_trusted_library(Function& function) {
   make_unlock_release(function);
   drop_load_of_both_counts(function);
   fence_count_of_waiters(function);
-  check_tree_iterator(function);
+  check_iterator(function);
   if (is_model(*function.getParent())) expand_assumed_fences(function);
 }
 

@@ -113,6 +113,20 @@ bool is_standard_output(const Parameter& parameter, Word argument) {
   }
 }
 
+Range extent_of_stream(const Parameter& parameter, Word argument) {
+  const bool is_stream =
+      parameter.role == Role::stream || (parameter.role == Role::buffer_owner && parameter.size != 0);
+  const Object* holder = object_meant_by(argument);
+  if (holder == nullptr || (!is_stream && parameter.role != Role::stream_base)) return {};
+  // The virtual base comes last.
+  const Word base = is_stream ? base_of_stream(argument) : argument;
+  const Word start = argument + word_at(word_at(argument) - top_offset_in_table);
+  const Range extent = {start, base + stream_base_size - start};
+  const Word buffer = word_at(base + stream_buffer_offset);
+  const bool has_buffer_beside = layout::holds(holder->range(), buffer) && !layout::holds(extent, buffer);
+  return holder->contains(extent) && !has_buffer_beside ? extent : Range{};
+}
+
 Word CallAccesses::fix(const abi::Argument& argument) {
   const auto value = static_cast<NodeId>(argument.shadow);
   if (argument.shadow != 0 && is_symbolic(value))

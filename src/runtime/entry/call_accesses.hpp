@@ -52,6 +52,10 @@ class CallAccesses {
   CallAccess items_[capacity];
 };
 
+/// All of the stream that the argument is a part of, with its `streambuf` if that is its own. Empty for any
+/// other argument, and if the `streambuf` is another member of the same object.
+Range extent_of_stream(const Parameter& parameter, Word argument);
+
 /// Whether the argument is standard output or standard error, as a file, a descriptor or a stream.
 bool is_standard_output(const Parameter& parameter, Word argument);
 

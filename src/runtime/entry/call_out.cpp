@@ -32,6 +32,11 @@ bool is_symbolic_argument(const abi::Argument& argument) {
   return argument.shadow != 0 && is_symbolic(static_cast<NodeId>(argument.shadow));
 }
 
+/// Only such a value has a shadow that is no expression of inputs.
+bool is_uninitialised_argument(const abi::Argument& argument) {
+  return checks_uninitialised_reads() && argument.shadow != 0 && !is_symbolic_argument(argument);
+}
+
 void refresh(Arguments arguments) {
   for (abi::Argument& argument : arguments)
     if (is_symbolic_argument(argument)) argument.value = word_of(static_cast<NodeId>(argument.shadow));
@@ -231,13 +236,39 @@ class Call {
 
   void follow_to_library_objects() {
     if (!any_shadows()) return;
+    const bool has_marked = checks_uninitialised_reads() && mark_only_stream_defined();
     Reachable walk;
-    for (Word i = 0; i < arguments_.size(); i++) {
-      const bool is_list = i > 0 && parameter(i - 1).role == Role::print_format_with_list;
-      if (is_list || (parameter(i).holds_pointers && !is_standard_output(parameter(i), arguments_[i].value)))
-        add_root(walk, arguments_[i].value);
+    for (Word i = 0; i < arguments_.size(); i++)
+      if (leads_to_library_objects(i)) add_root(walk, arguments_[i].value);
+    while (const Object* object = walk.next()) {
+      look_for_inputs(*object);
+      if (!has_marked) mark_defined(object->range());
     }
-    while (const Object* object = walk.next()) look_for_inputs(*object);
+  }
+
+  [[nodiscard]] bool leads_to_library_objects(Word position) const {
+    if (position > 0 && parameter(position - 1).role == Role::print_format_with_list) return true;
+    return parameter(position).holds_pointers &&
+           !is_standard_output(parameter(position), arguments_[position].value);
+  }
+
+  /// A call on a stream does not initialise the other members of the object that holds the stream. Returns
+  /// false if the call has other such arguments, or the stream's extent is not known.
+  [[nodiscard]] bool mark_only_stream_defined() const {
+    Range stream = {};
+    for (Word i = 0; i < arguments_.size(); i++) {
+      if (!leads_to_library_objects(i)) continue;
+      if (stream.size != 0) return false;
+      stream = extent_of_stream(parameter(i), arguments_[i].value);
+      if (stream.size == 0) return false;
+    }
+    if (stream.size == 0) return false;
+    mark_defined(stream);
+    Reachable walk;
+    walk.exclude(stream.address);
+    walk.add_pointers_in(stream);
+    while (const Object* object = walk.next()) mark_defined(object->range());
+    return true;
   }
 
   void follow_to_anything() {
@@ -256,6 +287,7 @@ class Call {
     }
     while (const Object* object = walk.next()) {
       look_for_inputs(*object);
+      mark_defined(object->range());
       if (object->origin != Origin::constant) access_unseen(object->range());
     }
     // What the row does with inputs holds only for the bytes that it lists.
@@ -281,11 +313,9 @@ class Call {
     if (!walk.add_pointer(pointer)) has_input_ |= has_symbolic_byte({pointer, unknown_extent});
   }
 
-  /// Also takes it that the callee initialises the object.
   void look_for_inputs(const Object& object) {
     if (!any_shadows()) return;
     has_input_ |= has_symbolic_byte(object.range());
-    mark_defined(object.range());
     if (object.origin != Origin::local || object.size != sizeof(VariadicList)) return;
     const auto& list = *pointer_to<const VariadicList>(object.address);
     for (const Word area : {list.on_stack, list.saved_registers})
@@ -308,6 +338,8 @@ class Call {
     if (takes_input && only_prints_ && behaviour_.state == LibraryState::files && result_is_used(site_))
       add_gap(site_, GapKind::result_depends_on_input, {callee_.name});
     if (inputs != InputUse::unknown) return;
+    if (std::ranges::any_of(arguments_, is_uninitialised_argument) && result_is_used(site_))
+      add_gap(site_, GapKind::not_followed, {"an uninitialised value through a library's function"});
     if (behaviour_.reads_standard_input ||
         std::ranges::any_of(arguments_, is_standard_input, &abi::Argument::value))
       note_unfollowed_read(STDIN_FILENO);

@@ -21,7 +21,15 @@ struct TreeNode {
   const TreeNode* right;
 };
 
-const Object* holder_of(const TreeNode* node) {
+/// `std::_List_node_header`. A node that holds an element has that in the place of the size.
+struct ListNode {
+  const ListNode* next;
+  const ListNode* previous;
+  Word size;
+};
+
+template <class Node>
+const Object* holder_of(const Node* node) {
   const Range bytes = {address_of(node), sizeof *node};
   const Object* object = object_before(bytes.address);
   return object != nullptr && object->life == Life::alive && object->contains(bytes) ? object : nullptr;
@@ -34,6 +42,26 @@ bool is_header(const TreeNode& node) {
   if (node.parent == nullptr) return node.left == &node;
   return holder_of(node.parent) != nullptr && node.parent->parent == &node &&
          node.parent->colour == TreeNode::Colour::black;
+}
+
+bool starts_heap_block(const ListNode* node) {
+  const Object* holder = holder_of(node);
+  return holder != nullptr && holder->on_heap() && holder->address == address_of(node);
+}
+
+/// An element has a heap block of its own, unless it is from a pool. So only the header can lack one while
+/// all the others have one, but for a ring of two, in which the size tells.
+bool is_header(const ListNode& node) {
+  if (node.next == &node) return true;
+  if (starts_heap_block(&node)) return false;
+  // The links may be half changed, and not lead back here.
+  constexpr Word longest_walk = Word{1} << 20;
+  Word others = 0;
+  for (const ListNode* other = node.next; other != &node; other = other->next) {
+    if (others == longest_walk || !starts_heap_block(other)) return false;
+    others++;
+  }
+  return others == node.size && (others > 1 || node.next->size != 1);
 }
 
 /// The memory beyond is sound, so a run that ignores the finding can go on.
@@ -61,6 +89,12 @@ void abi::__heddle_tree_node(Site site, const void* node) {
   const auto* tree_node = static_cast<const TreeNode*>(node);
   if (!checks_bounds() || holder_of(tree_node) == nullptr || !is_header(*tree_node)) return;
   stop_with_object(report(FindingKind::out_of_bounds, site, "the end of a map or set is dereferenced"), node);
+}
+
+void abi::__heddle_list_node(Site site, const void* node) {
+  const auto* list_node = static_cast<const ListNode*>(node);
+  if (!checks_bounds() || holder_of(list_node) == nullptr || !is_header(*list_node)) return;
+  stop_with_object(report(FindingKind::out_of_bounds, site, "the end of a list is dereferenced"), node);
 }
 
 void abi::__heddle_bit_scan(Site site, Word is_zero, Shadow is_zero_shadow) {

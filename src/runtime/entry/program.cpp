@@ -20,6 +20,7 @@
 #include "runtime/symbolic/decisions.hpp"
 #include "runtime/sync/keys.hpp"
 #include "runtime/sync/lifetime.hpp"
+#include "runtime/sync/setup.hpp"
 
 using Main = int (*)(int, char**, char**);
 using Action = void (*)();
@@ -67,6 +68,7 @@ void run_destructors_of(const LoadedFile& file) {
 void end_program(int status, void* /*unused*/) {
   check_files_before_flush();
   if (is_child_process() || explaining() || recorded().wrote_files) std::fflush(nullptr);
+  find_deleted_held_locks();
   if (looks_for(FindingKind::leak)) find_leaks(part<ProgramExit>().main_has_returned);
   exit_at_once(status);
 }

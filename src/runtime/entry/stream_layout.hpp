@@ -18,6 +18,8 @@ inline constexpr Word put_next_offset = 40;
 inline constexpr Word put_end_offset = 48;
 /// Where a virtual table holds the offset of the virtual base.
 inline constexpr Word base_offset_in_table = 24;
+/// And that of the whole object.
+inline constexpr Word top_offset_in_table = 16;
 
 /// Where a `stdio_sync_filebuf` and a `filebuf` keep their `FILE*`.
 inline constexpr Word file_of_stdio_buffer = 64;

@@ -191,5 +191,8 @@ heddle::abi::Word heddle::abi::__heddle_follows_text(TextUse use, const void* ca
     }
     return false;
   };
-  return running() && recorded().inputs.size != 0 && !is_instrumented(callee) && follows() ? 1 : 0;
+  // The library's `sscanf` would not say which results it has left uninitialised.
+  const bool is_needed = running() && (recorded().inputs.size != 0 ||
+                                       (use == TextUse::scans_string && checks_uninitialised_reads()));
+  return is_needed && !is_instrumented(callee) && follows() ? 1 : 0;
 }

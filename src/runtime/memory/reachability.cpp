@@ -35,6 +35,11 @@ void Reachable::add_pointers_in(Range range) {
   }
 }
 
+void Reachable::exclude(Word address) {
+  add_pointer(address);
+  visited_ = reached_.size();
+}
+
 const Object* Reachable::next() {
   if (visited_ == reached_.size()) return nullptr;
   const Object* object = reached_[visited_];

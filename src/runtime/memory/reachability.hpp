@@ -26,6 +26,8 @@ class Reachable {
   /// Returns whether the pointer leads to an object that heddle knows.
   bool add_pointer(Word pointer);
   void add_pointers_in(Range range);
+  /// The walk leaves out the object at this address. Call it before adding any pointer.
+  void exclude(Word address);
 
   /// The next object reached, whose own pointers have now been followed. Null when there is none.
   const Object* next();

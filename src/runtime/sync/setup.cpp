@@ -3,6 +3,8 @@
 #include "runtime/access/plain.hpp"
 #include "runtime/base/failures.hpp"
 #include "runtime/base/interpose.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/memory/explanations.hpp"
 #include "runtime/memory/shadows.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/sync/leaving.hpp"
@@ -27,6 +29,15 @@ bool waits_for(const Thread& thread, const SyncObject& object) {
 
 bool holds(const Thread& thread, const SyncObject& lock) {
   return lock.owner == thread.id || read_holds(lock, thread) > 0;
+}
+
+bool is_held(const SyncObject& lock) {
+  return lock.owner != ThreadId::none || (lock.is_shareable && lock.state != 0);
+}
+
+bool is_from_new(const Object& block) {
+  return block.origin == Origin::heap &&
+         (block.allocator == Allocator::scalar_new || block.allocator == Allocator::array_new);
 }
 
 /// Whether a copy of its bytes would behave differently. Those of a semaphore hold its first count.
@@ -56,6 +67,21 @@ SyncObject& initialise(Range bytes, const char* noun) {
   return object;
 }
 
+void find_deleted_held_locks() {
+  for (const SyncObject* lock : part<SyncObjects>().all) {
+    if (!is_held(*lock)) continue;
+    const Object* block = object_meant_by(lock->address);
+    if (block == nullptr || block->life == Life::alive || !is_from_new(*block)) continue;
+    Failure& failure = report(FindingKind::sync_misuse, nullptr, "a mutex is deleted while it is locked");
+    failure.site = block->ended_at;
+    failure.thread = block->ended_by;
+    failure.stack = explaining() ? add_stack(history_of(*block).release)
+                                 : add_stack(site_switch(block->ended_at), nullptr);
+    blame_object(failure, *block, {lock->address, 1});
+    return;
+  }
+}
+
 void check_unusual_start(Range bytes) {
   const Object* object = object_meant_by(bytes.address);
   // libc may have used these itself, before the first run.
@@ -78,7 +104,7 @@ void destroy(Range bytes, const char* noun) {
   perform(calling_site(), effect_on(object, EventKind::write, Mode::destroy));
   write_first_byte(object);
   check_not_destroyed(object);
-  if (object.owner != ThreadId::none || (object.is_shareable && object.state != 0))
+  if (is_held(object))
     fail(FindingKind::sync_misuse, calling_site(), "this %s is destroyed while it is locked", noun);
   check_nobody_waits(object, noun, "destroyed");
   await_leavers(object);
