@@ -60,6 +60,31 @@ CheckState add_up(const MergeOptions& options) {
   return total;
 }
 
+/// The `OMP_` variables that a shard's witnesses and tests record. A shard's state does not have them.
+std::optional<std::vector<std::string>> environment_of(const fs::path& shard) {
+  for (const char* subfolder : {"witnesses", "tests"}) {
+    std::error_code ignored;
+    for (const fs::directory_entry& file : fs::directory_iterator(shard / subfolder, ignored)) {
+      if (file.path().extension() != ".json" || !file.is_regular_file(ignored)) continue;
+      try {
+        return findings::read_witness(file.path()).environment;
+      } catch (const UserError&) {
+        // The user may keep other files there.
+        continue;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+/// Does nothing unless the shards agree.
+void take_environment(const MergeOptions& options, Results& results) {
+  std::set<std::vector<std::string>> environments;
+  for (const std::string& folder : options.folders)
+    if (auto environment = environment_of(folder)) environments.insert(std::move(*environment));
+  if (environments.size() == 1) results.set_environment(*environments.begin());
+}
+
 }  // namespace
 
 report::Report merge(const MergeOptions& options) {
@@ -69,6 +94,7 @@ report::Report merge(const MergeOptions& options) {
 
   Results results(options.output.folder);
   results.copy_program(options.folders.front(), total.origin);
+  take_environment(options, results);
   results.start(total, false);
   std::vector<std::string> tests;
   for (workers::SearchState& search : total.searches) {

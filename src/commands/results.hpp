@@ -23,6 +23,8 @@ class Results {
   void keep_program(const std::filesystem::path& executable);
   /// Takes the program that another output folder keeps, if it does.
   void copy_program(const std::filesystem::path& folder, const findings::Origin& origin);
+  /// For a merge, whose runs were made elsewhere, with these `OMP_` variables.
+  void set_environment(std::vector<std::string> variables) { environment_ = std::move(variables); }
   /// Removes the results of earlier checks, but for the state and the witnesses of one that is `resumed`.
   void start(const workers::CheckState& state, bool resumed);
 
@@ -47,7 +49,7 @@ class Results {
   findings::Origin origin_;
   /// The executable's name; empty if the folder has none.
   std::string executable_;
-  /// None for a merge, whose runs were made elsewhere.
+  /// None if the variables of the runs are not known.
   std::optional<std::vector<std::string>> environment_;
   /// The files that `start` must not remove.
   std::set<std::string> kept_;

@@ -44,3 +44,11 @@ class OpenMp(InFolder):
         self.run_command(HEDDLE, "check", "-fopenmp", "main.c", status=1, env={**os.environ, "OMP_NUM_THREADS": "3"})
         witness = self.out / self.report()["findings"][0]["witness"]
         self.run_command(HEDDLE, "replay", witness, status=1, env={**os.environ, "OMP_DYNAMIC": "true"})
+
+    def test_a_merged_witness_has_the_variables_of_its_shard(self) -> None:
+        self.write("main.c", '#include <assert.h>\n#include <omp.h>\n'
+                             'int main(void) { assert(omp_get_max_threads() != 3); }')
+        self.run_command(HEDDLE, "check", "-fopenmp", "main.c", "--shard", "1/1", "--out", "shard", status=1,
+                         env={**os.environ, "OMP_NUM_THREADS": "3"})
+        self.run_command(HEDDLE, "merge", "shard", status=1)
+        self.run_command(HEDDLE, "replay", self.out / self.report()["findings"][0]["witness"], status=1)
