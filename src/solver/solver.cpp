@@ -53,8 +53,10 @@ class Solver::Chain {
     return core_;
   }
 
+  [[nodiscard]] SolverWork work() const { return {queries_, links_.back().answers, timeouts_}; }
+
   [[nodiscard]] SolverStatistics statistics() const {
-    SolverStatistics statistics{queries_, links_.back().answers, timeouts_, {}};
+    SolverStatistics statistics{work(), {}};
     statistics.figures = {{"solver_queries", queries_},
                           {"solver_timeouts", timeouts_},
                           {"solver_rewrites", query_.pool().rewrites()},
@@ -158,6 +160,7 @@ Answer Solver::solve(std::span<const ExprId> path, std::span<const ExprId> goals
 
 std::span<const ExprId> Solver::unsat_core() { return chain_->unsat_core(); }
 bool Solver::is_stopped() const { return chain_->is_stopped(); }
+SolverWork Solver::work() const { return chain_->work(); }
 SolverStatistics Solver::statistics() const { return chain_->statistics(); }
 std::size_t Solver::bytes_used() const { return pool_.bytes_used() + chain_->bytes_used(); }
 void Solver::shed_caches() { chain_->renew_stages(); }

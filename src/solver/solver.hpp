@@ -27,10 +27,13 @@ struct SolverOptions {
   std::function<bool()> should_stop;
 };
 
-struct SolverStatistics {
+struct SolverWork {
   std::uint64_t queries = 0;
   std::uint64_t smt_calls = 0;
   std::uint64_t timeouts = 0;
+};
+
+struct SolverStatistics : SolverWork {
   /// All figures by their names in the report: `solver_queries`, `smt_calls`, and what each stage answered
   /// or saved, as `solver_...`. Each is a count, so those of several solvers add up.
   std::map<std::string, std::uint64_t> figures;
@@ -72,6 +75,8 @@ class Solver {
   /// What `SolverOptions::should_stop` says, for a client that puts many queries between two runs.
   [[nodiscard]] bool is_stopped() const;
 
+  /// Cheap enough to ask for after each run.
+  [[nodiscard]] SolverWork work() const;
   [[nodiscard]] SolverStatistics statistics() const;
   /// The memory of the pool and the caches.
   [[nodiscard]] std::size_t bytes_used() const;

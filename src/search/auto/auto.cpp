@@ -15,7 +15,6 @@ namespace heddle::search {
 namespace {
 
 using solver::Solver;
-using solver::SolverStatistics;
 
 constexpr Effort effort_per_run = 30;
 constexpr Effort effort_per_unrecorded_step = 0.25;
@@ -46,7 +45,7 @@ constexpr double bonus_kept = 0.9;
 constexpr double sample_weight = 4;
 
 Effort effort_of(const Solver& solver) {
-  const SolverStatistics work = solver.statistics();
+  const solver::SolverWork work = solver.work();
   return effort_per_query * work.queries + effort_per_smt_call * work.smt_calls +
          effort_per_timeout * work.timeouts;
 }
