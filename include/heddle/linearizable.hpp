@@ -89,6 +89,7 @@ class Linearizable {
     const std::unique_ptr<Subject> subject = make_subject_();
     if (subject == nullptr) detail::wrong_use("the function that makes the subject returned null");
     detail::History<Subject, Reference> history(draw_scenario(size), depends_on_thread_);
+    if (!depends_on_thread_) __heddle_orders_in_one_thread();
     history.run(*subject);
     if (history.has_sequential_order([this] { return make_reference(); })) return;
     if (!has_model && history.has_one_caller())
@@ -96,7 +97,7 @@ class Linearizable {
           "a new subject gives other results for the same calls from one thread. Keep its state out of "
           "static "
           "variables, return values and not addresses, or name a model");
-    __heddle_not_linearizable(history.size());
+    __heddle_not_linearizable(history.size(), !depends_on_thread_);
   }
 
  private:

@@ -292,6 +292,10 @@ std::string pattern_for(const Assumption& assumption) {
     case input_is_of_known_class:
       return "an input that points to {subject} is of one of the program's own classes";
     case input_objects_are_apart: return "the C++ objects that are built as inputs share no memory";
+    case calls_ignore_their_thread: return "no operation's result depends on which thread calls it";
+    case result_parameter_is_unread:
+      return "an operation does not read an object that it gets by T& or T*, which is a default-constructed "
+             "one";
     case files_unchanged: return "the files that the program reads stay as they are";
     case processor_count: return "the machine has {number} processors";
     case one_random_sequence: return "one sequence of random numbers";

@@ -24,12 +24,16 @@ void __heddle_call_returns(unsigned call);
 /// Meanwhile a `heddle_assume` must not rule out the run.
 void __heddle_trying_orders(int is_trying);
 
+// Each of these is an assumption of `verified`.
+void __heddle_orders_in_one_thread();
+void __heddle_argument_not_drawn();
+
 // These add to the text of a call, or to that of its result once it has returned.
 void __heddle_spell_text(unsigned call, const char* text);
 /// `shown` comes from `__heddle_show`.
 void __heddle_spell_value(unsigned call, unsigned shown);
 
-[[noreturn]] void __heddle_not_linearizable(unsigned calls);
+[[noreturn]] void __heddle_not_linearizable(unsigned calls, int in_one_thread);
 [[noreturn]] void __heddle_wrong_use(const char* subject, const char* message);
 }
 
@@ -42,13 +46,14 @@ inline unsigned __heddle_call_drawn(unsigned, unsigned) { return 0; }
 inline void __heddle_call_begins(unsigned) {}
 inline void __heddle_call_returns(unsigned) {}
 inline void __heddle_trying_orders(int) {}
+inline void __heddle_orders_in_one_thread() {}
 inline void __heddle_spell_text(unsigned, const char*) {}
 
 [[noreturn]] inline void __heddle_wrong_use(const char* subject, const char* message) {
   std::fprintf(stderr, "%s: %s\n", subject, message);
   std::abort();
 }
-[[noreturn]] inline void __heddle_not_linearizable(unsigned) {
+[[noreturn]] inline void __heddle_not_linearizable(unsigned, int) {
   __heddle_wrong_use("heddle::Linearizable", "not linearizable");
 }
 

@@ -6,6 +6,7 @@
 
 #include <heddle.h>
 
+#include <heddle/linearizable/hooks.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -84,7 +85,11 @@ struct Parameter {
     // Plain data behind a reference may be read too, as by `compare_exchange`.
     constexpr bool is_record = std::is_aggregate_v<Value> && std::is_trivially_copyable_v<Value>;
     constexpr bool is_input = !is_result || std::is_arithmetic_v<Value> || std::is_enum_v<Value> || is_record;
-    if constexpr (is_input) heddle_input(argument);
+    if constexpr (is_input) {
+      heddle_input(argument);
+    } else {
+      __heddle_argument_not_drawn();
+    }
 #endif
     return argument;
   }

@@ -76,6 +76,14 @@ HEDDLE_EXPORT void __heddle_trying_orders(int is_trying) {
   if (running()) part<TestRun>().is_trying_orders = is_trying != 0;
 }
 
+HEDDLE_EXPORT void __heddle_orders_in_one_thread() {
+  if (running()) add_assumption(AssumptionKind::calls_ignore_their_thread);
+}
+
+HEDDLE_EXPORT void __heddle_argument_not_drawn() {
+  if (running()) add_assumption(AssumptionKind::result_parameter_is_unread);
+}
+
 HEDDLE_EXPORT void __heddle_spell_text(unsigned call, const char* text) { append(call, text); }
 
 HEDDLE_EXPORT void __heddle_spell_value(unsigned call, unsigned shown) {
@@ -90,11 +98,12 @@ HEDDLE_EXPORT void __heddle_wrong_use(const char* subject, const char* message) 
   std::abort();
 }
 
-HEDDLE_EXPORT void __heddle_not_linearizable(unsigned calls) {
+HEDDLE_EXPORT void __heddle_not_linearizable(unsigned calls, int in_one_thread) {
   if (!running()) __heddle_wrong_use("heddle::Linearizable", "not linearizable");
   if (calls == 1) fail(FindingKind::not_linearizable, calling_site(), "the model gives another result");
   fail(FindingKind::not_linearizable, calling_site(),
-       "no order of these %u calls, one at a time, gives their results", calls);
+       "no order of these %u calls, one at a time%s, gives their results", calls,
+       in_one_thread != 0 ? " in one thread" : "");
 }
 
 }  // namespace heddle::rt::inline entry

@@ -1,9 +1,10 @@
 // What counts as an argument and as a result, and in which thread an order is tried.
-// CASE: -std=c++17 -DTEST=nested_owners => verified
+// CASE: -std=c++17 -DTEST=nested_owners => verified assuming:which
 // CASE: -std=c++17 -DTEST=reentrant_lock => verified
 // CASE: -std=c++17 -DTEST=lock_that_two_get => bug:not-linearizable
 // CASE: -std=c++17 -DTEST=failed_exchange_reloads => bug:not-linearizable
 // CASE: -std=c++17 -DTEST=record_by_reference => bug:not-linearizable
+// CASE: -std=c++17 -DTEST=object_by_reference => verified assuming:default-constructed
 // CASE: -std=c++17 -DTEST=assumption_on_state => inconclusive reason:heddle_assume
 #include <atomic>
 #include <heddle/linearizable.hpp>
@@ -83,6 +84,13 @@ template <class Balance = std::atomic<unsigned>>
 void record_by_reference() {
   heddle::Linearizable<Balance> test;
   test.operation("deposit", [](Balance& balance, Order& order) { return balance = balance + order.amount; });
+  test.check({2, 1});
+}
+
+template <class Text = std::string>
+void object_by_reference() {
+  heddle::Linearizable<const Text> test;
+  test.operation("copy", [](const Text& text, Text& out) { out = text; });
   test.check({2, 1});
 }
 

@@ -14,7 +14,7 @@ public final class Hooks {
         throw new IllegalArgumentException("heddle.Linearizable: " + advice);
     }
 
-    static void notLinearizable(int calls) {
+    static void notLinearizable(int calls, boolean inOneThread) {
         throw new AssertionError("not linearizable");
     }
 
@@ -37,6 +37,9 @@ public final class Hooks {
     }
 
     static void scenarioBegins() {}
+
+    /** That is an assumption of {@code verified}. */
+    static void ordersInOneThread() {}
 
     /** Returns the number by which the methods below know the call. */
     static int callDrawn(int lengthInput, int firstInput) {

@@ -33,6 +33,9 @@ public final class Scenario {
         // Made first, the subject has the same name in each scenario.
         Object subject = subjects.get();
         History history = new History(new Scenario(operations, size).draw());
+        if (!dependsOnThread) {
+            Hooks.ordersInOneThread();
+        }
         history.run(subject);
         Supplier<Reference> references = () -> {
             Object reference = models != null ? models.get() : subjects.get();
@@ -45,7 +48,7 @@ public final class Scenario {
         Hooks.require(models != null || !history.hasOneCaller(),
                 "a new subject gives other results for the same calls from one thread. Keep its state out of static "
                         + "fields, return values that have equals(), call dependsOnThread(), or name a model");
-        Hooks.notLinearizable(history.size());
+        Hooks.notLinearizable(history.size(), !dependsOnThread);
     }
 
     private static void validate(List<OperationSpec> operations, Size size, boolean hasModel) {

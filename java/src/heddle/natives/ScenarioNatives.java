@@ -5,6 +5,7 @@ import heddle.vm.Call;
 import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
 import heddle.vm.Strings;
+import heddle.wire.AssumptionKind;
 import heddle.wire.FindingKind;
 import heddle.wire.Gap;
 import heddle.wire.GapKind;
@@ -25,6 +26,7 @@ final class ScenarioNatives {
             case "areOneObject" -> call -> call.give(call.ref(0) == call.ref(1));
             case "inputsDrawn" -> call -> call.give(call.run.trace.inputCount());
             case "scenarioBegins" -> call -> call.run.trace.calls.clear();
+            case "ordersInOneThread" -> call -> call.run.trace.addAssumption(AssumptionKind.CALLS_IGNORE_THEIR_THREAD);
             case "callDrawn" -> ScenarioNatives::addCall;
             case "callBegins" -> onCall((call, record) -> {
                 record.thread = call.run.current.id;
@@ -43,8 +45,9 @@ final class ScenarioNatives {
 
     private static void fail(Call call) {
         int calls = call.rawInt(0);
+        String where = call.rawInt(1) != 0 ? " in one thread" : "";
         call.run.fail(FindingKind.NOT_LINEARIZABLE, calls == 1 ? "the model gives another result"
-                : "no order of these " + calls + " calls, one at a time, gives their results");
+                : "no order of these " + calls + " calls, one at a time" + where + ", gives their results");
     }
 
     private static void addCall(Call call) {
