@@ -343,7 +343,7 @@ void Sample::flip_decisions(const Trace& trace) {
   const std::size_t decisions = trace.events.size() - std::ranges::count_if(trace.events, &Event::is_step);
   if (decisions == 0) return;
   const std::size_t random_pick = can_afford_solver() ? below(decisions) : decisions;
-  const std::uint64_t calls_before = context_.solver.statistics().smt_calls;
+  const std::uint64_t calls_before = context_.solver.work().smt_calls;
   ExpressionPool& pool = context_.solver.pool();
   pool.begin_trace(trace);
   const Model model(trace);
@@ -369,7 +369,7 @@ void Sample::flip_decisions(const Trace& trace) {
     }
     path_.push_back(condition);
   }
-  smt_calls_ += context_.solver.statistics().smt_calls - calls_before;
+  smt_calls_ += context_.solver.work().smt_calls - calls_before;
 }
 
 /// Each part has all that has been learnt, some of the candidates, and random numbers of its own.
