@@ -15,6 +15,8 @@ from measuring import HEDDLE, WORKLOADS, Command, instrument, measure, peak_mega
 
 TRIES = 3
 PATIENCE_SECONDS = 120
+# Only the fastest peer counts, so one that takes so many times as long as another is stopped.
+MAX_LAG = 3
 # A command that takes longer is timed once.
 BRIEF_SECONDS = 15
 # More than any workload reads.
@@ -83,6 +85,7 @@ class Task:
     scratch: Path
     # As heddle counted them.
     executions: int
+    patience: int = PATIENCE_SECONDS
 
     def with_prelude(self, prelude: str) -> Path:
         harness = self.scratch / "harness.c"
@@ -90,7 +93,7 @@ class Task:
         return harness
 
 
-def cpu_seconds(command: Command, patience: float | None = PATIENCE_SECONDS) -> float:
+def cpu_seconds(command: Command, patience: float | None) -> float:
     def once() -> float:
         return measure(command, 1, timeout=patience).cpu
 
@@ -100,35 +103,36 @@ def cpu_seconds(command: Command, patience: float | None = PATIENCE_SECONDS) -> 
 
 def genmc(task: Task) -> float:
     source = task.with_prelude(GENMC_TWINS) if task.workload.has_twins else task.workload.source
-    return cpu_seconds(["genmc", "--rc11", "--disable-estimation", "--", task.workload.define, source])
+    return cpu_seconds(["genmc", "--rc11", "--disable-estimation", "--", task.workload.define, source], task.patience)
 
 
 def nidhugg(task: Task) -> float:
     return cpu_seconds(["nidhuggc", "-O1", task.workload.define, "--", "--sc", "--no-check-mutex-init", "--rf",
-                        task.workload.source])
+                        task.workload.source], task.patience)
 
 
 def klee(task: Task) -> float:
     """The `clang` on PATH must be the one that KLEE was built with."""
     bitcode = task.scratch / "harness.bc"
     compiling = cpu_seconds(["clang", "-O1", "-g", "-emit-llvm", "-c", task.workload.define,
-                             task.with_prelude(KLEE_INPUTS), "-o", bitcode])
-    return compiling + cpu_seconds(["klee", "--search=dfs", "--write-no-tests", bitcode])
+                             task.with_prelude(KLEE_INPUTS), "-o", bitcode], task.patience)
+    return compiling + cpu_seconds(["klee", "--search=dfs", "--write-no-tests", bitcode], task.patience)
 
 
 def symcc(task: Task) -> float:
     """SymCC has no search of its own. It is charged for one run on each path, which is the least that any needs."""
     program, given, found = (task.scratch / name for name in ("symcc-program", "symcc-input", "symcc-output"))
-    seconds = cpu_seconds(["symcc", "-O2", task.workload.define, task.with_prelude(SYMCC_INPUTS), "-o", program])
+    seconds = cpu_seconds(["symcc", "-O2", task.workload.define, task.with_prelude(SYMCC_INPUTS), "-o", program],
+                          task.patience)
     found.mkdir(exist_ok=True)
     os.environ.update(SYMCC_INPUT_FILE=str(given), SYMCC_OUTPUT_DIR=str(found))
     contents = bytes(INPUT_BYTES)
     seen, waiting = {contents}, deque[bytes]()
     for _ in range(task.executions):
         given.write_bytes(contents)
-        seconds += measure([program], 1, timeout=PATIENCE_SECONDS).cpu
-        if seconds > PATIENCE_SECONDS:
-            raise subprocess.TimeoutExpired([program], PATIENCE_SECONDS)
+        seconds += measure([program], 1, timeout=task.patience).cpu
+        if seconds > task.patience:
+            raise subprocess.TimeoutExpired([program], task.patience)
         for file in sorted(found.iterdir()):
             if (new := file.read_bytes()) not in seen:
                 seen.add(new)
@@ -170,9 +174,19 @@ def result_of(peer: Peer, task: Task) -> Result:
         seconds = peer.seconds_for(task)
         return Result(f"{seconds:.2f}", seconds)
     except subprocess.TimeoutExpired:
-        return Result(f"> {PATIENCE_SECONDS}", PATIENCE_SECONDS, is_cut=True)
+        return Result(f"> {task.patience}", task.patience, is_cut=True)
     except subprocess.CalledProcessError:
         return Result("failed")
+
+
+def results_of_peers(task: Task) -> list[Result]:
+    results = []
+    for peer in PEERS:
+        result = result_of(peer, task) if peer.can_check(task.workload) else Result("")
+        if result.seconds is not None:
+            task.patience = min(task.patience, math.ceil(MAX_LAG * result.seconds))
+        results.append(result)
+    return results
 
 
 def heddle_command(scratch: Path, *arguments: str | Path) -> Command:
@@ -188,7 +202,7 @@ def compare(scratch: Path, workload: Workload) -> float | None:
     ours = cpu_seconds(heddle_command(scratch, workload.source, workload.define, "--require-verified"), None)
     stats = json.loads((scratch / "out/report.json").read_text())["stats"]
     task = Task(workload, scratch, stats["exhaustive_executions"])
-    results = [result_of(peer, task) if peer.can_check(workload) else Result("") for peer in PEERS]
+    results = results_of_peers(task)
     seconds, is_cut = min(((each.seconds, each.is_cut) for each in results if each.seconds is not None),
                           default=(None, False))
     ratio = None if seconds is None else seconds / ours
