@@ -323,11 +323,9 @@ std::string pattern_for(const Assumption& assumption) {
     case tests_are_independent:
       return "no test depends on what another leaves behind, since each runs by itself";
     case no_io_uring: return "the kernel offers no io_uring";
-    case listing_is_sorted:
-      // A number marks the listing of a Java class.
-      return assumption.number == 0
-                 ? "a folder lists its entries in the order of their names"
-                 : "reflection lists methods and constructors in the order of their source";
+    case listing_is_sorted: return "a folder lists its entries in the order of their names";
+    case members_in_source_order:
+      return "reflection lists methods and constructors in the order of their source";
     case signal_is_prompt: return "a thread takes at most one more step after a signal is sent to it";
     case handler_interrupts_source:
       return "a signal handler interrupts no library call, and the compiler neither moves nor drops the "

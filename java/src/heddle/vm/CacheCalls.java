@@ -23,8 +23,6 @@ import java.util.Arrays;
  */
 final class CacheCalls {
     private static final long LOGGING = Addresses.ofConstant("calls of logging");
-    /** Makes the assumption's sentence speak of a class, and not of a folder. */
-    private static final int OF_MEMBERS = 1;
 
     private final Run run;
     /** By the thread's index. */
@@ -59,7 +57,7 @@ final class CacheCalls {
     /** The JDK and JUnit sort the members where their order matters. */
     private void noteOrderOfMembers(Method method, JavaClass caller) {
         if (!caller.isJdkCode() && JdkCaches.listsInAnyOrder(method) && !caller.name.startsWith("org/junit/")) {
-            run.trace.addAssumption(AssumptionKind.LISTING_IS_SORTED, OF_MEMBERS);
+            run.trace.addAssumption(AssumptionKind.MEMBERS_IN_SOURCE_ORDER);
         }
     }
 
