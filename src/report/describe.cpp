@@ -156,7 +156,10 @@ std::string message_of(const Trace& trace, const Failure& failure, const std::st
   const std::string_view message = trace[failure.message];
   if (message.empty()) return std::string(name_of(failure.kind));
   if (memory.empty()) return std::string(message);
-  return fmt::format("{}{}{}", message, failure.kind == FindingKind::data_race ? " of " : ": ", memory);
+  if (failure.kind != FindingKind::data_race) return fmt::format("{}: {}", message, memory);
+  // A second clause may list further races.
+  const std::size_t end = std::min(message.find("; these lines"), message.size());
+  return fmt::format("{} of {}{}", message.substr(0, end), memory, message.substr(end));
 }
 
 std::optional<Delay> delay_in(const ProgramMap& program, const HoldUp& hold_up) {

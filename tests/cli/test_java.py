@@ -58,6 +58,21 @@ class Released(InFolder):
 
 
 @needs_java
+class Races(InFolder):
+    def test_further_races_behind_one_line_are_listed(self) -> None:
+        self.write("Digits.java", """public class Digits {
+            public static void main(String[] words) {
+                var digits = new java.util.ArrayList<Integer>();
+                new Thread(() -> digits.add(1)).start();
+                digits.add(2);
+            }
+        }""")
+        report = self.check("Digits.java", "-j", "1", verdict="bug")
+        message = report["findings"][0]["message"]
+        self.assertRegex(message, r" of ArrayList\S*\.modCount; these lines also race on .*ArrayList\.size")
+
+
+@needs_java
 class Files(InFolder):
     def sound_class(self) -> bytes:
         self.run_command("javac", "-d", "classes", self.write("Bank.java", FAILING))

@@ -8,8 +8,6 @@ import heddle.wire.GapKind;
 import heddle.wire.Suppressions;
 import heddle.wire.Trace;
 import java.util.BitSet;
-import java.util.HashSet;
-import java.util.Set;
 
 /**
  * Finds accesses that happens-before does not order, by vector clocks and epochs as in FastTrack (Flanagan and
@@ -72,11 +70,11 @@ final class RaceDetector {
     private final Run run;
     /** Null if there are none. */
     private final Suppressions suppressions;
-    /** Pairs of sites, each in one long. */
-    private final Set<Long> reportedPairs = new HashSet<>();
+    private final ReportedRaces reported;
 
     RaceDetector(Run run) {
         this.run = run;
+        reported = new ReportedRaces(run);
         Suppressions all = run.machine.channel.suppressions;
         suppressions = all.isEmpty() ? null : all;
     }
@@ -190,8 +188,9 @@ final class RaceDetector {
                     Math.min(access.site, past.site), Math.max(access.site, past.site)));
             return;
         }
-        boolean isNew = reportedPairs.add((long) access.site << Integer.SIZE | past.site);
-        if (isNew) {
+        if (reported.has(access.site, past.site)) {
+            reported.addFurther(access.site, past.site, effect);
+        } else {
             report(effect, access, past);
         }
     }
@@ -223,6 +222,7 @@ final class RaceDetector {
         String message = "nothing orders this " + access.describe() + (isInLibrary ? " in " + frame.method : "")
                 + " and another thread's " + past.describe();
         Trace.Failure failure = run.report(FindingKind.DATA_RACE, message, run.current.stack());
+        reported.add(access.site, past.site, effect, failure);
         failure.otherThread = past.thread.id;
         failure.otherSite = past.site;
         failure.object = frame.instruction().fieldSite;
