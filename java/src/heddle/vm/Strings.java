@@ -48,11 +48,20 @@ public final class Strings {
         }
     }
 
-    /** For two objects that {@code ==} finds to differ. The JDK goes on to compare the text of strings. */
+    /**
+     * For two objects that {@code ==} finds to differ. The JDK goes on to compare the text of strings. A library cannot know
+     * what its program has interned, so it has to be right either way, and the run goes on.
+     */
     void requireKnownToDiffer(Run run, Obj left, Obj right) {
-        if (left.type == type && (left.peer == right || right.peer == left) && !run.current.frame.method.owner.isJdk()) {
-            throw NotFollowed.operation("whether String.intern returns the string that it is called on");
+        JavaClass asker = run.current.frame.method.owner;
+        if (left.type != type || left.peer != right && right.peer != left || asker.isJdk()) {
+            return;
         }
+        NotFollowed doubt = NotFollowed.operation("whether String.intern returns the string that it is called on");
+        if (asker.origin == JavaClass.Origin.USER) {
+            throw doubt;
+        }
+        run.addGap(doubt.gap);
     }
 
     public Obj make(Run run, String text) {
