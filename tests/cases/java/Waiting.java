@@ -99,11 +99,28 @@ public class Waiting {
         pool.shutdown();
     }
 
+    static void hasFieldNamedAsTheJdks() throws InterruptedException {
+        class Worker extends Thread {
+            boolean interrupted;
+
+            @Override
+            public void run() {
+                while (!isInterrupted()) LockSupport.park();
+            }
+        }
+        Worker worker = new Worker();
+        worker.start();
+        worker.interrupt();
+        worker.join();
+        assert !worker.interrupted;
+    }
+
     static void sound(byte which) throws InterruptedException {
         switch (which) {
             case 0 -> interruptsEveryWait();
             case 1 -> latchAndPark();
             case 2 -> polls();
+            case 3 -> hasFieldNamedAsTheJdks();
             default -> initialisesOnce();
         }
     }

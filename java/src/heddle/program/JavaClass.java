@@ -63,6 +63,7 @@ public final class JavaClass {
     private Field[] instanceFields;
     JavaClass arrayType;
     private final Map<Method, Method> overriders = new HashMap<>();
+    private final Map<String, Field> knownFields = new HashMap<>();
 
     JavaClass(ClassNode node, int index, Origin origin, JavaClass superclass, List<JavaClass> interfaces,
             JavaClass component, char letter) {
@@ -201,6 +202,17 @@ public final class JavaClass {
             }
         }
         return superclass == null ? null : superclass.findField(fieldName, descriptor);
+    }
+
+    /** A field that heddle knows by its name. One of the JDK's comes first, since a subclass may use the name too. */
+    public Field knownField(String fieldName) {
+        Field field = knownFields.get(fieldName);
+        if (field == null) {
+            field = isJdk() || superclass == null ? null : superclass.knownField(fieldName);
+            field = field != null ? field : findField(fieldName, null);
+            knownFields.put(fieldName, field);
+        }
+        return field;
     }
 
     /** Resolves as JVMS 5.4.3.3 does. Null if there is none. */

@@ -29,6 +29,8 @@ public final class Method {
     public long exposureAddress;
     /** What the machine runs in the method's place, once the machine has looked. */
     public Object intrinsic;
+    /** Whether it can be a part of an operation of a synchroniser. Null until the machine has looked. */
+    public Boolean canBeInOperation;
     // What Stubs has written for the method.
     Method reflectiveStub;
     final Method[] forwardingStubs = new Method[2];

@@ -73,7 +73,7 @@ public final class Gates {
         step.before = isOpen(guard) ? 1 : 0;
         // The rest of the operation has yet to run, and the search only loses time by taking a gate for open.
         step.after = 1;
-        if (isFuture(guard) && step.before == 0 && step.access == Access.WRITE) {
+        if (guard.isFuture && step.before == 0 && step.access == Access.WRITE) {
             completions.put(guard, step.id);
         }
     }
@@ -92,14 +92,14 @@ public final class Gates {
     /** The workers of any other pool wait with a time limit. The setters of these fields inspect the pool. */
     private static boolean hasFixedSize(Obj pool) {
         JavaClass type = GuardedClasses.synchroniserAmong(pool.type);
-        int core = type.findField("corePoolSize", null).slot;
-        int maximum = type.findField("maximumPoolSize", null).slot;
+        int core = type.knownField("corePoolSize").slot;
+        int maximum = type.knownField("maximumPoolSize").slot;
         // Two sizes that depend on inputs are equal for all of them only if they have one expression.
         return pool.values[core] == pool.values[maximum] && pool.refs[core] == pool.refs[maximum];
     }
 
     private boolean await(Guard guard) {
-        if (isFuture(guard)) {
+        if (guard.isFuture) {
             return awaitCompletion(guard);
         }
         Effect effect = Guards.stepOn(guard, EventKind.TAKE, Access.WRITE);
@@ -116,21 +116,16 @@ public final class Gates {
         }));
     }
 
-    private static boolean isFuture(Guard guard) {
-        return guard.root.type.extendsClass(GuardedClasses.FUTURE);
-    }
-
     private boolean isOpen(Guard guard) {
-        JavaClass listed = GuardedClasses.synchroniserAmong(guard.root.type);
-        if (isFuture(guard)) {
-            return guard.root.values[listed.findField("state", null).slot] > COMPLETING;
+        if (guard.isFuture) {
+            return guard.root.values[guard.listed.knownField("state").slot] > COMPLETING;
         }
-        List<String> path = GuardedClasses.pathToCounter(guard.root.type);
+        List<String> path = guard.pathToCounter;
         if (path.isEmpty() || !hasGate(guard) || run.waits.queueOf(guard.root).state == SHUT_DOWN) {
             return true;
         }
         Obj holder = guard.root;
-        int slot = listed.findField(path.get(0), null).slot;
+        int slot = guard.listed.knownField(path.get(0)).slot;
         for (String field : path.subList(1, path.size())) {
             holder = (Obj) holder.refs[slot];
             if (holder == null) {

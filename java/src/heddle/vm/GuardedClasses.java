@@ -81,14 +81,20 @@ final class GuardedClasses {
         return null;
     }
 
-    /** Empty unless the class is a semaphore or a queue that counts its elements. */
-    static List<String> pathToCounter(JavaClass type) {
-        JavaClass listed = synchroniserAmong(type);
+    /** For a result of {@link #synchroniserAmong}. Empty unless that is a semaphore or a queue that counts its elements. */
+    static List<String> pathToCounter(JavaClass listed) {
         return listed == null ? List.of() : COUNTERS.getOrDefault(listed.name.substring(PACKAGE.length()), List.of());
     }
 
     /** Whether a method can be a part of an operation. Most that the synchronisers inherit make several. */
     static boolean canBeInOperation(Method method) {
+        if (method.canBeInOperation == null) {
+            method.canBeInOperation = isOfOperations(method);
+        }
+        return method.canBeInOperation;
+    }
+
+    private static boolean isOfOperations(Method method) {
         JavaClass type = method.owner;
         if (type.name.startsWith(PACKAGE)) {
             return type.isJdkCode() && !type.name.endsWith("ExecutorService") && !method.name.startsWith("invokeA");

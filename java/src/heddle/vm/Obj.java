@@ -112,6 +112,6 @@ public final class Obj {
     }
 
     public int slotOf(String field) {
-        return type.findField(field, null).slot;
+        return type.knownField(field).slot;
     }
 }

@@ -53,6 +53,7 @@ final class TimedLoops {
             if (isProgramStuck()) {
                 run.report(FindingKind.HANG, "this loop never ends: its wait keeps timing out, and nothing can change that",
                         self.stack());
+                run.scheduler.stop(VmThread.Stop.SPIN);
                 throw run.end(Outcome.FAILED);
             }
         } else if (round == null || Integer.bitCount(self.timeouts) == 1) {
