@@ -11,6 +11,8 @@ struct TestRun : RunPart<TestRun> {
   bool is_doubtful = false;
   /// <heddle/linearizable.hpp> is repeating its calls in an order that may never have happened.
   bool is_trying_orders = false;
+  /// It goes on to delete its subjects, whatever locks the calls have left held.
+  bool has_run_scenario = false;
   /// By site.
   RunMap<bool> calls_framework;
 };

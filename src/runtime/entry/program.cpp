@@ -7,6 +7,7 @@
 
 #include "runtime/base/interpose.hpp"
 #include "runtime/base/modules.hpp"
+#include "runtime/base/test_run.hpp"
 #include "runtime/entry/leaks.hpp"
 #include "runtime/entry/lent_memory.hpp"
 #include "runtime/entry/server.hpp"
@@ -68,7 +69,7 @@ void run_destructors_of(const LoadedFile& file) {
 void end_program(int status, void* /*unused*/) {
   check_files_before_flush();
   if (is_child_process() || explaining() || recorded().wrote_files) std::fflush(nullptr);
-  find_deleted_held_locks();
+  if (!part<TestRun>().has_run_scenario) find_deleted_held_locks();
   if (looks_for(FindingKind::leak)) find_leaks(part<ProgramExit>().main_has_returned);
   exit_at_once(status);
 }

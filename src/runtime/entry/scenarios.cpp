@@ -10,6 +10,7 @@
 #include "runtime/base/modules.hpp"
 #include "runtime/base/test_run.hpp"
 #include "runtime/symbolic/decisions.hpp"
+#include "runtime/sync/setup.hpp"
 
 namespace heddle::rt::inline entry {
 namespace {
@@ -73,7 +74,11 @@ HEDDLE_EXPORT void __heddle_call_returns(unsigned number) {
 }
 
 HEDDLE_EXPORT void __heddle_trying_orders(int is_trying) {
-  if (running()) part<TestRun>().is_trying_orders = is_trying != 0;
+  if (!running()) return;
+  TestRun& test = part<TestRun>();
+  test.is_trying_orders = is_trying != 0;
+  if (!test.has_run_scenario) find_deleted_held_locks();
+  test.has_run_scenario = true;
 }
 
 HEDDLE_EXPORT void __heddle_orders_in_one_thread() {

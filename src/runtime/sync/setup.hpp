@@ -13,8 +13,8 @@ namespace heddle::rt::inline sync {
 SyncObject& initialise(Range bytes, const char* noun);
 void destroy(Range bytes, const char* noun);
 
-/// As the program ends. The destructor of a `std::mutex` calls no function, so only now does it show that one
-/// was deleted while it was locked.
+/// As the program or a scenario ends. The destructor of a `std::mutex` calls no function, so only now does it
+/// show that one was deleted while it was locked.
 void find_deleted_held_locks();
 
 void check_unusual_start(Range bytes);
