@@ -51,7 +51,7 @@ def run_cost(scratch: Path, baseline: Path | None = None) -> None:
     native = native_start(scratch, "lock_order.c", 8).cpu
     print(f"lock_order.c, N = 8: the native program takes {native * 1e6:.0f} us")
     checks = prepare_checks(scratch, "lock_order.c", 8, baseline)
-    tries = 9 if baseline else 3
+    tries = 41 if baseline else 3
     for strategy in ("flip", "dpor"):
         commands: list[Command] = [[*check.command, "--strategy", strategy] for check in checks]
         first_runs = measure_in_turn([[*command, "--max-runs", "1"] for command in commands], tries)
