@@ -24,8 +24,8 @@ void enlist(MemoryImage* image) {
 }
 
 /// Unless system calls are trapped, nobody would unprotect the buffers that they write to.
-bool is_worth_protecting(Range pages) {
-  return pages.size >= smallest_protected && channel->greeting.traps_system_calls;
+bool is_worth_protecting(Word size) {
+  return size >= smallest_protected && channel->greeting.traps_system_calls;
 }
 
 Range pages_around(Range range) {
@@ -65,7 +65,7 @@ void MemoryImage::add_whole(Range range) {
 void MemoryImage::add_by_page(Range range) {
   const Word start = round_up(range.address, page_size);
   const Word end = round_down(range.end(), page_size);
-  if (end < start || !is_worth_protecting({start, end - start})) {
+  if (end < start || !is_worth_protecting(end - start)) {
     add_whole(range);
     return;
   }
@@ -146,7 +146,7 @@ void MemoryImage::update(Range range) {
 void add_program_data(MemoryImage& image, std::span<const Range> heaps) {
   // The pages at both ends hold nothing else.
   const auto add = [&](Range data) {
-    if (data.size > page_size && is_worth_protecting(pages_around(data)))
+    if (data.size > page_size && is_worth_protecting(pages_around(data).size))
       image.add_by_page(pages_around(data));
     else
       image.add_whole(data);

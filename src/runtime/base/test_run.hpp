@@ -11,7 +11,7 @@ struct TestRun : RunPart<TestRun> {
   bool is_doubtful = false;
   /// <heddle/linearizable.hpp> is repeating its calls in an order that may never have happened.
   bool is_trying_orders = false;
-  /// It goes on to delete its subjects, whatever locks the calls have left held.
+  /// From then on that header deletes its subjects, and the calls may have left their locks held.
   bool has_run_scenario = false;
   /// By site.
   RunMap<bool> calls_framework;
