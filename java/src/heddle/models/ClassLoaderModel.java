@@ -8,6 +8,7 @@ import java.security.ProtectionDomain;
 abstract class ClassLoaderModel {
     private static Object bootClasses;
     private Object knownClasses;
+    private Object parallelLockMap;
 
     public static ClassLoader getSystemClassLoader() {
         return ClassLoadersModel.appClassLoader();
@@ -25,8 +26,21 @@ abstract class ClassLoaderModel {
         return Jvm.findLoaded(this, name);
     }
 
-    static native Class<?> defineClass1(ClassLoader loader, String name, byte[] bytes, int start, int length,
-            ProtectionDomain domain, String source);
+    /** Whether HotSpot holds the loader's monitor while it asks that loader for a class, or defines one for it. */
+    static boolean isLockedByJvm(Object loader) {
+        return loader != null && !(loader instanceof BuiltinClassLoaderModel)
+                && ((ClassLoaderModel) loader).parallelLockMap == null;
+    }
+
+    static Class<?> defineClass1(ClassLoader loader, String name, byte[] bytes, int start, int length,
+            ProtectionDomain domain, String source) {
+        if (!isLockedByJvm(loader)) {
+            return Jvm.defineByLoader(loader, name, bytes, start, length, domain, source);
+        }
+        synchronized (loader) {
+            return Jvm.defineByLoader(loader, name, bytes, start, length, domain, source);
+        }
+    }
 
     static Class<?> defineClass2(ClassLoader loader, String name, ByteBuffer buffer, int start, int length,
             ProtectionDomain domain, String source) {

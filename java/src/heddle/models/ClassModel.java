@@ -49,14 +49,29 @@ final class ClassModel {
         if ((Object) loader instanceof BuiltinClassLoaderModel) {
             return loader.loadClass(name);
         }
-        Class<?> type = name.indexOf('/') < 0 ? Jvm.findLoaded(loader, name) : null;
-        if (type == null) {
-            type = loader.loadClass(name);
-            if (type == null || !type.getName().equals(name)) {
-                return null;
-            }
-            Jvm.noteLoaded(loader, type);
+        Class<?> type = findLoadedBy(loader, name);
+        if (type != null) {
+            return type;
         }
+        if (!ClassLoaderModel.isLockedByJvm(loader)) {
+            return askLoader(loader, name);
+        }
+        synchronized (loader) {
+            type = findLoadedBy(loader, name);
+            return type != null ? type : askLoader(loader, name);
+        }
+    }
+
+    private static Class<?> findLoadedBy(ClassLoader loader, String name) {
+        return name.indexOf('/') < 0 ? Jvm.findLoaded(loader, name) : null;
+    }
+
+    private static Class<?> askLoader(ClassLoader loader, String name) throws ClassNotFoundException {
+        Class<?> type = loader.loadClass(name);
+        if (type == null || !type.getName().equals(name)) {
+            return null;
+        }
+        Jvm.noteLoaded(loader, type);
         return type;
     }
 

@@ -19,6 +19,8 @@ final class Jvm {
     static native Class<?> findClass(String name);
     static native Class<?> findLoaded(Object loader, String name);
     static native void noteLoaded(Object loader, Class<?> type);
+    static native Class<?> defineByLoader(ClassLoader loader, String name, byte[] bytes, int start, int length,
+            ProtectionDomain domain, String source);
     static native Class<?> defineByLookup(ClassLoader loader, Class<?> lookup, String name, byte[] bytes, int start,
             int length, ProtectionDomain domain, boolean initialize, int flags, Object data);
     static native ClassModel scopeOf(Object type);

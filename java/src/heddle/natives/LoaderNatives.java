@@ -34,7 +34,7 @@ final class LoaderNatives {
     /** By the class's simple name and the method's. */
     static Intrinsic find(String name) {
         return switch (name) {
-            case "ClassLoader.defineClass1" -> LoaderNatives::defineByLoader;
+            case "Jvm.defineByLoader" -> LoaderNatives::defineByLoader;
             case "Jvm.defineByLookup" -> LoaderNatives::defineByLookup;
             case "Jvm.findLoaded" -> call -> call.give(call.run.loaders.findLoaded(call.nullable(0), internalName(call, 1)));
             case "Jvm.noteLoaded" -> call -> call.run.loaders.noteLoaded(call.object(0), call.type(1));

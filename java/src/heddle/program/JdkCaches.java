@@ -28,8 +28,8 @@ public final class JdkCaches {
             + "|jdk/internal/reflect/.*Accessor(Impl)?[0-9]*|.*ProviderImpl|.*(Exception|Error)|.*[$][$]Lambda.*");
 
     /** Methods of such classes that run the program's code, or use its objects. */
-    private static final Set<String> ACTIONS = Set.of("forName", "forName0", "loadBy", "ofDescriptor",
-            "newInstance", "newInstanceWithCaller",
+    private static final Set<String> ACTIONS = Set.of("forName", "forName0", "loadBy", "findLoadedBy", "askLoader",
+            "ofDescriptor", "newInstance", "newInstanceWithCaller",
             "newProxyInstance", "invoke", "invokeDefault", "invokeWithArguments", "allocateInstance",
             "ensureInitialized", "toLook", "toChange",
             "getEnumConstants", "getEnumConstantsShared", "enumConstantDirectory");
