@@ -4,6 +4,7 @@
 // CASE: --entry losesUpdate => bug:data-race
 // CASE: --entry publishesMutable => bug:data-race
 // CASE: --entry readsInOtherOrder => bug:assertion
+// CASE: --entry reusesAddress => verified
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +19,15 @@ public class Publishing {
         int value;
     }
 
+    static class Holder {
+        Names names;
+    }
+
+    record Sealed(Names names) {}
+
+    static volatile boolean isLate;
+    static volatile Holder holder;
+    static Sealed sealed;
     static Names first;
     static Names second;
     static Mutable mutable;
@@ -62,6 +72,26 @@ public class Publishing {
             second = new Names("bob");
         }, () -> {
             assert second == null || first != null;
+        });
+    }
+
+    /** By the schedule, one address holds a field that publishes, or a final one, which is never stale. */
+    static void reusesAddress() throws InterruptedException {
+        Names names = new Names("ada");
+        both(() -> {
+            if (isLate) {
+                sealed = new Sealed(names);
+            } else {
+                Holder made = new Holder();
+                holder = made;
+                made.names = new Names("bob");
+            }
+        }, () -> {
+            isLate = true;
+            Holder held = holder;
+            String.valueOf(held != null && held.names == null);
+            Sealed seen = sealed;
+            assert seen == null || seen.names() != null;
         });
     }
 

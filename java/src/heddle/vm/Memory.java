@@ -229,7 +229,7 @@ public final class Memory {
         if (run.cacheCalls.hides(object)) {
             return effect;
         }
-        effect.ordered(Publications.orderOfStep(run, effect.step.address, TrustedCode.orderOfStep(run, order, isBenign)));
+        effect.ordered(Publications.orderOfStep(run, effect, TrustedCode.orderOfStep(run, order, isBenign)));
         effect.step.successOrder = effect.order;
         run.cells.claim(effect);
         return effect;

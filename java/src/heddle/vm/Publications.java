@@ -49,9 +49,11 @@ final class Publications {
     }
 
     /** The order with which a step on a slot is taken, if the code asks for this one. */
-    static MemoryOrder orderOfStep(Run run, long address, MemoryOrder order) {
-        boolean publishes = order == MemoryOrder.PLAIN && run.test.semantics().hasWeakMemory()
-                && run.watches(Addresses.ofPublication(address));
+    static MemoryOrder orderOfStep(Run run, Effect access, MemoryOrder order) {
+        // On another path the address can hold another field, even a final one.
+        boolean canPublish = access.onRace == Effect.OnRace.REPORT || access.object.isProgramsArray;
+        boolean publishes = order == MemoryOrder.PLAIN && canPublish && run.test.semantics().hasWeakMemory()
+                && run.watches(Addresses.ofPublication(access.step.address));
         return publishes ? MemoryOrder.RELAXED : order;
     }
 }
