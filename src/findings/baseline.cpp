@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "report/java_races.hpp"
 #include "report/text.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"
@@ -111,7 +112,9 @@ bool KnownFinding::is(const report::Finding& finding, const Signature& signature
   // The locations do not say which of them make the signature.
   std::set<std::string> involved;
   for (const SourceLine& place : finding.locations()) involved.insert(line_key(place.file, place.line));
-  return std::ranges::includes(lines, signature.lines) && std::ranges::includes(involved, lines);
+  std::set<std::string> signed_lines = signature.lines;
+  std::erase_if(signed_lines, [](const std::string& each) { return each.find(':') == std::string::npos; });
+  return std::ranges::includes(lines, signed_lines) && std::ranges::includes(involved, lines);
 }
 
 Baseline read_baseline(const fs::path& file) {
@@ -137,6 +140,7 @@ std::string lasting_fingerprint_of(const ProgramMap& program, const Trace& trace
   if (lines.empty()) lines.emplace(trace[failure.message]);
   std::string text = fmt::format("{}\n", name_of(failure.kind));
   for (const std::string& line : lines) text += line;
+  text += report::library_class_of(trace, failure);
   return digest_of(text);
 }
 

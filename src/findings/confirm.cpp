@@ -4,8 +4,10 @@
 
 #include "findings/baseline.hpp"
 #include "findings/shrink.hpp"
+#include "findings/stale_reads.hpp"
 #include "findings/stronger_orders.hpp"
 #include "report/describe.hpp"
+#include "report/java_races.hpp"
 
 namespace heddle::findings {
 namespace {
@@ -26,6 +28,28 @@ void mention_unrecorded_steps(std::vector<report::Step>& steps, std::uint32_t co
   steps.insert(failing, {.thread = failing->thread,
                          .action = "(" + std::to_string(count) + " steps of this long run were not recorded)",
                          .place = failing->place});
+}
+
+ConfirmedFinding finding_of(const ProgramUnderTest& program, const Test& test, const Trace& trace,
+                            const Failure& failure) {
+  ConfirmedFinding confirmed{
+      explain(program.map(), trace, failure),
+      {.launch = program.launch(), .test = test, .finding = signature_of(program.map(), trace, failure)}};
+  confirmed.witness.message = confirmed.finding.message;
+  return confirmed;
+}
+
+/// See `Confirmation::confirmed`.
+std::vector<ConfirmedFinding> findings_with(const ProgramUnderTest& program, const Test& test,
+                                            const Trace& trace, const Failure& failure) {
+  std::vector<ConfirmedFinding> all = {finding_of(program, test, trace, failure)};
+  if (report::library_class_of(trace, failure).empty()) return all;
+  for (const Failure& other : trace.failures) {
+    const bool is_in_library = !report::library_class_of(trace, other).empty();
+    if (is_in_library && &other != &failure && is_allowed(trace, other))
+      all.push_back(finding_of(program, test, trace, other));
+  }
+  return all;
 }
 
 }  // namespace
@@ -59,10 +83,7 @@ Confirmation confirm(ProgramUnderTest& program, const UnconfirmedFailure& failur
     // The other candidates are no shorter.
     if (repeated == nullptr && has_timed_out(trace)) return {.ran_out_of_time = true};
     if (repeated == nullptr) continue;
-    ConfirmedFinding confirmed{explain(program.map(), trace, *repeated),
-                               {.launch = program.launch(), .test = candidate, .finding = failure.signature}};
-    confirmed.witness.message = confirmed.finding.message;
-    return {std::move(confirmed)};
+    return {findings_with(program, candidate, trace, *repeated)};
   }
   return {};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "findings/program_under_test.hpp"
 #include "findings/witness.hpp"
@@ -23,8 +23,9 @@ struct ConfirmedFinding {
 };
 
 struct Confirmation {
-  /// None if the failure did not happen again.
-  std::optional<ConfirmedFinding> confirmed;
+  /// Empty if the failure did not happen again. Otherwise it comes first. A race in a Java library is
+  /// followed by the run's races in other classes, since a new JVM for each of those would take seconds.
+  std::vector<ConfirmedFinding> confirmed;
   /// A run that might have failed was cut short, or never made.
   bool ran_out_of_time = false;
 };

@@ -4,6 +4,7 @@
 
 #include "findings/stale_reads.hpp"
 #include "report/describe.hpp"
+#include "report/java_races.hpp"
 
 namespace heddle::findings {
 namespace {
@@ -48,13 +49,16 @@ Signature signature_of(const ProgramMap& program, const Trace& trace, const Fail
   for (const SourceLine* place : lines_of_signature(program, trace, failure))
     signature.lines.insert(std::filesystem::path(place->file).filename().string() + ":" +
                            std::to_string(place->line));
+  const std::string_view library_class = report::library_class_of(trace, failure);
+  if (!library_class.empty()) signature.lines.emplace(library_class);
   return signature;
 }
 
 std::uint64_t fingerprint_of(const Trace& trace, const Failure& failure) {
   std::uint64_t sum = index(failure.kind);
   for_each_site(trace, failure, [&](SiteId site) { sum += scramble(index(site)); });
-  return sum;
+  const std::string_view library_class = report::library_class_of(trace, failure);
+  return library_class.empty() ? sum : sum + std::hash<std::string_view>{}(library_class);
 }
 
 const Failure* find_failure(const ProgramMap& program, const Trace& trace, const Signature& signature) {

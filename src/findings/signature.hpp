@@ -12,7 +12,8 @@ namespace heddle::findings {
 /// What tells findings apart: two failures of one kind on the same source lines are one finding.
 struct Signature {
   FindingKind kind = FindingKind::crash;
-  /// As `queue.c:12`, without the folder, so that they hold for a copy of the sources too.
+  /// As `queue.c:12`, without the folder, so that they hold for a copy of the sources too. A race
+  /// inside a Java library also has the name of that library's class here.
   std::set<std::string> lines;
 
   auto operator<=>(const Signature&) const = default;

@@ -7,6 +7,7 @@
 
 #include "report/describe_descriptors.hpp"
 #include "report/describe_waits.hpp"
+#include "report/java_races.hpp"
 
 namespace heddle::report {
 namespace {
@@ -157,8 +158,7 @@ std::string message_of(const Trace& trace, const Failure& failure, const std::st
   if (message.empty()) return std::string(name_of(failure.kind));
   if (memory.empty()) return std::string(message);
   if (failure.kind != FindingKind::data_race) return fmt::format("{}: {}", message, memory);
-  // A second clause may list further races.
-  const std::size_t end = std::min(message.find("; these lines"), message.size());
+  const std::size_t end = end_of_first_clause(message);
   return fmt::format("{} of {}{}", message.substr(0, end), memory, message.substr(end));
 }
 

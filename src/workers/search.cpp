@@ -196,14 +196,17 @@ void Search::try_to_confirm(const findings::UnconfirmedFailure& failure, std::ui
   auto [confirmed, ran_out_of_time] =
       confirm(program_, failure, Clock::now() < end_ ? shrinking_time : Seconds::zero(), deadline);
   attempts.ran_out_of_time = ran_out_of_time;
-  attempts.run = confirmed ? std::nullopt : std::optional(failure.run);
-  if (!confirmed) return;
-  confirmed->finding.run = run;
-  confirmed->finding.test = state_.test;
-  confirmed->finding.is_known = is_in(configuration_.baseline, confirmed->finding, failure.signature);
-  confirmed->witness.test_name = state_.test;
-  state_.findings.push_back(std::move(*confirmed));
-  hooks_.on_finding(state_.findings.back());
+  attempts.run = confirmed.empty() ? std::optional(failure.run) : std::nullopt;
+  for (findings::ConfirmedFinding& each : confirmed) {
+    const findings::Signature& signature = each.witness.finding.value();
+    if (state_.has_found(signature)) continue;
+    each.finding.run = run;
+    each.finding.test = state_.test;
+    each.finding.is_known = is_in(configuration_.baseline, each.finding, signature);
+    each.witness.test_name = state_.test;
+    state_.findings.push_back(std::move(each));
+    hooks_.on_finding(state_.findings.back());
+  }
 }
 
 void Search::confirm_late_failures() {

@@ -36,6 +36,19 @@ class Junit(InFolder):
         report = self.check(PROGRAMS / "Suite.java", "-j", "1", "--filter", "*$Four.*_verified", verdict="verified")
         self.assertTrue(report["tests"])
 
+    def test_an_interleaving_leaves_out_the_steps_of_junit(self) -> None:
+        self.write("LateTest.java", """class LateTest {
+            static volatile boolean done;
+            @org.junit.jupiter.api.BeforeAll static void start() { new Thread(() -> done = true).start(); }
+            @org.junit.jupiter.api.Test void isFirst() { org.junit.jupiter.api.Assertions.assertFalse(done); }
+        }""")
+        done = self.heddle("check", "LateTest.java", "-j", "1", status=1)
+        rows = done.stdout.split("Interleaving\n")[1].split("\n\n")[0].splitlines()
+        self.assertEqual([row for row in rows if "LateTest.java:" not in row], ["            -- preempted --"])
+        trace = self.heddle("replay", "heddle-out/witnesses/test-failure-1.json", "--trace", status=1).stdout
+        self.assertRegex(trace, r"#\d+ T0 read (?!.* at=)", "JUnit took no step of its own")
+        self.assertRegex("\n".join(rows), r"(?s)create thread 1.*read LateTest\.done = true")
+
     def test_class_whose_superclass_is_missing_is_listed(self) -> None:
         source = self.write("Tests.java", """class Gone {}
             class FirstTest { @org.junit.jupiter.api.Test void passes() {} }
@@ -70,6 +83,28 @@ class Races(InFolder):
         report = self.check("Digits.java", "-j", "1", verdict="bug")
         message = report["findings"][0]["message"]
         self.assertRegex(message, r" of ArrayList\S*\.modCount; these lines also race on .*ArrayList\.size")
+
+    def test_each_class_of_a_library_has_a_finding_of_its_own(self) -> None:
+        library = self.write("Shop.java", """public class Shop {
+            static class Line { int count; }
+            static final Line LINE = new Line();
+            static int visits;
+            public static void buy() { visits++; LINE.count++; Stock.take(); }
+        }
+        class Stock {
+            static final java.util.Map<String, Integer> TAKEN = new java.util.HashMap<>();
+            static void take() { TAKEN.put("tea", 1); }
+        }""")
+        self.run_command("javac", "-d", "library", library)
+        self.write("Buyers.java", """public class Buyers {
+            public static void main(String[] words) { new Thread(Shop::buy).start(); Shop.buy(); }
+        }""")
+        findings = self.check("Buyers.java", "-cp", "library", "-j", "1", verdict="bug")["findings"]
+        self.assertEqual([re.findall(r"belongs to (\w+)", each["message"]) for each in findings], [["Shop"], ["Stock"]])
+        self.assertIn("also race on Shop$Line.count", findings[0]["message"])
+        self.assertNotEqual(findings[0]["fingerprint"], findings[1]["fingerprint"])
+        replayed = self.heddle("replay", Path("heddle-out") / findings[1]["witness"], status=1)
+        self.assertIn("belongs to Stock", replayed.stdout)
 
 
 @needs_java

@@ -2,6 +2,7 @@ package heddle.vm;
 
 import heddle.program.Code;
 import heddle.program.Instruction;
+import heddle.program.JavaClass;
 import heddle.program.Method;
 import heddle.wire.Event;
 import org.objectweb.asm.Opcodes;
@@ -18,6 +19,8 @@ public final class Frame {
     public int top;
     final Instruction[] code;
     final int depth;
+    /** The class of the innermost frame that is not the JDK's, or null. */
+    final JavaClass client;
     /** The innermost of the callers' sites in the user's code. */
     private final int callersSite;
     /** When this frame returns, the caller's instruction is tried again. */
@@ -43,6 +46,8 @@ public final class Frame {
         refs = new Object[body.slots()];
         top = body.locals();
         depth = caller == null ? 0 : caller.depth + 1;
+        JavaClass callersClient = caller == null ? null : caller.client;
+        client = method.owner.isJdk() ? callersClient : method.owner;
         callersSite = caller == null ? Event.NO_SITE : caller.userSite();
     }
 

@@ -32,6 +32,7 @@ final class RaceDetector {
         VmThread thread;
         int epoch;
         int site;
+        JavaClass client;
         boolean writes;
         boolean isAtomic;
         boolean isBenign;
@@ -110,6 +111,7 @@ final class RaceDetector {
         access.thread = self;
         access.epoch = epoch;
         access.site = self.userSite();
+        access.client = self.frame.client;
         access.writes = effect.writesSlot;
         access.isAtomic = isAtomic;
         access.isBenign = isBenign;
@@ -188,10 +190,12 @@ final class RaceDetector {
                     Math.min(access.site, past.site), Math.max(access.site, past.site)));
             return;
         }
-        if (reported.has(access.site, past.site)) {
-            reported.addFurther(access.site, past.site, effect);
+        ReportedRaces.Key key = new ReportedRaces.Key(access.site, past.site,
+                reported.ownerOf(effect, access.client, past.client));
+        if (reported.has(key)) {
+            reported.addFurther(key, effect);
         } else {
-            report(effect, access, past);
+            report(key, effect, access, past);
         }
     }
 
@@ -216,13 +220,13 @@ final class RaceDetector {
         return past.suppression != Suppressions.NONE ? past.suppression : suppressions.forSite(fieldSite);
     }
 
-    private void report(Effect effect, PastAccess access, PastAccess past) {
+    private void report(ReportedRaces.Key key, Effect effect, PastAccess access, PastAccess past) {
         Frame frame = run.current.frame;
         boolean isInLibrary = frame.method.owner.origin != JavaClass.Origin.USER && !frame.method.isModel;
         String message = "nothing orders this " + access.describe() + (isInLibrary ? " in " + frame.method : "")
                 + " and another thread's " + past.describe();
         Trace.Failure failure = run.report(FindingKind.DATA_RACE, message, run.current.stack());
-        reported.add(access.site, past.site, effect, failure);
+        reported.add(key, effect, failure);
         failure.otherThread = past.thread.id;
         failure.otherSite = past.site;
         failure.object = frame.instruction().fieldSite;
