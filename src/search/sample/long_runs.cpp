@@ -14,7 +14,9 @@ constexpr std::uint32_t first_expected_steps = 20'000;
 
 /// Loops and decisions count toward the limit too, and a long run has no more of those.
 bool was_cut_for_its_steps(const Trace& trace, std::uint32_t max_steps) {
-  return std::ranges::count(trace.gaps, GapKind::step_limit, &GapRecord::kind) != 0 &&
+  // A run that only teaches what to watch keeps no gaps.
+  const bool only_teaches = trace.outcome == Outcome::redundant && trace.outgrows_watch_set();
+  return (only_teaches || std::ranges::count(trace.gaps, GapKind::step_limit, &GapRecord::kind) != 0) &&
          std::ranges::count_if(trace.events, &Event::is_step) > max_steps / 2;
 }
 

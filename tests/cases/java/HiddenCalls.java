@@ -2,6 +2,8 @@
 // CASE: => verified executions=1
 // CASE: --entry setsLevel => bug:assertion
 // CASE: --entry definesTwice => bug:uncaught-exception
+// CASE: --entry locksLoader => bug:deadlock
+// CASE: --entry asksAfterEach --strategy dpor => verified runs<=3
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.logging.Level;
@@ -26,6 +28,32 @@ public class HiddenCalls {
         }
     }
 
+    /** It is not capable of parallel loading, so a JVM holds its monitor while it asks for a class. */
+    static class CachingLoader extends ClassLoader {
+        final Object cache = new Object();
+
+        @Override
+        public Class<?> loadClass(String name) {
+            synchronized (cache) {
+                return Plugin.class;
+            }
+        }
+
+        void find() {
+            try {
+                Class.forName("HiddenCalls$Plugin", false, this);
+            } catch (ClassNotFoundException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        void findUnderLock() {
+            synchronized (cache) {
+                find();
+            }
+        }
+    }
+
     static void both(Runnable one, Runnable other) throws InterruptedException {
         Thread thread = new Thread(one);
         thread.start();
@@ -42,6 +70,23 @@ public class HiddenCalls {
     static void definesTwice() throws InterruptedException {
         Loader loader = new Loader();
         both(loader::load, loader::load);
+    }
+
+    static void locksLoader() throws InterruptedException {
+        CachingLoader loader = new CachingLoader();
+        both(loader::find, loader::findUnderLock);
+    }
+
+    /** One run learns that the end of each of these threads has to be a step. */
+    static void asksAfterEach() throws InterruptedException {
+        Thread unjoined = new Thread();
+        unjoined.start();
+        for (int i = 0; i < 8; i++) {
+            Thread thread = new Thread();
+            thread.start();
+            thread.join();
+            assert !thread.isAlive();
+        }
     }
 
     public static void main(String[] args) throws InterruptedException {

@@ -89,11 +89,22 @@ final class CacheCalls {
         return method.exposureAddress;
     }
 
-    /** Ends the run if the frame is inside a hidden call. */
+    /** If the frame is inside a hidden call, later runs are to show that call. */
     void expose(Frame frame) {
-        if (frame.hiddenCall != null) {
-            run.requireWatched(exposureOf(frame.hiddenCall));
+        if (frame.hiddenCall == null) {
+            return;
         }
+        if (exposureOf(frame.hiddenCall) == LOGGING) {
+            // Its state is the program's to see, and its objects are at other addresses once it is exposed.
+            run.requireWatched(LOGGING);
+        } else {
+            run.askToWatch(exposureOf(frame.hiddenCall));
+        }
+    }
+
+    /** The running thread would have to wait in a hidden call, which it cannot do without a step. */
+    void exposeAndEndRun() {
+        run.requireWatched(exposureOf(run.current.frame.hiddenCall));
     }
 
     /** Whether the running thread's use of the object is hidden. */

@@ -75,7 +75,7 @@ final class Cells {
     /** Whether a thread's pending step is of a kind that can pass over writes. */
     boolean canMissAny(VmThread thread) {
         return run.test.semantics().hasWeakMemory() && thread.next.order != MemoryOrder.PLAIN && pendingOn(thread) != null
-                && run.finalFields.areFollowed();
+                && run.finalFields.areFollowed() && !run.lacksSteps();
     }
 
     /** Whether a thread's pending step can pass over so many writes. */

@@ -118,7 +118,7 @@ public final class Lifetimes {
     /** Whether the thread has ended. Waits as {@link Attempts#attempt} does. */
     public boolean tryJoin(VmThread target, long nanos) {
         if (!run.scheduler.isAlone()) {
-            run.requireWatched(target.end.address);
+            run.askToWatch(target.end.address);
         }
         Effect effect = joining(target, new Event(EventKind.JOIN, Access.READ, target.end.address, 1)).on(target.end)
                 .ordered(MemoryOrder.SEQ_CST);

@@ -58,7 +58,7 @@ final class Performer {
 
     private boolean performHidden(Effect effect) {
         if (effect.step != null && effect.condition != null && effect.condition.check(effect.step) != Readiness.ENABLED) {
-            run.cacheCalls.expose(run.current.frame);
+            run.cacheCalls.exposeAndEndRun();
         }
         if (effect.step != null) {
             effect.step.flags &= ~Event.ON_CELL;

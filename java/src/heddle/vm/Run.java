@@ -68,6 +68,8 @@ public final class Run {
     final Explanations explanations;
     private final Performer performer;
     private boolean hasShownFailure;
+    /** See {@link #askToWatch}. */
+    private boolean lacksSteps;
 
     Run(Machine machine, Test test, Obj ownStatics) {
         this.machine = machine;
@@ -151,7 +153,8 @@ public final class Run {
     }
 
     public boolean looksFor(FindingKind kind) {
-        return test.semantics().looksFor(kind);
+        boolean needsAllSteps = kind == FindingKind.DATA_RACE || kind == FindingKind.HANG || kind == FindingKind.STEP_LIMIT;
+        return test.semantics().looksFor(kind) && !(lacksSteps && needsAllSteps);
     }
 
     public boolean watches(long address) {
@@ -171,6 +174,23 @@ public final class Run {
             trace.addRacing(address, 1);
             throw end(Outcome.REDUNDANT);
         }
+    }
+
+    /**
+     * As {@link #requireWatched}, where the program can go on without the steps. A large program needs many such
+     * addresses, and one run then learns them all. What it does is still an execution, so a deadlock or an exception
+     * counts. But it lacks some of happens-before, so from here on it has no races, hangs or stale reads. Nor has it gaps,
+     * which later runs meet again.
+     */
+    void askToWatch(long address) {
+        if (!isInitializer && !watches(address)) {
+            trace.addRacing(address, 1);
+            lacksSteps = true;
+        }
+    }
+
+    boolean lacksSteps() {
+        return lacksSteps;
     }
 
     /** For steps that the witnesses of release 0.1.0 lack. A run that is only shown goes on without them. */
@@ -236,7 +256,9 @@ public final class Run {
 
     /** Records a gap at the running thread's site. The run goes on. */
     public void addGap(Gap gap) {
-        trace.addGap(gap.at(current.userSite()));
+        if (!lacksSteps) {
+            trace.addGap(gap.at(current.userSite()));
+        }
     }
 
     /** Records a failure of the running thread, if the test looks for its kind. The caller may add to it. */
@@ -274,8 +296,9 @@ public final class Run {
 
     /** The caller throws the result. */
     Over end(Outcome outcome) {
-        trace.outcome = outcome;
-        if (outcome == Outcome.FAILED) {
+        boolean hasFailed = outcome == Outcome.FAILED && !trace.failures.isEmpty();
+        trace.outcome = lacksSteps && !hasFailed ? Outcome.REDUNDANT : outcome;
+        if (trace.outcome == Outcome.FAILED) {
             VirtualTime.measureHoldUp(this);
             showFailure(null);
         }

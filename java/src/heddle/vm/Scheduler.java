@@ -21,6 +21,8 @@ public final class Scheduler {
     public final List<VmThread> live = new ArrayList<>();
     final SchedulingPolicy policy;
     private final Run run;
+    /** Null unless the run is a long one. */
+    private final Thinning thinning;
     /** By address. */
     private final Map<Long, LastWrite> lastWrites = new HashMap<>();
     private VmThread[] byId = new VmThread[INITIAL_THREAD_IDS];
@@ -32,6 +34,7 @@ public final class Scheduler {
     Scheduler(Run run) {
         this.run = run;
         policy = SchedulingPolicy.of(run);
+        thinning = run.test.limits().maxUnrecordedSteps() == 0 ? null : new Thinning(run);
     }
 
     VmThread add(int id, long region, Clock clock) {
@@ -123,6 +126,11 @@ public final class Scheduler {
         if (run.test.semantics().ordersSleeps()) {
             run.expiries.letTimePass();
         }
+        VmThread unrecorded = thinning == null ? null : thinning.chooseForSkippedStep();
+        if (unrecorded != null) {
+            grantUnrecorded(unrecorded);
+            return;
+        }
         SchedulingPolicy.Decision decision = followPrefix();
         if (decision == null) {
             decision = policy.choose();
@@ -164,9 +172,25 @@ public final class Scheduler {
         if (preempts) {
             step.flags |= Event.PREEMPTS;
         }
+        chosen.lastStep = step.id;
+        letTake(chosen, step);
+        policy.onStep(step);
+        if (thinning != null) {
+            thinning.noteRecorded(step);
+        }
+    }
+
+    private void grantUnrecorded(VmThread chosen) {
+        Event step = chosen.next;
+        step.thread = chosen.id;
+        run.current = chosen;
+        thinning.noteSkipped(step);
+        letTake(chosen, step);
+    }
+
+    private void letTake(VmThread chosen, Event step) {
         // No instruction waits for a thread's first step.
         chosen.granted = step.kind == EventKind.START ? null : step;
-        chosen.lastStep = step.id;
         chosen.condition = null;
         chosen.isWaiting = false;
         chosen.yielded = false;
@@ -177,7 +201,6 @@ public final class Scheduler {
         if (step.access != Access.NONE && !step.has(Event.ON_CELL)) {
             linkToLastWrite(chosen, step);
         }
-        policy.onStep(step);
     }
 
     /** Null if the policy is to choose. */

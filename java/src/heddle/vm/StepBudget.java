@@ -60,6 +60,15 @@ final class StepBudget {
         stepsLeft--;
     }
 
+    /** Threads that outlive the program's exit get no more steps in a long run than in any other. */
+    void spendUnrecordedStep() {
+        if (isLimitedByExit) {
+            spendStep();
+        } else {
+            spendIteration();
+        }
+    }
+
     /** The program has begun to exit, so the threads that are left get only a few more steps. */
     void limitAfterExit() {
         if (stepsLeft > STEPS_AFTER_EXIT) {

@@ -38,7 +38,7 @@ public record Test(Map<InputName, Long> inputs, List<Move> prefix, boolean lenie
     }
 
     /** What a run may spend. */
-    public record Limits(int maxSteps) {}
+    public record Limits(int maxSteps, int maxUnrecordedSteps) {}
 
     /** What the trace holds beyond what every strategy needs. */
     public record Recording(boolean touches, boolean fullCoverage, boolean explain) {}
@@ -50,7 +50,7 @@ public record Test(Map<InputName, Long> inputs, List<Move> prefix, boolean lenie
 
     public static Test withLimit(int maxSteps, WatchSet watched) {
         return new Test(Map.of(), List.of(), false, Policy.Continue.NONE_ASLEEP, Semantics.NONE, watched,
-                List.of(), new Limits(maxSteps), new Recording(false, false, false));
+                List.of(), new Limits(maxSteps, 0), new Recording(false, false, false));
     }
 
     /** An input that is not listed is 0. */

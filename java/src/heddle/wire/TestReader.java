@@ -18,6 +18,7 @@ final class TestReader {
     private static final Member READS_FROM = Layout.member("TestBlock.semantics.reads_from");
     private static final Member SLEEPS = Layout.member("TestBlock.semantics.sleeps");
     private static final Member MAX_STEPS = Layout.member("TestBlock.limits.max_steps");
+    private static final Member MAX_UNRECORDED_STEPS = Layout.member("TestBlock.limits.max_unrecorded_steps");
     private static final Member TOUCHES = Layout.member("TestBlock.recording.touches");
     private static final Member FULL_COVERAGE = Layout.member("TestBlock.recording.full_coverage");
     private static final Member EXPLAIN = Layout.member("TestBlock.recording.explain");
@@ -107,7 +108,8 @@ final class TestReader {
     }
 
     private Test.Limits readLimits() {
-        return new Test.Limits((int) Math.min(MAX_STEPS.getLong(block, 0), MAX_EVENTS));
+        return new Test.Limits((int) Math.min(MAX_STEPS.getLong(block, 0), MAX_EVENTS),
+                (int) Math.min(MAX_UNRECORDED_STEPS.getLong(block, 0), Integer.MAX_VALUE));
     }
 
     private Test.Recording readRecording() {

@@ -92,6 +92,7 @@ public final class Trace {
     public long holdUpNanos;
     public int holdUpSite;
     public int heldThread;
+    public int unrecordedSteps;
     public TestProgress test = TestProgress.NOT_STARTED;
     public final List<Event> events = new ArrayList<>();
     public final List<Pending> pending = new ArrayList<>();

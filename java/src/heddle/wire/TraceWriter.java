@@ -17,6 +17,7 @@ final class TraceWriter {
     private static final Member HOLD_UP_NANOS = Layout.member("RunSummary.hold_up.nanoseconds");
     private static final Member HOLD_UP_SITE = Layout.member("RunSummary.hold_up.site");
     private static final Member HELD_THREAD = Layout.member("RunSummary.hold_up.thread");
+    private static final Member UNRECORDED_STEPS = Layout.member("RunSummary.unrecorded_steps");
     private static final Member TEST = Layout.member("RunSummary.test");
     private static final Member DROPPED_OUTPUT_LINES = Layout.member("RunSummary.dropped_output_lines");
 
@@ -152,6 +153,7 @@ final class TraceWriter {
         HOLD_UP_NANOS.put(summary, 0, trace.holdUpNanos);
         HOLD_UP_SITE.put(summary, 0, trace.holdUpSite);
         HELD_THREAD.put(summary, 0, trace.heldThread);
+        UNRECORDED_STEPS.put(summary, 0, trace.unrecordedSteps);
         TEST.put(summary, 0, trace.test.code);
         for (Event event : trace.events) {
             EventWriter.write(events.bytes, events.push(), event);
