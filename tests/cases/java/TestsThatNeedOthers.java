@@ -1,7 +1,7 @@
 // A failure that may come only of running a test by itself is checked again with the other tests of its class. A
 // repetition is not left out if time could make it fail.
 // NEEDS: junit5
-// CASE: --time 120 --filter *takes --filter *Shards => verified
+// CASE: --time 120 --filter *takes --filter *Shards --filter *countsUp => verified
 // CASE: --time 120 --filter *Lease* => bug:test-failure
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -70,6 +70,17 @@ class CoverageTest {
     @AfterAll
     static void usedAll() {
         assertEquals(2, SHARDS.size());
+    }
+}
+
+class TicketsTest {
+    static int last;
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void countsUp(int expected) {
+        last++;
+        assertEquals(expected, last);
     }
 }
 

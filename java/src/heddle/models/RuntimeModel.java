@@ -57,6 +57,6 @@ final class RuntimeModel {
     }
 
     public void gc() {
-        // A request to collect is only a hint.
+        Vm.cutIfCollectionShows();
     }
 }

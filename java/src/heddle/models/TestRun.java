@@ -99,6 +99,10 @@ final class TestRun {
             hasInvoked = true;
             return true;
         }
+        if (Vm.needsEarlierInvocations()) {
+            return true;
+        }
+        Vm.noteInvocationIsLeftOut();
         return false;
     }
 

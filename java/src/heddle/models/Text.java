@@ -58,16 +58,23 @@ final class Text {
     /** The JDK's own code would make a path of each digit of an input. Null if only that code can do it. */
     private static String formatByMachine(String format, Object[] arguments) {
         Object[] plain = new Object[arguments == null ? 1 : arguments.length];
-        for (int i = 0; arguments != null && i < plain.length; i++) {
-            Object argument = arguments[i];
-            boolean isBox = argument instanceof Boolean || argument instanceof Character || argument instanceof Byte
-                    || argument instanceof Short || argument instanceof Integer || argument instanceof Long
-                    || argument instanceof Float || argument instanceof Double;
-            if (argument instanceof Formattable) {
+        int count = arguments == null ? 0 : arguments.length;
+        // The formatter calls toString once for each %s, and for nothing else.
+        for (int i = 0; i < count; i++) {
+            if (!isPlain(arguments[i]) && (arguments[i] instanceof Formattable || !Vm.isFormattedAsText(format, i))) {
                 return null;
             }
-            plain[i] = argument == null || isBox ? argument : argument.toString();
+        }
+        for (int i = 0; i < count; i++) {
+            plain[i] = isPlain(arguments[i]) ? arguments[i] : arguments[i].toString();
         }
         return Vm.format(format, plain);
+    }
+
+    private static boolean isPlain(Object argument) {
+        return argument == null || argument instanceof String || argument instanceof Boolean
+                || argument instanceof Character || argument instanceof Byte || argument instanceof Short
+                || argument instanceof Integer || argument instanceof Long || argument instanceof Float
+                || argument instanceof Double;
     }
 }

@@ -111,6 +111,7 @@ final class Vm {
     // Text.
     static native String concat(String left, String right);
     static native String format(String format, Object[] arguments);
+    static native boolean isFormattedAsText(String format, int position);
     static native void print(String text);
     static native boolean enterConsole(Object stream);
     static native boolean leaveConsole(Object stream);
@@ -120,9 +121,11 @@ final class Vm {
     // JUnit tests.
     static native void startTest();
     static native void noteOrderedTest();
+    static native void noteInvocationIsLeftOut();
     static native void noteTestIsOver();
     static native boolean needsEarlierTests();
     static native boolean needsAllTests();
+    static native boolean needsEarlierInvocations();
     static native void passTest();
     static native void skipTest();
     static native void failTest(String message, Throwable withLine);
@@ -136,6 +139,7 @@ final class Vm {
     // Gaps. A cut ends the run.
     static native void noteRandom();
     static native void cutAtOperation(String nounPhrase);
+    static native void cutIfCollectionShows();
     static native void cutAtStandardInput();
     static native void cutAtTest(String whyNotRun);
 }

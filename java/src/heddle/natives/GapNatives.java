@@ -2,6 +2,7 @@ package heddle.natives;
 
 import heddle.program.NotFollowed;
 import heddle.vm.Call;
+import heddle.vm.Garbage;
 import heddle.vm.Intrinsic;
 import heddle.wire.Gap;
 import heddle.wire.GapKind;
@@ -14,6 +15,7 @@ final class GapNatives {
         return switch (name) {
             case "noteRandom" -> GapNatives::noteRandom;
             case "cutAtOperation" -> cutWithSubject(GapKind.NOT_FOLLOWED);
+            case "cutIfCollectionShows" -> call -> Garbage.requireNoneShows(call.run);
             case "cutAtStandardInput" -> cut(GapKind.STANDARD_INPUT_READ);
             case "cutAtTest" -> cutWithSubject(GapKind.TEST_NOT_RUN);
             default -> null;

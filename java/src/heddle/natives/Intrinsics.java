@@ -87,6 +87,7 @@ public final class Intrinsics {
             case "ArraysSupport.vectorizedMismatch" -> call -> call.give(~call.concretized(MISMATCH_LENGTH));
             case "VM.getNanoTimeAdjustment" -> call -> call.give(
                     (EPOCH_SECONDS - call.raw(0)) * NANOS_PER_SECOND + VirtualTime.readClock(call.run));
+            case "Thread.getId", "Thread.threadId" -> ThreadNatives::giveId;
             case "String.intern" -> TextNatives::intern;
             case "ForkJoinPool.getCommonPoolParallelism" -> ThreadNatives::commonPoolParallelism;
             case "Runtime.availableProcessors" -> ThreadNatives::countProcessors;

@@ -24,6 +24,9 @@ final class TestNatives {
             case "noteTestIsOver" -> call -> call.run.testLifecycle.noteTestIsOver();
             case "needsEarlierTests" -> call -> call.give(call.run.watches(PseudoObject.EARLIER_TESTS.address()));
             case "needsAllTests" -> call -> call.give(call.run.watches(PseudoObject.ALL_TESTS.address()));
+            case "needsEarlierInvocations" ->
+                call -> call.give(call.run.watches(PseudoObject.EARLIER_INVOCATIONS.address()));
+            case "noteInvocationIsLeftOut" -> call -> call.run.testLifecycle.noteInvocationIsLeftOut();
             case "passTest" -> call -> call.run.testLifecycle.pass();
             case "skipTest" -> call -> call.run.testLifecycle.skip();
             case "failTest" -> call -> call.run.testLifecycle.fail(call.nullable(0), call.nullable(1));

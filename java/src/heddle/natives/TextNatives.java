@@ -9,7 +9,9 @@ import heddle.vm.Obj;
 import heddle.vm.Strings;
 import heddle.wire.AssumptionKind;
 import heddle.wire.Op;
+import java.util.ArrayList;
 import java.util.IllegalFormatException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -25,12 +27,16 @@ final class TextNatives {
     private static final int CODE_POINT_COUNT = Character.MAX_CODE_POINT + 1;
     private static final Set<String> CODE_POINT_BOXES = Set.of("java/lang/Byte", "java/lang/Short", "java/lang/Integer");
 
+    /** A specifier of a format, and the position of its argument, from 0. */
+    private record Use(char conversion, int position) {}
+
     private TextNatives() {}
 
     static Intrinsic find(String name) {
         return switch (name) {
             case "concat" -> TextNatives::concat;
             case "format" -> TextNatives::format;
+            case "isFormattedAsText" -> TextNatives::isFormattedAsText;
             case "print" -> TextNatives::print;
             case "hostProperty" -> TextNatives::hostProperty;
             case "hostVariable" -> call -> {
@@ -136,11 +142,28 @@ final class TextNatives {
 
     /** Branches on whether each number that goes to a {@code %c} is a character, since the formatter throws if not. */
     private static void checkCodePoints(Call call, Object[] arguments) {
+        for (Use use : usesIn(call.text(0))) {
+            if (use.conversion() == 'c' && use.position() >= 0 && use.position() < arguments.length
+                    && arguments[use.position()] instanceof Obj box && CODE_POINT_BOXES.contains(box.type.name)) {
+                int slot = box.slotOf("value");
+                call.run.symbols.check(Op.ULT, Integer.SIZE, box.values[slot], box.refs[slot], CODE_POINT_COUNT, null);
+            }
+        }
+    }
+
+    /** Whether one {@code %s} takes the argument, and nothing else does. */
+    private static void isFormattedAsText(Call call) {
+        List<Use> uses = usesIn(call.text(0)).stream().filter(use -> use.position() == call.rawInt(1)).toList();
+        call.give(uses.size() == 1 && uses.get(0).conversion() == 's');
+    }
+
+    private static List<Use> usesIn(String format) {
+        List<Use> uses = new ArrayList<>();
         int next = 0;
         int position = -1;
-        for (Matcher each = SPECIFIER.matcher(call.text(0)); each.find();) {
-            String conversion = each.group("conversion");
-            if (conversion.equals("%") || conversion.equals("n")) {
+        for (Matcher each = SPECIFIER.matcher(format); each.find();) {
+            char conversion = Character.toLowerCase(each.group("conversion").charAt(0));
+            if (conversion == '%' || conversion == 'n') {
                 continue;
             }
             if (each.group("position") != null) {
@@ -149,12 +172,9 @@ final class TextNatives {
                 position = next;
                 next++;
             }
-            if (conversion.equalsIgnoreCase("c") && position >= 0 && position < arguments.length
-                    && arguments[position] instanceof Obj box && CODE_POINT_BOXES.contains(box.type.name)) {
-                int slot = box.slotOf("value");
-                call.run.symbols.check(Op.ULT, Integer.SIZE, box.values[slot], box.refs[slot], CODE_POINT_COUNT, null);
-            }
+            uses.add(new Use(conversion, position));
         }
+        return uses;
     }
 
     static Object unbox(Obj box) {

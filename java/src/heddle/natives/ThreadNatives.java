@@ -85,6 +85,14 @@ final class ThreadNatives {
         call.giveRead();
     }
 
+    /** In a JVM, its own threads have taken the low ids. The JDK only tells threads apart by them. */
+    static void giveId(Call call) {
+        if (!call.run.current.frame.method.owner.isJdkCode()) {
+            call.run.trace.addAssumption(AssumptionKind.ONE_SET_OF_IDS);
+        }
+        call.passTo(call.method);
+    }
+
     static void countProcessors(Call call) {
         Method caller = call.run.current.frame.method;
         boolean sizesPool = caller.owner.name.equals("java/util/concurrent/Executors")

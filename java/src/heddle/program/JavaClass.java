@@ -48,6 +48,8 @@ public final class JavaClass {
     public final boolean hasBenignRaces;
     /** Whether that is only a guess, so that such a race is a gap. */
     public final boolean hasUnknownSafety;
+    /** Whether a race on an array that its code makes or uses counts, in whatever class it happens. */
+    public final boolean ownsItsArrays;
     /** {@code ForkJoinPool} hands a task over by a plain write to such an array, with its locking as the fence. */
     public final boolean isTaskQueue;
     /** Whether its code accesses memory as its caller asks, as that of {@code AtomicInteger} does. */
@@ -78,6 +80,7 @@ public final class JavaClass {
         this.letter = letter;
         hasBenignRaces = origin == Origin.JDK && Jdk.hasBenignRaces(name);
         hasUnknownSafety = origin == Origin.JDK && Jdk.hasUnknownSafety(name);
+        ownsItsArrays = origin != Origin.JDK || Jdk.isCompressingStream(name);
         isTaskQueue = name.equals("[Ljava/util/concurrent/ForkJoinTask;");
         passesAccessesOn = origin == Origin.JDK && Jdk.passesAccessesOn(name);
         synchronisesByRaces = origin == Origin.JDK && Jdk.synchronisesByRaces(name);

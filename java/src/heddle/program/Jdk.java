@@ -14,15 +14,17 @@ final class Jdk {
             "java/nio/charset/CharsetEncoder", "java/security/MessageDigest", "java/time/format/DateTimeFormatterBuilder",
             "java/util/regex/Matcher", "java/util/stream/AbstractPipeline", "java/util/stream/AbstractSpinedBuffer",
             "java/util/stream/SpinedBuffer", "java/util/stream/Streams", "java/util/zip/Adler32", "java/util/zip/CRC32",
-            "java/util/zip/CRC32C", "java/util/zip/ZipInputStream", "java/util/zip/ZipOutputStream", "heddle/models/Copies");
+            "java/util/zip/CRC32C", "heddle/models/Copies");
     /** Some of these read without their lock, as {@code Timer.purge} and a {@code Vector}'s enumeration do. */
     private static final Set<String> THREAD_SAFE_UTILITIES = Set.of("java/util/Currency", "java/util/Hashtable",
             "java/util/ListResourceBundle", "java/util/Locale", "java/util/ResourceBundle", "java/util/TimeZone",
             "java/util/Timer", "java/util/TimerTask", "java/util/Vector");
-    /** Packages that have both kinds of class, and whose classes are not sorted into the two. */
-    private static final List<String> OF_UNKNOWN_SAFETY = List.of("com/sun/crypto/", "com/sun/org/apache/", "com/sun/xml/",
-            "java/awt/", "java/net/HttpCookie", "java/sql/", "javax/crypto/", "javax/naming/", "javax/swing/", "javax/xml/",
-            "jdk/random/", "org/xml/");
+    /** Where the classes are sorted into the two kinds, by how their names start. Elsewhere, heddle cannot tell. */
+    private static final List<String> OF_KNOWN_SAFETY = List.of("heddle/", "java/io/", "java/lang/", "java/math/",
+            "java/net/URI", "java/nio/", "java/text/", "java/time/", "java/util/", "jdk/internal/", "sun/invoke/",
+            "sun/misc/", "sun/nio/", "sun/reflect/", "sun/text/", "sun/util/");
+    /** The client for HTTP is not, though its name starts so. */
+    private static final String HTTP = "jdk/internal/net/";
 
     /** Classes that access memory as their callers ask, by how their names start. */
     private static final List<String> ACCESSORS = List.of("java/util/concurrent/atomic/Atomic", "heddle/models/Atomic",
@@ -47,17 +49,19 @@ final class Jdk {
         boolean isBuffer = packageName.equals("java/nio") && name.contains("Buffer");
         boolean isUtility = packageName.equals("java/util") && !THREAD_SAFE_UTILITIES.contains(outermost);
         return !isUtility && !packageName.equals("java/text") && !isBuffer
-                && !NOT_THREAD_SAFE.contains(outermost);
+                && !NOT_THREAD_SAFE.contains(outermost) && !isCompressingStream(name);
+    }
+
+    /** It lends its buffer to thread-safe classes, and holds no lock in between. */
+    static boolean isCompressingStream(String name) {
+        boolean isInPackage = name.startsWith("java/util/zip/") || name.startsWith("java/util/jar/");
+        return isInPackage && name.endsWith("putStream") && !name.contains("$");
     }
 
     /** Whether heddle cannot tell a race by design in the class's code from a misuse of the class. */
     static boolean hasUnknownSafety(String name) {
-        for (String prefix : OF_UNKNOWN_SAFETY) {
-            if (name.startsWith(prefix)) {
-                return true;
-            }
-        }
-        return false;
+        boolean isKnown = OF_KNOWN_SAFETY.stream().anyMatch(name::startsWith) && !name.startsWith(HTTP);
+        return !isKnown && !name.contains(Stubs.MARK);
     }
 
     static boolean passesAccessesOn(String name) {

@@ -6,6 +6,7 @@ import heddle.program.Instruction;
 import heddle.program.JavaClass;
 import heddle.program.Method;
 import heddle.program.NotFollowed;
+import heddle.wire.AssumptionKind;
 import heddle.wire.GapKind;
 import java.util.Objects;
 import org.objectweb.asm.Opcodes;
@@ -16,6 +17,8 @@ import org.objectweb.asm.tree.MethodInsnNode;
 public final class Calls implements Opcodes {
     /** More frames than HotSpot's default stack can hold. */
     private static final int MAX_DEPTH = 1 << 16;
+    /** That stack holds so many frames of any usual size. */
+    private static final int SAFE_DEPTH = 1 << 10;
     static final Intrinsic NO_INTRINSIC = call -> {};
 
     private final Run run;
@@ -165,6 +168,9 @@ public final class Calls implements Opcodes {
         Frame caller = run.current.frame;
         if (caller.depth == MAX_DEPTH) {
             throw new Fault(Fault.Kind.STACK_OVERFLOW, null);
+        }
+        if (caller.depth == SAFE_DEPTH) {
+            run.trace.addAssumption(AssumptionKind.STACK_SUFFICES);
         }
         run.budget.spendIteration();
         Guards.noteCall(run.current, method);

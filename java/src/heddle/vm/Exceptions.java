@@ -14,7 +14,8 @@ public final class Exceptions {
     /** Where an exception was made: the user's sites, and every frame's method and line. */
     public record Origin(int[] sites, List<Method> methods, List<Integer> lines) {}
 
-    private static final int MAX_FRAMES = 64;
+    /** As in HotSpot. */
+    private static final int MAX_FRAMES = 1024;
 
     private Exceptions() {}
 

@@ -82,7 +82,7 @@ public final class Obj {
     }
 
     void noteUseBy(Method method) {
-        if (!method.owner.isJdk() && type.isArray() && !isPersistent) {
+        if (method.owner.ownsItsArrays && type.isArray() && !isPersistent) {
             isProgramsArray = true;
         }
     }

@@ -9,9 +9,9 @@ import java.util.Map;
 /**
  * Follows a JUnit test from its start to its result. The main thread runs the test.
  *
- * <p>A test runs by itself, but two kinds of failure may be due to just that: one in a class that orders its tests, and one
- * in the class's tear-down. Such a failure is not reported. An address joins the watch set, and from the next run on the
- * earlier tests of the class run too, or all of them.
+ * <p>A test runs by itself, but three kinds of failure may be due to just that: one in a class that orders its tests, one in
+ * the class's tear-down, and one in a later invocation of a parameterised test. Such a failure is not reported. An address
+ * joins the watch set, and from the next run on the earlier tests or invocations run too, or all of them.
  */
 public final class TestLifecycle {
     /** What one repetition of a test leaves to the next, and how often the program has used time so far. */
@@ -27,6 +27,7 @@ public final class TestLifecycle {
     private final Run run;
     private boolean isOrdered;
     private boolean isInTearDown;
+    private boolean hasLeftOutInvocation;
     private int clockReadings;
     private int waits;
 
@@ -53,6 +54,10 @@ public final class TestLifecycle {
         isOrdered = true;
     }
 
+    public void noteInvocationIsLeftOut() {
+        hasLeftOutInvocation = true;
+    }
+
     /** Only the tear-down of the test's class is left. */
     public void noteTestIsOver() {
         isInTearDown = true;
@@ -67,6 +72,8 @@ public final class TestLifecycle {
             run.requireWatchedInSearch(PseudoObject.ALL_TESTS.address());
         } else if (isOrdered) {
             run.requireWatchedInSearch(PseudoObject.EARLIER_TESTS.address());
+        } else if (hasLeftOutInvocation) {
+            run.requireWatchedInSearch(PseudoObject.EARLIER_INVOCATIONS.address());
         }
     }
 
