@@ -1,6 +1,7 @@
 #include "instrument/ir.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -55,6 +56,13 @@ CallInst* insert_marker(Builder& builder, Marker marker, Type* result, ArrayRef<
   CallInst* call = builder.CreateCall(FunctionType::get(result, parameters, false), callee, arguments);
   call->setDoesNotThrow();
   return call;
+}
+
+CallInst* call_plainly(Builder& builder, StringRef name, ArrayRef<Value*> arguments, Type* result) {
+  const auto parameters = map_to_vector(arguments, [](Value* argument) { return argument->getType(); });
+  auto* type = FunctionType::get(result != nullptr ? result : builder.getVoidTy(), parameters, false);
+  return builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type),
+                            arguments);
 }
 
 bool is_marker(const Value* value, Marker marker) {

@@ -84,6 +84,9 @@ SmallVector<Kind*, 32> all(Function& function) {
 /// The calls that name `function`, whatever type they take it to have.
 SmallVector<CallBase*> calls_to(Function& function);
 
+/// Calls a function of the runtime or of a library, as the source could. With no `result` it returns nothing.
+CallInst* call_plainly(Builder& builder, StringRef name, ArrayRef<Value*> arguments, Type* result = nullptr);
+
 /// Erases `instruction` in favour of `value`, which is null if it has no result.
 void replace(Instruction& instruction, Value* value);
 

@@ -15,6 +15,7 @@
 
 #include "instrument/emit/emit.hpp"
 #include "instrument/facts/facts.hpp"
+#include "instrument/prepare/member_arrays.hpp"
 #include "instrument/prepare/prepare.hpp"
 #include "instrument/prepare/simd_loops.hpp"
 
@@ -43,13 +44,15 @@ void prepare(Module& module, SiteTable& sites, FunctionAnalysisManager& analyses
   watch_test_frameworks(module);
   redirect_to_models(module);
   set_framework_aside(module, sites);
+  InnerMembers members(module);
   for (Function& function : module) {
     if (can_instrument(function)) {
       mark_compound_literals(function);
       name_results(function);
       mark_block_types(function, sites);
-      mark_member_indices(function, sites);
-      mark_member_copies(function, sites);
+      mark_member_indices(function, sites, members);
+      mark_member_copies(function, sites, members);
+      refuse_stack_probes(function);
       lift_assembly(function);
       repair_trusted_library(function);
       note_simd_loops(function);

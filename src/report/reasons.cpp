@@ -311,7 +311,7 @@ std::string pattern_for(const Assumption& assumption) {
     case one_set_of_ids: return "one set of process and thread ids";
     case no_thread_id_reused: return "no thread gets the id or the memory of one that has ended";
     case no_migration: return "every thread that asks is on the first processor that it may use";
-    case stack_suffices: return "each stack whose size the program sets is large enough";
+    case stack_suffices: return "each stack is large enough";
     case freed_pages_stay: return "pages keep their content after MADV_FREE";
     case private_loopback:
       return "localhost is 127.0.0.1, no other program uses the loopback ports, and what is sent there "

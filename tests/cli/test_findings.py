@@ -41,6 +41,11 @@ class InC(InFolder):
         result = next(each for each in results if "world.nodes[3].next" in each["message"]["text"])
         self.assertEqual([len(stack["frames"]) for stack in result["stacks"]], [2, 2, 1])
 
+    def test_a_variable_length_array_ends_with_its_block(self) -> None:
+        source = self.folder / "block.c"
+        source.write_text("int main(int argc, char** argv) { char* kept; { char text[argc]; kept = text; } *kept = 0; }")
+        self.assertIn("that is out of scope", self.heddle("check", source, status=1).stdout)
+
     def test_values_are_shown_by_their_types(self) -> None:
         self.fail_in("values")
         flows = json.loads((self.out / "report.sarif").read_text())["runs"][0]["results"][0]["codeFlows"][0]

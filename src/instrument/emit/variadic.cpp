@@ -27,6 +27,7 @@ class ArgumentLayout {
     stack_ = alignTo(stack_, alignment);
     return register_area_end + allocate(stack_, padded_size);
   }
+  [[nodiscard]] unsigned integer_bytes() const { return integer_; }
   [[nodiscard]] unsigned stack_bytes() const { return stack_; }
 
  private:
@@ -52,16 +53,12 @@ class ShadowList {
     if (Emitter::is_zero(scalar.shadow)) return;
     const unsigned width = width_of(scalar.value);
     ++candidates_;
-    if (candidates_ > abi::max_variadic || offset > UINT16_MAX || width % 8 != 0) {
+    // One entry is kept for `finish`.
+    if (candidates_ >= abi::max_variadic || offset > UINT16_MAX || width % 8 != 0) {
       context_.concretize(site_, scalar, "a call with so many arguments");
       return;
     }
-    using abi::VariadicShadow;
-    Value* entry = out_.CreateGEP(ArrayType::get(out_.getInt8Ty(), sizeof(VariadicShadow)),
-                                  out_.in_calls(offsetof(abi::Calls, variadic)), count_);
-    out_.CreateStore(out_.getInt16(offset), out_.at(entry, offsetof(VariadicShadow, offset)));
-    out_.CreateStore(out_.getInt16(width / 8), out_.at(entry, offsetof(VariadicShadow, size)));
-    out_.CreateStore(scalar.shadow, out_.at(entry, offsetof(VariadicShadow, shadow)));
+    write_entry(offset, width / 8, scalar.shadow);
     count_ = out_.CreateAdd(count_, out_.CreateZExt(out_.any(scalar.shadow), out_.getInt32Ty()));
   }
 
@@ -74,12 +71,24 @@ class ShadowList {
     }
   }
 
-  void finish(unsigned stack_bytes) {
+  /// The last entry has no shadow, and stands for the integer registers that hold no argument.
+  void finish(unsigned integer_bytes, unsigned stack_bytes) {
+    write_entry(integer_bytes, integer_area_end - integer_bytes, out_.no_shadow());
+    count_ = out_.CreateAdd(count_, out_.getInt32(1));
     out_.CreateStore(count_, out_.in_calls(offsetof(abi::Calls, variadic_count)));
     out_.CreateStore(out_.getInt32(stack_bytes), out_.in_calls(offsetof(abi::Calls, variadic_stack_bytes)));
   }
 
  private:
+  void write_entry(unsigned offset, unsigned size, Value* shadow) {
+    using abi::VariadicShadow;
+    Value* entry = out_.CreateGEP(ArrayType::get(out_.getInt8Ty(), sizeof(VariadicShadow)),
+                                  out_.in_calls(offsetof(abi::Calls, variadic)), count_);
+    out_.CreateStore(out_.getInt16(offset), out_.at(entry, offsetof(VariadicShadow, offset)));
+    out_.CreateStore(out_.getInt16(size), out_.at(entry, offsetof(VariadicShadow, size)));
+    out_.CreateStore(shadow, out_.at(entry, offsetof(VariadicShadow, shadow)));
+  }
+
   Context& context_;
   Emitter& out_;
   Value* site_;
@@ -121,7 +130,7 @@ void pass_variadic(Context& context, CallBase& call, Value* site) {
       offset += width_of(value) / 8;
     }
   }
-  list.finish(layout.stack_bytes() - named_stack_bytes);
+  list.finish(layout.integer_bytes(), layout.stack_bytes() - named_stack_bytes);
 }
 
 void receive_variadic(Context& context, Value* took_arguments) {

@@ -23,17 +23,10 @@ void mark_sync_builtins(Module& module);
 /// Ends the life of C's compound literals with their blocks. Call it while the code is as clang made it.
 void mark_compound_literals(Function& function);
 
-// member_arrays.cpp
-/// Puts a `Marker::index` before each access to an array that other members follow. Call it while the code is
-/// as clang made it.
-void mark_member_indices(Function& function, SiteTable& sites);
-/// Whether `pointer` names a member of that type, and other members follow it.
-bool is_inner_member(Value* pointer, Type* type, const DataLayout& layout);
+// stack_probes.cpp
 
-// member_copies.cpp
-
-/// Does the same for the last element that `memcpy`, `strcpy` or the like uses.
-void mark_member_copies(Function& function, SiteTable& sites);
+/// Cuts the run where the address of a local measures the stack. Call it while the code is as clang made it.
+void refuse_stack_probes(Function& function);
 
 // coroutine_locals.cpp
 

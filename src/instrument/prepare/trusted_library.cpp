@@ -1,6 +1,7 @@
 // The standard library is trusted to do what the standard says. Where the headers of libstdc++ do not keep to
 // the language's memory model, the fault is not the program's, so they are repaired here.
 #include <llvm/Support/AtomicOrdering.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "instrument/prepare/prepare.hpp"
 
@@ -72,6 +73,49 @@ void check_iterator(Function& function) {
   }
 }
 
+/// How many bits a `vector<bool>` has, from its two iterators. Each is a pointer to a word and an offset.
+Value* size_of_bit_vector(Builder& builder, Value* vector) {
+  const auto position = [&](unsigned iterator) {
+    StructType* type = StructType::get(builder.getPtrTy(), builder.getInt32Ty());
+    Value* word =
+        builder.CreateLoad(builder.getPtrTy(), builder.CreateConstGEP2_32(type, vector, iterator, 0));
+    Value* offset =
+        builder.CreateLoad(builder.getInt32Ty(), builder.CreateConstGEP2_32(type, vector, iterator, 1));
+    Value* bits =
+        builder.CreateMul(builder.CreatePtrToInt(word, builder.getInt64Ty()), builder.getInt64(CHAR_BIT));
+    return builder.CreateAdd(bits, builder.CreateZExt(offset, builder.getInt64Ty()));
+  };
+  Value* start = position(0);
+  return builder.CreateSub(position(1), start);
+}
+
+/// `_GLIBCXX_ASSERTIONS` leaves out the `operator[]` of `vector<bool>` and `bitset`, and a bit past the end
+/// mostly lies in the last word.
+///
+///   return begin()[n];   =>   __glibcxx_assert(n < size()); return begin()[n];
+void check_index_of_bit(Function& function) {
+  StringRef name = function.getName();
+  if (!name.consume_back("EEixEm") || (!name.consume_front("_ZNSt6") && !name.consume_front("_ZNKSt6")))
+    return;
+  std::uint64_t fixed_size = 0;
+  const bool is_vector = name == "vectorIbSaIb";
+  if (!is_vector && (!name.consume_front("bitsetILm") || name.getAsInteger(10, fixed_size))) return;
+  Builder builder(&*after_locals(function));
+  if (DISubprogram* source = function.getSubprogram())
+    builder.SetCurrentDebugLocation(DILocation::get(function.getContext(), source->getLine(), 0, source));
+  // A place for the result may come first.
+  Value* container = function.getArg(function.arg_size() - 2);
+  Value* position = function.getArg(function.arg_size() - 1);
+  Value* size = is_vector ? size_of_bit_vector(builder, container) : builder.getInt64(fixed_size);
+  Value* leaves = builder.CreateICmpUGE(position, size);
+  const DebugLoc place = builder.getCurrentDebugLocation();
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(leaves, builder.GetInsertPoint(), /*Unreachable=*/true));
+  builder.SetCurrentDebugLocation(place);
+  Value* operation = builder.CreateGlobalString("operator[]");
+  call_plainly(builder, "_ZSt21__glibcxx_assert_failPKciS0_S0_",
+               {operation, builder.getInt32(0), operation, builder.CreateGlobalString("__n < this->size()")});
+}
+
 /// In a model, `heddle_assume_fence("...")` becomes the fence. models/model.h describes it.
 void expand_assumed_fences(Function& function) {
   for (CallInst* call : all<CallInst>(function)) {
@@ -89,6 +133,7 @@ void repair_trusted_library(Function& function) {
   drop_load_of_both_counts(function);
   fence_count_of_waiters(function);
   check_iterator(function);
+  check_index_of_bit(function);
   if (is_model(*function.getParent())) expand_assumed_fences(function);
 }
 

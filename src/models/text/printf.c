@@ -159,23 +159,24 @@ static void put_conversion(struct sink* sink, const char** format, va_list* argu
   }
 }
 
-static int print(char* buffer, size_t room, const char* format, va_list given) {
+/* As glibc does, this uses up the caller's list. */
+static int print(char* buffer, size_t room, const char* format, va_list arguments) {
   struct sink sink = {buffer, room, 0};
-  va_list arguments;
-  va_copy(arguments, given);
   while (*format != '\0') {
     const size_t literal = strcspn(format, "%");
     put(&sink, format, literal);
     format += literal;
-    if (skip_character(&format, '%')) put_conversion(&sink, &format, &arguments);
+    if (skip_character(&format, '%')) put_conversion(&sink, &format, (va_list*)arguments);
   }
-  va_end(arguments);
   if (room != 0) buffer[sink.length < room ? sink.length : room - 1] = '\0';
   return (int)sink.length;
 }
 
 static int print_to_new(char** result, const char* format, va_list arguments) {
-  const size_t room = (size_t)print(NULL, 0, format, arguments) + 1;
+  va_list copy;
+  va_copy(copy, arguments);
+  const size_t room = (size_t)print(NULL, 0, format, copy) + 1;
+  va_end(copy);
   *result = malloc(room);
   return *result != NULL ? print(*result, room, format, arguments) : -1;
 }

@@ -15,16 +15,21 @@ void end_life(abi::Site site, Object& local, Life life) {
   mark_ended(site, local, life);
 }
 
-void end_newest(abi::Site site) {
+void end_newest(abi::Site site, Life life = Life::ended) {
   auto& live = live_locals(current().id);
   Object& local = *live.back().object;
   live.pop();
-  end_life(site, local, Life::ended);
+  end_life(site, local, life);
   quarantine_local(local);
 }
 
 bool is_on_own_stack(Word address) {
   return layout::holds(layout::within(index(current().id), layout::stack), address);
+}
+
+/// The pass begins the block of a variable-length array with a local that holds the stack pointer.
+bool begins_block(const Object& local) {
+  return local.size == sizeof(Word) && is_on_own_stack(*pointer_to<Word>(local.address));
 }
 
 /// Those of the main thread stay, since the exit handlers run on it.
@@ -123,10 +128,11 @@ void end_locals_from(abi::Site site, Word local) {
   while (count > 0 && live[count - 1].object->address != local) count--;
   if (count == 0) return;
   const Word older = count - 1;
+  const Life life = begins_block(*live[older].object) ? Life::out_of_scope : Life::ended;
   // Frames on stacks of the program's own, as with `swapcontext`, do not nest. Their locals just live on.
   const auto nests = [](const LiveLocal& each) { return is_on_own_stack(each.slot); };
   if (!std::ranges::all_of(live.view().subspan(older), nests)) live.shrink_to(older);
-  while (live.size() > older) end_newest(site);
+  while (live.size() > older) end_newest(site, life);
 }
 
 void end_all_locals() {

@@ -54,6 +54,8 @@ struct Parameter {
   bool holds_pointers = false;
   /// The runtime's own definition checks the access, once it knows the size.
   bool is_checked_by_model = false;
+  /// The bytes have no padding, and are all there for the function to use.
+  bool is_read_whole = false;
 };
 
 /// What libraries keep between calls, and lock for themselves. A call that uses one is a step.
@@ -215,7 +217,8 @@ inline constexpr Parameter changed_object = {
 inline constexpr Parameter new_object = {.role = Role::bytes, .mode = Mode::write, .size = sizeof(void*)};
 
 template <class T>
-inline constexpr Parameter in = {.role = Role::bytes, .size = sizeof(T)};
+inline constexpr Parameter in = {
+    .role = Role::bytes, .size = sizeof(T), .is_read_whole = std::has_unique_object_representations_v<T>};
 template <class T>
 inline constexpr Parameter out = {.role = Role::bytes, .mode = Mode::write, .size = sizeof(T)};
 template <class T>

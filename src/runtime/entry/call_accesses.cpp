@@ -7,6 +7,7 @@
 #include <cwchar>
 
 #include "runtime/access/input_graph.hpp"
+#include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/entry/formats.hpp"
 #include "runtime/entry/stream_layout.hpp"
@@ -113,6 +114,11 @@ bool is_standard_output(const Parameter& parameter, Word argument) {
   }
 }
 
+void require_defined_bytes(Range range, const char* use) {
+  if (has_undefined_byte(range))
+    fail(FindingKind::uninitialized_read, calling_site(), "an uninitialised value decides %s", use);
+}
+
 Range extent_of_stream(const Parameter& parameter, Word argument) {
   const bool is_stream =
       parameter.role == Role::stream || (parameter.role == Role::buffer_owner && parameter.size != 0);
@@ -167,10 +173,10 @@ bool CallAccesses::fills_what_it_reads() const {
   });
 }
 
-void CallAccesses::add(Range range, Mode mode) {
+void CallAccesses::add(Range range, Mode mode, Reading reading) {
   if (range.size == 0) return;
   if (size_ == capacity) cut_run(calling_site(), GapKind::not_followed, {"a call with this many buffers"});
-  items_[size_] = {range, mode};
+  items_[size_] = {.range = range, .mode = mode, .reading = reading};
   size_++;
 }
 
@@ -187,7 +193,7 @@ Range CallAccesses::add_string(Word address, Word most, Word character_size) {
   // Where inputs decide its end, other values could leave it unterminated.
   if (most > room && has_symbolic_byte({range.end() - 1, 1}))
     add_assumption(AssumptionKind::printed_input_is_terminated);
-  add(range, Mode::read);
+  add(range, Mode::read, Reading::text);
   return range;
 }
 
@@ -236,7 +242,7 @@ void CallAccesses::add_bytes(const Parameter& parameter, Arguments arguments, Wo
   Range range = {address,
                  static_cast<Word>(std::min<Bits>(count, memory_end / parameter.size)) * parameter.size};
   if (!parameter.is_checked_by_model) {
-    add(range, parameter.mode);
+    add(range, parameter.mode, parameter.is_read_whole ? Reading::whole : Reading::partial);
     return;
   }
   if (const Object* object = object_meant_by(address)) {

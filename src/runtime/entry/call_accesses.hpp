@@ -10,12 +10,23 @@
 
 namespace heddle::rt::inline entry {
 
+/// What it means if bytes that a call reads are not initialised.
+enum class Reading : std::uint8_t {
+  /// Nothing, since they may be padding, or only be passed on.
+  partial,
+  /// They have no padding, so the call probably uses them.
+  whole,
+  /// The call branches on each, to find the terminator.
+  text,
+};
+
 struct CallAccess {
   Range range;
   Mode mode = Mode::read;
   bool is_checked_by_model = false;
   /// An input in these bytes changes more than what the call prints.
   bool is_format = false;
+  Reading reading = Reading::partial;
 };
 
 /// Each pointer or size that decides an access, and depends on inputs, becomes a path of its own.
@@ -28,7 +39,7 @@ class CallAccesses {
   [[nodiscard]] bool fills_what_it_reads() const;
 
   // For formats.cpp.
-  void add(Range range, Mode mode);
+  void add(Range range, Mode mode, Reading reading = Reading::partial);
   /// Of at most `most` characters. Returns the bytes that are read.
   Range add_string(Word address, Word most = UINT64_MAX, Word character_size = 1);
   /// The value of a pointer or a size.
@@ -51,6 +62,9 @@ class CallAccesses {
   unsigned size_ = 0;
   CallAccess items_[capacity];
 };
+
+/// Fails if a byte is uninitialised. `use` completes "an uninitialised value decides ...".
+void require_defined_bytes(Range range, const char* use);
 
 /// All of the stream that the argument is a part of, with its `streambuf` if that is its own. Empty for any
 /// other argument, and if the `streambuf` is another member of the same object.

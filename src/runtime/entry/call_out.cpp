@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstring>
 #include <utility>
 
 #include "runtime/access/input_graph.hpp"
@@ -177,6 +178,7 @@ class Call {
       const Range range = access.mode == Mode::may_write ? part_that_exists(access.range) : access.range;
       if (access.mode == Mode::update) access_buffer(range, Mode::read);
       access_buffer(range, access.mode);
+      check_initialised(access);
       // Bytes that the call may leave alone would keep an input's shadow if it wrote the same value.
       if (access.mode == Mode::write || !has_symbolic_byte(range)) continue;
       if (access.is_format) add_gap(site_, GapKind::input_into_library, {callee_.name, callee_.library});
@@ -190,6 +192,12 @@ class Call {
       else if (!behaviour_.is_filled_by_kernel || !channel->greeting.traps_system_calls)
         mark_defined(part_that_exists(access.range));
     }
+  }
+
+  void check_initialised(const CallAccess& access) const {
+    if (access.reading == Reading::text) require_defined_bytes(access.range, "a string that a library reads");
+    if (access.reading == Reading::whole && has_undefined_byte(access.range))
+      add_gap(site_, GapKind::not_followed, {"an uninitialised value through a library's function"});
   }
 
   /// A call that may write less than it is allowed to is not certain to fail.
@@ -389,6 +397,12 @@ void shadow_variadic_arguments(const VariadicList& list, bool took_arguments) {
   for (const abi::VariadicShadow& item : std::span(calls.variadic, calls.variadic_count)) {
     const Word address = item.offset < register_bytes ? list.saved_registers + item.offset
                                                       : list.on_stack + (item.offset - register_bytes);
+    if (item.shadow == 0) {
+      // These registers hold no argument, and so must not pass for a null at the end of a list.
+      std::memset(pointer_to(address), abi::fill, item.size);
+      mark_undefined({address, item.size});
+      continue;
+    }
     write_value(nullptr, {address, item.size},
                 {value_of(operand(item.shadow, 0, 8 * item.size)), item.shadow});
   }

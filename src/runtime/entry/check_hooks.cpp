@@ -2,6 +2,9 @@
 #include "runtime/abi.hpp"
 #include "runtime/access/locals.hpp"
 #include "runtime/base/failures.hpp"
+#include "runtime/base/interpose.hpp"
+#include "runtime/base/modules.hpp"
+#include "runtime/base/recorder.hpp"
 #include "runtime/memory/explanations.hpp"
 #include "runtime/memory/objects.hpp"
 #include "runtime/symbolic/decisions.hpp"
@@ -100,6 +103,19 @@ void abi::__heddle_list_node(Site site, const void* node) {
 void abi::__heddle_bit_scan(Site site, Word is_zero, Shadow is_zero_shadow) {
   if (running() && !decide(site, negation(operand(is_zero_shadow, is_zero, 1)), Event::check))
     fail(FindingKind::signed_overflow, site, "counting the leading or trailing zeros of 0 is undefined");
+}
+
+// The pass calls these two as the program would, so each value of an argument is a path.
+
+HEDDLE_EXPORT void __heddle_note_copy_of_members(int leaves_array) {
+  if (leaves_array != 0 && checks_bounds())
+    add_gap(calling_site(), GapKind::not_followed,
+            {"whether a copy that leaves a member array is meant for the next members"});
+}
+
+HEDDLE_EXPORT void __heddle_cut_at_stack_probe() {
+  if (running())
+    cut_run(calling_site(), GapKind::not_followed, {"the depth of the stack, as a local's address tells it"});
 }
 
 void abi::__heddle_tail_call(Site site) {

@@ -78,6 +78,37 @@ void change_environment(Arguments /*arguments*/) {
   access_buffer({address_of(&environ), sizeof(Word)}, Mode::may_write);
 }
 
+// These structures have members that a caller need not set.
+
+template <class T>
+void require_set(const T& member) {
+  require_defined_bytes({address_of(&member), sizeof member}, "what a library's function does");
+}
+
+void read_date(Arguments arguments) {
+  const tm* date = pointer_to<tm>(CallAccesses::fix(arguments[0]));
+  if (date == nullptr) return;
+  for (const auto member : {&tm::tm_sec, &tm::tm_min, &tm::tm_hour, &tm::tm_mday, &tm::tm_mon, &tm::tm_year})
+    require_set(date->*member);
+}
+
+void read_local_date(Arguments arguments) {
+  read_date(arguments);
+  if (const tm* date = pointer_to<tm>(arguments[0].value)) require_set(date->tm_isdst);
+}
+
+void read_signal_set(Arguments arguments) {
+  if (const auto* set = pointer_to<rows::SignalBits>(CallAccesses::fix(arguments[0]))) require_set(*set);
+}
+
+void read_signal_action(Arguments arguments) {
+  const auto* action = pointer_to<struct sigaction>(CallAccesses::fix(arguments[1]));
+  if (action == nullptr) return;
+  require_set(action->sa_handler);
+  require_set(action->sa_flags);
+  require_set(*pointer_to<rows::SignalBits>(address_of(&action->sa_mask)));
+}
+
 void flush_all_if_null(Arguments arguments) {
   if (arguments[0].value == 0) check_files_before_flush();
 }

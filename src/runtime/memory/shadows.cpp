@@ -142,6 +142,15 @@ void mark_undefined(Range range) {
   for (Word address = range.address; address < range.end(); address++) put_piece(address, undefined);
 }
 
+bool has_undefined_byte(Range range) {
+  if (!checks_uninitialised_reads() || !has_shadow(range)) return false;
+  for (Word address = range.address; address < range.end(); address++) {
+    const Shadow byte = read_shadow({address, 1});
+    if (byte != 0 && undefined_bits(static_cast<NodeId>(byte)) != 0) return true;
+  }
+  return false;
+}
+
 void mark_defined(Range range) {
   if (!checks_uninitialised_reads()) return;
   for_each_piece(range, [](Word address, Piece piece) {

@@ -24,6 +24,8 @@ inline bool any_shadows() { return part<Shadows>().are_used; }
 
 bool has_shadow(Range range);
 bool has_symbolic_byte(Range range);
+/// False unless uninitialised reads are checked.
+bool has_undefined_byte(Range range);
 
 /// For at most 16 bytes.
 Shadow read_shadow(Range range);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <span>
 
 #include "runtime/base/interpose.hpp"
 #include "runtime/base/layout.hpp"
@@ -184,6 +185,16 @@ void pause_program() {
 void resume_program() {
   set_thread_pointer(current().thread_pointer);
   heddle_switch_stacks(&server_stack_pointer, contexts[index(current().id)].stack_pointer);
+}
+
+bool has_passed_usual_stack(const Thread& thread) {
+  // Arrays lie elsewhere, so a frame is small, and leaves its return address among these words.
+  constexpr Word window_words = 128;
+  if (contexts[index(thread.id)].stack_pointer == nullptr) return false;
+  const Word limit = layout::within(index(thread.id), layout::stack).end() - usual_stack_size;
+  Word traces = 0;
+  for (const Word word : std::span(pointer_to<const Word>(limit), window_words)) traces |= word;
+  return traces != 0;
 }
 
 bool are_threads_on_own_stacks() {

@@ -35,6 +35,9 @@ void pause_program();
 /// Returns as `enter_program` does.
 void resume_program();
 
+/// Whether the thread's frames have gone deeper than a usual stack allows, in this run or an earlier one.
+bool has_passed_usual_stack(const Thread& thread);
+
 /// During a pause. A thread may be on a stack of the program's own, or on one for signals.
 bool are_threads_on_own_stacks();
 /// The threads' stacks and thread-local blocks.

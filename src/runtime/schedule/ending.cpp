@@ -3,6 +3,7 @@
 #include "runtime/base/failures.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/base/test_run.hpp"
+#include "runtime/schedule/context.hpp"
 #include "runtime/schedule/following.hpp"
 #include "runtime/schedule/interruptions.hpp"
 #include "runtime/schedule/scheduler.hpp"
@@ -103,6 +104,9 @@ ThreadId blocker_of(const Thread& thread) {
 }
 
 void conclude_run() {
+  // Instrumented frames are larger than plain ones, so this proves no overflow.
+  if (std::ranges::any_of(threads_of_run(), has_passed_usual_stack))
+    add_assumption(AssumptionKind::stack_suffices);
   if (find_live(can_go_on) != nullptr) end_run(Outcome::asleep);
   const auto would_go_on = [](const Thread& thread) {
     return (spins(thread) && would_see_change(thread)) || misses_signal(thread);
