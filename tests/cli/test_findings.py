@@ -43,7 +43,7 @@ class InC(InFolder):
 
     def test_a_variable_length_array_ends_with_its_block(self) -> None:
         source = self.folder / "block.c"
-        source.write_text("int main(int argc, char** argv) { char* kept; { char text[argc]; kept = text; } *kept = 0; }")
+        source.write_text("int main(int n, char** argv) { char* kept; { char text[n]; kept = text; } *kept = 0; }")
         self.assertIn("that is out of scope", self.heddle("check", source, status=1).stdout)
 
     def test_values_are_shown_by_their_types(self) -> None:
