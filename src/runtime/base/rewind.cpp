@@ -14,7 +14,9 @@ namespace {
 constexpr Word smallest_protected = 2 * page_size;
 /// An image that held more gives its memory back when it is discarded.
 constexpr Word largest_store_kept = 4 * layout::megabyte;
-constexpr Word max_images = 16;
+constexpr Word max_images = 32;
+/// Of one range, for a short-lived image.
+constexpr Word most_pages_copied_at_once = 64;
 
 /// Those that are not empty, oldest first. They outlast runs.
 constinit Buffer<MemoryImage*, max_images> images;
@@ -74,7 +76,31 @@ void MemoryImage::add_by_page(Range range) {
   add_whole({range.address, start - range.address});
   add_whole({end, range.end() - end});
   const Range pages = {start, end - start};
-  protect_unsaved(segments_.push({pages, store_.make_zeroed<std::uint8_t*>(pages.size / page_size)}));
+  Protected segment = {pages, store_.make_zeroed<std::uint8_t*>(pages.size / page_size)};
+  segment.is_own = life_ == Life::long_lived || !save_few_writable(segment);
+  segments_.push(segment);
+  if (segment.is_own) protect_unsaved(segment);
+}
+
+/// Saves nothing, and returns false, if too many of the pages are writable.
+bool MemoryImage::save_few_writable(const Protected& segment) {
+  const Word count = segment.pages.size / page_size;
+  const std::span is_protected(store_.make_zeroed<bool>(count), count);
+  for (const MemoryImage* earlier : images) {
+    for (const Protected& shared : earlier->segments_) {
+      if (!shared.is_own || !shared.pages.overlaps(segment.pages)) continue;
+      const Range common = intersection(shared.pages, segment.pages);
+      for (Word page = common.address; page < common.end(); page += page_size)
+        is_protected[(page - segment.pages.address) / page_size] |= shared.copy_of(page) == nullptr;
+    }
+  }
+  if (Word(std::ranges::count(is_protected, false)) > most_pages_copied_at_once) return false;
+
+  for (Word number = 0; number < count; number++) {
+    const Word page = segment.pages.address + number * page_size;
+    if (!is_protected[number]) segment.copy_of(page) = save({page, page_size});
+  }
+  return true;
 }
 
 void MemoryImage::protect_unsaved(const Protected& segment) {
@@ -95,7 +121,7 @@ bool MemoryImage::save_unsaved(Range pages) {
     if (!segment.pages.overlaps(pages)) continue;
     const Range common = intersection(segment.pages, pages);
     for (Word page = common.address; page < common.end(); page += page_size) {
-      std::uint8_t*& saved = segment.saved[(page - segment.pages.address) / page_size];
+      std::uint8_t*& saved = segment.copy_of(page);
       if (saved == nullptr) saved = save({page, page_size});
     }
   }
@@ -117,10 +143,11 @@ void MemoryImage::discard() {
   HEDDLE_CHECK(images.back() == this);
   images.pop();
   for (const Protected& segment : segments_) {
+    if (!segment.is_own) continue;
     HEDDLE_CHECK(set_protection(segment.pages, PROT_READ | PROT_WRITE));
     for (const MemoryImage* earlier : images)
       for (const Protected& shared : earlier->segments_)
-        if (shared.pages.overlaps(segment.pages)) protect_unsaved(shared);
+        if (shared.is_own && shared.pages.overlaps(segment.pages)) protect_unsaved(shared);
   }
   const std::span<const char> stored = store_.used();
   if (stored.size() > largest_store_kept)
@@ -138,7 +165,7 @@ void MemoryImage::update(Range range) {
       std::memcpy(copy.saved + (range.address - copy.range.address), bytes, range.size);
   for (const Protected& segment : segments_) {
     if (!layout::holds(segment.pages, range.address)) continue;
-    std::uint8_t* saved = segment.saved[(range.address - segment.pages.address) / page_size];
+    std::uint8_t* saved = segment.copy_of(range.address);
     if (saved != nullptr) std::memcpy(saved + range.address % page_size, bytes, range.size);
   }
 }

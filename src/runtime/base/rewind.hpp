@@ -1,6 +1,8 @@
 // Puts memory back as it was at an earlier moment.
 #pragma once
 
+#include <algorithm>
+
 #include "runtime/base/process.hpp"
 
 namespace heddle::rt::inline base {
@@ -10,9 +12,17 @@ namespace heddle::rt::inline base {
 /// Small ranges are copied whole. Larger ones are write-protected, and a page joins the list of what is
 /// copied back, for good, when it first faults. So a run pays only for the pages that runs do write.
 ///
+/// A fault costs as much as some fifty copies of its page. So a *short-lived* image protects a range only if
+/// much of it is writable. Otherwise it copies the writable pages at once, and shares the others' faults with
+/// the earlier images.
+///
 /// Images form a stack. One may be restored or discarded only when those made after it have been discarded.
 class MemoryImage {
  public:
+  enum class Life : bool { long_lived, short_lived };
+
+  /// While the image is empty.
+  void expect(Life life) { life_ = life; }
   /// For memory that the kernel may write to at any time, such as a stack.
   void add_whole(Range range);
   /// Only pages that lie wholly in the range are protected.
@@ -32,6 +42,9 @@ class MemoryImage {
     add_by_page({address_of(buffer.begin()), buffer.view().size_bytes()});
   }
 
+  /// Whether it has protected pages itself, whose faults are yet to be paid for.
+  [[nodiscard]] bool causes_faults() const { return std::ranges::any_of(segments_, &Protected::is_own); }
+
   void restore() const;
   /// Leaves the memory as it is, and the image empty.
   void discard();
@@ -49,14 +62,22 @@ class MemoryImage {
     Range pages;
     /// For each page; null while it is protected.
     std::uint8_t** saved;
+    /// Otherwise earlier images protect all its pages that are not saved.
+    bool is_own = true;
+
+    [[nodiscard]] std::uint8_t*& copy_of(Word address) const {
+      return saved[(address - pages.address) / page_size];
+    }
   };
 
   static bool save_in_all_images(Range pages);
   static void protect_unsaved(const Protected& segment);
   std::uint8_t* save(Range range);
+  bool save_few_writable(const Protected& segment);
   bool save_unsaved(Range pages);
   void update(Range range);
 
+  Life life_ = Life::long_lived;
   Buffer<Copy, 1 << 24> copies_;
   /// Those of `copies_` that are not for a page of `segments_`.
   Buffer<Copy, 1 << 20> whole_;

@@ -9,8 +9,6 @@
 namespace heddle::rt::inline entry {
 namespace {
 
-constexpr unsigned tests_per_window = 32;
-
 class Hash {
  public:
   void add(Word word) { value_ = mix(value_ + word + 1); }
@@ -145,14 +143,22 @@ bool FirstSetUp::is_shared_until(const CommonStart& start) const {
 }
 
 void SharedMoves::note_test() {
-  const std::span prefix = channel->test.prefix.view();
-  moves_.shrink_to(std::ranges::mismatch(moves_, prefix).in1 - moves_.begin());
-  count_ = std::min<Word>(count_, moves_.size());
-  tests_in_window_++;
-  if (tests_in_window_ < tests_per_window) return;
-  tests_in_window_ = 0;
-  count_ = moves_.size();
-  for (const Move& move : prefix.subspan(count_)) moves_.push(move);
+  std::span<const Move> prefix;
+  if (test_allows_snapshots_among_steps()) prefix = channel->test.prefix.view();
+  const auto shared = static_cast<std::uint32_t>(std::ranges::mismatch(last_prefix_, prefix).in1 - last_prefix_.begin());
+  last_prefix_.shrink_to(shared);
+  for (const Move& move : prefix.subspan(shared)) last_prefix_.push(move);
+  std::shift_right(shared_.begin(), shared_.end(), 1);
+  shared_.front() = shared;
+}
+
+SharedMoves::Start SharedMoves::start_beyond(std::uint32_t moves) const {
+  if (shared_.front() <= moves) return {};
+  for (const unsigned tests : windows) {
+    const std::uint32_t shared = std::ranges::min(std::span(shared_).first(tests));
+    if (shared > moves) return {shared, tests};
+  }
+  return {};
 }
 
 }  // namespace heddle::rt::inline entry

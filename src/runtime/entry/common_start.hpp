@@ -1,6 +1,8 @@
 // Which tests would repeat the start of a run.
 #pragma once
 
+#include <array>
+
 #include "runtime/base/process.hpp"
 
 namespace heddle::rt::inline entry {
@@ -70,18 +72,27 @@ class FirstSetUp {
 };
 
 /// Guesses how many moves the next tests will share. A depth-first search changes the end of its schedule far
-/// more often than the start.
+/// more often than the start, so moves that have lasted for some tests are likely to last about as long again.
 class SharedMoves {
  public:
-  /// For each test that allows snapshots among steps.
+  /// The first moves of the test in the channel, and how many tests before it had them too.
+  struct Start {
+    std::uint32_t moves = 0;
+    unsigned tests = 0;
+  };
+
+  /// For each test.
   void note_test();
-  [[nodiscard]] std::uint32_t count() const { return count_; }
+  /// The shortest start worth a look that has more than `moves`. It has no moves if there is none.
+  [[nodiscard]] Start start_beyond(std::uint32_t moves) const;
 
  private:
-  /// What the tests of this window have shared so far.
-  Buffer<Move, wire::max_events> moves_;
-  unsigned tests_in_window_ = 0;
-  std::uint32_t count_ = 0;
+  /// In tests, the longest first.
+  static constexpr std::array<unsigned, 4> windows = {64, 16, 4, 1};
+
+  Buffer<Move, wire::max_events> last_prefix_;
+  /// How many moves each of the latest tests shared with the one before it, the newest first.
+  std::array<std::uint32_t, windows.front()> shared_ = {};
 };
 
 }  // namespace heddle::rt::inline entry

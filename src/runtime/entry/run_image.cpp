@@ -40,7 +40,11 @@ bool RunImage::can_hold_run() {
   return !has_kernel_objects && !has_changed_process && are_threads_on_own_stacks();
 }
 
-void RunImage::take(Run& run, bool with_policy) {
+void RunImage::take(Run& run, bool has_moves) {
+  const auto life = has_moves ? MemoryImage::Life::short_lived : MemoryImage::Life::long_lived;
+  program_.expect(life);
+  runtime_.expect(life);
+
   add_program_data(program_, startup_heap());
   keep_observed_blocks_reported();
   program_.add_whole(arguments_and_environment());
@@ -51,7 +55,7 @@ void RunImage::take(Run& run, bool with_policy) {
   add_keys(runtime_);
   add_trace(runtime_);
   runtime_.add_by_page({address_of(run_arena().used().data()), run_arena().used().size()});
-  add_parts(run, with_policy);
+  add_parts(run, has_moves);
   forbids_checkpoints_ = part<Checkpoints>().are_forbidden;
 }
 

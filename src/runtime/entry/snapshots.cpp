@@ -17,6 +17,8 @@ namespace {
 
 /// About what going on from a snapshot costs more than starting afresh.
 constexpr Time cost_of_use = 8 * microsecond;
+/// A snapshot among steps costs at least this part of `price`.
+constexpr Time cheapness_among_steps = 100;
 constexpr unsigned max_losses = 10;
 /// A snapshot lasts so many times as long as it takes to make it again.
 constexpr Time lifetime_factor = 200;
@@ -72,7 +74,7 @@ void Snapshots::run_test() {
     base->image.restore_program();
   else
     start_.restore();
-  if (test_allows_snapshots_among_steps()) shared_moves_.note_test();
+  shared_moves_.note_test();
 
   Run run;
   if (base != nullptr) base->image.restore_runtime();
@@ -128,25 +130,46 @@ void Snapshots::go_on_from(Snapshot& snapshot) {
 }
 
 void Snapshots::plan_pause_among_steps(std::uint32_t moves_made) {
-  const bool is_wanted = test_allows_snapshots_among_steps() && shared_moves_.count() > moves_made &&
-                         are_system_calls_contained();
-  pause_plan.moves = is_wanted ? shared_moves_.count() : PausePlan::never;
+  next_start_ = shared_moves_.start_beyond(moves_made);
+  const bool is_wanted = next_start_.moves != 0 && are_system_calls_contained();
+  pause_plan.moves = is_wanted ? next_start_.moves : PausePlan::never;
 }
 
 void Snapshots::on_pause(Run& run) {
   const std::uint32_t moves_made = part<Scheduler>().next_move;
   const bool is_in_set_up = pause_plan.reason == Pause::first_input ||
                             (pause_plan.reason == Pause::system_call && are_system_calls_contained());
-  if (!is_in_set_up) plan_pause_among_steps(moves_made);
   if (is_first_run_ && pause_plan.reason == Pause::move && moves_made == 0) first_set_up_.take();
+  if (moves_made == 0)
+    consider_in_set_up(run, is_in_set_up);
+  else
+    consider_among_steps(run, next_start_.tests);
+  if (!is_in_set_up) plan_pause_among_steps(moves_made);
+}
 
-  const Depth before_moves = recorded().inputs.size == 0 ? before_inputs : before_steps;
-  Snapshot& snapshot = stack_[moves_made != 0 ? among_steps : before_moves];
+void Snapshots::consider_in_set_up(Run& run, bool is_in_set_up) {
+  Snapshot& snapshot = stack_[recorded().inputs.size == 0 ? before_inputs : before_steps];
   const auto gain_until = [&](Time time) { return time - unsaved_since_ - cost_of_use; };
   const Time counted = paused_at_ == unsaved_since_ ? 0 : gain_until(paused_at_);
   paused_at_ = real_time();
   snapshot.payoff.spend(gain_until(paused_at_) - counted);
   if (snapshot.payoff.is_due() && is_run_fit_for_snapshot()) take(run, snapshot, is_in_set_up);
+}
+
+/// The moves so far are expected to serve half as many tests as they have served.
+void Snapshots::consider_among_steps(Run& run, unsigned tests_shared) {
+  const Time now = real_time();
+  paused_at_ = now;
+  const bool is_first = std::ranges::none_of(stack_, &Snapshot::exists);
+  const Time gain_of_use = now - unsaved_since_ - (is_first ? cost_of_use : 0);
+  const Time cost = std::max(cost_among_steps_, price() / cheapness_among_steps);
+  if (price() != 0 && gain_of_use * tests_shared / 2 < cost) return;
+  if (!is_run_fit_for_snapshot()) return;
+
+  // Once the stack is full, the deepest makes way.
+  Snapshot& snapshot = *std::ranges::find(stack_ + among_steps, std::end(stack_) - 1, false, &Snapshot::exists);
+  take(run, snapshot, false);
+  cost_among_steps_ = paused_at_ - now + (snapshot.image.causes_faults() ? price() : 0);
 }
 
 void Snapshots::take(Run& run, Snapshot& snapshot, bool is_in_set_up) {
