@@ -159,6 +159,10 @@ enum LoopFlag : std::uint32_t {
 };
 inline constexpr std::uint32_t iterations_per_step = 4096;
 
+/// What a counted loop is to do about the rounds ahead of it.
+enum class Rounds : std::uint8_t { report_next, report_none, skip };
+inline constexpr Word endless_rounds = UINT64_MAX;
+
 enum class Atomic : std::uint8_t {
   load,
   store,
@@ -429,6 +433,10 @@ void __heddle_block(Site site);
 /// many back edges to pass before the next call. `activation` is an address in the function's frame.
 Word __heddle_loop(Site site, const void* activation, std::uint32_t flags, const Carried* carried,
                    Word count);
+/// The same for a loop whose counter, which is left out of `carried`, is only compared with a bound. So many
+/// rounds ahead would compare as the last one did. Returns one of `Rounds`.
+Word __heddle_counted_loop(Site site, const void* activation, std::uint32_t flags, const Carried* carried,
+                           Word count, Word rounds_ahead);
 /// After each `iterations_per_step` rounds of a loop that counts, and so cannot repeat a state.
 void __heddle_tick(Site site);
 }

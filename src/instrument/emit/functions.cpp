@@ -49,6 +49,7 @@ class FunctionInstrumenter {
     enter();
     for (const Block& block : blocks) visit(block);
     context_.shadows.complete_phis();
+    loops_.finish();
     held_pointers_.finish(context_.sites, calls_);
     locals_.finish();
   }
@@ -110,6 +111,7 @@ class FunctionInstrumenter {
     for (Instruction* instruction : block.instructions) {
       out.SetInsertPoint(instruction);
       describe_call_flow(*instruction, context_.block, context_.sites);
+      loops_.prepare_for(context_, *instruction);
       visit(*instruction);
     }
     for (BasicBlock* successor : next) block_on_entry_.try_emplace(successor, context_.block);

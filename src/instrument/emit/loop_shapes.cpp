@@ -27,21 +27,6 @@ struct Steps {
   std::int64_t most;
 };
 
-/// The constant that an instruction adds to its first operand.
-std::optional<std::int64_t> constant_step(const Instruction& instruction) {
-  APInt step(word_bits, 0);
-  if (const auto* part = dyn_cast<GetElementPtrInst>(&instruction)) {
-    if (!part->accumulateConstantOffset(part->getDataLayout(), step)) return std::nullopt;
-  } else if (instruction.getOpcode() == Instruction::Add || instruction.getOpcode() == Instruction::Sub) {
-    const auto* amount = dyn_cast<ConstantInt>(instruction.getOperand(1));
-    if (amount == nullptr) return std::nullopt;
-    step = instruction.getOpcode() == Instruction::Add ? amount->getValue() : -amount->getValue();
-  } else {
-    return std::nullopt;
-  }
-  return step.abs().ule(largest_step) ? std::optional(step.getSExtValue()) : std::nullopt;
-}
-
 /// How far `value` can be from `counter`, within one iteration.
 std::optional<Steps> distance(const Value* value, const PHINode& counter, const Loop& loop, unsigned depth) {
   if (value == &counter) return Steps{0, 0};
@@ -204,6 +189,20 @@ class ExchangeWalk {
 };
 
 }  // namespace
+
+std::optional<std::int64_t> constant_step(const Instruction& instruction) {
+  APInt step(word_bits, 0);
+  if (const auto* part = dyn_cast<GetElementPtrInst>(&instruction)) {
+    if (!part->accumulateConstantOffset(part->getDataLayout(), step)) return std::nullopt;
+  } else if (instruction.getOpcode() == Instruction::Add || instruction.getOpcode() == Instruction::Sub) {
+    const auto* amount = dyn_cast<ConstantInt>(instruction.getOperand(1));
+    if (amount == nullptr) return std::nullopt;
+    step = instruction.getOpcode() == Instruction::Add ? amount->getValue() : -amount->getValue();
+  } else {
+    return std::nullopt;
+  }
+  return step.abs().ule(largest_step) ? std::optional(step.getSExtValue()) : std::nullopt;
+}
 
 bool is_counter(const PHINode& phi, const Loop& loop) {
   if (!phi.getType()->isIntOrPtrTy() || width_of(&phi) < narrowest_counter) return false;

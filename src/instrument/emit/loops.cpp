@@ -35,13 +35,25 @@ bool may_step(const Instruction& instruction) {
 LoopPlan plan(const Loop& loop, const DominatorTree& dominators, const SmallPtrSetImpl<const Value*>& live) {
   BasicBlock& header = *loop.getHeader();
   LoopPlan result;
+  const bool takes_steps =
+      any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, may_step); });
+  if (takes_steps) result.flags |= abi::loop_may_step;
   for (PHINode& phi : header.phis()) {
     if (!live.contains(&phi)) continue;
-    if (is_counter(phi, loop)) return {};
-    result.carried.push_back(&phi);
+    if (!is_counter(phi, loop)) {
+      result.carried.push_back(&phi);
+      continue;
+    }
+    if (result.counter || !takes_steps) return {};
+    result.counter = RoundCounter::of(phi, loop, dominators);
+    if (!result.counter) return {};
   }
-  if (any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, may_step); }))
-    result.flags |= abi::loop_may_step;
+  Builder builder(&header, header.begin());
+  result.is_entry = builder.CreatePHI(builder.getInt1Ty(), 2);
+  for (BasicBlock* from : predecessors(&header))
+    result.is_entry->addIncoming(builder.getInt1(!loop.contains(from)), from);
+  if (result.counter) return result;
+
   bool first_round_differs = false;
   if (result.carried.size() == 1 && is_retried_expectation(*result.carried.front(), loop, dominators)) {
     result.flags |= abi::loop_retries_exchange;
@@ -49,10 +61,6 @@ LoopPlan plan(const Loop& loop, const DominatorTree& dominators, const SmallPtrS
     result.carried.clear();
   }
   if (redoes_stores(loop)) result.flags |= abi::loop_redoes_stores;
-  Builder builder(&header, header.begin());
-  result.is_entry = builder.CreatePHI(builder.getInt1Ty(), 2);
-  for (BasicBlock* from : predecessors(&header))
-    result.is_entry->addIncoming(builder.getInt1(!loop.contains(from)), from);
   // Then one retry is explored. It stands for the later ones, whose orders are no weaker.
   if (first_round_differs) result.carried.push_back(result.is_entry);
   return result;
@@ -82,6 +90,11 @@ std::pair<Value*, unsigned> list_carried(Context& context, ArrayRef<PHINode*> ph
   return {list, words.size()};
 }
 
+Value* flags_at_head(Emitter& out, const LoopPlan& loop) {
+  return out.CreateSelect(loop.is_entry, out.getInt32(loop.flags | abi::loop_entry),
+                          out.getInt32(loop.flags));
+}
+
 /// The first instruction that has a line.
 const Instruction& place_of(const BasicBlock& block) {
   const auto has_line = [](const Instruction& at) {
@@ -106,6 +119,8 @@ Loops::Loops(Function& function, const DominatorTree& dominators, const LoopInfo
     };
     if (any_of(back_edges, is_irreducible)) plans_[&block] = {};
   }
+  for (const auto& [header, loop] : plans_)
+    if (loop.counter) comparisons_[loop.counter->comparison()] = header;
 }
 
 void Loops::tick(Context& context, Value* site) {
@@ -126,13 +141,43 @@ void Loops::tick(Context& context, Value* site) {
 void Loops::enter_block(Context& context, BasicBlock& block, function_ref<Value*()> activation) {
   const auto found = plans_.find(&block);
   if (found == plans_.end()) return;
-  const LoopPlan& loop = found->second;
+  LoopPlan& loop = found->second;
   Value* site = context.new_site(SiteKind::loop, place_of(block));
-  if (loop.is_entry == nullptr) {
-    tick(context, site);
-  } else {
+  if (loop.is_entry != nullptr && !loop.counter) {
     report_state(context, site, loop, activation);
+    return;
   }
+  tick(context, site);
+  if (loop.counter) offer_rounds(context, site, loop, activation);
+}
+
+void Loops::prepare_for(Context& context, const Instruction& instruction) const {
+  if (BasicBlock* header = comparisons_.lookup(&instruction))
+    plans_.find(header)->second.counter->note_rounds_ahead(context);
+}
+
+void Loops::finish() const {
+  for (const auto& [header, loop] : plans_)
+    if (loop.counter) loop.counter->finish();
+}
+
+void Loops::offer_rounds(Context& context, Value* site, LoopPlan& loop, function_ref<Value*()> activation) {
+  Emitter& out = context.out;
+  const auto word_for = [&](abi::Rounds wish) { return out.getInt64(index(wish)); };
+  AllocaInst* last_wish = new_local(context.function, out.getInt64Ty(), Align(word_bytes));
+  Value* wish = out.CreateSelect(loop.is_entry, word_for(abi::Rounds::report_next),
+                                 out.CreateLoad(out.getInt64Ty(), last_wish));
+  Value* ahead = loop.counter->rounds_ahead(context, loop.is_entry);
+  const auto report = [&] {
+    Value* flags = flags_at_head(out, loop);
+    const auto [carried, count] = list_carried(context, loop.carried);
+    return Values{out.call(HEDDLE_HOOK(counted_loop),
+                           {site, activation(), flags, carried, out.getInt64(count), ahead})};
+  };
+  wish = out.if_rarely(out.CreateICmpNE(wish, word_for(abi::Rounds::report_none)), report, wish).front();
+  out.CreateStore(wish, last_wish);
+  Value* skips = out.CreateICmpEQ(wish, word_for(abi::Rounds::skip));
+  loop.counter->skip(out, out.CreateSelect(skips, ahead, out.getInt64(0)));
 }
 
 void Loops::report_state(Context& context, Value* site, const LoopPlan& loop,
@@ -141,8 +186,7 @@ void Loops::report_state(Context& context, Value* site, const LoopPlan& loop,
   AllocaInst* to_skip = new_local(context.function, out.getInt64Ty(), Align(word_bytes));
   Value* left = out.CreateSelect(loop.is_entry, out.getInt64(0), out.CreateLoad(out.getInt64Ty(), to_skip));
   const auto report = [&] {
-    Value* flags =
-        out.CreateSelect(loop.is_entry, out.getInt32(loop.flags | abi::loop_entry), out.getInt32(loop.flags));
+    Value* flags = flags_at_head(out, loop);
     const auto [carried, count] = list_carried(context, loop.carried);
     return Values{out.call(HEDDLE_HOOK(loop), {site, activation(), flags, carried, out.getInt64(count)})};
   };

@@ -3,17 +3,19 @@
 #include <llvm/Analysis/LoopInfo.h>
 
 #include "instrument/emit/context.hpp"
+#include "instrument/emit/round_counter.hpp"
 
 namespace heddle::instrument {
 
 /// What the runtime needs to be told at the header of one loop.
 struct LoopPlan {
-  /// Whether control came from outside the loop. Null if the loop only ticks, because it has a counter or no
-  /// single header.
+  /// Whether control came from outside the loop. Null if the loop only ticks, because it uses a counter or
+  /// has no single header.
   PHINode* is_entry = nullptr;
   SmallVector<PHINode*> carried;
   /// Of `abi::LoopFlag`.
   std::uint32_t flags = 0;
+  std::optional<RoundCounter> counter;
 };
 
 /// Puts a hook in every cycle of a function, so that spinning is noticed and no run goes on for ever.
@@ -27,6 +29,11 @@ struct LoopPlan {
 ///
 ///     until_tick -= 1
 ///     if (until_tick == 0) { __heddle_tick(site); until_tick = iterations_per_step }
+///
+/// One that has a `RoundCounter` and may take steps also gets:
+///
+///     if (is_entry || wish != report_none) wish = __heddle_counted_loop(..., rounds_ahead)
+///     if (wish == skip) counter += rounds_ahead
 class Loops {
  public:
   /// Call before the function is instrumented.
@@ -34,18 +41,26 @@ class Loops {
 
   /// Call at the start of each basic block. `activation` yields an address in the function's frame.
   void enter_block(Context& context, BasicBlock& block, function_ref<Value*()> activation);
+  /// Call before each instruction is instrumented.
+  void prepare_for(Context& context, const Instruction& instruction) const;
+  void finish() const;
 
  private:
+  static void offer_rounds(Context& context, Value* site, LoopPlan& loop, function_ref<Value*()> activation);
   void tick(Context& context, Value* site);
   static void report_state(Context& context, Value* site, const LoopPlan& loop,
                            function_ref<Value*()> activation);
 
   DenseMap<BasicBlock*, LoopPlan> plans_;
+  /// The header of the loop whose `RoundCounter` has the comparison.
+  DenseMap<const Instruction*, BasicBlock*> comparisons_;
   /// One for the whole function, so that nested loops add up.
   AllocaInst* until_tick_ = nullptr;
 };
 
 // loop_shapes.cpp
+/// The constant that an instruction adds to its first operand.
+std::optional<std::int64_t> constant_step(const Instruction& instruction);
 /// Whether `phi` moves one way on every back edge, in steps too small to wrap around soon.
 bool is_counter(const PHINode& phi, const Loop& loop);
 /// Whether `phi` is what `abi::loop_retries_exchange` describes.

@@ -80,6 +80,9 @@ enum class Pseudo : Word {
   freed_blocks,
   /// What threads can set and ask about each other, such as their names.
   thread_settings,
+  /// By the site of a loop; see schedule/counted_spins.hpp.
+  skipped_rounds,
+  kept_rounds,
 };
 
 inline constexpr Word pseudo_objects_of_a_kind = (Word{1} << 32) / 8;

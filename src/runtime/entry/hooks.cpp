@@ -15,6 +15,7 @@
 #include "runtime/memory/shadows.hpp"
 #include "runtime/memory/tags.hpp"
 #include "runtime/memory/twin_groups.hpp"
+#include "runtime/schedule/counted_spins.hpp"
 #include "runtime/schedule/pauses.hpp"
 #include "runtime/schedule/perform.hpp"
 #include "runtime/schedule/policies/guided.hpp"
@@ -325,7 +326,14 @@ void abi::__heddle_block(Site site) {
 Word abi::__heddle_loop(Site site, const void* activation, std::uint32_t flags, const Carried* carried,
                         Word count) {
   enter_from_program(site);
-  return running() ? pass_loop_head(site, activation, flags, {carried, count}) : UINT32_MAX;
+  return running() ? pass_loop_head({site, activation, flags, {carried, count}}) : UINT32_MAX;
+}
+
+Word abi::__heddle_counted_loop(Site site, const void* activation, std::uint32_t flags,
+                                const Carried* carried, Word count, Word rounds_ahead) {
+  enter_from_program(site);
+  if (!running()) return index(Rounds::report_none);
+  return index(pass_counted_loop_head({site, activation, flags, {carried, count}}, rounds_ahead));
 }
 
 void abi::__heddle_tick(Site site) {

@@ -73,6 +73,8 @@ struct ThreadClocks {
   /// What the thread's last release fence left, and what its next acquire fence will learn.
   Clock fenced;
   Clock unfenced;
+  /// How often it has let time pass.
+  std::uint32_t waits = 0;
 };
 
 struct Clocks : RunPart<Clocks> {
@@ -99,7 +101,10 @@ inline constexpr Time century = second * 3600 * 24 * 365 * 100;
 /// Each thread has its own time, never behind that of a step that it depends on. So a reading is the same in
 /// all equivalent schedules.
 inline Time current_time() { return current_clock().time(); }
-inline void wait_until(Time deadline) { current_clock().advance_to(std::min(deadline, century)); }
+inline void wait_until(Time deadline) {
+  clocks_of(current()).waits++;
+  current_clock().advance_to(std::min(deadline, century));
+}
 
 /// What the running thread does from now on is not ordered by what it has released so far.
 void begin_epoch();

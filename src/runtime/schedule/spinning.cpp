@@ -90,7 +90,8 @@ void take_sample(Spinner& self, Loop& loop, const CarriedHash& carried) {
                  .locks = self.locks,
                  .idle_exchanges = self.idle_exchanges,
                  .lost_exchanges = self.lost_exchanges,
-                 .slept = self.slept};
+                 .slept = self.slept,
+                 .waits = clocks_of(current()).waits};
 }
 
 /// A free record, or else that of the loop which came round longest ago.
@@ -101,17 +102,21 @@ Loop& spare_loop(Spinner& self) {
   return self.loops[self.loop_count - 1];
 }
 
-Loop& loop_for(Spinner& self, abi::Site site, const void* activation, bool is_entering) {
+Loop& loop_for(Spinner& self, const LoopHead& head) {
   const std::span loops(self.loops, self.loop_count);
   const auto found = std::ranges::find_if(
-      loops, [&](const Loop& loop) { return loop.site == site && loop.activation == activation; });
+      loops, [&](const Loop& loop) { return loop.site == head.site && loop.activation == head.activation; });
   const bool is_known = found != loops.end();
   Loop& loop = is_known ? *found : spare_loop(self);
-  if (!is_known || is_entering)
-    loop = {.site = site, .activation = activation, .step_count = scheduled(current()).step_count};
+  if (!is_known || head.is_entry())
+    loop = {.site = head.site, .activation = head.activation, .step_count = scheduled(current()).step_count};
   self.calls++;
   loop.last_used = self.calls;
   return loop;
+}
+
+bool has_come_round(const Spinner& self, const Loop::Sample& sample, const CarriedHash& carried) {
+  return sample.progress == self.progress && sample.locks == self.locks && sample.carried == carried;
 }
 
 /// The loop has come round to its sampled values.
@@ -157,9 +162,7 @@ void count_rounds(Loop& loop) {
 Word come_round(Spinner& self, Loop& loop, std::uint32_t flags, const CarriedHash& carried,
                 abi::Site& known_quiet) {
   count_rounds(loop);
-  if (loop.sample.progress == self.progress && loop.sample.locks == self.locks &&
-      loop.sample.carried == carried)
-    judge_iteration(self, loop, flags);
+  if (has_come_round(self, loop.sample, carried)) judge_iteration(self, loop, flags);
 
   const std::uint32_t step_count = scheduled(current()).step_count;
   if (loop.step_count != step_count) {
@@ -274,20 +277,34 @@ bool begin_sleep(Time duration) {
   return self.period != 0 && self.locks == 0 && self.log.repeats(self.idle_from, self.idle_to);
 }
 
-Word pass_loop_head(abi::Site site, const void* activation, std::uint32_t flags,
-                    std::span<const abi::Carried> carried) {
+Word pass_loop_head(const LoopHead& head) {
   Spinner& self = spinner();
-  const bool is_entering = (flags & abi::loop_entry) != 0;
-  Loop& loop = loop_for(self, site, activation, is_entering);
-  abi::Site& known_quiet = self.quiet_loops[mix(index(site_id(site))) % std::size(self.quiet_loops)];
-  const bool may_spin_at_once = (flags & abi::loop_may_step) != 0 && !alone() && known_quiet != site;
-  if (!is_entering)
-    loop.skipped = come_round(self, loop, flags, hash_of(carried), known_quiet);
+  Loop& loop = loop_for(self, head);
+  abi::Site& known_quiet = self.quiet_loops[mix(index(site_id(head.site))) % std::size(self.quiet_loops)];
+  const bool may_spin_at_once =
+      (head.flags & abi::loop_may_step) != 0 && !alone() && known_quiet != head.site;
+  if (!head.is_entry())
+    loop.skipped = come_round(self, loop, head.flags, hash_of(head.carried), known_quiet);
   else if (may_spin_at_once)
-    take_sample(self, loop, hash_of(carried));
+    take_sample(self, loop, hash_of(head.carried));
   else if (alone())
     loop.skipped = first_skip_when_alone;
   return loop.skipped;
+}
+
+Round sample_round(const LoopHead& head) {
+  Spinner& self = spinner();
+  Loop& loop = loop_for(self, head);
+  const CarriedHash carried = hash_of(head.carried);
+  const std::uint32_t step_count = scheduled(current()).step_count;
+  Round round;
+  round.has_effect = !has_come_round(self, loop.sample, carried) ||
+                     loop.sample.waits != clocks_of(current()).waits ||
+                     self.log.net_changes(loop.sample.log_start, {}) > 0;
+  round.is_repeatable = !round.has_effect && step_count == loop.step_count + 1;
+  loop.step_count = step_count;
+  take_sample(self, loop, carried);
+  return round;
 }
 
 bool would_see_change(const Thread& thread) {

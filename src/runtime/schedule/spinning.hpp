@@ -19,7 +19,7 @@
 // something else, which B's store brings about. Under `stops`, A takes no further step. B's store then makes
 // the run `redundant`, and the search reverses the race between that store and A's last load, which gives the
 // run in which A reads 1. In either mode, if no thread ever changes what A read, the run fails as a `hang`.
-// Had A counted with `tries++`, no round would be idle, and the run would end at the limit on steps.
+// Had A counted with `tries++`, no round would be idle; but see counted_spins.hpp.
 //
 // A compare-exchange loop is treated alike. A round whose exchange *lost*, since another thread wrote between
 // the round's load and its exchange, leaves no trace once the next round overwrites its *dead stores*. Under
@@ -66,6 +66,7 @@ struct Loop {
     std::uint32_t idle_exchanges;
     std::uint32_t lost_exchanges;
     Time slept;
+    std::uint32_t waits;
   } sample;
 };
 
@@ -108,6 +109,13 @@ struct Spinner {
   unsigned dead_store_count = 0;
   Range dead_stores[max_dead_stores];
 
+  /// The counted loop whose head the thread passed last, while no rounds of it are skipped.
+  struct CountedLoop {
+    abi::Site site = nullptr;
+    std::uint32_t step_count = 0;
+    bool is_sampled = false;
+  } last_counted_loop;
+
   AccessLog log;
   Loop loops[max_loops];
 };
@@ -147,9 +155,29 @@ void before_lock(Word lock, bool is_attempt);
 /// The thread is about to sleep under `Sleeps::order`. Returns whether the sleep is idle.
 bool begin_sleep(Time duration);
 
+/// The arguments of `abi::__heddle_loop`.
+struct LoopHead {
+  abi::Site site;
+  const void* activation;
+  std::uint32_t flags;
+  std::span<const abi::Carried> carried;
+
+  [[nodiscard]] bool is_entry() const { return (flags & abi::loop_entry) != 0; }
+};
+
 /// As `abi::__heddle_loop`.
-Word pass_loop_head(abi::Site site, const void* activation, std::uint32_t flags,
-                    std::span<const abi::Carried> carried);
+Word pass_loop_head(const LoopHead& head);
+
+/// What a loop has done since its last sample.
+struct Round {
+  /// It has left something behind or let time pass, or there was no sample.
+  bool has_effect = true;
+  /// It had no effect, and took one step.
+  bool is_repeatable = false;
+};
+
+/// Takes the next sample too. It never stops the thread.
+Round sample_round(const LoopHead& head);
 
 /// Whether a thread that spins would now read something new.
 bool would_see_change(const Thread& thread);

@@ -1,5 +1,5 @@
 // moodycamel's queue hands over every item once.
-// CASE: --max-runs 2000 => clean
+// CASE: => verified
 #include <concurrentqueue/blockingconcurrentqueue.h>
 #include <heddle.h>
 
