@@ -27,6 +27,8 @@ struct Task {
     revisits,  ///< each `revisit` by that write from `position` back, not yet listed
     again,     ///< `path` once more, now that the outcome of its compare-exchange is known
     settle,    ///< all of `path`, with the writes that its spinning threads read as the last
+    races,     ///< each `race` of the acquire that `path` ends in, from `position` back to `source`, not yet
+               ///< listed
   };
 
   Kind kind = Kind::start;

@@ -89,21 +89,32 @@ Position first_new_step(NewPart new_part) { return new_part.first + (new_part.is
 
 }  // namespace
 
+void RaceFinder::limit_races_of_acquire(std::size_t count, std::function<void(Batch)> put_off) {
+  max_races_of_acquire_ = count;
+  put_off_ = std::move(put_off);
+}
+
+void RaceFinder::find_in_batch(const Trace& trace, Batch batch, const Visit& visit) {
+  HEDDLE_CHECK(order_.size() == batch.acquire);
+  report_acquire(trace, trace.events[batch.acquire], batch, visit);
+}
+
 void RaceFinder::find(const Trace& trace, NewPart new_part, const Visit& visit) {
   order_.begin(trace, new_part.unchanged);
   while (order_.has_next()) {
     const Position position = order_.size();
     const Event& event = trace.events[position];
     const bool is_new = position >= first_new_step(new_part);
-    if (is_new && acquires(event)) find_for_acquire(trace, event, new_part, visit);
+    if (is_new && acquires(event)) find_for_acquire(trace, event, new_part, position, visit);
     if (is_new && gives_up_acquire(event))
-      find_for_acquire(trace, step_awaited_until(event), new_part, visit);
+      find_for_acquire(trace, step_awaited_until(event), new_part, nowhere, visit);
     for (const Position first : order_.add_next())
       if (is_new) report(trace, first, position, visit);
   }
   if (order_.size() < trace.events.size()) return;
   for (const PendingThread& thread : trace.pending) {
-    if (has_next_step(thread) && acquires(thread.next)) find_for_acquire(trace, thread.next, new_part, visit);
+    if (has_next_step(thread) && acquires(thread.next))
+      find_for_acquire(trace, thread.next, new_part, nowhere, visit);
   }
 }
 
@@ -166,22 +177,41 @@ bool RaceFinder::treat_read_locks_as_writes(const Trace& trace) {
   return is_changed;
 }
 
+/// `position` is `nowhere` unless the acquire has run.
 void RaceFinder::find_for_acquire(const Trace& trace, const Event& acquire, NewPart new_part,
-                                  const Visit& visit) {
+                                  Position position, const Visit& visit) {
   const std::span<const Position> own = order_.steps_of(acquire.thread);
   if (own.empty()) return;
-  const Clock past = order_.past_of(own.back());
-  const Position pending_since = end_of(trace, own.back());
-  const Position from = pending_since > new_part.first ? 0 : first_new_step(new_part);
-  order_.for_each_writer(acquire, past, from, [&](Position first) {
+  const bool is_newly_pending = end_of(trace, own.back()) > new_part.first;
+  const Position earliest = is_newly_pending ? 0 : first_new_step(new_part);
+  report_acquire(trace, acquire, {position, earliest, order_.size()}, visit);
+}
+
+void RaceFinder::report_acquire(const Trace& trace, const Event& acquire, Batch batch, const Visit& visit) {
+  const Position previous = order_.steps_of(acquire.thread).back();
+  const Clock past = order_.past_of(previous);
+  const Position pending_since = end_of(trace, previous);
+  writers_.clear();
+  order_.for_each_writer(acquire, past, batch.earliest, [&](Position first) {
+    if (first <= batch.latest) writers_.push_back(first);
+  });
+  if (writers_.size() > max_races_of_acquire_ && batch.acquire != nowhere) {
+    const auto first_left = writers_.begin() + static_cast<std::ptrdiff_t>(max_races_of_acquire_);
+    std::ranges::nth_element(writers_, first_left, std::greater());
+    batch.latest = *first_left;
+    writers_.resize(max_races_of_acquire_);
+    put_off_(batch);
+  }
+
+  for (const Position first : writers_) {
     const Admission admitted = admission(trace, order_, acquire, first);
-    if (admitted == Admission::no) return;
+    if (admitted == Admission::no) continue;
     visit({.first = first,
            .second = acquire,
            .past = past,
            .shown_by = std::max(pending_since, first + 1),
            .may_block = admitted == Admission::unknown});
-  });
+  }
 }
 
 }  // namespace heddle::search

@@ -47,8 +47,21 @@ class RaceFinder {
  public:
   using Visit = std::function<void(const Race&)>;
 
+  /// The races of the acquire at `acquire` whose first steps lie from `earliest` to `latest`.
+  struct Batch {
+    Position acquire = 0;
+    Position earliest = 0;
+    Position latest = 0;
+  };
+
+  /// From now on, an acquire that has run reports only its latest `count` races, and leaves the others to
+  /// `put_off`. Otherwise many threads that take one lock give as many races as the square of their number.
+  void limit_races_of_acquire(std::size_t count, std::function<void(Batch)> put_off);
+
   /// While `visit` runs, the order holds at least the events that show the race.
   void find(const Trace& trace, NewPart new_part, const Visit& visit);
+  /// The order must hold just the events before the acquire.
+  void find_in_batch(const Trace& trace, Batch batch, const Visit& visit);
 
   /// Must come before `find`. If it returns true, more steps conflict, and all races found so far are stale.
   bool treat_read_locks_as_writes(const Trace& trace);
@@ -60,11 +73,16 @@ class RaceFinder {
   [[nodiscard]] HappensBefore& order() { return order_; }
 
  private:
-  void find_for_acquire(const Trace& trace, const Event& acquire, NewPart new_part, const Visit& visit);
+  void find_for_acquire(const Trace& trace, const Event& acquire, NewPart new_part, Position position,
+                        const Visit& visit);
+  void report_acquire(const Trace& trace, const Event& acquire, Batch batch, const Visit& visit);
   void report(const Trace& trace, Position first, Position second, const Visit& visit);
 
   HappensBefore order_;
+  std::size_t max_races_of_acquire_ = SIZE_MAX;
+  std::function<void(Batch)> put_off_;
   std::vector<Position> past_;
+  std::vector<Position> writers_;
 };
 
 }  // namespace heddle::search

@@ -64,7 +64,7 @@ void SystematicSearch::start_over() {
 
 void SystematicSearch::add(Task task, Position length) {
   task.path = path_.hold(length);
-  if (!task.inputs) task.inputs = inputs_;
+  task.inputs = inputs_;
   new_tasks_.push_back(std::move(task));
 }
 
@@ -136,6 +136,7 @@ const Test* SystematicSearch::propose() {
   while (!frontier_.empty()) {
     task_ = frontier_.pop();
     path_.go_to(task_.path);
+    inputs_ = task_.inputs;
     const bool has_run = prepare(task_);
     if (!new_tasks_.empty()) queue_new_tasks();
     if (was_interrupted_) {

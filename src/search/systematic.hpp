@@ -53,8 +53,7 @@ class SystematicSearch : public Strategy {
   /// Whether the task and all tasks that follow from it can be a work unit. May move `path_`.
   virtual bool is_independent(const Task& /*task*/) { return true; }
 
-  /// `task` will start from the path's first `length` events, with the last run's inputs unless it has its
-  /// own.
+  /// `task` will start from the path's first `length` events.
   void add(Task task, Position length);
   /// Events of the run that is being learnt.
   void append(std::span<const Event> events);
@@ -101,7 +100,7 @@ class SystematicSearch : public Strategy {
   Task task_;
   NewPart new_part_;
   solver::Model solution_;
-  /// Of the last run.
+  /// They lead along `path_`.
   std::shared_ptr<const solver::Model> inputs_;
   bool must_start_over_ = false;
   /// False for a part that was taken over.

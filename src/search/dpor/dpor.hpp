@@ -69,6 +69,8 @@ class Dpor : public SystematicSearch {
   /// Rule 2 for what a subclass has added to the search.
   virtual bool may_drop_for(const Race& /*race*/) { return true; }
 
+  /// Adds the task that reverses the race, if the rules allow one.
+  void consider(const Trace& trace, const Race& race);
   /// For `drops_departure`, once the path has changed from `unchanged` on. No departure lies beyond `last`.
   void note_departures(Position unchanged, Position last);
   /// Rule 2, as far as it needs no solver: for the steps from `first` to before `end` that are not in `past`.
@@ -81,7 +83,6 @@ class Dpor : public SystematicSearch {
  private:
   bool reverse(const Task& race) override;
 
-  void consider(const Trace& trace, const Race& race);
   Access access_as_read(Event step);
   bool is_in_thread_order(const Trace& trace, const Race& race, Access access);
   bool drops_later_outcome(const Task& race);

@@ -15,10 +15,8 @@ namespace heddle::search {
 namespace {
 
 using consistency::WriteId;
-/// Null for those of the last run.
-using Inputs = std::shared_ptr<const solver::Model>;
 
-/// A read or a write with more tasks than this has them listed only when their turn comes. Otherwise a long
+/// A step with more tasks than this has them listed only when their turn comes. Otherwise a long
 /// run could have as many as the square of its length.
 constexpr std::size_t max_tasks_of_step = 16;
 
@@ -66,6 +64,7 @@ class GraphSearch final : public Dpor {
     test_.semantics.memory_model = context.options.memory_model;
     test_.semantics.reads_from = true;
     test_.semantics.symmetry = context.options.symmetry;
+    races_.limit_races_of_acquire(max_tasks_of_step, [this](RaceFinder::Batch batch) { put_off(batch); });
   }
 
  private:
@@ -83,15 +82,18 @@ class GraphSearch final : public Dpor {
   bool revisit(const Task& task);
   bool follow_flipped_exchange();
   void replace_record(Position position, const Event& record);
+  [[nodiscard]] Trace path_as_trace(Position length) const;
   void load_path(Position length);
+  void list_races(const Task& task);
   void catch_up();
 
   // After a run.
   const Trace* arrange_by_outcomes(const Task& task);
   void refresh_last_step(const Trace& trace);
   void add_other_sources(const Trace& trace, Position read);
-  void add_reads(Position read, const WrittenValues* values, const Inputs& inputs);
-  void add_revisits(Position write, Position end, std::optional<std::uint64_t> value, const Inputs& inputs);
+  void add_reads(Position read, const WrittenValues* values);
+  void add_revisits(Position write, Position end, std::optional<std::uint64_t> value);
+  void put_off(RaceFinder::Batch batch);
   void consider_last_writes(const Trace& trace);
 
   MemoryModel model_ = MemoryModel::sc;
@@ -111,6 +113,10 @@ class GraphSearch final : public Dpor {
 // Before a run.
 
 bool GraphSearch::prepare(const Task& task) {
+  if (task.kind == Task::Kind::races) {
+    list_races(task);
+    return false;
+  }
   if (!change_path(task)) return false;
   // What such a step does is known only after its run. Nothing in the path depends on it, so it can go last.
   const bool is_last_unknown = task.kind == Task::Kind::race || task.kind == Task::Kind::choice;
@@ -118,15 +124,14 @@ bool GraphSearch::prepare(const Task& task) {
   const Position last = path_.size() - 1;
   if (task.kind == Task::Kind::reads) {
     list_sources(graph_, path_.records(), last, SIZE_MAX, writes_);
-    add_reads(last, nullptr, task.inputs);
+    add_reads(last, nullptr);
     return false;
   }
   if (task.kind == Task::Kind::revisits) {
-    add_revisits(last, task.position + 1, std::nullopt, task.inputs);
+    add_revisits(last, task.position + 1, std::nullopt);
     return false;
   }
-  if (task.kind == Task::Kind::read && task.outlook != Outlook::fails)
-    add_revisits(last, last, std::nullopt, task.inputs);
+  if (task.kind == Task::Kind::read && task.outlook != Outlook::fails) add_revisits(last, last, std::nullopt);
   return planner_.make_plan(task);
 }
 
@@ -177,20 +182,32 @@ void GraphSearch::replace_record(Position position, const Event& record) {
   if (decision) path_.push(*decision);
 }
 
+Trace GraphSearch::path_as_trace(Position length) const {
+  Trace trace;
+  trace.outcome = Outcome::exited;
+  trace.events = path_.records().first(length);
+  trace.threads = names_;
+  return trace;
+}
+
 /// Brings the order and the graph to the path's first `length` events.
 void GraphSearch::load_path(Position length) {
   const Position unchanged = std::min(path_.take_unchanged(), length);
   note_departures(unchanged, path_.size());
-  Trace events;
-  events.outcome = Outcome::exited;
-  events.events = path_.records().first(length);
-  events.threads = names_;
   HappensBefore& order = races_.order();
-  order.begin(events, unchanged);
+  order.begin(path_as_trace(length), unchanged);
   while (order.has_next()) order.add_next();
   graph_.truncate(unchanged);
   catch_up();
   maximality_.forget();
+}
+
+void GraphSearch::list_races(const Task& task) {
+  const RaceFinder::Batch batch = {
+      .acquire = path_.size() - 1, .earliest = task.source, .latest = task.position};
+  load_path(batch.acquire);
+  const Trace trace = path_as_trace(path_.size());
+  races_.find_in_batch(trace, batch, [&](const Race& race) { consider(trace, race); });
 }
 
 /// Brings the graph as far as the order.
@@ -292,7 +309,7 @@ void GraphSearch::analyse(const Trace& trace, NewPart new_part) {
       add_other_sources(trace, position);
     if (!may_write_cell(step)) continue;
     const bool has_run = !planner_.plan().stops_short;
-    add_revisits(position, position, has_run ? value_written_by(step) : std::nullopt, nullptr);
+    add_revisits(position, position, has_run ? value_written_by(step) : std::nullopt);
   }
   if (trace.outcome == Outcome::redundant && new_part.first < path_.size()) consider_last_writes(trace);
 }
@@ -318,11 +335,11 @@ void GraphSearch::add_other_sources(const Trace& trace, Position read) {
     values_.collect(trace.events, graph_);
     has_values_ = true;
   }
-  add_reads(read, needs_values ? &values_ : nullptr, nullptr);
+  add_reads(read, needs_values ? &values_ : nullptr);
 }
 
 /// For each of `writes_` but the one that the read has.
-void GraphSearch::add_reads(Position read, const WrittenValues* values, const Inputs& inputs) {
+void GraphSearch::add_reads(Position read, const WrittenValues* values) {
   const Event& step = path_.records()[read];
   const Position previous = graph_[read].previous;
   for (const WriteId write : writes_) {
@@ -338,15 +355,13 @@ void GraphSearch::add_reads(Position read, const WrittenValues* values, const In
          .outlook = outlook,
          .source = graph_[write].position,
          .position = read,
-         .move = move_of(step),
-         .inputs = inputs},
+         .move = move_of(step)},
         read + 1);
   }
 }
 
 /// Of the reads before `end`.
-void GraphSearch::add_revisits(Position write, Position end, std::optional<std::uint64_t> value,
-                               const Inputs& inputs) {
+void GraphSearch::add_revisits(Position write, Position end, std::optional<std::uint64_t> value) {
   const consistency::Vertex& vertex = graph_[write];
   const Clock past = races_.order().past_of(write);
   // An update that has taken the same write has to be dropped.
@@ -368,12 +383,19 @@ void GraphSearch::add_revisits(Position write, Position end, std::optional<std::
          .outlook = outlook_of(step, value),
          .position = read,
          .move = move_of(step),
-         .detail = shared(past),
-         .inputs = inputs},
+         .detail = shared(past)},
         write + 1);
     if (!is_listed) return;
     read = last_read_outside(graph_, vertex.cell, past, read);
   }
+}
+
+void GraphSearch::put_off(RaceFinder::Batch batch) {
+  add({.kind = Task::Kind::races,
+       .source = batch.earliest,
+       .position = batch.latest,
+       .move = path_[batch.acquire].move},
+      batch.acquire + 1);
 }
 
 /// A spinning thread is stuck if what it read is the last write. The run had one modification order, and
