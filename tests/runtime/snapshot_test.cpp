@@ -34,8 +34,9 @@ class Snapshots : public testing::Test {
   }
 
   static heddle::Test sampled(unsigned seed) {
-    return {
-        .inputs = {{{0, ThreadId::main, 32}, seed / 4 % 10}}, .lenient = true, .policy = Pos{{.seed = seed}}};
+    return {.inputs = {{{0, ThreadId::main, 32}, seed / 4 % 10}, {{1, ThreadId::main, 32}, seed / 2 * 7 % 10}},
+            .lenient = true,
+            .policy = Pos{{.seed = seed}}};
   }
 
  private:
@@ -99,7 +100,7 @@ TEST_F(Snapshots, HoldTheMovesThatTestsShare) {
     if (event.is_step()) schedule.push_back(move_of(event));
   test.lenient = false;
   test.policy = Continue{};
-  // Each length lasts for more than two of the windows in which shared moves are counted.
+  // Each length lasts for more than the longest window in which shared moves are counted.
   for (const std::size_t shared : {schedule.size() / 2, schedule.size() - 20, std::size_t{10}}) {
     for (unsigned extra = 0; extra < 70; extra++) {
       test.prefix.assign(schedule.begin(), schedule.begin() + shared + extra % 16);

@@ -1,5 +1,7 @@
 #include "runtime/access/inputs.hpp"
 
+#include <utility>
+
 #include "runtime/access/plain.hpp"
 #include "runtime/base/modules.hpp"
 #include "runtime/schedule/pauses.hpp"
@@ -17,7 +19,12 @@ TextId text_of(InputName name) {
 
 Variable begin_input(unsigned width) {
   note_progress();
-  if (recorded().inputs.size == 0) pause_in_set_up(Pause::first_input);
+  const std::uint32_t events = recorded().events.size;
+  const bool follows_decision = std::exchange(part<Variables>().events_at_last_input, events) != events;
+  if (recorded().inputs.size == 0)
+    pause_in_set_up(Pause::first_input);
+  else if (follows_decision)
+    pause_in_set_up(Pause::later_input);
   return take_input_name(width);
 }
 

@@ -60,9 +60,9 @@ Word hash_of_observed_blocks() {
   return hash.value();
 }
 
-bool asks_for_checkpoints() { return channel->test.limits.checkpoint_megabytes != 0; }
-
 }  // namespace
+
+bool asks_for_checkpoints() { return channel->test.limits.checkpoint_megabytes != 0; }
 
 bool test_allows_snapshots() {
   // Such runs report what happens in the set-up, too.
@@ -145,7 +145,8 @@ bool FirstSetUp::is_shared_until(const CommonStart& start) const {
 void SharedMoves::note_test() {
   std::span<const Move> prefix;
   if (test_allows_snapshots_among_steps()) prefix = channel->test.prefix.view();
-  const auto shared = static_cast<std::uint32_t>(std::ranges::mismatch(last_prefix_, prefix).in1 - last_prefix_.begin());
+  const auto shared =
+      static_cast<std::uint32_t>(std::ranges::mismatch(last_prefix_, prefix).in1 - last_prefix_.begin());
   last_prefix_.shrink_to(shared);
   for (const Move& move : prefix.subspan(shared)) last_prefix_.push(move);
   std::shift_right(shared_.begin(), shared_.end(), 1);

@@ -7,6 +7,8 @@
 
 namespace heddle::rt::inline entry {
 
+/// Of the test in the channel.
+bool asks_for_checkpoints();
 /// Whether the test in the channel may go on from some snapshot, or lead to one.
 bool test_allows_snapshots();
 /// The same for one that is taken after some moves.
@@ -72,7 +74,8 @@ class FirstSetUp {
 };
 
 /// Guesses how many moves the next tests will share. A depth-first search changes the end of its schedule far
-/// more often than the start, so moves that have lasted for some tests are likely to last about as long again.
+/// more often than the start, so moves that have lasted for some tests are likely to last about as long
+/// again.
 class SharedMoves {
  public:
   /// The first moves of the test in the channel, and how many tests before it had them too.

@@ -40,8 +40,7 @@ bool RunImage::can_hold_run() {
   return !has_kernel_objects && !has_changed_process && are_threads_on_own_stacks();
 }
 
-void RunImage::take(Run& run, bool has_moves) {
-  const auto life = has_moves ? MemoryImage::Life::short_lived : MemoryImage::Life::long_lived;
+void RunImage::take(Run& run, bool with_policy, MemoryImage::Life life) {
   program_.expect(life);
   runtime_.expect(life);
 
@@ -55,7 +54,7 @@ void RunImage::take(Run& run, bool has_moves) {
   add_keys(runtime_);
   add_trace(runtime_);
   runtime_.add_by_page({address_of(run_arena().used().data()), run_arena().used().size()});
-  add_parts(run, has_moves);
+  add_parts(run, with_policy);
   forbids_checkpoints_ = part<Checkpoints>().are_forbidden;
 }
 

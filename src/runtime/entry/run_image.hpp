@@ -15,9 +15,8 @@ class RunImage {
   /// Whether the run has left nothing in the kernel, which would not rewind.
   static bool can_hold_run();
 
-  /// Runs go on under their own policies from an image that was taken before any move. A later one is
-  /// short-lived.
-  void take(Run& run, bool has_moves);
+  /// `with_policy` is false if no thread has been scheduled yet. Runs then go on under their own policies.
+  void take(Run& run, bool with_policy, MemoryImage::Life life);
   void discard();
   [[nodiscard]] bool causes_faults() const { return program_.causes_faults() || runtime_.causes_faults(); }
 

@@ -17,8 +17,12 @@ namespace {
 
 /// About what going on from a snapshot costs more than starting afresh.
 constexpr Time cost_of_use = 8 * microsecond;
-/// A snapshot among steps costs at least this part of `price`.
-constexpr Time cheapness_among_steps = 100;
+/// `price` buys at most so many short-lived snapshots.
+constexpr Time short_lived_for_price = 100;
+/// Guesses of how often a short-lived snapshot is used: one in the set-up, and one among steps for each test
+/// that has shared its moves.
+constexpr double uses_in_set_up = 0.25;
+constexpr double uses_per_shared_test = 0.5;
 constexpr unsigned max_losses = 10;
 /// A snapshot lasts so many times as long as it takes to make it again.
 constexpr Time lifetime_factor = 200;
@@ -138,16 +142,19 @@ void Snapshots::plan_pause_among_steps(std::uint32_t moves_made) {
 void Snapshots::on_pause(Run& run) {
   const std::uint32_t moves_made = part<Scheduler>().next_move;
   const bool is_in_set_up = pause_plan.reason == Pause::first_input ||
+                            pause_plan.reason == Pause::later_input ||
                             (pause_plan.reason == Pause::system_call && are_system_calls_contained());
   if (is_first_run_ && pause_plan.reason == Pause::move && moves_made == 0) first_set_up_.take();
-  if (moves_made == 0)
-    consider_in_set_up(run, is_in_set_up);
-  else
-    consider_among_steps(run, next_start_.tests);
+  if (moves_made != 0)
+    consider_short_lived(run, uses_per_shared_test * next_start_.tests, false);
+  else if (pause_plan.reason != Pause::later_input && !stack_[short_lived].exists)
+    consider_long_lived(run, is_in_set_up);
+  else if (!asks_for_checkpoints())
+    consider_short_lived(run, uses_in_set_up, is_in_set_up);
   if (!is_in_set_up) plan_pause_among_steps(moves_made);
 }
 
-void Snapshots::consider_in_set_up(Run& run, bool is_in_set_up) {
+void Snapshots::consider_long_lived(Run& run, bool is_in_set_up) {
   Snapshot& snapshot = stack_[recorded().inputs.size == 0 ? before_inputs : before_steps];
   const auto gain_until = [&](Time time) { return time - unsaved_since_ - cost_of_use; };
   const Time counted = paused_at_ == unsaved_since_ ? 0 : gain_until(paused_at_);
@@ -156,31 +163,32 @@ void Snapshots::consider_in_set_up(Run& run, bool is_in_set_up) {
   if (snapshot.payoff.is_due() && is_run_fit_for_snapshot()) take(run, snapshot, is_in_set_up);
 }
 
-/// The moves so far are expected to serve half as many tests as they have served.
-void Snapshots::consider_among_steps(Run& run, unsigned tests_shared) {
+void Snapshots::consider_short_lived(Run& run, double expected_uses, bool is_in_set_up) {
   const Time now = real_time();
-  paused_at_ = now;
   const bool is_first = std::ranges::none_of(stack_, &Snapshot::exists);
   const Time gain_of_use = now - unsaved_since_ - (is_first ? cost_of_use : 0);
-  const Time cost = std::max(cost_among_steps_, price() / cheapness_among_steps);
-  if (price() != 0 && gain_of_use * tests_shared / 2 < cost) return;
-  if (!is_run_fit_for_snapshot()) return;
+  const Time cost = std::max(short_lived_cost_, price() / short_lived_for_price);
+  const bool pays = expected_uses * static_cast<double>(gain_of_use) >= static_cast<double>(cost);
+  if ((price() != 0 && !pays) || !is_run_fit_for_snapshot()) return;
 
   // Once the stack is full, the deepest makes way.
-  Snapshot& snapshot = *std::ranges::find(stack_ + among_steps, std::end(stack_) - 1, false, &Snapshot::exists);
-  take(run, snapshot, false);
-  cost_among_steps_ = paused_at_ - now + (snapshot.image.causes_faults() ? price() : 0);
+  Snapshot& snapshot =
+      *std::ranges::find(stack_ + short_lived, std::end(stack_) - 1, false, &Snapshot::exists);
+  take(run, snapshot, is_in_set_up);
+  short_lived_cost_ = paused_at_ - now + (snapshot.image.causes_faults() ? price() : 0);
 }
 
 void Snapshots::take(Run& run, Snapshot& snapshot, bool is_in_set_up) {
-  const Time worth = snapshot.payoff.worth() + paused_at_ - unsaved_since_;
+  const Time worth = snapshot.payoff.worth() + real_time() - unsaved_since_;
   if (snapshot.exists) discard(snapshot);
   snapshot.exists = true;
   snapshot.is_in_set_up = is_in_set_up;
   // A run would have paused at the first block that it observes.
   snapshot.blocks_entered = first_set_up_.unobserved_blocks();
   snapshot.start.take();
-  snapshot.image.take(run, snapshot.start.moves() != 0);
+  const auto life =
+      &snapshot < stack_ + short_lived ? MemoryImage::Life::long_lived : MemoryImage::Life::short_lived;
+  snapshot.image.take(run, snapshot.start.moves() != 0, life);
   paused_at_ = real_time();
   unsaved_since_ = paused_at_;
   snapshot.payoff.note_taken(paused_at_, worth);

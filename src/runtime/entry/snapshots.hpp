@@ -4,8 +4,9 @@
 // place, a *snapshot* is taken there, in the same process. A later test that would take the same way goes on
 // from the snapshot, and gives the very trace that it would have given from the start.
 //
-// They form a stack, each deeper than the one before and fit for fewer tests: before the first input, before
-// the first step, and after several of the starts that the latest tests have shared. Kernel objects do not
+// They form a stack, each deeper than the one before and fit for fewer tests. Two are *long-lived*: before
+// the first input, and before the first step. The *short-lived* ones follow a depth-first search down: before
+// later inputs of the set-up, and after moves that the latest tests have shared. Kernel objects do not
 // rewind, so a snapshot is taken only while the run has none.
 #pragma once
 
@@ -50,8 +51,8 @@ class Snapshots {
   void run_test();
 
  private:
-  enum Depth : std::uint8_t { before_inputs, before_steps, among_steps };
-  static constexpr unsigned max_among_steps = 6;
+  enum Depth : std::uint8_t { before_inputs, before_steps, short_lived };
+  static constexpr unsigned max_short_lived = 10;
 
   struct Snapshot {
     bool exists = false;
@@ -69,17 +70,17 @@ class Snapshots {
   void go_on_from(Snapshot& snapshot);
   void plan_pause_among_steps(std::uint32_t moves_made);
   void on_pause(Run& run);
-  void consider_in_set_up(Run& run, bool is_in_set_up);
-  void consider_among_steps(Run& run, unsigned tests_shared);
+  void consider_long_lived(Run& run, bool is_in_set_up);
+  void consider_short_lived(Run& run, double expected_uses, bool is_in_set_up);
   void take(Run& run, Snapshot& snapshot, bool is_in_set_up);
 
   MemoryImage start_;
-  Snapshot stack_[among_steps + max_among_steps];
+  Snapshot stack_[short_lived + max_short_lived];
   SharedMoves shared_moves_;
   /// Where the present run pauses next among its steps.
   SharedMoves::Start next_start_;
-  /// What the last snapshot among steps cost.
-  Time cost_among_steps_ = 0;
+  /// What the last short-lived snapshot cost.
+  Time short_lived_cost_ = 0;
   FirstSetUp first_set_up_;
   bool is_first_run_ = true;
   bool has_discarded_ = false;

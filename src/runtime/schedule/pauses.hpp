@@ -7,7 +7,7 @@
 
 namespace heddle::rt::inline schedule {
 
-enum class Pause : std::uint8_t { none, first_input, system_call, observed_block, move };
+enum class Pause : std::uint8_t { none, first_input, later_input, system_call, observed_block, move };
 
 /// The server sets it for each run, so it is no part of `Run`.
 struct PausePlan {

@@ -23,6 +23,7 @@ struct Variables : RunPart<Variables> {
 
   GivenValues given;
   PerThread<OfThread> threads;
+  std::uint32_t events_at_last_input = 0;
 };
 
 /// The name of the running thread's next input, which this uses up.

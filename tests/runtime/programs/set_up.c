@@ -59,6 +59,9 @@ int main(int count, char **arguments) {
   const int input = heddle_range(0, 9);
   if (input > 4) own++;
   memcpy(areas[2] + PAGE, &input, sizeof input);
+  const int later_input = heddle_range(0, 9);
+  if (later_input > 4) areas[3][PAGE]++;
+  own += areas[3][PAGE];
   pthread_mutex_lock(&locks[7]);
 
   pthread_t threads[2];
