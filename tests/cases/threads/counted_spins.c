@@ -4,6 +4,7 @@
 // CASE: -DTHEN_WAIT --strategy flip => verified
 // CASE: -DTHEN_WAIT -DROUNDS=5000000 => verified
 // CASE: -DGIVE_UP => bug:assertion
+// CASE: -DGIVE_UP --strategy dpor => bug:assertion
 // CASE: -DBACK_OFF => verified executions<=4
 // CASE: -DBACK_OFF -DROUNDS=3 => verified
 // CASE: -DBACK_OFF -DNEVER_READY => bug:hang
