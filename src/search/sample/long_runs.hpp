@@ -21,6 +21,9 @@ class LongRuns {
   void prepare(Test& test) const;
   /// A guess at the recorded steps of the next.
   [[nodiscard]] std::uint32_t expected_steps() const { return expected_steps_; }
+  /// Makes the seed even for the first long run and every other one. In Java, their other threads lag behind
+  /// `main` at first; see java/src/heddle/vm/SamplingPolicy.java.
+  [[nodiscard]] std::uint64_t seed_from(std::uint64_t drawn) const { return drawn - drawn % 2 + count_ % 2; }
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
  private:

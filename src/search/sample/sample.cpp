@@ -211,6 +211,7 @@ void Sample::mutate(InputValue& input) {
 
 void Sample::choose_policy(Test& test, std::size_t steps) {
   Sampling sampling{.seed = random_(), .holds = holds_};
+  if (long_test_) sampling.seed = long_runs_.seed_from(sampling.seed);
   const bool is_pct = one_in(odds::pct);
   std::uint32_t changes =
       below(one_in(odds::many_priority_changes) ? many_priority_changes : few_priority_changes);

@@ -1,6 +1,7 @@
 // A long run gets past a start of more than 100,000 steps. The steps that it does not record still block and order.
-// CASE: --max-runs 4 -- overdraws => bug:assertion
+// In the first, the other thread lags behind `main`.
 // CASE: --max-runs 4 -- deadlocks => bug:deadlock
+// CASE: --max-runs 2 -- lags => bug:assertion
 // CASE: --strategy sample --max-runs 2 --sleeps order -- ends => inconclusive executions=1 long_runs=1
 import java.util.concurrent.CountDownLatch;
 
@@ -16,14 +17,17 @@ public class LongRuns {
         balance--;
     }
 
+    private static synchronized int balanceNow() {
+        return balance;
+    }
+
     private static void work(String mode, Object one, Object other) {
         for (int i = 0; i < ROUNDS; i++) {
             withdraw();
             progress = i;
+            Thread.yield();
         }
-        if (mode.equals("overdraws")) {
-            withdraw();
-        } else if (mode.equals("deadlocks")) {
+        if (mode.equals("deadlocks")) {
             synchronized (one) {
                 awaitOther();
                 synchronized (other) {
@@ -46,6 +50,7 @@ public class LongRuns {
         Thread other = new Thread(() -> work(arguments[0], SECOND, FIRST));
         other.start();
         work(arguments[0], FIRST, SECOND);
+        assert !arguments[0].equals("lags") || balanceNow() < ROUNDS / 2;
         other.join();
         assert balance == 0;
     }

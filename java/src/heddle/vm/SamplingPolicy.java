@@ -4,7 +4,13 @@ import heddle.wire.Policy;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
-/** Picks the thread with the highest of some seeded priorities. A subclass says when those change. */
+/**
+ * Picks the thread with the highest of some seeded priorities. A subclass says when those change.
+ *
+ * <p>A thread that yields or has run long gives way, so no thread falls far behind. In a JVM a background thread does, since
+ * it starts late and runs cold code. So a long run with an even seed lets the main thread go first whenever it can, for as
+ * many steps as the other runs have.
+ */
 abstract class SamplingPolicy extends SchedulingPolicy {
     private static final long NOT_DRAWN = 0;
     private static final int INITIAL_THREADS = 8;
@@ -12,7 +18,8 @@ abstract class SamplingPolicy extends SchedulingPolicy {
     private static final int TIMEOUT_ODDS = 16;
     // A thread's tier is a sum of these, and comes before its priority.
     private static final int NOT_HELD = 1;
-    private static final int NOT_EARLY = 2;
+    private static final int GOES_FIRST = 2;
+    private static final int NOT_EARLY = 4;
 
     final Policy.Sampling settings;
     final SplittableRandom random;
@@ -46,7 +53,7 @@ abstract class SamplingPolicy extends SchedulingPolicy {
                 continue;
             }
             boolean isEarly = readiness == Readiness.ENABLED_BY_TIMEOUT && !allowsEarlyTimeout;
-            int tier = (isEarly ? 0 : NOT_EARLY) + (isHeld(thread) ? 0 : NOT_HELD);
+            int tier = (isEarly ? 0 : NOT_EARLY) + (goesFirst(thread) ? GOES_FIRST : 0) + (isHeld(thread) ? 0 : NOT_HELD);
             if (tier > bestTier || tier == bestTier && priorityOf(thread) > priorityOf(best)) {
                 best = thread;
                 bestTier = tier;
@@ -86,6 +93,12 @@ abstract class SamplingPolicy extends SchedulingPolicy {
     /** The thread gets a new priority when that is next needed. */
     final void redraw(VmThread thread) {
         setPriority(thread, NOT_DRAWN);
+    }
+
+    private boolean goesFirst(VmThread thread) {
+        boolean isLong = run.test.limits().maxUnrecordedSteps() != 0;
+        return isLong && thread.id == VmThread.MAIN && settings.seed() % 2 == 0
+                && run.trace.events.size() + run.trace.unrecordedSteps < run.test.limits().maxSteps();
     }
 
     private boolean isHeld(VmThread thread) {

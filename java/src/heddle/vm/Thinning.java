@@ -33,10 +33,15 @@ final class Thinning {
             return null;
         }
         SchedulingPolicy.Decision decision = policy.choose();
-        if (decision == null || !decision.thread().isEnabled() || needsEvent(decision.thread().next)) {
-            return null;
+        if (decision != null && canSkipStepOf(decision.thread())) {
+            return decision.thread();
         }
-        return decision.thread();
+        // Otherwise each step would be recorded for as long as the test's policy keeps a new thread waiting.
+        return canSkipStepOf(run.current) ? run.current : null;
+    }
+
+    private static boolean canSkipStepOf(VmThread thread) {
+        return thread.isEnabled() && !needsEvent(thread.next);
     }
 
     /** A report needs the life of each thread, and a choice needs its move. */
