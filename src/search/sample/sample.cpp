@@ -233,9 +233,9 @@ void Sample::observe(const Trace& trace) {
 void Sample::learn(const Trace& trace) {
   runs_++;
   long_runs_.note(trace, long_test_.has_value());
+  can_vary_ = can_vary_ || !trace.events.empty() || !trace.inputs.empty() || trace.outgrows_watch_set();
   // Its schedule means nothing to the other runs.
   if (long_test_) return;
-  can_vary_ = can_vary_ || !trace.events.empty() || !trace.inputs.empty() || trace.outgrows_watch_set();
   if (trace.outcome != Outcome::cut) {
     const std::size_t steps = std::ranges::count_if(trace.events, &Event::is_step);
     usual_steps_ =

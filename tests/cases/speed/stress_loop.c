@@ -1,6 +1,7 @@
 // A stress test in the usual style: four threads each add to a counter 50,000 times, and the total is checked at the end.
 // CASE: => bug:assertion
 // CASE: -DFIXED --max-runs 2 => inconclusive executions=1 long_runs=1
+// CASE: -DFIXED --max-runs 45 => inconclusive runs_by_sample>=2
 // CASE: -DFIXED --strategy sample --max-runs 2 --max-steps 1000 => inconclusive executions=0
 #include <assert.h>
 #include <pthread.h>
