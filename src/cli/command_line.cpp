@@ -5,6 +5,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "cli/dates.hpp"
 #include "cli/reference.hpp"
 #include "cli/words.hpp"
 #include "runner/command.hpp"
@@ -135,6 +136,8 @@ void declare_program(Declarer& add, CheckOptions& options) {
              "Most objects in an input heap graph (8)");
   add.number("--length", 0, max_length, options.program.launch.max_input_length,
              "Most elements in an input string or container (4)");
+  add.text("--date", "YYYY-MM-DD", "The day on which each run starts (today)",
+           [&options](Text text) { options.program.launch.start_time = start_time_on(parse_date("--date", text)); });
   add.number("--stdin", 1, max_stream_bytes, "Standard input is N bytes of input",
              stream(Kind::standard_input));
   add.number("--argument", 1, max_stream_bytes, "One more argument, of up to N bytes of input",
@@ -304,6 +307,9 @@ void complete(CheckOptions& options) {
   validate(options);
   if (!options.fault_kinds.empty()) options.search.semantics.fault_kinds = {0};
   for (const FaultKind kind : options.fault_kinds) options.search.semantics.fault_kinds.add(kind);
+  // The shards of one search may start on different days.
+  if (!options.given.contains("--date") && !options.given.contains("--shard"))
+    options.program.launch.start_time = start_time_on(today());
   // The side effects of several workers' runs would meet.
   if (options.work.jobs == jobs_not_given)
     options.work.jobs = options.program.launch.allow_side_effects ? 1 : runner::usable_cores();

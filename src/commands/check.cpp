@@ -105,6 +105,8 @@ class Check {
     program_.launch.suppressions = options_.program.launch.suppressions;
     if (saved && !options_.given.contains("--length"))
       program_.launch.max_input_length = saved->configuration.launch.max_input_length;
+    if (saved && !options_.given.contains("--date"))
+      program_.launch.start_time = saved->configuration.launch.start_time;
     ProgramUnderTest whole_program(launch_for(without_test()));
     const ProgramMap& map = whole_program.map();
     project::require_entry(program_.recipe.entry, map);

@@ -268,6 +268,8 @@ std::string pattern_for(const Assumption& assumption) {
     case no_garbage_collection: return "memory never runs out, and no object is collected";
     case fixed_uninitialised_memory: return "uninitialised memory holds one fixed pattern";
     case one_address_layout: return "objects lie at one set of addresses";
+    case no_unchecked_undefined_behaviour:
+      return "no undefined behaviour that heddle does not check, such as an overflow within one object";
     case finding_ignored: return "{subject} is ignored";
     case standard_input_size: return "standard input has " + bytes;
     case argument_size: return "an argument has at most " + bytes;

@@ -27,6 +27,10 @@ struct InputStream {
 };
 
 inline constexpr std::uint32_t default_input_length = 4;
+/// 14 November 2023, 22:13:20 UTC. Release 0.1.0 knew no other.
+inline constexpr std::int64_t fixed_start_time = 1'700'000'000;
+/// The year 2150. A century of virtual time after that still fits in 63 bits of nanoseconds.
+inline constexpr std::int64_t latest_start_time = 5'680'281'600;
 
 /// How to start a program: all that stays the same from run to run. A witness records it.
 struct Launch {
@@ -44,6 +48,8 @@ struct Launch {
   std::vector<std::string> suppressions;
   /// The most elements in a string or a container that is an input.
   std::uint32_t max_input_length = default_input_length;
+  /// What the calendar shows as a run begins, in seconds since 1970.
+  std::int64_t start_time = fixed_start_time;
 
   bool operator==(const Launch&) const = default;
 };

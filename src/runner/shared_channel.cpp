@@ -43,6 +43,7 @@ void put_setup(wire::Setup& setup, const Launch& launch, const RunnerOptions& op
   setup.echo_output = !options.wrapper.empty();
   setup.max_input_objects = launch.max_input_objects;
   setup.max_input_length = launch.max_input_length;
+  setup.start_time = launch.start_time;
   put_path(setup.home, std::filesystem::current_path());
   put_path(setup.scratch, scratch);
   if (launch.streams.size() > setup.streams.capacity)

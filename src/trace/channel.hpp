@@ -61,6 +61,7 @@ struct Setup {
   bool echo_output;
   std::uint32_t max_input_objects;
   std::uint32_t max_input_length;
+  std::int64_t start_time;
   /// Where relative paths that the scratch folder lacks are looked up.
   char home[max_path];
   char scratch[max_path];

@@ -46,7 +46,7 @@ void transfer_members(Decoder& decoder, auto&... members) {
 
 HEDDLE_RECORD(runner::InputStream, it.kind, it.size, it.path)
 HEDDLE_RECORD(runner::Launch, it.executable, it.arguments, it.streams, it.threads, it.allow_side_effects,
-              it.abort_discards, it.max_input_objects, it.suppressions, it.max_input_length)
+              it.abort_discards, it.max_input_objects, it.suppressions, it.max_input_length, it.start_time)
 HEDDLE_RECORD(runner::Recipe, it.directory, it.files, it.options, it.entry, it.arrays)
 
 HEDDLE_RECORD(search::InterferenceOptions, it.core_guidance, it.deduplication, it.priority)

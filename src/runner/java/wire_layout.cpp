@@ -54,7 +54,7 @@ constexpr Entry entries[] = {
                 trace.inputs, trace.pending, trace.failures, trace.gaps, trace.assumptions, trace.racing,
                 trace.touches, trace.covered, trace.frames, trace.text, trace.output, trace.objects,
                 trace.held_locks, trace.calls, suppressions.sites, suppressions.text),
-    HEDDLE_RECORD(Channel, turn, setup.max_input_objects, test, test.policy, trace.summary),
+    HEDDLE_RECORD(Channel, turn, setup.max_input_objects, setup.start_time, test, test.policy, trace.summary),
     HEDDLE_RECORD(ThreadName, creator, ordinal),
     HEDDLE_RECORD(TestBlock, lenient, semantics.kinds, semantics.spurious, semantics.spinning,
                   semantics.keep_going, semantics.fresh_reads, semantics.memory_model, semantics.reads_from,

@@ -19,11 +19,11 @@ namespace {
 template <class Timestamp>
 void make_virtual(Timestamp& time, const File* file) {
   const bool has_changed = file != nullptr && file->changed_at;
-  if (!has_changed && time.tv_sec < calendar_origin / second) return;
+  if (!has_changed && time.tv_sec < calendar_origin() / second) return;
   const Time since_start = has_changed ? *file->changed_at : 0;
   // Whoever has seen the change cannot read an earlier time from the clock.
   current_clock().advance_to(since_start);
-  time.tv_sec = (calendar_origin + since_start) / second;
+  time.tv_sec = (calendar_origin() + since_start) / second;
   time.tv_nsec = since_start % second;
 }
 
@@ -101,7 +101,7 @@ void note_times_set(const SystemCall& call) {
   // The file keeps the virtual times from now on.
   timespec times[] = {status.st_atim, status.st_mtim};
   for (unsigned i = 0; i < std::size(times); i++) {
-    const Time now = calendar_origin + current_time();
+    const Time now = calendar_origin() + current_time();
     if (wanted[i].tv_nsec == UTIME_NOW) times[i] = {now / second, now % second};
     if (wanted[i].tv_nsec == UTIME_OMIT && !has_set_times(&file)) make_virtual(times[i], &file);
   }

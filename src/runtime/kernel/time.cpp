@@ -185,7 +185,7 @@ Time origin_of(clockid_t clock) {
     case CLOCK_REALTIME:
     case CLOCK_REALTIME_COARSE:
     case CLOCK_REALTIME_ALARM:
-    case CLOCK_TAI: return calendar_origin;
+    case CLOCK_TAI: return calendar_origin();
     default: return uptime_origin;
   }
 }

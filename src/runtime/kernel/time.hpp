@@ -14,8 +14,8 @@
 
 namespace heddle::rt::inline kernel {
 
-/// What the calendar shows as a run begins: a day in November 2023.
-inline constexpr Time calendar_origin = 1'700'000'000 * second;
+/// What the calendar shows as a run begins.
+inline Time calendar_origin() { return channel->setup.start_time * second; }
 
 struct ClockReadings : RunPart<ClockReadings> {
   /// The processor time that a thread had used by the end of one of its epochs.

@@ -63,7 +63,7 @@ final class DiskFile {
     }
 
     private void touch() {
-        modifiedMillis = SystemModel.EPOCH_MILLIS + Vm.now() / Vm.NANOS_PER_MILLI;
+        modifiedMillis = Vm.startMillis() + Vm.now() / Vm.NANOS_PER_MILLI;
     }
 
     /** Null if the folder has no such name. */

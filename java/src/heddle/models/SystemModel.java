@@ -10,7 +10,6 @@ import java.util.Properties;
 /** The clock is virtual, the streams lead to the trace, and the properties are a few of the JVM's own. */
 @ModelOf("java.lang.System")
 final class SystemModel {
-    static final long EPOCH_MILLIS = 1_700_000_000_000L;
     private static final long NANOS_PER_MILLI = 1_000_000;
 
     // The JDK's own, which are final there.
@@ -61,7 +60,7 @@ final class SystemModel {
     }
 
     public static long currentTimeMillis() {
-        return EPOCH_MILLIS + Vm.readClock() / NANOS_PER_MILLI;
+        return Vm.startMillis() + Vm.readClock() / NANOS_PER_MILLI;
     }
 
     public static String lineSeparator() {

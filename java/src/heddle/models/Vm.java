@@ -70,6 +70,7 @@ final class Vm {
     static native void uncaught(Throwable exception);
     static native void exit(int status);
     static native void sleep(long nanos);
+    static native long startMillis();
     static native long readClock();
     static native boolean ordersSleeps();
     static native long now();

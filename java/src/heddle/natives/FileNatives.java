@@ -6,6 +6,7 @@ import heddle.vm.Call;
 import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
 import heddle.vm.Run;
+import heddle.vm.VirtualTime;
 import heddle.wire.AssumptionKind;
 import heddle.wire.Gap;
 import heddle.wire.GapKind;
@@ -30,8 +31,6 @@ final class FileNatives {
     private static final int READ = 0444;
     private static final int WRITE = 0200;
     private static final int EXECUTE = 0111;
-    /** No file of the machine's is newer than the start of a run. */
-    private static final long LATEST_MILLIS = Intrinsics.EPOCH_SECONDS * 1000;
     /** The slot of the parameter {@code length} of {@code hostBytes}. */
     private static final int LENGTH = 3;
     private static final int MAX_VECTORS = 1024;
@@ -90,9 +89,9 @@ final class FileNatives {
         if (userFile == null) {
             statusOnHost(call, path);
         } else if (classPath.userFile(userFile) != null) {
-            give(call, REGULAR | READ | WRITE, classPath.userFile(userFile).length, LATEST_MILLIS);
+            give(call, REGULAR | READ | WRITE, classPath.userFile(userFile).length, latestMillis(call));
         } else if (!classPath.userFolder(userFile).isEmpty()) {
-            give(call, FOLDER | READ | WRITE | EXECUTE, 0, LATEST_MILLIS);
+            give(call, FOLDER | READ | WRITE | EXECUTE, 0, latestMillis(call));
         }
     }
 
@@ -109,7 +108,12 @@ final class FileNatives {
         int permissions = (Files.isReadable(path) ? READ : 0) | (Files.isWritable(path) ? WRITE : 0)
                 | (Files.isExecutable(path) ? EXECUTE : 0);
         give(call, kind | permissions, status.isRegularFile() ? status.size() : 0,
-                Math.min(status.lastModifiedTime().toMillis(), LATEST_MILLIS));
+                Math.min(status.lastModifiedTime().toMillis(), latestMillis(call)));
+    }
+
+    /** No file of the machine's is newer than the start of a run. */
+    private static long latestMillis(Call call) {
+        return VirtualTime.startMillis(call.run);
     }
 
     private static void give(Call call, long... status) {

@@ -15,7 +15,6 @@ import java.util.TreeSet;
 
 /** What a program can learn of the machine that heddle runs on. Nothing here changes that machine. */
 final class HostNatives {
-    private static final long MILLIS_PER_SECOND = 1000;
     private static final long NANOS_PER_MILLI = 1_000_000;
     private static final int PROCESS_ID = 4242;
 
@@ -34,7 +33,7 @@ final class HostNatives {
             case "Jvm.moduleNames" -> call -> call.giveTexts(JdkModules.names());
             case "Jvm.variableNames" -> call -> call.giveTexts(new TreeSet<>(System.getenv().keySet()));
             case "VMManagementImpl.getVersion0" -> call -> call.give("1.0");
-            case "VMManagementImpl.getStartupTime" -> call -> call.give(Intrinsics.EPOCH_SECONDS * MILLIS_PER_SECOND);
+            case "VMManagementImpl.getStartupTime" -> call -> call.give(VirtualTime.startMillis(call.run));
             case "VMManagementImpl.getUptime0" -> call -> call.give(VirtualTime.readClock(call.run) / NANOS_PER_MILLI);
             case "VMManagementImpl.getVmArguments0", "VM.getRuntimeArguments" -> call -> call.giveTexts(List.of());
             case "VMManagementImpl.getProcessId", "ProcessHandleImpl.getCurrentPid0" -> call -> call.give(PROCESS_ID);
@@ -52,7 +51,7 @@ final class HostNatives {
         if (call.concretized(0) != PROCESS_ID) {
             throw NotFollowed.operation("another process");
         }
-        call.give(Intrinsics.EPOCH_SECONDS * MILLIS_PER_SECOND);
+        call.give(VirtualTime.startMillis(call.run));
     }
 
     /** No hook is run. Those of the JDK and of libraries only tidy up, but the user's may hold a check. */

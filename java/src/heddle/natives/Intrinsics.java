@@ -14,8 +14,6 @@ public final class Intrinsics {
     /** For a method whose right answer is null, false, zero or nothing at all. */
     static final Intrinsic NOTHING = call -> {};
 
-    /** When each run begins, as {@code models.SystemModel} has it. */
-    static final long EPOCH_SECONDS = 1_700_000_000;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     /** The slot of the parameter {@code length} of {@code vectorizedMismatch}. */
     private static final int MISMATCH_LENGTH = 6;
@@ -86,7 +84,8 @@ public final class Intrinsics {
             // The result says that all elements are left to compare, which the caller then does one by one.
             case "ArraysSupport.vectorizedMismatch" -> call -> call.give(~call.concretized(MISMATCH_LENGTH));
             case "VM.getNanoTimeAdjustment" -> call -> call.give(
-                    (EPOCH_SECONDS - call.raw(0)) * NANOS_PER_SECOND + VirtualTime.readClock(call.run));
+                    (call.run.machine.channel.startTime() - call.raw(0)) * NANOS_PER_SECOND
+                            + VirtualTime.readClock(call.run));
             case "Thread.getId", "Thread.threadId" -> ThreadNatives::giveId;
             case "String.intern" -> TextNatives::intern;
             case "ForkJoinPool.getCommonPoolParallelism" -> ThreadNatives::commonPoolParallelism;

@@ -37,6 +37,7 @@ final class SyncNatives {
             case "sleep" -> call -> VirtualTime.sleep(call.run, call.raw(0));
             case "ordersSleeps" -> call -> call.give(VirtualTime.ordersSleeps(call.run));
             case "now" -> call -> call.give(VirtualTime.now(call.run));
+            case "startMillis" -> call -> call.give(VirtualTime.startMillis(call.run));
             case "readClock" -> call -> call.give(VirtualTime.readClock(call.run));
             case "areQueuesInspected" -> call -> call.give(call.run.watches(PseudoObject.LOCK_QUEUES.address()));
             case "inspectQueues" -> call -> call.run.requireWatched(PseudoObject.LOCK_QUEUES.address());

@@ -5,6 +5,7 @@ import heddle.wire.AssumptionKind;
 import heddle.wire.Event;
 import heddle.wire.EventKind;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Sleeping and reading the clock. Each thread has its own time, in nanoseconds. Under {@code --sleeps race} neither is
@@ -44,6 +45,11 @@ public final class VirtualTime {
             noteWake(run);
         }
         self.yielded = true;
+    }
+
+    /** What the calendar shows as a run begins. */
+    public static long startMillis(Run run) {
+        return TimeUnit.SECONDS.toMillis(run.machine.channel.startTime());
     }
 
     /** Readings draw apart, so that a loop which watches the clock comes to its end. */

@@ -27,6 +27,7 @@ public final class Channel {
     private static final Member ORDINAL = Layout.member("ThreadName.ordinal");
     private static final Member TURN = Layout.member("Channel.turn");
     private static final Member MAX_INPUT_OBJECTS = Layout.member("Channel.setup.max_input_objects");
+    private static final Member START_TIME = Layout.member("Channel.setup.start_time");
     private static final int RUNNERS_TURN = Layout.number("Turn.runner");
 
     public final Suppressions suppressions;
@@ -83,6 +84,11 @@ public final class Channel {
 
     private static int nameOf(int creator, int ordinal) {
         return creator << Short.SIZE | ordinal;
+    }
+
+    /** What the calendar shows as a run begins, in seconds since 1970. */
+    public long startTime() {
+        return START_TIME.getLong(head, 0);
     }
 
     public int maxInputObjects() {
