@@ -167,6 +167,8 @@ void Snapshots::consider_short_lived(Run& run, double expected_uses, bool is_in_
   const Time now = real_time();
   const bool is_first = std::ranges::none_of(stack_, &Snapshot::exists);
   const Time gain_of_use = now - unsaved_since_ - (is_first ? cost_of_use : 0);
+  // That may have been a slow moment of the machine.
+  if ((now - short_lived_at_) / lifetime_factor > short_lived_cost_) short_lived_cost_ = 0;
   const Time cost = std::max(short_lived_cost_, price() / short_lived_for_price);
   const bool pays = expected_uses * static_cast<double>(gain_of_use) >= static_cast<double>(cost);
   if ((price() != 0 && !pays) || !is_run_fit_for_snapshot()) return;
@@ -176,6 +178,7 @@ void Snapshots::consider_short_lived(Run& run, double expected_uses, bool is_in_
       *std::ranges::find(stack_ + short_lived, std::end(stack_) - 1, false, &Snapshot::exists);
   take(run, snapshot, is_in_set_up);
   short_lived_cost_ = paused_at_ - now + (snapshot.image.causes_faults() ? price() : 0);
+  short_lived_at_ = now;
 }
 
 void Snapshots::take(Run& run, Snapshot& snapshot, bool is_in_set_up) {

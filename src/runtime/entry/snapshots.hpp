@@ -79,8 +79,9 @@ class Snapshots {
   SharedMoves shared_moves_;
   /// Where the present run pauses next among its steps.
   SharedMoves::Start next_start_;
-  /// What the last short-lived snapshot cost.
+  /// What the last short-lived snapshot cost, and when.
   Time short_lived_cost_ = 0;
+  Time short_lived_at_ = 0;
   FirstSetUp first_set_up_;
   bool is_first_run_ = true;
   bool has_discarded_ = false;
