@@ -42,7 +42,10 @@ std::optional<RoundCounter> RoundCounter::of(PHINode& phi, const Loop& loop,
   counter.comparison_ = comparison;
   counter.side_ = use->getOperandNo();
   counter.step_ = step;
-  counter.has_fixed_bound_ = loop.isLoopInvariant(comparison->getOperand(1 - counter.side_));
+  const bool has_fixed_bound = loop.isLoopInvariant(comparison->getOperand(1 - counter.side_));
+  // Any other wrap is at least 2^30 rounds away.
+  const bool wraps_at_zero = step < 0 && (comparison->isUnsigned() || isa<ZExtInst>(use->get()));
+  counter.stays_once_past_ = has_fixed_bound && comparison->isRelational() && !wraps_at_zero;
   return counter;
 }
 
@@ -80,8 +83,7 @@ void RoundCounter::note_rounds_ahead(Context& context) const {
   const bool changes_at_bound = !(step_ > 0 ? holds_below_and_at : holds_above_and_at);
   Value* distance = step_ > 0 ? out.CreateSub(bound, count) : out.CreateSub(count, bound);
   Value* rounds = out.CreateSub(distance, out.getInt64(changes_at_bound ? 1 : 0));
-  const bool stays_once_past = has_fixed_bound_ && comparison_->isRelational();
-  Value* once_past = out.getInt64(stays_once_past ? abi::endless_rounds : 0);
+  Value* once_past = out.getInt64(stays_once_past_ ? abi::endless_rounds : 0);
   rounds = out.CreateSelect(out.CreateIsNeg(rounds), once_past, rounds);
   out.CreateStore(out.CreateSelect(out.CreateAnd(are_concrete, are_small), rounds, out.getInt64(0)), ahead_);
 }

@@ -33,7 +33,8 @@ class RoundCounter {
   unsigned side_ = 0;
   /// 1 or -1.
   std::int64_t step_ = 0;
-  bool has_fixed_bound_ = false;
+  /// Once the count has passed the bound, the comparison does not change again.
+  bool stays_once_past_ = false;
   AllocaInst* ahead_ = nullptr;
   Instruction* advanced_ = nullptr;
 };

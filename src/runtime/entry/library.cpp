@@ -1,5 +1,6 @@
 #include "runtime/entry/library.hpp"
 
+#include <netinet/in.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -125,6 +126,23 @@ void read_jump_buffer(Arguments arguments) {
 void read_stack_bounds(Arguments /*arguments*/) {
   cut_run(calling_site(), GapKind::not_followed, {"the address of a thread's stack"});
 }
+
+/// libc's figures leave out the program's blocks, so going on with them could give a false finding.
+void read_heap_statistics(Arguments /*arguments*/) {
+  cut_run(calling_site(), GapKind::not_followed, {"a measurement of the heap"});
+}
+
+/// The first argument is the family, which decides the size of the address.
+void check_internet_address(Arguments arguments, unsigned position, Mode mode) {
+  const auto family = static_cast<int>(CallAccesses::fix(arguments[0]));
+  if (family != AF_INET && family != AF_INET6) return;
+  const Word size = family == AF_INET ? sizeof(in_addr) : sizeof(in6_addr);
+  access_buffer({CallAccesses::fix(arguments[position]), size}, mode);
+}
+
+void read_internet_address(Arguments arguments) { check_internet_address(arguments, 1, Mode::read); }
+
+void write_internet_address(Arguments arguments) { check_internet_address(arguments, 2, Mode::may_write); }
 
 void give_own_stack(Arguments /*arguments*/) {
   add_gap(calling_site(), GapKind::not_followed, {"a stack that the program gives to a thread"});

@@ -12,6 +12,8 @@
 // CASE: -DLAST_ROUND_COUNTS -DROUNDS=40 => bug:assertion
 // CASE: -DSLEEPS -DROUNDS=40 => verified
 // CASE: -DTWO_LOADS -DROUNDS=40 => verified
+// CASE: -DWRAPS -DROUNDS=40 --max-runs 5 --max-steps 300 => inconclusive
+// CASE: -DUNTIL_WRAP -DROUNDS=40 => verified
 // CASE: -DEACH_SHAPE -DROUNDS=5000000 => verified
 #include <assert.h>
 #include <pthread.h>
@@ -80,6 +82,17 @@ int main(void) {
     break;
   }
   assert(is_steady);
+#elif defined WRAPS
+  // The loop yields only once, and then looks again.
+  for (unsigned budget = ROUNDS;;) {
+    if (budget-- <= 0)
+      sched_yield();
+    else if (ready)
+      break;
+  }
+#elif defined UNTIL_WRAP
+  for (size_t i = ROUNDS - 1; i < ROUNDS; i--) assert(!other);
+  for (unsigned i = ROUNDS - 1; i < (long)ROUNDS; i--) assert(!other);
 #elif defined EACH_SHAPE
   // Nothing sets `other`, and a counter that passed its bound would not end.
   for (unsigned left = ROUNDS; left--;) assert(!other);

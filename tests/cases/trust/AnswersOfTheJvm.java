@@ -1,11 +1,73 @@
 // The models of Thread, Class, System and the field updaters answer as a JVM does.
 // CASE: => verified
 // CASE: --entry classPath => inconclusive reason:property
+// CASE: --entry measuresHeap => inconclusive reason:heap
+// CASE: --entry listsOwnFolder => verified assuming:lists
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 public class AnswersOfTheJvm {
+    static final class Refusal extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Refusal(boolean hasTrace) {
+            super("refused", null, true, hasTrace);
+        }
+
+        static Refusal traced() {
+            return new Refusal(true);
+        }
+    }
+
     int plain;
+
+    static void measuresHeap() {
+        long before = Runtime.getRuntime().freeMemory();
+        byte[] cache = new byte[1 << 22];
+        assert Runtime.getRuntime().freeMemory() != before : cache;
+    }
+
+    static void listsOwnFolder() throws IOException {
+        File folder = new File("segments");
+        assert folder.mkdir() && new File(folder, "a").createNewFile() && new File(folder, "b").createNewFile();
+        assert folder.list()[0].equals("a");
+    }
+
+    static String innermostMethod(Throwable exception) {
+        return exception.getStackTrace()[0].getMethodName();
+    }
+
+    static void checkTraces() throws IOException, ClassNotFoundException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(Refusal.traced());
+        }
+        Throwable copy = (Throwable) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+        assert innermostMethod(copy).equals("traced");
+        assert innermostMethod(copy.fillInStackTrace()).equals("checkTraces");
+        assert innermostMethod(new NullPointerException()).equals("checkTraces");
+
+        Throwable untraced = new Refusal(false);
+        untraced.setStackTrace(copy.getStackTrace());
+        assert untraced.fillInStackTrace().getStackTrace().length == 0;
+    }
+
+    static void checkGroups() {
+        assert Thread.currentThread().getThreadGroup().getParent().getName().equals("system");
+        ThreadGroup background = new ThreadGroup("background");
+        background.setMaxPriority(3);
+        Thread worker = new Thread(new ThreadGroup(background, "inner"), "worker");
+        assert worker.getPriority() == 3;
+        worker.setPriority(Thread.MAX_PRIORITY);
+        assert worker.getPriority() == 3;
+        assert background.toString().equals("java.lang.ThreadGroup[name=background,maxpri=3]");
+    }
 
     static void classPath() {
         System.getProperty("java.class.path").trim();
@@ -20,7 +82,7 @@ public class AnswersOfTheJvm {
         }
     }
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws Exception {
         Runnable lambda = () -> { };
         Thread worker = new Thread(lambda);
         assert worker.getThreadGroup() != null;
@@ -34,5 +96,8 @@ public class AnswersOfTheJvm {
         assert int[].class.getCanonicalName().equals("int[]");
         assert !System.getProperty("java.vm.version").isEmpty();
         assert refusesPlainField();
+        assert System.nanoTime() > 5_000_000_000L;
+        checkTraces();
+        checkGroups();
     }
 }

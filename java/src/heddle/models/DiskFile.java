@@ -80,6 +80,15 @@ final class DiskFile {
         touch();
     }
 
+    /** The names, for a caller that sees their order. */
+    String[] listing() {
+        String[] names = names();
+        if (names.length > 1) {
+            Jvm.noteSortedListing();
+        }
+        return names;
+    }
+
     String[] names() {
         Set<String> names = new TreeSet<>(hostPath == null ? List.of() : List.of(Jvm.hostNames(hostPath)));
         for (Map.Entry<String, DiskFile> entry : entries.entrySet()) {

@@ -44,6 +44,7 @@ final class Jvm {
 
     // Files. Those of this machine are only ever read. A status is a mode, a size and a time.
     static native void useFiles(Disk disk, boolean changes);
+    static native void noteSortedListing();
     static native long[] hostStatus(String path);
     static native String hostLink(String path);
     static native String[] hostNames(String folder);

@@ -7,6 +7,11 @@ class NullPointerExceptionModel extends RuntimeException {
     boolean isFromMachine;
 
     @Override
+    public Throwable fillInStackTrace() {
+        return super.fillInStackTrace();
+    }
+
+    @Override
     public String getMessage() {
         return isFromMachine ? "Cannot use a value because it is null" : super.getMessage();
     }

@@ -1,6 +1,6 @@
 package heddle.models;
 
-/** Exiting and native libraries. Nothing is ever collected, and the heap seems always half full. */
+/** Exiting and native libraries. Nothing is ever collected, and the heap has a fixed size. */
 @ModelOf("java.lang.Runtime")
 final class RuntimeModel {
     private static final long HEAP_BYTES = 1L << 30;
@@ -48,8 +48,10 @@ final class RuntimeModel {
         return HEAP_BYTES;
     }
 
+    /** No answer would follow the allocations as a JVM's does. */
     public long freeMemory() {
-        return HEAP_BYTES / 2;
+        Vm.cutAtOperation("a measurement of the heap");
+        return HEAP_BYTES;
     }
 
     public void runFinalization() {

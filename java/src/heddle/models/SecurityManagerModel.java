@@ -4,7 +4,7 @@ package heddle.models;
 @ModelOf("java.lang.SecurityManager")
 class SecurityManagerModel {
     // The JDK would look for the root of the thread groups, and list the packages of the boot layer.
-    private static ThreadGroup rootGroup = ThreadGroupModel.MAIN;
+    private static ThreadGroup rootGroup = ThreadGroupModel.SYSTEM;
 
     protected Class<?>[] getClassContext() {
         Throwable stack = new Throwable();

@@ -11,6 +11,8 @@ import java.util.Properties;
 @ModelOf("java.lang.System")
 final class SystemModel {
     private static final long NANOS_PER_MILLI = 1_000_000;
+    /** HotSpot counts from the machine's start, so programs take 0 for long ago. */
+    private static final long UPTIME_NANOS = 1_000_000 * NANOS_PER_MILLI;
 
     // The JDK's own, which are final there.
     private static InputStream in = new NoInput();
@@ -56,7 +58,7 @@ final class SystemModel {
     }
 
     public static long nanoTime() {
-        return Vm.readClock();
+        return UPTIME_NANOS + Vm.readClock();
     }
 
     public static long currentTimeMillis() {

@@ -1,24 +1,31 @@
 package heddle.models;
 
-/** A group has a name and hears of uncaught exceptions, but keeps no list of its threads. */
+/** A group has a name, limits priorities and hears of uncaught exceptions, but lists neither threads nor groups. */
 @ModelOf("java.lang.ThreadGroup")
 class ThreadGroupModel {
-    static final ThreadGroup MAIN = new ThreadGroup(null, "main");
+    static final ThreadGroup SYSTEM = new ThreadGroup(null, "system");
+    static final ThreadGroup MAIN = new ThreadGroup(SYSTEM, "main");
 
     private String name;
     private ThreadGroup parent;
+    /** The JDK's is volatile, so that making a thread would take a step. */
+    private int plainMaxPriority;
+    private boolean hasSubgroups;
 
-    private void construct(String wanted) {
-        name = wanted;
-        parent = Thread.currentThread().getThreadGroup();
-    }
+    private native void construct(String wanted);
 
     private void construct(ThreadGroup above, String wanted) {
-        if (above == null && MAIN != null) {
-            throw new NullPointerException();
-        }
         name = wanted;
         parent = above;
+        if (SYSTEM == null) {
+            plainMaxPriority = Thread.MAX_PRIORITY;
+            hasSubgroups = true;
+            return;
+        }
+        plainMaxPriority = above.getMaxPriority();
+        if (above != SYSTEM) {
+            ((ThreadGroupModel) (Object) above).hasSubgroups = true;
+        }
     }
 
     public String getName() {
@@ -26,7 +33,21 @@ class ThreadGroupModel {
     }
 
     public int getMaxPriority() {
-        return Thread.MAX_PRIORITY;
+        return plainMaxPriority;
+    }
+
+    public void setMaxPriority(int wanted) {
+        if (hasSubgroups) {
+            Vm.cutAtOperation("a limit on the priorities of a group that has subgroups");
+        }
+        if (wanted >= Thread.MIN_PRIORITY && wanted <= Thread.MAX_PRIORITY) {
+            plainMaxPriority = Math.min(wanted, parent.getMaxPriority());
+        }
+    }
+
+    @Override
+    public String toString() {
+        return getClass().getName() + "[name=" + name + ",maxpri=" + plainMaxPriority + "]";
     }
 
     public int activeCount() {

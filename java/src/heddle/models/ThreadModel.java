@@ -42,10 +42,10 @@ class ThreadModel implements Runnable {
             java.security.AccessControlContext context, boolean inheritsLocals) {
         ThreadModel parent = Vm.currentThread();
         plainName = Objects.requireNonNull(name, "name cannot be null");
-        group = wanted != null ? wanted : parent.group;
+        group = wanted != null ? wanted : parent.homeGroup();
         target = body;
         daemon = parent.daemon;
-        priority = parent.priority;
+        priority = Math.min(parent.priority, group.getMaxPriority());
         contextClassLoader = parent.contextClassLoader;
         tid = Vm.MAIN_THREAD_ID + 1 + Vm.nextThreadNumber(IDS);
         permit = new Object();
@@ -81,6 +81,11 @@ class ThreadModel implements Runnable {
         tid = Vm.MAIN_THREAD_ID;
         permit = new Object();
         isStarted = true;
+    }
+
+    /** The thread that runs the JDK's initialisers was never constructed. */
+    private ThreadGroup homeGroup() {
+        return group != null ? group : ThreadGroupModel.MAIN;
     }
 
     private static int nextThreadNum() {
@@ -165,7 +170,7 @@ class ThreadModel implements Runnable {
 
     /** A thread that has ended has left its group. */
     public ThreadGroup getThreadGroup() {
-        return this != Vm.currentThread() && isStarted && !isAlive() ? null : group;
+        return this != Vm.currentThread() && isStarted && !isAlive() ? null : homeGroup();
     }
 
     public Thread.State getState() {
@@ -278,7 +283,7 @@ class ThreadModel implements Runnable {
         if (wanted < Thread.MIN_PRIORITY || wanted > Thread.MAX_PRIORITY) {
             throw new IllegalArgumentException();
         }
-        priority = wanted;
+        priority = Math.min(wanted, group.getMaxPriority());
     }
 
     public void checkAccess() {

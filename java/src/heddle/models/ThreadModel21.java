@@ -14,12 +14,13 @@ class ThreadModel21 {
     interface Container {}
 
     private static final class VirtualThreads {
-        static final ThreadGroup GROUP = new ThreadGroup(ThreadGroupModel.MAIN, "VirtualThreads");
+        static final ThreadGroup GROUP = new ThreadGroup(ThreadGroupModel.SYSTEM, "VirtualThreads");
     }
 
     private static final int NO_INHERIT_THREAD_LOCALS = 1 << 2;
 
     private Runnable target;
+    private ThreadGroup group;
     private boolean daemon;
     private int priority;
     private boolean isStarted;
@@ -138,7 +139,7 @@ class ThreadModel21 {
     }
 
     void priority(int wanted) {
-        priority = wanted;
+        priority = Math.min(wanted, group.getMaxPriority());
     }
 
     void uncaughtExceptionHandler(Thread.UncaughtExceptionHandler wanted) {

@@ -1,16 +1,31 @@
 package heddle.models;
 
+import java.io.IOException;
+import java.io.ObjectOutputStream;
 import java.io.PrintStream;
 import java.util.Objects;
 
-/** Stack traces, from what the machine noted when the exception was made. */
+/** Stack traces, from what the machine noted when the exception was made. Unlike the JDK's, these methods take no lock. */
 @ModelOf("java.lang.Throwable")
 class ThrowableModel {
-    private StackTraceElement[] ownTrace;
+    // The JDK's own. The trace is unassigned while the machine's stands, and null if it is not writable.
+    private static StackTraceElement[] UNASSIGNED_STACK;
+    private StackTraceElement[] stackTrace;
+
+    private native Throwable fillInStackTrace(int unused);
+    private native void realWriteObject(ObjectOutputStream stream) throws IOException;
+
+    public Throwable fillInStackTrace() {
+        if (stackTrace != null) {
+            fillInStackTrace(0);
+            stackTrace = UNASSIGNED_STACK;
+        }
+        return (Throwable) (Object) this;
+    }
 
     private StackTraceElement[] getOurStackTrace() {
-        if (ownTrace != null) {
-            return ownTrace;
+        if (stackTrace != UNASSIGNED_STACK) {
+            return stackTrace != null ? stackTrace : UNASSIGNED_STACK;
         }
         StackTraceElement[] trace = new StackTraceElement[Vm.frameCount(this)];
         for (int i = 0; i < trace.length; i++) {
@@ -25,7 +40,14 @@ class ThrowableModel {
         for (StackTraceElement element : copy) {
             Objects.requireNonNull(element);
         }
-        ownTrace = copy;
+        if (stackTrace != null) {
+            stackTrace = copy;
+        }
+    }
+
+    private void writeObject(ObjectOutputStream stream) throws IOException {
+        setStackTrace(getOurStackTrace());
+        realWriteObject(stream);
     }
 
     public native void printStackTrace(PrintStream stream);

@@ -51,7 +51,7 @@ class UnixFileSystemModel {
 
     public String[] list(File name) {
         DiskFile file = find(name, false);
-        return file != null && file.is(DiskFile.FOLDER) ? file.names() : null;
+        return file != null && file.is(DiskFile.FOLDER) ? file.listing() : null;
     }
 
     public boolean setPermission(File name, int permission, boolean enables, boolean isForOwner) {

@@ -216,7 +216,7 @@ final class UnixNativeDispatcherModel {
         DiskFile file = fileAt(find(name, true, false));
         check(file.is(DiskFile.FOLDER) ? 0 : -Errno.NOT_DIRECTORY);
         StringBuilder listing = new StringBuilder("\0".repeat(Integer.BYTES));
-        for (String entry : file.names()) {
+        for (String entry : file.listing()) {
             listing.append(entry).append('\0');
         }
         return NativeBlocks.add(bytesOf(listing.toString()));

@@ -46,6 +46,7 @@ final class FileNatives {
     static Intrinsic find(String name) {
         return switch (name) {
             case "Jvm.useFiles" -> FileNatives::useFiles;
+            case "Jvm.noteSortedListing" -> call -> call.run.trace.addAssumption(AssumptionKind.LISTING_IS_SORTED);
             case "Jvm.hostStatus" -> reading(FileNatives::status);
             case "Jvm.hostLink" -> reading((call, path) -> call.give(Files.readSymbolicLink(path).toString()));
             case "Jvm.hostNames" -> reading(FileNatives::names);
@@ -123,7 +124,6 @@ final class FileNatives {
     }
 
     private static void names(Call call, Path folder) throws IOException {
-        call.run.trace.addAssumption(AssumptionKind.LISTING_IS_SORTED);
         if (userFileAt(folder) != null) {
             call.giveTexts(call.run.machine.classes.classPath.userFolder(userFileAt(folder)));
             return;

@@ -68,15 +68,10 @@ public final class Intrinsics {
     }
 
     private static Intrinsic ofJdk(String name, Method method) {
-        if (name.endsWith(".fillInStackTrace") && method.owner.packageName().equals("java/lang")) {
-            return call -> {
-                Exceptions.fillIn(call.run, call.object(0));
-                call.give(call.object(0));
-            };
-        }
         return switch (name) {
             case "Object.getClass" -> call -> call.give(call.object(0).type);
             case "Object.hashCode", "System.identityHashCode" -> ObjectNatives::identityHash;
+            case "Throwable.fillInStackTrace" -> call -> Exceptions.fillIn(call.run, call.object(0));
             case "Object.clone" -> ObjectNatives::cloneObject;
             case "System.arraycopy" -> ObjectNatives::arrayCopy;
             case "Array.newArray" -> ObjectNatives::newArray;

@@ -22,9 +22,8 @@ public final class Exceptions {
     public static void fillIn(Run run, Obj exception) {
         VmThread thread = run.current;
         Origin origin = new Origin(thread.stack(), new ArrayList<>(), new ArrayList<>());
-        // The exception's own constructors are no part of its trace.
         Frame frame = thread.frame;
-        while (frame != null && exception.type.isSubtypeOf(frame.method.owner)) {
+        while (frame != null && makes(frame.method, exception)) {
             frame = frame.caller;
         }
         for (; frame != null && origin.methods().size() < MAX_FRAMES; frame = frame.caller) {
@@ -37,6 +36,12 @@ public final class Exceptions {
             run.machine.persistentHeap.touch(exception);
         }
         exception.peer = origin;
+    }
+
+    /** Such frames are no part of the exception's trace. */
+    private static boolean makes(Method method, Obj exception) {
+        boolean hasSuchName = method.name.endsWith("<init>") || method.name.equals("fillInStackTrace");
+        return hasSuchName && exception.type.isSubtypeOf(method.owner);
     }
 
     /** HotSpot shows neither the classes of lambdas nor those of method handles. */
