@@ -149,14 +149,26 @@ bool exists(const SystemCall& call, PathArgument path) {
   return system_call(SYS_faccessat, path.folder, path.in(call), F_OK) == 0;
 }
 
+/// The status of the file whose attributes or names the call is about to change, if there is one.
+std::optional<struct stat> altered_by(const SystemCall& call, const PathChange& change) {
+  if (change.action != alter && change.action != move && change.action != remove_file) return std::nullopt;
+  struct stat status = {};
+  const int flags = change.follow == Follow::always ? 0 : AT_SYMLINK_NOFOLLOW;
+  if (system_call(SYS_newfstatat, change.path.folder, change.path.in(call), &status, flags) != 0)
+    return std::nullopt;
+  return status;
+}
+
 /// For a call whose paths are the kernel's. Calls `stamp_folder(i)` for each path whose name it changes.
 template <class StampFolder>
 long make_change(const SystemCall& call, StampFolder stamp_folder) {
   const PathChanges changes = changes_of(call);
   const PathArgument first = changes[0].path;
   const bool is_new = opens(call) && !exists(call, first);
+  const std::optional<struct stat> altered = altered_by(call, changes[0]);
   const long result = call.number == SYS_truncate ? truncate_by_path(call) : call.pass_on();
   if (result < 0) return result;
+  if (altered) stamp_attributes(*altered);
   if (opens(call) && (is_new || changes[0].action == overwrite)) after_truncation(static_cast<int>(result));
   if (call.number == SYS_utimensat) note_times_set(call);
   if (changes[0].action == make && !opens(call)) stamp_path(first.folder, first.in(call));
@@ -269,7 +281,10 @@ long change_attributes(const SystemCall& call) {
   see_names();
   release_names();
   const long result = call.pass_on();
-  if (result == 0 && call.number == SYS_utimensat) note_times_set(call);
+  if (result != 0) return result;
+  struct stat status = {};
+  if (system_call(SYS_fstat, call[0], &status) == 0) stamp_attributes(status);
+  if (call.number == SYS_utimensat) note_times_set(call);
   return result;
 }
 

@@ -28,6 +28,8 @@ struct File {
   std::optional<ClockId> closings;
   /// When the run last changed it, counted from the run's start.
   std::optional<Time> changed_at;
+  /// Likewise for its mode, owner, times or names, which only its `st_ctime` shows.
+  std::optional<Time> altered_at;
   /// Of a pipe: the offsets of its next read and write, counted from its start.
   Word bytes_read;
   Word bytes_written;

@@ -17,26 +17,32 @@ namespace heddle::rt::inline kernel {
 namespace {
 
 template <class Timestamp>
-void make_virtual(Timestamp& time, const File* file) {
-  const bool has_changed = file != nullptr && file->changed_at;
-  if (!has_changed && time.tv_sec < calendar_origin() / second) return;
-  const Time since_start = has_changed ? *file->changed_at : 0;
+void make_virtual(Timestamp& time, std::optional<Time> changed_at) {
+  if (!changed_at && time.tv_sec < calendar_origin() / second) return;
+  const Time since_start = changed_at.value_or(0);
   // Whoever has seen the change cannot read an earlier time from the clock.
   current_clock().advance_to(since_start);
   time.tv_sec = (calendar_origin() + since_start) / second;
   time.tv_nsec = since_start % second;
 }
 
+std::optional<Time> last_write(const File* file) { return file != nullptr ? file->changed_at : std::nullopt; }
+
+std::optional<Time> last_change_of_status(const File* file) {
+  return file != nullptr ? std::max(file->changed_at, file->altered_at) : std::nullopt;
+}
+
 /// With the times that another process has given it. Null if the run has not used the file.
 const File* file_with_times(Word device, Word inode) {
   const Word key = key_of_file(device, inode);
   const SharedFile* shared = part<FileContents>().shared.entry_for(key);
-  if (shared == nullptr || !shared->has_set_times) return known_file(device, inode);
+  if (shared == nullptr || (!shared->has_set_times && !shared->altered_at)) return known_file(device, inode);
   File*& file = part<FileContents>().files[key];
   if (file == nullptr)
     file = &run_arena().copy(File{.kind = File::Kind::other, .key = key, .clock = new_clock()});
   file->changed_at = std::max(file->changed_at, shared->changed_at);
-  part<FileTimes>().are_set[address_of(file)] = *shared->has_set_times;
+  file->altered_at = std::max(file->altered_at, shared->altered_at);
+  if (shared->has_set_times) part<FileTimes>().are_set[address_of(file)] = *shared->has_set_times;
   return file;
 }
 
@@ -59,10 +65,10 @@ void replace_times(struct stat& status) {
   if (stands_for_socket(file)) status.st_mode ^= S_IFREG ^ S_IFSOCK;
   if (file != nullptr) acquire_from(file->clock);
   if (!has_set_times(file)) {
-    make_virtual(status.st_atim, file);
-    make_virtual(status.st_mtim, file);
+    make_virtual(status.st_atim, last_write(file));
+    make_virtual(status.st_mtim, last_write(file));
   }
-  make_virtual(status.st_ctim, file);
+  make_virtual(status.st_ctim, last_change_of_status(file));
 }
 
 void replace_times(struct statx& status) {
@@ -70,10 +76,10 @@ void replace_times(struct statx& status) {
   if (stands_for_socket(file)) status.stx_mode ^= S_IFREG ^ S_IFSOCK;
   if (file != nullptr) acquire_from(file->clock);
   if (!has_set_times(file)) {
-    make_virtual(status.stx_atime, file);
-    make_virtual(status.stx_mtime, file);
+    make_virtual(status.stx_atime, last_write(file));
+    make_virtual(status.stx_mtime, last_write(file));
   }
-  make_virtual(status.stx_ctime, file);
+  make_virtual(status.stx_ctime, last_change_of_status(file));
   // The time of creation is not kept, and the caller must allow for a file system that has none.
   status.stx_mask &= ~STATX_BTIME;
   status.stx_btime = {};
@@ -85,6 +91,13 @@ void stamp(File& file) {
   file.changed_at = std::max(file.changed_at.value_or(0), current_time());
   if (bool* are_set = part<FileTimes>().are_set.find(address_of(&file))) *are_set = false;
   share_times(file, /*are_set=*/false);
+}
+
+void stamp_attributes(const struct stat& status) {
+  File& file = file_with_inode(status);
+  file.altered_at = std::max(file.altered_at.value_or(0), current_time());
+  if (SharedFile* shared = shared_part_of(file))
+    shared->altered_at = std::max(shared->altered_at, file.altered_at);
 }
 
 void note_times_set(const SystemCall& call) {
@@ -103,7 +116,7 @@ void note_times_set(const SystemCall& call) {
   for (unsigned i = 0; i < std::size(times); i++) {
     const Time now = calendar_origin() + current_time();
     if (wanted[i].tv_nsec == UTIME_NOW) times[i] = {now / second, now % second};
-    if (wanted[i].tv_nsec == UTIME_OMIT && !has_set_times(&file)) make_virtual(times[i], &file);
+    if (wanted[i].tv_nsec == UTIME_OMIT && !has_set_times(&file)) make_virtual(times[i], file.changed_at);
   }
   system_call(SYS_utimensat, call[0], call[1], times, call[3]);
   part<FileTimes>().are_set[address_of(&file)] = true;

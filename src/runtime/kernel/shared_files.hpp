@@ -15,6 +15,8 @@ struct SharedFile {
   /// As `File::changed_at` and `FileTimes::are_set`, once a process has changed either since the first fork.
   std::optional<Time> changed_at;
   std::optional<bool> has_set_times;
+  /// As `File::altered_at`.
+  std::optional<Time> altered_at;
   /// A process has mapped it while there were others, which have no steps on those bytes.
   bool is_mapped;
   bool is_mapped_to_write;

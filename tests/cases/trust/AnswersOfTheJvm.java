@@ -2,6 +2,8 @@
 // CASE: => verified
 // CASE: --entry classPath => inconclusive reason:property
 // CASE: --entry measuresHeap => inconclusive reason:heap
+// CASE: --entry daemonGroup => inconclusive reason:group
+// CASE: --entry removesHook => inconclusive reason:hook
 // CASE: --entry listsOwnFolder => verified assuming:lists
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -9,6 +11,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.security.SecureRandom;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
@@ -69,6 +72,40 @@ public class AnswersOfTheJvm {
         assert background.toString().equals("java.lang.ThreadGroup[name=background,maxpri=3]");
     }
 
+    @SuppressWarnings("removal")
+    static void daemonGroup() {
+        new ThreadGroup("passing").setDaemon(true);
+    }
+
+    static void removesHook() {
+        Thread hook = new Thread();
+        Runtime.getRuntime().addShutdownHook(hook);
+        assert Runtime.getRuntime().removeShutdownHook(hook);
+        assert !Runtime.getRuntime().removeShutdownHook(hook);
+    }
+
+    static void checkFrames() {
+        try {
+            Integer.parseInt("x");
+        } catch (NumberFormatException e) {
+            StackTraceElement inner = e.getStackTrace()[0];
+            assert inner.getModuleName().equals("java.base") && inner.getClassLoaderName() == null;
+            assert inner.toString().startsWith("java.base/java.lang.NumberFormatException.");
+            assert inner.getFileName().equals("NumberFormatException.java");
+        }
+        StackTraceElement own = new Throwable().getStackTrace()[0];
+        assert own.getModuleName() == null && own.getClassLoaderName().equals("app");
+        assert own.toString().startsWith("AnswersOfTheJvm.checkFrames(");
+    }
+
+    static void checkSettings() {
+        System.setProperty("mode", "test");
+        System.setProperties(null);
+        assert System.getProperty("mode") == null && System.getProperty("os.name") != null;
+        assert !Runtime.getRuntime().removeShutdownHook(new Thread());
+        assert new SecureRandom().getAlgorithm().equals("NativePRNG");
+    }
+
     static void classPath() {
         System.getProperty("java.class.path").trim();
     }
@@ -99,5 +136,7 @@ public class AnswersOfTheJvm {
         assert System.nanoTime() > 5_000_000_000L;
         checkTraces();
         checkGroups();
+        checkFrames();
+        checkSettings();
     }
 }

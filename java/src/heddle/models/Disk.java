@@ -1,6 +1,7 @@
 package heddle.models;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,9 @@ final class Disk {
     /** The descriptors below this one are the standard streams. */
     static final int FIRST_DESCRIPTOR = 3;
 
+    /** In bytes. */
+    static final int LONGEST_NAME = 255;
+
     /** An open file. */
     static final class Opened {
         DiskFile file;
@@ -53,6 +57,8 @@ final class Disk {
     private static final int ACCESS_MODE = 3;
     private static final int UMASK = 022;
     private static final int MAX_LINKS = 40;
+    private static final int LONGEST_PATH = 4095;
+    private static final int MAX_BYTES_OF_CHAR = 3;
     private static final Disk ONLY = new Disk();
 
     private final DiskFile root = DiskFile.ofHost("/");
@@ -74,6 +80,7 @@ final class Disk {
 
     Place find(String path, boolean followsLast) {
         Place place = new Place();
+        place.error = exceeds(path, LONGEST_PATH) ? Errno.NAME_TOO_LONG : 0;
         List<DiskFile> files = new ArrayList<>(List.of(root));
         List<String> names = new ArrayList<>();
         List<String> ahead = new ArrayList<>(List.of((path.startsWith("/") ? path : workingFolder + "/" + path).split("/")));
@@ -82,6 +89,10 @@ final class Disk {
             DiskFile folder = files.get(files.size() - 1);
             if (folder == null || !folder.is(DiskFile.FOLDER)) {
                 place.error = folder == null ? Errno.NO_ENTRY : Errno.NOT_DIRECTORY;
+            } else if (!folder.allows(DiskFile.EXECUTE)) {
+                place.error = Errno.ACCESS;
+            } else if (exceeds(name, LONGEST_NAME)) {
+                place.error = Errno.NAME_TOO_LONG;
             } else if (name.equals("..")) {
                 shorten(files, names, Math.max(names.size() - 1, 0));
             } else if (!name.isEmpty() && !name.equals(".")) {
@@ -104,6 +115,10 @@ final class Disk {
             place.realPath = "/".concat(String.join("/", names));
         }
         return place;
+    }
+
+    private static boolean exceeds(String text, int bytes) {
+        return text.length() * MAX_BYTES_OF_CHAR > bytes && text.getBytes(StandardCharsets.UTF_8).length > bytes;
     }
 
     private static void shorten(List<DiskFile> files, List<String> names, int depth) {
@@ -144,15 +159,21 @@ final class Disk {
 
     int makeLink(String target, String path) {
         DiskFile link = newFile(DiskFile.LINK, ALL_PERMISSIONS);
+        link.mode |= ALL_PERMISSIONS;
         link.target = target;
+        link.size = target.getBytes(StandardCharsets.UTF_8).length;
         return add(find(path, false), link);
     }
 
     int addName(String existing, String path) {
         Place old = find(existing, false);
+        if (old.file != null && old.file.is(DiskFile.FOLDER)) {
+            return -Errno.NOT_PERMITTED;
+        }
         int result = old.failure() != 0 ? old.failure() : add(find(path, false), old.file);
         if (result == 0) {
             old.file.links++;
+            old.file.noteAlteration();
         }
         return result;
     }
@@ -162,6 +183,7 @@ final class Disk {
         int result = place.failure() != 0 ? place.failure() : checkRemoval(place, mayBeFile, mayBeFolder);
         if (result == 0) {
             place.file.links--;
+            place.file.noteAlteration();
             place.folder.setEntry(place.name, null);
         }
         return result;
@@ -197,6 +219,7 @@ final class Disk {
         if (result == 0) {
             from.folder.setEntry(from.name, null);
             to.folder.setEntry(to.name, from.file);
+            from.file.noteAlteration();
         }
         return result;
     }
@@ -244,7 +267,9 @@ final class Disk {
             Vm.cutAtOperation("the use of a standard stream as a file");
         }
         Opened file = descriptor < 0 ? null : opened.get(descriptor - FIRST_DESCRIPTOR);
-        Errno.check(file == null ? -Errno.BAD_DESCRIPTOR : 0);
+        if (file == null) {
+            throw new IOException("Stream Closed");
+        }
         return file;
     }
 
@@ -253,6 +278,7 @@ final class Disk {
         Errno.check(file.file.is(DiskFile.FOLDER) ? -Errno.IS_DIRECTORY : 0);
         Errno.check((file.flags & ACCESS_MODE) == WRITE_ONLY ? -Errno.BAD_DESCRIPTOR : 0);
         byte[] bytes = file.file.read(position == AT_CURSOR ? file.cursor : position, count);
+        file.file.noteAccess();
         file.cursor += position == AT_CURSOR ? bytes.length : 0;
         return bytes;
     }

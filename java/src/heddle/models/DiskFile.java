@@ -22,7 +22,10 @@ final class DiskFile {
     final long number;
     int mode;
     long size;
-    long modifiedMillis;
+    // In nanoseconds since 1970. Any change alters a file, even one to its mode, times or names.
+    long accessed;
+    long modified;
+    long altered;
     int links = 1;
     /** What a link points to. */
     String target;
@@ -37,6 +40,7 @@ final class DiskFile {
         this.mode = mode;
         number = serial;
         touch();
+        accessed = modified;
     }
 
     private DiskFile(String path, long[] status) {
@@ -44,7 +48,9 @@ final class DiskFile {
         hostPath = path;
         mode = (int) status[0];
         size = status[1];
-        modifiedMillis = status[2];
+        modified = status[2] * Vm.NANOS_PER_MILLI;
+        accessed = modified;
+        altered = modified;
         target = is(LINK) ? Jvm.hostLink(path) : null;
     }
 
@@ -62,8 +68,36 @@ final class DiskFile {
         return (mode & permissions) == permissions;
     }
 
+    void setMode(int wanted) {
+        mode = wanted;
+        noteAlteration();
+    }
+
+    void setTimes(long accessedNanos, long modifiedNanos) {
+        accessed = accessedNanos;
+        modified = modifiedNanos;
+        noteAlteration();
+    }
+
+    /** The kernel's clock for files is coarse too. */
+    private static long now() {
+        return (Vm.startMillis() + Vm.now() / Vm.NANOS_PER_MILLI) * Vm.NANOS_PER_MILLI;
+    }
+
+    /** As under Linux's default, {@code relatime}, only the first read after a change counts. */
+    void noteAccess() {
+        if (accessed <= Math.max(modified, altered)) {
+            accessed = now();
+        }
+    }
+
+    void noteAlteration() {
+        altered = now();
+    }
+
     private void touch() {
-        modifiedMillis = Vm.startMillis() + Vm.now() / Vm.NANOS_PER_MILLI;
+        noteAlteration();
+        modified = altered;
     }
 
     /** Null if the folder has no such name. */

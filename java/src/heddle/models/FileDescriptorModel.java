@@ -2,6 +2,7 @@ package heddle.models;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.SyncFailedException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
@@ -22,8 +23,11 @@ final class FileDescriptorModel {
         return false;
     }
 
-    public void sync() {
-        // Nothing outlasts the run anyway.
+    /** Nothing outlasts the run anyway. */
+    public void sync() throws SyncFailedException {
+        if (fd < 0) {
+            throw new SyncFailedException("sync failed");
+        }
     }
 
     private void close0() {

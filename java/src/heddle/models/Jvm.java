@@ -14,6 +14,7 @@ final class Jvm {
     static native boolean isInside(String className);
     static native Class<?> frameType(Object exception, int frame);
     static native String frameDescriptor(Object exception, int frame);
+    static native String frameModule(Object exception, int frame);
 
     // Classes. The JDK's loaders find a class by findClass, and any loader knows those that it has defined or loaded.
     static native Class<?> findClass(String name);

@@ -4,6 +4,7 @@ package heddle.models;
 @ModelOf("java.lang.Runtime")
 final class RuntimeModel {
     private static final long HEAP_BYTES = 1L << 30;
+    private static final Object HOOKS_LOCK = new Object();
 
     private static Runtime currentRuntime = (Runtime) (Object) new RuntimeModel();
 
@@ -21,12 +22,27 @@ final class RuntimeModel {
         Vm.exit(status);
     }
 
-    public void addShutdownHook(Thread hook) {
+    public void addShutdownHook(ThreadModel hook) {
+        if (hook.isAlive()) {
+            throw new IllegalArgumentException("Hook already running");
+        }
+        if (setRegistered(hook, true)) {
+            throw new IllegalArgumentException("Hook previously registered");
+        }
         Jvm.noteShutdownHook();
     }
 
-    public boolean removeShutdownHook(Thread hook) {
-        return true;
+    public boolean removeShutdownHook(ThreadModel hook) {
+        return setRegistered(hook, false);
+    }
+
+    /** Returns whether it was. */
+    private static boolean setRegistered(ThreadModel hook, boolean isRegistered) {
+        synchronized (HOOKS_LOCK) {
+            boolean was = hook.isShutdownHook;
+            hook.isShutdownHook = isRegistered;
+            return was;
+        }
     }
 
     void load0(Class<?> caller, String path) {

@@ -1,6 +1,8 @@
 package heddle.models;
 
+import java.security.Provider;
 import java.security.SecureRandomSpi;
+import java.security.Security;
 
 /** The default generator gives the same numbers in every run. Only the names of temporary files may rely on them. */
 @ModelOf("java.security.SecureRandom")
@@ -39,9 +41,18 @@ class SecureRandomModel {
     private static Object pdebug = null;
 
     private SecureRandomSpi secureRandomSpi;
+    private String algorithm;
+
+    private native Provider realGetProvider();
 
     private void getDefaultPRNG(boolean setsSeed, byte[] seed) {
         secureRandomSpi = new Generator();
+        algorithm = "NativePRNG";
+    }
+
+    /** The providers are loaded only for a program that asks. */
+    public Provider getProvider() {
+        return secureRandomSpi instanceof Generator ? Security.getProvider("SUN") : realGetProvider();
     }
 
     private boolean getThreadSafe() {

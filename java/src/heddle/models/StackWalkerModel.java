@@ -64,7 +64,7 @@ final class StackWalkerModel {
 
         @Override
         public StackTraceElement toStackTraceElement() {
-            return new StackTraceElement(getClassName(), getMethodName(), getFileName(), getLineNumber());
+            return StackTraceElementModel.ofFrame(stack, index);
         }
 
         @Override

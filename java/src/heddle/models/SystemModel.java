@@ -5,6 +5,7 @@ import java.io.PrintStream;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 
 /** The clock is virtual, the streams lead to the trace, and the properties are a few of the JVM's own. */
@@ -54,7 +55,7 @@ final class SystemModel {
     }
 
     public static String mapLibraryName(String name) {
-        return "lib" + name + ".so";
+        return "lib" + Objects.requireNonNull(name) + ".so";
     }
 
     public static long nanoTime() {
@@ -74,7 +75,7 @@ final class SystemModel {
     }
 
     public static void setProperties(Properties properties) {
-        replaced = properties;
+        replaced = properties != null ? properties : SystemProperties.initial();
     }
 
     public static String getProperty(String key) {
@@ -109,7 +110,7 @@ final class SystemModel {
     }
 
     public static String getenv(String name) {
-        return Vm.hostVariable(name);
+        return Vm.hostVariable(Objects.requireNonNull(name));
     }
 
     public static Map<String, String> getenv() {

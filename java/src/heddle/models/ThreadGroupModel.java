@@ -6,10 +6,14 @@ class ThreadGroupModel {
     static final ThreadGroup SYSTEM = new ThreadGroup(null, "system");
     static final ThreadGroup MAIN = new ThreadGroup(SYSTEM, "main");
 
+    /** Before this release, a daemon group is destroyed when its last thread ends. */
+    private static final int KEEPS_DAEMON_GROUPS = 19;
+
     private String name;
     private ThreadGroup parent;
     /** The JDK's is volatile, so that making a thread would take a step. */
     private int plainMaxPriority;
+    private boolean plainDaemon;
     private boolean hasSubgroups;
 
     private native void construct(String wanted);
@@ -23,6 +27,7 @@ class ThreadGroupModel {
             return;
         }
         plainMaxPriority = above.getMaxPriority();
+        plainDaemon = ((ThreadGroupModel) (Object) above).plainDaemon;
         if (above != SYSTEM) {
             ((ThreadGroupModel) (Object) above).hasSubgroups = true;
         }
@@ -43,6 +48,17 @@ class ThreadGroupModel {
         if (wanted >= Thread.MIN_PRIORITY && wanted <= Thread.MAX_PRIORITY) {
             plainMaxPriority = Math.min(wanted, parent.getMaxPriority());
         }
+    }
+
+    public boolean isDaemon() {
+        return plainDaemon;
+    }
+
+    public void setDaemon(boolean on) {
+        if (on && Runtime.version().feature() < KEEPS_DAEMON_GROUPS) {
+            Vm.cutAtOperation("a thread group that ends with its last thread");
+        }
+        plainDaemon = on;
     }
 
     @Override

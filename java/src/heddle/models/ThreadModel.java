@@ -21,6 +21,7 @@ class ThreadModel implements Runnable {
     boolean hasNotified;
     /** This object's queue is the thread's parking permit. */
     Object permit;
+    boolean isShutdownHook;
 
     // The JDK's own.
     private Runnable target;
@@ -111,7 +112,7 @@ class ThreadModel implements Runnable {
     public static native void sleep(long millis, int nanos) throws InterruptedException;
 
     public static boolean holdsLock(Object object) {
-        return Vm.holds(object) > 0;
+        return Vm.holds(Objects.requireNonNull(object)) > 0;
     }
 
     public static int activeCount() {

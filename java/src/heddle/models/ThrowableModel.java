@@ -29,8 +29,7 @@ class ThrowableModel {
         }
         StackTraceElement[] trace = new StackTraceElement[Vm.frameCount(this)];
         for (int i = 0; i < trace.length; i++) {
-            trace[i] = new StackTraceElement(Vm.frameClass(this, i), Vm.frameMethod(this, i),
-                    Vm.frameFile(this, i), Vm.frameLine(this, i));
+            trace[i] = StackTraceElementModel.ofFrame((Throwable) (Object) this, i);
         }
         return trace;
     }

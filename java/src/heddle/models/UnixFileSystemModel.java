@@ -2,6 +2,7 @@ package heddle.models;
 
 import java.io.File;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 
 /** What {@code java.io.File} does to the {@link Disk}. */
 @ModelOf("java.io.UnixFileSystem")
@@ -13,7 +14,6 @@ class UnixFileSystemModel {
     /** File names a permission by its bit for others. These give its bit for the owner, and for all. */
     private static final int TO_OWNER = 0100;
     private static final int TO_ALL = 0111;
-    private static final long LONGEST_NAME = 255;
     private static final long SPACE = 1L << 40;
 
     /** Null if there is none. */
@@ -41,7 +41,7 @@ class UnixFileSystemModel {
 
     public long getLastModifiedTime(File name) {
         DiskFile file = find(name, false);
-        return file == null ? 0 : file.modifiedMillis;
+        return file == null ? 0 : Math.floorDiv(file.modified, Vm.NANOS_PER_MILLI);
     }
 
     public long getLength(File name) {
@@ -51,14 +51,14 @@ class UnixFileSystemModel {
 
     public String[] list(File name) {
         DiskFile file = find(name, false);
-        return file != null && file.is(DiskFile.FOLDER) ? file.listing() : null;
+        return file != null && file.is(DiskFile.FOLDER) && file.allows(DiskFile.READ) ? file.listing() : null;
     }
 
     public boolean setPermission(File name, int permission, boolean enables, boolean isForOwner) {
         DiskFile file = find(name, true);
         int bits = permission * (isForOwner ? TO_OWNER : TO_ALL);
         if (file != null) {
-            file.mode = enables ? file.mode | bits : file.mode & ~bits;
+            file.setMode(enables ? file.mode | bits : file.mode & ~bits);
         }
         return file != null;
     }
@@ -70,7 +70,7 @@ class UnixFileSystemModel {
     public boolean setLastModifiedTime(File name, long millis) {
         DiskFile file = find(name, true);
         if (file != null) {
-            file.modifiedMillis = millis;
+            file.setTimes(file.accessed, TimeUnit.MILLISECONDS.toNanos(millis));
         }
         return file != null;
     }
@@ -101,6 +101,6 @@ class UnixFileSystemModel {
     }
 
     private long getNameMax0(String folder) {
-        return LONGEST_NAME;
+        return Disk.LONGEST_NAME;
     }
 }

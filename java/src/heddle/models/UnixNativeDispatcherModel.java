@@ -3,6 +3,7 @@ package heddle.models;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
 
 /** What {@code java.nio.file} does to the {@link Disk}. */
 @ModelOf("sun.nio.fs.UnixNativeDispatcher")
@@ -25,13 +26,17 @@ final class UnixNativeDispatcherModel {
         int st_nlink;
         long st_size;
         long st_atime_sec;
+        long st_atime_nsec;
         long st_mtime_sec;
         long st_mtime_nsec;
         long st_ctime_sec;
+        long st_ctime_nsec;
     }
 
-    private static final int MILLIS_PER_SECOND = 1000;
-    private static final int MICROS_PER_MILLI = 1000;
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+    // The JDK's bits for the calls that a system has.
+    private static final int HAS_FUTIMENS = 1 << 3;
+    private static final int HAS_LUTIMES = 1 << 4;
     /** Turns the mode of {@code access} into the owner's permissions. */
     private static final int TO_OWNER = 0100;
 
@@ -39,7 +44,7 @@ final class UnixNativeDispatcherModel {
 
     /** None of the calls that take a folder's descriptor, so the JDK does without them. */
     private static int init() {
-        return 0;
+        return HAS_FUTIMENS | HAS_LUTIMES;
     }
 
     private static String textOf(Name name) {
@@ -150,10 +155,12 @@ final class UnixNativeDispatcherModel {
         status.st_ino = file.number;
         status.st_nlink = file.links;
         status.st_size = file.size;
-        status.st_mtime_sec = Math.floorDiv(file.modifiedMillis, MILLIS_PER_SECOND);
-        status.st_mtime_nsec = Math.floorMod(file.modifiedMillis, MILLIS_PER_SECOND) * Vm.NANOS_PER_MILLI;
-        status.st_atime_sec = status.st_mtime_sec;
-        status.st_ctime_sec = status.st_mtime_sec;
+        status.st_atime_sec = Math.floorDiv(file.accessed, NANOS_PER_SECOND);
+        status.st_atime_nsec = Math.floorMod(file.accessed, NANOS_PER_SECOND);
+        status.st_mtime_sec = Math.floorDiv(file.modified, NANOS_PER_SECOND);
+        status.st_mtime_nsec = Math.floorMod(file.modified, NANOS_PER_SECOND);
+        status.st_ctime_sec = Math.floorDiv(file.altered, NANOS_PER_SECOND);
+        status.st_ctime_nsec = Math.floorMod(file.altered, NANOS_PER_SECOND);
     }
 
     static void stat(Name name, Status status) throws Failure {
@@ -196,7 +203,7 @@ final class UnixNativeDispatcherModel {
     }
 
     private static void setPermissions(DiskFile file, int permissions) {
-        file.mode = file.mode & DiskFile.KIND | permissions & ~DiskFile.KIND;
+        file.setMode(file.mode & DiskFile.KIND | permissions & ~DiskFile.KIND);
     }
 
     static void chmod(Name name, int permissions) throws Failure {
@@ -207,14 +214,27 @@ final class UnixNativeDispatcherModel {
         setPermissions(fileAt(descriptor, true), permissions);
     }
 
+    private static void setTimes(DiskFile file, long accessedMicros, long modifiedMicros) {
+        file.setTimes(TimeUnit.MICROSECONDS.toNanos(accessedMicros), TimeUnit.MICROSECONDS.toNanos(modifiedMicros));
+    }
+
     static void utimes(Name name, long accessedMicros, long modifiedMicros) throws Failure {
-        fileAt(find(name, true, true)).modifiedMillis = modifiedMicros / MICROS_PER_MILLI;
+        setTimes(fileAt(find(name, true, true)), accessedMicros, modifiedMicros);
+    }
+
+    static void lutimes(Name name, long accessedMicros, long modifiedMicros) throws Failure {
+        setTimes(fileAt(find(name, false, true)), accessedMicros, modifiedMicros);
+    }
+
+    static void futimens(int descriptor, long accessedNanos, long modifiedNanos) throws Failure {
+        fileAt(descriptor, true).setTimes(accessedNanos, modifiedNanos);
     }
 
     /** A listing is made as the folder is opened, and lies outside the heap: a cursor, then names that end in zeros. */
     static long opendir(Name name) throws Failure {
         DiskFile file = fileAt(find(name, true, false));
         check(file.is(DiskFile.FOLDER) ? 0 : -Errno.NOT_DIRECTORY);
+        check(file.allows(DiskFile.READ) ? 0 : -Errno.ACCESS);
         StringBuilder listing = new StringBuilder("\0".repeat(Integer.BYTES));
         for (String entry : file.listing()) {
             listing.append(entry).append('\0');

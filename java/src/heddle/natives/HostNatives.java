@@ -27,6 +27,7 @@ final class HostNatives {
             case "Jvm.isInside" -> call -> call.give(isInside(call.run.current.frame, call.text(0)));
             case "Jvm.frameType" -> call -> call.give(TextNatives.methodOfFrame(call).owner);
             case "Jvm.frameDescriptor" -> call -> call.give(TextNatives.methodOfFrame(call).descriptor);
+            case "Jvm.frameModule" -> call -> call.give(jdkModuleOf(TextNatives.methodOfFrame(call).owner));
             case "Jvm.noteShutdownHook" -> HostNatives::noteShutdownHook;
             case "Jvm.noteProperty" -> call -> call.run.machine.startProperties.note(call.run, call.text(0),
                     call.rawBoolean(1));
@@ -45,6 +46,11 @@ final class HostNatives {
                     "InetAddressImplFactory.isIPv6Supported", "InetAddress.isIPv6Supported" -> Intrinsics.NOTHING;
             default -> null;
         };
+    }
+
+    /** Null unless the class is the JDK's. */
+    private static String jdkModuleOf(JavaClass type) {
+        return type.isJdk() ? JdkModules.ownerOf(type.packageName().replace('/', '.')) : null;
     }
 
     private static void startOfProcess(Call call) {

@@ -1,6 +1,7 @@
 package heddle.natives;
 
 import heddle.program.Field;
+import heddle.program.JavaClass;
 import heddle.program.Method;
 import heddle.vm.Call;
 import heddle.vm.Exceptions;
@@ -47,7 +48,7 @@ final class TextNatives {
                     ? origin.methods().size() : 0);
             case "frameClass" -> call -> call.give(methodOfFrame(call).owner.toString());
             case "frameMethod" -> call -> call.give(methodOfFrame(call).name);
-            case "frameFile" -> call -> call.give(methodOfFrame(call).owner.node.sourceFile);
+            case "frameFile" -> call -> call.give(sourceFileOf(methodOfFrame(call).owner));
             case "frameLine" -> call -> call.give(originOf(call).lines().get(call.rawInt(1)));
             default -> null;
         };
@@ -71,6 +72,15 @@ final class TextNatives {
 
     private static Exceptions.Origin originOf(Call call) {
         return (Exceptions.Origin) call.object(0).peer;
+    }
+
+    /** The JDK's classes are read without their debugging information. */
+    private static String sourceFileOf(JavaClass type) {
+        if (!type.isJdk()) {
+            return type.node.sourceFile;
+        }
+        String nested = type.name.substring(type.name.lastIndexOf('/') + 1);
+        return nested.split("\\$", 2)[0] + ".java";
     }
 
     static Method methodOfFrame(Call call) {
