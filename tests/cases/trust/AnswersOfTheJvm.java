@@ -2,6 +2,7 @@
 // CASE: => verified
 // CASE: --entry classPath => inconclusive reason:property
 // CASE: --entry measuresHeap => inconclusive reason:heap
+// CASE: --entry seedsFromHeap => bug:assertion
 // CASE: --entry daemonGroup => inconclusive reason:group
 // CASE: --entry removesHook => inconclusive reason:hook
 // CASE: --entry listsOwnFolder => verified assuming:lists
@@ -34,6 +35,10 @@ public class AnswersOfTheJvm {
         long before = Runtime.getRuntime().freeMemory();
         byte[] cache = new byte[1 << 22];
         assert Runtime.getRuntime().freeMemory() != before : cache;
+    }
+
+    static void seedsFromHeap() {
+        assert new java.util.Random(Runtime.getRuntime().freeMemory()).nextInt(2) > 1;
     }
 
     static void listsOwnFolder() throws IOException {

@@ -5,7 +5,9 @@ package heddle.models;
 final class RuntimeModel {
     private static final long HEAP_BYTES = 1L << 30;
     private static final Object HOOKS_LOCK = new Object();
+    private static final String MEASUREMENT = "a measurement of the heap";
 
+    private static boolean hasMeasuredHeap;
     private static Runtime currentRuntime = (Runtime) (Object) new RuntimeModel();
 
     private native void construct();
@@ -64,10 +66,14 @@ final class RuntimeModel {
         return HEAP_BYTES;
     }
 
-    /** No answer would follow the allocations as a JVM's does. */
+    /** A JVM could give the first answer, which often only seeds a generator. No later one would follow the allocations. */
     public long freeMemory() {
-        Vm.cutAtOperation("a measurement of the heap");
-        return HEAP_BYTES;
+        if (hasMeasuredHeap) {
+            Vm.cutAtOperation(MEASUREMENT);
+        }
+        hasMeasuredHeap = true;
+        Vm.noteOperation(MEASUREMENT);
+        return HEAP_BYTES / 2;
     }
 
     public void runFinalization() {

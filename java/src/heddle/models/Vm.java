@@ -139,6 +139,7 @@ final class Vm {
 
     // Gaps. A cut ends the run.
     static native void noteRandom();
+    static native void noteOperation(String nounPhrase);
     static native void cutAtOperation(String nounPhrase);
     static native void cutIfCollectionShows();
     static native void cutAtStandardInput();

@@ -14,6 +14,7 @@ final class GapNatives {
     static Intrinsic find(String name) {
         return switch (name) {
             case "noteRandom" -> GapNatives::noteRandom;
+            case "noteOperation" -> call -> call.run.addGap(Gap.of(GapKind.NOT_FOLLOWED, call.text(0)));
             case "cutAtOperation" -> cutWithSubject(GapKind.NOT_FOLLOWED);
             case "cutIfCollectionShows" -> call -> Garbage.requireNoneShows(call.run);
             case "cutAtStandardInput" -> cut(GapKind.STANDARD_INPUT_READ);
