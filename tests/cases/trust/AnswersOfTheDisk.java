@@ -1,6 +1,7 @@
 // Files have the times, limits and errors that they have on Linux, for a user other than root.
 // CASE: => verified
 // CASE: --entry closedFolder => verified
+// CASE: --entry varies => inconclusive reason:folder reason:creation reason:disk
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.concurrent.TimeUnit;
 
 public class AnswersOfTheDisk {
@@ -68,11 +70,22 @@ public class AnswersOfTheDisk {
         assert folder.setExecutable(false) && !file.exists();
     }
 
+    static void varies() throws IOException, InterruptedException {
+        Path file = Files.createTempFile("varies", null);
+        FileTime created = timeOf(file, "creationTime");
+        Thread.sleep(50);
+        Files.writeString(file, "text");
+        assert timeOf(file, "creationTime").compareTo(created) >= 0;
+        assert file.getParent().toFile().length() >= 0;
+        assert file.toFile().getUsableSpace() > 0;
+    }
+
     public static void main(String[] args) throws Exception {
         Path folder = Files.createTempDirectory("answers");
         Path file = Files.writeString(folder.resolve("file"), "text");
         Path link = Files.createSymbolicLink(folder.resolve("link"), file.getFileName());
         assert Files.getAttribute(link, "size", LinkOption.NOFOLLOW_LINKS).equals(4L);
+        assert Files.getPosixFilePermissions(Path.of("/dev/null")).contains(PosixFilePermission.OTHERS_WRITE);
         checkTimes(file, link);
         checkErrors(folder, file.toFile());
     }

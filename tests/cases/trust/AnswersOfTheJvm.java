@@ -1,5 +1,5 @@
 // The models of Thread, Class, System and the field updaters answer as a JVM does.
-// CASE: => verified
+// CASE: => verified assuming:environment
 // CASE: --entry classPath => inconclusive reason:property
 // CASE: --entry measuresHeap => inconclusive reason:heap
 // CASE: --entry seedsFromHeap => bug:assertion
@@ -12,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.PrintStream;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -20,8 +21,15 @@ public class AnswersOfTheJvm {
     static final class Refusal extends RuntimeException {
         private static final long serialVersionUID = 1;
 
+        boolean wasPrinted;
+
         Refusal(boolean hasTrace) {
             super("refused", null, true, hasTrace);
+        }
+
+        @Override
+        public void printStackTrace(PrintStream stream) {
+            wasPrinted = true;
         }
 
         static Refusal traced() {
@@ -38,7 +46,11 @@ public class AnswersOfTheJvm {
     }
 
     static void seedsFromHeap() {
-        assert new java.util.Random(Runtime.getRuntime().freeMemory()).nextInt(2) > 1;
+        Runtime runtime = Runtime.getRuntime();
+        int drawn = new java.util.Random(runtime.freeMemory()).nextInt(2);
+        System.out.println("used: " + (runtime.totalMemory() - runtime.freeMemory()) / 1024 + " KB");
+        System.out.printf("free: %.1f MB%n", runtime.freeMemory() / 1e6);
+        assert drawn > 1;
     }
 
     static void listsOwnFolder() throws IOException {
@@ -64,6 +76,8 @@ public class AnswersOfTheJvm {
         Throwable untraced = new Refusal(false);
         untraced.setStackTrace(copy.getStackTrace());
         assert untraced.fillInStackTrace().getStackTrace().length == 0;
+        untraced.printStackTrace();
+        assert ((Refusal) untraced).wasPrinted;
     }
 
     static void checkGroups() {
@@ -96,7 +110,7 @@ public class AnswersOfTheJvm {
             StackTraceElement inner = e.getStackTrace()[0];
             assert inner.getModuleName().equals("java.base") && inner.getClassLoaderName() == null;
             assert inner.toString().startsWith("java.base/java.lang.NumberFormatException.");
-            assert inner.getFileName().equals("NumberFormatException.java");
+            assert inner.getFileName().equals("NumberFormatException.java") && inner.getLineNumber() > 0;
         }
         StackTraceElement own = new Throwable().getStackTrace()[0];
         assert own.getModuleName() == null && own.getClassLoaderName().equals("app");
@@ -109,6 +123,17 @@ public class AnswersOfTheJvm {
         assert System.getProperty("mode") == null && System.getProperty("os.name") != null;
         assert !Runtime.getRuntime().removeShutdownHook(new Thread());
         assert new SecureRandom().getAlgorithm().equals("NativePRNG");
+    }
+
+    @SuppressWarnings("removal")
+    static void checkQuietDeath() throws InterruptedException {
+        Thread stopped = new Thread(() -> {
+            if (Runtime.version().feature() == 17) {
+                throw new ThreadDeath();
+            }
+        });
+        stopped.start();
+        stopped.join();
     }
 
     static void classPath() {
@@ -143,5 +168,6 @@ public class AnswersOfTheJvm {
         checkGroups();
         checkFrames();
         checkSettings();
+        checkQuietDeath();
     }
 }

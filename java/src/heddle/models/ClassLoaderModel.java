@@ -1,5 +1,6 @@
 package heddle.models;
 
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.security.ProtectionDomain;
 
@@ -9,6 +10,15 @@ abstract class ClassLoaderModel {
     private static Object bootClasses;
     private Object knownClasses;
     private Object parallelLockMap;
+    private ClassLoader parent;
+
+    private native Class<?> realLoadClass(String name, boolean resolve) throws ClassNotFoundException;
+    private native Package realDefinePackage(Class<?> type);
+    protected native Class<?> findClass(String name) throws ClassNotFoundException;
+    protected native Object getClassLoadingLock(String name);
+    public native Package getDefinedPackage(String name);
+    protected native Package definePackage(String name, String specificationTitle, String specificationVersion,
+            String specificationVendor, String title, String version, String vendor, URL sealBase);
 
     public static ClassLoader getSystemClassLoader() {
         return ClassLoadersModel.appClassLoader();
@@ -20,6 +30,42 @@ abstract class ClassLoaderModel {
             type = Jvm.findClass(name);
         }
         return type == null || Jvm.isOnClassPath(type) ? null : type;
+    }
+
+    /** A loader without a parent cannot see the platform's classes, unless the JDK has made it for its own reflection. */
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        Class<?> type = realLoadClass(name, resolve);
+        if (parent != null || type == null || !Jvm.isOfPlatform(type)
+                || getClass().getName().equals("jdk.internal.reflect.DelegatingClassLoader")) {
+            return type;
+        }
+        synchronized (getClassLoadingLock(name)) {
+            return findClass(name);
+        }
+    }
+
+    /** A JVM describes a package by the manifest of the jar that it first loads one of its classes from. */
+    Package definePackage(Class<?> type) {
+        String name = type.getPackageName();
+        if (Jvm.hasManifest(type) && !name.isEmpty() && getDefinedPackage(name) == null) {
+            boolean isSealed = "true".equalsIgnoreCase(Jvm.packageAttribute(type, "Sealed"));
+            try {
+                definePackage(name, Jvm.packageAttribute(type, "Specification-Title"),
+                        Jvm.packageAttribute(type, "Specification-Version"),
+                        Jvm.packageAttribute(type, "Specification-Vendor"),
+                        Jvm.packageAttribute(type, "Implementation-Title"),
+                        Jvm.packageAttribute(type, "Implementation-Version"),
+                        Jvm.packageAttribute(type, "Implementation-Vendor"),
+                        isSealed ? Resources.sourceOf(type.getName()).getLocation() : null);
+            } catch (IllegalArgumentException expected) {
+                // Another thread has just defined it.
+            }
+        }
+        return realDefinePackage(type);
+    }
+
+    public void clearAssertionStatus() {
+        Vm.cutAtOperation("a change to which assertions are enabled");
     }
 
     private Class<?> findLoadedClass0(String name) {

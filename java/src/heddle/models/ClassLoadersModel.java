@@ -1,6 +1,9 @@
 package heddle.models;
 
-/** The JDK's three loaders. None has a class path of its own, and the boot loader has all of the JDK. */
+/**
+ * The JDK's three loaders. None has a class path of its own. To the JDK's own code, the boot loader has all of the JDK.
+ * Only the program sees that {@code java.sql} and the like belong to the platform loader.
+ */
 @ModelOf("jdk.internal.loader.ClassLoaders")
 final class ClassLoadersModel {
     @ModelOf("jdk.internal.loader.URLClassPath")

@@ -10,6 +10,7 @@ final class ClassModel {
     private ClassLoader classLoader;
     private Module module;
     private ProtectionDomain domain;
+    private Object[] signers;
     /** The program has defined this class, in this run. */
     private boolean isDefined;
 
@@ -20,7 +21,7 @@ final class ClassModel {
     private static Class<?> forName0(String name, boolean initialize, ClassLoader loader, Class<?> caller)
             throws ClassNotFoundException {
         Class<?> type = name.startsWith("[") ? ofDescriptor(name, loader) : loadBy(loader, name);
-        if (type == null) {
+        if (type == null || loader == null && Jvm.isOfPlatform(type) && !Jvm.isCalledByJdk()) {
             throw new ClassNotFoundException(name);
         }
         return initialize ? Jvm.initialize(type) : type;
@@ -78,6 +79,21 @@ final class ClassModel {
     ClassLoader lazyClassLoader() {
         ClassModel scope = Jvm.scopeOf(this);
         return Jvm.isOnClassPath(scope) ? ClassLoader.getSystemClassLoader() : scope.classLoader;
+    }
+
+    public ClassLoader getClassLoader() {
+        return Jvm.isOfPlatform(this) && !Jvm.isCalledByJdk() ? ClassLoader.getPlatformClassLoader() : lazyClassLoader();
+    }
+
+    public Object[] getSigners() {
+        if (Jvm.isSigned(this)) {
+            Vm.noteOperation("the signers of a jar");
+        }
+        return signers == null ? null : signers.clone();
+    }
+
+    void setSigners(Object[] wanted) {
+        signers = wanted;
     }
 
     Module lazyModule() {

@@ -18,11 +18,16 @@ final class DiskFile {
     static final int READ = 0400;
     static final int WRITE = 0200;
     static final int EXECUTE = 0100;
+    /** As on ext4. */
+    private static final int FOLDER_BYTES = 4096;
+    /** In a status from {@link Jvm#hostStatus}. */
+    private static final int CREATED = 3;
 
     final long number;
     int mode;
     long size;
     // In nanoseconds since 1970. Any change alters a file, even one to its mode, times or names.
+    final long created;
     long accessed;
     long modified;
     long altered;
@@ -39,7 +44,9 @@ final class DiskFile {
     DiskFile(int mode, long serial) {
         this.mode = mode;
         number = serial;
+        size = is(FOLDER) ? FOLDER_BYTES : 0;
         touch();
+        created = modified;
         accessed = modified;
     }
 
@@ -49,6 +56,7 @@ final class DiskFile {
         mode = (int) status[0];
         size = status[1];
         modified = status[2] * Vm.NANOS_PER_MILLI;
+        created = status[CREATED] * Vm.NANOS_PER_MILLI;
         accessed = modified;
         altered = modified;
         target = is(LINK) ? Jvm.hostLink(path) : null;

@@ -15,6 +15,7 @@ final class Jvm {
     static native Class<?> frameType(Object exception, int frame);
     static native String frameDescriptor(Object exception, int frame);
     static native String frameModule(Object exception, int frame);
+    static native boolean overridesPrinting(Object exception);
 
     // Classes. The JDK's loaders find a class by findClass, and any loader knows those that it has defined or loaded.
     static native Class<?> findClass(String name);
@@ -26,10 +27,14 @@ final class Jvm {
             int length, ProtectionDomain domain, boolean initialize, int flags, Object data);
     static native ClassModel scopeOf(Object type);
     static native boolean isOnClassPath(Object type);
+    static native boolean isOfPlatform(Object typeOrModule);
 
     // Resources. A root is the URL of a jar, a folder or a module.
     static native String[] rootsWith(String name);
     static native byte[] readResource(String root, String name);
+    static native boolean hasManifest(Object type);
+    static native String packageAttribute(Object type, String name);
+    static native boolean isSigned(Object type);
 
     // The JDK's modules.
     static native Module moduleWith(String packageName);
@@ -42,14 +47,20 @@ final class Jvm {
     // Raw memory.
     static native long addressOf(byte[] bytes);
     static native int elementBytes(Object array);
+    static native void noteUninitialised();
 
-    // Files. Those of this machine are only ever read. A status is a mode, a size and a time.
+    // Files. Those of this machine are only ever read. A status is a mode, a size, and when the file was last
+    // written and was made.
     static native void useFiles(Disk disk, boolean changes);
     static native void noteSortedListing();
     static native long[] hostStatus(String path);
     static native String hostLink(String path);
     static native String[] hostNames(String folder);
     static native byte[] hostBytes(String path, long position, int length);
+
+    // Checksums.
+    static native int crc32(int sum, byte[] bytes);
+    static native int adler32(int sum, byte[] bytes);
 
     // Compression. A call that changes a stream takes its state, and gives the next.
     static native Object zipOpen(boolean inflates, boolean isRaw, int level);
@@ -62,6 +73,9 @@ final class Jvm {
     static native int zipAdler(Object state);
 
     // The surroundings.
+    static native void noteSurroundings();
+    static native String localName();
+    static native String localAddress();
     static native String[] variableNames();
     static native void noteProperty(String key, boolean isWrite);
     static native void noteShutdownHook();

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 @ModelOf("java.lang.Module")
 final class ModuleModel {
     private ModuleDescriptor descriptor;
+    private ClassLoader loader;
 
     public native String getName();
     private native boolean isReflectivelyExportedOrOpen(String packageName, Module other, boolean opens);
@@ -17,6 +18,10 @@ final class ModuleModel {
 
     private static void defineModule0(Module module, boolean isOpen, String version, String location, Object[] packages) {
         JdkModules.add(module);
+    }
+
+    public ClassLoader getClassLoader() {
+        return Jvm.isOfPlatform(this) && !Jvm.isCalledByJdk() ? ClassLoader.getPlatformClassLoader() : loader;
     }
 
     ModuleDescriptor lazyDescriptor() {

@@ -3,11 +3,8 @@ package heddle.models;
 /** Exiting and native libraries. Nothing is ever collected, and the heap has a fixed size. */
 @ModelOf("java.lang.Runtime")
 final class RuntimeModel {
-    private static final long HEAP_BYTES = 1L << 30;
     private static final Object HOOKS_LOCK = new Object();
-    private static final String MEASUREMENT = "a measurement of the heap";
 
-    private static boolean hasMeasuredHeap;
     private static Runtime currentRuntime = (Runtime) (Object) new RuntimeModel();
 
     private native void construct();
@@ -59,21 +56,15 @@ final class RuntimeModel {
     }
 
     public long maxMemory() {
-        return HEAP_BYTES;
+        return Gauge.HEAP.totalBytes;
     }
 
     public long totalMemory() {
-        return HEAP_BYTES;
+        return Gauge.HEAP.totalBytes;
     }
 
-    /** A JVM could give the first answer, which often only seeds a generator. No later one would follow the allocations. */
     public long freeMemory() {
-        if (hasMeasuredHeap) {
-            Vm.cutAtOperation(MEASUREMENT);
-        }
-        hasMeasuredHeap = true;
-        Vm.noteOperation(MEASUREMENT);
-        return HEAP_BYTES / 2;
+        return Gauge.HEAP.freeBytes();
     }
 
     public void runFinalization() {

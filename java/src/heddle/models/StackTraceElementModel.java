@@ -16,6 +16,9 @@ final class StackTraceElementModel {
         // Asking for the system's loader would make it.
         ClassLoader loader = isOnClassPath ? null : scope.lazyClassLoader();
         String loaderName = loader != null ? loader.getName() : null;
+        if (Jvm.isOfPlatform(scope)) {
+            loaderName = "platform";
+        }
         String module = Jvm.frameModule(stack, frame);
         StackTraceElement element = new StackTraceElement(isOnClassPath ? "app" : loaderName, module,
                 module != null ? Vm.hostProperty("java.version") : null, Vm.frameClass(stack, frame),

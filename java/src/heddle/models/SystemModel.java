@@ -71,6 +71,7 @@ final class SystemModel {
     }
 
     public static Properties getProperties() {
+        Jvm.noteSurroundings();
         return replaced != null ? replaced : SystemProperties.ALL;
     }
 

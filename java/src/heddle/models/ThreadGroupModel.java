@@ -8,6 +8,8 @@ class ThreadGroupModel {
 
     /** Before this release, a daemon group is destroyed when its last thread ends. */
     private static final int KEEPS_DAEMON_GROUPS = 19;
+    /** Before this one, a {@code ThreadDeath} ends a thread quietly. */
+    private static final int REPORTS_THREAD_DEATH = 20;
 
     private String name;
     private ThreadGroup parent;
@@ -125,7 +127,7 @@ class ThreadGroupModel {
             parent.uncaughtException(thread, exception);
         } else if (handler != null) {
             handler.uncaughtException(thread, exception);
-        } else {
+        } else if (!(exception instanceof ThreadDeath) || Runtime.version().feature() >= REPORTS_THREAD_DEATH) {
             Vm.uncaught(exception);
         }
     }

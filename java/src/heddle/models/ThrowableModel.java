@@ -53,7 +53,7 @@ class ThrowableModel {
 
     public void printStackTrace() {
         PrintStream stream = System.err;
-        if (!(stream instanceof Console console)) {
+        if (Jvm.overridesPrinting(this) || !(stream instanceof Console console)) {
             printStackTrace(stream);
             return;
         }

@@ -14,7 +14,7 @@ class UnixFileSystemModel {
     /** File names a permission by its bit for others. These give its bit for the owner, and for all. */
     private static final int TO_OWNER = 0100;
     private static final int TO_ALL = 0111;
-    private static final long SPACE = 1L << 40;
+    private static final int TOTAL_SPACE = 0;
 
     /** Null if there is none. */
     private static DiskFile find(File file, boolean changes) {
@@ -46,7 +46,7 @@ class UnixFileSystemModel {
 
     public long getLength(File name) {
         DiskFile file = find(name, false);
-        return file == null ? 0 : file.size;
+        return file == null ? 0 : UnixFileAttributesModel.shownSize(file.mode, file.size);
     }
 
     public String[] list(File name) {
@@ -97,7 +97,11 @@ class UnixFileSystemModel {
     }
 
     public long getSpace(File name, int kind) {
-        return find(name, false) == null ? 0 : SPACE;
+        if (find(name, false) == null) {
+            return 0;
+        }
+        Gauge.DISK.noteMeasurement();
+        return kind == TOTAL_SPACE ? Gauge.DISK.totalBytes : Gauge.DISK.freeBytes();
     }
 
     private long getNameMax0(String folder) {

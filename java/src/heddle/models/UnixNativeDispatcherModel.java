@@ -19,20 +19,6 @@ final class UnixNativeDispatcherModel {
         Failure(int errno) {}
     }
 
-    @ModelOf("sun.nio.fs.UnixFileAttributes")
-    static final class Status {
-        int st_mode;
-        long st_ino;
-        int st_nlink;
-        long st_size;
-        long st_atime_sec;
-        long st_atime_nsec;
-        long st_mtime_sec;
-        long st_mtime_nsec;
-        long st_ctime_sec;
-        long st_ctime_nsec;
-    }
-
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     // The JDK's bits for the calls that a system has.
     private static final int HAS_FUTIMENS = 1 << 3;
@@ -150,11 +136,12 @@ final class UnixNativeDispatcherModel {
         return bytesOf(place.realPath);
     }
 
-    private static void describe(DiskFile file, Status status) {
+    private static void describe(DiskFile file, UnixFileAttributesModel status) {
         status.st_mode = file.mode;
         status.st_ino = file.number;
         status.st_nlink = file.links;
         status.st_size = file.size;
+        status.createdNanos = file.created;
         status.st_atime_sec = Math.floorDiv(file.accessed, NANOS_PER_SECOND);
         status.st_atime_nsec = Math.floorMod(file.accessed, NANOS_PER_SECOND);
         status.st_mtime_sec = Math.floorDiv(file.modified, NANOS_PER_SECOND);
@@ -163,11 +150,11 @@ final class UnixNativeDispatcherModel {
         status.st_ctime_nsec = Math.floorMod(file.altered, NANOS_PER_SECOND);
     }
 
-    static void stat(Name name, Status status) throws Failure {
+    static void stat(Name name, UnixFileAttributesModel status) throws Failure {
         describe(fileAt(find(name, true, false)), status);
     }
 
-    static int stat2(Name name, Status status) {
+    static int stat2(Name name, UnixFileAttributesModel status) {
         Disk.Place place = find(name, true, false);
         if (place.file != null) {
             describe(place.file, status);
@@ -181,11 +168,11 @@ final class UnixNativeDispatcherModel {
         return file == null ? 0 : file.mode;
     }
 
-    static void lstat(Name name, Status status) throws Failure {
+    static void lstat(Name name, UnixFileAttributesModel status) throws Failure {
         describe(fileAt(find(name, false, false)), status);
     }
 
-    static void fstat(int descriptor, Status status) throws Failure {
+    static void fstat(int descriptor, UnixFileAttributesModel status) throws Failure {
         describe(fileAt(descriptor, false), status);
     }
 

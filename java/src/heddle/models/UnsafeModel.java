@@ -29,11 +29,24 @@ final class UnsafeModel {
     }
 
     private long allocateMemory0(long size) {
+        noteUninitialised();
         return NativeBlocks.add(new byte[(int) Math.min(size, Integer.MAX_VALUE)]);
     }
 
     private long reallocateMemory0(long address, long size) {
-        return NativeBlocks.add(Arrays.copyOf(NativeBlocks.around(address), (int) Math.min(size, Integer.MAX_VALUE)));
+        noteUninitialised();
+        return NativeBlocks.add(Arrays.copyOf(NativeBlocks.free(address), (int) Math.min(size, Integer.MAX_VALUE)));
+    }
+
+    private void freeMemory0(long address) {
+        NativeBlocks.free(address);
+    }
+
+    /** New memory holds zeros here, and anything in a JVM. The JDK itself never relies on what it holds. */
+    private static void noteUninitialised() {
+        if (Jvm.isInside("sun/misc/Unsafe")) {
+            Jvm.noteUninitialised();
+        }
     }
 
     private void setMemory0(Object base, long offset, long count, byte value) {

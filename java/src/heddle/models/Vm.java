@@ -140,6 +140,7 @@ final class Vm {
     // Gaps. A cut ends the run.
     static native void noteRandom();
     static native void noteOperation(String nounPhrase);
+    static native long invent(long figure);
     static native void cutAtOperation(String nounPhrase);
     static native void cutIfCollectionShows();
     static native void cutAtStandardInput();

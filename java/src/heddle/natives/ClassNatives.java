@@ -53,7 +53,6 @@ final class ClassNatives implements Opcodes {
             case "getClassAccessFlagsRaw0" -> call -> call.give(call.type(0).node.access & CLASS_FLAGS);
             case "desiredAssertionStatus" -> call -> call.give(!call.type(0).isJdk());
             case "getPrimitiveClass" -> call -> call.give(call.run.machine.classes.primitive(call.text(0)));
-            case "getSigners", "setSigners" -> Intrinsics.NOTHING;
             default -> ReflectionNatives.ofClass(name);
         };
     }

@@ -31,6 +31,7 @@ final class FileNatives {
     private static final int READ = 0444;
     private static final int WRITE = 0200;
     private static final int EXECUTE = 0111;
+    private static final int OF_OTHERS = 0077;
     /** The slot of the parameter {@code length} of {@code hostBytes}. */
     private static final int LENGTH = 3;
     private static final int MAX_VECTORS = 1024;
@@ -64,6 +65,7 @@ final class FileNatives {
 
     private static void useFiles(Call call) {
         call.run.trace.addAssumption(AssumptionKind.FILES_UNCHANGED);
+        call.run.trace.addAssumption(AssumptionKind.SAME_SURROUNDINGS);
         call.run.trace.addAssumption(AssumptionKind.FILE_CALLS_SUCCEED);
         call.run.files.use(call.object(0), call.rawBoolean(1));
     }
@@ -87,12 +89,13 @@ final class FileNatives {
     private static void status(Call call, Path path) throws IOException {
         ClassPath classPath = call.run.machine.classes.classPath;
         String userFile = userFileAt(path);
+        long latest = latestMillis(call);
         if (userFile == null) {
             statusOnHost(call, path);
         } else if (classPath.userFile(userFile) != null) {
-            give(call, REGULAR | READ | WRITE, classPath.userFile(userFile).length, latestMillis(call));
+            give(call, REGULAR | READ | WRITE, classPath.userFile(userFile).length, latest, latest);
         } else if (!classPath.userFolder(userFile).isEmpty()) {
-            give(call, FOLDER | READ | WRITE | EXECUTE, 0, latestMillis(call));
+            give(call, FOLDER | READ | WRITE | EXECUTE, 0, latest, latest);
         }
     }
 
@@ -106,10 +109,13 @@ final class FileNatives {
             throw NotFollowed.operation("the use of " + path);
         }
         int kind = status.isDirectory() ? FOLDER : status.isSymbolicLink() ? LINK : status.isOther() ? DEVICE : REGULAR;
-        int permissions = (Files.isReadable(path) ? READ : 0) | (Files.isWritable(path) ? WRITE : 0)
+        // The run counts as the owner, so the owner's permissions are what heddle itself may do.
+        int granted = (Files.isReadable(path) ? READ : 0) | (Files.isWritable(path) ? WRITE : 0)
                 | (Files.isExecutable(path) ? EXECUTE : 0);
-        give(call, kind | permissions, status.isRegularFile() ? status.size() : 0,
-                Math.min(status.lastModifiedTime().toMillis(), latestMillis(call)));
+        int mode = (Integer) Files.getAttribute(path, "unix:mode", LinkOption.NOFOLLOW_LINKS);
+        give(call, kind | granted & ~OF_OTHERS | mode & OF_OTHERS, status.isOther() ? 0 : status.size(),
+                Math.min(status.lastModifiedTime().toMillis(), latestMillis(call)),
+                Math.min(status.creationTime().toMillis(), latestMillis(call)));
     }
 
     /** No file of the machine's is newer than the start of a run. */

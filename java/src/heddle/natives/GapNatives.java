@@ -4,6 +4,7 @@ import heddle.program.NotFollowed;
 import heddle.vm.Call;
 import heddle.vm.Garbage;
 import heddle.vm.Intrinsic;
+import heddle.wire.Expr;
 import heddle.wire.Gap;
 import heddle.wire.GapKind;
 
@@ -15,6 +16,7 @@ final class GapNatives {
         return switch (name) {
             case "noteRandom" -> GapNatives::noteRandom;
             case "noteOperation" -> call -> call.run.addGap(Gap.of(GapKind.NOT_FOLLOWED, call.text(0)));
+            case "invent" -> call -> call.give(call.run.trace.intern(Expr.invent(call.raw(0))));
             case "cutAtOperation" -> cutWithSubject(GapKind.NOT_FOLLOWED);
             case "cutIfCollectionShows" -> call -> Garbage.requireNoneShows(call.run);
             case "cutAtStandardInput" -> cut(GapKind.STANDARD_INPUT_READ);

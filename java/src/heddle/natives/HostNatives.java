@@ -2,6 +2,7 @@ package heddle.natives;
 
 import heddle.program.JavaClass;
 import heddle.program.JdkModules;
+import heddle.program.Method;
 import heddle.program.NotFollowed;
 import heddle.vm.Call;
 import heddle.vm.Exceptions;
@@ -27,7 +28,11 @@ final class HostNatives {
             case "Jvm.isInside" -> call -> call.give(isInside(call.run.current.frame, call.text(0)));
             case "Jvm.frameType" -> call -> call.give(TextNatives.methodOfFrame(call).owner);
             case "Jvm.frameDescriptor" -> call -> call.give(TextNatives.methodOfFrame(call).descriptor);
-            case "Jvm.frameModule" -> call -> call.give(jdkModuleOf(TextNatives.methodOfFrame(call).owner));
+            case "Jvm.frameModule" -> call -> call.give(LoaderNatives.jdkModuleOf(TextNatives.methodOfFrame(call).owner));
+            case "Jvm.overridesPrinting" -> HostNatives::overridesPrinting;
+            case "Jvm.noteSurroundings" -> HostNatives::noteSurroundings;
+            case "Jvm.localName" -> call -> call.give(LocalHost.name());
+            case "Jvm.localAddress" -> call -> call.give(LocalHost.address());
             case "Jvm.noteShutdownHook" -> HostNatives::noteShutdownHook;
             case "Jvm.noteProperty" -> call -> call.run.machine.startProperties.note(call.run, call.text(0),
                     call.rawBoolean(1));
@@ -37,20 +42,32 @@ final class HostNatives {
             case "VMManagementImpl.getStartupTime" -> call -> call.give(VirtualTime.startMillis(call.run));
             case "VMManagementImpl.getUptime0" -> call -> call.give(VirtualTime.readClock(call.run) / NANOS_PER_MILLI);
             case "VMManagementImpl.getVmArguments0", "VM.getRuntimeArguments" -> call -> call.giveTexts(List.of());
-            case "VMManagementImpl.getProcessId", "ProcessHandleImpl.getCurrentPid0" -> call -> call.give(PROCESS_ID);
+            case "VMManagementImpl.getProcessId", "ProcessHandleImpl.getCurrentPid0" -> HostNatives::giveProcessId;
             case "VMManagementImpl.initOptionalSupportFields" -> Intrinsics.NOTHING;
             case "ProcessHandleImpl.isAlive0" -> HostNatives::startOfProcess;
             case "InetAddress.isIPv4Available" -> call -> call.give(true);
-            case "TimeZone.getSystemTimeZoneID" -> call -> call.give(TimeZone.getDefault().getID());
+            case "TimeZone.getSystemTimeZoneID" -> call -> {
+                noteSurroundings(call);
+                call.give(TimeZone.getDefault().getID());
+            };
             case "TimeZone.getSystemGMTOffsetID", "Inet4Address.init", "Inet6Address.init",
                     "InetAddressImplFactory.isIPv6Supported", "InetAddress.isIPv6Supported" -> Intrinsics.NOTHING;
             default -> null;
         };
     }
 
-    /** Null unless the class is the JDK's. */
-    private static String jdkModuleOf(JavaClass type) {
-        return type.isJdk() ? JdkModules.ownerOf(type.packageName().replace('/', '.')) : null;
+    private static void noteSurroundings(Call call) {
+        call.run.trace.addAssumption(AssumptionKind.SAME_SURROUNDINGS);
+    }
+
+    private static void giveProcessId(Call call) {
+        call.run.trace.addAssumption(AssumptionKind.ONE_SET_OF_IDS);
+        call.give(PROCESS_ID);
+    }
+
+    private static void overridesPrinting(Call call) {
+        Method printer = call.object(0).type.findMethod("printStackTrace(Ljava/io/PrintStream;)V");
+        call.give(!printer.owner.name.equals("java/lang/Throwable"));
     }
 
     private static void startOfProcess(Call call) {

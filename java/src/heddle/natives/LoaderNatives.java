@@ -11,6 +11,8 @@ import heddle.vm.Fault;
 import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
 import java.nio.ByteBuffer;
+import java.util.jar.Attributes;
+import java.util.jar.Manifest;
 import org.objectweb.asm.ClassReader;
 
 /** Finds and defines classes, and finds resources and the JDK's modules. */
@@ -41,6 +43,10 @@ final class LoaderNatives {
             case "Jvm.findClass" -> LoaderNatives::findClass;
             case "Jvm.scopeOf" -> call -> call.give(call.type(0).scope());
             case "Jvm.isOnClassPath" -> call -> call.give(isOnClassPath(call.type(0)));
+            case "Jvm.isOfPlatform" -> LoaderNatives::isOfPlatform;
+            case "Jvm.hasManifest" -> call -> call.give(manifestOf(call) != null);
+            case "Jvm.packageAttribute" -> LoaderNatives::packageAttribute;
+            case "Jvm.isSigned" -> LoaderNatives::isSigned;
             case "Jvm.rootsWith" -> call -> call.giveTexts(call.run.machine.classes.classPath.rootsWith(call.text(0)));
             case "Jvm.readResource" ->
                     call -> call.give(call.run.machine.classes.classPath.read(call.text(0), call.text(1)));
@@ -66,6 +72,36 @@ final class LoaderNatives {
 
     private static boolean isOnClassPath(JavaClass type) {
         return type.definition == null && (!type.isJdk() || type.packageName().equals("heddle"));
+    }
+
+    /** Null unless the class is the JDK's. */
+    static String jdkModuleOf(JavaClass type) {
+        return type.isJdk() ? JdkModules.ownerOf(type.packageName()) : null;
+    }
+
+    /** For a class or a module. */
+    private static void isOfPlatform(Call call) {
+        Object peer = call.object(0).peer;
+        call.give(JdkModules.isOfPlatform(peer instanceof JavaClass type ? jdkModuleOf(type.scope()) : (String) peer));
+    }
+
+    private static Manifest manifestOf(Call call) {
+        return call.run.machine.classes.classPath.manifestOf(call.type(0).scope());
+    }
+
+    /** The package's own section of the manifest goes first. */
+    private static void packageAttribute(Call call) {
+        Manifest manifest = manifestOf(call);
+        Attributes own = manifest.getAttributes(call.type(0).scope().packageName() + "/");
+        String value = own == null ? null : own.getValue(call.text(1));
+        call.give(value != null ? value : manifest.getMainAttributes().getValue(call.text(1)));
+    }
+
+    /** Signing gives each file a section with its digest. */
+    private static void isSigned(Call call) {
+        Manifest manifest = manifestOf(call);
+        Attributes own = manifest == null ? null : manifest.getAttributes(call.type(0).scope().name + ".class");
+        call.give(own != null && own.keySet().stream().anyMatch(key -> key.toString().endsWith("-Digest")));
     }
 
     private static void findClass(Call call) {

@@ -1,7 +1,6 @@
 package heddle.natives;
 
 import heddle.program.Field;
-import heddle.program.JavaClass;
 import heddle.program.Method;
 import heddle.vm.Call;
 import heddle.vm.Exceptions;
@@ -21,6 +20,7 @@ import java.util.regex.Pattern;
 /** Joins, formats and prints text without looking into it, so that logging an input costs no path and no gap. */
 final class TextNatives {
     private static final int MAX_OUTPUT = 1 << 20;
+    private static final int UNKNOWN_LINE = -1;
     /** Conversions that need more of an object than its text, or the time zone. */
     private static final Pattern NEEDS_OBJECT = Pattern.compile("%[^a-zA-Z]*[hHtT]");
     private static final Pattern SPECIFIER =
@@ -48,8 +48,8 @@ final class TextNatives {
                     ? origin.methods().size() : 0);
             case "frameClass" -> call -> call.give(methodOfFrame(call).owner.toString());
             case "frameMethod" -> call -> call.give(methodOfFrame(call).name);
-            case "frameFile" -> call -> call.give(sourceFileOf(methodOfFrame(call).owner));
-            case "frameLine" -> call -> call.give(originOf(call).lines().get(call.rawInt(1)));
+            case "frameFile" -> call -> call.give(methodOfFrame(call).owner.file().node.sourceFile);
+            case "frameLine" -> TextNatives::frameLine;
             default -> null;
         };
     }
@@ -74,13 +74,9 @@ final class TextNatives {
         return (Exceptions.Origin) call.object(0).peer;
     }
 
-    /** The JDK's classes are read without their debugging information. */
-    private static String sourceFileOf(JavaClass type) {
-        if (!type.isJdk()) {
-            return type.node.sourceFile;
-        }
-        String nested = type.name.substring(type.name.lastIndexOf('/') + 1);
-        return nested.split("\\$", 2)[0] + ".java";
+    private static void frameLine(Call call) {
+        int line = originOf(call).lines().get(call.rawInt(1));
+        call.give(line != 0 ? line : UNKNOWN_LINE);
     }
 
     static Method methodOfFrame(Call call) {

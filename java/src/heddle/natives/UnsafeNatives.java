@@ -8,6 +8,7 @@ import heddle.program.NotFollowed;
 import heddle.vm.Call;
 import heddle.vm.Intrinsic;
 import heddle.vm.Obj;
+import heddle.wire.AssumptionKind;
 import heddle.wire.MemoryOrder;
 import org.objectweb.asm.Type;
 
@@ -42,7 +43,6 @@ final class UnsafeNatives {
             case "ensureClassInitialized0" -> call -> ClassNatives.initialize(call, call.type(1));
             case "shouldBeInitialized0" -> call -> call.give(!ClassNatives.isInitialized(call, call.type(1)));
             case "allocateInstance" -> call -> ClassNatives.allocateInstance(call, call.type(1));
-            case "freeMemory0" -> Intrinsics.NOTHING;
             default -> AtomicNatives.fence(method.name);
         };
     }
@@ -51,6 +51,7 @@ final class UnsafeNatives {
     static Intrinsic find(String name) {
         return switch (name) {
             case "Jvm.addressOf" -> call -> call.give(call.object(0).addressOf(0));
+            case "Jvm.noteUninitialised" -> call -> call.run.trace.addAssumption(AssumptionKind.FIXED_UNINITIALISED_MEMORY);
             case "Jvm.elementBytes" -> UnsafeNatives::elementBytes;
             default -> null;
         };

@@ -50,8 +50,8 @@ final class ZipNatives {
     /** By the class's simple name and the method's. */
     static Intrinsic find(String name) {
         return switch (name) {
-            case "CRC32.updateBytes0" -> call -> call.give(crc(call.rawInt(0), range(call)));
-            case "Adler32.updateBytes" -> call -> call.give(adler(call.rawInt(0), range(call)));
+            case "Jvm.crc32" -> call -> call.give(crc(call.rawInt(0), summed(call)));
+            case "Jvm.adler32" -> call -> call.give(adler(call.rawInt(0), summed(call)));
             case "Jvm.zipOpen" -> ZipNatives::open;
             case "Jvm.zipRun" -> ZipNatives::run;
             case "Jvm.zipReset" -> call -> advance(call, ZipNatives::reset);
@@ -67,11 +67,11 @@ final class ZipNatives {
         };
     }
 
-    private static byte[] range(Call call) {
+    private static byte[] summed(Call call) {
         if (call.ref(0) != null) {
             call.run.symbols.noteLostInput(call.method.toString());
         }
-        return call.bytes(1, (int) call.concretized(2), (int) call.concretized(3));
+        return call.bytes(1, 0, call.object(1).length());
     }
 
     private static int crc(int start, byte[] bytes) {

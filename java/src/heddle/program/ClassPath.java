@@ -2,9 +2,14 @@ package heddle.program;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 
 /** The files that the program's class loader finds: the user's, then those of the class path. Also the JDK's. */
 public final class ClassPath {
@@ -15,6 +20,8 @@ public final class ClassPath {
 
     private final Bundle bundle;
     private final List<ClassSource> libraries = new ArrayList<>();
+    /** By the library. Null stands for the user's files. */
+    private final Map<ClassSource, Optional<Manifest>> manifests = new HashMap<>();
 
     ClassPath(Bundle bundle) {
         this.bundle = bundle;
@@ -32,6 +39,17 @@ public final class ClassPath {
             }
         }
         return null;
+    }
+
+    /** That of the jar which has the class, or null. The user's classes share the first of their manifests. */
+    public Manifest manifestOf(JavaClass type) {
+        if (type.isJdk() || type.definition != null) {
+            return null;
+        }
+        ClassSource source = type.origin == JavaClass.Origin.USER ? null
+                : libraries.stream().filter(library -> library.has(type.name + CLASS)).findFirst().orElseThrow();
+        return manifests.computeIfAbsent(source, key -> Optional.ofNullable(key != null ? key.manifest()
+                : ClassSource.parseManifest(userFile(JarFile.MANIFEST_NAME), "the program"))).orElse(null);
     }
 
     /** The URL of each jar or folder that has the resource. */

@@ -61,11 +61,21 @@ public final class ClassSource {
 
     /** An attribute of its manifest, or null. */
     public String attribute(String name) {
-        byte[] bytes = jar == null ? null : readFile(JarFile.MANIFEST_NAME);
+        Manifest manifest = manifest();
+        return manifest == null ? null : manifest.getMainAttributes().getValue(name);
+    }
+
+    /** Null if it has none. A JVM ignores that of a folder. */
+    Manifest manifest() {
+        return jar == null ? null : parseManifest(readFile(JarFile.MANIFEST_NAME), path.toString());
+    }
+
+    /** Null for null. */
+    static Manifest parseManifest(byte[] bytes, String owner) {
         try {
-            return bytes == null ? null : new Manifest(new ByteArrayInputStream(bytes)).getMainAttributes().getValue(name);
+            return bytes == null ? null : new Manifest(new ByteArrayInputStream(bytes));
         } catch (IOException | IllegalArgumentException e) {
-            throw new UserError("the manifest of " + path + " is damaged: " + e.getMessage());
+            throw new UserError("the manifest of " + owner + " is damaged: " + e.getMessage());
         }
     }
 

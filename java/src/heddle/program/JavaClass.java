@@ -355,7 +355,7 @@ public final class JavaClass {
             public MethodVisitor visitMethod(int access, String called, String desc, String signature, String[] thrown) {
                 return called.equals(original) && desc.equals(method.descriptor) ? method.node : null;
             }
-        }, ClassReader.SKIP_FRAMES | ClassReader.SKIP_DEBUG);
+        }, ClassReader.SKIP_FRAMES);
         Overlays.readLazily(this, method.node);
         return method.node;
     }

@@ -79,6 +79,11 @@ public final class JdkModules {
         return module == null || isTool(module) ? null : read(module.getName(), name + ".class");
     }
 
+    /** Whether a JVM gives the module to its platform loader. False for null. */
+    public static boolean isOfPlatform(String name) {
+        return name != null && named(name).getClassLoader() == ClassLoader.getPlatformClassLoader();
+    }
+
     private static boolean isTool(Module module) {
         return module.getClassLoader() == ClassLoader.getSystemClassLoader();
     }

@@ -28,7 +28,8 @@ final class Checkpoint {
 
     /** A shorter prologue, in calls and iterations, is as fast to execute as to resume. */
     private static final int SHORTEST_PROLOGUE = 64;
-    private static final Set<String> ENDS_PROLOGUE = Set.of("start", "input", "inputArray", "defer", "chooseInvocation");
+    private static final Set<String> ENDS_PROLOGUE = Set.of("start", "input", "inputArray", "defer", "chooseInvocation",
+            "invent");
 
     private final Run prologue;
     private final Method start;

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Which class a name stands for, and which classes the program has defined.
@@ -101,6 +102,9 @@ public final class Loaders {
     public Obj define(Obj loader, byte[] bytes, JavaClass.Origin origin, JavaClass.Definition definition) {
         ClassReader reader = Release.readerOf(bytes);
         List<JavaClass> supertypes = new ArrayList<>(List.of(resolveIn(loader, reader.getSuperName())));
+        if (supertypes.get(0).is(Opcodes.ACC_FINAL | Opcodes.ACC_INTERFACE)) {
+            throw new Fault(Fault.Kind.CLASS_CHANGE, "cannot inherit from " + supertypes.get(0));
+        }
         for (String name : reader.getInterfaces()) {
             supertypes.add(resolveIn(loader, name));
         }

@@ -366,6 +366,7 @@ public final class Memory {
         recordOldContents(effect);
         Event step = effect.step;
         if (run.test.semantics().freshReads() && step.id != Event.NONE) {
+            Symbols.requireReal(ref);
             step.symbol = run.inputs.sharedRead(step);
             if (effect.type == Field.REFERENCE) {
                 run.symbols.concretize(step.symbol);

@@ -1,5 +1,6 @@
 package heddle.vm;
 
+import heddle.program.NotFollowed;
 import heddle.wire.Event;
 import heddle.wire.EventKind;
 import heddle.wire.Expr;
@@ -163,8 +164,16 @@ public final class Symbols {
         return box.isSymbolicBox || box.isPersistent;
     }
 
+    /** A program may compute with an invented figure and print it, but no finding may rest on one. */
+    static void requireReal(Object ref) {
+        if (ref instanceof Expr expr && Expr.isInvented(expr)) {
+            throw NotFollowed.operation("a decision on how much of the heap or a disk is free");
+        }
+    }
+
     /** A thread records each expression once. */
     private void record(EventKind kind, Expr subject, int flags) {
+        requireReal(subject);
         if (!Expr.isSymbolic(subject)) {
             return;
         }

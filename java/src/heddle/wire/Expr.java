@@ -15,10 +15,16 @@ public final class Expr {
     /** For a variable, its place among the inputs. */
     final int input;
     final boolean symbolic;
+    /** Whether it depends on a figure that heddle has made up, such as the free space of the heap. */
+    final boolean invented;
     /** Its {@code NodeId}. */
     int id;
 
     public Expr(Op op, int width, long value, Expr first, Expr second, Expr third) {
+        this(op, width, value, first, second, third, isInvented(first) || isInvented(second) || isInvented(third));
+    }
+
+    private Expr(Op op, int width, long value, Expr first, Expr second, Expr third, boolean invented) {
         this.op = op;
         this.width = width;
         this.value = normalize(value, width);
@@ -27,6 +33,7 @@ public final class Expr {
         this.third = third;
         this.input = 0;
         this.symbolic = isSymbolic(first) || isSymbolic(second) || isSymbolic(third);
+        this.invented = invented;
     }
 
     Expr(int input, int width, long value) {
@@ -38,6 +45,12 @@ public final class Expr {
         this.third = null;
         this.input = input;
         this.symbolic = true;
+        this.invented = false;
+    }
+
+    /** To the search, this is a constant like any other. */
+    public static Expr invent(long value) {
+        return new Expr(Op.CONSTANT, Long.SIZE, value, null, null, null, true);
     }
 
     /** Copies the highest of a value's low {@code width} bits into all above them. */
@@ -65,6 +78,10 @@ public final class Expr {
         return expr != null && expr.symbolic;
     }
 
+    public static boolean isInvented(Expr expr) {
+        return expr != null && expr.invented;
+    }
+
     static int idOf(Expr expr) {
         return expr == null ? 0 : expr.id;
     }
@@ -72,7 +89,8 @@ public final class Expr {
     @Override
     public boolean equals(Object object) {
         return object instanceof Expr other && op == other.op && width == other.width && value == other.value
-                && input == other.input && first == other.first && second == other.second && third == other.third;
+                && input == other.input && first == other.first && second == other.second && third == other.third
+                && invented == other.invented;
     }
 
     @Override
