@@ -136,8 +136,9 @@ void declare_program(Declarer& add, CheckOptions& options) {
              "Most objects in an input heap graph (8)");
   add.number("--length", 0, max_length, options.program.launch.max_input_length,
              "Most elements in an input string or container (4)");
-  add.text("--date", "YYYY-MM-DD", "The day on which each run starts (today)",
-           [&options](Text text) { options.program.launch.start_time = start_time_on(parse_date("--date", text)); });
+  add.text("--date", "YYYY-MM-DD", "The day on which each run starts (today)", [&options](Text text) {
+    options.program.launch.start_time = start_time_on(parse_date("--date", text));
+  });
   add.number("--stdin", 1, max_stream_bytes, "Standard input is N bytes of input",
              stream(Kind::standard_input));
   add.number("--argument", 1, max_stream_bytes, "One more argument, of up to N bytes of input",

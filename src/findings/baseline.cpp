@@ -112,6 +112,7 @@ bool KnownFinding::is(const report::Finding& finding, const Signature& signature
   // The locations do not say which of them make the signature.
   std::set<std::string> involved;
   for (const SourceLine& place : finding.locations()) involved.insert(line_key(place.file, place.line));
+  // The name of a library's class is no line.
   std::set<std::string> signed_lines = signature.lines;
   std::erase_if(signed_lines, [](const std::string& each) { return each.find(':') == std::string::npos; });
   return std::ranges::includes(lines, signed_lines) && std::ranges::includes(involved, lines);

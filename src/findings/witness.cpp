@@ -98,7 +98,8 @@ Json settings_json(const Witness& witness) {
                    {"targets", list_json(witness.test.targets, target)}};
   if (witness.launch.max_input_length != runner::default_input_length)
     settings["length"] = witness.launch.max_input_length;
-  if (witness.launch.start_time != runner::fixed_start_time) settings["start_time"] = witness.launch.start_time;
+  if (witness.launch.start_time != runner::fixed_start_time)
+    settings["start_time"] = witness.launch.start_time;
   // Neither changes a run, so an older release may ignore them.
   if (!witness.launch.suppressions.empty())
     settings["suppressions"] = list_json(witness.launch.suppressions, text_json);
@@ -266,7 +267,8 @@ void parse_settings(const Field& settings, runner::Launch& launch, Test& test) {
   launch.abort_discards = settings["abort_discards"].flag();
   launch.max_input_objects = settings["objects"].number<std::uint32_t>();
   if (settings.has("start_time"))
-    launch.start_time = static_cast<std::int64_t>(settings["start_time"].number<std::uint64_t>(runner::latest_start_time));
+    launch.start_time =
+        static_cast<std::int64_t>(settings["start_time"].number<std::uint64_t>(runner::latest_start_time));
   if (settings.has("length")) launch.max_input_length = settings["length"].number<std::uint32_t>();
   if (settings.has("suppressions")) launch.suppressions = parse_suppressions(settings["suppressions"]);
   test.semantics.kinds = {0};

@@ -106,7 +106,8 @@ std::vector<Assumption> standing_assumptions(const ProgramOptions& options, cons
   if (is_java || !has_heap_faults) assumptions.push_back({is_java ? no_garbage_collection : malloc_succeeds});
   const bool checks_reads = std::ranges::count(options.checked, FindingKind::uninitialized_read) != 0;
   if (!checks_reads && !is_java) assumptions.push_back({fixed_uninitialised_memory});
-  if (!is_java) assumptions.insert(assumptions.end(), {{one_address_layout}, {no_unchecked_undefined_behaviour}});
+  if (!is_java)
+    assumptions.insert(assumptions.end(), {{one_address_layout}, {no_unchecked_undefined_behaviour}});
   for (const FindingKind kind : options.ignored)
     assumptions.push_back({.kind = finding_ignored, .subject = std::string(name_of(kind))});
   for (const runner::InputStream& stream : options.launch.streams)

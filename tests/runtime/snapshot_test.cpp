@@ -34,9 +34,10 @@ class Snapshots : public testing::Test {
   }
 
   static heddle::Test sampled(unsigned seed) {
-    return {.inputs = {{{0, ThreadId::main, 32}, seed / 4 % 10}, {{1, ThreadId::main, 32}, seed / 2 * 7 % 10}},
-            .lenient = true,
-            .policy = Pos{{.seed = seed}}};
+    return {
+        .inputs = {{{0, ThreadId::main, 32}, seed / 4 % 10}, {{1, ThreadId::main, 32}, seed / 2 * 7 % 10}},
+        .lenient = true,
+        .policy = Pos{{.seed = seed}}};
   }
 
  private:
