@@ -108,12 +108,14 @@ std::optional<Remainder> GuidedSearch::hand_over(std::size_t parts) {
   const std::vector<std::size_t> open = open_searches();
   Remainder remainder;
   if (open.empty()) parts = needs_plain_run_ ? 1 : 0;
+  // This search may go on, and must not depend on when it was saved.
+  auto random = shared_.random;
   for (std::size_t part = 0; part < parts; part++) {
     std::vector<std::size_t> numbers;
     for (std::size_t i = open.empty() ? 0 : part % open.size(); i < open.size(); i += parts)
       numbers.push_back(open[i]);
     Encoder out = begin_unit();
-    out(shared_.random(), turn_, numbers, shared_.summaries);
+    out(random(), turn_, numbers, shared_.summaries);
     for (const std::size_t number : numbers) {
       // How many parts have this search.
       const std::size_t shares = (parts - part % open.size() + open.size() - 1) / open.size();
