@@ -42,8 +42,6 @@ bool synchronises(Role earlier, Role later) {
   return earlier == Role::release && (later == Role::acquire || later == Role::acquire_shared);
 }
 
-Byte mutex_of_condition(Byte location) { return location - first_condition + first_mutex; }
-
 /// No model has a cycle of program order and reads-from, and each allows every prefix of what it allows. So
 /// an execution can be built event by event, with each read after its write, and the axioms can be asked at
 /// each event. Of all such orders this takes one: the lowest thread goes on, unless the write that it is to
@@ -118,9 +116,7 @@ class AxiomaticEnumerator {
   }
 
   static Byte previous_operation(const Prefix& prefix, const Operation& operation) {
-    EventSet earlier = prefix.execution.at(operation.location);
-    if (operation.type == Type::wait) earlier |= prefix.execution.at(mutex_of_condition(operation.location));
-    return newest_of(earlier);
+    return newest_of(prefix.execution.at(operation.location));
   }
 
   /// The operation reads from `write`, or if it is a store, goes straight after it.
@@ -192,11 +188,6 @@ class AxiomaticEnumerator {
         event.location == no_location ? execution.add(event) : add_on_object(execution, event, has_failed);
     if (operation.type == Type::create)
       execution.add({.thread = operation.other, .synchronised = only(added)});
-    if (operation.type == Type::wait) {
-      const Event unlock{
-          .thread = thread, .location = mutex_of_condition(event.location), .role = Role::release};
-      add_on_object(execution, unlock, false);
-    }
     if (event.location == no_location)
       go_on(next, thread, effect);
     else

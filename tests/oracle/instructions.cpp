@@ -29,7 +29,9 @@ class Flattener {
   }
 
   std::uint8_t wait(const Statement& statement) {
+    // As in glibc, a waiter can be woken before it has unlocked.
     emit(Code::enqueue, statement);
+    emit(Code::undo, statement);
     emit(Code::leave_queue, statement);
     return emit(Code::relock, statement);
   }

@@ -23,7 +23,7 @@ struct Instruction {
     perform,
     peek,           ///< reads the statement's place
     try_increment,  ///< jumps if it fails
-    undo,           ///< releases what the statement acquired
+    undo,           ///< releases what the statement acquired, or a wait's mutex
     enqueue,
     leave_queue,
     relock,  ///< jumps if a timed wait expired

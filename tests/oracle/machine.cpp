@@ -159,7 +159,6 @@ bool Machine::run(unsigned outcome, Effect& effect) {
       break;
     case Code::undo: undo(); break;
     case Code::enqueue:
-      state_.mutexes[current.object] = 0;
       state_.spurious -= outcome;
       self_.queue = outcome == 0 ? current.object : awake;
       break;
@@ -257,6 +256,8 @@ void Machine::undo() {
   switch (statement().kind) {
     case Kind::section: state_.in_section = nobody; break;
     case Kind::spin_lock: write(0); break;
+    case Kind::wait:
+    case Kind::wait_until:
     case Kind::lock: state_.mutexes[statement().object] = 0; break;
     case Kind::read_lock: state_.rwlock--; break;
     default: state_.rwlock = 0;

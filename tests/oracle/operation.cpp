@@ -53,6 +53,8 @@ Operation perform(const Statement& statement, unsigned address) {
 Operation undo(const Statement& statement, unsigned address) {
   switch (statement.kind) {
     case Kind::spin_lock: return access(Type::store, statement, address, statement.orders.store);
+    case Kind::wait:
+    case Kind::wait_until:
     case Kind::lock: return on_object(first_mutex + statement.object, Role::release);
     case Kind::read_lock: return on_object(the_rwlock, Role::release_shared);
     case Kind::write_lock: return on_object(the_rwlock, Role::release);
@@ -71,7 +73,7 @@ Operation operation_of(const Instruction& instruction, unsigned address) {
     case Code::peek: return access(Type::load, statement, address, statement.orders.load);
     case Code::try_increment: return access(Type::update, statement, address, statement.orders.update);
     case Code::undo: return undo(statement, address);
-    case Code::enqueue: return on_object(queue, Role::none, Type::wait);
+    case Code::enqueue: return on_object(queue);
     case Code::leave_queue:
       return on_object(statement.patience == Patience::timed ? queue : no_location, Role::none, Type::resume);
     case Code::relock: return on_object(first_mutex + statement.object, Role::acquire);

@@ -24,8 +24,6 @@ struct Operation {
     update,  ///< or an attempt at one
     fence,
     on_object,
-    /// Joins the queue of a condition variable, and unlocks its mutex.
-    wait,
     /// Leaves a queue or a barrier. Only one that can expire has a location.
     resume,
     create,
